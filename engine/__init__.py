@@ -1,0 +1,1 @@
+"""The rules. Pure: no clock, files, network or global randomness."""

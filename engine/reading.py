@@ -1,0 +1,89 @@
+"""Reads what people type and the files that they save."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from typing import TypeVar
+
+import msgspec
+
+from engine.refusal import Refusal, quote, suggest
+
+T = TypeVar("T")
+
+LARGEST_FILE = 256 * 1024
+
+_PHONE_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("‘’‚ʼ", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad", "")
+    | {"≤": "<=", "≥": ">=", "×": "*", "÷": "/", "、": ",", "。": "."}
+)
+
+
+def plain(typed: str) -> str:
+    """The text as a desk keyboard would have typed it."""
+    return unicodedata.normalize("NFKC", typed).translate(_PHONE_PUNCTUATION)
+
+
+def fold(name: str) -> str:
+    """A name without the case, spacing and punctuation that people vary."""
+    return re.sub(r"[\W_]", "", plain(name).casefold())
+
+
+def pick(typed: str, choices: Mapping[str, T], what: str) -> T:
+    """The choice that someone named, in full or by an unambiguous start."""
+    wanted = fold(typed)
+    found = [name for name in choices if fold(name) == wanted]
+    found = found or [name for name in choices if wanted and fold(name).startswith(wanted)]
+    if not found:
+        raise Refusal(f"There is no {what} {quote(typed)}. {suggest(typed, choices)}")
+    if any(choices[name] != choices[found[0]] for name in found):
+        raise Refusal(f"{quote(typed)} could be {' or '.join(found[:6])}. Type more of it.")
+    return choices[found[0]]
+
+
+def read_toml(raw: bytes, kind: type[T], what: str) -> T:
+    """A TOML file as `kind`, or a refusal that gives the place and the cause."""
+    if len(raw) > LARGEST_FILE:
+        raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
+    try:
+        return msgspec.convert(tomllib.loads(raw.decode("utf-8-sig")), kind)
+    except UnicodeDecodeError:
+        raise Refusal(f"The {what} is not UTF-8 text. Save it as UTF-8 and send it again.") from None
+    except RecursionError:
+        raise Refusal(f"The {what} nests its brackets too deeply.") from None
+    except msgspec.ValidationError as error:
+        raise Refusal(f"The {what} has a mistake: {_in_plain_words(str(error))}.") from None
+    except ValueError as error:
+        raise Refusal(
+            f'The {what} is not valid TOML: {error}. Write lines like name = "Pelor", with straight quotes.'
+        ) from None
+
+
+_JARGON = {
+    "Object contains unknown field": "unknown key",
+    "Object missing required field": "missing key",
+    "Invalid enum value": "unknown value",
+    "Expected": "expected",
+    " | null": "",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`int | float`": "a number",
+    "`str`": "text in quotes",
+    "`bool`": "true or false",
+    "`array`": "a list",
+    "`object`": "a table",
+    "`": "",
+}
+
+
+def _in_plain_words(error: str) -> str:
+    cause, _, path = error.partition(" - at `$.")
+    for jargon, words in _JARGON.items():
+        cause = cause.replace(jargon, words)
+    # People count entries from one.
+    place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.rstrip("`")).replace("[...]", "")
+    return f"{cause[:200]} (in {place.replace('.', ', ')})" if place else cause[:200]
