@@ -30,6 +30,8 @@ $(BIN)/python:
 	$(BIN)/python -m pip install -q -e ".[test]"
 	@touch $@
 
+# d20 pins an old lark that would overwrite ours, so it gets a folder of its own.
 .venv/bench: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[test,bench]"
+	$(BIN)/python -m pip install -q --upgrade --target .venv/d20 d20
 	@touch $@
