@@ -1,0 +1,1 @@
+"""Slash commands and controls. Every module here is loaded at start-up; `shared` is their plumbing."""

@@ -1,0 +1,178 @@
+"""The Discord client: it loads the cogs, admits interactions and owns the background work."""
+
+import asyncio
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+
+import discord
+import msgspec
+from discord import app_commands
+from discord.ext import commands
+from discord.utils import utcnow
+
+from cogs.shared import controls
+from cogs.shared.clock import Clock
+from cogs.shared.replies import acknowledge_if_slow, report
+from cogs.shared.sender import Sender
+from engine.refusal import Refusal
+from games.discovery import modules_in
+from games.rates import Rate
+from games.store import Store, notes
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Interaction: TypeAlias = discord.Interaction["Bot"]
+
+# Threads mostly wait, for a game's lock or a worker process, and are made only as needed.
+THREADS = 64
+MOST_AT_ONCE = 5
+
+
+class Tree(app_commands.CommandTree["Bot"]):
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        try:
+            self.client.admit(interaction)
+        except Refusal as refusal:
+            await report(interaction, refusal)
+            return False
+        return True
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        await report(interaction, error)
+
+
+class Bot(commands.AutoShardedBot):
+    def __init__(self, store: Store) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            tree_cls=Tree,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+        )
+        self.store = store
+        self.sender = Sender(self)
+        self.clock = Clock(self)
+        self.rate = Rate(600, 5, "commands")
+        self._threads = ThreadPoolExecutor(THREADS, "command")
+        self._background: set[asyncio.Task[None]] = set()
+        self._under_way: Counter[int] = Counter()
+        self._shards_down: set[int] = set()
+
+    async def run_off_loop(self, function: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Calls `function(store, ...)` on a thread."""
+        call = partial(function, self.store, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    def spawn(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._background.remove(task)
+        if not task.cancelled() and task.exception():
+            log.error("Background work failed", exc_info=task.exception())
+
+    def admit(self, interaction: Interaction) -> None:
+        """Applies the user's limits, and sees that the current task's interaction is acknowledged in time."""
+        user, task = interaction.user.id, asyncio.current_task()
+        assert task
+        if self._under_way[user] >= MOST_AT_ONCE:
+            raise Refusal(f"I am still working on your last {MOST_AT_ONCE} commands. Try again when they are done.")
+        if interaction.type is not discord.InteractionType.autocomplete:
+            self.rate.spend(user, utcnow())
+            timer = acknowledge_if_slow(interaction)
+            task.add_done_callback(lambda _: timer.cancel())
+        self._under_way[user] += 1
+        task.add_done_callback(lambda _: self._release(user))
+
+    def _release(self, user: int) -> None:
+        self._under_way[user] -= 1
+        if not self._under_way[user]:
+            del self._under_way[user]
+
+    async def add_cogs(self) -> None:
+        """Adds every cog and control defined under cogs/."""
+        for module in modules_in("cogs"):
+            for found in vars(module).values():
+                if isinstance(found, type) and found.__module__ == module.__name__:
+                    if issubclass(found, commands.Cog):
+                        await self.add_cog(found())
+                    elif issubclass(found, controls.Control):
+                        controls.register(found)
+
+    async def setup_hook(self) -> None:
+        await self.add_cogs()
+        await self._sync_if_changed()
+        loop = asyncio.get_running_loop()
+        self.store.on_commit = partial(loop.call_soon_threadsafe, self.sender.wake)
+
+    async def _sync_if_changed(self) -> None:
+        described = [self.application_id, [command.to_dict(self.tree) for command in self.tree.get_commands()]]
+        digest = hashlib.sha256(msgspec.json.encode(described)).hexdigest()
+        with self.store.read() as db:
+            if notes.get(db, "commands") == digest:
+                return
+        await self.tree.sync()
+        with self.store.write() as db:
+            notes.put(db, "commands", digest)
+
+    def is_online(self) -> bool:
+        return not self._shards_down
+
+    async def on_ready(self) -> None:
+        if not self.clock.loop.is_running():
+            self.clock.loop.start()
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._shards_down.add(shard)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self._shards_down.discard(shard)
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            try:
+                self.admit(interaction)
+                await controls.dispatch(interaction)
+            except Exception as error:
+                await report(interaction, error)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.sender.channel_gone(channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self.sender.channel_gone(thread.thread_id)
+
+    async def close(self) -> None:
+        self.clock.loop.cancel()
+        await super().close()
+        await self.release()
+
+    async def release(self) -> None:
+        """Lets running transactions end, and closes the database. What was not posted yet stays in the outbox."""
+        self.store.on_commit = lambda: None
+        for task in self._background:
+            task.cancel()
+        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        self.store.close()
+
+
+async def run(
+    interaction: Interaction, function: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
+    """Calls `function(store, ...)` off the event loop."""
+    return await interaction.client.run_off_loop(function, *args, **kwargs)

@@ -1,0 +1,137 @@
+"""The one way to answer an interaction: in a single call when quick, and after an acknowledgement when slow."""
+
+import asyncio
+import logging
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import discord
+
+from cogs.shared.messages import Message, Page, pages
+from cogs.shared.text import Text
+from engine.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+# Discord allows three seconds, the trips there and back included.
+PATIENCE = 1.0
+
+# A command's `extras`, when its answer is public: everyone then sees that the bot is thinking.
+PUBLIC = {"public": True}
+
+
+@dataclass
+class _Progress:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # Whether a "thinking" placeholder is private, while there is one.
+    private_placeholder: bool | None = None
+    acknowledging: asyncio.Task[None] | None = None
+
+
+def _progress(interaction: discord.Interaction) -> _Progress:
+    if "progress" not in interaction.extras:
+        interaction.extras["progress"] = _Progress()
+    progress: _Progress = interaction.extras["progress"]
+    return progress
+
+
+def acknowledge_if_slow(interaction: discord.Interaction) -> asyncio.TimerHandle:
+    def start() -> None:
+        _progress(interaction).acknowledging = asyncio.create_task(_acknowledge(interaction))
+
+    return asyncio.get_running_loop().call_later(PATIENCE, start)
+
+
+async def _acknowledge(interaction: discord.Interaction) -> None:
+    progress = _progress(interaction)
+    async with progress.turn:
+        if interaction.response.is_done():
+            return
+        try:
+            if interaction.message:
+                await interaction.response.defer()
+            else:
+                private = not (interaction.command and interaction.command.extras.get("public"))
+                await interaction.response.defer(thinking=True, ephemeral=private)
+                progress.private_placeholder = private
+        except (discord.HTTPException, OSError) as error:
+            log.warning("Could not acknowledge an interaction: %s", error)
+
+
+async def reply(interaction: discord.Interaction, message: Message | Text, *, private: bool = True) -> None:
+    """Answers with a new message, which only the asker sees unless `private` is False."""
+    async with _progress(interaction).turn:
+        for page in _pages(message):
+            await _send(interaction, page, private)
+
+
+async def update(interaction: discord.Interaction, message: Message | Text) -> None:
+    """Replaces the message whose control was used. If there is none, replies privately."""
+    if interaction.message is None:
+        await reply(interaction, message)
+        return
+    first, *rest = _pages(message)
+    async with _progress(interaction).turn:
+        if interaction.response.is_done():
+            await interaction.edit_original_response(**first.to_edit())
+        else:
+            await interaction.response.edit_message(**first.to_edit())
+        for page in rest:
+            await _send(interaction, page, interaction.message.flags.ephemeral)
+
+
+async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:
+    async with _progress(interaction).turn:
+        if interaction.response.is_done():
+            raise Refusal("The form took too long to open. Try again.")
+        await interaction.response.send_modal(modal)
+
+
+def _pages(message: Message | Text) -> list[Page]:
+    return pages(message if isinstance(message, Message) else Message(message))
+
+
+async def _send(interaction: discord.Interaction, page: Page, private: bool) -> None:
+    progress = _progress(interaction)
+    if not interaction.response.is_done():
+        await interaction.response.send_message(**page.to_send(), ephemeral=private)
+    elif progress.private_placeholder is None:
+        await interaction.followup.send(**page.to_send(), ephemeral=private)
+    elif progress.private_placeholder == private:
+        await interaction.edit_original_response(**page.to_edit())
+        progress.private_placeholder = None
+    else:
+        # A first follow-up would take the placeholder's visibility, whatever it asked for. So use the placeholder up.
+        await interaction.edit_original_response(content="…")
+        progress.private_placeholder = None
+        await interaction.followup.send(**page.to_send(), ephemeral=private)
+        await interaction.delete_original_response()
+
+
+async def report(interaction: discord.Interaction, error: BaseException) -> None:
+    """The one error handler: a refusal is explained, and anything else gets an apology and a line in the log."""
+    if isinstance(error, discord.app_commands.CommandInvokeError):
+        error = error.original
+    text = _explain(error)
+    if text is None:
+        reference = secrets.token_hex(4)
+        log.error("Unexpected error, reference %s", reference, exc_info=error)
+        text = f"Sorry, something went wrong on my side. If it goes on, give the bot's host this reference: {reference}"
+    # The interaction may have expired, and then there is nobody left to tell.
+    with suppress(discord.HTTPException, OSError):
+        if interaction.type is discord.InteractionType.autocomplete:
+            await interaction.response.autocomplete([])
+        else:
+            await reply(interaction, text)
+
+
+def _explain(error: BaseException) -> str | None:
+    match error:
+        case Refusal() | discord.app_commands.CheckFailure():
+            return str(error)
+        case discord.app_commands.TransformerError():
+            return "I could not read one of those options. Pick it from the list that Discord offers."
+        case discord.app_commands.CommandNotFound() | discord.app_commands.CommandSignatureMismatch():
+            return "That command has changed. Reload Discord and try again."
+    return None

@@ -1,0 +1,1 @@
+"""What each command does: authority, one transaction, the reply."""

@@ -1,0 +1,126 @@
+"""The database: one writer at a time, and readers that never wait for it."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from sqlite_utils import Database, Migrations
+
+from engine.refusal import Refusal
+from games.discovery import modules_in
+
+Db: TypeAlias = Database
+
+
+class Store:
+    """Safe to share between threads. `on_commit` is called, on the writer's thread, after each commit."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.on_commit: Callable[[], object] = lambda: None
+        self._writer = _open(path)
+        self._writing = threading.RLock()
+        self._writing_thread: int | None = None
+        self._readers: list[Db] = []
+        self._locks: WeakValueDictionary[Hashable, threading.RLock] = WeakValueDictionary()
+        self._finding_lock = threading.Lock()
+
+    @contextmanager
+    def write(self) -> Iterator[Db]:
+        """One transaction, undone by any exception. Every other write waits for it, so do nothing slow inside."""
+        with self._writing:
+            db = self._writer
+            if self._writing_thread is not None:
+                with db.atomic():
+                    yield db
+                return
+            # A deferred BEGIN would fail at once, without waiting, if another process wrote after our first read.
+            db.execute("BEGIN IMMEDIATE")
+            self._writing_thread = threading.get_ident()
+            try:
+                yield db
+                db.commit()
+            finally:
+                self._writing_thread = None
+                db.rollback()
+        self.on_commit()
+
+    @contextmanager
+    def read(self) -> Iterator[Db]:
+        """One consistent view of what is committed or, inside `write`, of that transaction."""
+        if self._writing_thread == threading.get_ident():
+            yield self._writer
+            return
+        try:
+            db = self._readers.pop()
+        except IndexError:
+            db = connect(self.path)
+            db.execute("PRAGMA query_only = ON")
+        db.begin()
+        try:
+            yield db
+        finally:
+            db.rollback()
+            self._readers.append(db)
+
+    def lock(self, *game: Hashable) -> AbstractContextManager[object]:
+        """Serialises work on one game, as in `with store.lock("battle", 7)`. Take it before `write`, never inside."""
+        with self._finding_lock:
+            return self._locks.setdefault(game, threading.RLock())
+
+    def close(self) -> None:
+        with self._writing:
+            while self._readers:
+                self._readers.pop().close()
+            self._writer.close()
+
+
+def connect(path: Path) -> Db:
+    return Database(sqlite3.connect(path, timeout=10, check_same_thread=False), execute_plugins=False)
+
+
+def all_migrations() -> list[Migrations]:
+    return [module.migrations for module in modules_in("games.store") if hasattr(module, "migrations")]
+
+
+def refuse_newer(db: Db, path: Path) -> None:
+    """A migration that this version does not know was applied by a later one."""
+    table = db.table(Migrations.migrations_table)
+    if not table.exists():
+        return
+    with closing(Database(memory=True)) as empty:
+        known = {(subject.name, step.name) for subject in all_migrations() for step in subject.pending(empty)}
+    if any((row["migration_set"], row["name"]) not in known for row in table.rows):
+        raise Refusal(f"{path} was written by a newer version of Knight Hawks. Upgrade to open it; it is unchanged.")
+
+
+def _open(path: Path) -> Db:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            # It holds secret orders and the keys of the dice.
+            path.touch(0o600)
+        db = connect(path)
+        try:
+            _prepare(db, path)
+        except BaseException:
+            db.close()
+            raise
+    except (OSError, sqlite3.DatabaseError) as error:
+        raise Refusal(
+            f"Cannot open the database {path}: {error}. Check KNIGHTHAWKS_DB, or restore a backup."
+        ) from error
+    return db
+
+
+def _prepare(db: Db, path: Path) -> None:
+    refuse_newer(db, path)
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        db.execute(f"PRAGMA {pragma}")
+    with db.atomic():
+        for subject in all_migrations():
+            subject.apply(db)

@@ -1,0 +1,147 @@
+"""Posts that wait to be sent. They are written in a command's own transaction, so a crash loses none."""
+
+import secrets
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+from sqlite_utils import Migrations
+
+from games.store import Db
+
+migrations = Migrations("outbox")
+
+
+@migrations()
+def create(db: Db) -> None:
+    db.execute(
+        """CREATE TABLE outbox (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            target INTEGER NOT NULL,  -- a channel, or a user if direct
+            direct INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            payload BLOB NOT NULL,
+            nonce TEXT NOT NULL,
+            pages_sent INTEGER NOT NULL DEFAULT 0,
+            last_message INTEGER,
+            in_doubt_since REAL,  -- set while the next page may or may not have arrived
+            failures INTEGER NOT NULL DEFAULT 0,
+            retry_at REAL DEFAULT 0  -- NULL while the channel is gone
+        )"""
+    )
+    db.execute("CREATE INDEX outbox_target ON outbox (target, id)")
+    db.execute("CREATE TABLE outbox_marks (channel INTEGER PRIMARY KEY, last_message INTEGER NOT NULL)")
+
+
+class Delivery(NamedTuple):
+    channel: int
+    message: int
+    thread: int | None
+    now: datetime
+
+
+class Post(msgspec.Struct, tag_field="kind"):
+    """What to say, as data. Subclass it with a lasting name: `class Report(Post, tag="battle.report")`."""
+
+    def thread_name(self) -> str | None:
+        """The name of a thread to open on the message."""
+        return None
+
+    def delivered(self, db: Db, delivery: Delivery) -> None:
+        """Runs once, in the transaction that marks this as sent. `delivery.thread` is None if it was refused."""
+
+    def undelivered(self, db: Db) -> None:
+        """Runs once if this is given up, as when the user's DMs are closed."""
+
+
+class Waiting(NamedTuple):
+    id: int
+    target: int
+    direct: bool
+    kind: str
+    payload: bytes
+    nonce: str
+    pages_sent: int
+    last_message: int | None
+    in_doubt_since: float | None
+    failures: int
+    retry_at: float | None
+
+
+def post(db: Db, channel: int, what: Post) -> None:
+    _add(db, channel, False, what)
+
+
+def dm(db: Db, user: int, what: Post) -> None:
+    _add(db, user, True, what)
+
+
+def _add(db: Db, target: int, direct: bool, what: Post) -> None:
+    db.execute(
+        "INSERT INTO outbox (target, direct, kind, payload, nonce) VALUES (?, ?, ?, ?, ?)",
+        [target, direct, what.__struct_config__.tag, msgspec.json.encode(what), secrets.token_hex(10)],
+    )
+
+
+def move(db: Db, old: int, new: int) -> None:
+    """Sends what still waits for one channel to another."""
+    db.execute(
+        """UPDATE outbox SET target = ?, nonce = lower(hex(randomblob(10))), pages_sent = 0, last_message = NULL,
+        in_doubt_since = NULL, failures = 0, retry_at = 0 WHERE target = ?""",
+        [new, old],
+    )
+
+
+def discard(db: Db, target: int) -> None:
+    """Forgets what waits for a channel or a user."""
+    db.execute("DELETE FROM outbox WHERE target = ?", [target])
+
+
+def waiting(db: Db, target: int, most: int = -1) -> list[Waiting]:
+    rows = db.execute("SELECT * FROM outbox WHERE target = ? ORDER BY id LIMIT ?", [target, most])
+    return [Waiting(*row) for row in rows]
+
+
+def due_targets(db: Db, now: datetime) -> list[int]:
+    """The channels and users whose oldest post may be tried now."""
+    rows = db.execute(
+        "SELECT target FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY target) AND retry_at <= ?",
+        [now.timestamp()],
+    )
+    return [target for (target,) in rows]
+
+
+def last_message(db: Db, channel: int) -> int:
+    """The last message known to have been posted there from the outbox, or 0."""
+    row = db.execute("SELECT last_message FROM outbox_marks WHERE channel = ?", [channel]).fetchone()
+    return int(row[0]) if row else 0
+
+
+def mark_in_doubt(db: Db, row: Waiting, now: datetime) -> None:
+    db.execute("UPDATE outbox SET in_doubt_since = ? WHERE nonce = ? AND id = ?", [now.timestamp(), row.nonce, row.id])
+
+
+def mark_page_sent(db: Db, row: Waiting, channel: int, message: int) -> None:
+    db.execute(
+        """UPDATE outbox SET pages_sent = pages_sent + 1, last_message = ?, in_doubt_since = NULL, failures = 0
+        WHERE nonce = ? AND id = ?""",
+        [message, row.nonce, row.id],
+    )
+    db.execute("INSERT OR REPLACE INTO outbox_marks VALUES (?, ?)", [channel, message])
+
+
+def postpone(db: Db, row: Waiting, until: datetime | None) -> None:
+    """With no time, the channel's posts are held until they are moved or resumed."""
+    db.execute(
+        "UPDATE outbox SET failures = failures + 1, retry_at = ? WHERE nonce = ? AND id = ?",
+        [until and until.timestamp(), row.nonce, row.id],
+    )
+
+
+def resume(db: Db, target: int) -> None:
+    db.execute("UPDATE outbox SET retry_at = 0 WHERE target = ?", [target])
+
+
+def remove(db: Db, row: Waiting) -> bool:
+    """False if the post was moved or discarded meanwhile."""
+    return db.execute("DELETE FROM outbox WHERE nonce = ? AND id = ?", [row.nonce, row.id]).rowcount > 0

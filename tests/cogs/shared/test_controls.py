@@ -1,0 +1,56 @@
+import discord
+import pytest
+from discord import app_commands
+
+from cogs.shared import Button, Form, Message, Select, bold, controls, field, reply, update
+from engine.refusal import Refusal
+
+
+class Count(Button, tag="test.count", frozen=True):
+    number: int
+
+    async def pressed(self, interaction):
+        if self.number == 2:
+            raise Refusal("No *more*.")
+        await update(interaction, Message(bold(str(self.number)), controls=[Count(self.number + 1).button("More")]))
+
+
+class Name(Form, tag="test.name", frozen=True):
+    ship: str
+
+    async def submitted(self, interaction, values):
+        await reply(interaction, f"{self.ship} is {values['name']}")
+
+
+class Ship(Select, tag="test.ship", frozen=True):
+    async def chosen(self, interaction, values):
+        await Name(values[0]).show(interaction, "Rename", field("name", "Name"))
+
+
+@pytest.fixture
+async def panel(env, channel, alice):
+    @app_commands.command()
+    async def sample(interaction: discord.Interaction):
+        menu = Ship().menu("Ship", [discord.SelectOption(label="U1")])
+        await reply(interaction, Message("Panel", controls=[Count(1).button("More"), menu]), private=False)
+
+    for kind in (Count, Name, Ship):
+        controls.register(kind)
+    env.bot.tree.add_command(sample)
+    await env.bot.tree.sync()
+    return (await alice.slash(channel, "sample")).response
+
+
+async def test_a_button_works_after_a_restart_and_three_days(env, channel, alice, panel):
+    await env.restart(days=3)
+    await alice.click(panel, label="More")
+    assert channel.last_message.content == "**1**"
+    await env.wait(days=3)
+    refused = await alice.click(channel.last_message, label="More")
+    assert (refused.response.content, refused.ephemeral) == (r"No \*more\*.", True)
+
+
+async def test_a_form_opened_before_a_restart_can_be_sent_after_it(env, alice, panel):
+    shown = await alice.select(panel, ["U1"], custom_id=Ship().custom_id)
+    await env.restart()
+    assert (await alice.submit_modal(shown, {"name": "Pelor"})).response.content == "U1 is Pelor"
