@@ -1,0 +1,81 @@
+"""Ship classes: the figures of a ship as it leaves the yard."""
+
+import re
+from functools import cache
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+import data
+from engine.reading import read_toml
+from engine.tables import DEFENCES, WEAPONS, Count, Figures
+
+Shape = Literal[
+    "fighter",
+    "scout",
+    "corvette",
+    "frigate",
+    "destroyer",
+    "minelayer",
+    "light cruiser",
+    "heavy cruiser",
+    "carrier",
+    "battleship",
+    "freighter",
+    "station",
+]
+Systems = Annotated[tuple[str, ...], Meta(max_length=40)]
+Large = Annotated[int, Meta(ge=0, le=10**7)]
+
+COUNTED = ("T", "AR", "RB", "M", "S", "ICM")
+
+
+class Plant(Figures, frozen=True):
+    """What feeds an ion ship under `ion-power`."""
+
+    fuel: Large
+    parabatteries: Count
+    piles: Count = 0
+    panels: Large = 0  # square metres
+
+
+class ShipClass(Figures, frozen=True):
+    hull: Annotated[int, Meta(ge=1, le=1000)]
+    adf: Annotated[int, Meta(ge=0, le=10)] | Annotated[float, Meta(ge=0, le=10)]
+    mr: Annotated[int, Meta(ge=0, le=10)]
+    dcr: Count
+    hull_size: Annotated[int, Meta(ge=1, le=20)] = 5
+    weapons: Systems = ()
+    defences: Systems = ()  # `MS` with no number is stealth, which never runs out (A18)
+    kind: Literal["fighter", "scout", "ship", "station"] = "ship"
+    shape: Shape = "frigate"
+    bays: Annotated[int, Meta(ge=0, le=50)] = 0
+    drive: Literal["atomic", "ion", "chemical"] = "atomic"
+    engines: Annotated[int, Meta(ge=0, le=8)] = 1
+    radar: bool = True
+    energy_sensors: bool = True
+    plant: Plant | None = None
+
+    def __post_init__(self) -> None:
+        for listed, known in ((self.weapons, WEAPONS), (self.defences, tuple(DEFENCES))):
+            for system in listed:
+                code, rounds = split_system(system)
+                if code not in known:
+                    raise ValueError(f"{system[:20]} is not one of {', '.join(known)}")
+                if code != "MS" and (rounds is None) == (code in COUNTED):
+                    raise ValueError(f"{code} takes {'a count, as in T2' if rounds is None else 'no count'}")
+        if len({split_system(system)[0] for system in self.defences}) < len(self.defences):
+            raise ValueError("a defence is listed twice")
+
+
+def split_system(listed: str) -> tuple[str, int | None]:
+    """`T2` as its code and its ammunition."""
+    match = re.fullmatch(r"\s*([A-Z]+)\s*([0-9]{1,2})?\s*", listed.upper())
+    if not match:
+        return listed, None
+    return match[1], int(match[2]) if match[2] else None
+
+
+@cache
+def standard_classes() -> dict[str, ShipClass]:
+    return read_toml(data.read("ships.toml"), dict[str, ShipClass], "ship list")

@@ -1,0 +1,1 @@
+"""The order sheet: its language, its checks, and which orders are in force."""

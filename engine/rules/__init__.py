@@ -1,0 +1,1 @@
+"""The rule sets, as records of parts."""

@@ -1,0 +1,1 @@
+"""Scenario files, and the battles that they set up."""

@@ -1,0 +1,1 @@
+"""Where things are: hexes, or the open table."""

@@ -1,0 +1,105 @@
+"""Flat-topped hexes, held as axial coordinates and shown as column and row."""
+
+from math import sqrt
+
+from engine.refusal import Refusal
+from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add
+
+STEPS: dict[int, Point] = {0: (0, -1), 60: (1, -1), 120: (1, 0), 180: (0, 1), 240: (-1, 1), 300: (-1, 0)}
+NAMES = {facing: name for name, facing in DIRECTIONS.items()}
+COLUMN = sqrt(3) / 2
+
+
+def step(facing: int, hexes: int = 1) -> Point:
+    q, r = STEPS[facing]
+    return q * hexes, r * hexes
+
+
+def components(velocity: Point) -> dict[int, int]:
+    """A vector as speeds in at most two neighbouring directions (A4)."""
+    q, r = int(velocity[0]), int(velocity[1])
+    s = -q - r
+    if q >= 0:
+        pair = ((0, s), (60, q)) if s >= 0 else ((60, -r), (120, -s)) if r <= 0 else ((120, q), (180, r))
+    else:
+        pair = ((180, -s), (240, -q)) if s <= 0 else ((240, r), (300, s)) if r >= 0 else ((0, -r), (300, -q))
+    return {facing: speed for facing, speed in pair if speed}
+
+
+def nearest_hex(q: float, r: float) -> Point:
+    # The nudge settles a point on an edge the same way every time (A6).
+    q, r = q + 1e-6, r + 2e-6
+    whole_q, whole_r, whole_s = round(q), round(r), round(-q - r)
+    off_q, off_r, off_s = abs(whole_q - q), abs(whole_r - r), abs(whole_s + q + r)
+    if off_q > off_r and off_q > off_s:
+        return -whole_r - whole_s, whole_r
+    return (whole_q, -whole_q - whole_s) if off_r > off_s else (whole_q, whole_r)
+
+
+class Hexes(Geometry):
+    facing_step = 60
+    units = "hexes"
+    grid = True
+    solid_ships = False
+
+    def __init__(self, scale: int) -> None:
+        self.scale = scale
+        self.contact = self.close = scale // 2
+
+    def range(self, a: Point, b: Point) -> int:
+        q, r = b[0] - a[0], b[1] - a[1]
+        return int(abs(q) + abs(r) + abs(q + r)) >> 1
+
+    distance = range
+
+    def xy(self, at: Point) -> tuple[float, float]:
+        return at[0] * COLUMN, at[1] + at[0] / 2
+
+    def from_xy(self, x: float, y: float) -> Point:
+        q = x / COLUMN
+        return nearest_hex(q, y - q / 2)
+
+    def point(self, first: float, second: float) -> Point:
+        if first % 1 or second % 1:
+            raise Refusal(f"A hex is two whole numbers, column and row, not {first:g},{second:g}.")
+        return int(first), int(second) - int(first) // 2
+
+    def coordinates(self, at: Point) -> Point:
+        return at[0], at[1] + at[0] // 2
+
+    def heading(self, facing: int) -> str:
+        return NAMES[facing]
+
+    def arc(self, at: Point, facing: int, target: Point) -> Arc:
+        q, r = target[0] - at[0], target[1] - at[1]
+        for _ in range(facing // 60):
+            q, r = q + r, -q
+        # Seen as if facing north. Hexes 60 degrees off the bow are outside (K6).
+        if r >= 0 or q + r >= 0:
+            return Arc.OUTSIDE if q or r else Arc.HEAD_ON
+        if abs(q) <= self.close:
+            return Arc.HEAD_ON
+        return Arc.FORWARD if abs(q) <= self.close + self.scale else Arc.OUTSIDE
+
+    def line(self, a: Point, b: Point) -> list[Point]:
+        hexes = self.range(a, b)
+        q, r = b[0] - a[0], b[1] - a[1]
+        return [a, *(add(a, nearest_hex(q * i / hexes, r * i / hexes)) for i in range(1, hexes + 1))]
+
+    def reaches(self, a: Point, b: Point, centre: Point, radius: float) -> Point | None:
+        if self._too_far(a, b, centre, radius):
+            return None
+        return next((at for at in self.line(a, b) if self.range(at, centre) <= radius), None)
+
+    def hides(self, planet: Point, a: Point, b: Point) -> bool:
+        """True only if every shortest path crosses the planet."""
+        if self._too_far(a, b, planet, self.close):
+            return False
+        front = {a}
+        for left in range(self.range(a, b) - 1, 0, -1):
+            onward = {add(at, side) for at in front for side in STEPS.values()}
+            front = {at for at in onward if self.range(at, b) == left and self.range(at, planet) > self.close}
+        return not front
+
+    def _too_far(self, a: Point, b: Point, centre: Point, radius: float) -> bool:
+        return self.range(a, centre) + self.range(centre, b) > self.range(a, b) + 2 * radius
