@@ -1,0 +1,241 @@
+"""/character: making, keeping and training characters."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+from discord.ext import commands
+
+from cogs.shared import (
+    Button,
+    File,
+    Interaction,
+    Markup,
+    Message,
+    autocomplete,
+    block,
+    bold,
+    choices,
+    lines,
+    mention,
+    read_upload,
+    reply,
+    run,
+    small,
+    update,
+)
+from engine.characters import files, sheet
+from engine.characters.character import MOST_XP, Character
+from engine.characters.tables import AREAS, TABLES
+from engine.reading import fold
+from engine.refusal import Refusal
+from games import characters
+from games.characters import Asker, Sheet
+
+_RACES = [Choice(name=race, value=race) for race in TABLES.races]
+_AREAS = [Choice(name=area, value=area) for area in AREAS]
+_ABILITIES = [Choice(name=name, value=code) for code, name in TABLES.abilities.items()]
+_WHICH = "Which character, if not the active one"
+_NEW = {"name": "The character's name", "race": "One of the four races", "area": "The primary skill area"}
+
+
+@autocomplete
+async def own_characters(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    owned = await run(interaction, characters.roster, interaction.user.id)
+    return choices([stored.character.name for stored in owned], typed)
+
+
+@autocomplete
+async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    own = await run(interaction, characters.sheet, _asker(interaction), interaction.namespace.name or None)
+    labels = {f"{skill}: {sheet.next_level(own.character, skill, book=own.book)}": skill for skill in TABLES.skills}
+    return choices({label: skill for label, skill in labels.items() if fold(typed) in fold(skill)}, typed)
+
+
+@app_commands.allowed_installs(guilds=True, users=True)
+@app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+class Characters(commands.GroupCog, name="character", description="Your characters, their skills and their stations"):
+    @app_commands.command(description="Roll up a new character")
+    @app_commands.describe(
+        **_NEW,
+        skills="Two starting skills, one from the primary area, like: technician, beam weapons",
+        boost="For a Human: the ability that gains 5; otherwise the highest does",
+        shift="Up to 10 points to take from the other of each pair, like: INT 10, DEX 5",
+    )
+    @app_commands.choices(race=_RACES, area=_AREAS, boost=_ABILITIES)
+    async def roll(
+        self,
+        interaction: Interaction,
+        name: str,
+        race: str,
+        area: str,
+        skills: str = "",
+        boost: str | None = None,
+        shift: str = "",
+    ) -> None:
+        made = await run(interaction, characters.roll_up, _asker(interaction), name, race, area, skills, boost, shift)
+        await reply(interaction, _sheet(made), private=False)
+
+    @app_commands.command(description="Enter a character that you already have")
+    @app_commands.describe(
+        **_NEW,
+        scores="Eight scores in the order STR STA DEX RS INT LOG PER LDR, or by name: STR 45, STA 50, ...",
+        skills="Like: technician 4, computer 2, piloting 3",
+        xp="Unspent XP",
+    )
+    @app_commands.choices(race=_RACES, area=_AREAS)
+    async def enter(
+        self, interaction: Interaction, name: str, race: str, area: str, scores: str, skills: str = "", xp: int = 0
+    ) -> None:
+        made = await run(interaction, characters.enter, _asker(interaction), name, race, area, scores, skills, xp)
+        await reply(interaction, _sheet(made))
+
+    @app_commands.command(description="Correct a character's scores, skills or name, at no cost")
+    @app_commands.describe(
+        scores="Like: LOG 60, INT 40", skills="Like: computer 2, medical 0", rename="A new name", name=_WHICH
+    )
+    @app_commands.autocomplete(name=own_characters)
+    async def edit(
+        self,
+        interaction: Interaction,
+        scores: str = "",
+        skills: str = "",
+        rename: str | None = None,
+        name: str | None = None,
+    ) -> None:
+        edited = await run(interaction, characters.edit, _asker(interaction), name, rename, scores, skills)
+        await reply(interaction, _sheet(edited))
+
+    @app_commands.command(name="sheet", description="Show a character's sheet")
+    @app_commands.describe(name=_WHICH, public="Show it to the channel")
+    @app_commands.autocomplete(name=own_characters)
+    async def show(self, interaction: Interaction, name: str | None = None, public: bool = False) -> None:
+        found = await run(interaction, characters.sheet, _asker(interaction), name)
+        await reply(interaction, _sheet(found), private=not public)
+
+    @app_commands.command(name="list", description="List your characters")
+    async def roster(self, interaction: Interaction) -> None:
+        owned = await run(interaction, characters.roster, interaction.user.id)
+        rows = [
+            bold(each.character.name) + f"{' (active)' * each.active} · {sheet.heading(each.character)}"
+            for each in owned
+        ]
+        await reply(interaction, lines(*rows) or "You have no characters. Make one with /character roll.")
+
+    @app_commands.command(description="Choose your active character")
+    @app_commands.describe(name="The character that /check will use")
+    @app_commands.autocomplete(name=own_characters)
+    async def use(self, interaction: Interaction, name: str) -> None:
+        character = await run(interaction, characters.use, interaction.user.id, name)
+        await reply(interaction, bold(character.name) + " is now your active character.")
+
+    @app_commands.command(description="Spend XP on a skill")
+    @app_commands.describe(
+        skill="The skill to learn or raise", level="The level to reach, if not the next", name=_WHICH
+    )
+    @app_commands.autocomplete(skill=_skills, name=own_characters)
+    async def train(
+        self, interaction: Interaction, skill: str, level: int | None = None, name: str | None = None
+    ) -> None:
+        await reply(
+            interaction, _sheet(await run(interaction, characters.train, _asker(interaction), name, skill, level))
+        )
+
+    @app_commands.command(description="Add XP to your character, or award it to a player")
+    @app_commands.describe(
+        amount="XP to add; below zero takes back a mistake", player="A player, who accepts with a button", name=_WHICH
+    )
+    @app_commands.autocomplete(name=own_characters)
+    async def xp(
+        self,
+        interaction: Interaction,
+        amount: app_commands.Range[int, -MOST_XP, MOST_XP],
+        player: discord.User | None = None,
+        name: str | None = None,
+    ) -> None:
+        if player is None or player.id == interaction.user.id:
+            await reply(
+                interaction, await run(interaction, characters.award, interaction.user.id, name, amount), private=False
+            )
+            return
+        if name is not None:
+            raise Refusal("An award goes to the player's active character. Leave out the name.")
+        accept = AcceptXp(player.id, amount, interaction.id).button("Accept", discord.ButtonStyle.success)
+        text = mention(interaction.user.id) + f" awards {amount:,} XP to the active character of " + mention(player.id)
+        await reply(interaction, Message(text + ".", controls=[accept], ping=[player.id]), private=False)
+
+    @app_commands.command(description="Download a character as a file")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=own_characters)
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        character = (await run(interaction, characters.look_up, interaction.user.id, name)).character
+        await reply(interaction, Message("Bring this file back with /character import.", [_file(character)]))
+
+    @app_commands.command(name="import", description="Add a character from a file")
+    @app_commands.describe(file="A file from /character export", overwrite="Replace your character of the same name")
+    async def bring_in(self, interaction: Interaction, file: discord.Attachment, overwrite: bool = False) -> None:
+        raw = await read_upload(file)
+        await reply(
+            interaction, _sheet(await run(interaction, characters.bring_in, _asker(interaction), raw, overwrite))
+        )
+
+    @app_commands.command(description="Delete a character")
+    @app_commands.describe(name="The character to delete")
+    @app_commands.autocomplete(name=own_characters)
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        stored = await run(interaction, characters.look_up, interaction.user.id, name)
+        confirm = DeleteCharacter(stored.id).button("Delete", discord.ButtonStyle.danger)
+        await reply(interaction, Message("Delete " + bold(stored.character.name) + "?", controls=[confirm]))
+
+    @app_commands.command(description="Show or set this server's prerequisites and XP costs for spacer skills")
+    @app_commands.describe(use="For server managers: the house rules, or the book's")
+    async def rules(self, interaction: Interaction, use: Literal["house", "book"] | None = None) -> None:
+        wanted = None if use is None else use == "book"
+        manager = interaction.permissions.manage_guild
+        book = await run(interaction, characters.skill_rules, interaction.guild_id, manager, wanted)
+        title = bold(f"Spacer skills here follow {_rules(book)}.")
+        await reply(interaction, lines(title, *sheet.spacer_rules(book=book)), private=use is None)
+
+
+class AcceptXp(Button, tag="xp", frozen=True):
+    player: int
+    amount: int
+    offer: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        if interaction.user.id != self.player:
+            raise Refusal("That award is for another player.")
+        await update(interaction, await run(interaction, characters.award, self.player, None, self.amount, self.offer))
+
+
+class DeleteCharacter(Button, tag="delete character", frozen=True):
+    character: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        gone = await run(interaction, characters.delete, interaction.user.id, self.character)
+        await update(interaction, Message(f"Deleted {gone.name}. To undo that, import this file.", [_file(gone)]))
+
+
+def _asker(interaction: Interaction) -> Asker:
+    return Asker(interaction.user.id, interaction.guild_id)
+
+
+def _rules(book: bool) -> str:
+    return "the book" if book else "the house rules"
+
+
+def _file(character: Character) -> File:
+    return File(f"{fold(character.name)}.toml", files.write(character))
+
+
+def _sheet(shown: Sheet) -> Markup:
+    character = shown.character
+    return lines(
+        shown.news or None,
+        bold(character.name),
+        sheet.heading(character),
+        block(sheet.abilities(character)),
+        *(sheet.skills(character, book=shown.book) or ["No skills yet."]),
+        small(f"Costs follow {_rules(shown.book)}. Spend XP with /character train."),
+    )

@@ -1,0 +1,1 @@
+"""Player characters: their abilities, skills, checks and places in a crew."""

@@ -1,0 +1,62 @@
+"""A character, and the bounds that every character keeps."""
+
+import unicodedata
+
+from msgspec import Struct
+
+from engine.characters.tables import TABLES
+from engine.reading import fold
+from engine.refusal import Refusal
+
+LONGEST_NAME = 40
+HIGHEST_SCORE = 100
+MOST_XP = 1_000_000
+
+
+class Character(Struct, frozen=True):
+    name: str
+    race: str
+    area: str
+    abilities: dict[str, int]
+    skills: dict[str, int] = {}
+    xp: int = 0
+
+    def level(self, *skills: str) -> int:
+        """The best level among these skills; 0 if untrained."""
+        return max(self.skills.get(skill, 0) for skill in skills)
+
+    @property
+    def initiative(self) -> int:
+        return -(-self.abilities["RS"] // 10)
+
+
+def half(score: int) -> int:
+    """Halves round up (B10)."""
+    return (score + 1) // 2
+
+
+def within(figure: int, least: int, most: int, what: str) -> int:
+    if not least <= figure <= most:
+        raise Refusal(f"{what} must be from {least:,} to {most:,}.")
+    return figure
+
+
+def tidy_name(typed: str) -> str:
+    name = " ".join(typed.split())
+    if not fold(name) or len(name) > LONGEST_NAME:
+        raise Refusal(f"A character's name needs a letter or digit, and at most {LONGEST_NAME} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise Refusal("That name holds a control character. Type it again.")
+    return name
+
+
+def checked(character: Character) -> Character:
+    """The character, if all its figures are in bounds."""
+    if missing := [code for code in TABLES.abilities if code not in character.abilities]:
+        raise Refusal(f"There is no score for {', '.join(missing)}. Give all eight, like STR 45, STA 50.")
+    for code, score in character.abilities.items():
+        within(score, 1, HIGHEST_SCORE, f"The {code} score")
+    for skill, level in character.skills.items():
+        within(level, 1, TABLES.highest_level, f"The level of {skill}")
+    within(character.xp, 0, MOST_XP, "Unspent XP")
+    return character

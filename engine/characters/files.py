@@ -1,0 +1,43 @@
+"""A character as a TOML file that a player can keep, edit and bring back."""
+
+import msgspec
+
+from engine.characters.character import Character, checked, tidy_name
+from engine.characters.creation import by_name
+from engine.characters.tables import ability_named, area_named, race_named, skill_named
+from engine.reading import read_toml
+from engine.refusal import Refusal
+
+VERSION = 1
+
+
+class _Versioned(msgspec.Struct):
+    version: int = VERSION
+
+
+class _File(_Versioned, forbid_unknown_fields=True, kw_only=True):
+    name: str
+    race: str
+    area: str
+    abilities: dict[str, int]
+    skills: dict[str, int] = {}
+    xp: int = 0
+
+
+def write(character: Character) -> bytes:
+    heading = {"version": VERSION, "name": character.name, "race": character.race, "area": character.area}
+    lines = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in heading.items()]
+    lines += [f"xp = {character.xp}", "", "[abilities]"]
+    lines += [f"{code} = {score}" for code, score in character.abilities.items()]
+    lines += ["", "[skills]", *(f"{skill.replace(' ', '-')} = {level}" for skill, level in character.skills.items())]
+    return "\n".join([*lines, ""]).encode()
+
+
+def read(raw: bytes) -> Character:
+    if read_toml(raw, _Versioned, "character file").version != VERSION:
+        raise Refusal(f"This bot reads character files of version {VERSION}. Ask its host to update it.")
+    file = read_toml(raw, _File, "character file")
+    abilities = by_name(file.abilities.items(), ability_named)
+    skills = {skill: level for skill, level in by_name(file.skills.items(), skill_named).items() if level}
+    race, area = race_named(file.race), area_named(file.area)
+    return checked(Character(tidy_name(file.name), race, area, abilities, skills, file.xp))

@@ -1,0 +1,66 @@
+"""What a skill level needs and costs, by the house rules or by the book."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from engine.characters.character import MOST_XP, Character, within
+from engine.characters.tables import TABLES
+from engine.refusal import Refusal
+
+
+def missing(skill: str, level: int, skills: Mapping[str, int], *, book: bool = False) -> list[str]:
+    """Each requirement for this level that is not met, in words (items 49-52, B9)."""
+    rule = TABLES.skills[skill]
+    needs: list[tuple[tuple[str, ...], int]]
+    if book:
+        needs = [((name,), least) for name, least in rule.book_needs.items()]
+    else:
+        needs = [(cap.skills, -(-level // cap.times)) for cap in rule.caps]
+    held = [(names, least, max(skills.get(name, 0) for name in names)) for names, least in needs]
+    return [f"{' or '.join(names)} {least} (has {best})" for names, least, best in held if best < least]
+
+
+def cost(skill: str, start: int, end: int, area: str, *, book: bool = False) -> int:
+    """The XP for every level after `start`, up to `end` (item 53)."""
+    rule = TABLES.skills[skill]
+    if book and rule.book_costs:
+        return sum(rule.book_costs[start:end])
+    return sum(range(start + 1, end + 1)) * rule.cost * (2 if rule.area and rule.area != area else 1)
+
+
+def require(skill: str, level: int, skills: Mapping[str, int], *, book: bool) -> None:
+    if lacking := missing(skill, level, skills, book=book):
+        rules = "the book's rules" if book else "the house rules"
+        raise Refusal(f"By {rules}, {skill} {level} needs {' and '.join(lacking)}.")
+
+
+def qualified(character: Character, *, book: bool) -> Character:
+    """The character, if every skill has what it needs. Characters move between servers, so either rules will do."""
+    for skill, level in character.skills.items():
+        if missing(skill, level, character.skills, book=not book):
+            require(skill, level, character.skills, book=book)
+    return character
+
+
+def train(character: Character, skill: str, level: int | None = None, *, book: bool = False) -> Character:
+    """Buys the next level, or each level up to the one given."""
+    now = character.level(skill)
+    if now == TABLES.highest_level:
+        raise Refusal(f"{character.name} already has {skill} {now}, the highest level.")
+    level = within(now + 1 if level is None else level, now + 1, TABLES.highest_level, f"The new level of {skill}")
+    require(skill, level, character.skills, book=book)
+    price = cost(skill, now, level, character.area, book=book)
+    if price > character.xp:
+        raise Refusal(
+            f"{skill.capitalize()} {level} costs {price} XP, and {character.name} has {character.xp}. "
+            "Add earned XP with /character xp."
+        )
+    return replace(character, skills=character.skills | {skill: level}, xp=character.xp - price)
+
+
+def award(character: Character, xp: int) -> Character:
+    """Adds XP; a negative award takes back a mistake."""
+    if not 0 <= character.xp + xp <= MOST_XP:
+        raise Refusal(f"{character.name} has {character.xp} XP, and unspent XP must stay from 0 to {MOST_XP:,}.")
+    return replace(character, xp=character.xp + xp)

@@ -1,0 +1,133 @@
+"""Reads what was typed into rolls. Every part is rolled, shown as a label or refused."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+from typing import cast
+
+from lark import UnexpectedInput
+
+from engine.reading import plain
+from engine.refusal import Refusal, quote
+from engine.rolls.advantage import rolled_twice
+from engine.rolls.grammar import PARSER, Parsed
+from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS, whole
+from engine.rolls.terms import COMPARISONS, Number, Operation, Roll
+
+DEFAULT = "d100"
+EXAMPLES = "2d10+5, 4d6k3 or d100 vs 45"
+
+_ONE_ROLL = re.compile(r"(?:\[[^\[\]\n]*+\]|[^;\n])++")
+_SIGN = re.compile(r"[-+*/%,<>=\[]|x(?=\s*[\d(])", re.IGNORECASE)
+_CARRIES_ON = re.compile(r"[-+)\]]|[*/%^<>=]++(?:\s|$)|[\[(,.:\s]*+\d++(?![^\W\d]{2})")
+_LIKE_NOTATION = re.compile(
+    r"""
+      ^(?:[a-z]{2}|[kpretfdx])[<>=]?\d++\b | ^(?:k|kh|kl|ph|pl|dh|dl|rr|ro|ie|vs|\d*+df)\W*$
+    | (?<![^\W\d])(?<![^\W\d]\d-)(?<![^\W\d]\d)d\s?(?:\d|%)
+    | (?:[+*/^<>=]|(?<![^\W\d])-)[\s(]*+\d
+    | \b(?:adv|dis|vs\.?\s*\d++|k[hl]\d++)\b
+    | \b(?:keep|drop|reroll|explode|plus|minus|times)\s++(?:\d|high|low)
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=1024)
+def parse(typed: str) -> tuple[Roll, ...]:
+    """The rolls in a text, which are joined by semicolons or line breaks. With none, a d100."""
+    if len(typed) > LONGEST_TEXT:
+        raise Refusal(f"That is over the limit of {LONGEST_TEXT:,} characters in a roll.")
+    if typed.isascii() and typed.isprintable() and ";" not in typed:
+        text = typed.strip() or DEFAULT
+        rolls = [_read(text, text)]
+    else:
+        rolls = [_read(*pair) for pair in _pieces(typed)] or [_read(DEFAULT, DEFAULT)]
+    if sum([roll.repeats for roll in rolls]) > MOST_ROLLS:
+        raise Refusal(f"That is over the limit of {MOST_ROLLS} rolls at once, counting repeats.")
+    return tuple(rolls)
+
+
+def _pieces(typed: str) -> list[tuple[str, str]]:
+    """Each roll in plain characters and as typed. The two have the same length, so a label can be cut from either."""
+    kept = "".join(plain(letter) if letter in "≤≥" or not plain(letter) else letter for letter in typed)
+    text = "".join(map(_plain_letter, kept))
+    pairs = [(found[0], kept[found.start() : found.end()]) for found in _ONE_ROLL.finditer(text)]
+    return [(text.rstrip(), original) for text, original in pairs if text.strip()]
+
+
+def _plain_letter(letter: str) -> str:
+    if letter.isspace():
+        return "\n" if letter in "\r\n" else " "
+    if letter.isdecimal():
+        return str(int(letter))
+    if unicodedata.category(letter) in ("Cc", "Cs"):
+        raise Refusal("That holds a control character. Type the roll again.")
+    # Made plain, d6² would turn into d62.
+    return plain(letter) if len(plain(letter)) == 1 and not letter.isnumeric() else letter
+
+
+def _read(text: str, original: str) -> Roll:
+    if len(text) > DEEPEST:
+        _check_size(text)
+    try:
+        parsed = cast(Parsed, PARSER.parse(text))
+    except UnexpectedInput as error:
+        raise Refusal(_mistake(text, error)) from None
+    term, target, sign = parsed.term, parsed.target, "<=" if parsed.target else ""
+    if isinstance(term, Number) and not target:
+        raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.")
+    if isinstance(term, Operation) and term.sign in COMPARISONS:
+        if target:
+            raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
+        sign, target = term.sign, term.right
+        term = term.left
+    if any(parsed.edges):
+        edges = {edge[:3].lower() for edge in parsed.edges if edge}
+        if len(edges) > 1:
+            raise Refusal("Advantage and disadvantage cancel out. Leave out both, or put # before a label.")
+        term = rolled_twice(term, keep_high=("adv" in edges) != sign.startswith("<"))
+    repeats = whole(parsed.repeats.strip()) if parsed.repeats else 1
+    if repeats == 0:
+        raise Refusal(f"Repeat a roll from 1 to {MOST_ROLLS} times.")
+    label = _label(text, original, len(text) - len(parsed.label)) if parsed.label else ""
+    return Roll(term, sign, target, label, repeats)
+
+
+def _check_size(text: str) -> None:
+    if text.count("(") > DEEPEST and max(accumulate((c == "(") - (c == ")") for c in text)) > DEEPEST:
+        raise Refusal(f"That is over the limit of {DEEPEST} brackets inside each other.")
+    if len(text) > MOST_SIGNS and len(_SIGN.findall(text)) > MOST_SIGNS:
+        raise Refusal(f"That is over the limit of {MOST_SIGNS} signs and tags in one roll.")
+
+
+def _label(text: str, original: str, start: int) -> str:
+    rest = text[start:]
+    marked = rest[0] in "#!"
+    if rest[0] == "!":
+        suspect = _CARRIES_ON.match(rest[1:].lstrip()) or not rest[1:]
+    else:
+        touching = text[start - 1] not in " ]" and rest[0] not in ":,"
+        suspect = not marked and (touching or rest[0].isnumeric() > rest[0].isdecimal() or _looks_rolled(rest))
+    if suspect:
+        raise Refusal(
+            f"I read {quote(text[:start].strip())}, but not {quote(rest)}. Put all dice and sums first, "
+            "and a semicolon between separate rolls. If it is a label, put # before it."
+        )
+    label = original[start + (rest[0] in "#!:,") :].strip()
+    if len(label) > LONGEST_LABEL:
+        raise Refusal(f"That label is over the limit of {LONGEST_LABEL} characters.")
+    return label
+
+
+def _looks_rolled(label: str) -> bool:
+    return bool(_CARRIES_ON.match(label) or _LIKE_NOTATION.search(label))
+
+
+def _mistake(text: str, error: UnexpectedInput) -> str:
+    if text.count("(") != text.count(")"):
+        return f"The brackets in {quote(text.strip())} do not pair up. Give each ( its )."
+    if getattr(getattr(error, "token", None), "type", "") == "$END":
+        return f"{quote(text.strip())} stops short. End it with a number or dice, like {EXAMPLES}."
+    rest = text[error.pos_in_stream :].strip()
+    return f"I expected dice or a number at {quote(rest)}. Start with the dice, like {EXAMPLES}; a label goes last."

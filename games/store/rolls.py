@@ -1,0 +1,45 @@
+"""Rolls that are too long to fit inside their Roll again button. No result is stored."""
+
+from sqlite_utils import Migrations
+
+from games.store import Db
+
+KEPT = 50
+
+migrations = Migrations("rolls")
+
+
+@migrations()
+def create(db: Db) -> None:
+    db.execute(
+        """CREATE TABLE long_rolls (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, user INTEGER NOT NULL, typed TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX long_rolls_by_user ON long_rolls (user)")
+
+
+def keep(db: Db, user: int, typed: str) -> int:
+    [(number,)] = db.execute(
+        "INSERT INTO long_rolls (user, typed) VALUES (?, ?) RETURNING id", [user, typed]
+    ).fetchall()
+    db.execute(
+        """DELETE FROM long_rolls WHERE id IN
+        (SELECT id FROM long_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
+        [user, KEPT],
+    )
+    return int(number)
+
+
+def get(db: Db, number: int) -> str | None:
+    row = db.execute("SELECT typed FROM long_rolls WHERE id = ?", [number]).fetchone()
+    return str(row[0]) if row else None
+
+
+def held(db: Db, user: int) -> list[str]:
+    """What is stored about a user, a line for each thing."""
+    [(count,)] = db.execute("SELECT count(*) FROM long_rolls WHERE user = ?", [user]).fetchall()
+    return [f"The text of your latest long rolls ({count}), for their Roll again buttons"] * (count > 0)
+
+
+def forget(db: Db, user: int) -> None:
+    db.execute("DELETE FROM long_rolls WHERE user = ?", [user])
