@@ -23,11 +23,12 @@ def make_bot(database: Path) -> "Bot":
 def serve() -> None:
     from cogs.shared.serving import log_without, run_until_stopped
     from games import settings
+    from games.store.files import claim
     from games.workers import worker_processes
 
     token = settings.token()
     log_without(token)
-    with worker_processes():
+    with claim(settings.database()), worker_processes():
         run_until_stopped(make_bot(settings.database()), token)
 
 

@@ -1,6 +1,7 @@
 """The host's settings, from the environment."""
 
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,7 +20,12 @@ def database() -> Path:
 
 
 def token() -> str:
-    found = os.environ.get("DISCORD_TOKEN", "").strip()
+    found = os.environ.get("DISCORD_TOKEN", "").strip().removeprefix("Bot ").strip()
     if not found:
         raise Refusal(f"DISCORD_TOKEN is not set. {TOKEN_HELP}\nTo watch a battle without Discord, run `demo`.")
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+){2}", found, re.ASCII):
+        raise Refusal(
+            "DISCORD_TOKEN is not a bot token, which has three parts joined by dots. "
+            f"The application id, public key and client secret will not do. {TOKEN_HELP}"
+        )
     return found

@@ -3,9 +3,9 @@
 import asyncio
 import hashlib
 import logging
-from collections import Counter
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -34,6 +34,7 @@ Interaction: TypeAlias = discord.Interaction["Bot"]
 # Threads mostly wait, for a game's lock or a worker process, and are made only as needed.
 THREADS = 64
 MOST_AT_ONCE = 5
+SECONDS_TO_FINISH = 10
 
 
 class Tree(app_commands.CommandTree["Bot"]):
@@ -51,6 +52,7 @@ class Tree(app_commands.CommandTree["Bot"]):
 
 class Bot(commands.AutoShardedBot):
     def __init__(self, store: Store) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -66,7 +68,8 @@ class Bot(commands.AutoShardedBot):
         self.rate = Rate(600, 5, "commands")
         self._threads = ThreadPoolExecutor(THREADS, "command")
         self._background: set[asyncio.Task[None]] = set()
-        self._under_way: Counter[int] = Counter()
+        self._under_way: dict[tuple[int, bool], set[asyncio.Task[object]]] = {}
+        self._stopping = self._released = False
         self._shards_down: set[int] = set()
 
     async def run_off_loop(self, function: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -75,6 +78,9 @@ class Bot(commands.AutoShardedBot):
         return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
     def spawn(self, work: Coroutine[None, None, None]) -> None:
+        if self._released:
+            work.close()
+            return
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._ended)
@@ -86,21 +92,28 @@ class Bot(commands.AutoShardedBot):
 
     def admit(self, interaction: Interaction) -> None:
         """Applies the user's limits, and sees that the current task's interaction is acknowledged in time."""
-        user, task = interaction.user.id, asyncio.current_task()
+        task = asyncio.current_task()
         assert task
-        if self._under_way[user] >= MOST_AT_ONCE:
+        typing = interaction.type is discord.InteractionType.autocomplete
+        # Suggestions are counted apart, so that typing quickly never blocks the command itself.
+        lane = interaction.user.id, typing
+        if self._stopping:
+            raise Refusal("I am restarting. Try again in a minute.")
+        if len(self._under_way.get(lane, ())) >= MOST_AT_ONCE:
             raise Refusal(f"I am still working on your last {MOST_AT_ONCE} commands. Try again when they are done.")
-        if interaction.type is not discord.InteractionType.autocomplete:
-            self.rate.spend(user, utcnow())
+        if not typing:
+            self.rate.spend(interaction.user.id, utcnow())
             timer = acknowledge_if_slow(interaction)
             task.add_done_callback(lambda _: timer.cancel())
-        self._under_way[user] += 1
-        task.add_done_callback(lambda _: self._release(user))
+            if (channel := interaction.channel_id) and channel in self.sender.stalled:
+                task.add_done_callback(lambda _: self.spawn(self.sender.revive(interaction, channel)))
+        self._under_way.setdefault(lane, set()).add(task)
+        task.add_done_callback(partial(self._answered, lane))
 
-    def _release(self, user: int) -> None:
-        self._under_way[user] -= 1
-        if not self._under_way[user]:
-            del self._under_way[user]
+    def _answered(self, lane: tuple[int, bool], task: asyncio.Task[object]) -> None:
+        self._under_way[lane].remove(task)
+        if not self._under_way[lane]:
+            del self._under_way[lane]
 
     async def add_cogs(self) -> None:
         """Adds every cog and control defined under cogs/."""
@@ -115,6 +128,7 @@ class Bot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await self.add_cogs()
         await self._sync_if_changed()
+        await self.sender.start()
         loop = asyncio.get_running_loop()
         self.store.on_commit = partial(loop.call_soon_threadsafe, self.sender.wake)
 
@@ -129,17 +143,15 @@ class Bot(commands.AutoShardedBot):
             notes.put(db, "commands", digest)
 
     def is_online(self) -> bool:
-        return not self._shards_down
-
-    async def on_ready(self) -> None:
-        if not self.clock.loop.is_running():
-            self.clock.loop.start()
+        return not (self._shards_down or self._stopping)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._shards_down.add(shard)
 
     async def on_shard_connect(self, shard: int) -> None:
         self._shards_down.discard(shard)
+        if not (self.clock.loop.is_running() or self._stopping):
+            self.clock.loop.start()
 
     on_shard_resumed = on_shard_connect
 
@@ -157,13 +169,22 @@ class Bot(commands.AutoShardedBot):
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await self.sender.channel_gone(thread.thread_id)
 
-    async def close(self) -> None:
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        for channel in [*guild.channels, *guild.threads]:
+            await self.sender.channel_gone(channel.id)
+
+    async def finish_work(self) -> None:
+        """Turns new commands away, and gives those under way and their posts a little time."""
+        self._stopping = True
         self.clock.loop.cancel()
-        await super().close()
-        await self.release()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SECONDS_TO_FINISH):
+                while busy := set().union(self._background, *self._under_way.values()):
+                    await asyncio.wait(busy)
 
     async def release(self) -> None:
         """Lets running transactions end, and closes the database. What was not posted yet stays in the outbox."""
+        self._released = True
         self.store.on_commit = lambda: None
         for task in self._background:
             task.cancel()

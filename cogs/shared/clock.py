@@ -55,6 +55,8 @@ class Clock:
     async def _work_through(self, jobs: Iterator[hooks.Job]) -> None:
         for job in jobs:
             async with self._places:
+                if not self.bot.is_online():
+                    return
                 try:
                     await self.bot.run_off_loop(job, utcnow())
                 except Exception:

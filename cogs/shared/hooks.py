@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from cogs.shared.messages import Message
 from games.store import Db, Store
-from games.store.outbox import Post
+from games.store.outbox import Post, kind_of
 
 P = TypeVar("P", bound=Post)
 
@@ -26,7 +26,7 @@ def renders(kind: type[P]) -> Callable[[Renderer[P]], Renderer[P]]:
     """`render(store, post)` makes the message as it is about to be sent, or None if it no longer matters."""
 
     def register(render: Renderer[P]) -> Renderer[P]:
-        renderers[str(kind.__struct_config__.tag)] = kind, render
+        renderers[kind_of(kind)] = kind, render
         return render
 
     return register

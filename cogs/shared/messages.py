@@ -66,11 +66,11 @@ class Page:
         return arguments
 
 
-def pages(message: Message, attach: bool = True) -> list[Page]:
-    """Files and controls go on the last page. Text too long for a few pages is attached whole, if that is allowed."""
+def pages(message: Message, abridge: bool = True) -> list[Page]:
+    """Files and controls go on the last page. Abridged text is also attached whole, so that none is lost."""
     text, files = escape(message.text), list(message.files)
     contents = paginate(text.markdown)
-    if attach and len(contents) > MOST_PAGES:
+    if abridge and len(contents) > MOST_PAGES:
         contents = [contents[0], "… The middle is left out here. The whole text is in the attached file.", contents[-1]]
         files.append(File("whole-text.txt", text.plain.encode()))
     found = [Page(content, ping=message.ping) for content in contents]

@@ -11,6 +11,7 @@ import discord
 from cogs.shared.messages import Message, Page, pages
 from cogs.shared.text import Text
 from engine.refusal import Refusal
+from games.store.files import is_disk_trouble
 
 log = logging.getLogger(__name__)
 
@@ -113,17 +114,22 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
     """The one error handler: a refusal is explained, and anything else gets an apology and a line in the log."""
     if isinstance(error, discord.app_commands.CommandInvokeError):
         error = error.original
-    text = _explain(error)
-    if text is None:
-        reference = secrets.token_hex(4)
-        log.error("Unexpected error, reference %s", reference, exc_info=error)
-        text = f"Sorry, something went wrong on my side. If it goes on, give the bot's host this reference: {reference}"
+    text = _explain(error) or _apologise(error)
     # The interaction may have expired, and then there is nobody left to tell.
     with suppress(discord.HTTPException, OSError):
         if interaction.type is discord.InteractionType.autocomplete:
             await interaction.response.autocomplete([])
         else:
             await reply(interaction, text)
+
+
+def _apologise(error: BaseException) -> str:
+    reference = secrets.token_hex(4)
+    log.error("Unexpected error, reference %s", reference, exc_info=error)
+    cause = (
+        "I could not save that: the disk may be full" if is_disk_trouble(error) else "something went wrong on my side"
+    )
+    return f"Sorry, {cause}. If it goes on, give the bot's host this reference: {reference}"
 
 
 def _explain(error: BaseException) -> str | None:

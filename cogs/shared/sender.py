@@ -3,18 +3,17 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-import aiohttp
 import discord
 import msgspec
-from discord.utils import time_snowflake, utcnow
+from discord.utils import utcnow
 
-from cogs.shared import hooks
-from cogs.shared.messages import Page, pages
-from cogs.shared.text import shorten
+from cogs.shared import hooks, posting
+from cogs.shared.messages import Message, Page, pages
+from cogs.shared.replies import reply
 from games.store import Db, Store, outbox
 from games.store.outbox import Delivery, Post, Waiting
 
@@ -26,30 +25,51 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-UNKNOWN_CHANNEL = 10003
-THREAD_EXISTS = 160004
-LONGEST_WAIT = timedelta(hours=1)
-# With the waits doubling up to an hour, this is about three days.
-MOST_REFUSALS = 80
+# Waits double from the first to the longest. Those up to SOON are timed; the rest are left to the clock's ticks.
+FIRST_WAIT = timedelta(seconds=0.5)
+SOON = timedelta(seconds=15)
+LONGEST_WAIT_IF_DOWN = timedelta(minutes=1)
+LONGEST_WAIT_IF_REFUSED = timedelta(hours=1)
+# About three days of refusals.
+MOST_REFUSALS = 84
 MOST_ERRORS = 3
-CLOCK_DRIFT = timedelta(minutes=10)
-# Drawing takes a worker process, and commands need some too.
+# Commands share the worker processes and the writer, and must not queue behind hundreds of posts.
 RENDERS_AT_ONCE = 2
-NO_FILES = "I need the Attach Files permission here to post pictures and files."
+QUERIES_AT_ONCE = 2
 
 
 class Sender:
     def __init__(self, bot: "Bot") -> None:
         self.bot = bot
+        self.stalled: set[int] = set()
         self._draining: set[int] = set()
         self._looking = self._woken = False
         self._rendering = asyncio.Semaphore(RENDERS_AT_ONCE)
+        self._querying = asyncio.Semaphore(QUERIES_AT_ONCE)
+
+    async def start(self) -> None:
+        self.stalled = set(await self._read(outbox.stalled_channels))
 
     def wake(self) -> None:
         self._woken = True
         if not self._looking:
             self._looking = True
             self.bot.spawn(self._look())
+
+    async def revive(self, interaction: discord.Interaction, channel: int) -> None:
+        """Someone is in a stalled channel: tries it again at once, or tells them what is in the way."""
+        if not await self._read(outbox.waiting, channel, 1):
+            self.stalled.discard(channel)
+        elif obstacle := posting.obstacle(interaction):
+            with suppress(discord.HTTPException):
+                await reply(interaction, f"Posts are waiting for this channel. Ask a server manager to {obstacle}.")
+        else:
+            self.stalled.discard(channel)
+            await self._write(outbox.resume, channel)
+
+    async def channel_gone(self, channel: int) -> None:
+        for park in hooks.after_channel_gone:
+            await self.bot.run_off_loop(park, channel, utcnow())
 
     async def _look(self) -> None:
         try:
@@ -64,127 +84,110 @@ class Sender:
 
     async def _drain(self, target: int) -> None:
         try:
-            while rows := await self._read(outbox.waiting, target, 1):
-                if rows[0].retry_at is None or rows[0].retry_at > utcnow().timestamp():
-                    break
-                await self._try(rows[0])
+            while (rows := await self._read(outbox.waiting, target, 1)) and rows[0].is_due(utcnow()):
+                try:
+                    await self._deliver(rows[0])
+                except Exception as error:
+                    await self._failed(rows[0], error)
         finally:
             self._draining.remove(target)
         # A post may have been committed just after the last look.
         self.wake()
 
-    async def _try(self, row: Waiting) -> None:
-        try:
-            await self._deliver(row)
-        except (discord.Forbidden, discord.NotFound) as error:
-            log.warning("Cannot post to %s: %s", row.target, error)
-            if row.direct:
-                await self._write(_give_up, row)
-            elif error.code == UNKNOWN_CHANNEL or row.failures >= MOST_REFUSALS:
-                await self.channel_gone(row.target)
-                await self._write(outbox.postpone, row, None)
-            else:
-                await self._postpone(row)
-        except Exception as error:
-            await self._failed(row, error)
-
-    async def _failed(self, row: Waiting, error: Exception) -> None:
-        if _passing(error):
-            log.warning("Posting to %s failed, and will be tried again: %r", row.target, error)
-            await self._postpone(row)
-            return
-        log.error("Post %s (%s) failed", row.id, row.kind, exc_info=error)
-        if row.failures + 1 < MOST_ERRORS:
-            await self._postpone(row)
-        else:
-            await self._write(_give_up, row)
-
-    async def _postpone(self, row: Waiting) -> None:
-        wait = min(timedelta(seconds=2 ** min(row.failures, 12)), LONGEST_WAIT)
-        await self._write(outbox.postpone, row, utcnow() + wait)
-
-    async def channel_gone(self, channel: int) -> None:
-        for park in hooks.after_channel_gone:
-            await self.bot.run_off_loop(park, channel, utcnow())
-
     async def _deliver(self, row: Waiting) -> None:
-        post = _decode(row)
+        kind, render = hooks.renderers[row.kind]
+        post = msgspec.json.decode(row.payload, type=kind)
         async with self._rendering:
-            message = await self.bot.run_off_loop(hooks.renderers[row.kind][1], post)
+            message = await self.bot.run_off_loop(render, post)
         if message is None:
             await self._write(outbox.remove, row)
             return
-        channel_id = (await self.bot.create_dm(discord.Object(row.target))).id if row.direct else row.target
-        # Archived threads are not in the cache, but a post wakes them.
-        channel = self.bot.get_partial_messageable(channel_id)
-        last, in_doubt_since = row.last_message or 0, row.in_doubt_since
-        for number, page in list(enumerate(pages(message)))[row.pages_sent :]:
-            found = await self._find(channel, in_doubt_since) if in_doubt_since else None
-            in_doubt_since = None
-            if found is None:
-                await self._write(outbox.mark_in_doubt, row, utcnow())
-            last = found or await _send(channel, page, f"{row.nonce}{number}")
-            await self._write(outbox.mark_page_sent, row, channel.id, last)
-        thread = await self._open_thread(channel, last, name) if (name := post.thread_name()) else None
+        channel = await self._channel(row)
+        last = row.last_message or 0
+        for number, page in list(enumerate(pages(message, abridge=False)))[row.pages_sent :]:
+            last = await self._send_once(row, channel, number, page)
+        name = post.thread_name()
+        thread = await posting.open_thread(self.bot, channel.id, last, name) if name else None
         await self._write(_finish, row, post, Delivery(channel.id, last, thread, utcnow()))
 
-    async def _find(self, channel: discord.PartialMessageable, since: float) -> int | None:
-        """The page whose fate was unknown. Pages go one at a time, so it is any post of ours after the last known."""
-        earliest = time_snowflake(datetime.fromtimestamp(since, UTC) - CLOCK_DRIFT)
-        after = max(await self._read(outbox.last_message, channel.id), earliest)
-        async for message in channel.history(after=discord.Object(after), limit=1000):
-            is_reply = message.webhook_id or message.interaction_metadata
-            if message.author == self.bot.user and message.type is discord.MessageType.default and not is_reply:
-                return message.id
-        return None
+    async def _channel(self, row: Waiting) -> discord.PartialMessageable:
+        channel = (await self.bot.create_dm(discord.Object(row.target))).id if row.direct else row.target
+        # Archived threads are not in the cache, but a post wakes them.
+        return self.bot.get_partial_messageable(channel)
 
-    async def _open_thread(self, channel: discord.PartialMessageable, message: int, name: str) -> int | None:
-        try:
-            await self.bot.http.start_thread_with_message(
-                channel.id, message, name=shorten(name, 100), auto_archive_duration=10080
-            )
-        except discord.HTTPException as error:
-            if _passing(error):
-                raise
-            if error.code != THREAD_EXISTS:
-                log.warning("Cannot open a thread in %s: %s", channel.id, error)
-                return None
-        # A thread has the id of the message that it starts from.
+    async def _send_once(self, row: Waiting, channel: discord.PartialMessageable, number: int, page: Page) -> int:
+        assert self.bot.user
+        message = None
+        if row.in_doubt_since and number == row.pages_sent:
+            after = await self._read(outbox.last_message, channel.id)
+            message = await posting.find(channel, self.bot.user.id, page, row.in_doubt_since, after)
+        if message is None:
+            await self._write(outbox.mark_in_doubt, row, utcnow())
+            message = await posting.send(channel, page, f"{row.nonce}{number}")
+        await self._write(outbox.mark_page_sent, row, channel.id, message)
         return message
+
+    async def _failed(self, row: Waiting, error: Exception) -> None:
+        if posting.will_pass(error):
+            log.warning("Posting to %s failed, and will be tried again: %r", row.target, error)
+            wait = await self._postpone(row, LONGEST_WAIT_IF_DOWN)
+            if wait <= SOON:
+                asyncio.get_running_loop().call_later(wait.total_seconds() + 0.01, self.wake)
+        elif isinstance(error, discord.HTTPException) and posting.is_refusal(error):
+            log.warning("Cannot post to %s: %s", row.target, error)
+            await self._refused(row, error)
+        else:
+            log.error("Post %s (%s) failed", row.id, row.kind, exc_info=error)
+            if row.failures + 1 < MOST_ERRORS:
+                await self._postpone(row, LONGEST_WAIT_IF_DOWN)
+            else:
+                await self._write(_give_up, row, apologise=row.kind != outbox.kind_of(Apology))
+
+    async def _refused(self, row: Waiting, error: discord.HTTPException) -> None:
+        if row.direct:
+            await self._write(_give_up, row, apologise=False)
+            return
+        self.stalled.add(row.target)
+        if error.code == posting.UNKNOWN_CHANNEL or row.failures >= MOST_REFUSALS:
+            await self.channel_gone(row.target)
+            await self._write(outbox.postpone, row, None)
+        else:
+            await self._postpone(row, LONGEST_WAIT_IF_REFUSED)
+
+    async def _postpone(self, row: Waiting, longest: timedelta) -> timedelta:
+        wait = min(FIRST_WAIT * (1 << min(row.failures, 20)), longest)
+        await self._write(outbox.postpone, row, utcnow() + wait)
+        return wait
 
     async def _read(self, query: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         def read(store: Store) -> T:
             with store.read() as db:
                 return query(db, *args, **kwargs)
 
-        return await self.bot.run_off_loop(read)
+        async with self._querying:
+            return await self.bot.run_off_loop(read)
 
     async def _write(self, change: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         def write(store: Store) -> T:
             with store.write() as db:
                 return change(db, *args, **kwargs)
 
-        return await self.bot.run_off_loop(write)
+        async with self._querying:
+            return await self.bot.run_off_loop(write)
 
 
-async def _send(channel: discord.PartialMessageable, page: Page, nonce: str) -> int:
-    try:
-        return (await channel.send(**page.to_send(), nonce=nonce)).id
-    except discord.Forbidden:
-        if not page.files:
-            raise
-    bare = replace(page, content=f"{page.content}\n-# {NO_FILES}"[-2000:], files=())
-    return (await channel.send(**bare.to_send(), nonce=nonce)).id
+class Apology(Post, tag="apology"):
+    """Takes the place of a post that could not be made, so that the gap shows and later posts go on."""
+
+    post: int
 
 
-def _passing(error: Exception) -> bool:
-    if isinstance(error, discord.HTTPException):
-        return error.status == 429 or error.status >= 500
-    return isinstance(error, OSError | aiohttp.ClientError)
-
-
-def _decode(row: Waiting) -> Post:
-    return msgspec.json.decode(row.payload, type=hooks.renderers[row.kind][0])
+@hooks.renders(Apology)
+def apology(store: Store, post: Apology) -> Message:
+    return Message(
+        "Sorry, I could not post a message here. The game itself is saved. "
+        f"Give the bot's host this reference: post {post.post}"
+    )
 
 
 def _finish(db: Db, row: Waiting, post: Post, delivery: Delivery) -> None:
@@ -192,6 +195,11 @@ def _finish(db: Db, row: Waiting, post: Post, delivery: Delivery) -> None:
         post.delivered(db, delivery)
 
 
-def _give_up(db: Db, row: Waiting) -> None:
-    if outbox.remove(db, row):
-        _decode(row).undelivered(db)
+def _give_up(db: Db, row: Waiting, apologise: bool) -> None:
+    if not (outbox.replace(db, row, Apology(row.id)) if apologise else outbox.remove(db, row)):
+        return
+    try:
+        with db.atomic():
+            msgspec.json.decode(row.payload, type=hooks.renderers[row.kind][0]).undelivered(db)
+    except Exception:
+        log.exception("Post %s (%s) could not be reported as undelivered", row.id, row.kind)

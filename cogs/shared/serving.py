@@ -4,54 +4,83 @@ import asyncio
 import logging
 import re
 import signal
+import sys
+from contextlib import suppress
 
+import aiohttp
 import discord
 
 from cogs.shared.client import Bot
+from cogs.shared.posting import PERMISSIONS
 from engine.refusal import Refusal
 from games.settings import TOKEN_HELP
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    create_public_threads=True,
-    attach_files=True,
-    read_message_history=True,
-)
+log = logging.getLogger(__name__)
 
-_INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+")
+AUTHENTICATION_FAILED = 4004
+
+# An interaction's token, in an address; and any long run of hex digits, which could be a battle's secret.
+_SECRETS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+|\b[0-9a-f]{32,}\b")
 
 
-class _Redacting(logging.Formatter):
+class Redacting(logging.Formatter):
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self.token = token
 
     def format(self, record: logging.LogRecord) -> str:
-        return _INTERACTION_TOKEN.sub(r"\1[token]", super().format(record).replace(self.token, "[token]"))
+        return _SECRETS.sub(r"\1[hidden]", super().format(record).replace(self.token, "[hidden]"))
 
 
 def log_without(token: str) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(token))
+    handler.setFormatter(Redacting(token))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # The bot reads no messages and joins no calls, so these warnings would only mislead.
+    logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
 
 
 def run_until_stopped(bot: Bot, token: str) -> None:
+    """A refusal needs the host's attention. Any other failure may pass, so it is worth a restart."""
+    refused = Refusal(f"Discord refused DISCORD_TOKEN. {TOKEN_HELP}")
     try:
         asyncio.run(_serve(bot, token))
     except discord.LoginFailure:
-        raise Refusal(f"Discord refused DISCORD_TOKEN. {TOKEN_HELP}") from None
+        raise refused from None
+    except discord.app_commands.CommandSyncFailure as error:
+        raise Refusal(
+            "Discord refused the slash commands. On your application's Installation page, "
+            f"tick both Guild Install and User Install.\n{error}"
+        ) from None
+    except (OSError, aiohttp.ClientError, discord.DiscordServerError) as error:
+        log.error("Cannot reach Discord: %s", error)
+        sys.exit(1)
+    except Exception as error:
+        if isinstance(error, discord.ConnectionClosed) and error.code == AUTHENTICATION_FAILED:
+            raise refused from None
+        log.exception("The bot stopped")
+        sys.exit(1)
 
 
 async def _serve(bot: Bot, token: str) -> None:
-    loop = asyncio.get_running_loop()
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: loop.call_soon_threadsafe(asyncio.create_task, bot.close()))
-    async with bot:
-        await bot.login(token)
-        link = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
-        print(f"Invite the bot to a server: {link}", flush=True)
-        await bot.connect()
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
+    try:
+        async with bot:
+            running, stopping = asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())
+            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+            await bot.finish_work()
+            running.cancel()
+            with suppress(asyncio.CancelledError):
+                await running
+    finally:
+        await bot.release()
+    log.info("Stopped")
+
+
+async def _connect(bot: Bot, token: str) -> None:
+    await bot.login(token)
+    link = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
+    print(f"Games are kept in {bot.store.path}\nInvite the bot to a server: {link}", flush=True)
+    await bot.connect()

@@ -9,7 +9,8 @@ from typing import TypeAlias
 from discord.utils import TimestampStyle, escape_mentions, format_dt
 
 FENCE = "```"
-LONGEST_MESSAGE = 2000
+# Discord allows 2,000. The rest is room for a note, such as that a permission is missing.
+LONGEST_MESSAGE = 1920
 
 _SPECIAL = re.compile(
     r"""[\\*_~`|]

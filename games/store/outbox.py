@@ -67,6 +67,13 @@ class Waiting(NamedTuple):
     failures: int
     retry_at: float | None
 
+    def is_due(self, now: datetime) -> bool:
+        return self.retry_at is not None and self.retry_at <= now.timestamp()
+
+
+def kind_of(post: type[Post]) -> str:
+    return str(post.__struct_config__.tag)
+
 
 def post(db: Db, channel: int, what: Post) -> None:
     _add(db, channel, False, what)
@@ -79,7 +86,7 @@ def dm(db: Db, user: int, what: Post) -> None:
 def _add(db: Db, target: int, direct: bool, what: Post) -> None:
     db.execute(
         "INSERT INTO outbox (target, direct, kind, payload, nonce) VALUES (?, ?, ?, ?, ?)",
-        [target, direct, what.__struct_config__.tag, msgspec.json.encode(what), secrets.token_hex(10)],
+        [target, direct, kind_of(type(what)), msgspec.json.encode(what), secrets.token_hex(10)],
     )
 
 
@@ -111,6 +118,10 @@ def due_targets(db: Db, now: datetime) -> list[int]:
     return [target for (target,) in rows]
 
 
+def stalled_channels(db: Db) -> list[int]:
+    return [target for (target,) in db.execute("SELECT DISTINCT target FROM outbox WHERE failures AND NOT direct")]
+
+
 def last_message(db: Db, channel: int) -> int:
     """The last message known to have been posted there from the outbox, or 0."""
     row = db.execute("SELECT last_message FROM outbox_marks WHERE channel = ?", [channel]).fetchone()
@@ -140,6 +151,16 @@ def postpone(db: Db, row: Waiting, until: datetime | None) -> None:
 
 def resume(db: Db, target: int) -> None:
     db.execute("UPDATE outbox SET retry_at = 0 WHERE target = ?", [target])
+
+
+def replace(db: Db, row: Waiting, what: Post) -> bool:
+    """Puts another post in this one's place in the queue. False if it was moved or discarded meanwhile."""
+    changed = db.execute(
+        """UPDATE outbox SET kind = ?, payload = ?, nonce = ?, pages_sent = 0, in_doubt_since = NULL, failures = 0
+        WHERE nonce = ? AND id = ?""",
+        [kind_of(type(what)), msgspec.json.encode(what), secrets.token_hex(10), row.nonce, row.id],
+    )
+    return changed.rowcount > 0
 
 
 def remove(db: Db, row: Waiting) -> bool:

@@ -1,0 +1,80 @@
+"""Daily backups, backups on request, and restoring one."""
+
+import shutil
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from engine.refusal import Refusal
+from games.store import Store, files, notes
+
+KEPT = 7
+EVERY = timedelta(days=1)
+RETRY = timedelta(hours=1)
+
+
+def folder(database: Path) -> Path:
+    return database.parent / "backups"
+
+
+def daily_backups(database: Path) -> list[Path]:
+    """Oldest first."""
+    prefix = f"{database.stem}-daily-"
+    return sorted(path for path in folder(database).glob("*.db") if path.name.startswith(prefix))
+
+
+def back_up(database: Path, now: datetime, target: Path | None = None, label: str = "manual") -> Path:
+    """Copies to a new file, or into a folder."""
+    if not database.is_file():
+        raise Refusal(f"There is no database at {database} to back up. Check KNIGHTHAWKS_DB.")
+    name = _name(database, label, now)
+    target = folder(database) / name if target is None else target / name if target.is_dir() else target
+    if target.exists():
+        raise Refusal(f"{target} already exists. Choose another name.")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # A backup that filled the disk would stop the games that it is meant to protect.
+        if shutil.disk_usage(target.parent).free < 2 * database.stat().st_size:
+            raise Refusal(f"{target.parent} has too little room: a backup needs twice the database's size free.")
+        files.copy(database, target)
+    except OSError as error:
+        raise Refusal(f"Cannot write {target}: {error.strerror}.") from None
+    return target
+
+
+def is_due(store: Store, now: datetime) -> bool:
+    with store.read() as db:
+        due = notes.get(db, "backup due")
+    return due is None or datetime.fromisoformat(due) <= now
+
+
+def back_up_daily(store: Store, now: datetime) -> None:
+    """An old backup goes only once a new one has passed its check."""
+    _next_at(store, now + RETRY)
+    back_up(store.path, now, label="daily")
+    for old in daily_backups(store.path)[:-KEPT]:
+        old.unlink()
+    _next_at(store, now + EVERY)
+
+
+def restore(database: Path, backup: Path, now: datetime) -> Path | None:
+    """Puts a backup in the database's place. Returns where the replaced database now is, if there was one."""
+    database = database.resolve()
+    with files.claim(database):
+        files.check(backup)
+        incoming = database.with_name(database.name + "-incoming")
+        files.copy(backup, incoming)
+        replaced = database.with_name(_name(database, "replaced", now))
+        if replaced.exists():
+            raise Refusal(f"{replaced} already exists. Try again in a moment.")
+        files.rename(database, replaced)
+        incoming.replace(database)
+    return replaced if replaced.exists() else None
+
+
+def _name(database: Path, label: str, now: datetime) -> str:
+    return f"{database.stem}-{label}-{now:%Y%m%d-%H%M%S}.db"
+
+
+def _next_at(store: Store, when: datetime) -> None:
+    with store.write() as db:
+        notes.put(db, "backup due", when.isoformat())
