@@ -1,0 +1,1 @@
+"""The pilots, which turn a goal into an ordinary plot from the owner's view alone."""

@@ -1,0 +1,157 @@
+"""Every goal as one description: where to be, how fast, and what to face."""
+
+from math import dist
+from typing import NamedTuple
+
+from engine.combat.stress import points_within, stress_limit
+from engine.orders.types import (
+    Dock,
+    FaceShip,
+    Flee,
+    Follow,
+    Goal,
+    Goto,
+    HoldRange,
+    Intercept,
+    Match,
+    Orbit,
+    Relative,
+    Screen,
+    Stop,
+)
+from engine.ships import Craft, Ship
+from engine.space.geometry import FASTEST, Geometry, Point
+from engine.view import View
+
+UNLIMITED = 1_000
+
+
+class Mark(NamedTuple):
+    """Velocities are complex numbers: a turn's travel east and south, in drawing coordinates."""
+
+    at: Point | None = None  # None: anywhere
+    drift: complex | None = None  # of `at`, or else the velocity to reach. None: keep the present one
+    near: float = 0
+    far: float = 0  # the ship belongs between these distances from `at`
+    watch: Point | None = None  # None: the nearest enemy
+
+    def gap(self, distance: float) -> float:
+        """How much is left to close; negative when too near."""
+        return distance - self.far if distance > self.far else min(0, distance - self.near)
+
+    @property
+    def exact(self) -> bool:
+        return self.at is not None and not self.far
+
+
+def plane(geometry: Geometry, point: Point) -> complex:
+    return complex(*geometry.xy(point))
+
+
+def point(geometry: Geometry, spot: complex) -> Point:
+    return geometry.from_xy(spot.real, spot.imag)
+
+
+def mark_for(view: View, craft: Craft, goal: Goal) -> Mark | None:
+    """None where there is nothing to steer for."""
+    if isinstance(goal, Relative):
+        return _relative(view, craft, goal)
+    if isinstance(goal, Goto):
+        return Mark(goal.at, 0j)
+    if isinstance(goal, Stop):
+        return Mark(drift=0j)
+    if isinstance(goal, Orbit):
+        return _orbit(view, craft)
+    return _flight(view, craft) if isinstance(goal, Flee) else None
+
+
+def whereabouts(view: View, tag: str) -> tuple[Point, complex] | None:
+    """A craft's place and velocity; for one out of sight, where it would have coasted to."""
+    geometry = view.geometry
+    if craft := view.craft(tag):
+        return craft.at, plane(geometry, view.drift(craft))
+    if tag in view.ships or not (seen := view.own.sightings.get(tag)):
+        return None
+    drift = plane(geometry, seen.drift)
+    turns = view.turn - seen.turn + max(0, view.minute - 1) / 10
+    return point(geometry, plane(geometry, seen.at) + drift * turns), drift
+
+
+def to_watch(view: View, craft: Craft, mark: Mark) -> Point | None:
+    """What the bow should point at when nothing else needs it."""
+    if mark.watch is not None:
+        return mark.watch
+    weapons = view.tables.weapons
+    if not isinstance(craft, Ship) or not view.enemies or not any(weapons[gun.code].forward for gun in craft.weapons):
+        return None
+    here = view.geometry.xy(craft.at)
+    gaps = [dist(here, there) for there in view.enemy_xy]
+    return view.enemies[gaps.index(min(gaps))].at
+
+
+def spare_points(view: View, craft: Craft) -> int:
+    """The ADF and MR points that a goal may still use under the ship's stress limit."""
+    if isinstance(craft, Ship) and craft.hull * 2 < craft.design.hull:
+        return points_within(view, craft, stress_limit(view, craft))
+    return UNLIMITED
+
+
+def fighting_range(view: View, craft: Craft) -> int:
+    """The range at which all of its working weapons reach."""
+    if not isinstance(craft, Ship):
+        return 0
+    ranges = (view.tables.weapons[gun.code].range for gun in craft.weapons if not gun.out and gun.rounds != 0)
+    return min(filter(None, ranges), default=1) * view.geometry.scale
+
+
+def _relative(view: View, craft: Craft, goal: Relative) -> Mark | None:
+    if not (found := whereabouts(view, goal.target)):
+        return None
+    at, drift = found
+    other = view.ships.get(goal.target)
+    watch = None if other and other.side == craft.side else at
+    match goal:
+        case Intercept():
+            return Mark(at, drift, 0, fighting_range(view, craft) if goal.range is None else goal.range, watch)
+        case HoldRange():
+            return Mark(at, drift, goal.range, goal.range, watch)
+        case Match():
+            return Mark(None, drift, watch=watch)
+        case FaceShip():
+            return Mark(watch=at)
+        case Follow():
+            return Mark(at, drift, 0, view.geometry.scale, watch)
+        case Dock():
+            return Mark(at, drift)
+        case Screen():
+            return _between(view, at, drift, goal.threat)
+    return None
+
+
+def _between(view: View, ward: Point, drift: complex, threat: str) -> Mark:
+    geometry = view.geometry
+    if not (found := whereabouts(view, threat)):
+        return Mark(ward, drift, 0, geometry.scale)
+    # On the table a screen stands in the line of fire. On hexes it shares the ward's hex, to lend it ICMs.
+    post = geometry.ahead(ward, geometry.angle(ward, found[0]), geometry.close)
+    return Mark(post, drift, watch=found[0])
+
+
+def _orbit(view: View, craft: Craft) -> Mark | None:
+    geometry = view.geometry
+    planets = [planet.at for planet in view.planets if planet.gravity]
+    if not planets:
+        return None
+    return Mark(min(planets, key=lambda at: geometry.distance(craft.at, at)), 0j, 0, geometry.well)
+
+
+def _flight(view: View, craft: Craft) -> Mark:
+    here = plane(view.geometry, craft.at)
+    offsets = [here - complex(*there) for there in view.enemy_xy]
+    away = sum((offset / abs(offset) ** 3 for offset in offsets if offset), 0j)
+    away = (
+        away
+        or plane(view.geometry, view.drift(craft))
+        or plane(view.geometry, view.geometry.ahead((0, 0), craft.facing, 1))
+    )
+    return Mark(drift=away / abs(away) * FASTEST / 2)

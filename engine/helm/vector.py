@@ -1,0 +1,68 @@
+"""The pilot under the vector rules: one minute's rotation and thrust."""
+
+from engine.helm.guidance import guide
+from engine.helm.inertia import BOWS, facing_for, swerve, wanted_velocity
+from engine.helm.marks import UNLIMITED, Mark, mark_for, plane, spare_points, to_watch
+from engine.orders.types import Burn, Face, Goal, Intercept, Order
+from engine.ships import Craft, Seeker
+from engine.space.geometry import turn_between
+from engine.view import View
+
+FACE = {facing: Face(facing) for facing in BOWS}
+BURN = Burn()
+WORTH_A_BURN = 0.6  # a point of thrust that closes less of the error than this only adds as much elsewhere
+
+
+def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
+    spare = spare_points(view, craft)
+    if isinstance(craft, Seeker) and isinstance(goal, Intercept) and not goal.range:
+        change = guide(view, craft, goal.target)
+        return _burn(view, craft, change, spare) if change else []
+    if not (mark := mark_for(view, craft, goal)):
+        return []
+    if craft.adf:
+        velocity = plane(view.geometry, craft.velocity)
+        if view.planets and (escape := swerve(view, craft.at, velocity, craft.adf)):
+            return _burn(view, craft, escape, UNLIMITED)
+        # With its thrust spent, it starts to turn for the next turn's burn in time.
+        ready = spare and (craft.thrust_left(view.turn) or (view.round >= 8 and craft.mr < 3))
+        if ready and (change := _change(view, craft, mark, velocity, spare)):
+            return _burn(view, craft, change, spare)
+    watch = to_watch(view, craft, mark)
+    if watch is None or watch == craft.at:
+        return []
+    facing = view.geometry.bearing(craft.at, watch)
+    return [FACE[facing]] if facing != craft.facing and _turn_cost(craft, facing) <= spare else []
+
+
+def _change(view: View, craft: Craft, mark: Mark, velocity: complex, spare: int) -> complex:
+    """The change of velocity that is worth a burn, or 0."""
+    if mark.drift is None:
+        return 0
+    braking = craft.adf if spare == UNLIMITED else min(craft.adf, max(1, spare - craft.mr))
+    delay = (0.6 if craft.mr > 2 else 0.9) / min(1, braking)
+    wanted = wanted_velocity(view, craft.at, mark, braking, delay)
+    change = wanted - velocity
+    slack = WORTH_A_BURN if mark.at is None else WORTH_A_BURN + abs(wanted - mark.drift) / 10
+    if not craft.mr:
+        bow = BOWS[craft.facing]
+        return bow if (change / bow).real > slack else 0
+    return change if abs(change) > slack else 0
+
+
+def _burn(view: View, craft: Craft, change: complex, spare: int) -> list[Order]:
+    facing = facing_for(change)
+    along = change / BOWS[craft.facing]
+    if facing == craft.facing or (along.real > 1 and along.real > abs(along.imag)):
+        return [BURN] if craft.thrust_left(view.turn) else []
+    if _turn_cost(craft, facing) > spare:
+        return []
+    turned = abs(turn_between(craft.facing, facing)) <= (craft.mr + 1) // 2 * 60
+    if turned and craft.thrust_left(view.turn) and _turn_cost(craft, facing) < spare:
+        return [FACE[facing], BURN]
+    return [FACE[facing]]
+
+
+def _turn_cost(craft: Craft, facing: int) -> int:
+    """At most MR hexsides a turn count toward break-up (A13)."""
+    return max(0, min(abs(turn_between(craft.facing, facing)) // 60, craft.mr - craft.turns_used))
