@@ -118,9 +118,12 @@ def _open(path: Path) -> Db:
 
 
 def _prepare(db: Db, path: Path) -> None:
+    if db.table_names() and not db.table(Migrations.migrations_table).exists():
+        raise Refusal(f"{path} is another program's database. Check KNIGHTHAWKS_DB.")
     refuse_newer(db, path)
     for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
         db.execute(f"PRAGMA {pragma}")
-    with db.atomic():
-        for subject in all_migrations():
-            subject.apply(db)
+    db.execute("BEGIN IMMEDIATE")
+    for subject in all_migrations():
+        subject.apply(db)
+    db.commit()

@@ -1,4 +1,4 @@
-from cogs.shared import File, Message, renders
+from cogs.shared import File, Message, hooks, renders
 from games.store import notes, outbox
 
 
@@ -51,3 +51,30 @@ async def test_a_post_can_open_a_thread(env, channel):
 async def test_a_direct_message(env, alice):
     await send(env, alice, Say("secret"), add=outbox.dm)
     assert said(alice.user.dm_channel) == ["secret"]
+
+
+async def test_a_post_that_cannot_be_made_leaves_an_apology_and_blocks_nothing(env, channel, logged_errors):
+    await send(env, channel, Say(7), Say("next"))
+    for _ in range(2):
+        await env.wait(seconds=30)
+    apology, following = said(channel)
+    assert apology.startswith("Sorry") and apology.endswith("post 1") and following == "next"
+    assert logged_errors[0].getMessage() == "Post 1 (test.say) failed"
+    logged_errors.clear()
+
+
+async def test_a_channel_that_refuses_for_three_days_is_parked_and_its_posts_can_be_moved(
+    env, guild, channel, monkeypatch
+):
+    parked = []
+    monkeypatch.setattr(hooks, "after_channel_gone", [lambda store, channel, now: parked.append(channel)])
+    env.inject_error("POST", f"/channels/{channel.id}/messages", status=403, code=50013, times=1000)
+    await send(env, channel, Say("one"), Say("two"))
+    for _ in range(90):
+        await env.wait(hours=1)
+    assert parked == [channel.id]
+    other = guild.create_text_channel("other")
+    with env.bot.store.write() as db:
+        outbox.move(db, channel.id, other.id)
+    await env.settle()
+    assert said(other) == ["one", "two"]
