@@ -82,8 +82,8 @@ def subskill_check(name: str, level: int, score: int | None = None, task: Task =
     _refuse_unused(name, rule, task)
     parts = [("base", rule.base)] if rule.base else []
     parts += [(f"level {level}", level * rule.per_level), *_ability(name, rule, score), *_journey(name, rule, task)]
-    if task.hull_size is not None:
-        needed = certification(rule.certification, task.hull_size, task.system_ship)
+    if task.hull_size is not None or task.system_ship:
+        needed = certification(rule.certification, 1 if task.hull_size is None else task.hull_size, task.system_ship)
         if rule.routine and level < needed:
             raise Refusal(f"A {name} for that hull needs {rule.skills[0]} {needed}, not {level}.")
         parts.append((f"certification {needed}", -PER_DIFFICULTY * needed))
@@ -156,6 +156,7 @@ def _circumstances(task: Task) -> list[Part]:
 def _refuse_unused(name: str, rule: Subskill, task: Task) -> None:
     unused = {
         "hull size": task.hull_size is not None and not rule.certification,
+        "system ship": task.system_ship and not rule.certification,
         "hours": task.hours is not None and not rule.hours,
         "light-years": task.light_years is not None and not rule.per_light_year,
         "first try": task.first_try and not rule.first_try,

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from typing import cast
 
 from lark import Lark, Token, Transformer
 from msgspec import Struct
@@ -9,34 +10,31 @@ from msgspec import Struct
 from engine.refusal import Refusal, quote
 from engine.rolls.limits import MOST_DICE, MOST_SIDES, whole
 from engine.rolls.modifiers import BANG, PATTERN, check_modifiers, read_modifiers
-from engine.rolls.terms import Dice, Group, Negative, Number, Operation, Tagged, Term, dice
+from engine.rolls.terms import COMPARISONS, Dice, Group, Negative, Number, Operation, Tagged, Term, dice
 
 # A word is notation only if it ends here, so that `d20 evade` has a label and no `e`.
-WORD_END = r"(?:(?![\w']|[^ -~])|(?=\s|x\s*[\d(]|adv|dis|vs))"
+_WORD_END = r"(?:(?![\w']|[^ -~])|(?=\s|x\s*[\d(]|adv|dis|vs))"
 _MODIFIERS = rf"(?:\s*(?:{PATTERN})|{BANG})"
+_WHOLE_DICE = rf"(?:\d++\s*)?d\s*(?:\d++|%){_MODIFIERS}*{_WORD_END}"
 _OPERAND = r"(?=\s*(?:[-+(.\d]|d\s*[\d%]))"
 
-# Dice and their modifiers are one token: each token costs more than rolling the dice does.
+# Each token and each rule costs more than rolling the dice does. So dice and their modifiers are one token, and
+# all signs share one rule, whose builder applies their precedence.
 _GRAMMAR = rf"""
-start: [REPEATS] [EDGE] test [EDGE] [LABEL]
-     | [REPEATS] [EDGE] test [EDGE] target [EDGE] [LABEL] -> against
-     | [REPEATS] target [EDGE] [LABEL] -> percentile
-target: _VS sum _PERCENT?
-?test: sum | sum COMPARE sum -> operation
-?sum: product | sum ADD product -> operation
-?product: atom | product TIMES atom -> operation
-?atom: bare | ADD atom -> signed
-?bare: DICE -> dice
-     | NUMBER -> number
-     | "(" test (_COMMA test)* ")" [KEEPS] -> group
-     | bare TAG -> tagged
+start: REPEATS? (EDGE? sum (EDGE? VS sum _PERCENT?)? | VS sum _PERCENT?) EDGE? LABEL?
+?sum: atom | sum (ADD | TIMES | COMPARE) atom -> operation
+atom: DICE -> dice
+    | NUMBER -> number
+    | "(" sum (_COMMA sum)* ")" KEEPS? -> group
+    | atom TAG -> tagged
+    | ADD atom -> signed
 
 REPEATS.4: /^\s*\d++\s++(?=[\d(]|vs)/
-DICE.3: /(?:\d++\s*)?d\s*(?:\d++|%){_MODIFIERS}*{WORD_END}/
-KEEPS.3: /(?:\s*(?=[kpd])(?:{PATTERN}))+{WORD_END}/
+DICE.3: /{_WHOLE_DICE}/
+KEEPS.3: /(?:\s*(?=[kpd])(?:{PATTERN}))+{_WORD_END}/
 NUMBER.2: /\d*+\.\d++|\d++/
-EDGE.2: /(?:advantage|disadvantage|adv|dis){WORD_END}/
-_VS.2: /vs\.?(?=\s*(?:[-+]?\d|\([\d(d]|d[\d%]))/
+EDGE.2: /(?:advantage|disadvantage|adv|dis){_WORD_END}/
+VS.2: /vs\.?(?=\s*(?:[-+]?\d|\([\d(d]|d[\d%]))/
 _PERCENT.2: /%(?!\s*[\d(])/
 COMPARE.1: /(?:[<>=!]=|[<>=]){_OPERAND}/
 ADD.1: /[-+]/
@@ -49,35 +47,44 @@ LABEL.-1: /\S.*/
 
 _DICE = re.compile(r"(\d*)\s*d\s*(\d+|%)(.*)")
 _SIGNS = {"x": "*", "X": "*", "=": "=="}
-
-Word = Token | None
+_PRECEDENCE = dict.fromkeys(COMPARISONS, 0) | dict.fromkeys("+-", 1) | dict.fromkeys(("*", "/", "//", "%"), 2)
 
 
 class Parsed(Struct):
     """The parts of one roll. `edges` holds any `adv` or `dis`."""
 
-    repeats: Word
-    term: Term
-    target: Term | None
-    edges: tuple[Word, ...]
-    label: Word
+    term: Term = dice(1, 100)
+    target: Term | None = None
+    repeats: int = 1
+    edges: tuple[str, ...] = ()
+    label: str = ""
+
+
+def _dice(typed: str) -> Dice:
+    [(count_digits, side_digits, rest)] = _DICE.findall(typed.lower())
+    count = whole(count_digits) if count_digits else 1
+    sides = 100 if side_digits in ("%", "00") else whole(side_digits)
+    if not (0 < count <= MOST_DICE and 0 < sides <= MOST_SIDES):
+        raise Refusal(f"{quote(typed)} is outside the limits: 1 to {MOST_DICE:,} dice, of 1 to {MOST_SIDES:,} sides.")
+    if not rest:
+        return Dice(count, sides, (), f"{count}d{sides}")
+    modifiers = read_modifiers(rest, sides)
+    check_modifiers(modifiers, count, sides, typed)
+    return dice(count, sides, modifiers)
+
+
+def _joined(left: Term, sign: str, right: Term) -> Operation:
+    if isinstance(left, Operation):
+        if _PRECEDENCE[left.sign] < _PRECEDENCE[sign]:
+            return Operation(left.left, left.sign, _joined(left.right, sign, right))
+        if left.sign in COMPARISONS:
+            raise Refusal("That has two comparisons in a row. Keep one, or put brackets around the first.")
+    return Operation(left, sign, right)
 
 
 class _Builder(Transformer[Token, Parsed]):
     def dice(self, parts: list[Token]) -> Dice:
-        typed = parts[0].value
-        [(count_digits, side_digits, rest)] = _DICE.findall(typed.lower())
-        count = whole(count_digits) if count_digits else 1
-        sides = 100 if side_digits in ("%", "00") else whole(side_digits)
-        if not (0 < count <= MOST_DICE and 0 < sides <= MOST_SIDES):
-            raise Refusal(
-                f"{quote(typed)} is outside the limits: 1 to {MOST_DICE:,} dice, of 1 to {MOST_SIDES:,} sides."
-            )
-        if not rest:
-            return Dice(count, sides, (), f"{count}d{sides}")
-        modifiers = read_modifiers(rest, sides)
-        check_modifiers(modifiers, count, sides, typed)
-        return dice(count, sides, modifiers)
+        return _dice(parts[0].value)
 
     def number(self, parts: list[Token]) -> Number:
         typed = parts[0].value
@@ -87,13 +94,13 @@ class _Builder(Transformer[Token, Parsed]):
 
     def operation(self, parts: tuple[Term, Token, Term]) -> Operation:
         left, sign, right = parts
-        return Operation(left, _SIGNS.get(sign.value, sign.value), right)
+        return _joined(left, _SIGNS.get(sign.value, sign.value), right)
 
     def signed(self, parts: tuple[Token, Term]) -> Term:
         sign, term = parts
         return Negative(term) if sign == "-" else term
 
-    def group(self, parts: list[Term | Token | None]) -> Group:
+    def group(self, parts: list[Term | Token]) -> Group:
         terms = tuple(part for part in parts if isinstance(part, Term))
         keeps = parts[-1]
         if not isinstance(keeps, Token):
@@ -107,20 +114,27 @@ class _Builder(Transformer[Token, Parsed]):
     def tagged(self, parts: tuple[Term, Token]) -> Tagged:
         return Tagged(parts[0], parts[1].value)
 
-    def target(self, parts: list[Term]) -> Term:
-        return parts[0]
+    def start(self, parts: list[Term | Token]) -> Parsed:
+        parsed, against = Parsed(), False
+        for part in parts:
+            if not isinstance(part, Token):
+                parsed.term, parsed.target = (parsed.term, part) if against else (part, None)
+            elif part.type == "VS":
+                against = True
+            elif part.type == "REPEATS":
+                parsed.repeats = whole(part.strip())
+            elif part.type == "EDGE":
+                parsed.edges += (part[:3].lower(),)
+            else:
+                parsed.label = part.value
+        return parsed
 
-    def start(self, parts: tuple[Word, Word, Term, Word, Word]) -> Parsed:
-        repeats, before, term, after, label = parts
-        return Parsed(repeats, term, None, (before, after), label)
 
-    def against(self, parts: tuple[Word, Word, Term, Word, Term, Word, Word]) -> Parsed:
-        repeats, before, term, between, target, after, label = parts
-        return Parsed(repeats, term, target, (before, between, after), label)
-
-    def percentile(self, parts: tuple[Word, Term, Word, Word]) -> Parsed:
-        repeats, target, after, label = parts
-        return Parsed(repeats, dice(1, 100), target, (after,), label)
+_FLAGS = re.ASCII | re.IGNORECASE
+_PARSER = Lark(_GRAMMAR, parser="lalr", maybe_placeholders=False, transformer=_Builder(), g_regex_flags=_FLAGS)
+_ONE_TOKEN = re.compile(_WHOLE_DICE, _FLAGS)
 
 
-PARSER = Lark(_GRAMMAR, parser="lalr", transformer=_Builder(), g_regex_flags=re.ASCII | re.IGNORECASE)
+def parts_of(text: str) -> Parsed:
+    """Raises lark's UnexpectedInput. Dice alone, the commonest roll, are one token and need no parser."""
+    return Parsed(_dice(text)) if _ONE_TOKEN.fullmatch(text) else cast(Parsed, _PARSER.parse(text))

@@ -66,7 +66,9 @@ class Modifier(Struct, frozen=True):
         for selector in self.selectors:
             how, figure = selector
             if how == "h" or how == "l":
-                places.update(sorted(range(len(values)), key=values.__getitem__, reverse=how == "h")[:figure])
+                # One order for both ends, so that among equal dice the highest is not also the lowest.
+                rising = sorted(range(len(values)), key=values.__getitem__)
+                places.update((rising[::-1] if how == "h" else rising)[:figure])
             else:
                 places.update(place for place, value in enumerate(values) if selector.matches(value))
         return places

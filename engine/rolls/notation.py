@@ -4,15 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import accumulate
-from typing import cast
 
 from lark import UnexpectedInput
 
 from engine.reading import plain
 from engine.refusal import Refusal, quote
 from engine.rolls.advantage import rolled_twice
-from engine.rolls.grammar import PARSER, Parsed
-from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS, whole
+from engine.rolls.grammar import parts_of
+from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
 from engine.rolls.terms import COMPARISONS, Number, Operation, Roll
 
 DEFAULT = "d100"
@@ -71,27 +70,25 @@ def _read(text: str, original: str) -> Roll:
     if len(text) > DEEPEST:
         _check_size(text)
     try:
-        parsed = cast(Parsed, PARSER.parse(text))
+        parsed = parts_of(text)
     except UnexpectedInput as error:
         raise Refusal(_mistake(text, error)) from None
     term, target, sign = parsed.term, parsed.target, "<=" if parsed.target else ""
     if isinstance(term, Number) and not target:
         raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.")
+    if target and any(isinstance(each, Operation) and each.sign in COMPARISONS for each in (term, target)):
+        raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
     if isinstance(term, Operation) and term.sign in COMPARISONS:
-        if target:
-            raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
         sign, target = term.sign, term.right
         term = term.left
-    if any(parsed.edges):
-        edges = {edge[:3].lower() for edge in parsed.edges if edge}
-        if len(edges) > 1:
+    if parsed.edges:
+        if len(set(parsed.edges)) > 1:
             raise Refusal("Advantage and disadvantage cancel out. Leave out both, or put # before a label.")
-        term = rolled_twice(term, keep_high=("adv" in edges) != sign.startswith("<"))
-    repeats = whole(parsed.repeats.strip()) if parsed.repeats else 1
-    if repeats == 0:
+        term = rolled_twice(term, keep_high=("adv" in parsed.edges) != sign.startswith("<"))
+    if parsed.repeats == 0:
         raise Refusal(f"Repeat a roll from 1 to {MOST_ROLLS} times.")
     label = _label(text, original, len(text) - len(parsed.label)) if parsed.label else ""
-    return Roll(term, sign, target, label, repeats)
+    return Roll(term, sign, target, label, parsed.repeats)
 
 
 def _check_size(text: str) -> None:

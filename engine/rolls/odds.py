@@ -55,13 +55,13 @@ class Calculator:
         return Odds({int(total): Fraction(count, ways) for total, count in totals.items()}, success, self._endless)
 
     def _spend(self, steps: float) -> None:
-        self._steps -= int(steps)
+        self._steps -= int(min(steps, MOST_STEPS + 1))
         if self._steps < 0:
             raise Refusal("Those odds are over the limit of work for one command. Use fewer or smaller dice.")
 
     def _map(self, function: Callable[..., Value | Die[Value]], *dice: Die[Value]) -> Die[Value]:
         fractions = any(isinstance(outcome, Fraction) for die in dice for outcome in die)
-        self._spend(prod(map(len, dice)) * MAPPED * _weight(*dice) * (3 if fractions else 1))
+        self._spend(min(prod(map(len, dice)), MOST_STEPS) * MAPPED * _weight(*dice) * (3 if fractions else 1))
         return icepool.map(function, *dice, star=False)
 
     def _term(self, term: Term) -> Die[Value]:
@@ -74,10 +74,16 @@ class Calculator:
                 return self._map(lambda value: -value, self._term(inner))
             case Operation(left, sign, right):
                 return self._operation(self._term(left), sign, self._term(right))
-            case Group(terms):
-                return self._map(lambda *all: sum(all[at] for at in term.kept(list(all))), *map(self._term, terms))
+            case Group():
+                return self._group(term)
             case Dice():
                 return self._dice(term)
+
+    def _group(self, group: Group) -> Die[Value]:
+        dice = [self._term(term) for term in group.terms]
+        passes = 1 + sum(len(modifier.selectors) for modifier in group.modifiers)
+        self._spend(prod(map(len, dice)) * len(dice) * passes * 2)
+        return self._map(lambda *values: sum(values[place] for place in group.kept(list(values))), *dice)
 
     def _operation(self, left: Die[Value], sign: str, right: Die[Value]) -> Die[Value]:
         if sign == "+" and all(isinstance(outcome, int) for outcome in (*left, *right)):

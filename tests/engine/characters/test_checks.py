@@ -1,0 +1,88 @@
+import pytest
+
+from engine.characters.checks import Task, ability_check, ability_modifier, certification, subskill_check
+from engine.refusal import Refusal
+
+
+def test_e056_e057_ability_modifiers():
+    assert [ability_modifier(score) for score in (30, 50, 70, 100, 45, 55)] == [-10, 0, 10, 25, -2, 3]
+
+
+def test_e058_base_60_logic_70_difficulty_2():
+    check = subskill_check("find location", 3, 70, Task(difficulty=2))
+    assert check.chance == 50
+    assert check.working == "30 (base) + 30 (level 3) + 10 (half of LOG 70, less 25) - 20 (difficulty 2) = 50"
+    assert (check.passes(50), check.passes(51)) == (True, False)
+
+
+@pytest.mark.parametrize(("needed", "highest"), [(10, 0), (11, 1), (50, 4), (55, 5), (100, 9)])
+def test_e059_a_first_try_at_a_new_route(needed, highest):
+    # Level 1 over two light-years is 50 + 10 - 10.
+    check = subskill_check("new route", 1, task=Task(light_years=2, modifier=needed - 50, first_try=True))
+    assert [roll for roll in range(1, 101) if check.passes(roll)] == list(range(1, highest + 1))
+
+
+@pytest.mark.parametrize(("level", "chances"), [(6, [95, 90]), (4, [90, 70]), (2, [70, 50])])
+def test_k8_risk_jumps_at_five_and_three_hours(level, chances):
+    assert [subskill_check("risk jump", level, task=Task(hours=hours)).total for hours in (5, 3)] == chances
+
+
+def test_a_level_2_pilot_evading_at_mr_5_takes_31_from_a_torpedo():
+    assert subskill_check("evasion", 2, task=Task(base=50 - 5 * 5)).chance == 50 - 31
+
+
+def test_01_to_05_always_pass_and_96_to_00_always_fail():
+    assert [ability_check("STR", score).chance for score in (1, 45, 100)] == [5, 45, 95]
+
+
+def test_certification_by_hull_size():
+    sizes = (1, 3, 4, 6, 7, 12, 13, 15, 16, 20)
+    assert [certification("pilot", size) for size in sizes] == [2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
+    assert [certification("engineer", size) for size in sizes] == [3, 3, 4, 4, 5, 5, 5, 5, 6, 6]
+    assert [certification(table, 9, system_ship=True) for table in ("pilot", "engineer")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "score", "task", "total"),
+    [
+        ("extra MR", 5, 60, Task(hull_size=5), 50 + 5 - 30),
+        ("forward accuracy", 6, 70, Task(hull_size=3), 30 + 10 - 20),
+        ("damage control", 6, 50, Task(hull_size=5), 60 - 40),
+        ("stress analysis", 6, 80, Task(hull_size=3), 30 + 15 - 30),
+        ("gunnery accuracy", 1, 30, Task(hull_size=12), 0),  # B11
+        ("selective targeting", 6, 50, Task(hull_size=3), 30 - 20 - 30),
+        ("open lock", 2, None, Task(difficulty=3), 50 + 20 - 30),
+        ("beam attack", 0, 45, Task(), 23),
+        ("plotting", 1, 30, Task(difficulty=3), 100 - 10 - 30),
+    ],
+)
+def test_subskills(name, level, score, task, total):
+    assert subskill_check(name, level, score, task).total == total
+
+
+def test_plotting_a_charted_route_is_certain():
+    assert subskill_check("plotting", 1, 30).passes(100)
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "score", "task", "cause"),
+    [
+        ("evasion", 0, 50, Task(), "level 1 in piloting"),
+        ("evasion", 7, 50, Task(), "from 0 to 6"),
+        ("risk jump", 1, 50, Task(), "hours of plotting for each light-year must be from 2 to 9"),
+        ("new route", 1, 50, Task(), "light-years must be"),
+        ("design", 3, 50, Task(hull_size=5), "needs engineering 4"),
+        ("evasion", 1, 50, Task(hull_size=21), "from 1 to 20"),
+        ("open lock", 1, None, Task(hull_size=3, hours=2), "takes no hull size or hours"),
+        ("open lock", 1, None, Task(system_ship=True), "takes no system ship"),
+        ("open lock", 1, 50, Task(), "Leave out the score"),
+        ("beam attack", 1, None, Task(), "half of DEX"),
+    ],
+)
+def test_refusals(name, level, score, task, cause):
+    with pytest.raises(Refusal, match=cause):
+        subskill_check(name, level, score, task)
+
+
+def test_a_system_ship_needs_no_hull_size():
+    assert subskill_check("extra MR", 3, task=Task(system_ship=True)).chance == 20

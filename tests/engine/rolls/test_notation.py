@@ -1,0 +1,199 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.refusal import Refusal
+from engine.rolls.notation import parse
+from engine.rolls.outcomes import roll
+from engine.rolls.pools import thrower
+
+
+def rolled(typed, *faces):
+    """Rolls with scripted faces, all of which must be used."""
+    left = list(faces)
+
+    def throw(count, sides):
+        thrown = [left.pop(0) for _ in range(count)]
+        assert max(thrown) <= sides
+        return thrown
+
+    outcomes = roll(typed, throw)
+    assert not left
+    return outcomes
+
+
+def seeded():
+    return thrower(Random(7).randbytes)
+
+
+@pytest.mark.parametrize(
+    ("usual", "others"),
+    [
+        (
+            "2d10+5",
+            ["2d10 + 5", "2 d 10 +5", "2D10+5", " 2d10+5; ", "２ｄ１０＋５", "2d10\u00a0+\u200b5\r\n", "٢d١٠+٥"],
+        ),
+        ("d100", ["", "  ", "d%", "1d00", "1d100", "\ufeffD%"]),
+        ("1d100-15", ["1d100−15", "1d100 – 15", "1d100—15"]),
+        ("4d6kh3", ["4d6k3", "4d6 k3", "4D6KH3", "4d6 kh 3"]),
+        ("4d6pl1", ["4d6d1", "4d6 d1", "4d6dl", "4d6pl"]),
+        ("3d6e6", ["3d6!", "3d6 e", "3d6 e6"]),
+        ("2d6*3", ["2d6x3", "2d6 × 3", "2d6 X 3"]),
+        ("d100<=45", ["d100 vs 45", "vs 45", "d% VS. 45%", "d100vs45", "d100 ≤ 45"]),
+        ("2d20kh1+5", ["d20+5 adv", "adv d20+5", "d20+5 Advantage"]),
+        ("1d4+2d20kl1", ["d4+d20 dis"]),
+        ("2d100kl1 vs 45", ["d100 vs 45 adv", "d100 adv vs 45"]),
+        ("(2d6,2d6)kh1", ["2d6 adv"]),
+        ("4d6ro<=2", ["4d6 r2"]),
+        ("4d6rr<=2", ["4d6 ir2"]),
+        ("d6;d8", ["d6\nd8", "d6 ；d8", "d6;;d8"]),
+    ],
+)
+def test_spellings_of_the_same_roll(usual, others):
+    for other in others:
+        assert parse(other) == parse(usual), other
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "text"),
+    [
+        ("2d10", [10, 4], "2d10 (10, 4) = 14"),
+        ("2+3*(d6-1)", [4], "2 + 3 * (1d6 (4) - 1) = 11"),
+        ("10-d4-2", [3], "10 - 1d4 (3) - 2 = 5"),
+        ("-d6", [2], "-1d6 (2) = -2"),
+        ("d6/2", [5], "1d6 (5) / 2 = 2.5, rounded = 2"),
+        ("d6/3*3", [1], "1d6 (1) / 3 * 3 = 1"),
+        ("d6//2 + d%%10", [5, 47], "1d6 (5) // 2 + 1d100 (47) % 10 = 9"),
+        ("1.5*d6", [4], "1.5 * 1d6 (4) = 6"),
+        ("4d6k3", [3, 1, 6, 3], "4d6kh3 (3, 6, 3; dropped 1) = 12"),
+        ("3d6kl1", [3, 2, 2], "3d6kl1 (2; dropped 3, 2) = 2"),
+        ("3d6ph1", [3, 6, 2], "3d6ph1 (3, 2; dropped 6) = 5"),
+        ("3d6p1", [1, 2, 1], "3d6p1 (2; dropped 1, 1) = 2"),
+        ("2d6k>4", [1, 4], "2d6k>4 (none; dropped 1, 4) = 0"),
+        ("2d6k=3", [3, 4], "2d6k=3 (3; dropped 4) = 3"),
+        ("3d6kh1kl1", [3, 6, 1], "3d6kh1kl1 (6, 1; dropped 3) = 7"),
+        ("2d6ro<3", [1, 5, 2], "2d6ro<3 (1→2, 5) = 7"),
+        ("2d6rol1", [4, 5, 2], "2d6rol1 (4→2, 5) = 7"),
+        ("d6rr1rr2", [2, 1, 2, 3], "1d6rr1rr2 (2→1→2→3) = 3"),
+        ("2d6ra6", [6, 6, 6], "2d6ra6 (6!, 6, 6) = 18"),
+        ("2d6!", [6, 1, 6, 2], "2d6e6 (6!, 1, 6!, 2) = 15"),
+        ("2d6eo5", [5, 1, 6], "2d6eo5 (5!, 1, 6) = 12"),
+        ("d10 ie8", [9, 8, 7], "1d10e>=8 (9!, 8!, 7) = 24"),
+        ("3d6mi2ma5", [1, 3, 6], "3d6mi2ma5 (1→2, 3, 6→5) = 10"),
+        ("4d10 t8 f1", [8, 10, 1, 7], "4d10t8f1 (8, 10, 1, 7) = 1"),
+        ("2d6 e6 k2 +4", [6, 1, 3], "2d6e6kh2 (6!, 3; dropped 1) + 4 = 13"),
+        ("(d4+1, 3)kh1", [1], "(3; dropped 1d4 (1) + 1)kh1 = 3"),
+        ("(d20>10)*3", [11], "(1d20 (11) > 10) * 3 = 3"),
+        ("d20+5>=15", [10], "1d20 (10) + 5 = 15, success (needs 15 or more)"),
+        ("d6!=4", [4], "1d6 (4) = 4, failure (needs all but 4)"),
+        ("d% vs 40+d10", [43, 2], "1d100 (43) = 43, failure (needs 40 + 1d10 (2) = 42 or less)"),
+        ("d6 [Fire] + d4[a;b] sword", [2, 3], "sword: 1d6 (2) [Fire] + 1d4 (3) [a;b] = 5"),
+    ],
+)
+def test_the_working_shows_what_was_parsed_and_every_die(typed, faces, text):
+    assert [outcome.text for outcome in rolled(typed, *faces)] == [text]
+
+
+def test_against_45_a_45_passes_and_a_46_fails():
+    assert [outcome.passed for outcome in rolled("2 1d100 vs 45", 45, 46)] == [True, False]
+
+
+def test_repeats_and_joined_rolls_each_have_their_own_dice():
+    outcomes = rolled("2 2d6 stats; d20 hit", 1, 2, 3, 4, 20)
+    assert [(each.label, each.total) for each in outcomes] == [("stats", 3), ("stats", 7), ("hit", 20)]
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *(f"{letter}oom" for letter in "abcdefghijklmnopqrstuvwxyz"),
+        *["damage", "evade", "disarm", "advance", "kill", "mine", "repair", "rope", "plot", "phaser", "eğlence"],
+        *["2nd attack", "round 3", "AK-47", "vs goblin", "vs dragon", "fire at U1", "(sneaky)", "Zoë’s “shot”…"],
+        *["`code`", "@everyone", "<@&123>", "**bold**", "атака", "🔥"],
+    ],
+)
+def test_a_label_is_kept_as_typed(label):
+    [outcome] = rolled(f"d20 {label}", 7)
+    assert (outcome.label, outcome.working) == (label, "1d20 (7)")
+
+
+@pytest.mark.parametrize(("typed", "label"), [("d6 ! Hello!", "Hello!"), ("d6 # 2d6 +1", "2d6 +1"), ("d6: hit", "hit")])
+def test_a_marked_label(typed, label):
+    assert rolled(typed, 6)[0].label == label
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["d20 attack +5", "d20 hit 2d6", "d20 2d6", "d20 5", "d20,d6", "d20 + str", "d20+5 kh1", "d20 adv +5"],
+        *["d20 pilot vs 45", "d20 attack adv", "d6 ! +2", "d6 !", "4d6 keep 3", "d20 cs20", "d6+4df", "d6)", "d6 ^ 2"],
+        *["d20 d6", "2(d6)", "d6²", "d6+½", "d6+1½", "d6 ½", "d20attack", "4df", "20", "attack", "d6+", "(d6", "d6 vs"],
+        *[
+            "(2d6)kh1",
+            "d6 f1",
+            "d6>2 vs 3",
+            "d6 vs 3>2",
+            "1<d6<4",
+            "adv d20 dis",
+            "2+2 adv",
+            "0 1d6",
+            "d6\x00",
+            "d6 \ud800",
+        ],
+    ],
+    ids=ascii,
+)
+def test_text_that_looks_like_dice_is_never_dropped(typed):
+    with pytest.raises(Refusal):
+        roll(typed, seeded())
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("9999999d999999999", "1 to 1,000 dice, of 1 to 1,000,000 sides"),
+        ("0d6", "1 to 1,000 dice"),
+        ("d0", "1 to 1,000,000 sides"),
+        ("1d1e1", "for ever"),
+        ("d2rr1rr2", "for ever"),
+        ("d6rrh1", "for ever"),
+        ("d1000000rr>1", "5,000 dice"),
+        ("6 1000d6", "5,000 dice"),
+        ("(" * 500 + "d6" + ")" * 500, "1,000 characters"),
+        ("(" * 400 + "d6" + ")" * 400, "20 brackets"),
+        ("9" * 5000, "1,000 characters"),
+        ("d6+" + "9" * 500, "9 digits"),
+        ("1000d6" + "kh999" * 40, "10 modifiers"),
+        ("-" * 900 + "d6", "150 signs"),
+        ("d6" + "[]" * 450, "150 signs"),
+        ("31 1d6", "30 rolls"),
+        ("d6 " + "a" * 201, "200 characters"),
+        ("d6" + "*999999999" * 60, "total is over the limit"),
+        ("d6 vs 1" + "*999999999" * 60, "total is over the limit"),
+        ("d6/(d1-1)", "divides by zero"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_refusal_names_the_limit(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        roll(typed, seeded())
+
+
+WORDS = (
+    "d d6 2d10 d% 0 1 3 99 .5 k kh kl p pl ro rr ra r ir e ie eo ! mi ma t f + - * / // % x < > = ( ) , ; [a] adv vs #"
+)
+NEAR_NOTATION = st.lists(st.sampled_from([*WORDS.split(), " ", " "]), max_size=12).map("".join)
+
+
+@settings(max_examples=600)
+@given(st.text() | NEAR_NOTATION | NEAR_NOTATION.map("3d6".__add__))
+def test_any_text_gives_results_or_a_refusal_and_what_is_shown_reads_back_the_same(typed):
+    try:
+        outcomes = roll(typed, seeded())
+    except Refusal as refusal:
+        assert 0 < len(str(refusal)) < 400
+        return
+    shown = ";".join(each.text for each in parse(typed) for _ in range(each.repeats))
+    assert [each.total for each in roll(shown, seeded())] == [each.total for each in outcomes]
