@@ -1,0 +1,48 @@
+"""Who is asking, and sentences that name people, times and channels."""
+
+from collections.abc import Iterable
+
+import discord
+from discord.utils import utcnow
+
+from cogs.shared import Interaction, Markup, Text, channel_link, join, mention, timestamp
+from engine.refusal import Refusal
+from games.sittings.records import Asker
+from games.sittings.words import When, Where, Who, Word
+
+
+def asker(interaction: Interaction, game: int | None = None, stop: int | None = None) -> Asker:
+    """A control passes its game, and also its stop if it must be refused once play has moved on."""
+    manager = interaction.guild_id is not None and interaction.permissions.manage_guild
+    return Asker(interaction.user.id, interaction.channel_id or 0, interaction.guild_id, utcnow(), manager, game, stop)
+
+
+def require_voice(interaction: Interaction) -> None:
+    """Replies need no permission, so a game could otherwise open where its reports can never be posted."""
+    allowed = interaction.app_permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+    if interaction.guild_id and not (allowed.view_channel and can_send):
+        needed = "Send Messages in Threads" if in_thread else "Send Messages"
+        raise Refusal(f"I cannot post reports here. Give me the View Channel and {needed} permissions, and try again.")
+
+
+def person(user: discord.abc.User) -> int:
+    if user.bot:
+        raise Refusal("A bot cannot hold a seat or be a GM. For a computer captain, use /battle computer.")
+    return user.id
+
+
+def say(words: Iterable[Word]) -> Markup:
+    return join("", map(_shown, words))
+
+
+def _shown(word: Word) -> Text:
+    match word:
+        case Who():
+            return mention(word.user)
+        case When():
+            return timestamp(word.at, "f") + " (" + timestamp(word.at) + ")"
+        case Where():
+            return channel_link(word.channel)
+    return word

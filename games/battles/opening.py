@@ -1,0 +1,211 @@
+"""Opens a battle's lobby, and starts it."""
+
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+
+from engine.scenarios.setup import set_up
+from msgspec.structs import replace
+
+from engine.battle import Battle, save
+from engine.captains.levels import LEVELS
+from engine.dice import commitment
+from engine.reading import pick
+from engine.refusal import Refusal
+from engine.scenarios.format import Scenario
+from engine.ships import Crew
+from games.battles.looking import Sight, sight_from
+from games.battles.playing import take
+from games.battles.record import KIND, Advanced, Plan, Stop
+from games.battles.stops import arrive, current
+from games.sittings import access, clock, seats
+from games.sittings.access import announce, changing, post, require_part
+from games.sittings.limits import Limit
+from games.sittings.records import Asker, Sitting
+from games.sittings.words import Notice
+from games.store import Db, Store, battles, outbox, sittings
+
+DEFAULT_LEVEL = "admiral"
+
+
+class Opening(outbox.Post, tag="battle.opening"):
+    game: int
+    commitment: str
+
+
+class Thread(outbox.Post, tag="battle.thread"):
+    """Announces a battle whose seats are filled, and starts it in a thread on that message."""
+
+    game: int
+    title: str
+
+    def thread_name(self) -> str:
+        return self.title
+
+    def delivered(self, db: Db, delivery: outbox.Delivery) -> None:
+        self._start(db, delivery.thread, delivery.now)
+        if not delivery.thread:
+            words = (
+                f"I could not open a thread for {self.title}: I need the Create Public Threads permission, in a text "
+                f"channel. The GM can open one, and use /gm move game:{self.game} in it."
+            )
+            outbox.post(db, delivery.channel, Notice([words]))
+
+    def undelivered(self, db: Db) -> None:
+        self._start(db, None, None)
+
+    def _start(self, db: Db, thread: int | None, now: datetime | None) -> None:
+        sitting = sittings.get(db, self.game)
+        if sitting and sitting.status == "lobby":
+            now = now or sitting.active_at
+            sitting.channel = sitting.channel or thread
+            if not sitting.channel:
+                clock.hold(sitting, "parked", now)
+            begin(db, sitting, now)
+            sittings.save(db, sitting)
+
+
+def level_named(typed: str | None) -> str:
+    return pick(typed or DEFAULT_LEVEL, {level: level for level in LEVELS}, "computer level")
+
+
+def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = None, secret: str | None = None) -> Sight:
+    """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
+    with store.read() as db:
+        limit = clock.limit_for(db, asker.user, deadline)
+        battle = _set_up(db, asker.guild, plan, secret)
+    with store.write() as db:
+        sitting = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
+        battles.put_plan(db, sitting.id, plan)
+    return sight_from(sitting, battle, asker.user, 0)
+
+
+def open_in_thread(
+    db: Db,
+    plan: Plan,
+    *,
+    guild: int | None,
+    channel: int,
+    gm: int | None,
+    teams: Mapping[str, Sequence[int]],
+    now: datetime,
+    limit: Limit | None = None,
+    parent: int | None = None,
+    crews: Mapping[str, Crew] | None = None,
+    level: str = DEFAULT_LEVEL,
+) -> int:
+    """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
+    battle = _set_up(db, guild, plan, None)
+    for tag, crew in (crews or {}).items():
+        battle.ships[tag].crew = crew
+    sitting = create(db, battle, guild, None, gm, limit, now, parent)
+    sitting.computers = dict.fromkeys(battle.sides, level)
+    for side, team in teams.items():
+        for user in team:
+            seats.sit(sitting, user, side)
+    sittings.save(db, sitting)
+    outbox.post(db, channel, Thread(sitting.id, battle.title))
+    return sitting.id
+
+
+def _set_up(db: Db, guild: int | None, plan: Plan, secret: str | None) -> Battle:
+    return set_up(
+        plan.scenario,
+        secret=secret or secrets.token_hex(16),
+        rules=plan.rules,
+        options=plan.options,
+        pace=plan.pace,
+        tables=battles.server_tables(db, guild),
+        classes=plan.classes,
+    )
+
+
+def create(
+    db: Db,
+    battle: Battle,
+    guild: int | None,
+    channel: int | None,
+    gm: int | None,
+    limit: Limit | None,
+    now: datetime,
+    parent: int | None = None,
+) -> Sitting:
+    sitting = Sitting(
+        kind=KIND,
+        title=battle.title,
+        guild=guild,
+        channel=channel,
+        gm=gm,
+        parent=parent,
+        sides=list(battle.sides),
+        moment="Lobby",
+        limit=limit,
+        active_at=now,
+    )
+    access.add(db, sitting)
+    battles.put_snapshot(db, sitting.id, 0, save(battle))
+    return sitting
+
+
+def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Sitting, Scenario], Scenario]) -> Sight:
+    """Sets a lobby's battle up afresh. The asker is its GM or a player; `change` checks anything finer."""
+    with changing(store, asker, KIND) as (db, sitting):
+        require_part(sitting, asker)
+        plan = battles.plan(db, sitting.id)
+        if sitting.status != "lobby" or not plan:
+            raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
+        before = current(db, sitting)
+        plan = replace(plan, scenario=change(db, sitting, plan.scenario), pace=before.pace)
+        battle = _set_up(db, sitting.guild, plan, before.secret)
+        if set(battle.sides) != set(sitting.sides):
+            raise Refusal(f"That would change the sides, which must stay {', '.join(sitting.sides)}.")
+        for tag, ship in battle.ships.items():
+            if tag in before.ships and before.ships[tag].design == ship.design:
+                battle.ships[tag].crew = before.ships[tag].crew
+        battles.put_plan(db, sitting.id, plan)
+        battles.put_snapshot(db, sitting.id, 0, save(battle))
+    return sight_from(sitting, battle, asker.user, 0)
+
+
+def start(store: Store, asker: Asker) -> Sitting:
+    with changing(store, asker, KIND) as (db, sitting):
+        seats.require_full(sitting, asker)
+        begin(db, sitting, asker.now)
+    if sitting.ticking and sitting.all_ready:
+        clock.proceed(store, asker.now, sitting.id, sitting.stop)
+    return sitting
+
+
+def begin(db: Db, sitting: Sitting, now: datetime) -> None:
+    """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the sitting."""
+    battle, stop = current(db, sitting), Stop()
+    for side in sitting.sides:
+        _deal(sitting, battle, side)
+    post(db, sitting, Opening(sitting.id, commitment(battle.secret)))
+    if sitting.stop:
+        stop = stand_in(db, sitting, sitting.stop)
+        announce(db, sitting, now, "This battle was imported. Whoever holds its file can read its dice secret.")
+    else:
+        take(battle, stop, Advanced())
+    arrive(db, sitting, battle, stop, now)
+
+
+def stand_in(db: Db, sitting: Sitting, number: int) -> Stop:
+    """The record for a new stop that takes the place of an old one, and of all that followed it."""
+    battles.undo_from(db, sitting.id, number)
+    return replace(battles.stop(db, sitting.id, number), steps=[], rolls=[], copy_of=number)
+
+
+def _deal(sitting: Sitting, battle: Battle, side: str) -> None:
+    """Shares out the ships that nobody claimed among the captains who claimed none. Craft go with their carrier."""
+    team = sitting.team(side)
+    takers = [seat for seat in team if not seat.ships]
+    held = {tag for seat in team for tag in seat.ships}
+    free = [
+        ship for ship in battle.ships.values() if ship.side == side and ship.fate == "present" and ship.tag not in held
+    ]
+    leaders = [ship for ship in free if not ship.docked_at]
+    if len(team) < 2 or not takers or len(leaders) < len(takers):
+        return
+    for place, leader in enumerate(leaders):
+        takers[place % len(takers)].ships += [ship.tag for ship in free if leader.tag in (ship.tag, ship.docked_at)]

@@ -1,0 +1,104 @@
+"""Sending sheets and locking them in."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from engine import referee
+from engine.battle import Battle, save
+from engine.refusal import Refusal
+from games.battles.looking import Sight, sight_from, sight_of
+from games.battles.record import KIND, Amended, Entry, Sheet
+from games.battles.stops import current, muster
+from games.sittings import clock
+from games.sittings.access import announce, changing, held, require_open, require_running, require_seat
+from games.sittings.records import Asker, Seat, Sitting
+from games.sittings.words import Who
+from games.store import Db, Store, battles, sittings
+
+
+class Given(NamedTuple):
+    echo: list[str]
+    sight: Sight  # with the orders in it
+    first: bool  # the captain's first word at this stop
+
+
+class Locked(NamedTuple):
+    how: Literal["waiting", "early", "played"]
+    sitting: Sitting  # as it stood before any play
+
+
+def give(store: Store, asker: Asker, text: str) -> Given:
+    """Merges a sheet into the asker's orders. A wrong one changes nothing."""
+    with held(store, asker, KIND) as sitting:
+        seat = _captain(sitting, asker)
+        with store.read() as db:
+            battle = current(db, sitting)
+        sheet, first = Sheet(seat.side, text, _own_ships(sitting, seat, battle)), not seat.acted
+        was_coasting = referee.coasting(battle, seat.side)
+        echo = referee.give_orders(battle, seat.side, text, sheet.ships)
+        if was_coasting and not referee.coasting(battle, seat.side):
+            seat.ready = False
+        with store.write() as db:
+            keep(db, sitting, battle, sheet)
+            clock.attend(db, sitting, seat, asker.now)
+            sittings.save(db, sitting)
+    return Given(echo, sight_from(sitting, battle, asker.user, sitting.stop), first)
+
+
+def _captain(sitting: Sitting, asker: Asker) -> Seat:
+    require_running(sitting)
+    seat = require_seat(sitting, asker.user)
+    if seat.side in sitting.out:
+        raise Refusal(f"{seat.side} has no more part in this battle.")
+    return seat
+
+
+def _own_ships(sitting: Sitting, seat: Seat, battle: Battle) -> list[str] | None:
+    theirs = {tag for mate in sitting.team(seat.side) if mate is not seat for tag in mate.ships}
+    return (
+        [tag for tag, ship in battle.ships.items() if ship.side == seat.side and tag not in theirs] if theirs else None
+    )
+
+
+def keep(db: Db, sitting: Sitting, battle: Battle, entry: Entry) -> None:
+    """Saves a change that was made while play waits. The caller saves the sitting, whose revision guards both."""
+    battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
+    if sitting.stop:
+        battles.log(db, sitting.id, sitting.stop, entry)
+
+
+def ready(store: Store, asker: Asker) -> Locked:
+    """Locks the asker's sheet in, and plays on if theirs was the last."""
+    with changing(store, asker, KIND) as (db, sitting):
+        seat = _captain(sitting, asker)
+        early = seat.side not in sitting.awaited
+        if early and sight_of(db, sitting, None).view.rules.by_minute:
+            raise Refusal(f"Play is not waiting for {seat.side} just now.")
+        seat.early, seat.ready = seat.early or early, not early
+        clock.attend(db, sitting, seat, asker.now)
+    # The flag is saved first, so that the clock plays the turn if the bot is killed here.
+    if sitting.ticking and sitting.all_ready:
+        clock.proceed(store, asker.now, sitting.id, sitting.stop)
+        return Locked("played", sitting)
+    return Locked("early" if early else "waiting", sitting)
+
+
+def unready(store: Store, asker: Asker) -> Sitting:
+    with changing(store, asker, KIND) as (db, sitting):
+        seat = _captain(sitting, asker)
+        seat.ready = seat.early = False
+        clock.attend(db, sitting, seat, asker.now)
+    return sitting
+
+
+def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str]) -> Sight:
+    """Changes a battle outside the rules, in its lobby or later. `change` checks the asker's authority, and returns
+    the words that follow their name in the announcement, as in "put Sam at the helm of U1"."""
+    with changing(store, asker, KIND) as (db, sitting):
+        require_open(sitting)
+        battle = current(db, sitting)
+        note = change(db, sight_from(sitting, battle, asker.user, sitting.stop), battle)
+        keep(db, sitting, battle, Amended(note, battle))
+        muster(sitting, battle)
+        announce(db, sitting, asker.now, Who(asker.user), f" {note}.")
+    return sight_from(sitting, battle, asker.user, sitting.stop)

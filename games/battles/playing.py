@@ -1,0 +1,62 @@
+"""Plays a battle on to where a person is needed. It is pure, so that it can run in a worker process."""
+
+import logging
+from typing import NamedTuple
+
+from engine import referee
+from engine.battle import Battle, load, save
+from engine.captains.levels import LEVELS
+from engine.refusal import Refusal
+from games.battles.record import Advanced, Conceded, Ended, Sheet, Stop
+
+log = logging.getLogger(__name__)
+
+# One report covers at most this much coasting.
+MOST_TURNS = 10
+
+
+class Outcome(NamedTuple):
+    state: bytes
+    stop: Stop
+    still_locked: set[str]
+
+
+def take(battle: Battle, stop: Stop, step: Sheet | Advanced | Conceded | Ended) -> None:
+    """Does one thing to the battle, and adds it to the stop's record with all that came of it."""
+    if isinstance(step, Sheet):
+        referee.give_orders(battle, step.side, step.text, step.ships)
+    else:
+        match step:
+            case Advanced():
+                played = referee.advance(battle)
+            case Conceded():
+                played = referee.concede(battle, step.side)
+            case Ended():
+                played = referee.end(battle, step.ending)
+        stop.events += played.events
+        stop.rolls += played.rolls
+    stop.steps.append(step)
+
+
+def play_on(state: bytes, previous: int, computers: dict[str, str], locked: set[str], watched: bool) -> Outcome:
+    """`locked` sides sent their next sheet early. A battle with no people in it is `watched`, a turn at a time."""
+    battle, stop, locked = load(state), Stop(previous), set(locked)
+    last_turn = battle.turn + (1 if watched else MOST_TURNS)
+    while True:
+        for side in battle.awaited:
+            if side in computers:
+                _ask_computer(battle, stop, side, computers[side])
+        take(battle, stop, Advanced())
+        answered = locked if battle.asking == "orders" else set()
+        needed = (side for side in battle.awaited if side not in computers and side not in answered)
+        if battle.result or battle.turn >= last_turn or not all(referee.coasting(battle, side) for side in needed):
+            return Outcome(save(battle), stop, locked)
+        locked -= answered.intersection(battle.awaited)
+
+
+def _ask_computer(battle: Battle, stop: Stop, side: str, level: str) -> None:
+    if text := LEVELS[level](referee.view(battle, side)):
+        try:
+            take(battle, stop, Sheet(side, text))
+        except Refusal:
+            log.exception("The computer's sheet was refused, so its standing orders run")

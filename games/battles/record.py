@@ -1,0 +1,69 @@
+"""All that is ever done to a battle, as data, so that it can be done again to check it."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.battle import Battle, Pace
+from engine.classes import ShipClass
+from engine.dice import Roll
+from engine.events import AnyEvent
+from engine.scenarios.format import Scenario
+
+KIND = "battle"
+
+
+class Plan(Struct, omit_defaults=True):
+    """What a battle is set up from."""
+
+    scenario: Scenario
+    rules: str | None = None
+    options: tuple[str, ...] = ()
+    pace: Pace = "auto"
+    classes: dict[str, ShipClass] = {}  # saved designs
+
+
+class Sheet(Struct, tag=True, omit_defaults=True):
+    side: str
+    text: str
+    ships: list[str] | None = None  # a team captain's own
+
+
+class Advanced(Struct, tag=True):
+    pass
+
+
+class Conceded(Struct, tag=True):
+    side: str
+
+
+class Ended(Struct, tag=True):
+    ending: Literal["agreement", "called off"]
+
+
+class Amended(Struct, tag=True):
+    """A change from outside the rules, such as a GM's edit."""
+
+    note: str
+    battle: Battle
+
+
+Entry = Sheet | Advanced | Conceded | Ended | Amended
+
+
+class Heading(Struct, omit_defaults=True):
+    number: int
+    moment: str
+    at: datetime
+    undone: bool = False  # by a rewind
+
+
+class Stop(Struct, omit_defaults=True):
+    """How play came to a stop."""
+
+    previous: int = 0  # the stop that it was played from
+    steps: list[Entry] = []
+    events: list[AnyEvent] = []
+    rolls: list[Roll] = []
+    copy_of: int | None = None  # after a rewind: the stop that this one stands in for

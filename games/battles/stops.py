@@ -1,0 +1,112 @@
+"""Brings a battle to each new stop: its snapshot, its record, who is awaited and the report, in one transaction."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from typing import TypeAlias
+
+import msgspec
+
+from engine import referee
+from engine.battle import Battle, load, save
+from engine.refusal import Refusal
+from engine.reports.status import moment
+from games.battles.playing import play_on
+from games.battles.record import KIND, Heading, Stop
+from games.sittings import clock
+from games.sittings.access import post
+from games.sittings.records import Sitting
+from games.store import Db, Store, battles, outbox, sittings
+from games.workers import heavy
+
+Listener: TypeAlias = Callable[[Db, Sitting, Battle, datetime], object]
+
+_listeners: list[Listener] = []
+
+
+class Report(outbox.Post, tag="battle.report"):
+    game: int
+    stop: int
+    waiting: list[int]
+    ping: list[int]
+    due: datetime | None
+
+
+class Finale(outbox.Post, tag="battle.finale"):
+    game: int
+
+
+def on_battle_end(listener: Listener) -> Listener:
+    """`listener(db, sitting, battle, now)` runs once for each battle, in the transaction that stores its result."""
+    _listeners.append(listener)
+    return listener
+
+
+def battle_at(db: Db, game: int, stop: int) -> Battle:
+    try:
+        return load(battles.snapshot(db, game, stop) or b"")
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise Refusal("This battle's save is damaged. /gm rewind goes back to the last good one.") from None
+
+
+def current(db: Db, sitting: Sitting) -> Battle:
+    return battle_at(db, sitting.id, sitting.stop)
+
+
+@clock.resolves(KIND)
+def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
+    with store.read() as db:
+        state = save(current(db, sitting))
+    teams = {side: [seat for seat in sitting.team(side) if not seat.idle] for side in sitting.sides}
+    locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
+    outcome = heavy(play_on, state, sitting.stop, sitting.computers, locked, not any(teams.values()))
+    for seat in sitting.seats:
+        seat.early = seat.early and seat.side not in locked - outcome.still_locked
+    battle = load(outcome.state)
+    with store.write() as db:
+        clock.close_stop(db, sitting, now)
+        arrive(db, sitting, battle, outcome.stop, now, _ready_already(sitting, battle))
+        sittings.save(db, sitting)
+
+
+def _ready_already(sitting: Sitting, battle: Battle) -> list[int]:
+    """Those who are coasting, and those whose early sheets now fall due."""
+    coasting = {side for side in battle.awaited if referee.coasting(battle, side)}
+    ready = []
+    for seat in sitting.seats:
+        if seat.early and seat.side in battle.awaited and battle.asking == "orders":
+            seat.early = False
+            ready.append(seat.user)
+        elif seat.side in coasting:
+            ready.append(seat.user)
+    return ready
+
+
+def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, ready: Iterable[int] = ()) -> None:
+    """The caller saves the sitting."""
+    muster(sitting, battle)
+    now_at = moment(referee.view(battle, None))
+    if battle.result:
+        clock.finish(sitting, now_at)
+        ping = []
+    else:
+        ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
+    battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
+    battles.add_stop(db, sitting.id, Heading(sitting.stop, now_at, now), stop)
+    waiting = [seat.user for seat in sitting.waiting_for]
+    post(db, sitting, Report(sitting.id, sitting.stop, waiting, ping, sitting.due if sitting.ticking else None))
+    if battle.result:
+        post(db, sitting, Finale(sitting.id))
+        for listener in _listeners:
+            listener(db, sitting, battle, now)
+
+
+def muster(sitting: Sitting, battle: Battle) -> None:
+    """Works out which sides and captains still have something to command."""
+    in_play = {ship.side for ship in battle.ships.values() if ship.fate in ("present", "due")}
+    sitting.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
+    for side in sitting.sides:
+        team = sitting.team(side)
+        active = [ship.tag for ship in battle.ships.values() if ship.side == side and ship.fate == "present"]
+        busy = [seat for seat in team if any(sitting.commands(seat, tag) for tag in active)] or team
+        for seat in team:
+            seat.idle = side in sitting.out or seat not in busy

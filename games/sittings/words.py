@@ -1,0 +1,49 @@
+"""Sentences that name people, times and channels, and the posts that carry them."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from msgspec import Struct
+
+from games.store.outbox import Post
+
+
+class Who(Struct, frozen=True, tag=True):
+    user: int
+
+
+class When(Struct, frozen=True, tag=True):
+    at: datetime
+
+
+class Where(Struct, frozen=True, tag=True):
+    channel: int
+
+
+Word = str | Who | When | Where
+Words = list[Word]
+
+
+class Notice(Post, tag="sitting.notice"):
+    words: Words
+    ping: tuple[int, ...] = ()
+
+
+class Reminder(Post, tag="sitting.reminder"):
+    """It is dropped if those awaited have answered by the time that it can be sent."""
+
+    game: int
+    stop: int
+    users: list[int]
+    direct: bool = False
+
+
+class SeatOffer(Post, tag="sitting.offer"):
+    game: int
+    side: str
+    user: int | None  # who is missing; None if the side has no captain at all
+
+
+def people(users: Iterable[int]) -> Words:
+    words: Words = [word for user in users for word in (", ", Who(user))]
+    return words[1:]

@@ -1,0 +1,106 @@
+"""Battles: a snapshot and a record for each stop, the log of orders, and each server's own tables."""
+
+from datetime import UTC, datetime
+
+import msgspec
+from sqlite_utils import Migrations
+
+from engine.tables import Tables
+from games.battles.record import Entry, Heading, Plan, Stop
+from games.store import Db
+
+migrations = Migrations("battles")
+
+_encode = msgspec.json.Encoder().encode
+_entry, _stop = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Stop)
+
+
+@migrations()
+def create(db: Db) -> None:
+    battle = "battle INTEGER NOT NULL REFERENCES sittings ON DELETE CASCADE, stop INTEGER NOT NULL"
+    # The latest snapshot takes each order as it comes, so it is kept apart from the events, which are large.
+    db.execute(f"CREATE TABLE battle_snapshots ({battle}, state BLOB NOT NULL, PRIMARY KEY (battle, stop))")
+    db.execute(
+        f"""CREATE TABLE battle_stops (
+            {battle}, moment TEXT NOT NULL, at REAL NOT NULL, undone INTEGER NOT NULL, record BLOB NOT NULL,
+            PRIMARY KEY (battle, stop)
+        )"""
+    )
+    db.execute(f"CREATE TABLE battle_log (id INTEGER PRIMARY KEY, {battle}, entry BLOB NOT NULL)")
+    db.execute("CREATE INDEX battle_log_battle ON battle_log (battle, id)")
+    db.execute(
+        """CREATE TABLE battle_plans (
+            battle INTEGER PRIMARY KEY REFERENCES sittings ON DELETE CASCADE, plan BLOB NOT NULL
+        )"""
+    )
+    db.execute("CREATE TABLE server_tables (guild INTEGER PRIMARY KEY, tables BLOB NOT NULL)")
+
+
+def plan(db: Db, battle: int) -> Plan | None:
+    row = db.execute("SELECT plan FROM battle_plans WHERE battle = ?", [battle]).fetchone()
+    return msgspec.json.decode(row[0], type=Plan) if row else None
+
+
+def put_plan(db: Db, battle: int, plan: Plan) -> None:
+    db.execute("INSERT OR REPLACE INTO battle_plans VALUES (?, ?)", [battle, _encode(plan)])
+
+
+def snapshot(db: Db, battle: int, stop: int) -> bytes | None:
+    query = "SELECT CAST(state AS BLOB) FROM battle_snapshots WHERE battle = ? AND stop = ?"
+    row = db.execute(query, [battle, stop]).fetchone()
+    return bytes(row[0]) if row else None
+
+
+def put_snapshot(db: Db, battle: int, stop: int, state: bytes) -> None:
+    db.execute(
+        "INSERT INTO battle_snapshots VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state",
+        [battle, stop, state],
+    )
+
+
+def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
+    db.execute(
+        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?)",
+        [battle, heading.number, heading.moment, heading.at.timestamp(), heading.undone, _encode(stop)],
+    )
+
+
+def stop(db: Db, battle: int, number: int) -> Stop:
+    """What led to a stop. Nothing leads to the lobby."""
+    query = "SELECT CAST(record AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?"
+    row = db.execute(query, [battle, number]).fetchone()
+    return _stop.decode(row[0]) if row else Stop()
+
+
+def headings(db: Db, battle: int) -> list[Heading]:
+    rows = db.execute("SELECT stop, moment, at, undone FROM battle_stops WHERE battle = ? ORDER BY stop", [battle])
+    return [
+        Heading(number, moment, datetime.fromtimestamp(at, UTC), bool(undone)) for number, moment, at, undone in rows
+    ]
+
+
+def undo_from(db: Db, battle: int, stop: int) -> None:
+    db.execute("UPDATE battle_stops SET undone = 1 WHERE battle = ? AND stop >= ? AND NOT undone", [battle, stop])
+
+
+def log(db: Db, battle: int, stop: int, entry: Entry) -> None:
+    db.execute("INSERT INTO battle_log VALUES (NULL, ?, ?, ?)", [battle, stop, _encode(entry)])
+
+
+def entries(db: Db, battle: int) -> dict[int, list[Entry]]:
+    """What was entered while play waited, by stop."""
+    found: dict[int, list[Entry]] = {}
+    for number, entry in db.execute("SELECT stop, entry FROM battle_log WHERE battle = ? ORDER BY id", [battle]):
+        found.setdefault(number, []).append(_entry.decode(entry))
+    return found
+
+
+def server_tables(db: Db, guild: int | None) -> Tables | None:
+    row = db.execute("SELECT tables FROM server_tables WHERE guild = ?", [guild]).fetchone()
+    return msgspec.json.decode(row[0], type=Tables) if row else None
+
+
+def put_server_tables(db: Db, guild: int, tables: Tables | None) -> None:
+    db.execute("DELETE FROM server_tables WHERE guild = ?", [guild])
+    if tables:
+        db.execute("INSERT INTO server_tables VALUES (?, ?)", [guild, _encode(tables)])
