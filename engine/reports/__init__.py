@@ -1,0 +1,1 @@
+"""A battle in plain words, made from a view and its events."""

@@ -1,0 +1,106 @@
+"""Every roll of a stop, in the order that it was made."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from engine.events import (
+    Announced,
+    Arrived,
+    Damaged,
+    Event,
+    Fired,
+    Gone,
+    Launched,
+    Moved,
+    Noted,
+    Repaired,
+    Stressed,
+    Warned,
+    seen_by,
+)
+from engine.reports.words import Section, called, count, ending, sentence, system_lost, whereabouts
+from engine.view import View
+
+
+def detail(view: View, events: Iterable[Event]) -> list[Section]:
+    """A section for each minute or turn in which anything happened, then where each ship went."""
+    seen = seen_by(events, view.side)
+    sections = []
+    told = [(event, words) for event in seen if (words := tell(view, event))]
+    for (turn, minute), group in groupby(told, key=lambda pair: (pair[0].turn, pair[0].minute)):
+        title = f"Turn {turn}, minute {minute}" if minute else f"Turn {turn}"
+        sections.append(Section(title, [words for _, words in group]))
+    if moves := _moves(view, seen):
+        sections.append(Section("Moves", moves))
+    return sections or [Section("Nothing happened", [])]
+
+
+def tell(view: View, event: Event) -> str | None:
+    """One event as a sentence. Moves have none: they are too many, and the map shows them."""
+    match event:
+        case Fired():
+            return _shot(view, event)
+        case Damaged():
+            return _damage(view, event)
+        case Gone():
+            return f"{called(view, event.tag)} {ending(view, event)}."
+        case Launched():
+            return f"{event.by} launched {event.what} {event.tag}{whereabouts(view, event.at)}."
+        case Arrived():
+            return f"{called(view, event.tag)} arrived{whereabouts(view, event.at)}."
+        case Stressed():
+            outcome = "broke up" if event.roll <= event.chance else "held together"
+            return f"{event.tag} risked breaking up: {event.chance}%, rolled {event.roll}, {outcome}."
+        case Repaired():
+            return _repair(view, event)
+        case Noted() | Warned():
+            return sentence(f"{event.tag} {event.text}")
+        case Announced():
+            return sentence(event.text)
+    return None
+
+
+def _shot(view: View, shot: Fired) -> str:
+    parts = [f"#{shot.number} {shot.tag} {view.tables.name(shot.weapon)} at {shot.target}"]
+    if view.tables.weapons[shot.weapon].range and not view.rules.guessed_ranges:
+        parts.append(f"range {shot.odds.range}")
+    if shot.aim:
+        parts.append(f"aimed at its {view.tables.name(shot.aim)}")
+    if shot.icms:
+        parts.append(f"met by {count(shot.icms, 'ICM')}")
+    return f"{', '.join(parts)}: {shot.chance}%, rolled {shot.roll}, {'HIT' if shot.hit else 'miss'}."
+
+
+def _damage(view: View, damage: Damaged) -> str:
+    source = view.tables.name(damage.cause) if damage.shot is None else f"#{damage.shot}"
+    if damage.table_roll is not None:
+        source += f" (table {damage.table_roll}{f'{damage.modifier:+}' if damage.modifier else ''})"
+    results = list(filter(None, [system_lost(view, damage)]))
+    if damage.points:
+        dice = ", ".join(filter(None, ["+".join(map(str, damage.dice)), "doubled" * (damage.effect == "double hull")]))
+        results.append(f"{damage.points} hull{f' (dice {dice})' if dice else ''}, {max(damage.hull, 0)} left")
+    return f"{damage.tag} damaged by {source}: {'; '.join(results) or 'no effect'}."
+
+
+def _repair(view: View, repair: Repaired) -> str:
+    if repair.success:
+        outcome = f"{repair.hull} hull restored" if repair.hull else "repaired"
+    else:
+        outcome = "beyond repair here" if repair.ruined else "failed"
+    job = view.tables.name(repair.job)
+    return f"{repair.tag} worked on {job}: {repair.points} DCR, rolled {repair.roll}, {outcome}."
+
+
+def _moves(view: View, events: list[Event]) -> list[str]:
+    firsts: dict[str, Moved] = {}
+    lasts: dict[str, Moved] = {}
+    for event in events:
+        if isinstance(event, Moved) and event.path:
+            firsts.setdefault(event.tag, event)
+            lasts[event.tag] = event
+    geometry, lines = view.geometry, []
+    for tag, last in lasts.items():
+        start, end = firsts[tag].path[0], last.path[-1]
+        route = f"{geometry.place(start)} to {geometry.place(end)}, " if start != end else ""
+        lines.append(f"{tag}: {'' if view.rules.guessed_ranges else route}facing {geometry.heading(last.facing)}.")
+    return lines

@@ -1,0 +1,193 @@
+"""The position in words: the moment, one ship, and the whole battle."""
+
+from collections.abc import Iterator
+from math import dist
+
+from engine.refusal import Refusal, quote
+from engine.reports.words import (
+    FATE_WORDS,
+    FAULT_WORDS,
+    Section,
+    called,
+    count,
+    length,
+    listing,
+    offset,
+    whereabouts,
+)
+from engine.ships import Craft, Seeker, Ship, System
+from engine.view import View
+
+
+def moment(view: View) -> str:
+    """Where play has stopped."""
+    if view.result:
+        return "The battle is over"
+    if view.asking == "set-up":
+        return "Set-up"
+    if view.minute:
+        return f"Turn {view.turn}, minute {view.minute}"
+    if view.asking == "initiative" or view.rules.initiative:
+        return f"Turn {view.turn}"
+    return f"Turn {view.turn}, {view.mover} to move"
+
+
+def known_ship(view: View, tag: str) -> Ship:
+    if tag not in view.ships:
+        raise Refusal(f"There is no ship {quote(tag)} in sight.")
+    return view.ships[tag]
+
+
+def course(view: View, craft: Craft) -> str:
+    """Place, facing and motion."""
+    if isinstance(craft, Ship) and craft.docked_at:
+        return f"docked at {craft.docked_at}"
+    if isinstance(craft, Ship) and craft.orbit:
+        motion = f"orbiting {view.planets[craft.orbit.planet].name}"
+    else:
+        motion = view.rules.movement.motion_words(craft)
+    parts = (whereabouts(view, craft.at).strip(), f"facing {view.geometry.heading(craft.facing)}", motion)
+    return ", ".join(filter(None, parts))
+
+
+def nearest_enemy(view: View, craft: Craft) -> Ship | None:
+    xy = view.geometry.xy
+    here = xy(craft.at)
+    enemies = (ship for ship in view.ships.values() if ship.side != craft.side and ship.targetable)
+    return min(enemies, key=lambda ship: dist(here, xy(ship.at)), default=None)
+
+
+def troubles(view: View, ship: Ship) -> list[str]:
+    """Damage other than to the hull."""
+    found = [FAULT_WORDS[fault] for fault in ship.faults]
+    if ship.adf < ship.design.adf:
+        found.append(f"ADF {ship.adf:g} of {ship.design.adf:g}")
+    if ship.mr < ship.design.mr:
+        found.append(f"MR {ship.mr} of {ship.design.mr}")
+    out = [system.code for system in (*ship.weapons, *ship.defences.values()) if system.out]
+    return [*found, f"{listing(out)} out"] if out else found
+
+
+def stance(view: View, ship: Ship) -> list[str]:
+    """What a ship has switched on or off."""
+    states = {
+        f"{view.tables.name(ship.screen or '')} up": ship.screen,
+        "masked": ship.masked,
+        "evading": ship.evading,
+        "reactor off": not ship.reactor,
+        "window on": ship.window,
+    }
+    return [words for words, holds in states.items() if holds]
+
+
+def ship_status(view: View, tag: str) -> Section:
+    """A ship's record sheet in words, or a seeker's."""
+    if seeker := view.seekers.get(tag) or view.own.dormant.get(tag):
+        return Section(f"{tag}, {seeker.side} seeker", [_seeker_line(view, seeker)])
+    if tag not in view.ships and (seen := view.own.sightings.get(tag)):
+        return Section(f"{called(view, tag)}, {seen.side} {seen.class_name}", [_sighting_line(view, tag)])
+    ship = known_ship(view, tag)
+    design = ship.design
+    lines = [
+        situation(view, ship),
+        f"Hull {max(ship.hull, 0)}/{design.hull}, ADF {ship.adf:g}/{design.adf:g}, MR {ship.mr}/{design.mr}, "
+        f"DCR {ship.dcr}.",
+    ]
+    lists = {
+        "Weapons": [_system(view, ship, weapon) for weapon in ship.weapons] or ["none"],
+        "Defences": [_system(view, ship, defence) for defence in ship.defences.values()] or ["none"],
+    }
+    lines += [f"{heading}: {', '.join(items)}." for heading, items in (lists | remarks(view, ship)).items()]
+    if ship.fate == "present" and (enemy := nearest_enemy(view, ship)):
+        lines.append(f"Nearest enemy: {enemy.tag}, {offset(view, ship.at, enemy.at)}.")
+    return Section(f"{called(view, tag)}, {ship.side} {ship.class_name}", lines)
+
+
+def situation(view: View, ship: Ship) -> str:
+    """Its course, or what became of it, as a sentence."""
+    words = course(view, ship) if ship.fate == "present" else _fate(view, ship)
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def remarks(view: View, ship: Ship) -> dict[str, list[str]]:
+    """Whatever else there is to say of a ship, under headings."""
+    ledger = ship.ledger
+    lists = {
+        "Damage": troubles(view, ship),
+        "Beyond repair here": [view.tables.name(job) for job in ship.ruined],
+        "Now": stance(view, ship),
+        "Docked here": [s.tag for s in view.ships.values() if s.docked_at == ship.tag and s.fate == "present"],
+        "Crew": [f"{name} ({station})" for station, name in ship.crew.names.items()],
+        "Stores": [f"{ledger.fuel:,} fuel", f"{ledger.seu:,.0f} SEU", f"{ledger.panels:,} m² of panels"]
+        if ledger
+        else [],
+    }
+    return {heading: items for heading, items in lists.items() if items}
+
+
+def position(view: View) -> list[Section]:
+    """All that a map shows, in words."""
+    rules = " + ".join((view.rules.name, *view.rules.options))
+    sections = [Section(f"{view.title}: {moment(view)}", [f"Rules: {rules}. Ends after turn {view.turn_limit}."])]
+    sections += [Section(side, list(_side_lines(view, side)) or ["None in sight."]) for side in view.sides]
+    if terrain := list(terrain_lines(view)):
+        sections.append(Section("Also on the map", terrain))
+    return sections
+
+
+def terrain_lines(view: View) -> Iterator[str]:
+    for planet in view.planets:
+        yield f"{planet.name}, {'a planet' if planet.gravity else 'an asteroid'}{whereabouts(view, planet.at)}."
+    if view.asking == "set-up" and not view.rules.guessed_ranges:
+        for side, zone in view.zones.items():
+            yield f"{side} sets up within {length(view, zone.radius)} of {view.geometry.place(zone.centre)}."
+    if mines := view.own.mines:
+        places = "" if view.rules.guessed_ranges else ": " + "; ".join(view.geometry.place(mine.at) for mine in mines)
+        yield f"{count(len(mines), 'mine')} of yours{places}."
+
+
+def _side_lines(view: View, side: str) -> Iterator[str]:
+    ships = [ship for ship in view.ships.values() if ship.side == side]
+    for ship in sorted(ships, key=lambda ship: ship.fate != "present"):
+        name = f"{called(view, ship.tag)} ({ship.class_name})"
+        if ship.fate != "present":
+            yield f"{name}: {_fate(view, ship)}."
+            continue
+        state = ", ".join([f"Hull {ship.hull}/{ship.design.hull}", *troubles(view, ship), *stance(view, ship)])
+        enemy = None if ship.docked_at else nearest_enemy(view, ship)
+        threat = f" {enemy.tag} is {offset(view, ship.at, enemy.at)}." if enemy else ""
+        yield f"{name}: {course(view, ship)}. {state}.{threat}"
+    for seeker in (*view.seekers.values(), *view.own.dormant.values()):
+        if seeker.side == side:
+            yield f"{seeker.tag}: {_seeker_line(view, seeker)}"
+    for tag, seen in view.own.sightings.items():
+        if seen.side == side and tag not in view.ships:
+            yield f"{called(view, tag)} ({seen.class_name}): {_sighting_line(view, tag)}"
+
+
+def _seeker_line(view: View, seeker: Seeker) -> str:
+    if seeker.tag in view.own.dormant:
+        return f"Seeker lying dormant{whereabouts(view, seeker.at)}."
+    fuel = f", fuel {seeker.fuel}" if view.rules.steered_seekers else ""
+    target = view.own.targets.get(seeker.tag)
+    return f"Seeker {course(view, seeker)}{fuel}{f', hunting {target}' if target else ''}."
+
+
+def _sighting_line(view: View, tag: str) -> str:
+    seen = view.own.sightings[tag]
+    return f"Last seen in turn {seen.turn}{whereabouts(view, seen.at)}, facing {view.geometry.heading(seen.facing)}."
+
+
+def _fate(view: View, ship: Ship) -> str:
+    if ship.fate == "due" and (arrival := view.arrivals.get(ship.tag)):
+        times = [f"in turn {arrival.turn}"] if arrival.turn else []
+        times += [f"once {arrival.after} is gone"] if arrival.after else []
+        return f"due {' or '.join(times)}".strip()
+    return f"destroyed by {ship.killed_by}" if ship.killed_by else FATE_WORDS[ship.fate]
+
+
+def _system(view: View, ship: Ship, system: System) -> str:
+    name = view.tables.name(system.code)
+    if system.full is not None:
+        name += f" {view.rounds(ship, system)}/{system.full}"
+    return f"{name} (out)" if system.out else name

@@ -1,0 +1,189 @@
+"""The report of a stop: what mattered first, then the rest by ship."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from engine.events import Announced, Arrived, Event, Gone, Launched, Warned, seen_by
+from engine.reports.detail import detail, tell
+from engine.reports.status import moment, nearest_enemy
+from engine.reports.summary import verdict
+from engine.reports.tally import Record, tally
+from engine.reports.words import called, count, ending, length, listing, sentence, system_lost, whereabouts, within
+from engine.ships import Ship
+from engine.view import View
+
+__all__ = ["Report", "detail", "private_notes", "recap", "report", "span"]
+
+# Leaves room in one message for who is awaited, and for escaping.
+ROOM = 1400
+HEADLINE_ROOM = 700
+CRIPPLING = ("lose all ADF", "lose all MR", "disastrous fire")
+CRIPPLING_FAULTS = ("fire", "navigation", "power")
+# The share of its hull that a ship must lose at once to make the headlines.
+HEAVY = 1 / 3
+
+_QUESTIONS = {
+    "set-up": "Next: place your ships.",
+    "initiative": "Next: the side with the initiative chooses to move first or last.",
+    "defensive fire": "Next: defensive fire.",
+    "offensive fire": "Next: offensive fire.",
+}
+
+
+class Report(NamedTuple):
+    title: str
+    headlines: list[str]
+    ships: list[str]
+    question: str  # what play has stopped for; empty once it is over
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.title, *self.headlines, *self.ships, self.question]))
+
+
+def report(view: View, events: Iterable[Event]) -> Report:
+    """What happened since the last stop."""
+    return _report(view, seen_by(events, view.side), dated=False)
+
+
+def recap(view: View, events: Iterable[Event]) -> Report:
+    """The same over any number of turns, with the turn of each loss and arrival."""
+    return _report(view, seen_by(events, view.side), dated=True)
+
+
+def private_notes(view: View, events: Iterable[Event]) -> list[str]:
+    """What this side knows and the channel does not, each thing once."""
+    notes: dict[str, None] = {}
+    for event in seen_by(events, view.side):
+        if (event.audience is not None or isinstance(event, Warned)) and (words := tell(view, event)):
+            notes[words] = None
+    return list(notes)
+
+
+def span(view: View, events: Sequence[Event]) -> str:
+    """The stretch of play that some events cover: `Turn 3, minutes 1–4`."""
+    played = [event for event in events if not isinstance(event, Warned | Announced)]
+    if not played or view.asking == "set-up":
+        return moment(view)
+    first, last = played[0].turn, played[-1].turn
+    # Reinforcements come as the next turn opens, which is not yet play in that turn.
+    if last > first and all(isinstance(event, Arrived) for event in played if event.turn == last):
+        last -= 1
+    if first != last:
+        return f"Turns {first}–{last}"
+    minutes = [event.minute for event in played if event.minute and event.turn == first]
+    if not minutes or (min(minutes), max(minutes)) == (1, 10):
+        return f"Turn {first}"
+    start, end = min(minutes), max(minutes)
+    return f"Turn {first}, minute {start}" if start == end else f"Turn {first}, minutes {start}–{end}"
+
+
+def _report(view: View, events: list[Event], dated: bool) -> Report:
+    records = tally(events)
+    title, question = f"{view.title}: {span(view, events)}", _question(view)
+    headlines = within(list(_headlines(view, events, records, dated)), HEADLINE_ROOM, "…and {} more in the detail.")
+    ships = [ship for ship in view.ships.values() if ship.tag in records]
+    lines = [line for ship in ships if (line := _ship_line(view, ship, records[ship.tag], dated))]
+    room = ROOM - len(str(Report(title, headlines, [], question)))
+    if sum(len(line) + 1 for line in lines) > room:
+        # Too many for one message: each side's totals, then the worst hurt.
+        ships.sort(key=lambda ship: (ship.fate != "present", -records[ship.tag].taken / ship.design.hull))
+        lines = [
+            *_side_totals(view, records),
+            *filter(None, (_ship_line(view, s, records[s.tag], dated) for s in ships)),
+        ]
+    if not view.result and not any(record.shots for record in records.values()):
+        lines += _standoff(view)
+    return Report(title, headlines, within(lines, room, "…and {} more in the detail."), question)
+
+
+def _headlines(view: View, events: list[Event], records: dict[str, Record], dated: bool) -> Iterator[str]:
+    def when(event: Event) -> str:
+        return f" in turn {event.turn}" if dated else ""
+
+    if view.result:
+        yield verdict(view.result)
+    gone = [event for event in events if isinstance(event, Gone)]
+    for event in sorted(gone, key=lambda event: event.fate != "destroyed"):
+        if not event.seeker:
+            yield f"{called(view, event.tag)} {ending(view, event)}{when(event)}."
+    for tag, record in records.items():
+        ship = view.ships.get(tag)
+        if ship and ship.fate == "present" and not dated and (blows := _crippling(view, ship, record)):
+            yield f"{called(view, tag)} is hit hard: {', '.join(blows)}."
+    yield from _launches(view, events, dated)
+    for arrival in events:
+        if isinstance(arrival, Arrived):
+            yield f"{called(view, arrival.tag)} arrived{when(arrival) or whereabouts(view, arrival.at)}."
+    if not dated:
+        yield from (f"Seeker {event.tag} {ending(view, event)}." for event in gone if event.seeker)
+        yield from dict.fromkeys(sentence(event.text) for event in events if isinstance(event, Announced))
+
+
+def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
+    blows = [f"lost {record.taken} hull"] if record.taken >= ship.design.hull * HEAVY else []
+    for damage in record.damage:
+        if damage.effect in CRIPPLING or damage.system in CRIPPLING_FAULTS:
+            blows.append(system_lost(view, damage) or "")
+    return list(dict.fromkeys(filter(None, blows)))
+
+
+def _launches(view: View, events: list[Event], dated: bool) -> Iterator[str]:
+    launched: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for event in events:
+        if isinstance(event, Launched):
+            launched[event.by, event.what].append(event.tag)
+    for (by, what), tags in launched.items():
+        things = count(len(tags), what) if dated else f"{what}{'s' * (len(tags) > 1)} {listing(tags)}"
+        yield f"{called(view, by)} launched {things}."
+
+
+def _ship_line(view: View, ship: Ship, record: Record, dated: bool) -> str | None:
+    parts = []
+    if record.shots:
+        targets = listing((tag for tag, _ in record.targets.most_common()), most=3)
+        score = f"{record.hits} of {count(record.shots, 'shot')} hit {targets}"
+        missed = f"{count(record.shots, 'shot')} missed {targets}"
+        parts.append(f"{score}{f' for {record.dealt}' if record.dealt else ''}" if record.hits else missed)
+    if ship.fate == "present":
+        if record.taken:
+            parts.append(f"took {record.taken}, hull {ship.hull}/{ship.design.hull}")
+        if lost := list(dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))):
+            parts.append(listing(lost, most=4))
+        if mended := dict.fromkeys(view.tables.name(repair.job) for repair in record.repairs if repair.success):
+            parts.append(f"repaired {listing(mended, most=4)}")
+        if not dated:
+            parts += {note.topic: note.text.rstrip(".") for note in record.notes}.values()
+    return f"{called(view, ship.tag)}: {'; '.join(parts)}." if parts else None
+
+
+def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
+    for side in view.sides:
+        own = [record for tag, record in records.items() if tag in view.ships and view.ships[tag].side == side]
+        if shots := sum(record.shots for record in own):
+            hits, dealt = sum(record.hits for record in own), sum(record.dealt for record in own)
+            yield f"{side}: {hits} of {count(shots, 'shot')} hit for {dealt}."
+
+
+def _standoff(view: View) -> list[str]:
+    """With no shots to tell of, how near the sides are."""
+    geometry = view.geometry
+    pairs = [(ship, enemy) for ship in view.ships.values() if ship.targetable and (enemy := nearest_enemy(view, ship))]
+    if not pairs or view.rules.guessed_ranges or view.asking == "set-up":
+        return []
+    a, b = min(pairs, key=lambda pair: geometry.distance(pair[0].at, pair[1].at))
+    (x, y), (other_x, other_y) = geometry.xy(a.at), geometry.xy(b.at)
+    (dx, dy), (other_dx, other_dy) = (geometry.xy(view.drift(ship)) for ship in (a, b))
+    opening = round((other_x - x) * (other_dx - dx) + (other_y - y) * (other_dy - dy), 6)
+    trend = " and closing" if opening < 0 else " and opening" if opening > 0 else ""
+    return [f"{a.tag} and {b.tag} are {length(view, geometry.range(a.at, b.at))} apart{trend}."]
+
+
+def _question(view: View) -> str:
+    if view.result:
+        return ""
+    if view.asking == "defence":
+        shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in view.volley)
+        return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
+    asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view)[1:]}."
+    return f"Play stopped early: {sentence(view.news)} {asked}" if view.news else asked

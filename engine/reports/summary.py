@@ -1,0 +1,64 @@
+"""How a battle ended, and each ship's record."""
+
+from collections.abc import Iterable
+
+from engine.battle import Result
+from engine.events import Event, seen_by
+from engine.reports.tally import Record, tally
+from engine.reports.words import FATE_WORDS, Section, called, count, ending, listing
+from engine.ships import Ship
+from engine.view import View
+
+_HOW = {
+    "last side": "",
+    "concession": " by concession",
+    "agreement": " by agreement",
+    "turn limit": " at the turn limit",
+}
+
+
+def verdict(result: Result) -> str:
+    if result.ending == "called off":
+        return "The battle was called off."
+    if result.winner is None:
+        return f"The battle is a draw{_HOW[result.ending]}."
+    grade = result.grades.get(result.winner, "none")
+    return f"{result.winner} wins{'' if grade == 'none' else f' a {grade} victory'}{_HOW[result.ending]}."
+
+
+def summary(view: View, events: Iterable[Event]) -> list[Section]:
+    """From all of a battle's events."""
+    seen = seen_by(events, view.side)
+    records = tally(seen)
+    turns = max((event.turn for event in seen), default=0)
+    shots, hits = sum(r.shots for r in records.values()), sum(r.hits for r in records.values())
+    lines = [verdict(view.result)] if view.result else []
+    lines.append(f"{count(turns, 'turn')}, {count(shots, 'shot')}, {count(hits, 'hit')}.")
+    best = max(view.ships, key=lambda tag: (len(records[tag].kills), records[tag].dealt), default=None)
+    if best and (records[best].dealt or records[best].kills):
+        lines.append(f"Top gun: {called(view, best)}.")
+    return [Section(view.title, lines), *(_side(view, side, records) for side in view.sides)]
+
+
+def _side(view: View, side: str, records: dict[str, Record]) -> Section:
+    ships = [ship for ship in view.ships.values() if ship.side == side]
+    lost = sum(ship.fate in ("destroyed", "surrendered") for ship in ships)
+    grade = view.result.grades.get(side, "none") if view.result else "none"
+    earned = "" if grade == "none" else f"earned a {grade} victory, "
+    title = f"{side}: {earned}lost {lost} of {count(len(ships), 'ship')}"
+    return Section(title, [_service(view, ship, records[ship.tag]) for ship in ships])
+
+
+def _service(view: View, ship: Ship, record: Record) -> str:
+    if ship.fate == "present":
+        fate = f"survived with hull {ship.hull}/{ship.design.hull}"
+    elif ship.fate == "due":
+        fate = "never arrived"
+    else:
+        fate = f"{ending(view, record.gone)} in turn {record.gone.turn}" if record.gone else FATE_WORDS[ship.fate]
+    parts = [f"{called(view, ship.tag)} {fate}."]
+    if record.shots:
+        parts.append(f"Hit with {record.hits} of {count(record.shots, 'shot')} for {record.dealt} hull.")
+    if record.kills:
+        parts.append(f"Destroyed {listing(record.kills)}.")
+    return " ".join(parts)

@@ -1,0 +1,116 @@
+"""The ground of a pane: its grid, the coordinates along its edges, and its scale."""
+
+from functools import lru_cache
+from itertools import count
+from math import ceil, floor
+
+from PIL import Image, ImageDraw
+
+from engine.reports.words import length
+from engine.space.hexes import COLUMN
+from engine.view import View
+from images.canvas import FINE, Canvas
+from images.framing import Viewport
+from images.labels import Box, Placer
+from images.lettering import measure
+from images.palette import GRID, INK, MUTED, PANEL, RULE, SPACE
+
+_TEXT = 34
+_RULER = 46
+
+
+def ground(view: View, port: Viewport, scale: float) -> Canvas:
+    """Hexes where they are large enough to see; otherwise lines at the numbered columns and rows."""
+    width, height = port.box.width, port.box.height
+    canvas = Canvas(width, height, scale, None if port.hexes else SPACE)
+    if view.rules.guessed_ranges:
+        return canvas
+    if port.hexes:
+        _tile(canvas, port)
+        return canvas
+    columns, rows = _marks(port)
+    for _, x in columns:
+        canvas.box(Box(x - 1, 0, x + 1, height), GRID)
+    for _, y in rows:
+        canvas.box(Box(0, y - 1, width, y + 1), GRID)
+    return canvas
+
+
+class Rulers:
+    """Takes its room before the ships do, and is drawn after them."""
+
+    def __init__(self, view: View, port: Viewport, placer: Placer) -> None:
+        self.columns, self.rows = _marks(port)
+        self.side = max((measure(_number(row), _TEXT) for row, _ in self.rows), default=0) + 20
+        span = _round_up(130 / port.unit)
+        self.bar, self.words = span * port.unit, length(view, span)
+        width, height = port.box.width, port.box.height
+        self.key = Box(width - self.bar - measure(self.words, _TEXT) - 56, height - _RULER - 6, width, height)
+        for box in (Box(0, 0, width, _RULER), Box(0, 0, self.side, height), self.key):
+            placer.reserve(box)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.box(Box(0, 0, canvas.width, _RULER), SPACE)
+        canvas.box(Box(0, 0, self.side, canvas.height), SPACE)
+        for column, x in self.columns:
+            half = measure(_number(column), _TEXT) / 2
+            if self.side + half < x < canvas.width - half - 4:
+                canvas.text((x, _RULER / 2), _number(column), _TEXT, MUTED, "centre")
+                canvas.box(Box(x - 2, _RULER, x + 2, _RULER + 10), RULE)
+        for row, y in self.rows:
+            if _RULER + 16 < y < canvas.height - 20:
+                canvas.text((self.side - 8, y), _number(row), _TEXT, MUTED, "right")
+                canvas.box(Box(self.side, y - 2, self.side + 10, y + 2), RULE)
+        canvas.box(self.key, PANEL)
+        right, y = self.key.right - 20, self.key.centre[1]
+        canvas.text((self.key.left + 14, y), self.words, _TEXT, INK)
+        canvas.box(Box(right - self.bar, y - 2, right, y + 2), INK)
+        for x in (right - self.bar, right):
+            canvas.box(Box(x - 2, y - 10, x + 2, y + 10), INK)
+
+
+def _number(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def _round_up(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20... that is large enough."""
+    return next(step for power in count() for first in (1, 2, 5) if (step := first * int(10**power)) >= least)
+
+
+def _marks(port: Viewport) -> tuple[list[tuple[int, float]], list[tuple[int, float]]]:
+    """The numbered columns and rows, each with its pixel. A row's number stands by its hexes in even columns."""
+    column = port.across * (COLUMN if port.geometry.grid else 1)
+    digits = len(str(round(abs(port.left) / column)))
+    step = _round_up(max(76, 22 * digits + 40) / column)
+
+    def along(origin: float, size: float, extent: float) -> list[tuple[int, float]]:
+        first, last = ceil(-origin / size / step), floor((extent - origin) / size / step)
+        return [(index * step, origin + index * step * size) for index in range(first, last + 1)]
+
+    return along(port.left, column, port.box.width), along(port.top, port.unit, port.box.height)
+
+
+def _tile(canvas: Canvas, port: Viewport) -> None:
+    column, row = canvas.pixels(port.across * COLUMN), canvas.pixels(port.unit)
+    strip = _strip(column, row, canvas.image.width, canvas.scale)
+    left = canvas.pixels(port.left) % (2 * column) - 2 * column
+    for top in range(canvas.pixels(port.top) % row - row, canvas.image.height, row):
+        canvas.image.paste(strip, (left, top))
+
+
+@lru_cache(maxsize=48)
+def _strip(column: int, row: int, width: int, scale: float) -> Image.Image:
+    """One row of hexes, from a cell two columns wide with the centre of a hex at its corner."""
+    mask = Image.new("L", (2 * column * FINE, row * FINE))
+    draw, third, half = ImageDraw.Draw(mask), column * FINE / 3, row * FINE / 2
+    thickness = round(FINE * max(1, scale * (1.5 if row < 36 * scale else 2.5)))
+    for x, y in ((0, 0), (0, 2), (3, 1), (6, 0), (6, 2)):
+        corners = [(x + dx, y + dy) for dx, dy in ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1), (2, 0))]
+        draw.line([(across * third, down * half) for across, down in corners], 255, thickness)
+    cell = Image.new("RGB", (2 * column, row), SPACE)
+    cell.paste(GRID, mask=mask.reduce(FINE))
+    strip = Image.new("RGB", (width + 2 * column, row))
+    for left in range(0, strip.width, 2 * column):
+        strip.paste(cell, (left, 0))
+    return strip

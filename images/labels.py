@@ -1,0 +1,95 @@
+"""Finds room for labels, so that none overlaps another or leaves the picture."""
+
+from collections.abc import Iterator
+from functools import cache
+from math import atan2, ceil, pi
+from typing import NamedTuple
+
+XY = tuple[float, float]
+
+_CELL = 4
+_WAYS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+_DISTANCES = (0, 28, 60, 100, 150, 210, 280)
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, centre: XY, width: float, height: float) -> "Box":
+        x, y = centre
+        return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> XY:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def holds(self, at: XY) -> bool:
+        return self.left <= at[0] <= self.right and self.top <= at[1] <= self.bottom
+
+    def nearest(self, at: XY) -> XY:
+        return min(max(at[0], self.left), self.right), min(max(at[1], self.top), self.bottom)
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+
+class Placer:
+    """Keeps the taken cells of each row as the bits of one number, so a test costs the same however full it is."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self.width, self.height = width, height
+        self._rows = [0] * (ceil(height / _CELL) + 1)
+
+    def reserve(self, box: Box) -> None:
+        """Keeps later labels off a box, which may itself overlap anything."""
+        left, right = int(max(box.left, 0)) // _CELL, int(min(box.right, self.width)) // _CELL
+        if left <= right:
+            bits, rows = (2 << right) - (1 << left), self._rows
+            for row in range(int(max(box.top, 0)) // _CELL, int(min(box.bottom, self.height)) // _CELL + 1):
+                rows[row] |= bits
+
+    def claim(self, box: Box) -> bool:
+        """Reserves a box if it is free and inside the picture."""
+        left, top, right, bottom = box
+        if left < 0 or top < 0 or right > self.width or bottom > self.height:
+            return False
+        bits = (2 << int(right) // _CELL) - (1 << int(left) // _CELL)
+        rows = slice(int(top) // _CELL, int(bottom) // _CELL + 1)
+        for row in self._rows[rows]:
+            if row & bits:
+                return False
+        self._rows[rows] = [row | bits for row in self._rows[rows]]
+        return True
+
+    def place(self, width: float, height: float, near: XY, gap: float = 0, towards: XY = (1, 0)) -> Box | None:
+        """The nearest free box at least `gap` from a point, on the side `towards` if it can be. None if all is full."""
+        for centre in _spots(width, height, near, gap + _CELL + 1, towards):
+            if self.claim(box := Box.around(centre, width, height)):
+                return box
+        return None
+
+
+def _spots(width: float, height: float, near: XY, gap: float, towards: XY) -> Iterator[XY]:
+    ways = _ways_from(round(atan2(towards[1], towards[0]) / (pi / 4)) % 8)
+    for distance in _DISTANCES:
+        across, down = gap + distance + width / 2, gap + distance + height / 2
+        for dx, dy in ways:
+            # A corner spot is drawn in along the side, to stay as near as the others.
+            yield near[0] + dx * across * (0.7 if dy else 1), near[1] + dy * down
+
+
+@cache
+def _ways_from(first: int) -> list[tuple[int, int]]:
+    return [_WAYS[(first + turn) % 8] for turn in (0, 1, -1, 2, -2, 3, -3, 4)]

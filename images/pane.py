@@ -1,0 +1,172 @@
+"""Draws a scene in one pane of a map."""
+
+from collections import Counter, defaultdict
+from math import dist
+from typing import NamedTuple
+
+from images import marks, sprites
+from images.canvas import Canvas, between, circle
+from images.framing import FEW, Viewport
+from images.grid import Rulers, ground
+from images.labels import XY, Box, Placer
+from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers
+from images.lettering import fit, measure
+from images.palette import INK, MUTED, PANEL, SIDES, SPACE, dim, pale
+from images.scene import Salvo, Scene
+from images.tags import draw_tag
+from images.terrain import Caption, draw_terrain
+
+MOST_SALVOS = 10
+_CAPTION = 36
+
+
+class Drawn(NamedTuple):
+    canvas: Canvas
+    pieces: list[Piece]
+    labels: list[Box]  # of every kind
+
+
+def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
+    canvas, placer = ground(scene.view, port, scale), Placer(port.box.width, port.box.height)
+    rulers = None if scene.view.rules.guessed_ranges else Rulers(scene.view, port, placer)
+    captions = draw_terrain(canvas, port, scene, placer)
+    pieces = place_icons(port, scene.tokens, placer)
+    markers = list(place_markers(port, scene, pieces, placer))
+    _movement(canvas, port, scene, bold=len(pieces) <= FEW)
+    captions[:0] = _plans(canvas, port, scene, pieces, placer)
+    busy, outcomes = _fire(canvas, port, scene, pieces)
+    place_labels(port, pieces, placer, None if scene.steady else busy)
+    for piece in pieces:
+        _leaders(canvas, piece, always=len(pieces) > FEW)
+    for piece in sorted(pieces, key=lambda piece: not piece.token.wrecked):
+        _icon(canvas, piece)
+    for at, side, hit in outcomes:
+        marks.outcome(canvas, at, SIDES[side], hit)
+    if rulers:
+        rulers.draw(canvas)
+    for piece in pieces:
+        if piece.tag and piece.label:
+            draw_tag(canvas, piece.tag, piece.label)
+    for marker in markers:
+        _marker(canvas, marker)
+    boxes = [*(piece.label for piece in pieces), *(marker.box for marker in markers)]
+    boxes += [_caption(canvas, caption, placer) for caption in captions]
+    return Drawn(canvas, pieces, [box for box in boxes if box])
+
+
+def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
+    """All of a small fight's fire; of a large one's, the heaviest hits, and the worst on each ship first."""
+    if len(salvos) <= MOST_SALVOS:
+        return salvos
+    seen: Counter[str] = Counter()
+    ranked: list[tuple[bool, int, int, Salvo]] = []
+    for salvo in sorted(salvos, key=lambda salvo: (-salvo.points, -salvo.hits)):
+        ranked.append((not salvo.hits, seen[salvo.target], len(ranked), salvo))
+        seen[salvo.target] += 1
+    return [salvo for *_, salvo in sorted(ranked)[:MOST_SALVOS]]
+
+
+def _movement(canvas: Canvas, port: Viewport, scene: Scene, bold: bool) -> None:
+    planned = {plan.tag for plan in scene.plans}
+    for token in scene.tokens:
+        if len(token.track) > 1 and not planned:
+            points = [port.spot(at) for at in token.track]
+            marks.track(canvas, points, SIDES[token.side], scene.view.rules.by_minute, bold)
+    for token in scene.tokens:
+        if len(token.ahead) > 1 and token.tag not in planned:
+            marks.course(canvas, [port.spot(at) for at in token.ahead], SIDES[token.side], bold and not token.ghost)
+
+
+def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> list[Caption]:
+    tokens, sizes = {token.tag: token for token in scene.tokens}, {piece.token.tag: piece.size for piece in pieces}
+    captions = []
+    for plan in scene.plans:
+        if not (token := tokens.get(plan.tag)):
+            continue
+        points, colour = [port.spot(at) for at in plan.track or [token.at]], SIDES[token.side]
+        size = sizes.get(plan.tag, 80)
+        marks.plan(canvas, marks.smooth(points) if scene.view.rules.by_minute else points, colour)
+        canvas.stamp(sprites.ship(token.shape, pale(colour), plan.facing, canvas.pixels(size), True), points[-1])
+        placer.reserve(Box.around(points[-1], size * 0.8, size * 0.8))
+        if len(scene.plans) <= FEW and Box(0, 0, canvas.width, canvas.height).holds(points[-1]):
+            words = f"{plan.tag} ends facing {port.geometry.heading(plan.facing)}"
+            captions.append(Caption(words, points[-1], size * 0.45, pale(colour)))
+    return captions
+
+
+def _fire(
+    canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece]
+) -> tuple[dict[str, list[XY]], list[tuple[XY, int, bool]]]:
+    """Joins each firer to its target where they stand now. Returns the lines at each ship, and how each ended."""
+    ends = {token.tag: (port.spot(token.at), 0.0, token.side) for token in scene.tokens}
+    ends |= {piece.token.tag: (piece.icon, piece.size * 0.42, piece.token.side) for piece in pieces}
+    busy: defaultdict[str, list[XY]] = defaultdict(list)
+    outcomes = [(port.spot(at), 0, True) for at in scene.blasts]
+    for salvo in sorted(worth_drawing(scene.salvos), key=lambda salvo: salvo.hits):
+        if salvo.firer not in ends or salvo.target not in ends:
+            continue
+        (start, clear, side), (end, short, _) = ends[salvo.firer], ends[salvo.target]
+        if not (length := dist(start, end)):
+            continue
+        busy[salvo.firer].append(end)
+        busy[salvo.target].append(start)
+        # Each keeps to its own lane on the right, so that an exchange is four lines and not one.
+        lane = (11 if salvo.beam else 36) / length
+        dx, dy = (start[1] - end[1]) * lane, (end[0] - start[0]) * lane
+        start, end = (start[0] + dx, start[1] + dy), (end[0] + dx, end[1] + dy)
+        short += 0 if salvo.hits else 26
+        start, end = between(start, end, min(clear / length, 0.3)), between(end, start, min(short / length, 0.4))
+        (marks.beam if salvo.beam else marks.rocket)(canvas, start, end, SIDES[side], salvo.hits > 0)
+        outcomes.append((end, side, salvo.hits > 0))
+    return busy, outcomes
+
+
+def _leaders(canvas: Canvas, piece: Piece, always: bool) -> None:
+    colour = SIDES[piece.token.side]
+    if piece.icon != piece.spot:
+        canvas.line((piece.spot, piece.icon), MUTED, 3)
+        canvas.disc(piece.spot, 7, INK)
+    if piece.label and piece.tag:
+        plate = piece.label._replace(right=piece.label.left + piece.tag.plate_width)
+        if always or dist(piece.icon, piece.label.nearest(piece.icon)) > piece.size * 0.5 + 24:
+            canvas.line(
+                (piece.icon, piece.label.grown(-12).nearest(between(piece.icon, plate.centre, 0.9))), colour, 2.5
+            )
+
+
+def _icon(canvas: Canvas, piece: Piece) -> None:
+    token, (x, y), size = piece.token, piece.icon, piece.size
+    colour = SIDES[token.side]
+    if token.wrecked:
+        canvas.stamp(sprites.wreck(token.shape, colour, canvas.pixels(size * 0.85)), piece.icon)
+        return
+    if token.screened:
+        canvas.ring(piece.icon, size * 0.56, pale(colour), 3)
+    if token.masked:
+        for at in circle(piece.icon, size * 0.6)[:-1:2]:
+            canvas.disc(at, 5, dim(INK, 9 / 12))
+    facing = round(token.facing / 3) * 3 % 360
+    canvas.stamp(sprites.ship(token.shape, colour, facing, canvas.pixels(size), token.ghost), piece.icon)
+    if token.burning:
+        canvas.stamp(sprites.flame(canvas.pixels(44)), (x + size * 0.2, y - size * 0.1))
+
+
+def _marker(canvas: Canvas, marker: Marker) -> None:
+    box, y = marker.box, marker.box.centre[1]
+    canvas.box(box, PANEL)
+    plate = sprites.plate(marker.tags, marker.side, canvas.pixels(MARKER_TEXT))
+    width, leads = plate.width / canvas.scale, marker.towards[0] < 0
+    left = box.left + 6 + (ARROW + 4 if leads else 0)
+    canvas.stamp(plate, (left + width / 2, y))
+    canvas.text((left + width + 8, y), marker.range, MARKER_TEXT, INK)
+    arrow = sprites.arrowhead(marks.heading((0, 0), marker.towards), canvas.pixels(ARROW - 4))
+    canvas.stencil(arrow, (box.left + ARROW / 2 + 4 if leads else box.right - ARROW / 2 - 4, y), SIDES[marker.side])
+
+
+def _caption(canvas: Canvas, caption: Caption, placer: Placer) -> Box | None:
+    text = fit(caption.text, _CAPTION, 420)
+    box = placer.place(measure(text, _CAPTION) + 16, _CAPTION * 1.2, caption.near, caption.gap, caption.towards)
+    if box:
+        canvas.box(box, SPACE)
+        canvas.text(box.centre, text, _CAPTION, caption.colour, "centre")
+    return box

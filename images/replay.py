@@ -1,0 +1,87 @@
+"""The replay of a turn or of a whole battle, as a GIF."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import groupby
+
+from PIL import Image, ImageChops
+
+from engine.events import seen_by
+from engine.reports.alt import replay_alt
+from engine.view import View
+from images.film import Frame, Stop, frames_of
+from images.framing import follow
+from images.palette import UNCHANGED
+from images.picture import Picture
+from images.sheet import FIELD, draw_sheet, key_of
+
+SCALE = 0.5
+# How long a frame stays, in milliseconds.
+_FIRST, _MINUTE, _GLIDE, _FIRE, _LAST = 900, 450, 220, 1000, 2500
+_SHORTEST_TAKE = 4
+_SAME = [255] + [0] * 255
+
+
+def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
+    """From the view before the first stop, then the view and the events of each stop."""
+    frames = frames_of(before, stops)
+    durations = [_duration(frame) for frame in frames]
+    durations[0], durations[-1] = _FIRST, _LAST
+    first, *rest = _changes(draw_frames(frames))
+    file = BytesIO()
+    first.save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=durations if rest else _LAST,
+        loop=0,
+        disposal=1,
+        transparency=UNCHANGED,
+        optimize=False,
+    )
+    view = stops[-1][0] if stops else before
+    events = seen_by((event for _, events in stops for event in events), view.side)
+    return Picture("replay.gif", file.getvalue(), replay_alt(view, events))
+
+
+def draw_frames(frames: list[Frame]) -> Iterator[Image.Image]:
+    """The camera holds still for a turn, so that it is the ships that are seen to move."""
+    key = tuple(dict.fromkeys(name for frame in frames for name in key_of(frame.scene) if name != "heaviest fire"))
+    drawn = 0
+    for take in _takes(frames):
+        view = take[0].scene.view
+        xy = view.geometry.xy
+        places = dict.fromkeys(token.at for frame in take for token in frame.scene.tokens)
+        crowd = max(len(frame.scene.tokens) for frame in take)
+        ports = follow(view.geometry, FIELD, [[xy(at)] for at in places], [xy(p.at) for p in view.planets], crowd)
+        for frame in take:
+            yield draw_sheet(frame.scene, ports, frame.title, SCALE, key, drawn / max(len(frames) - 1, 1))
+            drawn += 1
+
+
+def _takes(frames: list[Frame]) -> list[list[Frame]]:
+    takes: list[list[Frame]] = []
+    for _, turn in groupby(frames, key=lambda frame: frame.turn):
+        if takes and len(takes[-1]) < _SHORTEST_TAKE:
+            takes[-1] += turn
+        else:
+            takes.append(list(turn))
+    return takes
+
+
+def _duration(frame: Frame) -> int:
+    if frame.scene.salvos or frame.scene.blasts:
+        return _FIRE
+    return _MINUTE if frame.scene.view.rules.by_minute else _GLIDE
+
+
+def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:
+    """Each frame with what it shares with the last made transparent, which leaves little to compress."""
+    last = None
+    for image in images:
+        indices = Image.frombytes("L", image.size, image.tobytes())
+        if last:
+            image.paste(UNCHANGED, mask=ImageChops.difference(indices, last).point(_SAME))
+        last = indices
+        yield image
