@@ -1,0 +1,113 @@
+"""Turns the characters at a ship's stations into the bonuses that a battle applies (B10, B11)."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from engine.characters.character import Character
+from engine.characters.checks import Task, check_for, subskill_check
+from engine.characters.tables import TABLES
+from engine.reading import pick
+from engine.refusal import Refusal
+from engine.ships import Crew, Gunner, Ship
+from engine.shipyard.catalogue import standard_catalogue
+from engine.tables import Tables
+
+_OFFICERS = {"pilot": "piloting", "astrogator": "astrogation", "engineer": "engineering"}
+_GUNNERY = {"beam": "energy gunnery", "rocket": "rocket gunnery"}
+# Each officer's figures in a Crew, and the subskills that give them.
+_FIGURES = {
+    "pilot": {"evasion": "evasion", "forward": "forward accuracy", "extra_mr": "extra MR"},
+    "astrogator": {"search": "find location"},
+    "engineer": {"repair": "damage control", "stress": "stress analysis"},
+}
+
+
+def stations(ship: Ship, tables: Tables) -> list[str]:
+    return [*_OFFICERS, *_guns(ship, tables)]
+
+
+def station_named(typed: str, ship: Ship, tables: Tables) -> str:
+    return pick(typed, {station: station for station in stations(ship, tables)}, f"station on {ship.tag} called")
+
+
+def crew_for(ship: Ship, tables: Tables, aboard: Mapping[str, Character]) -> Crew:
+    """The ship's crew with these characters added, by station. Their figures are copied as they stand now."""
+    crew = ship.crew
+    for typed, character in aboard.items():
+        station = station_named(typed, ship, tables)
+        crew = without(replace(ship, crew=crew), tables, station)
+        if station in _OFFICERS:
+            crew = _with_officer(crew, ship, station, character)
+        else:
+            crew = _with_gunner(crew, ship, tables, _guns(ship, tables)[station], character)
+        crew = replace(crew, names=crew.names | {station: character.name})
+    return crew
+
+
+def without(ship: Ship, tables: Tables, station: str) -> Crew:
+    """The ship's crew with a station left empty."""
+    crew, mount = ship.crew, _guns(ship, tables).get(station)
+    return replace(
+        crew,
+        names={held: name for held, name in crew.names.items() if held != station},
+        gunners=tuple(gunner for gunner in crew.gunners if gunner.mount != mount),
+        **{figure: getattr(Crew(), figure) for figure in _FIGURES.get(station, ())},
+    )
+
+
+def effect(ship: Ship, tables: Tables, station: str) -> str:
+    """What the character at a station does for the ship, in words."""
+    crew = ship.crew
+    if station == "pilot":
+        evasion = f"evasion +{crew.evasion}, " * ship.small
+        return f"{evasion}forward weapons +{crew.forward}, an extra turn {crew.extra_mr}%"
+    if station == "astrogator":
+        return f"visual search {crew.search}%"
+    if station == "engineer":
+        return f"DCR +{crew.repair}, break-up risk -{crew.stress}"
+    mount = _guns(ship, tables)[station]
+    weapon = tables.weapons[ship.weapons[mount].code]
+    accuracy = next(gunner.accuracy for gunner in crew.gunners if gunner.mount == mount)
+    return (
+        f"{weapon.gunner[0]} + {accuracy} to hit a bare hull, against the computer's {weapon.to_hit[0]}; "
+        "the better of the two fires"
+    )
+
+
+def _guns(ship: Ship, tables: Tables) -> dict[str, int]:
+    """Each gunner's station and its mount. Mines and seekers aim themselves."""
+    guns, seen = {}, Counter[str]()
+    for mount, system in enumerate(ship.weapons):
+        if tables.weapons[system.code].kind in _GUNNERY:
+            seen[system.code] += 1
+            guns[f"{system.code} gunner" + f" {seen[system.code]}" * (seen[system.code] > 1)] = mount
+    return guns
+
+
+def _with_officer(crew: Crew, ship: Ship, station: str, character: Character) -> Crew:
+    _level(character, _OFFICERS[station])
+    design = ship.design
+    system_ship = design.kind in ("fighter", "station") or design.drive == "chemical"
+    figures = {}
+    for figure, name in _FIGURES[station].items():
+        certified = TABLES.subskills[name].certification
+        task = Task(hull_size=design.hull_size, system_ship=system_ship) if certified else Task()
+        check = check_for(character, name, task)
+        figures[figure] = max(0, check.total if check.chance is None else min(check.total, check.chance))
+    return replace(crew, **figures)
+
+
+def _with_gunner(crew: Crew, ship: Ship, tables: Tables, mount: int, character: Character) -> Crew:
+    code, name = ship.weapons[mount].code, "gunnery accuracy"
+    level = _level(character, _GUNNERY[tables.weapons[code].kind])
+    task = Task(hull_size=standard_catalogue().weapons[code].mhs)
+    check = subskill_check(name, level, character.abilities[TABLES.subskills[name].ability], task)
+    return replace(crew, gunners=(*crew.gunners, Gunner(character.name, mount, check.total)))
+
+
+def _level(character: Character, skill: str) -> int:
+    if not character.level(skill):
+        raise Refusal(f"That station needs {skill}, which {character.name} has not learnt. See /character train.")
+    return character.level(skill)
