@@ -86,8 +86,8 @@ class Secrets(Struct, omit_defaults=True):
     mines: list[Mine] = []
     dormant: dict[str, Seeker] = {}
     targets: dict[str, str] = {}  # of its seekers
-    sees: list[str] = []  # under `sensors`
-    sightings: dict[str, Sighting] = {}
+    sees: dict[str, Sighting | None] = {}  # under `sensors`; each enemy ship as it is now
+    sightings: dict[str, Sighting] = {}  # ships seen once and since lost
     spotted: list[str] = []  # by eye, this turn
 
 
@@ -146,6 +146,7 @@ class Battle(Struct, kw_only=True):
     launches: dict[str, int] = {}  # seekers revealed, by ship
     news: str | None = None  # why `auto` pace stops early
     early_stops: int = 0  # this turn
+    stopped_at: int = 0  # the round of the last stop
     in_range: bool = False
     gaps: dict[str, tuple[float, int]] = {}  # each ship's range to the enemy, and the turns that it has opened (G4)
     conceded: list[str] = []

@@ -55,6 +55,7 @@ class ShipClass(Figures, frozen=True):
     radar: bool = True
     energy_sensors: bool = True
     plant: Plant | None = None
+    custom: bool = False  # built in the shipyard, under limits that stock warships break (A22)
 
     def __post_init__(self) -> None:
         for listed, known in ((self.weapons, WEAPONS), (self.defences, tuple(DEFENCES))):

@@ -10,6 +10,10 @@ from engine.space.geometry import Point
 from engine.tables import Effect
 from engine.unions import any_of
 
+Topic = Literal[
+    "screen", "mask", "evasion", "orbit", "gravity", "dock", "navigation", "laid", "wasted", "sensors", "power"
+]
+
 
 class Odds(Struct, omit_defaults=True):
     """The working of one shot's chance."""
@@ -109,9 +113,7 @@ class Repaired(ShipEvent):
 class Noted(ShipEvent):
     """A small change, in words that follow the tag: "raised its stasis screen"."""
 
-    topic: Literal[
-        "screen", "mask", "evasion", "orbit", "gravity", "dock", "navigation", "laid", "wasted", "sensors", "power"
-    ]
+    topic: Topic
     text: str
 
 

@@ -54,6 +54,7 @@ class Ledger(Struct):
     fuel: int
     seu: float
     panels: int
+    draw: int  # SEU for one point of thrust
 
 
 class Craft(Struct, kw_only=True, omit_defaults=True):
@@ -127,7 +128,16 @@ class Ship(Craft, kw_only=True):
     window: bool = False
     reactor: bool = True
     exposed_in: int = 0
+    burned_in: int = 0
     ledger: Ledger | None = None
+
+    def thrust_left(self, turn: int) -> int:
+        points = super().thrust_left(turn)
+        if self.ledger:
+            return min(
+                points, self.ledger.fuel // max(1, self.design.engines), int(self.ledger.seu // self.ledger.draw)
+            )
+        return points if self.reactor or self.design.drive != "atomic" else 0
 
     @property
     def small(self) -> bool:

@@ -61,6 +61,14 @@ class View:
         """Whose half it is, where sides alternate."""
         return None if self.rules.by_minute else self.order_of_play[self.round]
 
+    @property
+    def plotting_turn(self) -> int:
+        """The turn that a plot sent now is for: the next, once this side has made its move."""
+        if self.mover is None or self.side is None or self.asking == "initiative":
+            return self.turn
+        place = self.order_of_play.index(self.side)
+        return self.turn + (place < self.round or (place == self.round and self.asking not in ("orders", "set-up")))
+
     @cached_property
     def friends(self) -> list[Ship]:
         return [ship for ship in self.ships.values() if ship.side == self.side and ship.fate == "present"]
@@ -96,7 +104,7 @@ class View:
 
     def rounds(self, ship: Ship, system: System) -> int | None:
         """What is left in a magazine, less the mines and seekers that this side knows to be lying in wait."""
-        if system.rounds is None or system.code not in ("M", "S"):
+        if system.rounds is None or system.code not in ("M", "S") or self.result:
             return system.rounds
         laid: list[Seeker] | list[Mine] = self.own.mines if system.code == "M" else list(self.own.dormant.values())
         hidden = sum(item.launcher == ship.tag for item in laid)
@@ -149,7 +157,7 @@ def look(battle: Battle, rules: Rules, side: str | None) -> View:
 
 def imagine(view: View) -> Battle:
     """A scratch battle that holds only what the view does, for previews and looking ahead."""
-    secrets = {side: view.own if side == view.side else Secrets(sees=list(view.ships)) for side in view.sides}
+    secrets = {side: view.own if side == view.side else Secrets(sees=dict.fromkeys(view.ships)) for side in view.sides}
     scratch = Battle(
         title=view.title,
         briefing="",

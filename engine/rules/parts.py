@@ -51,6 +51,7 @@ class Rules:
     closing: tuple[Step, ...]
     repair_every: int = 3
     steered_seekers: bool = False  # launched at a target, and open to fire
+    screens_by_turn: bool = False  # chosen once, before minute 1 (G6)
     initiative: bool = False
     flights: bool = False
     options: tuple[str, ...] = ()

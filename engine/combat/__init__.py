@@ -1,0 +1,1 @@
+"""Shots, hits, damage and repair."""

@@ -1,0 +1,233 @@
+"""A ship's gunners obeying its fire orders, or their own judgement, from their side's view."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from math import ceil, dist, hypot, inf
+from typing import NamedTuple
+
+from engine.combat.odds import assess, best_shot, chance, stray, unready
+from engine.events import Odds
+from engine.orders.standing import holds, in_force, ruling
+from engine.orders.types import Fire, Gunnery, Limits, ShootSeekers
+from engine.ships import Craft, Ship, System
+from engine.space.geometry import Point
+from engine.tables import WeaponType
+from engine.view import View
+
+FIRE_AT_WILL = Fire()
+SHORTLIST = 3  # how many of the nearest enemies are weighed against each other
+GUESS_ERROR = 0.2
+
+
+class Patience(NamedTuple):
+    """For a weapon that will have another chance: how things move until then, and whether it has one."""
+
+    motion: Callable[[Craft], tuple[float, float]]
+    can_wait: Callable[[System, WeaponType], bool]
+
+
+@dataclass
+class Phase:
+    weapons: frozenset[str]
+    spots: dict[str, Sequence[Point]] | None = None  # defensive fire: the only targets, each with its path
+    slack: float = 0  # the longest of those paths
+    patience: Patience | None = None
+
+
+class Choice(NamedTuple):
+    mount: int
+    target: Craft
+    spot: Point
+    odds: Odds
+    rounds: int
+    aim: str | None
+
+
+class Gunners:
+    """One ship's choice of shots at one moment."""
+
+    def __init__(self, view: View, ship: Ship, phase: Phase) -> None:
+        self.view, self.ship, self.phase = view, ship, phase
+        self.orders = in_force(view, ship, Gunnery)
+        self._nearby: tuple[list[int], list[float]] | None = None
+        self._spent: dict[str, int] = {}
+
+    def choose(self, mounts: list[int]) -> list[Choice]:
+        return [choice for mount in mounts if (choice := self._aim(mount))]
+
+    def _aim(self, mount: int) -> Choice | None:
+        code = self.ship.weapons[mount].code
+        weapon = self.view.tables.weapons[code]
+        rules = self._rules(code) if self.orders else [FIRE_AT_WILL]
+        seekers = self._seeker_priority(weapon)
+        if seekers == "first" and not rules[0].hold and (choice := self._first(mount, FIRE_AT_WILL, self._seekers())):
+            return choice
+        for rule in rules:
+            if rule.hold or (rule.after is not None and rule.after != self.ship.flown):
+                return None
+            targets = self._named(rule) if rule.targets else self._best_first(weapon)
+            if choice := self._first(mount, rule, targets):
+                return choice
+        # Beams cost nothing, so they do not idle while a named target is out of reach.
+        if weapon.kind != "beam" or rule.when:
+            return None
+        choice = self._first(mount, FIRE_AT_WILL, self._best_first(weapon)) if rule.targets else None
+        return choice or (self._first(mount, FIRE_AT_WILL, self._seekers()) if seekers == "last" else None)
+
+    def _rules(self, code: str) -> list[Fire]:
+        """The orders that govern a weapon: the winning one, and its alternatives."""
+        rules = [
+            order
+            for order in self.orders
+            if isinstance(order, Fire)
+            and order.weapon in (None, code)
+            and (order.after is None or (self.phase.spots is None and order.after >= self.ship.flown))
+        ]
+        if len(rules) < 2:
+            return rules or [FIRE_AT_WILL]
+        top = rules[0]
+        rank = top.weapon, top.trigger, top.minutes, top.after
+        return [rule for rule in rules if (rule.weapon, rule.trigger, rule.minutes, rule.after) == rank]
+
+    def _seeker_priority(self, weapon: WeaponType) -> str:
+        if not (self.view.seekers and self.view.rules.steered_seekers and weapon.kind == "beam"):
+            return "never"
+        order = ruling(self.view, self.ship, ShootSeekers)
+        return order.priority if order else "last"
+
+    def _seekers(self) -> Iterator[Craft]:
+        hostile = [seeker for seeker in self.view.seekers.values() if seeker.side != self.ship.side]
+        return iter(sorted(hostile, key=lambda seeker: self.view.geometry.distance(self.ship.at, seeker.at)))
+
+    def _named(self, rule: Fire) -> Iterator[Craft]:
+        for tag in rule.targets:
+            target = self.view.craft(tag)
+            if target and (not isinstance(target, Ship) or target.targetable):
+                yield target
+
+    def _best_first(self, weapon: WeaponType) -> Iterator[Craft]:
+        """Enemies within reach: of the nearest few the weakest first, and then the rest by range."""
+        view = self.view
+        if self._nearby is None:
+            distances = list(map(dist, repeat(view.geometry.xy(self.ship.at)), view.enemy_xy))
+            nearest = sorted(range(len(distances)), key=distances.__getitem__)
+            scale, enemies = view.geometry.scale, view.enemies
+            nearest[:SHORTLIST] = sorted(
+                nearest[:SHORTLIST], key=lambda i: (distances[i] / scale + 4) ** 2 * (enemies[i].hull + 20)
+            )
+            self._nearby = nearest, distances
+        nearest, distances = self._nearby
+        # A straight line is never longer than a count of hexes; the half is for rounded inches.
+        limit = (
+            weapon.range * view.geometry.scale * (1 + GUESS_ERROR * view.rules.guessed_ranges) + self.phase.slack + 0.5
+        )
+        for place, index in enumerate(nearest):
+            if distances[index] <= limit:
+                yield view.enemies[index]
+            elif place >= SHORTLIST:
+                return
+
+    def _first(self, mount: int, rule: Fire, targets: Iterator[Craft]) -> Choice | None:
+        """The first target that the rule allows, passing over one whose screen blunts this weapon."""
+        limits = self._limits(rule) if self.orders else rule
+        patience = None if limits.when or rule.minutes or rule.after is not None else self.phase.patience
+        blunted = None
+        for target in targets:
+            choice = self._try(mount, rule, limits, target)
+            if choice is None:
+                continue
+            if patience and self._worth_waiting(patience, choice):
+                return None
+            if not choice.odds.halved or rule.targets or blunted:
+                return blunted if blunted and choice.odds.halved else choice
+            blunted = choice
+        return blunted
+
+    def _limits(self, rule: Fire) -> Gunnery:
+        """A rule's own limits, with the ship's general ones where it sets none."""
+        limits: Gunnery = rule
+        for order in self.orders:
+            if isinstance(order, Limits):
+                keep = order.keep if limits.keep is None else limits.keep
+                limits = Limits(limits.when or order.when, keep, limits.salvo or order.salvo, limits.aim or order.aim)
+        return limits
+
+    def _try(self, mount: int, rule: Fire, limits: Gunnery, target: Craft) -> Choice | None:
+        view, ship, spots = self.view, self.ship, self.phase.spots
+        system = ship.weapons[mount]
+        reach = self._guess(system, rule, target) if view.rules.guessed_ranges else None
+        if spots is None:
+            spot, odds = target.at, assess(view, ship, mount, target, None, limits.aim, reach)
+        else:
+            spot, odds = best_shot(view, ship, mount, target, spots.get(target.tag, ()), limits.aim, reach)
+        if not isinstance(odds, Odds):
+            return None
+        if limits.when and not holds(view, ship, limits.when, {"range": odds.range, "odds": chance(view.tables, odds)}):
+            return None
+        rounds = 1 if system.rounds is None else self._rounds(system, rule, limits, target, odds)
+        return Choice(mount, target, spot, odds, rounds, limits.aim) if rounds > 0 else None
+
+    def _rounds(self, system: System, rule: Fire, limits: Gunnery, target: Craft, odds: Odds) -> int:
+        """How much ammunition this shot is worth."""
+        view, code = self.view, system.code
+        weapon = view.tables.weapons[code]
+        insisted = rule.weapon and rule.targets
+        if not (insisted or limits.when or limits.aim) and odds.total < view.tables.defaults.fair_odds:
+            return 0
+        if not insisted and (bystander := stray(view, self.ship, code, target)) and bystander.side == self.ship.side:
+            return 0
+        aboard = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
+        spent, wanted = self._spent.get(code, 0), 1
+        if view.rules.salvos and weapon.arrays:
+            hull = target.hull if isinstance(target, Ship) else 1
+            enough = ceil(hull * 100 / (weapon.damage.average * chance(view.tables, odds) or 1))
+            wanted = min((limits.salvo or enough) - spent, view.tables.combat.array_size)
+        rounds = max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
+        self._spent[code] = spent + rounds
+        return rounds
+
+    def _guess(self, system: System, rule: Fire, target: Craft) -> float:
+        """A captain who names weapon and target has made the guess. Gunners judge by eye, and can be wrong."""
+        if rule.weapon and rule.targets:
+            return inf
+        error = (dist(self.ship.at, target.at) * 97 % 2 - 1) * GUESS_ERROR
+        return self.view.tables.weapons[system.code].range * self.view.geometry.scale * (1 + error)
+
+    def _worth_waiting(self, patience: Patience, choice: Choice) -> bool:
+        geometry, ship, target = self.view.geometry, self.ship, choice.target
+        system = ship.weapons[choice.mount]
+        weapon = self.view.tables.weapons[system.code]
+        if not patience.can_wait(system, weapon):
+            return False
+        (x, y), (other_x, other_y) = geometry.xy(ship.at), geometry.xy(target.at)
+        (dx, dy), (other_dx, other_dy) = patience.motion(ship), patience.motion(target)
+        gap = other_x + other_dx - x - dx, other_y + other_dy - y - dy
+        if hypot(*gap) >= hypot(other_x - x, other_y - y) - 1e-9:
+            return False
+        return not weapon.forward or bool(geometry.arc((0, 0), ship.facing, geometry.from_xy(*gap)))
+
+
+def ready_mounts(view: View, ship: Ship, phase: Phase) -> list[int]:
+    return [
+        mount
+        for mount, system in enumerate(ship.weapons)
+        if system.code in phase.weapons and system.rounds != 0 and unready(view, ship, mount) is None
+    ]
+
+
+def choose_shots(view: View, ship: Ship, phase: Phase) -> list[Choice]:
+    mounts = ready_mounts(view, ship, phase)
+    return Gunners(view, ship, phase).choose(mounts) if mounts else []
+
+
+def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
+    """Whether any weapon bears on an enemy, whatever the ship's orders."""
+    targets = [other for other in view.ships.values() if other.side != ship.side and other.targetable]
+    reach = inf if view.rules.guessed_ranges else None
+    for mount in ready_mounts(view, ship, phase):
+        for target in targets:
+            spots = [target.at] if phase.spots is None else phase.spots.get(target.tag, ())
+            if isinstance(best_shot(view, ship, mount, target, spots, None, reach)[1], Odds):
+                return True
+    return False

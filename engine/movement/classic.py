@@ -1,0 +1,216 @@
+"""Classic movement, hex by hex: all at once, or spread over the ten minutes of the segmented rules."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from engine.combat.mines import lay
+from engine.losses import lose
+from engine.movement.base import BySpeed, WholeMove
+from engine.movement.docks import settle
+from engine.movement.legs import check_turns, plotted_speed, reachable_speed, stamp_legs
+from engine.movement.manoeuvres import (
+    plot_of,
+    push,
+    release_mask,
+    rotate,
+    rotation,
+    shed_mask,
+    spend_thrust,
+    spend_turns,
+    step_of,
+    tell_move,
+)
+from engine.movement.planets import side_of, well_of
+from engine.orders.standing import given
+from engine.orders.types import Drop, Face, Forward, Order, Speed, Steady, Turn
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.ships import Craft, Ship
+from engine.space.geometry import Geometry, Planet, Point, add
+from engine.space.hexes import STEPS
+from engine.tables import Tables
+from engine.view import View
+
+
+class Classic(BySpeed, WholeMove):
+    words = (Speed, Forward, Turn, Face, Steady, Drop)
+    example = "speed 7; fwd 3, left, fwd 4"
+
+    def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
+        speed = plotted_speed(view, craft, plot)
+        stamped = stamp_legs(view, craft, plot, speed)
+        check_turns(view, craft, stamped, speed)
+        return stamped
+
+    def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:
+        set_out(play, ship, plot)
+        while ship.flown < ship.speed and ship.fate == "present":
+            yield add(ship.at, STEPS[ship.facing])
+            if ship.fate == "present":
+                enter_hex(play, ship, plot)
+
+
+class Segmented(BySpeed):
+    words = Classic.words
+    example = Classic.example
+
+    def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
+        speed = plotted_speed(view, craft, plot)
+        if view.round and speed != craft.speed:
+            raise Refusal("Speed is set before minute 1 and holds for the turn (C3). Change it next turn.")
+        timed = [
+            replace(step, after=hexes_by(view.tables, speed, step.minutes[0]))
+            if step.minutes and not isinstance(step, Forward | Speed)
+            else step
+            for step in plot
+        ]
+        stamped = stamp_legs(view, craft, timed, speed, hexes_by(view.tables, speed, view.round))
+        check_turns(view, craft, stamped, speed)
+        if view.round and speed and any(isinstance(step, Turn) and step.after == _flown(craft) for step in stamped):
+            raise Refusal(f"{craft.tag} turns only on entering a hex. Put fwd 1 before its first turn.")
+        return stamped
+
+
+def _flown(craft: Craft) -> int:
+    return craft.flown if isinstance(craft, Ship) else 0
+
+
+def segment(tables: Tables, speed: int, minute: int) -> int:
+    """The hexes that a speed moves in one minute of the segmented rules (C1)."""
+    tens, rest = divmod(speed, 10)
+    return tens + (int(tables.combat.segments[rest - 1][minute - 1]) if rest else 0)
+
+
+def hexes_by(tables: Tables, speed: int, minute: int) -> int:
+    return sum(segment(tables, speed, each) for each in range(1, minute + 1))
+
+
+def gravity(geometry: Geometry, planets: Sequence[Planet], at: Point, facing: int) -> int | None:
+    """What entering a hex does: None for a crash, or the swing that a well would give there.
+
+    The swing comes once the planet is abaft the beam. A hex sooner it would aim the ship at the planet.
+    """
+    if any(planet.at == at for planet in planets):
+        return None
+    if (well := well_of(geometry, planets, at)) is None:
+        return 0
+    off_bow = side_of(geometry, at, facing, planets[well].at)
+    return None if off_bow == 0 else off_bow // 2 if abs(off_bow) == 120 else 0
+
+
+def set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
+    """Sets the speed, and whatever else comes before the first hex."""
+    order = step_of(plot, Speed)
+    wanted = order.speed if order else ship.speed
+    if ship.dodged:
+        play.warn(ship, "zig-zagged to pay for its evasion")
+    speed = reachable_speed(play.view(ship.side), ship, max(wanted, ship.mr * ship.dodged))
+    if speed != wanted and not ship.dodged:
+        play.warn(ship, f"could reach only speed {speed}")
+    ship.swerve = 0
+    ship.evading = False
+    if not speed or ship.orbit or ship.docked_in:
+        _face_freely(play, ship, plot if not speed else [step for step in plot if isinstance(step, Face)])
+    spend_thrust(play, ship, abs(speed - ship.speed))
+    turning = speed and ship.mr and (step_of(plot, Turn) or ship.dodged or "navigation" in ship.faults)
+    if speed == ship.speed and not turning and not ship.turns_used:
+        release_mask(play, ship)
+    ship.speed = speed
+    _drop(play, ship)
+
+
+def _face_freely(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
+    if ship.mr and (degrees := rotation(ship.facing, plot)):
+        rotate(play, ship, degrees, abs(degrees) // 60)
+        if ship.orbit or ship.docked_in:
+            ship.turns_used = 0
+        else:
+            shed_mask(play, ship)
+
+
+def enter_hex(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
+    ship.at = add(ship.at, STEPS[ship.facing])
+    ship.track.append(ship.at)
+    ship.flown += 1
+    if play.battle.planets and not _pass_planets(play, ship, plot):
+        return
+    if degrees := _turn_here(play, ship, plot):
+        if ship.turns_used < ship.mr or push(play, ship):
+            spend_turns(ship, 1)
+            ship.facing = (ship.facing + degrees) % 360
+            shed_mask(play, ship)
+        else:
+            play.warn(ship, f"had no MR left to turn at {play.geometry.place(ship.at)}")
+    _drop(play, ship)
+
+
+def _pass_planets(play: Play, ship: Ship, plot: Sequence[Order]) -> bool:
+    """False if it crashed."""
+    swing = gravity(play.geometry, play.battle.planets, ship.at, ship.facing)
+    if swing is None:
+        tell_move(play, ship)
+        lose(play, ship, "destroyed", "planet")
+        return False
+    if well_of(play.geometry, play.battle.planets, ship.at) is None:
+        ship.swung = False
+    elif swing and not ship.swung:
+        ship.swung = True
+        if step_of(plot, Steady) and ship.turns_used < ship.mr:
+            spend_turns(ship, 1)
+        else:
+            ship.facing = (ship.facing + swing) % 360
+            play.note(ship, "gravity", f"was swung {'right' if swing > 0 else 'left'} by gravity")
+            shed_mask(play, ship)
+    return True
+
+
+def _turn_here(play: Play, ship: Ship, plot: Sequence[Order]) -> int:
+    has_mr = ship.turns_used < ship.mr
+    if "navigation" in ship.faults:
+        if has_mr and not ship.swerve:
+            ship.swerve = play.left_or_right(ship, "navigation")
+            play.note(ship, "navigation", f"veered {'right' if ship.swerve > 0 else 'left'}, out of control")
+        return ship.swerve * has_mr
+    for step in plot:
+        if isinstance(step, Turn) and step.after == ship.flown:
+            return step.degrees
+    # An evasion's price: a turn in every hex until the MR is gone.
+    return (60 if ship.turns_used % 2 else -60) if ship.dodged and not ship.evading and has_mr else 0
+
+
+def _drop(play: Play, ship: Ship) -> None:
+    if ship.tag in play.battle.secrets[ship.side].orders:
+        for order in given(play.view(ship.side), ship, Drop):
+            if (order.after or 0) <= ship.flown:
+                play.strike_off(ship, order)
+                lay(play, ship, order.weapon, ship.at)
+
+
+def move_segment(play: Play) -> None:
+    """Every helm decides from the same picture, and then all ships move their minute's hexes."""
+    minute = play.battle.round + 1
+    ships = [ship for ship in play.present() if not ship.docked_at]
+    moving = [minute == 1 or not ship.speed or segment(play.tables, ship.speed, minute) for ship in ships]
+    plots = [plot_of(play.view(ship.side), ship) if due else [] for ship, due in zip(ships, moving, strict=True)]
+    for ship, plot in zip(ships, plots, strict=True):
+        before = ship.facing, ship.speed
+        ship.track = [ship.at]
+        if minute == 1:
+            set_out(play, ship, [step for step in plot if ship.speed or _due(step, 1) or isinstance(step, Speed)])
+        elif not ship.speed:
+            _face_freely(
+                play, ship, [step for step in plot if step.minutes or isinstance(step, Face) if _due(step, minute)]
+            )
+        if minute > 1:
+            _drop(play, ship)
+        for _ in range(segment(play.tables, ship.speed, minute)):
+            if ship.fate == "present":
+                enter_hex(play, ship, plot)
+        if ship.fate == "present" and (len(ship.track) > 1 or (ship.facing, ship.speed) != before):
+            tell_move(play, ship)
+    settle(play, ships)
+
+
+def _due(step: Order, minute: int) -> bool:
+    return not step.minutes or step.minutes[0] == minute

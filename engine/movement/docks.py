@@ -1,0 +1,105 @@
+"""Carriers and stations: launching, docking, riding along and rearming."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.events import Launched
+from engine.movement.manoeuvres import steering, tell_move
+from engine.orders.standing import given, goal_of, ruling
+from engine.orders.types import Coast, Dock, LaunchFighters
+from engine.play import Play
+from engine.ships import Ship
+
+
+def no_berth(ships: Iterable[Ship], ship: Ship, base: Ship) -> str | None:
+    """Why a ship cannot dock at a base."""
+    if base.side != ship.side or base is ship or ship.design.kind == "station":
+        return f"{ship.tag} cannot dock at {base.tag}"
+    if ship.design.kind != "fighter":
+        return None if base.design.kind == "station" else f"only fighters can dock at {base.tag}, which is no station"
+    fighters = sum(
+        other.docked_at == base.tag
+        and other.design.kind == "fighter"
+        and other.fate in ("present", "due")
+        and other is not ship
+        for other in ships
+    )
+    return None if fighters < base.design.bays else f"{base.tag} has no free fighter bay"
+
+
+def ride_with(ship: Ship, base: Ship) -> None:
+    ship.at, ship.facing, ship.velocity, ship.speed = base.at, base.facing, base.velocity, base.speed
+    ship.track = base.track.copy()
+
+
+def launch(play: Play) -> None:
+    """A docked ship leaves when it is given somewhere to go, or a fighter when its base launches them."""
+    ships, launching = play.battle.ships, set()
+    for base in play.under_orders():
+        if base.design.bays and (order := ruling(play.view(base.side), base, LaunchFighters)):
+            play.strike_off(base, order)
+            launching.add(base.tag)
+    for ship in play.movers():
+        if not ship.docked_at:
+            continue
+        view, base, fighter = play.view(ship.side), ships[ship.docked_at], ship.design.kind == "fighter"
+        goal = goal_of(view, ship)
+        stays = goal is None or isinstance(goal, Coast) or (isinstance(goal, Dock) and goal.target == base.tag)
+        if not stays or steering(view, ship) or (fighter and base.tag in launching):
+            for dock in given(view, ship, Dock):
+                if dock.target == base.tag and not dock.trigger:
+                    play.strike_off(ship, dock)
+            ship.docked_at = None
+            play.tell(Launched(ship.tag, "fighter" if fighter else "ship", base.tag, ship.at))
+
+
+def settle(play: Play, moved: Sequence[Ship]) -> None:
+    """After ships have moved: those aboard them ride along, and those that have come alongside dock."""
+    ships = play.battle.ships
+    if bases := {ship.tag for ship in moved if ship.design.bays or ship.design.kind == "station"}:
+        for ship in play.present():
+            if ship.docked_at in bases:
+                ride_with(ship, ships[ship.docked_at])
+                if len(ship.track) > 1:
+                    tell_move(play, ship)
+    for ship in moved:
+        if ship.fate == "present" and not ship.docked_at and ship.tag in play.battle.secrets[ship.side].orders:
+            _dock(play, ship)
+
+
+def _dock(play: Play, ship: Ship) -> None:
+    view = play.view(ship.side)
+    goal = goal_of(view, ship)
+    if not isinstance(goal, Dock):
+        return
+    base = view.ships[goal.target]
+    alongside = base.fate == "present" and play.geometry.distance(ship.at, base.at) <= play.geometry.close
+    if not (alongside and play.rules.movement.can_dock(ship, base)):
+        return
+    if why := no_berth(view.friends, ship, base):
+        play.strike_off(ship, goal)
+        play.warn(ship, f"could not dock: {why}")
+        return
+    ship.docked_at, ship.docked_in, ship.orbit = base.tag, play.battle.turn, None
+    ship.at, ship.facing = base.at, base.facing
+    if base.design.kind == "station":
+        ship.ruined = []
+    play.note(ship, "dock", f"docked at {base.tag}")
+
+
+def rearm(play: Play) -> None:
+    """Fighters and scouts rearm in one whole turn aboard a base that nobody attacked."""
+    turn = play.battle.turn
+    for ship in play.present():
+        if not (ship.docked_at and ship.small and ship.docked_in < turn):
+            continue
+        base = play.battle.ships[ship.docked_at]
+        spent = [weapon for weapon in ship.weapons if weapon.rounds != weapon.full]
+        if not spent or ship.rearmed == base.reloads:
+            continue
+        if base.attacked_in == turn:
+            play.note(ship, "dock", f"could not rearm while {base.tag} was under attack")
+            continue
+        for weapon in spent:
+            weapon.rounds = weapon.full
+        ship.rearmed += 1
+        play.note(ship, "dock", f"rearmed at {base.tag}")

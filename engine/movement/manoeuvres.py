@@ -1,0 +1,127 @@
+"""What every move has in common: whose plot is flown, what thrust and turns cost, and masks."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from engine.combat.stress import risk_per_point
+from engine.events import Moved
+from engine.orders.standing import given, goal_of, ruling
+from engine.orders.types import Coast, Drop, Face, Goal, Mask, Orbit, Order, PlotStep, Turn
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.ships import Craft, Ship
+from engine.space.geometry import turn_between
+from engine.view import View
+
+Kind = TypeVar("Kind", bound=Order)
+
+
+def step_of(plot: Sequence[Order], kind: type[Kind]) -> Kind | None:
+    return next((step for step in plot if isinstance(step, kind)), None)
+
+
+def steering(view: View, craft: Craft) -> list[Order]:
+    """The captain's own plot for this turn. Dropping a mine steers nothing."""
+    return [step for step in given(view, craft, PlotStep) if not isinstance(step, Drop)]
+
+
+def plot_of(view: View, craft: Craft, default: Goal | None = None) -> list[Order]:
+    """A plot overrides a goal for its turn. With neither, a ship coasts."""
+    if default is None and craft.tag not in view.own.orders:
+        return []
+    if plot := steering(view, craft):
+        return plot
+    goal = goal_of(view, craft) or default
+    if goal is None or isinstance(goal, Coast) or (isinstance(goal, Orbit) and isinstance(craft, Ship) and craft.orbit):
+        return []
+    return view.rules.pilot(view, craft, goal)
+
+
+def rotation(facing: int, steps: Sequence[Order]) -> int:
+    """The degrees that some `face`, `left` and `right` steps come to."""
+    degrees = 0
+    for step in steps:
+        if isinstance(step, Face):
+            degrees = turn_between(facing, step.facing)
+        elif isinstance(step, Turn):
+            degrees += step.degrees
+    return degrees
+
+
+def spend_thrust(play: Play, craft: Craft, points: int) -> None:
+    if not points:
+        return
+    craft.thrust_used += points
+    if isinstance(craft, Ship):
+        craft.strain += points * risk_per_point(craft)
+        craft.burned_in = play.battle.turn
+        if craft.ledger:
+            craft.ledger.fuel -= points * max(1, craft.design.engines)
+            craft.ledger.seu -= points * craft.ledger.draw
+        if craft.orbit:
+            craft.orbit = None
+            play.note(craft, "orbit", "left orbit")
+        shed_mask(play, craft)
+
+
+def spend_turns(craft: Craft, points: int) -> None:
+    if isinstance(craft, Ship):
+        # At most MR points a turn strain the hull, however often it swings (A13).
+        craft.strain += max(0, min(points, craft.mr - craft.turns_used)) * risk_per_point(craft)
+    craft.turns_used += points
+
+
+def rotate(play: Play, craft: Craft, degrees: int, hexsides: int) -> None:
+    """Swings as far as it can of the way."""
+    wanted = abs(degrees) // 60
+    turned = min(wanted, hexsides + (wanted > hexsides and push(play, craft)))
+    spend_turns(craft, turned)
+    craft.facing = (craft.facing + turned * (60 if degrees > 0 else -60)) % 360
+
+
+def can_push(craft: Craft) -> bool:
+    """Whether its pilot may try for one more hexside this turn."""
+    return isinstance(craft, Ship) and craft.crew.extra_mr > 0 and craft.mr > 0 and not (craft.pushed or craft.dodged)
+
+
+def push(play: Play, craft: Craft) -> bool:
+    if not (isinstance(craft, Ship) and can_push(craft)):
+        return False
+    craft.pushed = True
+    roll = play.roll(100, play.key(craft.tag, "extra MR"))
+    made = roll <= craft.crew.extra_mr
+    outcome = "made" if made else "failed to make"
+    play.note(craft, "navigation", f"{outcome} an extra turn (rolled {roll}, needing {craft.crew.extra_mr})")
+    return made
+
+
+def check_thrust(view: View, craft: Craft, points: int) -> None:
+    left = craft.thrust_left(view.plotting_turn)
+    if points > left:
+        raise Refusal(f"{craft.tag} has {left} ADF to use this turn, and that plot takes {points}. Use less thrust.")
+
+
+def release_mask(play: Play, ship: Ship) -> None:
+    """Called when a ship holds its course, since any manoeuvre would leave the cloud behind at once."""
+    order = ruling(play.view(ship.side), ship, Mask)
+    if order is None or ship.masked:
+        return
+    play.strike_off(ship, order)
+    if not ship.can_use("MS"):
+        play.warn(ship, "could not release a masking screen")
+        return
+    launcher = ship.defences["MS"]
+    if launcher.rounds:
+        launcher.rounds -= 1
+    ship.masked, ship.mask_age, ship.exposed_in = True, 0, play.battle.turn
+    play.note(ship, "mask", "released a masking screen")
+
+
+def shed_mask(play: Play, ship: Ship) -> None:
+    if ship.masked:
+        ship.masked = False
+        play.note(ship, "mask", "lost its masking screen")
+
+
+def tell_move(play: Play, craft: Craft) -> None:
+    play.tell(Moved(craft.tag, craft.track.copy(), craft.facing, play.rules.movement.drift(craft)))

@@ -1,0 +1,88 @@
+"""The steps that start and finish a move, and the move itself where sides alternate."""
+
+from engine.combat.phases import exchange_fire
+from engine.combat.stress import check_hull
+from engine.movement.base import WholeMove
+from engine.movement.docks import launch, settle
+from engine.movement.manoeuvres import plot_of, tell_move
+from engine.movement.planets import carry_round, enter_orbit
+from engine.orders.lapsing import lapse_after_move
+from engine.orders.standing import ruling
+from engine.orders.types import Burn, Raise, Reactor, Speed, Trim, Window
+from engine.play import Play
+from engine.ships import Ship
+
+
+def make_ready(play: Play) -> None:
+    """Screens, windows and reactors are set, and fighters launched, before anything moves."""
+    for ship in play.movers():
+        if ship.screen or ship.window or not ship.reactor or ship.tag in play.battle.secrets[ship.side].orders:
+            _set_switches(play, ship)
+    launch(play)
+
+
+def _set_switches(play: Play, ship: Ship) -> None:
+    view = play.view(ship.side)
+    order = ruling(view, ship, Raise)
+    screen = order.screen if order and order.screen and ship.can_use(order.screen) else None
+    if screen != ship.screen and not (play.rules.screens_by_turn and play.battle.round):
+        ship.screen = screen
+        play.note(ship, "screen", f"raised its {play.tables.name(screen)}" if screen else "lowered its screen")
+    if play.rules.sensors or play.rules.ion_power:
+        window, reactor = ruling(view, ship, Window), ruling(view, ship, Reactor)
+        switches = bool(window and window.on), not reactor or reactor.on
+        if switches != (ship.window, ship.reactor):
+            ship.window, ship.reactor = switches
+            states = f"window {'on' if ship.window else 'off'}, reactor {'on' if ship.reactor else 'off'}"
+            play.note(ship, "sensors", f"switched to {states}", secret=True)
+
+
+def move_side(movement: WholeMove, play: Play) -> None:
+    """Orbiting ships go first; the rest follow one at a time, in the order that the sheet named them (C7)."""
+    ships = play.movers()
+    named = {tag: place for place, tag in enumerate(play.battle.secrets[ships[0].side].orders)} if ships else {}
+    for ship in ships:
+        ship.track = [ship.at]
+    for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, len(named)))):
+        if ship.fate == "present" and not ship.docked_at:
+            _move(movement, play, ship)
+    for ship in ships if play.rules.path_fire else ():
+        if ship.fate == "present" and ship.docked_at:
+            exchange_fire(play, ship, None)
+    finish_moves(play)
+
+
+def _move(movement: WholeMove, play: Play, ship: Ship) -> None:
+    if play.battle.planets:
+        enter_orbit(play, ship)
+    before = ship.facing, ship.speed, ship.velocity
+    plot = plot_of(play.view(ship.side), ship)
+    if ship.orbit and not any(
+        isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot
+    ):
+        carry_round(play, ship)
+    for heading_for in movement.fly(play, ship, plot):
+        if play.rules.path_fire:
+            exchange_fire(play, ship, heading_for)
+            if ship.fate != "present":
+                tell_move(play, ship)
+    if ship.fate == "present":
+        if len(ship.track) > 1 or (ship.facing, ship.speed, ship.velocity) != before:
+            tell_move(play, ship)
+        settle(play, [ship])
+        if play.rules.path_fire:
+            exchange_fire(play, ship, None)
+
+
+def finish_moves(play: Play) -> None:
+    """The hull check, and a clean slate for the next move."""
+    for ship in play.movers():
+        check_hull(play, ship)
+        ship.thrust_used = ship.turns_used = ship.flown = ship.swerve = 0
+        ship.pushed = False
+        # An evasion declared during this move is paid for in the next.
+        ship.dodged = ship.dodged and ship.evading
+        if not ship.docked_at:
+            ship.docked_in = 0
+    for side in [play.mover] if play.mover else play.battle.sides:
+        lapse_after_move(play, side)

@@ -1,0 +1,80 @@
+"""What each step of the sequence works with: the battle, its dice, and the record of what happens."""
+
+from typing import Literal
+
+from engine.battle import Battle
+from engine.dice import Dice, KeyedDice, Roll
+from engine.events import Event, Noted, Topic, Warned
+from engine.orders.types import Order
+from engine.rules.parts import Rules
+from engine.ships import Craft, Ship
+from engine.tables import Throw
+from engine.view import View, look
+
+
+class Play:
+    def __init__(self, battle: Battle, rules: Rules, dice: Dice | None = None) -> None:
+        self.battle = battle
+        self.rules = rules
+        self.geometry = rules.geometry
+        self.tables = battle.tables
+        self.dice = dice or KeyedDice(battle.secret)
+        self.events: list[Event] = []
+        self.rolls: list[Roll] = []
+        self._views: dict[str | None, View] = {}
+
+    def view(self, side: str | None) -> View:
+        if side not in self._views:
+            self._views[side] = look(self.battle, self.rules, side)
+        return self._views[side]
+
+    def refresh(self) -> None:
+        """Call when the clock, a position or the list of ships has changed under the views."""
+        self._views.clear()
+
+    @property
+    def mover(self) -> str | None:
+        return None if self.rules.by_minute else self.battle.order_of_play[self.battle.round]
+
+    def present(self) -> list[Ship]:
+        return [ship for ship in self.battle.ships.values() if ship.fate == "present"]
+
+    def movers(self) -> list[Ship]:
+        """The ships that act now: the moving side's, or everyone's."""
+        mover = self.mover
+        return self.present() if mover is None else [ship for ship in self.present() if ship.side == mover]
+
+    def under_orders(self) -> list[Ship]:
+        """The movers that have orders of any kind."""
+        return [ship for ship in self.movers() if ship.tag in self.battle.secrets[ship.side].orders]
+
+    def key(self, who: str, what: str) -> str:
+        return f"{self.battle.turn}.{self.battle.round + 1} {who} {what}"
+
+    def roll(self, sides: int, key: str) -> int:
+        value = self.dice.roll(key, sides)
+        self.rolls.append(Roll(key, sides, value))
+        return value
+
+    def throw(self, throw: Throw, key: str) -> tuple[int, ...]:
+        return tuple([self.roll(throw.sides, f"{key} die {die + 1}") for die in range(throw.dice)])
+
+    def left_or_right(self, ship: Ship, why: str) -> Literal[-60, 60]:
+        return -60 if self.roll(10, self.key(ship.tag, why)) <= 5 else 60
+
+    def tell(self, event: Event) -> None:
+        event.turn = self.battle.turn
+        if self.rules.by_minute:
+            event.minute = self.battle.round + 1
+        self.events.append(event)
+
+    def note(self, craft: Craft, topic: Topic, text: str, *, secret: bool = False) -> None:
+        self.tell(Noted(craft.tag, topic, text, audience=(craft.side,) if secret else None))
+
+    def warn(self, craft: Craft, text: str) -> None:
+        self.tell(Warned(craft.tag, text, audience=(craft.side,)))
+
+    def strike_off(self, craft: Craft, order: Order) -> None:
+        """Removes an order that has been carried out, or never can be."""
+        orders = self.battle.secrets[craft.side].orders
+        orders[craft.tag] = [other for other in orders[craft.tag] if other is not order]

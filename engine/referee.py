@@ -1,0 +1,112 @@
+"""The engine's front door: take orders, play on to the next stop, and show each side its view."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from engine.battle import Battle
+from engine.dice import Dice, Roll
+from engine.endings import finish, sides_left
+from engine.events import Announced, Event
+from engine.losses import lose
+from engine.orders.sheet import take_sheet
+from engine.play import Play
+from engine.refusal import Refusal
+from engine.rules.parts import Rules
+from engine.rules.registry import stored_rules
+from engine.sensors import scan
+from engine.view import View, look
+from engine.waiting import is_coasting
+
+MINUTES = 10
+
+
+class Played(NamedTuple):
+    events: list[Event]
+    rolls: list[Roll]
+
+
+def rules_of(battle: Battle) -> Rules:
+    return stored_rules(battle.rules, battle.options)
+
+
+def view(battle: Battle, side: str | None) -> View:
+    return look(battle, rules_of(battle), side)
+
+
+def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | None = None) -> list[str]:
+    """Merges a sheet into a side's orders, and says what was understood. A refusal changes nothing."""
+    if battle.result:
+        raise Refusal("The battle is over, so there are no more orders to give.")
+    battle.secrets[side].orders, echo = take_sheet(view(battle, side), text, ships)
+    return echo
+
+
+def coasting(battle: Battle, side: str) -> bool:
+    return is_coasting(view(battle, side))
+
+
+def advance(battle: Battle, dice: Dice | None = None) -> Played:
+    """Plays until a side is awaited or the battle is over."""
+    play = _resume(battle, dice)
+    while not (battle.awaited or battle.result):
+        _run_step(play)
+    return Played(play.events, play.rolls)
+
+
+def advance_one_step(battle: Battle, dice: Dice | None = None) -> Played:
+    play = _resume(battle, dice)
+    if not battle.result:
+        _run_step(play)
+    return Played(play.events, play.rolls)
+
+
+def concede(battle: Battle, side: str) -> Played:
+    play = Play(battle, rules_of(battle))
+    battle.conceded.append(side)
+    play.tell(Announced(f"{side} conceded."))
+    for ship in battle.ships.values():
+        if ship.side == side:
+            lose(play, ship, "surrendered", "conceded")
+    battle.awaited = [other for other in battle.awaited if other != side]
+    if len(sides_left(battle)) < 2:
+        finish(play, "concession")
+    elif play.rules.sensors:
+        scan(play, play.events)
+    return Played(play.events, play.rolls)
+
+
+def end(battle: Battle, ending: Literal["agreement", "called off"]) -> Played:
+    play = Play(battle, rules_of(battle))
+    finish(play, ending)
+    return Played(play.events, play.rolls)
+
+
+def rescan(battle: Battle) -> None:
+    """Brings the sides' sensors up to date after a change from outside the sequence."""
+    if (rules := rules_of(battle)).sensors:
+        scan(Play(battle, rules), [])
+
+
+def _resume(battle: Battle, dice: Dice | None) -> Play:
+    if battle.awaited:
+        battle.awaited, battle.news = [], None
+    return Play(battle, rules_of(battle), dice)
+
+
+def _run_step(play: Play) -> None:
+    battle, rules = play.battle, play.rules
+    place, told = rules.places[battle.step], len(play.events)
+    step = rules.steps[place]
+    step.run(play)
+    if rules.sensors and (len(play.events) > told or battle.volley or place < len(rules.opening)):
+        scan(play, play.events[told:])
+    play.refresh()
+    if battle.result:
+        return
+    place += 1
+    if place == len(rules.opening) + len(rules.round):
+        if battle.round + 1 < (MINUTES if rules.by_minute else len(battle.order_of_play)):
+            battle.round, place = battle.round + 1, len(rules.opening)
+    elif place == len(rules.steps):
+        battle.turn, battle.round, place = battle.turn + 1, 0, 0
+    battle.step = rules.steps[place].name

@@ -1,0 +1,139 @@
+"""One ship of a scenario: its record, and where and when it starts."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+
+from engine.battle import Arrival, Battle, Errand
+from engine.classes import ShipClass
+from engine.movement.docks import no_berth, ride_with
+from engine.movement.planets import start_orbit, well_of
+from engine.orders.grammar import vocabulary
+from engine.power import open_ledger
+from engine.reading import fold, pick
+from engine.refusal import Refusal, quote, suggest
+from engine.rules.parts import Rules
+from engine.scenarios.format import ShipEntry
+from engine.scenarios.units import Units
+from engine.ships import Ship, commission, split_into_arrays
+from engine.turns import come_in, set_speed
+from engine.wear import apply_wear
+
+FLIGHT = 5
+
+
+def muster(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: Mapping[str, ShipClass]) -> Ship:
+    # A later spelling wins, so that a scenario's own `Frigate` replaces the stock `frigate`.
+    names = {name: name for name in {fold(name): name for name in classes}.values()}
+    class_name = entry.class_name if names.get(entry.class_name) else pick(entry.class_name, names, "ship class")
+    tag = entry.tag.strip().upper()
+    ship = commission(tag, " ".join((entry.name or "").split()) or tag, side, class_name, classes[class_name])
+    ship.holds_course, ship.reloads = entry.holds_course, entry.reloads
+    if rules.salvos:
+        split_into_arrays(ship, battle.tables)
+    if rules.ion_power:
+        ship.ledger = open_ledger(ship.design, battle.tables.power)
+    apply_wear(ship, entry.damage)
+    return ship
+
+
+def check_tag(battle: Battle, ship: Ship) -> None:
+    tag = ship.tag
+    if not re.fullmatch(r"[A-Z][A-Z0-9]{0,5}", tag):
+        raise Refusal(f"A tag is up to six letters and digits, starting with a letter, such as U1; not {quote(tag)}.")
+    if re.fullmatch(r"(M|MINS?)[0-9]+", tag) or tag.lower() in vocabulary():
+        raise Refusal(f"The tag {tag} would read as part of an order. Choose another, such as U1.")
+    if tag in battle.ships:
+        raise Refusal(f"Two ships have the tag {tag}. Give each its own.")
+    for other in battle.ships.values():
+        if other.tag[0] == tag[0]:
+            short, long = sorted((ship, other), key=lambda each: len(each.tag))
+            if long.tag.startswith(short.tag) and long.tag[len(short.tag) :].isalpha() and short.systems("S"):
+                raise Refusal(f"The tag {long.tag} would read as a seeker of {short.tag}. Choose another.")
+
+
+def tag_of(battle: Battle, typed: str) -> str:
+    if (tag := typed.strip().upper()) not in battle.ships:
+        raise Refusal(f"There is no ship tagged {quote(typed)}. {suggest(typed, battle.ships)}")
+    return tag
+
+
+def position(battle: Battle, units: Units, ship: Ship, entry: ShipEntry, speed: int | None = None) -> None:
+    """`speed` replaces that of any ship under way."""
+    if sum(key is not None for key in (entry.at, entry.clock, entry.aboard)) != 1:
+        raise Refusal('Give it one of at = [0, 0], clock = 8 or aboard = "U1".')
+    if entry.aboard:
+        _put_aboard(battle, ship, entry)
+        return
+    _set_motion(units, ship, entry, speed)
+    arrival = Arrival(entry.turn, entry.after and tag_of(battle, entry.after), entry.clock)
+    later = entry.after is not None or (entry.turn or 0) > battle.turn
+    if entry.at is not None:
+        ship.at = units.place(entry.at)
+        _check_place(battle, units.played, ship, entry)
+    else:
+        arrival.of = tuple(tag_of(battle, typed) for typed in entry.of)
+        if not arrival.of or ship.tag in arrival.of or entry.orbit or entry.facing is not None:
+            raise Refusal('A clock position needs of = ["U1"], naming another ship, and takes no facing or orbit.')
+        arrival.range = _longest_beam(battle, units.played) if entry.range is None else units.length(entry.range)
+        come_in(battle, units.played, ship, arrival)
+    if arrival.after == ship.tag:
+        raise Refusal("A ship cannot arrive after itself.")
+    ship.fate = "due" if later else "present"
+    if later:
+        battle.arrivals[ship.tag] = arrival
+    if entry.safe_after is not None:
+        battle.errands[ship.tag] = Errand(ship.at, units.length(entry.safe_after))
+
+
+def _put_aboard(battle: Battle, ship: Ship, entry: ShipEntry) -> None:
+    base = battle.ships[tag_of(battle, entry.aboard or "")]
+    if entry.turn or entry.after or entry.speed or entry.velocity or entry.orbit or entry.facing is not None:
+        raise Refusal("A ship aboard another moves and arrives with it. Take out its own motion and turn.")
+    if why := no_berth(battle.ships.values(), ship, base):
+        raise Refusal(f"It cannot start aboard: {why}.")
+    ship.docked_at, ship.docked_in, ship.fate = base.tag, battle.turn, base.fate
+    ride_with(ship, base)
+
+
+def _set_motion(units: Units, ship: Ship, entry: ShipEntry, speed: int | None) -> None:
+    rules = units.played
+    if entry.velocity is not None and entry.speed is not None:
+        raise Refusal("Give it a velocity or a speed, not both.")
+    if entry.facing is not None:
+        ship.facing = units.facing(entry.facing)
+    if entry.velocity:
+        drift = units.velocity(entry.velocity)
+        if speed is not None and any(drift):
+            drift = rules.geometry.ahead((0, 0), rules.geometry.angle((0, 0), drift), speed)
+        rules.movement.set_drift(ship, drift)
+    elif entry.speed:
+        set_speed(rules, ship, units.speed(entry.speed) if speed is None else speed)
+
+
+def _check_place(battle: Battle, rules: Rules, ship: Ship, entry: ShipEntry) -> None:
+    geometry = rules.geometry
+    for planet in battle.planets:
+        if geometry.distance(ship.at, planet.at) <= geometry.close:
+            raise Refusal(f"It starts inside {planet.name}. Move it further out.")
+    if entry.orbit:
+        planet_index = pick(entry.orbit, {planet.name: index for index, planet in enumerate(battle.planets)}, "planet")
+        if well_of(geometry, [battle.planets[planet_index]], ship.at) is None:
+            raise Refusal(f"To orbit {entry.orbit} it must start in the gravity well, next to the planet.")
+        start_orbit(geometry, battle.planets, planet_index, ship, ship.facing)
+
+
+def _longest_beam(battle: Battle, rules: Rules) -> int:
+    """What the scenarios call extreme range (D14)."""
+    weapons = battle.tables.weapons
+    ranges = [weapons[gun.code].range for ship in battle.ships.values() for gun in ship.weapons]
+    return max([1, *ranges]) * rules.geometry.scale
+
+
+def form_flights(battle: Battle) -> None:
+    """Fighters that start together fly in fives (D13)."""
+    fighters = [ship for ship in battle.ships.values() if ship.design.kind == "fighter"]
+    for _, together in groupby(fighters, lambda ship: (ship.side, ship.at, ship.docked_at, ship.fate)):
+        group = list(together)
+        for place, ship in enumerate(group if len(group) > 1 else ()):
+            ship.flight = group[place - place % FLIGHT].tag

@@ -1,0 +1,136 @@
+"""Sets a battle up from a scenario, and names the place and the cause of anything wrong with it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from engine.battle import MOST_SHIPS, MOST_SIDES, Battle, Pace, Secrets, Victory, Zone
+from engine.classes import ShipClass, standard_classes
+from engine.reading import fold, pick
+from engine.referee import rescan, rules_of
+from engine.refusal import Refusal
+from engine.rules.registry import rules_for
+from engine.scenarios.forces import check_tag, form_flights, muster, position, tag_of
+from engine.scenarios.format import Scenario, ShipEntry
+from engine.scenarios.units import Units
+from engine.ships import Ship
+from engine.space.geometry import Planet
+from engine.tables import Tables, standard_tables
+
+
+def set_up(
+    scenario: Scenario,
+    *,
+    secret: str,
+    rules: str | None = None,
+    options: Iterable[str] = (),
+    pace: Pace = "auto",
+    tables: Tables | None = None,
+    classes: Mapping[str, ShipClass] | None = None,
+) -> Battle:
+    played = rules_for(rules or scenario.rules, (*scenario.options, *options))
+    units = Units(rules_for(scenario.units or scenario.rules), played)
+    sides = _sides(scenario)
+    battle = Battle(
+        title=scenario.name,
+        briefing=" ".join(scenario.briefing.split()),
+        rules=played.name,
+        options=played.options,
+        pace=pace,
+        secret=secret,
+        tables=tables or standard_tables(),
+        sides=sides,
+        ships={},
+        secrets={side: Secrets() for side in sides},
+        turn_limit=scenario.turn_limit,
+        order_of_play=list(sides),
+    )
+    with _place("first"):
+        battle.dice_for_first_move = fold(scenario.first or "") == "dice"
+        if scenario.first and not battle.dice_for_first_move:
+            first = _side(battle, scenario.first)
+            battle.order_of_play.sort(key=lambda side: side != first)
+    for number, planet in enumerate(scenario.planets, 1):
+        with _place(f"planet {number}"):
+            battle.planets.append(Planet(_tidy(planet.name), units.place(planet.at), planet.gravity))
+    _add_ships(battle, scenario, units, {**standard_classes(), **(classes or {}), **scenario.classes})
+    for number, zone in enumerate(scenario.set_ups, 1):
+        with _place(f"setup {number}"):
+            battle.zones[_side(battle, zone.side)] = Zone(units.place(zone.of), units.length(zone.within))
+    for number, condition in enumerate(scenario.victory, 1):
+        with _place(f"victory {number}"):
+            battle.victory.append(_victory(battle, condition))
+    rescan(battle)
+    return battle
+
+
+def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | None = None) -> Ship:
+    """Adds a ship to a battle in progress. Its figures are in the battle's own units."""
+    if len(battle.ships) >= MOST_SHIPS:
+        raise Refusal(f"A battle holds at most {MOST_SHIPS} ships.")
+    rules, known = rules_of(battle), {ship.class_name: ship.design for ship in battle.ships.values()}
+    ship = muster(battle, rules, entry, _side(battle, entry.side), {**standard_classes(), **(classes or {}), **known})
+    position(battle, Units(rules, rules), ship, entry)
+    check_tag(battle, ship)
+    battle.ships[ship.tag] = ship
+    rescan(battle)
+    return ship
+
+
+def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mapping[str, ShipClass]) -> None:
+    ships = []
+    for number, entry in enumerate(scenario.ships, 1):
+        with _place(f"ship {number}, {entry.tag}"):
+            ship = muster(battle, units.played, entry, _side(battle, entry.side), classes)
+            check_tag(battle, ship)
+            ship.fate = "due"  # until it has its place
+            battle.ships[ship.tag] = ship
+            ships.append((number, entry, ship))
+    with _place("speeds"):
+        speeds = {rules_for(name).name: speed for name, speed in scenario.speeds.items()}
+    # Those placed by reference to another ship come after it.
+    for number, entry, ship in sorted(ships, key=lambda each: (bool(each[1].aboard), each[1].clock is not None)):
+        with _place(f"ship {number}, {entry.tag}"):
+            position(battle, units, ship, entry, speeds.get(battle.rules))
+    if units.played.flights:
+        form_flights(battle)
+
+
+def _sides(scenario: Scenario) -> list[str]:
+    by_folded: dict[str, str] = {}
+    for side in scenario.sides:
+        by_folded.setdefault(fold(side), _tidy(side))
+    if "" in by_folded:
+        raise Refusal("The scenario has a side with no letter or digit in its name. Give it one.")
+    if not 2 <= len(by_folded) <= MOST_SIDES:
+        raise Refusal(
+            f"A scenario needs 2 to {MOST_SIDES} sides, and this has {len(by_folded)}. Check each ship's side."
+        )
+    return list(by_folded.values())
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split())
+
+
+def _side(battle: Battle, typed: str) -> str:
+    return pick(typed, {side: side for side in battle.sides}, "side")
+
+
+def _victory(battle: Battle, condition: Victory) -> Victory:
+    tags = {
+        field: tuple(tag_of(battle, typed) for typed in getattr(condition, field))
+        for field in ("destroy", "save", "save_any", "among")
+    }
+    if not (any(tags.values()) or condition.kills or condition.points or condition.last_side):
+        raise Refusal("It asks for nothing. Give it destroy, save, save_any, kills, points or last_side.")
+    return replace(condition, side=_side(battle, condition.side), **tags)
+
+
+@contextmanager
+def _place(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"The scenario has a mistake (in {place}). {refusal}") from None

@@ -1,0 +1,1 @@
+"""Seeker missiles in flight."""

@@ -1,0 +1,178 @@
+"""The base game's seekers: dormant until woken, and then after the nearest ship of either side."""
+
+from collections.abc import Callable
+
+from engine.combat.firing import strike
+from engine.combat.mines import seeker_tag, spend
+from engine.events import Launched
+from engine.losses import lose_seeker
+from engine.movement.classic import segment
+from engine.movement.manoeuvres import tell_move
+from engine.movement.newtonian import course
+from engine.orders.standing import ruling
+from engine.orders.types import Wake
+from engine.play import Play
+from engine.ships import Seeker, Ship
+from engine.space.geometry import Point
+from engine.space.hexes import STEPS
+
+WAKES_WITHIN = 2  # inches (D9)
+
+# Gives a seeker's path toward its quarry for this step.
+Drive = Callable[[Play, Seeker, Ship], list[Point]]
+
+
+def full_speed(play: Play, seeker: Seeker) -> int:
+    """2, 4 ... 12 hexes on its successive turns."""
+    return seeker.age * play.tables.seekers.adf * play.geometry.scale
+
+
+def straight(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
+    seeker.speed = full_speed(play, seeker)
+    return _toward(play, seeker, quarry, seeker.speed)
+
+
+def by_segment(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
+    seeker.speed = full_speed(play, seeker)
+    return _toward(play, seeker, quarry, segment(play.tables, seeker.speed, play.battle.round + 1))
+
+
+def _toward(play: Play, seeker: Seeker, quarry: Ship, distance: int) -> list[Point]:
+    geometry = play.geometry
+    if quarry.at != seeker.at:
+        seeker.facing = geometry.bearing(seeker.at, quarry.at)
+    if geometry.distance(seeker.at, quarry.at) <= distance:
+        return [seeker.at, quarry.at]
+    return [seeker.at, geometry.ahead(seeker.at, geometry.angle(seeker.at, quarry.at), distance)]
+
+
+def thrusting(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
+    """The burn that meets its quarry, or else ends nearest to it (B5)."""
+    burns = [(facing, points) for points in range(play.tables.seekers.adf, -1, -1) for facing in STEPS]
+    flights = [(course(play.geometry, (), seeker, facing, points), facing) for facing, points in burns]
+    flight, seeker.facing = min(
+        flights, key=lambda pair: (quarry.at not in pair[0].path, play.geometry.distance(pair[0].path[-1], quarry.at))
+    )
+    seeker.velocity = flight.velocity
+    return [flight.path[0], flight.path[-1]]
+
+
+def wake_seekers(play: Play, side: str | None) -> None:
+    """Those that their owner has told to wake, directly or through their ship."""
+    for owner in [side] if side else play.battle.sides:
+        secrets, view = play.battle.secrets[owner], play.view(owner)
+        woken = [seeker for seeker in secrets.dormant.values() if ruling(view, seeker, Wake)]
+        for ship in view.friends if secrets.orders else ():
+            if order := ruling(view, ship, Wake):
+                play.strike_off(ship, order)
+                woken += [seeker for seeker in secrets.dormant.values() if seeker.launcher == ship.tag]
+        for seeker in woken:
+            _wake(play, seeker)
+
+
+def _wake(play: Play, seeker: Seeker) -> None:
+    battle = play.battle
+    secrets, number = battle.secrets[seeker.side], battle.launches.get(seeker.launcher, 0)
+    if secrets.dormant.get(seeker.tag) is not seeker:
+        return
+    del secrets.dormant[seeker.tag]
+    secrets.orders.pop(seeker.tag, None)
+    # Seekers show their letters in the order that they wake, or a `b` would betray a hidden `a`.
+    tag = seeker_tag(seeker.launcher, number)
+    if other := secrets.dormant.pop(tag, None):
+        other.tag = seeker.tag
+        secrets.dormant[other.tag] = other
+        if tag in secrets.orders:
+            secrets.orders[other.tag] = secrets.orders.pop(tag)
+        play.warn(battle.ships[seeker.launcher], f"woke {seeker.tag} as {tag}; the dormant {tag} is now {other.tag}")
+    seeker.tag, seeker.armed, seeker.age = tag, True, 1
+    battle.launches[seeker.launcher] = number + 1
+    battle.seekers[tag] = seeker
+    spend(battle.ships[seeker.launcher], "S")
+    play.tell(Launched(tag, "seeker", seeker.launcher, seeker.at))
+    if not play.rules.sensors:
+        battle.news = f"seeker {tag} woke"
+
+
+def wake_by_proximity(play: Play) -> None:
+    """On the table any ship wakes a seeker, though its layer must first have got clear (D9)."""
+    geometry, ships = play.geometry, _prey(play)
+    for seeker in [seeker for secrets in play.battle.secrets.values() for seeker in secrets.dormant.values()]:
+        near = [
+            ship.tag
+            for ship in ships
+            if geometry.distance(ship.at, seeker.at) <= WAKES_WITHIN
+            or geometry.passes(ship.track, seeker.at, WAKES_WITHIN)
+        ]
+        if any(seeker.armed or tag != seeker.launcher for tag in near):
+            _wake(play, seeker)
+        elif geometry.distance(play.battle.ships[seeker.launcher].at, seeker.at) > WAKES_WITHIN:
+            seeker.armed = True
+
+
+def chase(play: Play, drive: Drive, side: str | None, last_of_turn: bool = True) -> None:
+    for seeker in [seeker for seeker in play.battle.seekers.values() if side in (None, seeker.side)]:
+        if reached := _fly(play, seeker, drive):
+            _attack(play, seeker, reached)
+        elif last_of_turn:
+            seeker.age += 1
+            if seeker.age > play.tables.seekers.turns:
+                lose_seeker(play, seeker, "spent")
+
+
+def _fly(play: Play, seeker: Seeker, drive: Drive) -> list[Ship]:
+    """Moves it until it meets any ship, and gives the ships there."""
+    geometry, ships = play.geometry, _prey(play)
+    if not ships:
+        return []
+    quarry = _by_die(play, seeker, ships, lambda ship: geometry.distance(seeker.at, ship.at), "quarry")
+    start, end = drive(play, seeker, quarry)
+    met = [(at, ship) for ship in ships if (at := geometry.reaches(start, end, ship.at, geometry.contact))]
+    seeker.at = min((at for at, _ in met), key=lambda at: geometry.distance(start, at), default=end)
+    seeker.track = [start, seeker.at]
+    tell_move(play, seeker)
+    return [ship for at, ship in met if at == seeker.at]
+
+
+def catch_movers(play: Play) -> None:
+    """A ship that enters an active seeker's hex is attacked."""
+    for seeker in list(play.battle.seekers.values()):
+        movers = {ship.tag for ship in play.movers()}
+        if caught := [ship for ship in _prey(play) if ship.tag in movers and seeker.at in ship.track[1:]]:
+            _attack(play, seeker, caught)
+
+
+def _prey(play: Play) -> list[Ship]:
+    return [ship for ship in play.present() if ship.targetable and ship.design.kind != "station"]
+
+
+def _attack(play: Play, seeker: Seeker, ships: list[Ship]) -> None:
+    largest = _by_die(play, seeker, ships, lambda ship: -ship.design.hull, "victim")
+    strike(play, "S", seeker.tag, seeker.launcher, seeker.at, largest)
+    lose_seeker(play, seeker, "exploded")
+
+
+def _by_die(play: Play, seeker: Seeker, ships: list[Ship], rank: Callable[[Ship], float], what: str) -> Ship:
+    """The ship that ranks lowest; a die settles a tie."""
+    ranks = [rank(ship) for ship in ships]
+    lowest = min(ranks)
+    tied = [ship for ship, its in zip(ships, ranks, strict=True) if its == lowest]
+    return tied[play.roll(len(tied), play.key(seeker.tag, what)) - 1] if len(tied) > 1 else tied[0]
+
+
+def movers_seekers(drive: Drive, play: Play) -> None:
+    wake_seekers(play, play.mover)
+    chase(play, drive, play.mover)
+
+
+def seekers_by_segment(play: Play) -> None:
+    """After the ships, a minute's share of the turn's move (G6)."""
+    if not play.battle.round:
+        wake_seekers(play, None)
+    chase(play, by_segment, None, last_of_turn=play.battle.round == 9)
+
+
+def seekers_last(play: Play) -> None:
+    wake_seekers(play, None)
+    wake_by_proximity(play)
+    chase(play, straight, None)
