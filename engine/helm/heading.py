@@ -4,9 +4,9 @@ from cmath import phase
 from math import pi
 from typing import NamedTuple
 
-from engine.helm.marks import Mark, plane, point, to_watch
+from engine.helm.marks import Mark, plane, point, round_planets, to_watch
 from engine.orders.types import Face, Order, Speed, Steady, Turn
-from engine.ships import Craft
+from engine.ships import Craft, Ship
 from engine.space.geometry import Point, unit
 from engine.view import View
 
@@ -20,16 +20,23 @@ class Course(NamedTuple):
     at: Point
     facing: int
     steady: bool = False
+    start: int | None = None  # the facing on leaving a dock or an orbit
 
     def strain(self, craft: Craft) -> int:
         return abs(self.speed - craft.speed) + len(self.turns) + self.steady
 
     def plot(self, craft: Craft) -> list[Order]:
-        plot: list[Order] = [Speed(self.speed)] if self.speed != craft.speed or not self.speed else []
+        plot: list[Order] = [Speed(self.speed)]
         if not self.speed:
             return [*plot, Face(self.facing)] if self.facing != craft.facing else plot
+        if self.start is not None:
+            plot.append(Face(self.start))
         plot += [Turn(degrees, after=after) for after, degrees in self.turns]
         return [*plot, Steady()] if self.steady else plot
+
+
+def faces_freely(craft: Craft) -> bool:
+    return isinstance(craft, Ship) and bool(craft.mr and (craft.orbit or craft.docked_in)) and not craft.flown
 
 
 def stopping_distance(speed: float, braking: float) -> float:
@@ -43,7 +50,12 @@ class Judge:
 
     def __init__(self, view: View, craft: Craft, mark: Mark, spare: int) -> None:
         geometry = self.geometry = view.geometry
-        self.craft, self.mark = craft, mark
+        if mark.docking and mark.at is not None and mark.drift:
+            # Docking takes a full stop, so a ship gets a move ahead of a base that is under way, and waits.
+            alongside = geometry.distance(craft.at, mark.at) <= geometry.close
+            ahead = point(geometry, plane(geometry, mark.at) + mark.drift)
+            mark = Mark(drift=0j) if alongside else Mark(ahead, mark.drift)
+        self.view, self.craft, self.mark = view, craft, mark
         self.braking = max(0.1, min(craft.adf, spare)) * geometry.scale
         self.watch = to_watch(view, craft, mark)
         self.at = mark.at
@@ -68,7 +80,8 @@ class Judge:
             gap = self._gap(at)
             toward = plane(geometry, self.at) - plane(geometry, at)
             if gap > 0:
-                return toward if self.watch == self.at else toward + (mark.drift or 0)
+                toward += 0 if self.watch == self.at else mark.drift or 0
+                return round_planets(self.view, at, toward, mark) if self.view.planets else toward
             if gap < 0:
                 return -toward
         if mark.drift and (mark.at is None or mark.watch is None or mark.exact):
@@ -82,7 +95,7 @@ class Judge:
     def cost(self, course: Course) -> float:
         geometry, mark, bow = self.geometry, self.mark, BOWS[course.facing]
         wanted = self.bow(course.at)
-        cost = abs(phase(wanted / bow)) * geometry.scale * 0.6 + course.strain(self.craft) / 100
+        cost = abs(phase(wanted / bow) if wanted else 0) * geometry.scale * 0.6 + course.strain(self.craft) / 100
         if mark.drift is None:
             return cost + abs(course.speed - self.craft.speed) * FAR_OFF
         if self.at is None:
@@ -93,6 +106,10 @@ class Judge:
         overshoot = max(0, stopping_distance(excess, self.braking) - room)
         lag = stopping_distance(-excess, self.braking)
         return cost + abs(gap) + 1.5 * overshoot + lag / 2 + (0 if gap else abs(excess) / 20)
+
+    def stalls(self, course: Course) -> bool:
+        """Whether it sits still short of the mark. Beside a planet, every first step can look worse than that."""
+        return not (course.speed or self.craft.speed) and self.at is not None and self._gap(course.at) > 0
 
     def _gap(self, at: Point) -> float:
         assert self.at is not None

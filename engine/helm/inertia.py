@@ -1,9 +1,9 @@
 """What the two pilots of coasting ships share: the velocity to want, and how to miss a planet."""
 
-from cmath import phase, rect
-from math import asin, pi, sqrt
+from cmath import phase
+from math import pi, sqrt
 
-from engine.helm.marks import Mark, plane
+from engine.helm.marks import Mark, plane, round_planets
 from engine.space.geometry import Point, unit
 from engine.view import View
 
@@ -21,7 +21,7 @@ def wanted_velocity(view: View, at: Point, mark: Mark, braking: float, delay: fl
     assert mark.drift is not None
     geometry = view.geometry
     if mark.at is None:
-        return _round_planets(view, at, mark.drift, mark) if view.planets else mark.drift
+        return round_planets(view, at, mark.drift, mark) if view.planets else mark.drift
     gap = mark.gap(geometry.distance(at, mark.at))
     if not gap:
         return mark.drift
@@ -29,7 +29,7 @@ def wanted_velocity(view: View, at: Point, mark: Mark, braking: float, delay: fl
     lag = braking * OFF_AXIS * delay
     speed = max(1, sqrt(lag * lag + 2 * braking * OFF_AXIS * abs(gap)) - lag)
     wanted = mark.drift + toward * ((speed if gap > 0 else -speed) / abs(toward))
-    return _round_planets(view, at, wanted, mark) if view.planets else wanted
+    return round_planets(view, at, wanted, mark) if view.planets else wanted
 
 
 def swerve(view: View, at: Point, velocity: complex, braking: float) -> complex | None:
@@ -42,19 +42,3 @@ def swerve(view: View, at: Point, velocity: complex, braking: float) -> complex 
         if along.real > 0 and abs(along.imag) < geometry.close + 1 and room < speed * (speed / (2 * braking) + 1):
             return velocity / speed * complex(-0.3, -1 if along.imag > 0 else 1)
     return None
-
-
-def _round_planets(view: View, at: Point, wanted: complex, mark: Mark) -> complex:
-    geometry = view.geometry
-    for planet in view.planets if wanted else ():
-        toward = plane(geometry, planet.at) - plane(geometry, at)
-        berth: float = geometry.well + 1 if planet.gravity else geometry.close + 2
-        if mark.at is not None:
-            beyond = geometry.distance(mark.at, planet.at)
-            if not beyond or geometry.distance(at, mark.at) < abs(toward):
-                continue
-            berth = max(geometry.close + 1, min(berth, beyond))
-        cone, off = asin(berth / max(berth, abs(toward))), phase(wanted / (toward or 1))
-        if abs(off) < cone:
-            wanted = rect(abs(wanted), phase(toward) + (cone if off >= 0 else -cone))
-    return wanted

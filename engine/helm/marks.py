@@ -1,9 +1,10 @@
 """Every goal as one description: where to be, how fast, and what to face."""
 
-from math import dist
+from cmath import phase, rect
+from math import asin, dist
 from typing import NamedTuple
 
-from engine.combat.stress import points_within, stress_limit
+from engine.combat.stress import UNLIMITED, points_within, stress_limit
 from engine.orders.types import (
     Dock,
     FaceShip,
@@ -23,8 +24,6 @@ from engine.ships import Craft, Ship
 from engine.space.geometry import FASTEST, Geometry, Point
 from engine.view import View
 
-UNLIMITED = 1_000
-
 
 class Mark(NamedTuple):
     """Velocities are complex numbers: a turn's travel east and south, in drawing coordinates."""
@@ -34,6 +33,7 @@ class Mark(NamedTuple):
     near: float = 0
     far: float = 0  # the ship belongs between these distances from `at`
     watch: Point | None = None  # None: the nearest enemy
+    docking: bool = False
 
     def gap(self, distance: float) -> float:
         """How much is left to close; negative when too near."""
@@ -104,12 +104,31 @@ def fighting_range(view: View, craft: Craft) -> int:
     return min(filter(None, ranges), default=1) * view.geometry.scale
 
 
+def round_planets(view: View, at: Point, wanted: complex, mark: Mark) -> complex:
+    """Bends a wanted velocity or heading to clear any planet that lies before the mark."""
+    geometry = view.geometry
+    for planet in view.planets if wanted else ():
+        toward = plane(geometry, planet.at) - plane(geometry, at)
+        berth: float = geometry.well + 1 if planet.gravity else geometry.close + 2
+        if mark.at is not None:
+            beyond = geometry.distance(mark.at, planet.at)
+            if not beyond or geometry.distance(at, mark.at) < abs(toward):
+                continue
+            berth = max(geometry.close + 1, min(berth, beyond))
+        cone, off = asin(berth / max(berth, abs(toward))), phase(wanted / (toward or 1))
+        if abs(off) < cone:
+            wanted = rect(abs(wanted), phase(toward) + (cone if off >= 0 else -cone))
+    return wanted
+
+
 def _relative(view: View, craft: Craft, goal: Relative) -> Mark | None:
     if not (found := whereabouts(view, goal.target)):
         return None
     at, drift = found
     other = view.ships.get(goal.target)
     watch = None if other and other.side == craft.side else at
+    if other and other.side == view.mover and not other.flown and not isinstance(goal, Dock):
+        at = point(view.geometry, plane(view.geometry, at) + drift)  # a friend that has yet to make its move
     match goal:
         case Intercept():
             return Mark(at, drift, 0, fighting_range(view, craft) if goal.range is None else goal.range, watch)
@@ -122,10 +141,18 @@ def _relative(view: View, craft: Craft, goal: Relative) -> Mark | None:
         case Follow():
             return Mark(at, drift, 0, view.geometry.scale, watch)
         case Dock():
-            return Mark(at, drift)
+            return Mark(_berth(view, craft, other) if other and other.orbit else at, drift, docking=True)
         case Screen():
             return _between(view, at, drift, goal.threat)
     return None
+
+
+def _berth(view: View, craft: Craft, station: Ship) -> Point:
+    """The nearest place on a station's orbit, to wait for it at."""
+    assert station.orbit
+    geometry, centre = view.geometry, view.planets[station.orbit.planet].at
+    stops = (geometry.revolve(station.at, centre, degrees) for degrees in range(0, 360, 60))
+    return min(stops, key=lambda at: geometry.distance(craft.at, at))
 
 
 def _between(view: View, ward: Point, drift: complex, threat: str) -> Mark:

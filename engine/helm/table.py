@@ -1,44 +1,112 @@
 """The pilot on the miniatures table: a speed, legs and turns."""
 
-from engine.helm.heading import Course, Judge, speeds
+from collections.abc import Callable, Iterator
+
+from engine.helm.heading import Course, Judge, faces_freely, speeds
 from engine.helm.marks import mark_for, spare_points
+from engine.movement.table import collision, inches_flown, trace
 from engine.orders.types import Goal, Order
-from engine.ships import Craft
+from engine.ships import Craft, Ship
 from engine.space.geometry import Point, turn_between
+from engine.space.table import SPACING
 from engine.view import View
 
 LEG = 2
+SWERVES = (20, -20, 50, -50, 100, -100, 170)
+DOOMED = 1e6
+OVERSTRESS = 1e4
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
-    if not (mark := mark_for(view, craft, goal)):
+    if not isinstance(craft, Ship) or not (mark := mark_for(view, craft, goal)):
         return []
     spare = spare_points(view, craft)
     judge = Judge(view, craft, mark, spare)
-    aim = judge.aim()
-    courses = (_pursue(view, craft, judge, aim, speed, spare) for speed in speeds(view, craft, spare))
-    return min(courses, key=judge.cost).plot(craft)
+    aim, allowed = judge.aim(), speeds(view, craft, spare)
+    ways = [pursue(view, craft, aim, speed, spare, judge.facing) for speed in _worth_trying(judge, aim, allowed)]
+    best = min(ways, key=judge.cost)
+    flown = fly(view, craft, best)
+    if flown == best and not (doomed(view, craft, best) or (view.planets and judge.stalls(best))):
+        return best.plot(craft)
+
+    def cost(course: Course) -> float:
+        risk = DOOMED * doomed(view, craft, course) + OVERSTRESS * (course.strain(craft) > 2 * spare)
+        return judge.cost(course) + risk + 5 * judge.stalls(course)
+
+    safe = filter(None, (fly(view, craft, way) for way in (*ways, *_swerves(view, craft, judge, aim, best.speed))))
+    return min(safe, key=cost, default=best).plot(craft)
 
 
-def _pursue(view: View, craft: Craft, judge: Judge, aim: Point | None, speed: int, spare: int) -> Course:
-    geometry, at, facing = view.geometry, craft.at, craft.facing
-    mr = min(craft.mr, spare - (abs(speed - craft.speed) + 1) // 2)
+def pursue(
+    view: View, ship: Ship, aim: Point | None, speed: int, spare: int, last_facing: Callable[[Point, int], int]
+) -> Course:
+    """Turns for the aim as soon as it can, and at the end toward `last_facing` if a turn is left."""
+    geometry, at, facing, start = view.geometry, ship.at, ship.facing, None
+    spare -= (abs(speed - ship.speed) + 1) // 2
     if not speed:
-        return Course(0, (), at, judge.facing(at, facing) if mr > 0 else facing)
+        swing = turn_between(facing, last_facing(at, facing)) if ship.mr else 0
+        return Course(0, (), at, (facing + max(-60 * spare, min(60 * spare, swing))) % 360)
+    if aim is not None and faces_freely(ship):
+        start = facing = geometry.bearing(at, aim)
     turns: list[tuple[float, int]] = []
-    flown = 0
-    while aim is not None and len(turns) < mr and flown + LEG <= speed:
+    mr, flown, distance = min(ship.mr, spare), 0, inches_flown(view, ship, speed)
+    while aim is not None and len(turns) < mr and flown + 2 * LEG <= distance:
         onward = geometry.ahead(at, facing, LEG)
-        if not (swing := max(-60, min(60, turn_between(facing, geometry.bearing(onward, aim))))):
+        if abs(swing := _swing(facing, geometry.bearing(onward, aim))) < 2:
             break
         at, facing, flown = onward, (facing + swing) % 360, flown + LEG
         turns.append((flown, swing))
-    at = geometry.ahead(at, facing, speed - flown)
-    if (
-        len(turns) < mr
-        and speed - flown >= LEG
-        and (swing := max(-60, min(60, turn_between(facing, judge.facing(at, facing)))))
-    ):
-        turns.append((speed, swing))
+    at = geometry.ahead(at, facing, distance - flown)
+    if len(turns) < mr and distance - flown >= LEG and (swing := _swing(facing, last_facing(at, facing))):
+        turns.append((distance, swing))
         facing = (facing + swing) % 360
-    return Course(speed, tuple(turns), at, facing)
+    return Course(speed, tuple(turns), at, facing, False, start)
+
+
+def fly(view: View, ship: Ship, course: Course) -> Course | None:
+    """The course as gravity leaves it, or None if it hits a planet or a ship."""
+    flown = trace(view, ship, course.plot(ship))
+    if flown.crashed or collision(view, ship, flown.corners, view.obstacles):
+        return None
+    if not flown.bent:
+        return course
+    if len(course.turns) < ship.mr and not course.steady:
+        return fly(view, ship, course._replace(steady=True))
+    return course._replace(at=flown.corners[-1], facing=flown.facing)
+
+
+def doomed(view: View, ship: Ship, course: Course) -> bool:
+    """Whether the next move must start by hitting a planet, or a ship that is stopped."""
+    geometry, least = view.geometry, course.speed - int(ship.adf) * view.geometry.scale
+    if least <= 0:
+        return False
+    run = [course.at, geometry.ahead(course.at, course.facing, min(least, LEG + 0.5) if ship.mr else least * 3)]
+    return any(geometry.passes(run, planet.at, geometry.close + 0.1) for planet in view.planets) or any(
+        not other.speed and other is not ship and geometry.passes(run, other.at, SPACING) for other in view.obstacles
+    )
+
+
+def _swing(facing: int, wanted: int) -> int:
+    return max(-60, min(60, turn_between(facing, wanted)))
+
+
+def _worth_trying(judge: Judge, aim: Point | None, allowed: range) -> list[int]:
+    """Every other inch will do, but for the speeds that end on the mark or keep pace with it."""
+    exact = {judge.craft.speed, round(abs(judge.mark.drift or 0))}
+    if aim is not None:
+        exact.add(judge.geometry.range(judge.craft.at, aim))
+    return [
+        speed
+        for speed in allowed
+        if speed in exact or speed < 2 or (allowed[-1] - speed) % 2 == 0 or speed == allowed[0]
+    ]
+
+
+def _swerves(view: View, ship: Ship, judge: Judge, aim: Point | None, speed: int) -> Iterator[Course]:
+    geometry, allowed = view.geometry, speeds(view, ship, int(ship.adf) + 1)
+    ahead = ship.facing if aim is None else geometry.angle(ship.at, aim)
+    for swerve in SWERVES:
+        wide = geometry.ahead(ship.at, ahead + swerve, 100)
+        for tried in {speed, allowed[0], min(allowed, key=lambda other: abs(other - 2 * LEG))}:
+            yield pursue(view, ship, wide, tried, 100, judge.facing)
+            yield pursue(view, ship, wide, tried, 100, lambda at, _: geometry.bearing(at, wide))  # noqa: B023

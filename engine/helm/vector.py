@@ -1,8 +1,9 @@
 """The pilot under the vector rules: one minute's rotation and thrust."""
 
+from engine.combat.stress import UNLIMITED
 from engine.helm.guidance import guide
 from engine.helm.inertia import BOWS, facing_for, swerve, wanted_velocity
-from engine.helm.marks import UNLIMITED, Mark, mark_for, plane, spare_points, to_watch
+from engine.helm.marks import Mark, mark_for, plane, spare_points, to_watch
 from engine.orders.types import Burn, Face, Goal, Intercept, Order
 from engine.ships import Craft, Seeker
 from engine.space.geometry import turn_between
