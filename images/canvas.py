@@ -10,7 +10,7 @@ from typing import Literal
 from PIL import Image, ImageDraw
 
 from images.labels import XY, Box
-from images.lettering import letters
+from images.lettering import letters, outlined
 from images.palette import SPACE, Colour, fixed_palette
 
 Align = Literal["left", "centre", "right"]
@@ -94,6 +94,10 @@ class Canvas:
         shift = width / 2 if align == "left" else -width / 2 if align == "right" else 0
         self.stencil(mask, (at[0] + shift, at[1]), colour)
         return width
+
+    def caption(self, centre: XY, text: str, size: int, colour: Colour) -> None:
+        """Text with a dark edge, for use over other marks."""
+        self.stamp(outlined(text, self.pixels(size), colour), centre)
 
     def stencil(self, mask: Image.Image, centre: XY, colour: Colour) -> None:
         if self._bounds.holds(centre) or self._touches(mask, centre):

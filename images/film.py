@@ -66,7 +66,7 @@ def _beats(view: View, events: list[Event]) -> list[_Beat]:
             continue
         ship = view.ships.get(event.tag)
         now = moment
-        if event.minute:
+        if event.minute and not isinstance(event, Arrived):
             now = (event.turn, event.minute)
         elif isinstance(event, Moved) and ship and not view.rules.by_minute:
             now = (event.turn, ship.side)
@@ -81,7 +81,7 @@ def _beats(view: View, events: list[Event]) -> list[_Beat]:
 
 
 def _title(events: list[Event]) -> str:
-    last = next((event for event in reversed(events) if event.minute), events[0])
+    last = next((event for event in reversed(events) if event.minute and not isinstance(event, Arrived)), events[0])
     return f"Turn {last.turn}, minute {last.minute}" if last.minute else f"Turn {last.turn}"
 
 

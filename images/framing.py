@@ -8,7 +8,7 @@ from engine.space.geometry import Geometry, Point
 from engine.space.hexes import COLUMN
 from images.labels import XY, Box
 
-MARGIN = 135  # room at a pane's edge for an icon, its label and the coordinates
+MARGIN = 140  # room at a pane's edge for an icon, its label and the coordinates
 GUTTER = 8
 FEW = 8  # more ships than this are a crowd
 FINEST_HEX = 16  # smaller hexes are noise on a phone
@@ -79,7 +79,7 @@ def _frame(geometry: Geometry, box: Box, parties: list[Sequence[XY]], extras: Se
     anchors = [party[0] for party in parties]
     centre, tightest = fit(geometry, box, anchors)
     # A few ships can be drawn at half the scale to show their courses; a crowd needs its room.
-    smallest = tightest * (0.4 if len(anchors) <= FEW else 0.72)
+    smallest = tightest * (0.4 if len(anchors) <= FEW else 0.84)
     near = [at for at in extras if fit(geometry, box, [*anchors, at])[1] >= tightest * 0.6]
     for share in (1, 0.6, 0.3):
         wanted = [(x + (px - x) * share, y + (py - y) * share) for (x, y), *rest in parties for px, py in rest]

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from itertools import count
 from math import ceil, floor
+from random import Random
 
 from PIL import Image, ImageDraw
 
@@ -13,26 +14,33 @@ from images.canvas import FINE, Canvas
 from images.framing import Viewport
 from images.labels import Box, Placer
 from images.lettering import measure
-from images.palette import GRID, INK, MUTED, PANEL, RULE, SPACE
+from images.palette import GRID, INK, MUTED, PANEL, RULE, SPACE, dim
 
 _TEXT = 34
 _RULER = 46
+_sky = Random(7)
+# Too small and faint to be taken for anything in play. They are fixed to the picture, so they measure nothing.
+_STARS = [
+    ((_sky.uniform(0, 1600), _sky.uniform(0, 1240)), radius, colour)
+    for radius, colour, number in ((1.5, dim(INK, 4 / 12), 44), (2, dim(INK, 5 / 12), 16))
+    for _ in range(number)
+]
 
 
 def ground(view: View, port: Viewport, scale: float) -> Canvas:
     """Hexes where they are large enough to see; otherwise lines at the numbered columns and rows."""
     width, height = port.box.width, port.box.height
     canvas = Canvas(width, height, scale, None if port.hexes else SPACE)
-    if view.rules.guessed_ranges:
-        return canvas
     if port.hexes:
         _tile(canvas, port)
-        return canvas
-    columns, rows = _marks(port)
-    for _, x in columns:
-        canvas.box(Box(x - 1, 0, x + 1, height), GRID)
-    for _, y in rows:
-        canvas.box(Box(0, y - 1, width, y + 1), GRID)
+    elif not view.rules.guessed_ranges:
+        columns, rows = _marks(port)
+        for _, x in columns:
+            canvas.box(Box(x - 1, 0, x + 1, height), GRID)
+        for _, y in rows:
+            canvas.box(Box(0, y - 1, width, y + 1), GRID)
+    for at, radius, colour in _STARS:
+        canvas.disc(at, radius, colour)
     return canvas
 
 

@@ -18,11 +18,11 @@ from images.tags import Tag, tag_for
 
 MARKER_TEXT = 36
 ARROW = 40
-_BODY = 0.72  # the share of an icon's length that others must keep off
 _MOST_MARKERS = 10
 # Up to so many in a pane: the icons' scale and the labels' size.
-_CROWDS = ((8, 1.0, 42), (16, 0.84, 38), (28, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
+_CROWDS = ((4, 1.3, 48), (8, 1.08, 44), (16, 0.84, 38), (28, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
 _MOST_NAMED = 6
+_MOST_BARS = 16
 
 
 @dataclass(slots=True)
@@ -35,6 +35,13 @@ class Piece:
     size: float
     tag: Tag | None = None
     label: Box | None = None
+
+    @property
+    def body(self) -> XY:
+        """The width and height that nothing else may cover, since the bow must be seen."""
+        dx, dy = unit(self.token.facing)
+        beam = 0.8 if self.token.shape == "station" or self.token.wrecked else 0.52
+        return self.size * (beam + (0.92 - beam) * abs(dx)), self.size * (beam + (0.92 - beam) * abs(dy))
 
 
 class Marker(NamedTuple):
@@ -60,10 +67,9 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
             _fan_out(stack)
             placer.reserve(Box.around(stack[0].spot, 12, 12))
     # Everything that can stay put does, before the rest are moved aside.
-    blocked = [p for p in pieces if not placer.claim(Box.around(p.icon, p.size * _BODY, p.size * _BODY))]
+    blocked = [p for p in pieces if not placer.claim(Box.around(p.icon, *p.body))]
     for piece in blocked:
-        body = piece.size * _BODY
-        if box := placer.place(body, body, piece.icon, -body / 4, _outwards(piece, pieces)):
+        if box := placer.place(*piece.body, piece.icon, -piece.size / 5, _outwards(piece, pieces)):
             piece.icon = box.centre
     return pieces
 
@@ -71,11 +77,6 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
 def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict[str, list[XY]] | None) -> None:
     """`busy` has the far ends of the lines that leave each ship, which its label keeps clear of."""
     size, named = _crowd(len(pieces))[1], len(pieces) <= _MOST_NAMED
-    for piece in pieces:
-        # The bow reaches past the body, and it shows the facing, so no label may hide it.
-        dx, dy = unit(piece.token.facing)
-        reach = piece.size * 0.36
-        placer.reserve(Box.around((piece.icon[0] + dx * reach, piece.icon[1] + dy * reach), 18, 18))
     for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
         token = piece.token
         ends = [] if piece.icon == piece.spot else [piece.spot]
@@ -83,8 +84,8 @@ def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict
             ends = [*busy.get(token.tag, ()), *map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))]
         towards = _widest_gap(piece.icon, ends)
         for with_name in (True, False) if named else (False,):
-            piece.tag = tag_for(token, size, with_name)
-            piece.label = placer.place(piece.tag.width, piece.tag.height, piece.icon, piece.size * 0.46, towards)
+            piece.tag = tag_for(token, size, with_name, len(pieces) > _MOST_BARS)
+            piece.label = placer.place(piece.tag.width, piece.tag.height, piece.icon, piece.size * 0.47, towards)
             if piece.label:
                 break
 
@@ -112,7 +113,10 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
         width += ARROW + measure(words, MARKER_TEXT) + 30
         x, y = port.spot(token.at)
         dx, dy = x - middle[0], y - middle[1]
-        share = min((middle[0] - width / 2 - 10) / (abs(dx) or 1e-9), (middle[1] - height / 2 - 10) / (abs(dy) or 1e-9))
+        share = min(
+            (middle[0] - width / 2 - (10 if dx > 0 else 100)) / (abs(dx) or 1e-9),
+            (middle[1] - height / 2 - 64) / (abs(dy) or 1e-9),
+        )
         edge = (middle[0] + dx * share, middle[1] + dy * share)
         box: Box | None = Box.around(edge, width, height + 6)
         if box and not placer.claim(box):
@@ -128,7 +132,7 @@ def _crowd(number: int) -> tuple[float, int]:
 def _fan_out(stack: list[Piece]) -> None:
     """Stands the ships of one hex in a ring round it, each side's together."""
     largest = max(piece.size for piece in stack)
-    radius = min(max(largest * 0.6, largest * len(stack) * 1.06 / tau), 330)
+    radius = min(max(largest * 0.85, largest * len(stack) * 1.12 / tau), 330)
     for index, piece in enumerate(sorted(stack, key=lambda piece: piece.token.side)):
         angle = pi + tau * index / len(stack)
         piece.icon = (piece.spot[0] + radius * cos(angle), piece.spot[1] + radius * sin(angle))

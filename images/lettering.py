@@ -8,6 +8,7 @@ from math import ceil
 from PIL import Image, ImageDraw, ImageFont
 
 import data
+from images.palette import SPACE, Colour
 
 LINE = 1.2  # a line's height, in font sizes
 _BASELINE = 0.95  # puts capitals in the middle of the line
@@ -62,6 +63,16 @@ def letters(text: str, size: int) -> Image.Image:
     mask = Image.new("L", (measure(text, size) + 2, round(size * LINE)))
     ImageDraw.Draw(mask).text((1, round(size * _BASELINE)), drawable(text), 255, _font(size), anchor="ls")
     return mask
+
+
+@lru_cache(maxsize=1024)
+def outlined(text: str, size: int, colour: Colour) -> Image.Image:
+    """A sprite with a dark edge, to be read over lines."""
+    edge = max(2, size // 7)
+    image = Image.new("RGBA", (measure(text, size) + 2 * edge, round(size * LINE) + 2 * edge), (*SPACE, 0))
+    at = (edge, round(size * _BASELINE) + edge)
+    ImageDraw.Draw(image).text(at, drawable(text), colour, _font(size), "ls", stroke_width=edge, stroke_fill=SPACE)
+    return image
 
 
 def wrap(text: str, size: int, width: float) -> list[str]:

@@ -53,7 +53,7 @@ def beam(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> None:
         canvas.line((start, end), colour, 9)
         canvas.line((start, end), INK, 3)
     else:
-        canvas.line((start, end), dim(pale(colour), 8 / 12), 2.5)
+        canvas.line((start, end), dim(colour, 9 / 12), 2.5)
 
 
 def rocket(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> None:
@@ -65,10 +65,10 @@ def rocket(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> Non
         canvas.stencil(mask, between(*seen, (index + 0.5) / number), pale(colour) if hit else dim(colour, 8 / 12))
 
 
-def outcome(canvas: Canvas, at: XY, colour: Colour, hit: bool) -> None:
+def outcome(canvas: Canvas, at: XY, colour: Colour, hit: bool, size: float = 50) -> None:
     """A burst for a hit, a cross for a miss."""
     if hit:
-        canvas.stamp(sprites.burst(canvas.pixels(50)), at)
+        canvas.stamp(sprites.burst(canvas.pixels(size)), at)
         return
     x, y = at
     for slope in (-10, 10):

@@ -48,8 +48,8 @@ def pale(colour: Colour, share: float = 0.5) -> Colour:
 
 
 PANEL = dim(_SLATE, 3 / 24)
-GRID = dim(_SLATE, 5 / 24)
-RULE = dim(_SLATE, 10 / 24)
+GRID = dim(_SLATE, 6 / 24)
+RULE = dim(_SLATE, 11 / 24)
 MUTED = pale(_SLATE, 0.25)
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from math import dist
 from typing import NamedTuple
 
+from engine.reports.status import closest_enemies
 from images import marks, sprites
 from images.canvas import Canvas, between, circle
 from images.framing import FEW, Viewport
@@ -11,13 +12,14 @@ from images.grid import Rulers, ground
 from images.labels import XY, Box, Placer
 from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers
 from images.lettering import fit, measure
-from images.palette import INK, MUTED, PANEL, SIDES, SPACE, dim, pale
+from images.palette import INK, MUTED, PANEL, RULE, SIDES, dim, pale
 from images.scene import Salvo, Scene
 from images.tags import draw_tag
 from images.terrain import Caption, draw_terrain
 
 MOST_SALVOS = 10
-_CAPTION = 36
+_CAPTION = 38
+_SHORTEST_RANGE = 260  # pixels
 
 
 class Drawn(NamedTuple):
@@ -34,14 +36,15 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     markers = list(place_markers(port, scene, pieces, placer))
     _movement(canvas, port, scene, bold=len(pieces) <= FEW)
     captions[:0] = _plans(canvas, port, scene, pieces, placer)
+    captions += _range(canvas, scene, pieces)
     busy, outcomes = _fire(canvas, port, scene, pieces)
     place_labels(port, pieces, placer, None if scene.steady else busy)
     for piece in pieces:
         _leaders(canvas, piece, always=len(pieces) > FEW)
+    for at, side, hit in outcomes:
+        marks.outcome(canvas, at, SIDES[side], hit, 72 if len(pieces) <= FEW else 52)
     for piece in sorted(pieces, key=lambda piece: not piece.token.wrecked):
         _icon(canvas, piece)
-    for at, side, hit in outcomes:
-        marks.outcome(canvas, at, SIDES[side], hit)
     if rulers:
         rulers.draw(canvas)
     for piece in pieces:
@@ -94,12 +97,27 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
     return captions
 
 
+def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
+    """Among a few ships, the range between the nearest enemies, which is hard to count on a phone."""
+    spots = {piece.token.tag: piece.spot for piece in pieces}
+    pair = None if len(scene.tokens) > FEW or scene.steady else closest_enemies(scene.view)
+    if not pair or pair[0].tag not in spots or pair[1].tag not in spots:
+        return []
+    (a, b), start, end = pair, spots[pair[0].tag], spots[pair[1].tag]
+    if dist(start, end) < _SHORTEST_RANGE:
+        return []
+    if not any({salvo.firer, salvo.target} == {a.tag, b.tag} for salvo in scene.salvos):
+        canvas.dashes((start, end), RULE, 4, dash=1, gap=15)
+    aside = (start[1] - end[1], end[0] - start[0])
+    return [Caption(f"range {scene.view.geometry.range(a.at, b.at)}", between(start, end, 0.5), 44, INK, aside)]
+
+
 def _fire(
     canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece]
 ) -> tuple[dict[str, list[XY]], list[tuple[XY, int, bool]]]:
     """Joins each firer to its target where they stand now. Returns the lines at each ship, and how each ended."""
     ends = {token.tag: (port.spot(token.at), 0.0, token.side) for token in scene.tokens}
-    ends |= {piece.token.tag: (piece.icon, piece.size * 0.42, piece.token.side) for piece in pieces}
+    ends |= {piece.token.tag: (piece.icon, piece.size * 0.5, piece.token.side) for piece in pieces}
     busy: defaultdict[str, list[XY]] = defaultdict(list)
     outcomes = [(port.spot(at), 0, True) for at in scene.blasts]
     for salvo in sorted(worth_drawing(scene.salvos), key=lambda salvo: salvo.hits):
@@ -114,7 +132,7 @@ def _fire(
         lane = (11 if salvo.beam else 36) / length
         dx, dy = (start[1] - end[1]) * lane, (end[0] - start[0]) * lane
         start, end = (start[0] + dx, start[1] + dy), (end[0] + dx, end[1] + dy)
-        short += 0 if salvo.hits else 26
+        short += 6 if salvo.hits else 22
         start, end = between(start, end, min(clear / length, 0.3)), between(end, start, min(short / length, 0.4))
         (marks.beam if salvo.beam else marks.rocket)(canvas, start, end, SIDES[side], salvo.hits > 0)
         outcomes.append((end, side, salvo.hits > 0))
@@ -167,6 +185,5 @@ def _caption(canvas: Canvas, caption: Caption, placer: Placer) -> Box | None:
     text = fit(caption.text, _CAPTION, 420)
     box = placer.place(measure(text, _CAPTION) + 16, _CAPTION * 1.2, caption.near, caption.gap, caption.towards)
     if box:
-        canvas.box(box, SPACE)
-        canvas.text(box.centre, text, _CAPTION, caption.colour, "centre")
+        canvas.caption(box.centre, text, _CAPTION, caption.colour)
     return box

@@ -1,7 +1,6 @@
 """The position in words: the moment, one ship, and the whole battle."""
 
 from collections.abc import Iterator
-from math import dist
 
 from engine.refusal import Refusal, quote
 from engine.reports.words import (
@@ -13,6 +12,7 @@ from engine.reports.words import (
     length,
     listing,
     offset,
+    possessive,
     whereabouts,
 )
 from engine.ships import Craft, Seeker, Ship, System
@@ -25,11 +25,11 @@ def moment(view: View) -> str:
         return "The battle is over"
     if view.asking == "set-up":
         return "Set-up"
-    if view.minute:
+    if view.minute > 1 or (view.minute and view.asking != "orders"):
         return f"Turn {view.turn}, minute {view.minute}"
-    if view.asking == "initiative" or view.rules.initiative:
-        return f"Turn {view.turn}"
-    return f"Turn {view.turn}, {view.mover} to move"
+    if view.mover and view.asking != "initiative" and (view.awaited == [view.mover] or view.asking != "orders"):
+        return f"Turn {view.turn}, {possessive(view.mover)} move"
+    return f"Start of turn {view.turn}"
 
 
 def known_ship(view: View, tag: str) -> Ship:
@@ -51,10 +51,16 @@ def course(view: View, craft: Craft) -> str:
 
 
 def nearest_enemy(view: View, craft: Craft) -> Ship | None:
-    xy = view.geometry.xy
-    here = xy(craft.at)
     enemies = (ship for ship in view.ships.values() if ship.side != craft.side and ship.targetable)
-    return min(enemies, key=lambda ship: dist(here, xy(ship.at)), default=None)
+    return min(enemies, key=lambda ship: view.geometry.distance(craft.at, ship.at), default=None)
+
+
+def closest_enemies(view: View) -> tuple[Ship, Ship] | None:
+    """The two that are nearest to each other, if ranges are known."""
+    if view.rules.guessed_ranges or view.asking == "set-up":
+        return None
+    pairs = [(ship, enemy) for ship in view.ships.values() if ship.targetable and (enemy := nearest_enemy(view, ship))]
+    return min(pairs, key=lambda pair: view.geometry.distance(pair[0].at, pair[1].at), default=None)
 
 
 def troubles(view: View, ship: Ship) -> list[str]:

@@ -4,12 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from engine.events import Announced, Arrived, Event, Gone, Launched, Warned, seen_by
+from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Warned, seen_by
 from engine.reports.detail import detail, tell
-from engine.reports.status import moment, nearest_enemy
+from engine.reports.status import closest_enemies, moment
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
-from engine.reports.words import called, count, ending, length, listing, sentence, system_lost, whereabouts, within
+from engine.reports.words import (
+    called,
+    count,
+    ending,
+    length,
+    listing,
+    possessive,
+    sentence,
+    system_lost,
+    whereabouts,
+    within,
+)
 from engine.ships import Ship
 from engine.view import View
 
@@ -18,7 +29,6 @@ __all__ = ["Report", "detail", "private_notes", "recap", "report", "span"]
 # Leaves room in one message for who is awaited, and for escaping.
 ROOM = 1400
 HEADLINE_ROOM = 700
-CRIPPLING = ("lose all ADF", "lose all MR", "disastrous fire")
 CRIPPLING_FAULTS = ("fire", "navigation", "power")
 # The share of its hull that a ship must lose at once to make the headlines.
 HEAVY = 1 / 3
@@ -72,9 +82,13 @@ def span(view: View, events: Sequence[Event]) -> str:
     if first != last:
         return f"Turns {first}–{last}"
     minutes = [event.minute for event in played if event.minute and event.turn == first]
-    if not minutes or (min(minutes), max(minutes)) == (1, 10):
+    if not minutes:
+        movers = {view.ships[e.tag].side for e in played if isinstance(e, Moved) and e.tag in view.ships}
+        return f"Turn {first}, {possessive(*movers)} move" if len(movers) == 1 else f"Turn {first}"
+    # Minutes in which nothing stirred have no events, but the clock has passed them.
+    start, end = min(minutes), 10 if view.turn > first else max(*minutes, view.round)
+    if (start, end) == (1, 10):
         return f"Turn {first}"
-    start, end = min(minutes), max(minutes)
     return f"Turn {first}, minute {start}" if start == end else f"Turn {first}, minutes {start}–{end}"
 
 
@@ -121,9 +135,11 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
 
 
 def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
+    """Grave damage that has not been repaired since."""
     blows = [f"lost {record.taken} hull"] if record.taken >= ship.design.hull * HEAVY else []
+    lasting = {"lose all ADF": not ship.adf, "lose all MR": not ship.mr, "disastrous fire": True}
     for damage in record.damage:
-        if damage.effect in CRIPPLING or damage.system in CRIPPLING_FAULTS:
+        if lasting.get(damage.effect) or (damage.system in CRIPPLING_FAULTS and damage.system in ship.faults):
             blows.append(system_lost(view, damage) or "")
     return list(dict.fromkeys(filter(None, blows)))
 
@@ -142,14 +158,14 @@ def _ship_line(view: View, ship: Ship, record: Record, dated: bool) -> str | Non
     parts = []
     if record.shots:
         targets = listing((tag for tag, _ in record.targets.most_common()), most=3)
-        score = f"{record.hits} of {count(record.shots, 'shot')} hit {targets}"
-        missed = f"{count(record.shots, 'shot')} missed {targets}"
-        parts.append(f"{score}{f' for {record.dealt}' if record.dealt else ''}" if record.hits else missed)
+        parts.append(f"{count(record.shots, 'shot')} at {targets}, {_score(record.hits, record.dealt)}")
     if ship.fate == "present":
         if record.taken:
             parts.append(f"took {record.taken}, hull {ship.hull}/{ship.design.hull}")
-        if lost := list(dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))):
-            parts.append(listing(lost, most=4))
+        headlined = [] if dated else _crippling(view, ship, record)
+        losses = dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))
+        if lost := [loss for loss in losses if loss not in headlined]:
+            parts.append(", ".join(lost) if len(lost) <= 4 else listing(lost, most=4))
         if mended := dict.fromkeys(view.tables.name(repair.job) for repair in record.repairs if repair.success):
             parts.append(f"repaired {listing(mended, most=4)}")
         if not dated:
@@ -157,21 +173,24 @@ def _ship_line(view: View, ship: Ship, record: Record, dated: bool) -> str | Non
     return f"{called(view, ship.tag)}: {'; '.join(parts)}." if parts else None
 
 
+def _score(hits: int, dealt: int) -> str:
+    return f"{count(hits, 'hit')}{f' for {dealt} hull' if dealt else ''}" if hits else "no hit"
+
+
 def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
     for side in view.sides:
         own = [record for tag, record in records.items() if tag in view.ships and view.ships[tag].side == side]
         if shots := sum(record.shots for record in own):
             hits, dealt = sum(record.hits for record in own), sum(record.dealt for record in own)
-            yield f"{side}: {hits} of {count(shots, 'shot')} hit for {dealt}."
+            yield f"{side}: {count(shots, 'shot')}, {_score(hits, dealt)}."
 
 
 def _standoff(view: View) -> list[str]:
     """With no shots to tell of, how near the sides are."""
-    geometry = view.geometry
-    pairs = [(ship, enemy) for ship in view.ships.values() if ship.targetable and (enemy := nearest_enemy(view, ship))]
-    if not pairs or view.rules.guessed_ranges or view.asking == "set-up":
+    geometry, pair = view.geometry, closest_enemies(view)
+    if not pair:
         return []
-    a, b = min(pairs, key=lambda pair: geometry.distance(pair[0].at, pair[1].at))
+    a, b = pair
     (x, y), (other_x, other_y) = geometry.xy(a.at), geometry.xy(b.at)
     (dx, dy), (other_dx, other_dy) = (geometry.xy(view.drift(ship)) for ship in (a, b))
     opening = round((other_x - x) * (other_dx - dx) + (other_y - y) * (other_dy - dy), 6)
@@ -185,5 +204,5 @@ def _question(view: View) -> str:
     if view.asking == "defence":
         shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in view.volley)
         return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
-    asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view)[1:]}."
+    asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view).removeprefix('Start of ')[1:]}."
     return f"Play stopped early: {sentence(view.news)} {asked}" if view.news else asked

@@ -39,6 +39,7 @@ _END_WORDS = {
     "blast": "was lost in a blast at its dock",
     "spent": "is spent",
     "exploded": "exploded",
+    "adrift": "drifted out of the battle",
 }
 
 
@@ -78,6 +79,10 @@ def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else text + "."
+
+
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
 
 
 def called(view: View, tag: str) -> str:

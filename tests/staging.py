@@ -1,0 +1,106 @@
+"""Simulated battles that show off, or strain, the maps and reports. Tests, benchmarks and the manual share them."""
+
+import copy
+from dataclasses import dataclass
+from random import Random
+
+from engine import referee
+from engine.captains.levels import LEVELS
+from engine.scenarios.format import PlanetEntry, Scenario, ShipEntry
+from engine.scenarios.library import bundled
+from engine.scenarios.setup import set_up
+
+RULES = ("vector", "classic", "segmented", "newtonian", "miniatures")
+SIDES = ("UPF", "Sathar", "Pirates", "Rangers", "Guild", "Traders", "Zuraqqor", "Clikk")
+FLEET = (
+    "frigate",
+    "destroyer",
+    "light cruiser",
+    "assault scout",
+    "heavy cruiser",
+    "corvette",
+    "battleship",
+    "fighter",
+    "assault carrier",
+    "minelayer",
+)
+NAMES = ("Valiant", "Lancet", "Meridian", "Stiletto", "Corona", "Tern", "Bastion", "Hornet", "Aurora", "Thresher")
+FOES = ("Venom", "Scourge", "Hellion", "Stinger", "Carrion", "Viper", "Tyrant", "Gnat", "Blight", "Snare")
+
+
+@dataclass
+class Staged:
+    """A battle with a snapshot before its first stop and after each."""
+
+    battles: list
+    events: list
+
+    def view(self, stop=-1, side=None):
+        return referee.view(self.battles[stop], side)
+
+    def stops(self, first=0, side=None):
+        battles = self.battles[1:][first:]
+        return [(referee.view(b, side), events) for b, events in zip(battles, self.events[first:], strict=True)]
+
+    @property
+    def all_events(self):
+        return [event for events in self.events for event in events]
+
+
+def play(scenario, rules=None, *, turns=0, options=(), secret="staged", pace="turn", captain="cadet", orders=None):
+    """So many whole turns. `orders` holds a first sheet for any side that the computer is not to play."""
+    battle = set_up(scenario, secret=secret, rules=rules, options=options, pace=pace)
+    referee.advance(battle)
+    staged = Staged([copy.deepcopy(battle)], [])
+    for side, sheet in (orders or {}).items():
+        referee.give_orders(battle, side, sheet)
+    while not battle.result and battle.turn <= turns and (turns or battle.asking != "set-up"):
+        for side in battle.awaited:
+            if side not in (orders or {}) and (sheet := LEVELS[captain](referee.view(battle, side))):
+                referee.give_orders(battle, side, sheet)
+        staged.events.append(referee.advance(battle).events)
+        staged.battles.append(copy.deepcopy(battle))
+    return staged
+
+
+def ship(side, number, at, facing="N", speed=0, class_name=None, **more):
+    name = (FOES if side % 2 else NAMES)[number % 10]
+    name += f" {number // 10 + 1}-{side + 1}" if number >= 10 or side > 1 else ""
+    fields = {"name": name, "class_name": class_name or FLEET[number % 10]} | more
+    return ShipEntry(tag=f"{SIDES[side][0]}{number + 1}", side=SIDES[side], at=at, facing=facing, speed=speed, **fields)
+
+
+def scenario(name, ships, **more):
+    """In the base game's hexes, which each rule set scales to its own."""
+    return Scenario(name=name, rules="classic", ships=tuple(ships), **more)
+
+
+def fleets(each, gap=20, seed=1):
+    """Two fleets that are closing, with a planet on one flank."""
+    random, ships = Random(seed), []
+    width, depth = 2 + each // 2, 2 + each // 5
+    for side, (row, facing) in enumerate(((gap // 2, "N"), (-gap // 2 - depth, "S"))):
+        places = random.sample([(x, row + y) for x in range(-width, width + 1) for y in range(depth)], each)
+        ships += [ship(side, n, at, facing, random.randint(3, 5)) for n, at in enumerate(places)]
+    return scenario("Fleet action", ships, planets=(PlanetEntry("Kestrel", (width + 2, 0)),))
+
+
+def stack():
+    ships = [ship(n % 2, n // 2, (4, 4), ("N", "SE", "SW", "S", "NE")[n]) for n in range(5)]
+    return scenario("Five in a hex", ships)
+
+
+def chase():
+    hunters = [ship(0, n, (n * 2, n % 2), "SE", 8) for n in range(3)]
+    return scenario("Long chase", [*hunters, *(ship(1, n, (600 + n * 2, 200), "SE", 6) for n in range(2))])
+
+
+def free_for_all(sides=4):
+    corners = [((-5, -4), "SE"), ((5, 4), "NW"), ((5, -4), "SW"), ((-5, 4), "NE")]
+    corners += [((0, -9), "S"), ((0, 9), "N"), ((-11, 0), "SE"), ((11, 0), "NW")]
+    ships = [ship(s, n, (x + 2 * n, y), way, 2) for s, ((x, y), way) in enumerate(corners[:sides]) for n in range(2)]
+    return scenario("Free for all", ships)
+
+
+def named(name):
+    return bundled()[name]
