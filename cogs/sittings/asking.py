@@ -17,14 +17,20 @@ def asker(interaction: Interaction, game: int | None = None, stop: int | None = 
     return Asker(interaction.user.id, interaction.channel_id or 0, interaction.guild_id, utcnow(), manager, game, stop)
 
 
-def require_voice(interaction: Interaction) -> None:
-    """Replies need no permission, so a game could otherwise open where its reports can never be posted."""
-    allowed = interaction.app_permissions
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-    if interaction.guild_id and not (allowed.view_channel and can_send):
-        needed = "Send Messages in Threads" if in_thread else "Send Messages"
-        raise Refusal(f"I cannot post reports here. Give me the View Channel and {needed} permissions, and try again.")
+def require_voice(interaction: Interaction, elsewhere: discord.TextChannel | discord.Thread | None = None) -> None:
+    """Replies need no permission, so a game could otherwise land where its reports can never be posted."""
+    needed = {"I": interaction.app_permissions}
+    if elsewhere and isinstance(interaction.user, discord.Member):
+        needed = {
+            "I": elsewhere.permissions_for(elsewhere.guild.me),
+            "You": elsewhere.permissions_for(interaction.user),
+        }
+    in_thread = isinstance(elsewhere or interaction.channel, discord.Thread)
+    for who, allowed in needed.items():
+        can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
+        if interaction.guild_id and not (allowed.view_channel and can_send):
+            send = "Send Messages in Threads" if in_thread else "Send Messages"
+            raise Refusal(f"{who} need the View Channel and {send} permissions {'there' if elsewhere else 'here'}.")
 
 
 def person(user: discord.abc.User) -> int:

@@ -1,16 +1,23 @@
 """What the asker may see of a battle. Everything shown to anyone starts here."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from engine import referee
 from engine.battle import Battle
 from engine.events import Event, seen_by
+from engine.refusal import Refusal
 from engine.view import View
 from games.battles.record import KIND
 from games.battles.stops import battle_at
 from games.sittings.access import find
 from games.sittings.records import Asker, Seat, Sitting
-from games.store import Db, Store, battles
+from games.sittings.words import Words
+from games.store import Db, Store, battles, sittings
+
+# A recap covers at least this many stops.
+LEAST_RECAP = 3
 
 
 @dataclass(frozen=True)
@@ -68,3 +75,57 @@ def _reveal(hidden: list[Event]) -> list[Event]:
     for event in hidden:
         event.audience = None
     return hidden
+
+
+def public(store: Store, game: int, at: int | None = None) -> Sight | None:
+    """For a post. None if the battle was deleted, or that stop's save damaged, while the post waited."""
+    with store.read() as db, suppress(Refusal):
+        sitting = sittings.get(db, game)
+        return sight_of(db, sitting, None, at) if sitting else None
+    return None
+
+
+def secret_events(store: Store, sight: Sight) -> list[Event]:
+    """Those of the last stop's events that are for the asker's side and not for the channel."""
+    with store.read() as db:
+        return seen_by(battles.secret_events(db, sight.sitting.id, sight.stop), sight.view.side)
+
+
+def can_replay(store: Store, sight: Sight) -> bool:
+    with store.read() as db:
+        previous = battles.stop(db, sight.sitting.id, sight.stop).previous
+        return bool(previous and battles.snapshot(db, sight.sitting.id, previous))
+
+
+def film(store: Store, sight: Sight, stops: int | None) -> tuple[View, list[tuple[View, list[Event]]]]:
+    """The position so many stops back, then each later stop with its events. Stops with no snapshot are left out."""
+    user = sight.seat.user if sight.seat else None
+    with store.read() as db:
+        kept = battles.snapshots(db, sight.sitting.id)
+        played = [
+            (sight_of(db, sight.sitting, user, number).view, seen)
+            for number, seen in history(db, sight, stops and stops + 1)
+            if number in kept
+        ]
+    if len(played) < 2:
+        raise Refusal("Nothing was played before this, so there is nothing to replay.")
+    return played[0][0], played[1:]
+
+
+def catch_up(store: Store, asker: Asker, turns: int | None) -> tuple[Sight, list[Event], list[tuple[datetime, Words]]]:
+    """Events and notices since the asker last played, or for so many turns. A spectator gets the whole battle."""
+    with store.read() as db:
+        sight = sight_of(db, find(db, asker, KIND), asker.user)
+        sitting = sight.sitting
+        if sitting.status == "lobby":
+            raise Refusal("This battle has not started, so there is nothing to catch up on.")
+        played = history(db, sight, None)
+        if turns:
+            played = [(number, [e for e in seen if e.turn >= sight.view.turn - turns]) for number, seen in played]
+            played = [each for each in played if each[1]] or played[-1:]
+        elif sight.seat and sitting.status != "over":
+            unseen = sum(number > sight.seat.acted_at for number, _ in played)
+            played = played[-max(unseen, LEAST_RECAP) :]
+        began = [each.at for each in battles.headings(db, sitting.id) if each.number < played[0][0] and not each.undone]
+        notices = sittings.journal(db, sitting.id, began[-1] if began else datetime.fromtimestamp(0, UTC))
+    return sight, [event for _, seen in played for event in seen], notices

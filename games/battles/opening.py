@@ -1,31 +1,36 @@
 """Opens a battle's lobby, and starts it."""
 
+import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
-from engine.scenarios.setup import set_up
 from msgspec.structs import replace
 
-from engine.battle import Battle, save
-from engine.captains.levels import LEVELS
+from engine.battle import Battle, Pace, save
+from engine.characters.character import Character
+from engine.characters.crews import crew_for
 from engine.dice import commitment
-from engine.reading import pick
+from engine.reading import fold, pick, plain
 from engine.refusal import Refusal
+from engine.rules.registry import OPTIONS
 from engine.scenarios.format import Scenario
-from engine.ships import Crew
+from engine.scenarios.library import bundled, read_scenario
+from engine.scenarios.setup import set_up
+from engine.shipyard.stock import mixed_warning
+from engine.view import View
+from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Plan, Stop
 from games.battles.stops import arrive, current
+from games.shipyard import designs
 from games.sittings import access, clock, seats
 from games.sittings.access import announce, changing, post, require_part
 from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import Notice
 from games.store import Db, Store, battles, outbox, sittings
-
-DEFAULT_LEVEL = "admiral"
 
 
 class Opening(outbox.Post, tag="battle.opening"):
@@ -65,15 +70,37 @@ class Thread(outbox.Post, tag="battle.thread"):
             sittings.save(db, sitting)
 
 
-def level_named(typed: str | None) -> str:
-    return pick(typed or DEFAULT_LEVEL, {level: level for level in LEVELS}, "computer level")
+def draw_up(
+    store: Store, asker: Asker, name: str | None, file: bytes | None, rules: str | None, options: str, pace: Pace
+) -> Plan:
+    """A plan from what was typed or uploaded. A file may use the asker's saved designs."""
+    if name and file is not None:
+        raise Refusal("Name a scenario or attach a file, not both.")
+    # A space may part two options or stand for the hyphen in one.
+    items = [item.strip() for item in re.split(r"[,;+]| and ", plain(options)) if fold(item) not in ("", "none")]
+    known = {fold(option) for option in OPTIONS}
+    chosen = tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
+    if file is None:
+        return Plan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
+    scenario = read_scenario(file)
+    with store.read() as db:
+        return Plan(scenario, rules, chosen, pace, designs.classes(db, asker.guild, asker.user))
+
+
+def terms(view: View) -> list[str]:
+    """What players should know before they sit down."""
+    rules = " + ".join((view.rules.name, *view.rules.options))
+    found = [f"Rules: {rules}. Pace: {view.pace}. It ends after turn {view.turn_limit} at the latest."]
+    if changed := changes(view.tables):
+        found.append(f"The tables differ from the standard: {changed}.")
+    return [*found, *filter(None, [mixed_warning(ship.design for ship in view.ships.values())])]
 
 
 def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = None, secret: str | None = None) -> Sight:
     """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
-        battle = _set_up(db, asker.guild, plan, secret)
+        battle = _set_up(db, asker.guild, asker.user, plan, secret)
     with store.write() as db:
         sitting = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.put_plan(db, sitting.id, plan)
@@ -91,13 +118,13 @@ def open_in_thread(
     now: datetime,
     limit: Limit | None = None,
     parent: int | None = None,
-    crews: Mapping[str, Crew] | None = None,
-    level: str = DEFAULT_LEVEL,
+    crews: Mapping[str, Mapping[str, Character]] | None = None,
+    level: str = seats.DEFAULT_LEVEL,
 ) -> int:
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
-    battle = _set_up(db, guild, plan, None)
-    for tag, crew in (crews or {}).items():
-        battle.ships[tag].crew = crew
+    battle = _set_up(db, guild, gm, plan, None)
+    for tag, stations in (crews or {}).items():
+        battle.ships[tag].crew = crew_for(battle.ships[tag], battle.tables, stations)
     sitting = create(db, battle, guild, None, gm, limit, now, parent)
     sitting.computers = dict.fromkeys(battle.sides, level)
     for side, team in teams.items():
@@ -108,14 +135,14 @@ def open_in_thread(
     return sitting.id
 
 
-def _set_up(db: Db, guild: int | None, plan: Plan, secret: str | None) -> Battle:
+def _set_up(db: Db, guild: int | None, gm: int | None, plan: Plan, secret: str | None) -> Battle:
     return set_up(
         plan.scenario,
         secret=secret or secrets.token_hex(16),
         rules=plan.rules,
         options=plan.options,
         pace=plan.pace,
-        tables=battles.server_tables(db, guild),
+        tables=tables_for(db, guild, gm),
         classes=plan.classes,
     )
 
@@ -156,7 +183,7 @@ def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Sitting, S
             raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
         before = current(db, sitting)
         plan = replace(plan, scenario=change(db, sitting, plan.scenario), pace=before.pace)
-        battle = _set_up(db, sitting.guild, plan, before.secret)
+        battle = _set_up(db, sitting.guild, sitting.gm, plan, before.secret)
         if set(battle.sides) != set(sitting.sides):
             raise Refusal(f"That would change the sides, which must stay {', '.join(sitting.sides)}.")
         for tag, ship in battle.ships.items():
@@ -181,13 +208,17 @@ def begin(db: Db, sitting: Sitting, now: datetime) -> None:
     battle, stop = current(db, sitting), Stop()
     for side in sitting.sides:
         _deal(sitting, battle, side)
-    post(db, sitting, Opening(sitting.id, commitment(battle.secret)))
+    post_opening(db, sitting, battle)
     if sitting.stop:
         stop = stand_in(db, sitting, sitting.stop)
         announce(db, sitting, now, "This battle was imported. Whoever holds its file can read its dice secret.")
     else:
         take(battle, stop, Advanced())
     arrive(db, sitting, battle, stop, now)
+
+
+def post_opening(db: Db, sitting: Sitting, battle: Battle) -> None:
+    post(db, sitting, Opening(sitting.id, commitment(battle.secret)))
 
 
 def stand_in(db: Db, sitting: Sitting, number: int) -> Stop:

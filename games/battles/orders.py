@@ -10,7 +10,16 @@ from games.battles.looking import Sight, sight_from, sight_of
 from games.battles.record import KIND, Amended, Entry, Sheet
 from games.battles.stops import current, muster
 from games.sittings import clock
-from games.sittings.access import announce, changing, held, require_open, require_running, require_seat
+from games.sittings.access import (
+    announce,
+    as_gm,
+    changing,
+    held,
+    require_gm,
+    require_open,
+    require_running,
+    require_seat,
+)
 from games.sittings.records import Asker, Seat, Sitting
 from games.sittings.words import Who
 from games.store import Db, Store, battles, sittings
@@ -25,6 +34,7 @@ class Given(NamedTuple):
 class Locked(NamedTuple):
     how: Literal["waiting", "early", "played"]
     sitting: Sitting  # as it stood before any play
+    first: bool
 
 
 def give(store: Store, asker: Asker, text: str) -> Given:
@@ -71,7 +81,7 @@ def ready(store: Store, asker: Asker) -> Locked:
     """Locks the asker's sheet in, and plays on if theirs was the last."""
     with changing(store, asker, KIND) as (db, sitting):
         seat = _captain(sitting, asker)
-        early = seat.side not in sitting.awaited
+        early, first = seat.side not in sitting.awaited, not seat.acted
         if early and sight_of(db, sitting, None).view.rules.by_minute:
             raise Refusal(f"Play is not waiting for {seat.side} just now.")
         seat.early, seat.ready = seat.early or early, not early
@@ -79,8 +89,8 @@ def ready(store: Store, asker: Asker) -> Locked:
     # The flag is saved first, so that the clock plays the turn if the bot is killed here.
     if sitting.ticking and sitting.all_ready:
         clock.proceed(store, asker.now, sitting.id, sitting.stop)
-        return Locked("played", sitting)
-    return Locked("early" if early else "waiting", sitting)
+        return Locked("played", sitting, first)
+    return Locked("early" if early else "waiting", sitting, first)
 
 
 def unready(store: Store, asker: Asker) -> Sitting:
@@ -91,14 +101,16 @@ def unready(store: Store, asker: Asker) -> Sitting:
     return sitting
 
 
-def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str]) -> Sight:
+def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str], by_gm: bool = False) -> Sight:
     """Changes a battle outside the rules, in its lobby or later. `change` checks the asker's authority, and returns
     the words that follow their name in the announcement, as in "put Sam at the helm of U1"."""
     with changing(store, asker, KIND) as (db, sitting):
+        if by_gm:
+            require_gm(sitting, asker)
         require_open(sitting)
         battle = current(db, sitting)
         note = change(db, sight_from(sitting, battle, asker.user, sitting.stop), battle)
         keep(db, sitting, battle, Amended(note, battle))
         muster(sitting, battle)
-        announce(db, sitting, asker.now, Who(asker.user), f" {note}.")
+        announce(db, sitting, asker.now, *(as_gm(sitting, asker) if by_gm else [Who(asker.user)]), f" {note}.")
     return sight_from(sitting, battle, asker.user, sitting.stop)

@@ -33,6 +33,7 @@ class Report(outbox.Post, tag="battle.report"):
 
 class Finale(outbox.Post, tag="battle.finale"):
     game: int
+    secret: str
 
 
 def on_battle_end(listener: Listener) -> Listener:
@@ -92,12 +93,16 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
         ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
     battles.add_stop(db, sitting.id, Heading(sitting.stop, now_at, now), stop)
-    waiting = [seat.user for seat in sitting.waiting_for]
-    post(db, sitting, Report(sitting.id, sitting.stop, waiting, ping, sitting.due if sitting.ticking else None))
+    post_report(db, sitting, ping)
     if battle.result:
-        post(db, sitting, Finale(sitting.id))
+        post(db, sitting, Finale(sitting.id, battle.secret))
         for listener in _listeners:
             listener(db, sitting, battle, now)
+
+
+def post_report(db: Db, sitting: Sitting, ping: list[int]) -> None:
+    waiting = [seat.user for seat in sitting.waiting_for]
+    post(db, sitting, Report(sitting.id, sitting.stop, waiting, ping, sitting.due if sitting.ticking else None))
 
 
 def muster(sitting: Sitting, battle: Battle) -> None:

@@ -14,17 +14,27 @@ LOBBY_KEPT = timedelta(days=1)
 
 
 def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
-    """The game that a control names, or else the channel's game of that kind."""
+    """The game that a control names, or else the channel's: of that kind, or with None whichever is open."""
     if asker.game is not None:
         sitting = sittings.get(db, asker.game)
         if not sitting or kind not in (None, sitting.kind):
             raise Refusal("That game no longer exists. /games lists yours.")
-    elif not kind or not (sitting := sittings.in_channel(db, kind, asker.channel)):
+    elif not (sitting := sittings.in_channel(db, kind, asker.channel) if kind else _open_in(db, asker.channel)):
         raise Refusal(
             f"There is no {kind or 'game'} in this channel. Open one with /{kind or 'battle'} new, or see /games."
         )
     check_stop(sitting, asker.stop)
     return sitting
+
+
+def look_up(store: Store, asker: Asker, kind: str | None) -> Sitting:
+    with store.read() as db:
+        return find(db, asker, kind)
+
+
+def _open_in(db: Db, channel: int) -> Sitting | None:
+    """The newest, so a battle before the campaign that it belongs to."""
+    return max(sittings.open_in(db, channel), key=lambda sitting: sitting.id, default=None)
 
 
 def check_stop(sitting: Sitting, stop: int | None) -> None:
@@ -36,8 +46,7 @@ def check_stop(sitting: Sitting, stop: int | None) -> None:
 @contextmanager
 def held(store: Store, asker: Asker, kind: str | None) -> Iterator[Sitting]:
     """The asker's game, locked. A command that waited while a turn was played is refused: it was meant for the last."""
-    with store.read() as db:
-        seen = find(db, asker, kind)
+    seen = look_up(store, asker, kind)
     with store.lock("sitting", seen.id):
         with store.read() as db:
             sitting = sittings.get(db, seen.id)
@@ -113,7 +122,7 @@ def require_part(sitting: Sitting, asker: Asker) -> None:
 def as_gm(sitting: Sitting, asker: Asker) -> Words:
     """The subject of an announcement, with any interest that they have."""
     role = "GM" if asker.user == sitting.gm else "standing in for the GM"
-    side = sitting.sworn.get(asker.user)
+    side = sitting.sworn(asker.user)
     return [Who(asker.user), f" ({role}, playing {side})" if side else f" ({role})"]
 
 

@@ -1,7 +1,6 @@
 """Moves a game on when all are ready or time is up, and stops its clock when it must."""
 
 import logging
-import sqlite3
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import partial
@@ -23,6 +22,7 @@ from games.sittings.limits import Limit, read_limit
 from games.sittings.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Sitting
 from games.sittings.words import SeatOffer, When, Who, Words, people
 from games.store import Db, Store, preferences, sittings
+from games.store.files import is_disk_trouble
 
 log = logging.getLogger(__name__)
 
@@ -75,9 +75,9 @@ def _resolve(store: Store, sitting: Sitting, now: datetime) -> None:
         _resolvers[sitting.kind](store, sitting, now)
     except sittings.Conflict:
         log.info("Sitting %s changed while it was played, and will be played again", sitting.id)
-    except sqlite3.OperationalError:
-        raise
     except Exception as error:
+        if is_disk_trouble(error):
+            raise
         # Trying again each tick would only fail again, with nobody told.
         log.log(
             logging.WARNING if isinstance(error, Refusal) else logging.ERROR,
@@ -126,11 +126,11 @@ def open_stop(
     if sitting.status == "lobby":
         sitting.status, sitting.active_at = "running", now
     sitting.stop += 1
-    sitting.moment, sitting.awaited, sitting.motion = moment, list(awaited), None
+    sitting.moment, sitting.awaited, sitting.motion, sitting.forced = moment, list(awaited), None, False
     _restart(sitting, now)
     already = set(ready)
     for seat in sitting.seats:
-        sitting.sworn[seat.user] = seat.side
+        sitting.swear(seat.user, seat.side)
         seat.ready, seat.acted, seat.remind_at = seat.user in already, False, None
     return [] if sitting.hold else reminders.call(db, sitting, sitting.waiting_for, now, first=True)
 
@@ -139,6 +139,7 @@ def finish(sitting: Sitting, moment: str) -> None:
     sitting.stop += 1
     sitting.status, sitting.moment, sitting.awaited = "over", moment, []
     sitting.due = sitting.hold = sitting.held_at = sitting.motion = None
+    sitting.oaths = {}
 
 
 def _restart(sitting: Sitting, now: datetime) -> None:
@@ -149,7 +150,7 @@ def _restart(sitting: Sitting, now: datetime) -> None:
 
 def attend(db: Db, sitting: Sitting, seat: Seat, now: datetime) -> None:
     """Notes that a player has done something: their seat is safe, and a dormant game wakes."""
-    seat.acted, seat.misses, sitting.active_at = True, 0, now
+    seat.acted, seat.acted_at, seat.misses, sitting.active_at = True, sitting.stop, 0, now
     if sitting.hold == "dormant":
         release(db, sitting, now)
         announce(db, sitting, now, Who(seat.user), f" woke the {sitting.kind}.", *deadline_words(sitting))
@@ -196,12 +197,32 @@ def resume(store: Store, asker: Asker, kind: str) -> None:
     proceed(store, asker.now, sitting.id)
 
 
+def force(store: Store, asker: Asker, kind: str | None) -> None:
+    """Plays the turn now, with what has been sent and standing orders for the rest."""
+    with changing(store, asker, kind) as (db, sitting):
+        check_force(sitting, asker)
+        late = people(seat.user for seat in sitting.waiting_for)
+        without: Words = [", without waiting for ", *late] if late else []
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), f" played on from {sitting.moment}", *without, ".")
+        sitting.forced, sitting.active_at = True, asker.now
+    proceed(store, asker.now, sitting.id, sitting.stop)
+
+
+def check_force(sitting: Sitting, asker: Asker) -> None:
+    require_gm(sitting, asker)
+    require_running(sitting)
+    if sitting.hold:
+        raise Refusal(f"The clock is stopped. Use /{sitting.kind} resume first.")
+    if sitting.children:
+        raise Refusal(f"The {sitting.kind} is waiting for its battles. Use /gm force or /gm end in their threads.")
+
+
 def limit_for(db: Db, user: int, typed: str | None) -> Limit | None:
     """A deadline as this user typed it: a time of day with no zone is in their own."""
     return read_limit(typed, preferences.get(db, user).zone) if typed else None
 
 
-def set_limit(store: Store, asker: Asker, kind: str, typed: str) -> None:
+def set_limit(store: Store, asker: Asker, kind: str | None, typed: str) -> None:
     with changing(store, asker, kind) as (db, sitting):
         require_open(sitting)
         require_gm(sitting, asker)

@@ -1,6 +1,7 @@
 """A sitting is one game in one channel: who plays it, whom it waits for, and until when."""
 
 from datetime import datetime, timedelta
+from hashlib import blake2b
 from typing import Literal
 
 from msgspec import Struct
@@ -42,6 +43,7 @@ class Seat(Struct, omit_defaults=True):
     ready: bool = False
     early: bool = False  # locked in before the side's move came up
     acted: bool = False  # at this stop
+    acted_at: int = 0  # the last stop at which they did
     misses: int = 0  # deadlines in a row
     remind_at: datetime | None = None
 
@@ -68,15 +70,17 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
     channel: int | None  # None while it has nowhere to post
     gm: int | None
     parent: int | None = None  # the sitting that opened this one
+    children: list[int] = []  # games of its own; its clock waits for them
     status: Literal["lobby", "running", "over"] = "lobby"
     sides: list[str]
     out: list[str] = []  # sides that have no more part in play
     seats: list[Seat] = []
     computers: dict[str, str] = {}  # the level, by side
-    sworn: dict[int, str] = {}  # whose secrets each user has seen
+    oaths: dict[str, str] = {}  # whose secrets each user has seen; see `sworn`
     stop: int = 0  # only ever rises, even in a rewind
     moment: str = ""  # the stop in words
     awaited: list[str] = []
+    forced: bool = False  # the GM will wait no longer
     limit: Limit | None = None
     due: datetime | None = None
     hold: Hold | None = None
@@ -97,9 +101,20 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
     def commands(self, seat: Seat, ship: str) -> bool:
         return ship in seat.ships or not any(ship in mate.ships for mate in self.team(seat.side))
 
+    def sworn(self, user: int) -> str | None:
+        """The side whose secrets a user has seen."""
+        return self.oaths.get(self._digest(user))
+
+    def swear(self, user: int, side: str) -> None:
+        self.oaths[self._digest(user)] = side
+
+    def _digest(self, user: int) -> str:
+        # This must outlast a request to be forgotten, or that would be a way to change sides.
+        return blake2b(f"{self.id}/{user}".encode(), digest_size=6).hexdigest()
+
     def neutral(self, user: int) -> bool:
         """Whether the user has never had a side's interest in this game."""
-        return not self.seat(user) and self.sworn.get(user, EVERY_SIDE) == EVERY_SIDE
+        return not self.seat(user) and self.sworn(user) in (None, EVERY_SIDE)
 
     @property
     def vacant(self) -> list[str]:
@@ -111,11 +126,11 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def all_ready(self) -> bool:
-        return not self.waiting_for and not any(side in self.awaited for side in self.vacant)
+        return self.forced or not (self.waiting_for or any(side in self.awaited for side in self.vacant))
 
     @property
     def ticking(self) -> bool:
-        return self.status == "running" and not self.hold
+        return self.status == "running" and not self.hold and not self.children
 
     def overdue(self, now: datetime) -> bool:
         return self.due is not None and self.due <= now

@@ -38,7 +38,9 @@ def call(db: Db, sitting: Sitting, seats: Iterable[Seat], now: datetime, *, firs
         else:
             seat.remind_at = _last_call(sitting, wanted, now, first)
             if wanted.reminders == "dm":
-                outbox.dm(db, seat.user, Reminder(sitting.id, sitting.stop, [seat.user], direct=True))
+                outbox.dm(
+                    db, seat.user, Reminder(sitting.id, sitting.stop, [seat.user], direct=True, channel=sitting.channel)
+                )
             else:
                 ping.append(seat.user)
     return ping

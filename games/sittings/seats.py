@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Concatenate, ParamSpec
 
+from engine.captains.levels import LEVELS
+from engine.reading import pick
 from engine.refusal import Refusal
 from games.sittings import clock
 from games.sittings.access import (
@@ -22,6 +24,12 @@ from games.sittings.words import SeatOffer, Who, Word, people
 from games.store import Db, Store
 
 P = ParamSpec("P")
+
+DEFAULT_LEVEL = next(iter(LEVELS))
+
+
+def level_named(typed: str | None) -> str:
+    return pick(typed or DEFAULT_LEVEL, {level: level for level in LEVELS}, "computer level")
 
 
 def change(
@@ -43,8 +51,8 @@ def change(
 
 def sit(sitting: Sitting, user: int, side: str) -> Seat:
     """Puts a user on a side, in place of the computer if it had it. It checks secrecy, but not authority."""
-    sworn = sitting.sworn.get(user, side)
-    if sworn != side:
+    sworn = sitting.sworn(user)
+    if sworn not in (None, side):
         seen = "every side's" if sworn == EVERY_SIDE else f"{sworn}'s"
         raise Refusal(f"Someone who has seen {seen} secrets cannot play {side} in the same {sitting.kind}.")
     if side in sitting.out:
@@ -59,7 +67,7 @@ def sit(sitting: Sitting, user: int, side: str) -> Seat:
     sitting.seats.append(Seat(user, side))
     sitting.computers.pop(side, None)
     if sitting.status == "running":
-        sitting.sworn[user] = side
+        sitting.swear(user, side)
     return sitting.seats[-1]
 
 
@@ -82,7 +90,7 @@ def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: i
         clock.attend(db, sitting, mine, asker.now)
         return mine
     absent = next((seat for seat in sitting.team(side) if seat.offered and replacing in (None, seat.user)), None)
-    free = absent or side in sitting.vacant or asker.user in sitting.sworn
+    free = absent or side in sitting.vacant or sitting.sworn(asker.user) is not None
     if not free or (replacing and not absent):
         raise Refusal(f"{side} has no open seat. One of its captains, or the GM, can give you one.")
     seat = sit(sitting, asker.user, side)
@@ -97,7 +105,7 @@ def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: i
 def _obvious_side(sitting: Sitting, user: int) -> str:
     seat = sitting.seat(user)
     offered = [each.side for each in sitting.seats if each.offered]
-    found = [seat.side if seat else sitting.sworn.get(user), *sitting.vacant, *offered]
+    found = [seat.side if seat else sitting.sworn(user), *sitting.vacant, *offered]
     if side := next(filter(None, found), None):
         return side
     raise Refusal(f"Every side is taken. To join a team, name its side: {', '.join(sitting.sides)}.")
@@ -196,7 +204,7 @@ def appoint(db: Db, sitting: Sitting, asker: Asker, user: int, side: str | None,
     if not touched:
         raise Refusal("They have no seat to take away. To give them one, name a side.")
     active = [each for each in sitting.team(touched) if not each.offered and (side or each is seat)]
-    rival = not sitting.neutral(asker.user) and sitting.sworn.get(asker.user) != touched
+    rival = not sitting.neutral(asker.user) and sitting.sworn(asker.user) != touched
     if sitting.status == "running" and active and (rival or (user == asker.user and not seat)):
         raise Refusal(
             f"You have an interest in this {sitting.kind}, so {touched}'s own captains must hand over its seats."

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from games.store import Db, outbox
 from games.store.outbox import Post
 
 
@@ -36,6 +37,12 @@ class Reminder(Post, tag="sitting.reminder"):
     stop: int
     users: list[int]
     direct: bool = False
+    channel: int | None = None  # where a direct one goes instead, if the user's DMs are closed
+    bounced: bool = False
+
+    def undelivered(self, db: Db) -> None:
+        if self.channel:
+            outbox.post(db, self.channel, Reminder(self.game, self.stop, self.users, bounced=True))
 
 
 class SeatOffer(Post, tag="sitting.offer"):

@@ -1,11 +1,11 @@
-"""Battles: a snapshot and a record for each stop, the log of orders, and each server's own tables."""
+"""Battles: a snapshot and a record for each stop, and the log of orders."""
 
 from datetime import UTC, datetime
 
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.tables import Tables
+from engine.events import AnyEvent, Event
 from games.battles.record import Entry, Heading, Plan, Stop
 from games.store import Db
 
@@ -13,6 +13,7 @@ migrations = Migrations("battles")
 
 _encode = msgspec.json.Encoder().encode
 _entry, _stop = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Stop)
+_events = msgspec.json.Decoder(list[AnyEvent])
 
 
 @migrations()
@@ -22,7 +23,9 @@ def create(db: Db) -> None:
     db.execute(f"CREATE TABLE battle_snapshots ({battle}, state BLOB NOT NULL, PRIMARY KEY (battle, stop))")
     db.execute(
         f"""CREATE TABLE battle_stops (
-            {battle}, moment TEXT NOT NULL, at REAL NOT NULL, undone INTEGER NOT NULL, record BLOB NOT NULL,
+            {battle}, moment TEXT NOT NULL, at REAL NOT NULL, undone INTEGER NOT NULL,
+            secret_events BLOB NOT NULL,  -- a copy, so that a captain's notes cost no reading of the rest
+            record BLOB NOT NULL,
             PRIMARY KEY (battle, stop)
         )"""
     )
@@ -33,7 +36,6 @@ def create(db: Db) -> None:
             battle INTEGER PRIMARY KEY REFERENCES sittings ON DELETE CASCADE, plan BLOB NOT NULL
         )"""
     )
-    db.execute("CREATE TABLE server_tables (guild INTEGER PRIMARY KEY, tables BLOB NOT NULL)")
 
 
 def plan(db: Db, battle: int) -> Plan | None:
@@ -45,10 +47,19 @@ def put_plan(db: Db, battle: int, plan: Plan) -> None:
     db.execute("INSERT OR REPLACE INTO battle_plans VALUES (?, ?)", [battle, _encode(plan)])
 
 
+def drop_plan(db: Db, battle: int) -> None:
+    db.execute("DELETE FROM battle_plans WHERE battle = ?", [battle])
+
+
 def snapshot(db: Db, battle: int, stop: int) -> bytes | None:
     query = "SELECT CAST(state AS BLOB) FROM battle_snapshots WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, stop]).fetchone()
     return bytes(row[0]) if row else None
+
+
+def snapshots(db: Db, battle: int) -> set[int]:
+    """The stops that have one. An imported battle's earlier stops do not."""
+    return {stop for (stop,) in db.execute("SELECT stop FROM battle_snapshots WHERE battle = ?", [battle])}
 
 
 def put_snapshot(db: Db, battle: int, stop: int, state: bytes) -> None:
@@ -59,9 +70,10 @@ def put_snapshot(db: Db, battle: int, stop: int, state: bytes) -> None:
 
 
 def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
+    secret = _encode([event for event in stop.events if event.audience is not None])
     db.execute(
-        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?)",
-        [battle, heading.number, heading.moment, heading.at.timestamp(), heading.undone, _encode(stop)],
+        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [battle, heading.number, heading.moment, heading.at.timestamp(), heading.undone, secret, _encode(stop)],
     )
 
 
@@ -70,6 +82,13 @@ def stop(db: Db, battle: int, number: int) -> Stop:
     query = "SELECT CAST(record AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, number]).fetchone()
     return _stop.decode(row[0]) if row else Stop()
+
+
+def secret_events(db: Db, battle: int, number: int) -> list[Event]:
+    row = db.execute(
+        "SELECT secret_events FROM battle_stops WHERE battle = ? AND stop = ?", [battle, number]
+    ).fetchone()
+    return _events.decode(row[0]) if row else []
 
 
 def headings(db: Db, battle: int) -> list[Heading]:
@@ -93,14 +112,3 @@ def entries(db: Db, battle: int) -> dict[int, list[Entry]]:
     for number, entry in db.execute("SELECT stop, entry FROM battle_log WHERE battle = ? ORDER BY id", [battle]):
         found.setdefault(number, []).append(_entry.decode(entry))
     return found
-
-
-def server_tables(db: Db, guild: int | None) -> Tables | None:
-    row = db.execute("SELECT tables FROM server_tables WHERE guild = ?", [guild]).fetchone()
-    return msgspec.json.decode(row[0], type=Tables) if row else None
-
-
-def put_server_tables(db: Db, guild: int, tables: Tables | None) -> None:
-    db.execute("DELETE FROM server_tables WHERE guild = ?", [guild])
-    if tables:
-        db.execute("INSERT INTO server_tables VALUES (?, ?)", [guild, _encode(tables)])

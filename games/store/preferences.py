@@ -34,3 +34,11 @@ def put(db: Db, user: int, wanted: Preferences) -> None:
         db.execute("DELETE FROM preferences WHERE user = ?", [user])
     else:
         db.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", [user, msgspec.json.encode(wanted)])
+
+
+def held(db: Db, user: int) -> list[str]:
+    return ["Your reminder settings, time zone and quiet hours"] * (get(db, user) != Preferences())
+
+
+def forget(db: Db, user: int) -> None:
+    put(db, user, Preferences())

@@ -28,6 +28,7 @@ def create(db: Db) -> None:
         """CREATE TABLE sittings (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             kind TEXT NOT NULL,
+            guild INTEGER,
             channel INTEGER,
             open INTEGER NOT NULL,
             wake_at REAL,
@@ -38,6 +39,7 @@ def create(db: Db) -> None:
     )
     db.execute("CREATE INDEX sittings_channel ON sittings (channel, kind, open, id)")
     db.execute("CREATE UNIQUE INDEX sittings_one_open ON sittings (channel, kind) WHERE open")
+    db.execute("CREATE INDEX sittings_guild ON sittings (guild) WHERE open")
     db.execute("CREATE INDEX sittings_wake ON sittings (wake_at) WHERE wake_at IS NOT NULL")
     db.execute(
         """CREATE TABLE sitting_people (  -- everyone whom a sitting or its journal may name
@@ -60,7 +62,9 @@ def create(db: Db) -> None:
 
 def add(db: Db, sitting: Sitting) -> None:
     """Gives the sitting its id."""
-    row = db.execute("INSERT INTO sittings VALUES (NULL, ?, NULL, 0, NULL, 0, '', '')", [sitting.kind])
+    row = db.execute(
+        "INSERT INTO sittings VALUES (NULL, ?, ?, NULL, 0, NULL, 0, '', '')", [sitting.kind, sitting.guild]
+    )
     sitting.id = row.lastrowid or 0
     save(db, sitting)
 
@@ -124,6 +128,10 @@ def open_in(db: Db, channel: int) -> list[Sitting]:
     return _select(db, "channel = ? AND open", channel)
 
 
+def open_on(db: Db, guild: int | None) -> list[Sitting]:
+    return _select(db, "guild = ? AND open", guild)
+
+
 def vacate(db: Db, kind: str, channel: int) -> None:
     """Frees a channel from a sitting that is damaged beyond reading."""
     db.execute(
@@ -165,3 +173,7 @@ def reword(db: Db, sitting: int, old: object, new: object) -> None:
         "UPDATE sitting_journal SET words = CAST(replace(words, ?, ?) AS BLOB) WHERE sitting = ?",
         [_encode(old), _encode(new), sitting],
     )
+
+
+def people_in(db: Db, sitting: int) -> list[int]:
+    return [user for (user,) in db.execute("SELECT user FROM sitting_people WHERE sitting = ?", [sitting])]

@@ -1,0 +1,1 @@
+"""Battles on Discord: the lobby, orders, reports and the GM's powers."""

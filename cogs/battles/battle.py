@@ -1,0 +1,182 @@
+"""/battle: opening a battle, its seats, and what its players can do to it."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.battles import suggest
+from cogs.battles.consent import ask_first
+from cogs.battles.lobby import lobby
+from cogs.battles.ready import OpenPanel, Ready
+from cogs.battles.reports import sections, send_export, told
+from cogs.shared import (
+    PUBLIC,
+    Interaction,
+    Message,
+    Text,
+    bold,
+    lines,
+    mention,
+    read_upload,
+    reply,
+    run,
+    small,
+    timestamp,
+)
+from cogs.sittings.asking import asker, person, require_voice, say
+from cogs.sittings.roster import clock_line, roster
+from engine.battle import Pace
+from engine.reports.status import position
+from engine.reports.stops import private_notes, recap
+from engine.reports.words import Section, within
+from games.battles import looking, motions, opening, seating
+from games.battles.record import KIND
+from games.rates import Rate
+from games.sittings import access, clock, seats
+from games.sittings.records import Asker, Sitting
+from games.store import Store
+
+PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
+DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
+MOST_NOTICES = 12
+
+openings = Rate(20, 5, "new battles")
+
+
+class Battle(commands.GroupCog, group_name="battle", group_description="Open, join and manage this channel's battle"):
+    @app_commands.command(description="Open a battle's lobby in this channel, with you as its GM", extras=PUBLIC)
+    @app_commands.describe(
+        scenario="Which battle to fight. By default, duel",
+        rules="The rule set. By default, the scenario's own",
+        options="Optional rules, separated by commas",
+        pace=PACES,
+        deadline=f"{DEADLINE}. By default, none",
+        file="Your own scenario, as a TOML file",
+    )
+    @app_commands.autocomplete(
+        scenario=suggest.scenarios, rules=suggest.rule_sets, options=suggest.options, deadline=suggest.deadlines
+    )
+    async def new(
+        self,
+        interaction: Interaction,
+        scenario: str | None = None,
+        rules: str | None = None,
+        options: str = "",
+        pace: Pace = "auto",
+        deadline: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        require_voice(interaction)
+        who = asker(interaction)
+        openings.spend(who.user, who.now)
+        raw = await read_upload(file) if file else None
+        plan = await run(interaction, opening.draw_up, who, scenario, raw, rules, options, pace)
+        await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, plan, deadline)), private=False)
+
+    @app_commands.command(description="Take a seat. Several people can join one side")
+    @app_commands.describe(side="By default, the first that is open", ships="The ships that you will command in a team")
+    @app_commands.autocomplete(side=suggest.sides, ships=suggest.fleet)
+    async def join(self, interaction: Interaction, side: str | None = None, ships: str | None = None) -> None:
+        sitting = await run(interaction, seats.change, asker(interaction), KIND, seating.join, side, ships)
+        await _show_seats(interaction, sitting)
+
+    @app_commands.command(description="Give up your seat. Your ships go to your team or to a substitute")
+    async def leave(self, interaction: Interaction) -> None:
+        await _show_seats(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.leave))
+
+    @app_commands.command(description="Let the computer play an empty side, or your own")
+    @app_commands.describe(side="By default, the last that is open", level="admiral (the default) or cadet")
+    @app_commands.autocomplete(side=suggest.sides, level=suggest.levels)
+    async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
+        who, level = asker(interaction), seats.level_named(level)
+        await _show_seats(
+            interaction, await run(interaction, seats.change, who, KIND, seats.seat_computer, side, level)
+        )
+
+    @app_commands.command(description="Give some of your ships, or your whole seat, to someone else")
+    @app_commands.describe(to="A team-mate, or someone with no seat", ships="By default, your whole seat")
+    @app_commands.autocomplete(ships=suggest.fleet)
+    async def handover(self, interaction: Interaction, to: discord.User, ships: str | None = None) -> None:
+        await run(interaction, seats.change, asker(interaction), KIND, seating.hand_over, person(to), ships)
+        await reply(interaction, "Handed over to " + mention(to.id) + ".")
+
+    @app_commands.command(description="Start the battle, once every side has a captain")
+    async def start(self, interaction: Interaction) -> None:
+        await run(interaction, opening.start, asker(interaction))
+        await reply(interaction, "The battle has started.")
+
+    @app_commands.command(description="See who is awaited, the deadline, and every ship in sight")
+    async def status(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, _status, asker(interaction)))
+
+    @app_commands.command(description="Catch up on what has happened since you last played")
+    @app_commands.describe(turns="How many turns to go back instead")
+    async def log(self, interaction: Interaction, turns: app_commands.Range[int, 1, 500] | None = None) -> None:
+        await reply(interaction, await run(interaction, _log, asker(interaction), turns))
+
+    @app_commands.command(description="Stop the clock")
+    async def pause(self, interaction: Interaction) -> None:
+        await run(interaction, clock.pause, asker(interaction), KIND)
+        await reply(interaction, "Paused.")
+
+    @app_commands.command(description="Start the clock again, or wake a dormant battle")
+    async def resume(self, interaction: Interaction) -> None:
+        await run(interaction, clock.resume, asker(interaction), KIND)
+        await reply(interaction, "Resumed.")
+
+    @app_commands.command(description="Surrender for your whole side. It asks first")
+    async def concede(self, interaction: Interaction) -> None:
+        who = asker(interaction)
+        sitting = await run(interaction, access.look_up, who, KIND)
+        side = motions.side_in_play(sitting, who)
+        await ask_first(interaction, sitting, "concede", f"Concede for all of {side}? This cannot be undone.")
+
+    @app_commands.command(description="Offer a draw, or accept one")
+    async def draw(self, interaction: Interaction) -> None:
+        await run(interaction, motions.offer_draw, asker(interaction))
+        await reply(interaction, "Your side is for a draw.")
+
+    @app_commands.command(description="Download the battle as a file, with only what you may see until it ends")
+    @app_commands.describe(whole="For a GM with no seat: include every secret. It is announced")
+    async def export(self, interaction: Interaction, whole: bool | None = None) -> None:
+        await send_export(interaction, asker(interaction), whole)
+
+
+async def _show_seats(interaction: Interaction, sitting: Sitting) -> None:
+    """In the lobby, everyone gets a fresh copy of it. Later, the change has been announced already."""
+    if sitting.status == "lobby":
+        await reply(interaction, lobby(await run(interaction, looking.look, asker(interaction))), private=False)
+    else:
+        await reply(interaction, roster(sitting))
+
+
+def _status(store: Store, who: Asker) -> Message:
+    sight = looking.look(store, who)
+    sitting, view = sight.sitting, sight.view
+    if sitting.status == "lobby":
+        return lobby(sight)
+    head, *rest = position(view)
+    text = lines(
+        sections([head]),
+        roster(sitting, view.ships),
+        f"Pace: {view.pace}. " + clock_line(sitting),
+        sections(rest),
+        small("GM: " + mention(sitting.gm)) if sitting.gm else None,
+    )
+    if not sight.seat or sitting.status == "over":
+        return Message(text)
+    at = sitting.id, sitting.stop
+    return Message(text, controls=[OpenPanel(*at).button("Orders"), Ready(*at).button("Ready")])
+
+
+def _log(store: Store, who: Asker, turns: int | None) -> Text:
+    sight, events, notices = looking.catch_up(store, who, turns)
+    notes = within(private_notes(sight.view, events)[::-1], 600, "…and {} earlier.")
+    return lines(
+        told(recap(sight.view, events)),
+        sections([Section("For your side only, latest first", notes)]) if notes else None,
+        bold("At the table") if notices else None,
+        f"…{len(notices) - MOST_NOTICES} earlier." if len(notices) > MOST_NOTICES else None,
+        *(timestamp(at, "d") + " " + say(words) for at, words in notices[-MOST_NOTICES:]),
+        clock_line(sight.sitting),
+    )

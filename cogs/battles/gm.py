@@ -1,0 +1,197 @@
+"""/gm: the powers of whoever opened the game, and of the server's managers."""
+
+import discord
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from cogs.battles import suggest
+from cogs.battles.battle import DEADLINE, PACES, openings
+from cogs.battles.consent import ask_first
+from cogs.battles.lobby import lobby
+from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
+from cogs.sittings.asking import asker, person, require_voice, say
+from engine.battle import Pace
+from engine.refusal import Refusal
+from games.battles import exports, house_tables, motions, powers, seating
+from games.battles.archive import LARGEST_UPLOAD
+from games.battles.edits import Edit
+from games.sittings import access, clock, moving, seats
+from games.sittings.words import people
+
+ANNOUNCED = "Done. It is posted in the channel."
+AT, FACING = "A place, such as 12,7", "N, NE, SE, S, SW or NW; on a table, degrees"
+SPEED, VELOCITY = "Its speed, straight ahead", "Such as N 5, NE 2"
+
+Short = Range[str, 1, 200]
+
+
+class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers. Each use is announced"):
+    @app_commands.command(
+        description="Go back to an earlier stop. Players, and a GM who plays, need every side's consent"
+    )
+    @app_commands.describe(to="By default, the stop before this one")
+    @app_commands.autocomplete(to=suggest.past_stops)
+    async def rewind(self, interaction: Interaction, to: Short | None = None) -> None:
+        target = await run(interaction, motions.rewind_target, asker(interaction), to)
+        question = lines(
+            f"{'Ask every side to rewind' if target.needs_consent else 'Rewind'} to {target.moment}?",
+            "The orders sent then come back, and can be changed. The same shots will roll the same.",
+        )
+        await ask_first(interaction, target.sitting, "rewind", question, to=target.number)
+
+    @app_commands.command(description="Change a ship's place, motion, damage or ammunition")
+    @app_commands.describe(
+        ship="Its tag or name",
+        hull="Hull points left",
+        adf="Its ADF, up to its class's",
+        mr="Its MR, up to its class's",
+        at=AT,
+        facing=FACING,
+        speed=SPEED,
+        velocity=VELOCITY,
+        ammo="Rounds aboard, such as T 2, ICM 4",
+        disable="Systems to knock out, such as LC, navigation",
+        repair="Systems to mend, such as LB, fire",
+    )
+    @app_commands.autocomplete(ship=suggest.editable)
+    async def edit(
+        self,
+        interaction: Interaction,
+        ship: Short,
+        hull: Range[int, 1, 1000] | None = None,
+        adf: Range[int, 0, 10] | None = None,
+        mr: Range[int, 0, 10] | None = None,
+        at: Short | None = None,
+        facing: Short | None = None,
+        speed: Range[int, 0, 1000] | None = None,
+        velocity: Short | None = None,
+        ammo: Short | None = None,
+        disable: Short | None = None,
+        repair: Short | None = None,
+    ) -> None:
+        wanted = Edit(hull, adf, mr, at, facing, speed, velocity, ammo, disable, repair)
+        await reply(interaction, await run(interaction, powers.edit, asker(interaction), ship, wanted))
+
+    @app_commands.command(description="Add a ship to the battle")
+    @app_commands.rename(class_name="class")
+    @app_commands.describe(
+        class_name="A stock class or a saved design",
+        side="Whose it is",
+        at=AT,
+        facing=FACING,
+        speed=SPEED,
+        velocity=VELOCITY,
+        tag="By default, its side's next",
+        name="The ship's name",
+    )
+    @app_commands.autocomplete(class_name=suggest.classes, side=suggest.sides)
+    async def spawn(
+        self,
+        interaction: Interaction,
+        class_name: Short,
+        side: Short,
+        at: Short,
+        facing: Short | None = None,
+        speed: Range[int, 0, 1000] | None = None,
+        velocity: Short | None = None,
+        tag: Range[str, 1, 40] | None = None,
+        name: Range[str, 1, 40] | None = None,
+    ) -> None:
+        where = Edit(at=at, facing=facing, speed=speed, velocity=velocity)
+        await reply(
+            interaction, await run(interaction, powers.spawn, asker(interaction), class_name, side, tag, name, where)
+        )
+
+    @app_commands.command(description="Take a ship out of the battle. It asks first")
+    @app_commands.describe(ship="Its tag or name")
+    @app_commands.autocomplete(ship=suggest.editable)
+    async def remove(self, interaction: Interaction, ship: Short) -> None:
+        sitting, tag = await run(interaction, powers.removable, asker(interaction), ship)
+        await ask_first(interaction, sitting, "remove", f"Take {tag} out of play? It counts as disengaged.", ship=tag)
+
+    @app_commands.command(description="Play the turn now, without waiting for everyone. It asks first")
+    async def force(self, interaction: Interaction) -> None:
+        who = asker(interaction)
+        sitting = await run(interaction, access.look_up, who, None)
+        clock.check_force(sitting, who)
+        late = people(seat.user for seat in sitting.waiting_for) or ["the empty sides"]
+        question = say([f"Play on from {sitting.moment}? Saved or standing orders will run for ", *late, "."])
+        await ask_first(interaction, sitting, "force", question)
+
+    @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
+    @app_commands.describe(user="The player", side="Their side", ships="The ships that they will command in a team")
+    @app_commands.autocomplete(side=suggest.sides, ships=suggest.fleet)
+    async def seat(
+        self, interaction: Interaction, user: discord.User, side: str | None = None, ships: str | None = None
+    ) -> None:
+        await run(interaction, seats.change, asker(interaction), None, seating.appoint, person(user), side, ships)
+        await reply(interaction, ANNOUNCED)
+
+    @app_commands.command(description="Change the time limit, counting from now")
+    @app_commands.describe(deadline=f"{DEADLINE}, or none")
+    @app_commands.autocomplete(deadline=suggest.deadlines)
+    async def deadline(self, interaction: Interaction, deadline: str) -> None:
+        await run(interaction, clock.set_limit, asker(interaction), None, deadline)
+        await reply(interaction, ANNOUNCED)
+
+    @app_commands.command(description="Change how much play each round of orders covers")
+    @app_commands.describe(pace=PACES)
+    async def pace(self, interaction: Interaction, pace: Pace) -> None:
+        await run(interaction, powers.set_pace, asker(interaction), pace)
+        await reply(interaction, ANNOUNCED)
+
+    @app_commands.command(description="Send this channel's game to another, or bring a game here")
+    @app_commands.describe(channel="Where it goes. By default, here", game="A game from elsewhere on this server")
+    @app_commands.autocomplete(game=suggest.games)
+    async def move(
+        self,
+        interaction: Interaction,
+        channel: discord.TextChannel | discord.Thread | None = None,
+        game: str | None = None,
+    ) -> None:
+        require_voice(interaction, channel)
+        await run(interaction, powers.move, asker(interaction), game, channel.id if channel else None)
+        await reply(interaction, "Moved.")
+
+    @app_commands.command(description="Make someone else the GM")
+    @app_commands.describe(user="The new GM")
+    async def transfer(self, interaction: Interaction, user: discord.User) -> None:
+        await run(interaction, seats.change, asker(interaction), None, moving.pass_gm, person(user))
+        await reply(interaction, ANNOUNCED)
+
+    @app_commands.command(name="import", description="Carry on here with a battle from a whole export", extras=PUBLIC)
+    @app_commands.describe(file="From /battle export, by a GM with no seat", deadline=DEADLINE)
+    @app_commands.autocomplete(deadline=suggest.deadlines)
+    async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
+        require_voice(interaction)
+        who = asker(interaction)
+        openings.spend(who.user, who.now)
+        raw = await read_upload(file, LARGEST_UPLOAD)
+        await reply(
+            interaction,
+            lobby(await run(interaction, exports.bring_in, who, file.filename, raw, deadline)),
+            private=False,
+        )
+
+    @app_commands.command(description="Download the combat tables, or upload changed ones for new battles")
+    @app_commands.describe(file="The tables, as you changed them", reset="Go back to the standard tables")
+    async def tables(
+        self, interaction: Interaction, file: discord.Attachment | None = None, reset: bool = False
+    ) -> None:
+        who = asker(interaction)
+        if file and reset:
+            raise Refusal("Attach a file or reset, not both.")
+        if file or reset:
+            tables = await run(interaction, house_tables.upload, who, await read_upload(file) if file else None)
+            text = "Done. Battles in progress keep their own tables. Attached are those that you replaced."
+        else:
+            tables = await run(interaction, house_tables.in_force, who)
+            text = "These are the tables that your next battle would use. Change them, and upload them with /gm tables."
+        await reply(interaction, Message(text, [File("tables.toml", tables)]))
+
+    @app_commands.command(description="Call the battle off, with no winner. It asks first")
+    async def end(self, interaction: Interaction) -> None:
+        sitting = await run(interaction, powers.check_end, asker(interaction))
+        question = f"Call off {sitting.title}? Its secrets are revealed, and this cannot be undone."
+        await ask_first(interaction, sitting, "end", question)

@@ -1,0 +1,135 @@
+"""/orders and /ready, and their buttons."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
+from cogs.sittings.asking import asker, say
+from cogs.sittings.roster import clock_line
+from engine.reports.stops import private_notes, report
+from games.battles import looking, orders
+from games.battles.looking import Sight
+from games.sittings.records import Asker, Stale
+from games.sittings.words import people
+from games.store import Store
+
+
+class Orders(commands.Cog):
+    @app_commands.command(description="Send secret orders, or with no text open the order panel")
+    @app_commands.describe(text="A sheet, such as U1: intercept S1 at 6; fire at S1")
+    async def orders(self, interaction: Interaction, text: str | None = None) -> None:
+        if text and text.strip():
+            await reply(interaction, await run(interaction, _give, asker(interaction), text))
+        else:
+            await _open_panel(interaction)
+
+    @app_commands.command(description="Lock your orders in. Play goes on when every captain has")
+    async def ready(self, interaction: Interaction) -> None:
+        await lock_in(interaction)
+
+
+async def _open_panel(interaction: Interaction, game: int | None = None, note: str = "") -> None:
+    # The panel has this module's buttons on it, so it cannot be imported first.
+    from cogs.panel import open_panel
+
+    await open_panel(interaction, game, note)
+
+
+@asynccontextmanager
+async def offering_the_panel(interaction: Interaction, game: int | None) -> AsyncIterator[None]:
+    """Answers a captain's out-of-date control with the current order panel."""
+    try:
+        yield
+    except Stale as stale:
+        sight = await run(interaction, looking.look, asker(interaction, game))
+        if not sight.ships or sight.sitting.status != "running":
+            raise
+        await _open_panel(interaction, game, str(stale))
+
+
+async def lock_in(interaction: Interaction, game: int | None = None, stop: int | None = None) -> None:
+    async with offering_the_panel(interaction, game):
+        await reply(interaction, await run(interaction, _ready, asker(interaction, game, stop)))
+
+
+class Ready(Button, tag="ready", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await lock_in(interaction, self.game, self.stop)
+
+
+class Unready(Button, tag="unready", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        async with offering_the_panel(interaction, self.game):
+            await run(interaction, orders.unready, asker(interaction, self.game, self.stop))
+            again = Ready(self.game, self.stop).button("Ready", ButtonStyle.success)
+            await reply(interaction, Message("You are no longer ready. Your orders are kept.", controls=[again]))
+
+
+class OpenPanel(Button, tag="orders", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        async with offering_the_panel(interaction, self.game):
+            await run(interaction, looking.look, asker(interaction, self.game, self.stop))
+            await _open_panel(interaction, self.game)
+
+
+def _give(store: Store, who: Asker, text: str) -> Message:
+    echo, sight, first = orders.give(store, who, text)
+    sitting, locked = sight.sitting, bool(sight.seat and (sight.seat.ready or sight.seat.early))
+    said = lines(
+        bold(f"Orders saved: {sitting.moment}"),
+        *echo,
+        *(_notes(store, sight) if first else []),
+        small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
+    )
+    at = sitting.id, sitting.stop
+    lock = Unready(*at).button("Not ready") if locked else Ready(*at).button("Ready", ButtonStyle.success)
+    return Message(said, controls=[lock, OpenPanel(*at).button("Review")])
+
+
+def _ready(store: Store, who: Asker) -> Message:
+    how, sitting, first = orders.ready(store, who)
+    here = Asker(who.user, who.channel, who.guild, who.now, game=sitting.id)
+    if how == "played":
+        return Message(lines("Ready, and that was everyone.", *_aftermath(store, looking.look(store, here))))
+    if how == "early":
+        said: Text = "Locked in. Your sheet is played when your side's move comes up."
+    elif sitting.waiting_for:
+        said = "Ready. Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
+    else:
+        said = "Ready." if sitting.hold else f"Ready. Waiting for a captain for {', '.join(sitting.vacant)}."
+    text = lines(
+        said,
+        clock_line(sitting) if sitting.hold or sitting.due else None,
+        *(_notes(store, looking.look(store, here)) if first else []),
+        small("You can change your orders until the last captain is ready."),
+    )
+    return Message(text, controls=[Unready(sitting.id, sitting.stop).button("Not ready")])
+
+
+def _aftermath(store: Store, sight: Sight) -> list[Text]:
+    if sight.sitting.status == "over":
+        return []
+    if sight.view.rules.sensors:
+        return [
+            bold("As your side saw it"),
+            str(report(sight.view, looking.events(store, sight))),
+            *_notes(store, sight),
+        ]
+    return _notes(store, sight)
+
+
+def _notes(store: Store, sight: Sight) -> list[Text]:
+    notes = private_notes(sight.view, looking.secret_events(store, sight))
+    return [bold("For your side only, from the last report"), *notes] if notes else []

@@ -1,0 +1,133 @@
+"""The report of each stop with its buttons, and the post that ends a battle."""
+
+from collections.abc import Iterable
+
+from discord import ButtonStyle
+
+from cogs.battles.ready import OpenPanel, Ready
+from cogs.shared import Button, File, Interaction, Markup, Message, Text, bold, code, lines, renders, reply, run, small
+from cogs.sittings.asking import asker, say
+from engine.reports import stops as words
+from engine.reports.summary import summary
+from engine.reports.words import Section
+from games.battles import exports, looking, stops
+from games.rates import Rate
+from games.sittings.records import Asker
+from games.sittings.words import When, people
+from games.store import Store
+from games.workers import heavy
+from images.maps import draw_map
+from images.replay import draw_replay
+
+# Each takes a worker for a moment.
+costly = Rate(40, 5, "replays and exports")
+
+
+def sections(found: Iterable[Section]) -> Markup:
+    return lines(*(lines(bold(section.title), *section.lines) for section in found))
+
+
+def told(report: words.Report) -> Markup:
+    return lines(bold(report.title), *report.headlines, *report.ships, report.question or None)
+
+
+@renders(stops.Report)
+def report(store: Store, post: stops.Report) -> Message | None:
+    if not (sight := looking.public(store, post.game, post.stop)):
+        return None
+    view, events, at = sight.view, looking.events(store, sight), (post.game, post.stop)
+    text = lines(told(words.report(view, events)), *([] if view.result else _waiting(post, sight)))
+    controls = [OpenPanel(*at).button("Orders", ButtonStyle.primary), Ready(*at).button("Ready", ButtonStyle.success)]
+    controls = [] if view.result else controls
+    controls.append(Details(*at).button("My view" if view.rules.sensors and not view.result else "Details"))
+    if looking.can_replay(store, sight):
+        controls.append(Replay(*at).button("Replay"))
+    return Message(text, [File(*heavy(draw_map, view, events))], controls, post.ping)
+
+
+def _waiting(post: stops.Report, sight: looking.Sight) -> list[Text]:
+    found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
+    if post.due and post.waiting:
+        found.append(say(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
+    if sight.view.rules.sensors:
+        found.append(small("This shows only what every side can see. My view has your side's own map and report."))
+    return found
+
+
+class Details(Button, tag="details", frozen=True):
+    """Every roll, and what only the asker's side knows. It works on a report of any age."""
+
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, self._details, asker(interaction, self.game)))
+
+    def _details(self, store: Store, who: Asker) -> Message:
+        sight = looking.look(store, who, self.stop)
+        view, events = sight.view, looking.events(store, sight)
+        notes = words.private_notes(view, events)
+        found = [Section("For your side only", notes)] * bool(notes) + words.detail(view, events)
+        if view.side and view.rules.sensors:
+            text = lines(told(words.report(view, events)), sections(found))
+            return Message(text, [File(*heavy(draw_map, view, events))])
+        return Message(sections(found) or "Nothing was rolled, and there are no notes for you.")
+
+
+class Replay(Button, tag="replay", frozen=True):
+    game: int
+    stop: int
+    whole: bool = False
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, self._replay, asker(interaction, self.game)))
+
+    def _replay(self, store: Store, who: Asker) -> Message:
+        costly.spend(who.user, who.now)
+        before, played = looking.film(store, looking.look(store, who, self.stop), None if self.whole else 1)
+        return Message(files=[File(*heavy(draw_replay, before, played))])
+
+
+@renders(stops.Finale)
+def finale(store: Store, post: stops.Finale) -> Message | None:
+    if not (sight := looking.public(store, post.game)):
+        return None
+    text = lines(
+        sections(summary(sight.view, looking.events(store, sight, None))),
+        small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),
+    )
+    controls = [
+        Reveal(post.game).button("Everyone's orders"),
+        Replay(post.game, sight.stop, whole=True).button("Replay it all"),
+        Download(post.game).button("Export"),
+    ]
+    return Message(text, controls=controls)
+
+
+class Reveal(Button, tag="reveal", frozen=True):
+    game: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.game)
+        costly.spend(who.user, who.now)
+        given = await run(interaction, exports.sheets, who)
+        found = [Section(moment, [f"{sheet.side}> {sheet.text}" for sheet in sheets]) for moment, sheets in given]
+        await reply(interaction, sections(found) or "Nobody sent an order: standing orders fought the whole battle.")
+
+
+class Download(Button, tag="export", frozen=True):
+    game: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await send_export(interaction, asker(interaction, self.game), None)
+
+
+async def send_export(interaction: Interaction, who: Asker, whole: bool | None) -> None:
+    costly.spend(who.user, who.now)
+    name, content, is_whole = await run(interaction, exports.export, who, whole)
+    text = (
+        "The whole battle, with every order and the dice secret. " + code(f"knighthawks verify {name}") + " checks it."
+        if is_whole
+        else "The battle so far, with only what you may see. Once it is over, the export holds everything."
+    )
+    await reply(interaction, Message(text, [File(name, content)]))

@@ -1,0 +1,83 @@
+"""Autocomplete for /battle and /gm. Whatever it offers comes from the asker's own view."""
+
+import re
+
+from discord.app_commands import Choice
+
+from cogs.shared import Interaction, autocomplete, choices, run
+from cogs.sittings.asking import asker
+from engine.captains.levels import LEVELS
+from engine.reports.words import called
+from engine.rules.registry import OPTIONS, RULE_SETS
+from engine.scenarios.library import bundled
+from games.battles import looking, motions, powers
+from games.sittings import access, moving
+
+
+@autocomplete
+async def scenarios(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices({f"{name}: {each.name}, {len(each.ships)} ships": name for name, each in bundled().items()}, typed)
+
+
+@autocomplete
+async def rule_sets(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices({f"{name}: {rules.summary}": name for name, rules in RULE_SETS.items()}, typed)
+
+
+@autocomplete
+async def options(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _next_in_list({name: f"{name}: {option.summary}" for name, option in OPTIONS.items()}, typed)
+
+
+@autocomplete
+async def levels(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices(LEVELS, typed)
+
+
+@autocomplete
+async def deadlines(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """What was typed comes first, so that a tap on the list never changes it."""
+    usual = ["24h", "2 days", "1 week", "5 minutes", "19:00 America/New_York", "Friday 19:00 Europe/London", "none"]
+    return choices([typed.strip(), *usual] if typed.strip() else usual, typed)
+
+
+@autocomplete
+async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices((await run(interaction, access.look_up, asker(interaction), None)).sides, typed)
+
+
+@autocomplete
+async def fleet(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Several ships: one's own side's or, with no seat, any in sight."""
+    view = (await run(interaction, looking.look, asker(interaction))).view
+    ships = [ship for ship in view.ships.values() if view.side in (None, ship.side) and ship.fate in ("present", "due")]
+    return _next_in_list({ship.tag: called(view, ship.tag) for ship in ships}, typed)
+
+
+@autocomplete
+async def editable(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices(await run(interaction, powers.editable, asker(interaction)), typed)
+
+
+@autocomplete
+async def classes(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices(await run(interaction, powers.class_names, asker(interaction)), typed)
+
+
+@autocomplete
+async def past_stops(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    past = await run(interaction, motions.past_stops, asker(interaction))
+    return choices({f"{each.moment} ({back} back)": f"#{each.number}" for back, each in enumerate(past, 1)}, typed)
+
+
+@autocomplete
+async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    found = await run(interaction, moving.movable, asker(interaction))
+    return choices({f"{each.id}: {each.title}, {each.hold or each.moment}": str(each.id) for each in found}, typed)
+
+
+def _next_in_list(labels: dict[str, str], typed: str) -> list[Choice[str]]:
+    """Completes the last item of a list, and keeps those before it."""
+    *before, last = re.split(r"[,+ ]\s*", typed)
+    kept = "".join(f"{item}, " for item in before if item)
+    return choices({kept + label: kept + name for name, label in labels.items() if name not in before}, kept + last)

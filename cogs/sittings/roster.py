@@ -1,0 +1,46 @@
+"""Who sits where, and how the clock stands, in words."""
+
+from collections.abc import Container
+
+from cogs.shared import Markup, Text, bold, join, lines, mention
+from cogs.sittings.asking import say
+from engine.reports.words import listing
+from games.sittings.records import Seat, Sitting
+from games.sittings.words import When
+
+_HELD = {
+    "paused": "Paused. /{} resume starts the clock.",
+    "dormant": "Dormant, as nobody was playing. /{} resume wakes it.",
+    "parked": "Parked, as I could not post in its channel. Use /gm move elsewhere, or /{} resume there.",
+    "stuck": "Stopped by a fault. /{} resume tries again.",
+}
+
+
+def roster(sitting: Sitting, in_sight: Container[str] = ()) -> Markup:
+    """A line for each side. A captain's ships are named only if they are in sight."""
+    return lines(*(bold(side) + ": " + _team(sitting, side, in_sight) for side in sitting.sides))
+
+
+def _team(sitting: Sitting, side: str, in_sight: Container[str]) -> Text:
+    if side in sitting.computers:
+        return f"the computer ({sitting.computers[side]})"
+    captains = join(", ", (_captain(sitting, seat, in_sight) for seat in sitting.team(side)))
+    return captains or ("out of play" if side in sitting.out else "open")
+
+
+def _captain(sitting: Sitting, seat: Seat, in_sight: Container[str]) -> Markup:
+    notes = [listing(ships)] if (ships := [tag for tag in seat.ships if tag in in_sight]) else []
+    if sitting.status == "running":
+        notes += ["ready"] * (seat.ready or seat.early) + ["awaited"] * (seat in sitting.waiting_for)
+        notes += ["seat on offer"] * seat.offered
+    return mention(seat.user) + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def clock_line(sitting: Sitting) -> Text:
+    if sitting.status == "over":
+        return "It is over."
+    if sitting.hold:
+        return _HELD[sitting.hold].format(sitting.kind)
+    if sitting.due:
+        return say(["Deadline: ", When(sitting.due), "."])
+    return f"Time limit: {sitting.limit}." if sitting.limit else "No deadline."

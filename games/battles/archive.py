@@ -1,0 +1,179 @@
+"""The export file: its format, and the check of its dice and its play."""
+
+import gzip
+import zlib
+from io import BytesIO
+from itertools import zip_longest
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from engine.battle import Battle, load, save
+from engine.dice import KeyedDice, Roll, commitment
+from engine.events import Event
+from engine.refusal import Refusal
+from engine.reports.summary import verdict
+from engine.reports.words import count, listing
+from games.battles.house_tables import differences
+from games.battles.playing import take
+from games.battles.record import Amended, Entry, Heading, Stop
+
+VERSION = 1
+LARGEST_UPLOAD = 8 * 1024 * 1024
+LARGEST_UNPACKED = 128 * 1024 * 1024
+
+
+class Chapter(Struct):
+    heading: Heading
+    stop: Stop
+    entries: list[Entry]  # while play waited here
+
+
+class Envelope(Struct):
+    format: Literal["knighthawks-battle"]
+    version: int
+
+
+class Export(Envelope, omit_defaults=True):
+    """Only a whole export has an `opening`. Any other holds what `side`, or the public, may see."""
+
+    commitment: str
+    battle: Battle
+    chapters: list[Chapter]
+    opening: Battle | None = None
+    side: str | None = None
+
+
+def pack(export: Export, stem: str) -> tuple[str, bytes]:
+    """A file's name and content. One too large to upload is compressed."""
+    raw = msgspec.json.encode(export)
+    return (f"{stem}.json", raw) if len(raw) <= LARGEST_UPLOAD else (f"{stem}.json.gz", gzip.compress(raw, mtime=0))
+
+
+def unpack(name: str, raw: bytes) -> tuple[Export, Battle]:
+    """A whole export, and its opening position."""
+    try:
+        if name.lower().endswith(".gz"):
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(LARGEST_UNPACKED + 1)
+        if len(raw) > LARGEST_UNPACKED:
+            raise Refusal(f"The export is over the limit of {LARGEST_UNPACKED // 2**20} MB.")
+        text = raw.decode("utf-8-sig")
+        if msgspec.json.decode(text, type=Envelope).version > VERSION:
+            raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
+        export = msgspec.json.decode(text, type=Export)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OSError, EOFError, zlib.error) as error:
+        cause = "it is not UTF-8 text" if isinstance(error, UnicodeDecodeError) else str(error)[:200]
+        raise Refusal(f"That is not a battle export, or it is damaged: {cause}. Use /battle export again.") from None
+    if not export.opening:
+        raise Refusal(
+            f"That export holds only what {export.side or 'a spectator'} could see, without the dice. "
+            "Export the battle once it is over, or ask a GM who has no seat."
+        )
+    known = {0}
+    for chapter in export.chapters:
+        number, stop = chapter.heading.number, chapter.stop
+        if number != len(known) or not {stop.previous, stop.copy_of or 0} <= known:
+            raise Refusal(f"The export is damaged: stop {len(known)} is missing or out of place.")
+        known.add(number)
+    if not export.chapters:
+        raise Refusal("The export is damaged: it has no stops.")
+    return export, export.opening
+
+
+def check_dice(export: Export, opening: Battle, posted: str | None = None) -> int:
+    """Checks the secret against its hash, and every roll against the secret. Returns the number of rolls."""
+    if posted is not None and "".join(posted.lower().split()) != export.commitment:
+        raise Refusal(f"This is not the battle whose hash was posted: its hash is {export.commitment}.")
+    amended = (entry.battle for chapter in export.chapters for entry in chapter.entries if isinstance(entry, Amended))
+    if any(commitment(battle.secret) != export.commitment for battle in (opening, export.battle, *amended)):
+        raise Refusal("The dice secret in the file does not match the hash that was posted at the start.")
+    dice, number = KeyedDice(opening.secret), 0
+    for chapter in export.chapters:
+        for roll in chapter.stop.rolls:
+            number += 1
+            if roll.sides < 1 or (true := dice.roll(roll.key, roll.sides)) != roll.value:
+                gives = f"the secret gives {true}" if roll.sides >= 1 else "there is no such die"
+                raise Refusal(
+                    f"Roll {number} differs, before {chapter.heading.moment}: the file has {_shown(roll)}, but {gives}."
+                )
+    return number
+
+
+def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
+    """Plays an export again from its opening position and its orders. The first difference is a refusal."""
+    export, opening = unpack(name, raw)
+    rolls = check_dice(export, opening, posted)
+    left, notes, battle, counted = {0: save(opening)}, [], opening, 0
+    for chapter in export.chapters:
+        heading, stop = chapter.heading, chapter.stop
+        battle, again = load(left[stop.previous if stop.copy_of is None else stop.copy_of]), Stop()
+        _redo(battle, again, stop.steps, heading)
+        _compare_rolls(stop.rolls, again.rolls, counted, heading)
+        counted += len(stop.rolls)
+        if stop.copy_of is not None:
+            notes.append(f"Rewound or resumed at {heading.moment}.")
+        _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
+        battle = load(save(battle))
+        for entry in chapter.entries:
+            if isinstance(entry, Amended):
+                notes.append(f"Changed by hand at {heading.moment}: {_changes(battle, entry.battle)}.")
+                battle = load(save(entry.battle))
+            else:
+                _redo(battle, Stop(), [entry], heading)
+        left[heading.number] = save(battle)
+    if changed := _changes(load(save(battle)), export.battle, ""):
+        raise Refusal(f"The final position in the file is not the one that the orders lead to: {changed}.")
+    return [
+        f"Verified: {export.battle.title}, {count(len(export.chapters), 'stop')} and {rolls:,} rolls.",
+        verdict(export.battle.result) if export.battle.result else "The battle is not over.",
+        *notes,
+        f"The hash is the one given: {export.commitment}"
+        if posted
+        else f"Check that this is the hash posted at the start: {export.commitment}",
+    ]
+
+
+def _redo(battle: Battle, stop: Stop, entries: list[Entry], heading: Heading) -> None:
+    try:
+        for entry in entries:
+            if isinstance(entry, Amended):
+                raise Refusal("a change by hand stands among the moves")
+            take(battle, stop, entry)
+    except Exception as error:
+        # The file may hold any position at all, so the engine may fail in any way.
+        raise Refusal(f"The battle cannot be played again at {heading.moment}: {error}") from error
+
+
+_OTHER_VERSION = "The file was altered, or the battle was played on a version with other rules."
+
+
+def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int, heading: Heading) -> None:
+    for number, (old, new) in enumerate(zip_longest(recorded, again), counted + 1):
+        if old != new:
+            raise Refusal(
+                f"Roll {number} differs, before {heading.moment}: the file has {_shown(old)}, "
+                f"but the orders lead to {_shown(new)}. {_OTHER_VERSION}"
+            )
+
+
+def _compare_events(recorded: list[Event], again: list[Event]) -> None:
+    for old, new in zip_longest(recorded, again):
+        if changed := _changes(new, old, ""):
+            event = old or new
+            what = f"{type(event).__name__} {getattr(event, 'tag', '')}".strip()
+            when = f"turn {event.turn}" + (f", minute {event.minute}" if event.minute else "")
+            cause = f"the file changes {changed}" if old and new else "it is missing" if new else "it never happened"
+            raise Refusal(f"An event differs in {when} ({what}): {cause}. {_OTHER_VERSION}")
+
+
+def _changes(old: object, new: object, otherwise: str = "nothing") -> str:
+    before, after = (msgspec.json.encode(each) for each in (old, new))
+    if before == after:
+        return otherwise
+    found = list(differences(msgspec.json.decode(before), msgspec.json.decode(after)))
+    return listing([place or "all of it" for place in found]) if found else otherwise
+
+
+def _shown(roll: Roll | None) -> str:
+    return f"{roll.value} on the d{roll.sides} for {roll.key}" if roll else "no roll"

@@ -1,0 +1,60 @@
+"""Changed combat tables for new battles. Those in progress keep their own copy."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+import data
+from engine.refusal import Refusal
+from engine.reports.words import listing
+from engine.tables import Tables, read_tables, standard_tables
+from games.sittings.records import Asker
+from games.sittings.words import Notice, Who
+from games.store import Db, Store, house_tables, outbox, sittings
+
+
+def tables_for(db: Db, guild: int | None, gm: int | None) -> Tables | None:
+    file = house_tables.get(db, guild, gm)
+    return read_tables(file) if file else None
+
+
+def in_force(store: Store, asker: Asker) -> bytes:
+    """The file that the asker's next battle would use."""
+    with store.read() as db:
+        return house_tables.get(db, asker.guild, asker.user) or data.read("tables.toml")
+
+
+def upload(store: Store, asker: Asker, file: bytes | None) -> bytes:
+    """With no file, goes back to the standard tables. Returns those replaced.
+
+    Anyone can become a GM by opening a battle, so only a manager's tables bind other GMs."""
+    changed = changes(read_tables(file)) if file is not None else ""
+    replaced = in_force(store, asker)
+    with store.write() as db:
+        is_gm = any(sitting.gm == asker.user for sitting in sittings.open_on(db, asker.guild))
+        if asker.guild is None or not (asker.manager or is_gm):
+            raise Refusal("Only the GM of a game on this server, or someone with Manage Server, can change the tables.")
+        house_tables.put(db, asker.guild, asker.user, None)
+        house_tables.put(db, asker.guild, house_tables.EVERYONE if asker.manager else asker.user, file)
+        whose = "this server's new battles" if asker.manager else "the new battles that they open here"
+        what = "took away their changed tables" if file is None else "set the tables"
+        how = f" Changed from the standard: {changed or 'nothing'}." if file else ""
+        outbox.post(db, asker.channel, Notice([Who(asker.user), f" {what} for {whose}.{how}"]))
+    return replaced
+
+
+def changes(tables: Tables) -> str:
+    """Where some tables differ from the standard ones; empty if nowhere."""
+    if tables == standard_tables():
+        return ""
+    return listing(list(differences(msgspec.to_builtins(standard_tables()), msgspec.to_builtins(tables))))
+
+
+def differences(old: object, new: object, place: str = "") -> Iterator[str]:
+    """The paths at which two pieces of plain data differ, with the values where they are short."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from differences(old.get(key), new.get(key), f"{place} {key}".strip())
+    elif old != new:
+        simple = all(isinstance(value, int | float | str) and len(str(value)) < 30 for value in (old, new))
+        yield f"{place} from {old} to {new}" if simple else place

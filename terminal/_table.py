@@ -1,0 +1,128 @@
+"""A battle at the terminal: the same games code as on Discord, on a database of its own, with printed reports."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from engine.battle import Pace
+from engine.reading import LARGEST_FILE, fold
+from engine.refusal import Refusal
+from engine.reports.stops import private_notes, report
+from engine.reports.summary import summary
+from games.battles import exports, looking, opening
+from games.battles.looking import Sight
+from games.battles.record import KIND
+from games.sittings import access, clock, seats
+from games.sittings.records import Asker, Sitting
+from games.store import Store
+from images.maps import draw_map
+
+CHANNEL, GM = 1, 100
+
+
+class Table:
+    """Each side that people play has one seat, whose user is the side's number."""
+
+    def __init__(self, store: Store, maps: Path | None) -> None:
+        self.store, self.maps = store, maps
+        self._shown = 0
+
+    def asker(self, side: str | None = None) -> Asker:
+        return Asker(self.sitting().sides.index(side) + 1 if side else GM, CHANNEL, None, datetime.now(UTC))
+
+    def sitting(self) -> Sitting:
+        return access.look_up(self.store, self.asker(), KIND)
+
+    def look(self, side: str | None = None, at: int | None = None) -> Sight:
+        return looking.look(self.store, self.asker(side), at)
+
+    def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Sitting:
+        """`scenario` is a bundled name or a file."""
+        path = Path(scenario)
+        is_file = path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()
+        name, raw = (None, read_file(path, LARGEST_FILE)) if is_file else (scenario, None)
+        plan = opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
+        return opening.open_lobby(
+            self.store, self.asker(), plan, secret=None if seed is None else f"seed {seed}"
+        ).sitting
+
+    def start(self, computers: Mapping[str, str]) -> None:
+        for side in self.sitting().sides:
+            if side in computers:
+                seats.change(self.store, self.asker(), KIND, seats.seat_computer, side, computers[side])
+            else:
+                seats.change(self.store, self.asker(side), KIND, seats.join, side)
+        view = self.look().view
+        click.secho(view.title, bold=True)
+        click.echo("\n".join(filter(None, [view.briefing, *opening.terms(view)])))
+        opening.start(self.store, self.asker())
+
+    def catch_up(self) -> None:
+        """Prints each new stop, and plays on for as long as nobody is awaited."""
+        while True:
+            sitting = self.sitting()
+            while self._shown < sitting.stop:
+                self._shown += 1
+                self._print(self.look(at=self._shown))
+            if sitting.hold:
+                raise Refusal("The battle stopped on an error, which is shown above.")
+            if not (sitting.ticking and sitting.all_ready):
+                return
+            clock.proceed(self.store, datetime.now(UTC), sitting.id)
+
+    def _print(self, sight: Sight) -> None:
+        told = report(sight.view, looking.events(self.store, sight))
+        click.secho(f"\n{told.title}", bold=True)
+        click.echo(str(told._replace(title="", question=told.question if sight.sitting.seats else "")))
+        self._draw(sight)
+        if sight.view.result:
+            click.echo("\n" + "\n\n".join(map(str, summary(sight.view, looking.events(self.store, sight, None)))))
+            return
+        for seat in sight.sitting.seats:
+            own = self.look(seat.side, sight.stop)
+            events = looking.events(self.store, own)
+            if own.view.rules.sensors:
+                click.echo(f"\nAs {seat.side} saw it: {report(own.view, events)}")
+                self._draw(own)
+            for note in private_notes(own.view, events):
+                click.echo(f"For {seat.side} only: {note}")
+
+    def _draw(self, sight: Sight) -> None:
+        if self.maps:
+            side = f"-{fold(sight.view.side)}" if sight.view.side else ""
+            picture = draw_map(sight.view, looking.events(self.store, sight))
+            write_file(self.maps / f"{sight.stop:03}{side}.png", picture.content)
+
+    def export(self, path: Path) -> Path:
+        """Returns the path used, which gains .gz if the file had to be compressed."""
+        name, content, _ = exports.export(self.store, self.asker(), True)
+        path = path.with_name(path.name + ".gz") if name.endswith(".gz") else path
+        write_file(path, content)
+        return path
+
+
+@contextmanager
+def table(maps: Path | None) -> Iterator[Table]:
+    with TemporaryDirectory() as folder, closing(Store(Path(folder) / "battle.db")) as store:
+        yield Table(store, maps)
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """One byte past the limit is read, so that whoever parses it can refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
