@@ -1,0 +1,197 @@
+"""A side's next move, played in imagination: enemies coast, and every shot misses."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine import referee
+from engine.battle import Battle
+from engine.combat.odds import assess, stray, unready
+from engine.combat.stress import risk_per_point
+from engine.dice import KeyedDice
+from engine.events import Event, Fired, Gone, Noted, ShipEvent, Stressed, Warned, seen_by
+from engine.movement.planets import first_crash
+from engine.orders.standing import given
+from engine.orders.types import Fire
+from engine.reports.status import course, nearest_enemy
+from engine.reports.words import count, listing, whereabouts
+from engine.ships import Ship
+from engine.space.geometry import Point, sub
+from engine.view import View, imagine
+
+
+class Preview(NamedTuple):
+    start: View  # with a free set-up already placed
+    end: View
+    events: list[Event]
+    dangers: list[str]  # what could lose a ship
+    cautions: list[str]  # shots that will not happen, and orders that will not work
+    courses: list[str]  # where each ship ends, and what it fires
+
+
+class NoLuck:
+    """Percentile rolls all fail, so nothing is hit or mended, except that a pilot makes the turn that was plotted."""
+
+    def __init__(self) -> None:
+        self._others = KeyedDice("preview")
+
+    def roll(self, key: str, sides: int) -> int:
+        if sides != 100:
+            return self._others.roll(key, sides)
+        return 1 if key.endswith("extra MR") else 100
+
+
+def preview(view: View, tags: Collection[str]) -> Preview:
+    """The rest of the turn, or up to the end of the side's own half."""
+    start = placed(view)
+    battle, dice = _scratch(start), NoLuck()
+    events: list[Event] = []
+    frames = [_places(battle)]
+    while view.friends and not _is_flown(view, battle):
+        clock = battle.clock
+        events += referee.advance_one_step(battle, dice).events
+        if battle.clock != clock:
+            frames.append(_places(battle))
+    end, events = referee.view(battle, view.side), seen_by(events, view.side)
+    own: dict[str, list[ShipEvent]] = {tag: [] for tag in tags if tag in view.ships}
+    for event in events:
+        if isinstance(event, ShipEvent) and event.tag in own:
+            own[event.tag].append(event)
+    flying = [end.ships[tag] for tag in own if end.ships[tag].fate == "present"]
+    gunnery = {ship.tag: _gunnery(start, end, ship, own[ship.tag], frames) for ship in flying}
+    return Preview(
+        start,
+        end,
+        events,
+        dangers=[words for tag, its in own.items() for words in _dangers(end, end.ships[tag], its)],
+        cautions=[*_together(gunnery), *(words for ship in flying for words in _mishaps(ship, own[ship.tag]))],
+        courses=[_course(start, end, ship, own[ship.tag]) for ship in flying if not ship.docked_at],
+    )
+
+
+def dangers(view: View, tags: Collection[str]) -> list[str]:
+    return preview(view, tags).dangers
+
+
+def at_risk(view: View, tags: Collection[str]) -> bool:
+    """Whether a preview could find a danger at all. It is far cheaper than one."""
+    ships = [view.ships[tag] for tag in tags if tag in view.ships]
+    return bool(view.planets or view.geometry.solid_ships or any(map(risk_per_point, ships)))
+
+
+def placed(view: View) -> View:
+    """The view as it will be once the side's free set-up is carried out."""
+    if view.asking != "set-up":
+        return view
+    battle = imagine(view)
+    referee.advance_one_step(battle, NoLuck())
+    battle.asking, battle.zones = view.asking, view.zones
+    return referee.view(battle, view.side)
+
+
+def _scratch(view: View) -> Battle:
+    battle = imagine(view)
+    battle.victory, battle.arrivals, battle.turn_limit = [], {}, view.turn + 2
+    battle.volley = [shot for shot in battle.volley if shot.firer in battle.ships]
+    # With no enemy in sight the battle would be over at once, so one is always still to come.
+    for ship in view.friends[:1]:
+        enemy = next(side for side in view.sides if side != view.side)
+        battle.ships["?"] = replace(ship, tag="?", side=enemy, fate="due", docked_at=None)
+    return battle
+
+
+def _is_flown(view: View, battle: Battle) -> bool:
+    if battle.result or battle.turn != view.plotting_turn:
+        return bool(battle.result) or battle.turn > view.plotting_turn
+    return not view.rules.by_minute and view.side in battle.order_of_play[: battle.round]
+
+
+def _places(battle: Battle) -> dict[str, Point]:
+    return {tag: ship.at for tag, ship in battle.ships.items()}
+
+
+def _dangers(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
+    for event in events:
+        if isinstance(event, Gone) and event.cause in ("planet", "collision"):
+            what = _planet_near(end, event.at) if event.cause == "planet" else "another ship"
+            when = f" in minute {event.minute}" if event.minute else ""
+            yield f"{ship.tag} will crash into {what}{whereabouts(end, event.at)}{when}."
+        elif isinstance(event, Stressed):
+            yield f"{ship.tag} has a {event.chance}% risk of breaking up. Less thrust and turning lowers it."
+    if ship.fate == "present" and not (ship.orbit or ship.docked_at):
+        onward = end.rules.movement.expected(end, ship)
+        if crash := first_crash(end.geometry, end.planets, onward):
+            yield f"{ship.tag} ends this move on course for {_planet_near(end, crash)}, and must turn or brake next."
+
+
+def _planet_near(view: View, at: Point) -> str:
+    return min(view.planets, key=lambda planet: view.geometry.distance(at, planet.at)).name
+
+
+def _mishaps(ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
+    if "navigation" in ship.faults:
+        yield f"{ship.tag}'s navigation is out, so it may not fly the track shown."
+    if ship.dodged or any(isinstance(event, Noted) and "pay for" in event.text for event in events):
+        yield f"{ship.tag} must pay for an evasion, so it may not fly the track shown."
+    told = []
+    for event in events:
+        if isinstance(event, Noted) and "extra turn" in event.text:
+            yield f"{ship.tag}'s extra turn needs its pilot's roll: {ship.crew.extra_mr}%."
+        elif isinstance(event, Warned) or (isinstance(event, Noted) and event.topic == "wasted"):
+            told.append(f"In this preview {ship.tag} {event.text}.")
+    yield from dict.fromkeys(told)
+
+
+def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames: list[dict[str, Point]]) -> str:
+    """Why a ship fires nothing, or nothing at the target that it was given; "" if all is well."""
+    orders = [order for order in given(start, ship, Fire) if not order.trigger]
+    named = [end.ships[tag] for order in orders for tag in order.targets[:1] if tag in end.ships]
+    target = next((other for other in named if other.targetable), None) or nearest_enemy(end, ship)
+    # Whether it would fire gives the range away (D13).
+    if start.rules.guessed_ranges or not target or not ship.reach(end.tables) or (ship.docked_at and ship.small):
+        return ""
+    shot_at = {event.target for event in events if isinstance(event, Fired)}
+    if not shot_at and any(order.hold and not order.weapon for order in orders):
+        return "no shot, under orders to hold fire"
+    reasons = _reasons(end, ship, target)
+    if shot_at and (target.tag in shot_at or not named):
+        blocked = [reason for reason in reasons if reason.startswith("blocked")]
+        return f"at the end of the move, a shot at {target.tag} is {blocked[0]}" if blocked else ""
+    gaps = [sub(frame[target.tag], frame[ship.tag]) for frame in frames]
+    reach, geometry = ship.reach(end.tables) * end.geometry.scale, end.geometry
+    if min(geometry.range((0, 0), gap) for gap in gaps) > reach and geometry.passes(gaps, (0, 0), reach):
+        reasons = ["passed too fast for any gun to bear"]
+    return f"no shot{f' at {target.tag}' if shot_at else ''}, as {target.tag} is {reasons[0]}"
+
+
+def _reasons(end: View, ship: Ship, target: Ship) -> list[str]:
+    """What keeps each weapon from a target when the move ends, the most telling first."""
+    reasons = []
+    for mount, system in enumerate(ship.weapons):
+        if system.out or unready(end, ship, mount) == "launched by its own order" or system.rounds == 0:
+            continue
+        odds = assess(end, ship, mount, target)
+        if isinstance(odds, str):
+            reasons.append(odds.partition(" (")[0])
+        elif bystander := stray(end, ship, system.code, target):
+            reasons.append(f"blocked by {bystander.tag}, which would take the torpedo")
+        else:
+            reasons.append("in reach, but limits or poor odds hold the guns")
+    return sorted(reasons, key=lambda reason: (not reason.startswith("blocked"), reason == "out of range"))
+
+
+def _together(warnings: dict[str, str]) -> list[str]:
+    tags: dict[str, list[str]] = {}
+    for tag, words in warnings.items():
+        tags.setdefault(words, []).append(tag)
+    return [f"{listing(group)}: {words}." for words, group in tags.items() if words]
+
+
+def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:
+    shots = [event for event in events if isinstance(event, Fired) and not start.rules.guessed_ranges]
+    words = f"{ship.tag} ends {course(end, ship)}"
+    if not shots:
+        return f"{words}."
+    targets = listing(dict.fromkeys(shot.target for shot in shots), 3)
+    return f"{words}; {count(len(shots), 'shot')} at {targets}, the best at {max(shot.chance for shot in shots)}%."
