@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from itertools import count
 from statistics import median
 from time import process_time
 
@@ -17,9 +16,8 @@ from images.replay import draw_frames, draw_replay
 from tests import staging
 
 PEER_WIDTH = 1600
-# Each is a battle of its own, so that no two pictures in a row share a viewport, a title or a track.
-BATTLES = 12
-ROUNDS = 5
+# Each timed map is of a battle not drawn before, so its viewport, tracks and damage are new.
+WARM_UPS, BATTLES = 12, 18
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -44,30 +42,28 @@ def verdict(met: bool) -> str:
 
 
 def maps(battles: list[staging.Staged]) -> None:
-    game, nudges = diplomacy.Game(), count()
-    stops = [battle.stops()[-1] for battle in battles]
-    first = milliseconds(lambda: draw_map(*stops[0]))
-    unseen = median(milliseconds(lambda stop=stop: draw_map(*stop)) for stop in stops[1:])
-    pictures = [draw_map(*stop).content for stop in stops]
-    canvas = Canvas(*Image.open(BytesIO(pictures[0])).size)
-    drawn = Image.open(BytesIO(pictures[0])).convert("RGB")
+    game = diplomacy.Game()
+    peer = diplomacy_map(game)
+    first = milliseconds(lambda: draw_map(*battles[0].stops()[0]))
+    for battle in battles[:WARM_UPS]:
+        for stop in battle.stops():
+            drawn = Image.open(BytesIO(draw_map(*stop).content)).convert("RGB")
+    canvas = Canvas(*drawn.size)
 
     def floor() -> bytes:
         canvas.image = drawn.copy()
         return canvas.png()
 
-    ours, theirs, floors = [], [], []
-    peer = diplomacy_map(game)
-    for _ in range(ROUNDS):
+    ours, theirs, floors, pictures = [], [], [], []
+    for battle in battles[WARM_UPS:]:
         theirs.append(milliseconds(lambda: diplomacy_map(game)))
-        for stop in stops:
-            zoom = 1 - (next(nudges) + 1) / 400
-            ours.append(milliseconds(lambda stop=stop, zoom=zoom: draw_map(*stop, zoom=zoom)))
+        for stop in battle.stops():
+            ours.append(milliseconds(lambda stop=stop: pictures.append(draw_map(*stop).content)))
             floors.append(milliseconds(floor))
     ratio = (median(theirs) / pixels(peer)) / (median(ours) / pixels(pictures[0]))
     over_floor, largest = median(ours) / median(floors), max(map(len, pictures)) / 1000
     print(f"map of 20 ships after a turn of fire, {drawn.width}x{drawn.height}: {median(ours):.1f} ms")
-    print(f"  the first in a process: {first:.0f} ms; the first of each other battle: {unseen:.1f} ms")
+    print(f"  the first in a process: {first:.0f} ms")
     print(f"  diplomacy + cairosvg, {pixels(peer) / 1e6:.2f} megapixels: {median(theirs):.0f} ms")
     print(f"  {ratio:.1f}x as fast per pixel (target 15x: {verdict(ratio >= 15)})")
     print(f"  {over_floor:.2f}x the {median(floors):.1f} ms floor (target 2.5x: {verdict(over_floor <= 2.5)})")
@@ -75,14 +71,13 @@ def maps(battles: list[staging.Staged]) -> None:
 
 
 def replays(battles: list[staging.Staged]) -> None:
-    ours, theirs, sizes = [], [], []
+    ours, theirs, gifs = [], [], []
     for battle in battles:
         before, stops = battle.view(-2), battle.stops()[-1:]
         first, *rest = (frame.convert("RGB") for frame in draw_frames(frames_of(before, stops)))
-        sizes.append(len(draw_replay(before, stops).content) / 1000)
-        ours.append(milliseconds(lambda before=before, stops=stops: draw_replay(before, stops)))
+        ours.append(milliseconds(lambda before=before, stops=stops: gifs.append(draw_replay(before, stops).content)))
         theirs.append(milliseconds(lambda a=first, b=rest: a.save(BytesIO(), "GIF", save_all=True, append_images=b)))
-    ratio = median(theirs) / median(ours)
+    ratio, sizes = median(theirs) / median(ours), [len(gif) / 1000 for gif in gifs]
     print(f"replay of that turn, {len(rest) + 1} frames of {first.width}x{first.height}: {median(ours):.0f} ms")
     print(f"  Pillow's default GIF, only saving the same frames: {median(theirs):.0f} ms")
     print(f"  {ratio:.1f}x as fast (target 4x: {verdict(ratio >= 4)})")
@@ -90,9 +85,11 @@ def replays(battles: list[staging.Staged]) -> None:
 
 
 def main() -> None:
-    battles = [staging.play(staging.fleets(10, gap=14, seed=seed), "vector", turns=1) for seed in range(BATTLES)]
+    battles = [
+        staging.play(staging.fleets(10, gap=14, seed=seed), "vector", turns=2) for seed in range(WARM_UPS + BATTLES)
+    ]
     maps(battles)
-    replays(battles)
+    replays(battles[WARM_UPS:])
 
 
 if __name__ == "__main__":

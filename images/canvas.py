@@ -1,6 +1,6 @@
 """Smooth drawing, made quick by building everything from small masks that are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import pairwise
@@ -37,18 +37,13 @@ class Canvas:
         scale, bitmap = self.scale, self._draw.bitmap
         thickness = width * scale
         pad = ceil(thickness / 2)
-        for start, end in pairwise(points):
+        for start, end in pairwise(_corners(points)):
             if not (seen := self.clip(start, end)):
                 continue
             (x, y), (end_x, end_y) = seen
             x, y, end_x, end_y = round(x * scale), round(y * scale), round(end_x * scale), round(end_y * scale)
-            from_x, from_y, across, down = x, y, end_x - x, end_y - y
-            longest = max(abs(across), abs(down))
-            for reached in range(_PIECE, longest + _PIECE, _PIECE):
-                share = min(reached / longest, 1)
-                to_x, to_y = from_x + round(across * share), from_y + round(down * share)
-                bitmap((min(x, to_x) - pad, min(y, to_y) - pad), _stroke(to_x - x, to_y - y, thickness), colour)
-                x, y = to_x, to_y
+            for left, top, across, down in _pieces(x, y, end_x, end_y):
+                bitmap((left - pad, top - pad), _stroke(across, down, thickness), colour)
 
     def dashes(self, points: Sequence[XY], colour: Colour, width: float = 3, dash: float = 12, gap: float = 14) -> None:
         scale, bitmap = self.scale, self._draw.bitmap
@@ -65,7 +60,7 @@ class Canvas:
                 bitmap((int(left + ux * along), int(top + uy * along)), mask, colour)
 
     def disc(self, centre: XY, radius: float, colour: Colour) -> None:
-        self.ring(centre, radius / 2, colour, radius)
+        self.stencil(_ring(round(2 * radius * self.scale), radius * self.scale), centre, colour)
 
     def ring(self, centre: XY, radius: float, colour: Colour, width: float = 3) -> None:
         if radius > _LARGEST_MASK:
@@ -151,6 +146,30 @@ def circle(centre: XY, radius: float, start: float = 0, sweep: float = tau) -> l
     steps = max(8, ceil(sweep * min(radius, 4000) ** 0.5 * 0.7))
     angles = (start + sweep * step / steps for step in range(steps + 1))
     return [(centre[0] + radius * sin(angle), centre[1] - radius * cos(angle)) for angle in angles]
+
+
+def _pieces(x: int, y: int, end_x: int, end_y: int) -> Iterator[tuple[int, int, int, int]]:
+    """The corner and the run of each piece of a line. The last overlaps its neighbour, to be of full length too."""
+    if end_x < x:
+        x, y, end_x, end_y = end_x, end_y, x, y
+    across, down = end_x - x, end_y - y
+    longest = max(across, abs(down))
+    if not longest:
+        return
+    piece, dx, dy = _PIECE if longest >= _PIECE else longest, across / longest, down / longest
+    for start in (*range(0, longest - piece, piece), longest - piece):
+        x1, y1, x2, y2 = round(dx * start), round(dy * start), round(dx * (start + piece)), round(dy * (start + piece))
+        yield x + x1, y + min(y1, y2), x2 - x1, y2 - y1
+
+
+def _corners(points: Sequence[XY]) -> list[XY]:
+    """Without the points at which a line goes straight on."""
+    kept = list(points[:1])
+    for (x, y), (next_x, next_y) in pairwise(points[1:]):
+        across, down = x - kept[-1][0], y - kept[-1][1]
+        if abs(across * (next_y - y) - down * (next_x - x)) > 0.01 or across * (next_x - x) + down * (next_y - y) < 0:
+            kept.append((x, y))
+    return [*kept, *points[1:][-1:]]
 
 
 @lru_cache(maxsize=8192)

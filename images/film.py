@@ -54,7 +54,7 @@ def frames_of(before: View, stops: Sequence[Stop]) -> list[Frame]:
         scene = Scene(view, _copies(tokens), salvos(view, events), blasts(view, events), steady=True)
         frames.append(Frame(scene, title, turn))
         for token in tokens.values():
-            token.hurt = 0
+            token.hurt, token.maimed = 0, False
     return frames
 
 
@@ -126,7 +126,7 @@ def _after(tokens: dict[str, Token], beat: _Beat) -> dict[str, Token]:
         if token.wrecked:
             settled[tag] = token
         elif tag in settled and not settled[tag].ghost:
-            settled[tag].track, settled[tag].hurt = token.track, token.hurt
+            settled[tag] = replace(settled[tag], track=token.track, hurt=token.hurt, maimed=token.maimed)
     return settled
 
 
@@ -142,7 +142,7 @@ def _apply(tokens: dict[str, Token], event: Event, view: View) -> None:
         token.at, token.facing, token.track, token.ghost = event.path[-1], event.facing, trail[-_TRAIL:], False
     elif isinstance(event, Damaged) and event.tag in tokens and event.tag in view.ships:
         token = tokens[event.tag]
-        token.hurt += event.points
+        token.suffer(event)
         token.hull = event.hull / view.ships[event.tag].design.hull
         token.burning |= event.system == "fire" or event.effect == "disastrous fire"
     elif isinstance(event, Gone):

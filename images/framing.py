@@ -10,6 +10,7 @@ from images.labels import XY, Box
 
 MARGIN = 140  # room at a pane's edge for an icon, its label and the coordinates
 GUTTER = 8
+_MOST_EXTRAS = 60
 FEW = 8  # more ships than this are a crowd
 FINEST_HEX = 16  # smaller hexes are noise on a phone
 LARGEST_HEX = 220
@@ -80,10 +81,15 @@ def _frame(geometry: Geometry, box: Box, parties: list[Sequence[XY]], extras: Se
     centre, tightest = fit(geometry, box, anchors)
     # A few ships can be drawn at half the scale to show their courses; a crowd needs its room.
     smallest = tightest * (0.4 if len(anchors) <= FEW else 0.84)
-    near = [at for at in extras if fit(geometry, box, [*anchors, at])[1] >= tightest * 0.6]
-    for share in (1, 0.6, 0.3):
+    xs, ys = zip(*anchors, strict=True)
+    corners = [(min(xs), min(ys)), (max(xs), max(ys))]
+    near: list[XY] = []
+    for at in sorted(extras, key=lambda at: dist(at, centre))[:_MOST_EXTRAS]:
+        if fit(geometry, box, [*corners, *near, at])[1] >= max(smallest, tightest * 0.55):
+            near.append(at)
+    for share in (1, 0.6, 0.3, 0):
         wanted = [(x + (px - x) * share, y + (py - y) * share) for (x, y), *rest in parties for px, py in rest]
-        framed = fit(geometry, box, [*anchors, *near, *wanted])
+        framed = fit(geometry, box, [*corners, *near, *wanted])
         if framed[1] >= smallest:
             return framed
     return centre, tightest

@@ -1,6 +1,6 @@
 """The ground of a pane: its grid, the coordinates along its edges, and its scale."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from math import ceil, floor
 from random import Random
@@ -14,17 +14,10 @@ from images.canvas import FINE, Canvas
 from images.framing import Viewport
 from images.labels import Box, Placer
 from images.lettering import measure
-from images.palette import GRID, INK, MUTED, PANEL, RULE, SPACE, dim
+from images.palette import FINE_GRID, GRID, INK, MUTED, PANEL, RULE, SPACE, dim
 
 _TEXT = 34
 _RULER = 46
-_sky = Random(7)
-# Too small and faint to be taken for anything in play. They are fixed to the picture, so they measure nothing.
-_STARS = [
-    ((_sky.uniform(0, 1600), _sky.uniform(0, 1240)), radius, colour)
-    for radius, colour, number in ((1.5, dim(INK, 4 / 12), 44), (2, dim(INK, 5 / 12), 16))
-    for _ in range(number)
-]
 
 
 def ground(view: View, port: Viewport, scale: float) -> Canvas:
@@ -39,8 +32,7 @@ def ground(view: View, port: Viewport, scale: float) -> Canvas:
             canvas.box(Box(x - 1, 0, x + 1, height), GRID)
         for _, y in rows:
             canvas.box(Box(0, y - 1, width, y + 1), GRID)
-    for at, radius, colour in _STARS:
-        canvas.disc(at, radius, colour)
+    ImageDraw.Draw(canvas.image).point(_stars(scale), dim(INK, 4 / 12))
     return canvas
 
 
@@ -75,6 +67,16 @@ class Rulers:
         canvas.box(Box(right - self.bar, y - 2, right, y + 2), INK)
         for x in (right - self.bar, right):
             canvas.box(Box(x - 2, y - 10, x + 2, y + 10), INK)
+
+
+@cache
+def _stars(scale: float) -> list[tuple[int, int]]:
+    """Pixels too faint to be taken for anything in play. They are fixed to the picture, so they measure nothing."""
+    sky, pixels = Random(7), []
+    for _ in range(90):
+        x, y, size = sky.uniform(0, 1600) * scale, sky.uniform(0, 1240) * scale, round(sky.choice((2, 3, 3, 4)) * scale)
+        pixels += [(int(x) + across, int(y) + down) for across in range(size) for down in range(size)]
+    return pixels
 
 
 def _number(number: int) -> str:
@@ -117,7 +119,7 @@ def _strip(column: int, row: int, width: int, scale: float) -> Image.Image:
         corners = [(x + dx, y + dy) for dx, dy in ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1), (2, 0))]
         draw.line([(across * third, down * half) for across, down in corners], 255, thickness)
     cell = Image.new("RGB", (2 * column, row), SPACE)
-    cell.paste(GRID, mask=mask.reduce(FINE))
+    cell.paste(GRID if row >= 28 * scale else FINE_GRID, mask=mask.reduce(FINE))
     strip = Image.new("RGB", (width + 2 * column, row))
     for left in range(0, strip.width, 2 * column):
         strip.paste(cell, (left, 0))

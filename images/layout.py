@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import atan2, cos, dist, hypot, pi, sin, tau
+from statistics import median_high
 from typing import NamedTuple
 
 from engine.reports.words import length
@@ -23,6 +24,8 @@ _MOST_MARKERS = 10
 _CROWDS = ((4, 1.3, 48), (8, 1.08, 44), (16, 0.84, 38), (28, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
 _MOST_NAMED = 6
 _MOST_BARS = 16
+_SQUEEZED = 0.8
+_WRECK = 116
 
 
 @dataclass(slots=True)
@@ -57,8 +60,8 @@ class Marker(NamedTuple):
 def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list[Piece]:
     pane = Box(0, 0, placer.width, placer.height).grown(-20)
     spots = [(token, spot) for token in tokens if pane.holds(spot := port.spot(token.at))]
-    scale = _crowd(len(spots))[0]
-    pieces = [Piece(token, spot, spot, round(SILHOUETTES[token.shape].size * scale / 2) * 2) for token, spot in spots]
+    scale = _icon_scale([spot for _, spot in spots])
+    pieces = [Piece(token, spot, spot, round(_length(token) * scale / 2) * 2) for token, spot in spots]
     stacks: defaultdict[tuple[int, int], list[Piece]] = defaultdict(list)
     for piece in pieces:
         stacks[round(piece.spot[0] / 8), round(piece.spot[1] / 8)].append(piece)
@@ -127,6 +130,19 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
 
 def _crowd(number: int) -> tuple[float, int]:
     return next((scale, size) for most, scale, size in _CROWDS if number <= most)
+
+
+def _length(token: Token) -> int:
+    return _WRECK if token.wrecked and token.shape != "seeker" else SILHOUETTES[token.shape].size
+
+
+def _icon_scale(spots: list[XY]) -> float:
+    """Smaller than their number allows, if most of them would have to be moved aside."""
+    scale, places = _crowd(len(spots))[0], set(spots)
+    if len(places) < 2 or scale <= _SQUEEZED:
+        return scale
+    usual = median_high(min(dist(at, other) for other in places if other != at) for at in places)
+    return next((size for _, size, _ in _CROWDS if _SQUEEZED < size <= scale and size * 115 <= usual), _SQUEEZED)
 
 
 def _fan_out(stack: list[Piece]) -> None:

@@ -3,7 +3,7 @@
 import unicodedata
 from functools import cache, lru_cache
 from io import BytesIO
-from math import ceil
+from math import ceil, cos, sin, tau
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -68,10 +68,14 @@ def letters(text: str, size: int) -> Image.Image:
 @lru_cache(maxsize=1024)
 def outlined(text: str, size: int, colour: Colour) -> Image.Image:
     """A sprite with a dark edge, to be read over lines."""
-    edge = max(2, size // 7)
-    image = Image.new("RGBA", (measure(text, size) + 2 * edge, round(size * LINE) + 2 * edge), (*SPACE, 0))
-    at = (edge, round(size * _BASELINE) + edge)
-    ImageDraw.Draw(image).text(at, drawable(text), colour, _font(size), "ls", stroke_width=edge, stroke_fill=SPACE)
+    edge = max(2, size // 9)
+    mask = letters(text, size)
+    image = Image.new("RGBA", (mask.width + 2 * edge, mask.height + 2 * edge), (*SPACE, 0))
+    draw = ImageDraw.Draw(image)
+    # Several times quicker than the font's own stroke.
+    for step in range(8):
+        draw.bitmap((round(edge + edge * cos(step * tau / 8)), round(edge + edge * sin(step * tau / 8))), mask, SPACE)
+    draw.bitmap((edge, edge), mask, colour)
     return image
 
 

@@ -42,8 +42,8 @@ def draw_map(
         scene.arcs = known_ship(view, arcs)
         if scene.arcs.fate != "present":
             raise Refusal(f"{arcs} is not on the map, so it has no arcs to show.")
-    title = span(view, seen)
-    sheet = draw_sheet(scene, viewports(scene, focus, zoom), f"Plan: {title}" if plans else title)
+    title = f"Plan for turn {view.turn}" if plans else span(view, seen)
+    sheet = draw_sheet(scene, viewports(scene, focus, zoom), title)
     subject = focus if isinstance(focus, str) else arcs
     return Picture("map.png", png(sheet), map_alt(view, seen, subject, _notes(scene)))
 
@@ -67,10 +67,12 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
         centre = None if focus is None else xy(_focus_point(scene, focus))
         return [close_up(geometry, FIELD, [xy(token.at) for token in scene.tokens], centre, zoom)]
     parties = [[xy(at) for at in (token.at, *token.track[:1], *token.ahead[-1:])] for token in scene.tokens]
-    parties += [[xy(at)] for plan in scene.plans for at in plan.track[-1:]]
     if zones := _zone_corners(view):
         return [Viewport(geometry, FIELD, *fit(geometry, FIELD, [*zones, *(party[0] for party in parties)]))]
     extras = [xy(thing.at) for thing in view.planets] + [xy(mine.at) for mine in view.own.mines]
+    if planned := [[xy(at)] for plan in scene.plans for at in plan.track]:
+        # The plan fills the picture, and whatever is far from it becomes a marker at the edge.
+        return follow(geometry, FIELD, planned, [*extras, *(party[0] for party in parties)], len(scene.plans))
     return follow(geometry, FIELD, parties, extras, len(scene.tokens))
 
 

@@ -8,7 +8,7 @@ from images.canvas import Canvas, between
 from images.labels import XY
 from images.palette import INK, SPACE, Colour, dim, pale
 
-_TICKS_APART = 18
+_TICKS_APART = {True: 18, False: 40}  # pixels, on a bold track and on one in a crowd
 
 
 def heading(start: XY, end: XY) -> int:
@@ -29,14 +29,14 @@ def track(canvas: Canvas, points: Sequence[XY], colour: Colour, minutes: bool, b
     canvas.line(points, dim(colour, 5 / 12 if bold else 4 / 12), 5 if bold else 4)
     last = points[-1]
     for at in reversed(points[:-1] if minutes else points[:1]):
-        if dist(at, last) >= _TICKS_APART:
+        if dist(at, last) >= _TICKS_APART[bold]:
             canvas.disc(at, 6 if bold else 4.5, dim(colour, 8 / 12 if bold else 6 / 12))
             last = at
 
 
 def course(canvas: Canvas, points: Sequence[XY], colour: Colour, bold: bool = True) -> None:
     """Where a ship will be a turn from now if it coasts."""
-    canvas.dashes(points, dim(colour, 9 / 12 if bold else 6 / 12), 4, dash=10, gap=16)
+    canvas.dashes(points, dim(colour, 9 / 12 if bold else 6 / 12), 4, *((10, 16) if bold else (16, 22)))
     radius = 13 if bold else 9
     canvas.disc(points[-1], radius, SPACE)
     canvas.ring(points[-1], radius, colour if bold else dim(colour, 8 / 12), 4)

@@ -48,6 +48,7 @@ def pale(colour: Colour, share: float = 0.5) -> Colour:
 
 
 PANEL = dim(_SLATE, 3 / 24)
+FINE_GRID = dim(_SLATE, 4 / 24)
 GRID = dim(_SLATE, 6 / 24)
 RULE = dim(_SLATE, 11 / 24)
 MUTED = pale(_SLATE, 0.25)

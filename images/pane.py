@@ -14,7 +14,7 @@ from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_
 from images.lettering import fit, measure
 from images.palette import INK, MUTED, PANEL, RULE, SIDES, dim, pale
 from images.scene import Salvo, Scene
-from images.tags import draw_tag
+from images.tags import draw_tag, plate_box
 from images.terrain import Caption, draw_terrain
 
 MOST_SALVOS = 10
@@ -36,6 +36,9 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     markers = list(place_markers(port, scene, pieces, placer))
     _movement(canvas, port, scene, bold=len(pieces) <= FEW)
     captions[:0] = _plans(canvas, port, scene, pieces, placer)
+    if not scene.tokens:
+        words = "No ship is in sight" if scene.view.side else "No ship is in sight of all sides"
+        captions.append(Caption(words, (canvas.width / 2, canvas.height / 2), 0, INK))
     captions += _range(canvas, scene, pieces)
     busy, outcomes = _fire(canvas, port, scene, pieces)
     place_labels(port, pieces, placer, None if scene.steady else busy)
@@ -49,7 +52,7 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
         rulers.draw(canvas)
     for piece in pieces:
         if piece.tag and piece.label:
-            draw_tag(canvas, piece.tag, piece.label)
+            draw_tag(canvas, piece.tag, piece.label, piece.icon)
     for marker in markers:
         _marker(canvas, marker)
     boxes = [*(piece.label for piece in pieces), *(marker.box for marker in markers)]
@@ -93,14 +96,15 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
         placer.reserve(Box.around(points[-1], size * 0.8, size * 0.8))
         if len(scene.plans) <= FEW and Box(0, 0, canvas.width, canvas.height).holds(points[-1]):
             words = f"{plan.tag} ends facing {port.geometry.heading(plan.facing)}"
-            captions.append(Caption(words, points[-1], size * 0.45, pale(colour)))
+            onward = (points[-1][0] - points[0][0], points[-1][1] - points[0][1])
+            captions.append(Caption(words, points[-1], size * 0.45, pale(colour), onward))
     return captions
 
 
 def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
     """Among a few ships, the range between the nearest enemies, which is hard to count on a phone."""
     spots = {piece.token.tag: piece.spot for piece in pieces}
-    pair = None if len(scene.tokens) > FEW or scene.steady else closest_enemies(scene.view)
+    pair = None if len(scene.tokens) > FEW or scene.steady or scene.plans else closest_enemies(scene.view)
     if not pair or pair[0].tag not in spots or pair[1].tag not in spots:
         return []
     (a, b), start, end = pair, spots[pair[0].tag], spots[pair[1].tag]
@@ -118,6 +122,7 @@ def _fire(
     """Joins each firer to its target where they stand now. Returns the lines at each ship, and how each ended."""
     ends = {token.tag: (port.spot(token.at), 0.0, token.side) for token in scene.tokens}
     ends |= {piece.token.tag: (piece.icon, piece.size * 0.5, piece.token.side) for piece in pieces}
+    wrecks = {token.tag for token in scene.tokens if token.wrecked}
     busy: defaultdict[str, list[XY]] = defaultdict(list)
     outcomes = [(port.spot(at), 0, True) for at in scene.blasts]
     for salvo in sorted(worth_drawing(scene.salvos), key=lambda salvo: salvo.hits):
@@ -135,7 +140,8 @@ def _fire(
         short += 6 if salvo.hits else 22
         start, end = between(start, end, min(clear / length, 0.3)), between(end, start, min(short / length, 0.4))
         (marks.beam if salvo.beam else marks.rocket)(canvas, start, end, SIDES[side], salvo.hits > 0)
-        outcomes.append((end, side, salvo.hits > 0))
+        if salvo.target not in wrecks:
+            outcomes.append((end, side, salvo.hits > 0))
     return busy, outcomes
 
 
@@ -145,18 +151,16 @@ def _leaders(canvas: Canvas, piece: Piece, always: bool) -> None:
         canvas.line((piece.spot, piece.icon), MUTED, 3)
         canvas.disc(piece.spot, 7, INK)
     if piece.label and piece.tag:
-        plate = piece.label._replace(right=piece.label.left + piece.tag.plate_width)
-        if always or dist(piece.icon, piece.label.nearest(piece.icon)) > piece.size * 0.5 + 24:
-            canvas.line(
-                (piece.icon, piece.label.grown(-12).nearest(between(piece.icon, plate.centre, 0.9))), colour, 2.5
-            )
+        plate = plate_box(piece.tag, piece.label, piece.icon)
+        if always or dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40:
+            canvas.line((piece.icon, plate.centre), colour, 2.5)
 
 
 def _icon(canvas: Canvas, piece: Piece) -> None:
     token, (x, y), size = piece.token, piece.icon, piece.size
     colour = SIDES[token.side]
     if token.wrecked:
-        canvas.stamp(sprites.wreck(token.shape, colour, canvas.pixels(size * 0.85)), piece.icon)
+        canvas.stamp(sprites.wreck(token.shape, colour, canvas.pixels(size)), piece.icon)
         return
     if token.screened:
         canvas.ring(piece.icon, size * 0.56, pale(colour), 3)
@@ -182,7 +186,7 @@ def _marker(canvas: Canvas, marker: Marker) -> None:
 
 
 def _caption(canvas: Canvas, caption: Caption, placer: Placer) -> Box | None:
-    text = fit(caption.text, _CAPTION, 420)
+    text = fit(caption.text, _CAPTION, 560)
     box = placer.place(measure(text, _CAPTION) + 16, _CAPTION * 1.2, caption.near, caption.gap, caption.towards)
     if box:
         canvas.caption(box.centre, text, _CAPTION, caption.colour)

@@ -34,6 +34,7 @@ class Token:
     note: str = ""
     hull: float | None = None  # the share that is left
     hurt: int = 0  # points just lost
+    maimed: bool = False  # it has just lost more than hull points
     track: list[Point] = field(default_factory=list)  # a point a minute, where there are minutes
     ahead: list[Point] = field(default_factory=list)  # its course if it coasts
     burning: bool = False
@@ -41,6 +42,10 @@ class Token:
     masked: bool = False
     ghost: bool = False  # last seen here, or lying dormant
     wrecked: bool = False
+
+    def suffer(self, damage: Damaged) -> None:
+        self.hurt += damage.points
+        self.maimed |= damage.effect not in ("hull", "double hull", "nothing")
 
 
 @dataclass(slots=True)
@@ -79,7 +84,7 @@ def scene_of(view: View, events: Sequence[Event]) -> Scene:
             tokens[tag].track = track
     for damage in events:
         if isinstance(damage, Damaged) and damage.tag in tokens:
-            tokens[damage.tag].hurt += damage.points
+            tokens[damage.tag].suffer(damage)
     return Scene(view, list(tokens.values()), salvos(view, events), blasts(view, events))
 
 

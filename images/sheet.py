@@ -19,7 +19,7 @@ HEADER, FOOTER = 96, 72
 FIELD = Box(0, HEADER, WIDTH, HEIGHT - FOOTER)
 _PAD = 28
 _KEY_TEXT = 34
-_SAMPLE = 64
+_SAMPLES = {"hit": 40, "miss": 26, "mine": 40, "screen": 40, "system hit": 14}  # their widths
 
 
 def draw_sheet(
@@ -56,6 +56,7 @@ def key_of(scene: Scene) -> tuple[str, ...]:
         "beam": len(scene.salvos) <= MOST_SALVOS and any(salvo.beam for salvo in salvos),
         "rocket": any(not salvo.beam for salvo in salvos),
         "hit": scene.blasts or any(salvo.hits for salvo in salvos),
+        "system hit": any(token.maimed and not token.wrecked for token in tokens),
         "miss": any(not salvo.hits for salvo in salvos),
         "in a turn": any(len(token.ahead) > 1 for token in tokens),
         "mine": scene.view.own.mines,
@@ -90,8 +91,8 @@ def _footer(sides: tuple[str, ...], key: tuple[str, ...], scale: float) -> Image
         plate = sprites.plate(name, index, canvas.pixels(_KEY_TEXT))
         canvas.stamp(plate, (x + plate.width / scale / 2, y))
         x += plate.width / scale + 12
-    widths = {name: (_SAMPLE if name not in ("hit", "miss", "mine", "screen") else 40) for name in key}
-    entries = [(name, widths[name], widths[name] + measure(name, _KEY_TEXT) + 40) for name in key]
+    widths = {name: _SAMPLES.get(name, 60) for name in key}
+    entries = [(name, widths[name], widths[name] + measure(name, _KEY_TEXT) + 38) for name in key]
     while entries and x + sum(room for *_, room in entries) > WIDTH:
         entries.pop()
     x = WIDTH - sum(room for *_, room in entries)
@@ -119,5 +120,7 @@ def _sample(canvas: Canvas, name: str, left: float, right: float, y: float) -> N
             marks.plan(canvas, (start, middle, end), colour)
         case "mine":
             canvas.stamp(sprites.mine(colour, canvas.pixels(40)), middle)
+        case "system hit":
+            canvas.text(middle, "!", 42, GOLD, "centre")
         case "screen":
             canvas.ring(middle, 18, colour)

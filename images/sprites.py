@@ -21,7 +21,7 @@ class _Sketch:
     """A square sprite in the making, from -1 to 1 each way, turned to a facing."""
 
     def __init__(self, size: int, facing: float = 0, edge: float = 3) -> None:
-        self.fine = FINE if size < 80 else 2
+        self.fine = FINE if size < 50 else 2
         self.half, self.edge = size * self.fine / 2, round(edge * self.fine)
         side = round(size * 1.2 + 2 * edge) * self.fine
         self.image = Image.new("RGBA", (side, side))
@@ -37,7 +37,7 @@ class _Sketch:
 
     def trace(self, outline: Outline, colour: Colour = SPACE, weight: float = 2) -> None:
         """By default a dark edge, which lifts a sprite off the lines under it."""
-        self.draw.line(self.points(outline + outline[:2]), colour, round(self.edge * weight), joint="curve")
+        self.draw.line(self.points(outline + outline[:2]), colour, round(self.edge * weight))
 
     def done(self) -> Image.Image:
         return self.image.reduce(self.fine)

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from images import sprites
 from images.canvas import Canvas
-from images.labels import Box
+from images.labels import XY, Box
 from images.lettering import fit, measure
-from images.palette import RED, RULE, SIDES, Colour, dim, hull_colour, pale
+from images.palette import GOLD, RED, RULE, SIDES, Colour, hull_colour, pale
 from images.scene import Token
 
 _BAR = 12
-_SPACE = 8
+_SPACE = 14
 _LONGEST_NAME = 300
 
 
@@ -34,28 +34,35 @@ def tag_for(token: Token, size: int, named: bool, crowded: bool) -> Tag:
         words.append((token.note, colour))
     if token.wrecked:
         words.append(("lost", RED))
-    elif token.hurt:
-        words.append((f"−{token.hurt}", RED))
+    else:
+        words += [(f"−{token.hurt}", RED)] if token.hurt else []
+        words += [("!", GOLD)] if token.maimed else []
     plate_width, height = sprites.plate_size(measure(token.tag, size) + 4, size)
-    width = plate_width + sum(measure(text, size) + _SPACE + 4 for text, _ in words)
+    width = plate_width + sum(measure(text, size) + _SPACE for text, _ in words)
     return Tag(token, size, words, hull, plate_width, width, height + (0 if hull is None else _BAR + 4))
 
 
-def draw_tag(canvas: Canvas, tag: Tag, box: Box) -> None:
-    token, (left, top, _, bottom) = tag.token, box
-    y = top + tag.size * 0.575
-    plate = sprites.plate(token.tag, token.side, canvas.pixels(tag.size), token.ghost or token.wrecked)
-    canvas.stamp(plate, (left + tag.plate_width / 2, y))
-    x = left + tag.plate_width
+def draw_tag(canvas: Canvas, tag: Tag, box: Box, ship: XY) -> None:
+    """The plate goes at the end that is nearer its ship."""
+    token, plate, y = tag.token, plate_box(tag, box, ship), box.top + tag.size * 0.575
+    sprite = sprites.plate(token.tag, token.side, canvas.pixels(tag.size), token.ghost or token.wrecked)
+    canvas.stamp(sprite, (plate.centre[0], y))
+    x = plate.right if plate.left == box.left else box.left
     for text, colour in tag.words:
-        room = measure(text, tag.size) + _SPACE + 4
-        canvas.caption((x + room / 2 + 2, y), text, tag.size, colour)
+        room = measure(text, tag.size) + _SPACE
+        canvas.caption((x + room / 2, y), text, tag.size, colour)
         x += room
     if tag.hull is not None:
-        hull_bar(canvas, Box(left + 4, bottom - _BAR, left + tag.plate_width - 4, bottom), tag.hull)
+        hull_bar(canvas, Box(plate.left + 4, box.bottom - _BAR, plate.right - 4, box.bottom), tag.hull)
+
+
+def plate_box(tag: Tag, box: Box, ship: XY) -> Box:
+    if ship[0] > box.centre[0] + 8:
+        return Box(box.right - tag.plate_width, box.top, box.right, box.bottom)
+    return Box(box.left, box.top, box.left + tag.plate_width, box.bottom)
 
 
 def hull_bar(canvas: Canvas, box: Box, share: float) -> None:
-    canvas.box(box, dim(RULE, 0.9))
+    canvas.box(box, RULE)
     if share > 0:
         canvas.box(Box(box.left, box.top, box.left + max(4, box.width * min(share, 1)), box.bottom), hull_colour(share))

@@ -96,7 +96,7 @@ def _arcs(canvas: Canvas, port: Viewport, view: View, ship: Ship) -> Iterator[Ca
     if view.rules.guessed_ranges:
         return
     for index, (reach, codes) in enumerate(sorted(reaches.items())):
-        canvas.line(_within(port, ship.at, reach + 0.5 * (not view.geometry.grid)), dim(pale(colour), 0.7), 3)
+        canvas.line(_within(port, ship.at, reach + 0.5 * (not view.geometry.grid)), dim(colour, 8 / 12), 3)
         astern = view.geometry.ahead(ship.at, (ship.facing + (180, 120, 240)[index % 3]) % 360, reach)
         yield Caption(f"{' '.join(codes)} {reach}", port.spot(astern), -20, INK if reach in forward else MUTED)
 

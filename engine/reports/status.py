@@ -10,7 +10,6 @@ from engine.reports.words import (
     called,
     count,
     length,
-    listing,
     offset,
     possessive,
     whereabouts,
@@ -71,7 +70,7 @@ def troubles(view: View, ship: Ship) -> list[str]:
     if ship.mr < ship.design.mr:
         found.append(f"MR {ship.mr} of {ship.design.mr}")
     out = [system.code for system in (*ship.weapons, *ship.defences.values()) if system.out]
-    return [*found, f"{listing(out)} out"] if out else found
+    return [*found, f"{'/'.join(out)} out"] if out else found
 
 
 def stance(view: View, ship: Ship) -> list[str]:
