@@ -1,0 +1,231 @@
+"""/campaign: opening a campaign, its seats, fleet orders, and the GM's powers."""
+
+from typing import Literal
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+import data
+from cogs.battles import suggest as battle_suggest
+from cogs.battles.consent import Cancel
+from cogs.battles.reports import sections
+from cogs.campaigns import panel, suggest
+from cogs.campaigns.posts import lobby
+from cogs.characters import own_characters
+from cogs.shared import PUBLIC, Button, File, Interaction, Message, mention, read_upload, reply, run, update
+from cogs.sittings.asking import asker, person, require_voice
+from cogs.sittings.roster import roster
+from engine.campaign import words
+from engine.campaign.library import ready_campaigns
+from engine.refusal import Refusal
+from games.campaigns import looking, opening, orders, powers
+from games.campaigns.looking import KIND
+from games.rates import Rate
+from games.sittings import access, clock, seats
+from games.sittings.records import Asker, Sitting
+from games.store import Store
+
+AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"
+
+openings = Rate(10, 5, "new campaigns")
+
+
+@app_commands.guild_only()
+class Campaign(commands.GroupCog, name="campaign", description="Play this channel's campaign among the stars"):
+    @app_commands.command(description="Open a campaign's lobby in this channel, with you as its GM", extras=PUBLIC)
+    @app_commands.describe(
+        campaign="A ready campaign. By default, frontier-war",
+        rules="The rule set of its battles. By default, the campaign's own",
+        deadline="Time for each round and each battle turn, such as 24h. By default, none",
+        file="Your own campaign or map, in TOML: /campaign files has examples",
+        figures="Your own prices, in place of the server's: /shipyard figures has the file",
+    )
+    @app_commands.autocomplete(
+        campaign=suggest.campaigns, rules=battle_suggest.rule_sets, deadline=battle_suggest.deadlines
+    )
+    async def new(
+        self,
+        interaction: Interaction,
+        campaign: str | None = None,
+        rules: str | None = None,
+        deadline: str | None = None,
+        file: discord.Attachment | None = None,
+        figures: discord.Attachment | None = None,
+    ) -> None:
+        require_voice(interaction)
+        if not (
+            isinstance(interaction.channel, discord.TextChannel) and interaction.app_permissions.create_public_threads
+        ):
+            raise Refusal(
+                "A campaign opens its battles in threads. Use a text channel where I may Create Public Threads."
+            )
+        who = asker(interaction)
+        openings.spend(who.user, who.now)
+        uploads = [await read_upload(each) if each else None for each in (file, figures)]
+        terms = opening.Terms(campaign, uploads[0], uploads[1], rules, deadline)
+        await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, terms)), private=False)
+
+    @app_commands.command(description="Take a seat. Several people can share one side")
+    @app_commands.describe(side="By default, the first that is open")
+    @app_commands.autocomplete(side=suggest.sides)
+    async def join(self, interaction: Interaction, side: str | None = None) -> None:
+        await _seated(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.join, side))
+
+    @app_commands.command(description="Give up your seat, or hand it to someone else")
+    @app_commands.describe(to="Who takes it; by default it is offered to anyone")
+    async def leave(self, interaction: Interaction, to: discord.User | None = None) -> None:
+        if to:
+            await run(interaction, seats.change, asker(interaction), KIND, seats.hand_over, person(to), ())
+            await reply(interaction, "Handed over to " + mention(to.id) + ".")
+        else:
+            await _seated(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.leave))
+
+    @app_commands.command(description="Let the computer play an empty side, or your own")
+    @app_commands.describe(side="By default, the last that is open", level="admiral (the default) or cadet")
+    @app_commands.autocomplete(side=suggest.sides, level=battle_suggest.levels)
+    async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
+        who, level = asker(interaction), seats.level_named(level)
+        await _seated(interaction, await run(interaction, seats.change, who, KIND, seats.seat_computer, side, level))
+
+    @app_commands.command(description="Start the campaign, once every side has a captain")
+    async def start(self, interaction: Interaction) -> None:
+        await run(interaction, opening.start, asker(interaction))
+        await reply(interaction, "The campaign has started.")
+
+    @app_commands.command(description="See your fleets, your star map, and who is awaited")
+    @app_commands.describe(side=AS_SIDE)
+    @app_commands.autocomplete(side=suggest.sides)
+    async def status(self, interaction: Interaction, side: str | None = None) -> None:
+        await reply(interaction, await run(interaction, _status, asker(interaction), side))
+
+    @app_commands.command(description="Send secret fleet orders, or with no text pick them from menus")
+    @app_commands.describe(text="Such as: Strike: resupply, jump Zebulon; build frigate at Prenglar")
+    async def orders(self, interaction: Interaction, text: str = "") -> None:
+        if text.strip():
+            await reply(interaction, await run(interaction, panel.give, asker(interaction), text))
+        else:
+            await reply(interaction, await run(interaction, panel.panel, asker(interaction)))
+
+    @app_commands.command(description="Lock your fleet orders in. The round is played when every captain has")
+    async def ready(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, panel.ready, asker(interaction)))
+
+    @app_commands.command(description="Choose who fights your side's battles from now on")
+    @app_commands.describe(fought_by="Its captains, in each battle's thread, or the computer")
+    async def battles(self, interaction: Interaction, fought_by: Literal["captains", "computer"]) -> None:
+        side = await run(interaction, orders.delegate, asker(interaction), fought_by == "computer")
+        await reply(interaction, f"New battles of {side} will be fought by the {fought_by}.")
+
+    @app_commands.command(description="Put one of your characters at a ship's station, to use their skill and earn XP")
+    @app_commands.describe(
+        ship="One of your side's ships",
+        station="Pilot, astrogator, engineer or a weapon's gunner",
+        character="Which character, if not the active one",
+        empty="Leave the station to the ship's own crew",
+    )
+    @app_commands.autocomplete(ship=suggest.ships, station=suggest.stations, character=own_characters)
+    async def crew(
+        self, interaction: Interaction, ship: str, station: str, character: str | None = None, empty: bool = False
+    ) -> None:
+        done = await run(interaction, orders.post_character, asker(interaction), ship, station, character, empty)
+        await reply(interaction, done)
+
+    @app_commands.command(description="See where your side's credits came from and went")
+    @app_commands.describe(rounds="How many rounds back; 5 by default", side=AS_SIDE)
+    @app_commands.autocomplete(side=suggest.sides)
+    async def ledger(self, interaction: Interaction, rounds: Range[int, 1, 500] = 5, side: str | None = None) -> None:
+        view = (await run(interaction, looking.look, asker(interaction), side)).view
+        if not view.own.name:
+            raise Refusal("A ledger is its side's secret. You need a seat in a campaign that has started.")
+        await reply(interaction, sections(words.ledger(view, rounds)))
+
+    @app_commands.command(description="Catch up on the news of past rounds")
+    @app_commands.describe(rounds="How many rounds back; 5 by default", side=AS_SIDE)
+    @app_commands.autocomplete(side=suggest.sides)
+    async def log(self, interaction: Interaction, rounds: Range[int, 1, 500] = 5, side: str | None = None) -> None:
+        view = (await run(interaction, looking.look, asker(interaction), side)).view
+        await reply(interaction, sections(words.history(view, rounds)) or "Nothing has happened in that time.")
+
+    @app_commands.command(description="Stop the clock")
+    async def pause(self, interaction: Interaction) -> None:
+        await run(interaction, clock.pause, asker(interaction), KIND)
+        await reply(interaction, "The campaign is paused. Its battles have their own clocks.")
+
+    @app_commands.command(description="Start the clock again, or wake a dormant campaign")
+    async def resume(self, interaction: Interaction) -> None:
+        await run(interaction, clock.resume, asker(interaction), KIND)
+        await reply(interaction, "The campaign goes on.")
+
+    @app_commands.command(description="Give up the campaign for your whole side. It asks first")
+    async def concede(self, interaction: Interaction) -> None:
+        who = asker(interaction)
+        sitting = await run(interaction, access.look_up, who, KIND)
+        question = f"Concede the campaign for all of {orders.captain(sitting, who).side}?"
+        await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "concede"), question)
+
+    @app_commands.command(description="For the GM: change credits, systems, routes, fleets, ships or settings")
+    @app_commands.describe(
+        what="What to change",
+        side="Whose it is",
+        target="The system, fleet, ship or setting",
+        value="What it becomes",
+    )
+    @app_commands.autocomplete(what=suggest.edits, side=suggest.sides, target=suggest.targets, value=suggest.values)
+    async def edit(
+        self, interaction: Interaction, what: str, side: str | None = None, target: str = "", value: str = ""
+    ) -> None:
+        await reply(
+            interaction, f"You {await run(interaction, powers.edit, asker(interaction), what, side, target, value)}."
+        )
+
+    @app_commands.command(description="For the GM: end the campaign now. It asks first")
+    @app_commands.describe(winner="By default, nobody")
+    @app_commands.autocomplete(winner=suggest.sides)
+    async def end(self, interaction: Interaction, winner: str | None = None) -> None:
+        who = asker(interaction)
+        sitting = await run(interaction, access.look_up, who, KIND)
+        access.require_open(sitting)
+        access.require_gm(sitting, who)
+        winner = winner and sitting.side_named(winner)
+        confirm = Confirm(sitting.id, sitting.stop, "end", sitting.sides.index(winner) if winner else None)
+        await _ask_first(interaction, confirm, f"End {sitting.title}, with {winner or 'nobody'} as the winner?")
+
+    @app_commands.command(description="Get the ready campaigns and the Frontier's map as files to start your own from")
+    async def files(self, interaction: Interaction) -> None:
+        names = ["frontier.toml", *(f"campaigns/{name}.toml" for name in ready_campaigns())]
+        found = [File(name.rpartition("/")[2], data.read(name)) for name in names]
+        await reply(interaction, Message("Edit one, and send it with /campaign new. A map alone is enough.", found))
+
+
+class Confirm(Button, tag="campaign.confirm", frozen=True):
+    game: int
+    stop: int
+    action: Literal["concede", "end"]
+    winner: int | None = None
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.game, self.stop)
+        if self.action == "concede":
+            await run(interaction, orders.concede, who)
+        else:
+            await run(interaction, powers.end, who, self.winner)
+        await update(interaction, "Done. It is posted in the channel.")
+
+
+async def _ask_first(interaction: Interaction, confirm: Confirm, question: str) -> None:
+    controls = [confirm.button("Confirm", ButtonStyle.danger), Cancel().button("Cancel")]
+    await reply(interaction, Message(f"{question} This cannot be undone.", controls=controls))
+
+
+async def _seated(interaction: Interaction, sitting: Sitting) -> None:
+    if sitting.status != "lobby":
+        await reply(interaction, roster(sitting))
+    else:
+        await reply(interaction, await run(interaction, _status, asker(interaction), None), private=False)
+
+
+def _status(store: Store, who: Asker, side: str | None) -> Message:
+    sight = looking.look(store, who, side)
+    return lobby(sight) if sight.sitting.status == "lobby" and not side else panel.status(sight)

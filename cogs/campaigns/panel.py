@@ -1,0 +1,198 @@
+"""A side's private pages: its status and map, the menus that give fleet orders, and Ready."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from discord import ButtonStyle, SelectOption
+
+from cogs.battles.reports import sections
+from cogs.shared import (
+    Button,
+    File,
+    Interaction,
+    Markup,
+    Message,
+    Select,
+    Text,
+    bold,
+    channel_link,
+    lines,
+    reply,
+    run,
+    small,
+    update,
+)
+from cogs.shared.controls import MOST_OPTIONS
+from cogs.shared.messages import Item
+from cogs.sittings.asking import asker, say
+from cogs.sittings.roster import clock_line, roster
+from engine.campaign import menus, words
+from engine.campaign.forces import Designs
+from engine.campaign.menus import Option
+from engine.reports.words import within
+from games.campaigns import looking, orders
+from games.campaigns.looking import Sight
+from games.sittings.records import Asker, Sitting
+from games.sittings.words import people
+from games.store import Store
+from games.workers import heavy
+from images.star_map import draw_star_map
+
+YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
+PANEL_ROOM = 1500
+
+
+def status(sight: Sight) -> Message:
+    sitting, view, world = sight.sitting, sight.view, sight.view.world
+    text = lines(
+        bold(f"{world.title}: {words.moment(world)}"),
+        words.verdict(world) or None,
+        *words.standings(world),
+        roster(sitting),
+        lines(*map(_battle_link, sight.battles)) or clock_line(sitting),
+        sections(words.status(view, sight.characters)) if view.own.name else None,
+        small(" ".join(words.aims(world))),
+    )
+    playing = view.own.name and sitting.status == "running" and not sitting.children
+    controls = buttons(sitting.id, sitting.stop, orders=not world.chapters) if playing else []
+    return Message(text, [File(*heavy(draw_star_map, view))], controls)
+
+
+def _battle_link(battle: Sitting) -> Markup:
+    where: Text = channel_link(battle.channel) if battle.channel else f"no thread yet: /gm move game:{battle.id} in one"
+    return bold(battle.title) + f", {battle.moment}: " + where
+
+
+def buttons(game: int, stop: int, *, orders: bool) -> list[Item]:
+    found = [Orders(game).button("Fleet orders", ButtonStyle.primary)] if orders else []
+    return [*found, Ready(game, stop).button("Ready", ButtonStyle.success)]
+
+
+def panel(store: Store, who: Asker, chosen: str = "") -> Message:
+    """`chosen` is a fleet's name, or a yard's after YARD."""
+    sight, designs = looking.look_with_designs(store, who)
+    sitting, view = sight.sitting, sight.view
+    orders.captain(sitting, who)
+    if sitting.children or view.world.chapters:
+        return status(sight)
+    plans = [
+        f"{fleet.name}, {words.whereabouts(fleet)}: {'; '.join(words.steps(view, fleet, sight.characters)) or 'hold'}"
+        for fleet in view.own.fleets
+    ]
+    text = lines(
+        bold(f"Fleet orders: {sitting.moment}, {view.own.credits:,} Cr"),
+        *within([*plans, *map(words.build_line, view.own.builds)], PANEL_ROOM, "…and {} more."),
+        small("Each choice is saved at once. /campaign orders also takes text, such as: First: resupply, jump Timeon"),
+    )
+    controls = [*_menus(sight, designs, chosen), Status(sitting.id).button("My fleets"), _lock(sitting, who.user)]
+    return Message(text, controls=controls)
+
+
+def _menus(sight: Sight, designs: Designs, chosen: str) -> list[Item]:
+    view, at = sight.view, (sight.sitting.id, sight.sitting.stop)
+    subjects = [Option(fleet.name, words.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
+    yards = [Option(f"Yard at {name}", "Build ships", YARD + name) for name in view.world.yards(view.own.name)]
+    subjects = [*subjects[: MOST_OPTIONS - min(len(yards), 5)], *yards]
+    if not subjects:
+        return []
+    subject = next((each for each in subjects if each.sheet == chosen), subjects[0])
+    found = [Subject(*at).menu("A fleet or a yard", _options(subjects, subject.sheet))]
+    if subject.sheet.startswith(YARD):
+        offers = _options(menus.build_options(view, subject.sheet[1:], designs))
+        if offers:
+            found.append(Give(*at).menu(f"Build at {subject.sheet[1:]}", offers))
+        return found
+    fleet = next(fleet for fleet in view.own.fleets if fleet.name == subject.sheet)
+    found.append(
+        Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, sight.characters)))
+    )
+    if ships := _options(menus.split_options(fleet)):
+        for ship in ships:
+            ship.value = f"{fleet.name}:{ship.value}"
+        found.append(Split(*at).menu("Split off ships as a new fleet", ships, most=len(ships) - 1))
+    return found
+
+
+def _options(offered: Iterable[Option], chosen: str | None = None) -> list[SelectOption]:
+    return [
+        SelectOption(label=label, description=about or None, value=sheet, default=sheet == chosen)
+        for label, about, sheet in islice(offered, MOST_OPTIONS)
+    ]
+
+
+def _lock(sitting: Sitting, user: int) -> Item:
+    seat = sitting.seat(user)
+    if seat and seat.ready:
+        return Ready(sitting.id, sitting.stop, False).button("Not ready")
+    return Ready(sitting.id, sitting.stop).button("Ready", ButtonStyle.success)
+
+
+def give(store: Store, who: Asker, text: str) -> Message:
+    echo, sight = orders.give(store, who, text)
+    sitting = sight.sitting
+    said = lines(bold(f"Fleet orders saved: {sitting.moment}"), *echo, small("Press Ready when you are done."))
+    return Message(said, controls=[_lock(sitting, who.user), Orders(sitting.id).button("Review")])
+
+
+def ready(store: Store, who: Asker, locked: bool = True) -> Message:
+    sitting = orders.ready(store, who, locked)
+    if sitting.ticking and sitting.all_ready:
+        view = looking.look(store, Asker(who.user, who.channel, who.guild, who.now, game=sitting.id)).view
+        own = words.news(view, view.world.round - (not view.world.fronts and not view.world.outcome), own=True)
+        return Message(lines("Ready, and that was everyone.", *own), controls=[Status(sitting.id).button("My fleets")])
+    waiting = " Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
+    said = ("Ready." + (waiting if sitting.waiting_for else "")) if locked else "You are no longer ready."
+    return Message(lines(said, clock_line(sitting)), controls=[_lock(sitting, who.user)])
+
+
+class Status(Button, tag="campaign.status", frozen=True):
+    game: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, self._status, asker(interaction, self.game)))
+
+    def _status(self, store: Store, who: Asker) -> Message:
+        return status(looking.look(store, who))
+
+
+class Orders(Button, tag="campaign.orders", frozen=True):
+    game: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, panel, asker(interaction, self.game)))
+
+
+class Ready(Button, tag="campaign.ready", frozen=True):
+    game: int
+    stop: int
+    locked: bool = True
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, ready, asker(interaction, self.game, self.stop), self.locked))
+
+
+class Subject(Select, tag="campaign.subject", frozen=True):
+    game: int
+    stop: int
+
+    async def chosen(self, interaction: Interaction, values: list[str]) -> None:
+        await update(interaction, await run(interaction, panel, asker(interaction, self.game), values[0]))
+
+
+class Give(Select, tag="campaign.give", frozen=True):
+    game: int
+    stop: int
+
+    def sheet(self, values: list[str]) -> str:
+        return values[0]
+
+    async def chosen(self, interaction: Interaction, values: list[str]) -> None:
+        who, sheet = asker(interaction, self.game, self.stop), self.sheet(values)
+        await run(interaction, orders.give, who, sheet)
+        subject, _, order = sheet.partition(": ")
+        await update(interaction, await run(interaction, panel, who, YARD * order.startswith("build") + subject))
+
+
+class Split(Give, tag="campaign.split", frozen=True):
+    def sheet(self, values: list[str]) -> str:
+        return f"{values[0].partition(':')[0]}: split {', '.join(value.partition(':')[2] for value in values)}"

@@ -1,0 +1,102 @@
+"""What the whole channel sees of a campaign: its lobby, and a bulletin for each round."""
+
+from typing import Literal
+
+from discord import ButtonStyle
+
+from cogs.campaigns.panel import Status, buttons
+from cogs.shared import Button, File, Interaction, Message, Text, bold, code, lines, renders, run, small, update
+from cogs.sittings.asking import asker, say
+from cogs.sittings.posts import stored
+from cogs.sittings.roster import clock_line, roster
+from engine.campaign import words
+from engine.campaign.state import NOBODY, View
+from engine.refusal import Refusal
+from engine.reports.words import listing, within
+from games.campaigns import looking, opening
+from games.campaigns.looking import KIND, Sight
+from games.campaigns.rounds import Bulletin
+from games.sittings import seats
+from games.sittings.records import Asker, Sitting
+from games.sittings.words import When, people
+from games.store import Db, Store
+from games.workers import heavy
+from images.star_map import draw_star_map
+
+NEWS_ROOM = 3000
+
+
+def lobby(sight: Sight) -> Message:
+    sitting, world = sight.sitting, sight.view.world
+    rules = " + ".join((world.settings.rules, *world.settings.options))
+    text = lines(
+        bold(sitting.title),
+        world.briefing or None,
+        *words.aims(world),
+        f"Battles use the {rules} rules. " + clock_line(sitting),
+        roster(sitting),
+    )
+    controls = [
+        *(
+            Lobby(sitting.id, "join", place).button(f"Join {side}", ButtonStyle.primary)
+            for place, side in enumerate(sitting.sides)
+        ),
+        Lobby(sitting.id, "computer").button("Add computer", row=2, disabled=not sitting.vacant),
+        Lobby(sitting.id, "leave").button("Leave", row=2),
+        Lobby(sitting.id, "start").button("Start", ButtonStyle.success, row=2),
+    ]
+    return Message(text, controls=controls)
+
+
+class Lobby(Button, tag="campaign.lobby", frozen=True):
+    game: int
+    action: Literal["join", "computer", "leave", "start"]
+    side: int = 0
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.game)
+        if self.action == "start":
+            await update(interaction, bold((await run(interaction, opening.start, who)).title) + " has started.")
+        else:
+            await run(interaction, seats.change, who, KIND, self._act)
+            await update(interaction, lobby(await run(interaction, looking.look, who)))
+
+    def _act(self, db: Db, sitting: Sitting, who: Asker) -> None:
+        if sitting.status != "lobby":
+            raise Refusal("This campaign has started. /campaign join or leave changes your seat.")
+        if self.action == "join":
+            seats.join(db, sitting, who, sitting.sides[self.side])
+        elif self.action == "computer":
+            seats.seat_computer(db, sitting, who, None, seats.DEFAULT_LEVEL)
+        else:
+            seats.leave(db, sitting, who)
+
+
+@renders(Bulletin)
+def bulletin(store: Store, post: Bulletin) -> Message | None:
+    if not stored(store, post.game):
+        return None
+    world = post.world
+    heading = bold(f"{world.title}: {'the end' if world.outcome else words.moment(world)}")
+    picture = [File(*heavy(draw_star_map, View(world, NOBODY)))]
+    if world.fronts and not world.outcome:
+        met = (f"{listing(sides)} meet at {system}." for system, sides in world.fronts.items())
+        wait = small("The campaign goes on when the fighting ends. /battle computer leaves a battle to the computer.")
+        return Message(lines(heading, *met, wait), picture, [Status(post.game).button("My fleets")])
+    text = lines(
+        heading,
+        *within([item.text for item in world.news], NEWS_ROOM, "…and {} more: see /campaign log."),
+        *words.standings(world),
+        *_closing(post),
+    )
+    controls = [] if world.outcome else buttons(post.game, post.stop, orders=not world.chapters)
+    return Message(text, picture, [*controls, Status(post.game).button("My fleets")], post.ping)
+
+
+def _closing(post: Bulletin) -> list[Text]:
+    if post.secret:
+        return [bold(words.verdict(post.world)), small("The dice's secret was " + code(post.secret))]
+    found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
+    if post.due and post.waiting:
+        found.append(say(["Deadline: ", When(post.due), ". A fleet with no orders holds."]))
+    return found

@@ -1,0 +1,64 @@
+"""Autocomplete for /campaign. It is drawn from the asker's own view, so it offers no secret."""
+
+from discord.app_commands import Choice
+
+from cogs.shared import Interaction, autocomplete, choices, run
+from cogs.sittings.asking import asker
+from engine.campaign.edits import EDITS
+from engine.campaign.forces import class_names, vessel_named
+from engine.campaign.format import Settings
+from engine.campaign.library import ready_campaigns
+from engine.campaign.state import View
+from engine.characters.crews import stations as stations_of
+from engine.tables import standard_tables
+from games.campaigns import looking
+
+
+async def _view(interaction: Interaction) -> View:
+    return (await run(interaction, looking.look, asker(interaction))).view
+
+
+@autocomplete
+async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices({f"{name}: {file.name}": name for name, file in ready_campaigns().items()}, typed)
+
+
+@autocomplete
+async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices((await _view(interaction)).world.sides, typed)
+
+
+@autocomplete
+async def ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices([vessel.name for vessel in (await _view(interaction)).own.vessels()], typed)
+
+
+@autocomplete
+async def stations(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    vessel = vessel_named((await _view(interaction)).own.vessels(), interaction.namespace.ship or "")
+    return choices(stations_of(vessel.ship(), standard_tables()), typed)
+
+
+@autocomplete
+async def edits(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices({f"{name}: {edit.example}": name for name, edit in EDITS.items()}, typed)
+
+
+@autocomplete
+async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    view, what = await _view(interaction), interaction.namespace.what
+    if what == "setting":
+        return choices(Settings.__struct_fields__, typed)
+    fleets, vessels = [fleet.name for fleet in view.own.fleets], [vessel.name for vessel in view.own.vessels()]
+    own = {"move fleet": fleets, "remove": fleets + vessels, "ship": vessels, "add system": []}
+    return choices(own.get(what, view.world.stars.systems), typed)
+
+
+@autocomplete
+async def values(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    sight, designs = await run(interaction, looking.look_with_designs, asker(interaction))
+    world = sight.view.world
+    offered = {what: list(world.stars.systems) for what in ("add route", "cut route", "move fleet")}
+    offered |= {"holder": [*world.playing, "nobody"], "yard": [*world.catalogue.yards, "none"]}
+    offered["add ship"] = class_names(world, designs, stock=True)
+    return choices(offered.get(interaction.namespace.what, ()), typed)

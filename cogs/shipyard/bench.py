@@ -1,0 +1,201 @@
+"""The design bench: a design's sheet, and the menus that change it. Every change is saved at once."""
+
+from collections.abc import Iterator
+
+import msgspec
+from discord import SelectOption
+
+from cogs.shared import (
+    Button,
+    File,
+    Form,
+    Interaction,
+    Markup,
+    Message,
+    Select,
+    block,
+    bold,
+    field,
+    lines,
+    reply,
+    run,
+    small,
+    update,
+)
+from cogs.shared.controls import MOST_OPTIONS
+from cogs.sittings.asking import asker
+from engine.reading import fold
+from engine.shipyard import sheet
+from engine.shipyard.changes import Change, read_number
+from engine.shipyard.design import Design, Fitting, fittings, write_design
+from engine.shipyard.survey import fitting_line
+from games.shipyard import designs
+from games.shipyard.designs import Bench
+
+NUMBERS = {
+    "crew": "People aboard",
+    "hatches": "Hatches",
+    "parabatteries": "Parabatteries",
+    "panels": "Solar panels, in square metres",
+    "fuel": "Units of ion fuel",
+}
+
+
+def sheet_of(bench: Bench) -> Markup:
+    found = bench.survey
+    return lines(
+        bold(found.design.name),
+        *sheet.figures(found),
+        block(sheet.bill(found)),
+        bold("It cannot be built:" if found.broken else "It breaks no rule."),
+        *(f"✗ {fault}" for fault in found.broken),
+        *(f"⚠ {warning}" for warning in found.warnings),
+        small(sheet.papers(found, bench.catalogue)),
+    )
+
+
+def file_of(design: Design) -> File:
+    return File(f"{fold(design.name)}.toml", write_design(design))
+
+
+def panel(bench: Bench, equipment: bool = False) -> Message:
+    controls = [
+        Choose(bench.id, equipment, "hull").menu("Hull size", _hulls(bench)),
+        Choose(bench.id, equipment, "frame").menu("Drive, engines, armour, yard", _frames(bench)),
+        Choose(bench.id, equipment, "add").menu(
+            "Add equipment" if equipment else "Add weapons and defences", _additions(bench, equipment), most=5
+        ),
+    ]
+    if removals := _removals(bench):
+        controls.append(Choose(bench.id, equipment, "remove").menu("Remove", removals, most=5))
+    controls += [
+        Shelf(bench.id, not equipment).button("Weapons" if equipment else "Equipment"),
+        Ask(bench.id, "systems").button("Type systems"),
+        Ask(bench.id, "numbers").button("Crew and power"),
+        Download(bench.id).button("File"),
+    ]
+    return Message(sheet_of(bench), controls=controls)
+
+
+def _setting(label: str, key: str, value: str | int | None, about: str | None = None) -> SelectOption:
+    return SelectOption(label=label, value=msgspec.json.encode({key: value}).decode(), description=about)
+
+
+def _hulls(bench: Bench) -> Iterator[SelectOption]:
+    for size, hull in enumerate(bench.catalogue.hulls, 1):
+        most = size * bench.catalogue.building.mhs_per_size
+        about = f"ADF {hull.adf}, MR {hull.mr}, {hull.volume:,.0f} m³, MHS {most}"
+        yield _setting(f"Hull size {size}", "hull_size", size, about)
+
+
+def _frames(bench: Bench) -> Iterator[SelectOption]:
+    figures, design = bench.catalogue, bench.survey.design
+    for name, drive in figures.drives.items():
+        about = (f"ADF divided by {drive.adf_divisor}" if drive.adf_divisor > 1 else "Full ADF") + ", cannot jump" * (
+            not drive.jumps
+        )
+        yield _setting(f"Drive: {name}", "drive", name, about)
+    most = figures.hull(design.hull_size).engines
+    yield _setting(f"Engines: {most}", "engines", None, "All that the hull takes")
+    for count in range(most - 1, 0, -1):
+        yield _setting(f"Engines: {count}", "engines", count, f"Loses {most - count} of its ADF and MR")
+    other = "MR" if design.first_loss == "ADF" else "ADF"
+    yield _setting(f"A missing engine costs {other} first", "first_loss", other)
+    yield _setting("Armour: none", "armour", "none")
+    for kind, armour in figures.armour.items():
+        about = f"{armour.hull}% more hull, {armour.volume}% of the volume, MHS {armour.mhs}"
+        yield _setting(f"Armour: {kind}", "armour", kind, about)
+    starship = bench.survey.starship
+    yield _setting(f"Make it a {'system ship' if starship else 'starship'}", "starship", not starship)
+    for grade, yard in figures.yards.items():
+        yield _setting(f"Yard: class {grade}", "yard", grade, f"{yard.price:,} Cr for each hull size")
+
+
+def _additions(bench: Bench, equipment: bool) -> Iterator[SelectOption]:
+    figures, design = bench.catalogue, bench.survey.design
+    fitted = {fitting.code for fitting in fittings(design.systems, figures)}
+    for code, item in (figures.equipment if equipment else figures.weapons | figures.defences).items():
+        if item.round and code in fitted:
+            about = f"{item.round.price:,} Cr, {item.round.volume:g} m³"
+            yield SelectOption(label=f"{item.name}: one more round", value=f"{code}1", description=about)
+        elif code not in fitted or code not in figures.defences:
+            line = fitting_line(Fitting(code, item.round.load if item.round else None), design.hull_size, figures)
+            about = f"{line.price:,} Cr, {line.volume:g} m³" + f", MHS {item.mhs}" * (not equipment or item.mhs > 1)
+            yield SelectOption(label=line.what, value=code, description=about)
+
+
+def _removals(bench: Bench) -> list[SelectOption]:
+    design = bench.survey.design
+    fitted = list(dict.fromkeys(fittings(design.systems, bench.catalogue)))[:MOST_OPTIONS]
+    return [
+        SelectOption(label=fitting_line(each, design.hull_size, bench.catalogue).what, value=str(each))
+        for each in fitted
+    ]
+
+
+async def _alter(interaction: Interaction, number: int, change: Change, equipment: bool = False) -> None:
+    await update(
+        interaction, panel(await run(interaction, designs.alter, asker(interaction), number, change), equipment)
+    )
+
+
+class Choose(Select, tag="yard.choose", frozen=True):
+    design: int
+    equipment: bool
+    what: str
+
+    async def chosen(self, interaction: Interaction, values: list[str]) -> None:
+        if self.what == "add":
+            change = Change(add=", ".join(values))
+        elif self.what == "remove":
+            change = Change(remove=", ".join(values))
+        else:
+            change = Change(msgspec.json.decode(values[0]))
+        await _alter(interaction, self.design, change, self.equipment)
+
+
+class Shelf(Button, tag="yard.shelf", frozen=True):
+    design: int
+    equipment: bool
+
+    async def pressed(self, interaction: Interaction) -> None:
+        bench = await run(interaction, designs.on_bench, asker(interaction), self.design)
+        await update(interaction, panel(bench, self.equipment))
+
+
+class Download(Button, tag="yard.file", frozen=True):
+    design: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        bench = await run(interaction, designs.on_bench, asker(interaction), self.design)
+        await reply(interaction, Message("/shipyard upload reads it back.", [file_of(bench.survey.design)]))
+
+
+class Ask(Button, tag="yard.ask", frozen=True):
+    design: int
+    what: str
+
+    async def pressed(self, interaction: Interaction) -> None:
+        design = (await run(interaction, designs.on_bench, asker(interaction), self.design)).survey.design
+        if self.what == "systems":
+            listed, hint = ", ".join(design.systems), "2 laser batteries, 4 torpedoes, reflective hull, radar"
+            boxes = [field("systems", "All its systems", default=listed, hint=hint, long=True, required=False)]
+        else:
+            given = {key: getattr(design, key) for key in NUMBERS}
+            boxes = [
+                field(key, label, default="" if given[key] is None else str(given[key]), hint="Usual", required=False)
+                for key, label in NUMBERS.items()
+            ]
+        await Typed(self.design).show(interaction, design.name, *boxes)
+
+
+class Typed(Form, tag="yard.typed", frozen=True):
+    design: int
+
+    async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
+        numbers: dict[str, str | int | None] = {
+            key: read_number(typed, key) if typed.strip() else 0 if key == "panels" else None
+            for key, typed in values.items()
+            if key in NUMBERS
+        }
+        await _alter(interaction, self.design, Change(numbers, values.get("systems")))

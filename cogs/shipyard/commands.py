@@ -1,0 +1,169 @@
+"""/shipyard: designing ships, keeping them and sending them into battle."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+from discord.ext import commands
+
+from cogs.shared import (
+    PUBLIC,
+    File,
+    Interaction,
+    Message,
+    Text,
+    autocomplete,
+    bold,
+    choices,
+    lines,
+    mention,
+    read_upload,
+    reply,
+    run,
+    small,
+)
+from cogs.shipyard.bench import file_of, panel, sheet_of
+from cogs.sittings.asking import asker
+from engine.classes import standard_classes
+from engine.refusal import Refusal
+from engine.shipyard import sheet
+from engine.shipyard.changes import Change
+from engine.shipyard.stock import mixed_warning
+from engine.shipyard.survey import Survey
+from games.battles.looking import look
+from games.shipyard import designs, fielding
+
+
+@autocomplete
+async def usable_designs(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices(await run(interaction, designs.names, asker(interaction), own=False), typed)
+
+
+@autocomplete
+async def _own_designs(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices(await run(interaction, designs.names, asker(interaction), own=True), typed)
+
+
+@autocomplete
+async def _models(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return choices([*await run(interaction, designs.names, asker(interaction), own=False), *standard_classes()], typed)
+
+
+@autocomplete
+async def _lobby_ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    ships = (await run(interaction, look, asker(interaction))).view.ships.values()
+    return choices({f"{ship.tag} {ship.name} ({ship.side} {ship.class_name})": ship.tag for ship in ships}, typed)
+
+
+class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, and send them into battle"):
+    @app_commands.command(description="Start a design or change one, by menus or with these options")
+    @app_commands.describe(
+        name="A new name, or one of your designs",
+        hull_size="1 is a fighter, 5 a frigate and 20 a battleship",
+        drive="Ion halves the ADF; chemical quarters it and cannot jump",
+        engines="Each one left off costs a point of ADF or MR",
+        armour="More hull points, for some of the volume",
+        add="Systems to fit, like: 2 laser batteries, 4 torpedoes, reflective hull",
+        remove="Systems to take out",
+        like="For a new design: a stock class or saved design to start from",
+    )
+    @app_commands.autocomplete(name=_own_designs, like=_models)
+    async def design(
+        self,
+        interaction: Interaction,
+        name: str,
+        hull_size: Range[int, 1, 20] | None = None,
+        drive: Literal["atomic", "ion", "chemical"] | None = None,
+        engines: Range[int, 1, 8] | None = None,
+        armour: Literal["none", "light", "heavy"] | None = None,
+        add: str = "",
+        remove: str = "",
+        like: str | None = None,
+    ) -> None:
+        given = {"hull_size": hull_size, "drive": drive, "engines": engines, "armour": armour}
+        change = Change({key: value for key, value in given.items() if value is not None}, add=add, remove=remove)
+        await reply(interaction, panel(await run(interaction, designs.design, asker(interaction), name, like, change)))
+
+    @app_commands.command(description="Save a design from a file")
+    @app_commands.describe(file="A design in TOML, as the File button gives it")
+    async def upload(self, interaction: Interaction, file: discord.Attachment) -> None:
+        bench = await run(interaction, designs.upload, asker(interaction), await read_upload(file))
+        await reply(interaction, panel(bench))
+        if bench.replaced:
+            words = "It took the place of your design of that name. Here is the old one."
+            await reply(interaction, Message(words, [file_of(bench.replaced)]))
+
+    @app_commands.command(description="Show a design's sheet, with its file")
+    @app_commands.describe(name="One of your designs, or one shared with this server")
+    @app_commands.autocomplete(name=usable_designs)
+    async def show(self, interaction: Interaction, name: str) -> None:
+        bench = await run(interaction, designs.look_up, asker(interaction), name)
+        await reply(interaction, Message(sheet_of(bench), [file_of(bench.survey.design)]))
+
+    @app_commands.command(name="list", description="List your designs, and those shared with this server")
+    async def list_(self, interaction: Interaction) -> None:
+        rows: list[Text] = [
+            bold(saved.design.name)
+            + (" by " + mention(saved.user) if saved.user != interaction.user.id else "")
+            + f": size {saved.design.hull_size}, {_standing(found)}"
+            for saved, found in await run(interaction, designs.listing, asker(interaction))
+        ]
+        await reply(interaction, lines(*rows) or "There is no saved design yet. Make one with /shipyard design.")
+
+    @app_commands.command(description="Post a design, and let everyone on this server use it", extras=PUBLIC)
+    @app_commands.describe(name="One of your designs", withdraw="Make it private again")
+    @app_commands.autocomplete(name=_own_designs)
+    async def share(self, interaction: Interaction, name: str, withdraw: bool = False) -> None:
+        bench = await run(interaction, designs.share, asker(interaction), name, withdraw)
+        if withdraw:
+            await reply(interaction, f"{bench.survey.design.name} is private again. Ships already built keep flying.")
+        else:
+            note = small("Anyone here can now name it as a class in a battle or campaign.")
+            await reply(interaction, lines(sheet_of(bench), note), private=False)
+
+    @app_commands.command(description="Delete one of your designs")
+    @app_commands.describe(name="Which design")
+    @app_commands.autocomplete(name=_own_designs)
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        gone = await run(interaction, designs.delete, asker(interaction), name)
+        await reply(interaction, Message(f"{gone.name} is deleted. This file can bring it back.", [file_of(gone)]))
+
+    @app_commands.command(description="Put a design into this channel's battle, before it starts", extras=PUBLIC)
+    @app_commands.describe(name="The design", replacing="The ship whose place it takes; otherwise your side's first")
+    @app_commands.autocomplete(name=usable_designs, replacing=_lobby_ships)
+    async def field(self, interaction: Interaction, name: str, replacing: str | None = None) -> None:
+        sight, ship = await run(interaction, fielding.field, asker(interaction), name, replacing)
+        warning = mixed_warning([ship.design, *(other.design for other in sight.view.ships.values())])
+        systems = ", ".join(ship.design.weapons + ship.design.defences) or "no weapons or defences"
+        text = lines(
+            bold(f"{ship.tag} now flies as a {ship.class_name}"),
+            f"{sheet.ratings_line(ship.design)}; {systems}",
+            warning and f"⚠ {warning}",
+        )
+        await reply(interaction, text, private=False)
+
+    @app_commands.command(description="Get the prices and figures as a file, or replace them for this server")
+    @app_commands.describe(file="An edited copy; needs Manage Server", reset="Go back to the standard figures")
+    async def figures(
+        self, interaction: Interaction, file: discord.Attachment | None = None, reset: bool = False
+    ) -> None:
+        if file and reset:
+            raise Refusal("Give either a file or reset, not both.")
+        if file or reset:
+            await run(
+                interaction, designs.replace_figures, asker(interaction), await read_upload(file) if file else None
+            )
+            words = f" set this server's shipyard to {'new' if file else 'the standard'} figures."
+            note = small("Battles and campaigns that are already open keep their own.")
+            await reply(interaction, lines(mention(interaction.user.id) + words, note), private=False)
+        else:
+            raw = await run(interaction, designs.read_figures, asker(interaction))
+            words = "The stand-ins are marked. Edit the file and send it back with /shipyard figures."
+            await reply(interaction, Message(words, [File("shipyard.toml", raw)]))
+
+
+def _standing(found: Survey | None) -> str:
+    if not found:
+        return "has equipment that this server's figures lack"
+    return f"{found.price:,} Cr" + f", breaks {len(found.broken)} of the rules" * bool(found.broken)

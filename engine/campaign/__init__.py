@@ -1,0 +1,1 @@
+"""Campaigns: fleets, credits and rounds on a star map, and the battles that come of them."""

@@ -1,0 +1,164 @@
+"""Where enemies meet: the scenario that their ships fight, and what comes back from it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from string import ascii_uppercase
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.battle import Battle
+from engine.campaign.crews import rank
+from engine.campaign.forces import armed, bays_of, stranded, strength, unused, worn
+from engine.campaign.state import Campaign, Order, Sighting, Vessel, View, World
+from engine.classes import ShipClass
+from engine.endings import GRADES
+from engine.reports.words import listing
+from engine.scenarios.format import Scenario, ShipEntry
+from engine.ships import Ship
+from engine.travel.stars import ways_from
+
+# Where each side starts, in the base game's hexes, and which way it faces.
+CORNERS = (((0, 12), "N"), ((0, -12), "S"), ((16, -8), "SW"), ((-16, 8), "NE"), ((16, 8), "NW"), ((-16, -8), "SE"))
+ABREAST = 7
+SPEED = 4
+
+
+class Engagement(Struct, frozen=True):
+    system: str
+    scenario: Scenario
+    plays: dict[str, str]  # the campaign's side for each side of the scenario
+
+
+def engage(campaign: Campaign, system: str) -> Engagement | None:
+    world = campaign.world
+    forces = {side: ships for side in world.playing if (ships := campaign.sides[side].present(system))}
+    if len(forces) < 2 or not any(map(armed, forces.values())):
+        return None
+    classes: dict[str, ShipClass] = {}
+    entries: list[ShipEntry] = []
+    muster = {}
+    for (side, ships), corner, letter in zip(forces.items(), CORNERS, _letters(forces), strict=False):
+        for vessel, entry in zip(ships, _deploy(side, ships, letter, *corner), strict=True):
+            name = unused(vessel.name, (other.name or "" for other in entries), 0)
+            entries.append(replace(entry, name=name, class_name=class_key(vessel, classes)))
+            muster[entry.tag] = side, vessel.name
+    scenario = Scenario(
+        name=f"Battle of {system}, round {world.round}",
+        briefing=(
+            f"{listing(forces)} meet at {system}. Losses, damage and spent ammunition go back to {world.title}. "
+            "A ship that flees and gets clear is saved; one that surrenders is lost."
+        ),
+        rules=world.settings.rules,
+        units="classic",
+        options=world.settings.options,
+        turn_limit=world.settings.battle_turns,
+        classes=classes,
+        ships=tuple(entries),
+    )
+    world.fronts[system], campaign.musters[system] = list(forces), muster
+    return Engagement(system, scenario, {side: side for side in forces})
+
+
+def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:
+    """Adds its class to a scenario's. Two sides may each have a design of the same name."""
+    name, design = vessel.model.name, vessel.model.design
+    known = next((key for key, other in classes.items() if other == design and key.startswith(name[:20])), None)
+    key = known or unused(name, classes, 0)
+    classes[key] = design
+    return key
+
+
+def _letters(sides: Iterable[str]) -> Iterator[str]:
+    """For tags: each side's initial if it is free. M would read as a minute."""
+    free = [letter for letter in ascii_uppercase if letter != "M"]
+    for side in sides:
+        letter = next(each for each in (*side.upper(), *free) if each in free)
+        free.remove(letter)
+        yield letter
+
+
+def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int], facing: str) -> Iterator[ShipEntry]:
+    """In lines abreast, with fighters in whatever bays there are."""
+    tags = [f"{letter}{number}" for number in range(1, len(ships) + 1)]
+    bays = [tag for tag, vessel in zip(tags, ships, strict=True) for _ in range(bays_of(vessel))]
+    placed = 0
+    for tag, vessel in zip(tags, ships, strict=True):
+        entry = ShipEntry(tag=tag, class_name="", side=side, damage=vessel.wear)
+        if vessel.model.design.kind == "fighter" and bays:
+            yield replace(entry, aboard=bays.pop(0))
+            continue
+        line, place = divmod(placed, ABREAST)
+        at = corner[0] + (place + 1) // 2 * (-1) ** place, corner[1] + (line if corner[1] > 0 else -line)
+        placed += 1
+        yield replace(entry, at=at, facing=facing, speed=SPEED if vessel.ship().adf else 0)
+
+
+def settle(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
+    """Brings a finished battle's losses, wear and XP home. Returns the XP that each character has earned."""
+    world, muster = campaign.world, campaign.musters.pop(system)
+    sides = world.fronts.pop(system)
+    plays = {battle.ships[tag].side: side for tag, (side, _) in muster.items()}
+    winner = plays.get(battle.result.winner or "") if battle.result else None
+    earned: Counter[int] = Counter()
+    losses = []
+    for side in sides:
+        view = campaign.view(side)
+        fought = {name: battle.ships[tag] for tag, (owner, name) in muster.items() if owner == side}
+        lost = {name for name, ship in fought.items() if ship.fate in ("destroyed", "surrendered")}
+        view.own.strike(lost)
+        for vessel in view.own.vessels():
+            if vessel.name in fought:
+                vessel.wear = worn(fought[vessel.name])
+                xp = _xp(world, battle, fought[vessel.name], side == winner)
+                _train(view, vessel, xp)
+                earned.update(dict.fromkeys(vessel.officers.values(), xp))
+        if winner and side != winner and not world.chapters:
+            _fall_back(view, system)
+        losses.append(f"{side} lost {listing(name for name in fought if name in lost) or 'no ship'}.")
+    world.tell(f"{battle.title}: {f'{winner} won' if winner else 'nobody won'}. {' '.join(losses)}")
+    if world.chapters:
+        for side, grade in (battle.result.grades if battle.result else {}).items():
+            if side in plays:
+                world.points[plays[side]] += GRADES.index(grade)
+    else:
+        sight(campaign, system, world.playing)
+    return +earned
+
+
+def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
+    if ship.fate == "due" or not battle.result or battle.result.ending == "called off":
+        return 0
+    kills = sum(other.killed_by == ship.tag and other.side != ship.side for other in battle.ships.values())
+    return world.settings.xp_battle + kills * world.settings.xp_kill + won * world.settings.xp_victory
+
+
+def _train(view: View, vessel: Vessel, xp: int) -> None:
+    before = rank(vessel)
+    vessel.xp += xp
+    if rank(vessel) > before:
+        view.tell(f"The crew of {vessel.name} has reached level {rank(vessel)}.")
+
+
+def _fall_back(view: View, system: str) -> None:
+    """Beaten fleets are told to make for the nearest system that their side holds."""
+    held = view.world.held(view.own.name)
+    refuge = next((name for name in ways_from(view.routes(), system) if name in held and name != system), None)
+    for fleet in view.own.fleets:
+        if fleet.system == system:
+            fleet.orders = [Order("jump", refuge)] if refuge and not stranded(fleet.ships) else []
+            fate = f"will fall back to {refuge}" if fleet.orders else "cannot get away as it is, and will fight again"
+            view.tell(f"{fleet.name} {fate}, unless you order otherwise.")
+
+
+def sight(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
+    """These sides learn what is at a system now."""
+    seen = [
+        Sighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))
+        for name, side in campaign.sides.items()
+        if (ships := side.present(system))
+    ]
+    for watcher in watchers:
+        own = campaign.sides[watcher]
+        own.sightings = [old for old in own.sightings if old.system != system]
+        own.sightings += [new for new in seen if new.side != watcher]

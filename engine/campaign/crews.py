@@ -1,0 +1,70 @@
+"""What a ship's people bring to a battle or a jump: its own crew's experience, or the characters aboard."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from engine.battle import Battle
+from engine.campaign.state import Campaign, Fleet, Side, Vessel
+from engine.characters.character import Character
+from engine.characters.crews import crew_for, station_named
+from engine.characters.skills import cost
+from engine.characters.tables import TABLES
+from engine.refusal import Refusal
+from engine.tables import standard_tables
+from engine.travel.jumps import Astrogator
+
+Characters = Mapping[int, Character]
+
+# What a seasoned crew adds to, and the subskill whose rate it earns for each level.
+VETERANS = {
+    "evasion": "evasion",
+    "forward": "forward accuracy",
+    "repair": "damage control",
+    "stress": "stress analysis",
+}
+
+
+def rank(vessel: Vessel) -> int:
+    """The level of piloting that the crew's XP would buy."""
+    return sum(cost("piloting", 0, level, "") <= vessel.xp for level in range(1, TABLES.highest_level + 1))
+
+
+def officers(vessel: Vessel, characters: Characters) -> dict[str, Character]:
+    """By station. A character who has been deleted is no longer aboard."""
+    return {station: characters[number] for station, number in vessel.officers.items() if number in characters}
+
+
+def man(campaign: Campaign, system: str, characters: Characters, battle: Battle) -> None:
+    """Crews the ships of a battle that is about to begin. A ship's own crew fills the stations left empty."""
+    vessels = {(name, vessel.name): vessel for name, side in campaign.sides.items() for vessel in side.vessels()}
+    for tag, known_as in campaign.musters[system].items():
+        ship, vessel = battle.ships[tag], vessels[known_as]
+        own = {figure: rank(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
+        ship.crew = replace(ship.crew, **own)
+        for station, character in officers(vessel, characters).items():
+            # A character may have lost the skill since they came aboard.
+            with suppress(Refusal):
+                ship.crew = crew_for(ship, battle.tables, {station: character})
+
+
+def post(side: Side, vessel: Vessel, typed: str, number: int | None, characters: Characters) -> str:
+    """Moves a character to a station, or with None leaves it empty. Returns the station."""
+    ship, tables = replace(vessel.ship(), tag=vessel.name), standard_tables()
+    station = station_named(typed, ship, tables)
+    vessel.officers.pop(station, None)
+    if number is not None:
+        crew_for(ship, tables, {station: characters[number]})
+        for other in side.vessels():
+            other.officers = {held: who for held, who in other.officers.items() if who != number}
+        vessel.officers[station] = number
+    return station
+
+
+def astrogator(side: Side, fleet: Fleet, characters: Characters) -> Astrogator:
+    """Ships that jump together share their best astrogator, and one roll."""
+    aboard = (officers(vessel, characters).get("astrogator") for vessel in fleet.ships)
+    found = [Astrogator(each.level("astrogation"), each.abilities["LOG"]) for each in aboard if each]
+    found = [each for each in found if each.level]
+    return max([Astrogator(side.astrogator), *found], key=lambda each: 20 * each.level + (each.logic or 50))

@@ -1,0 +1,139 @@
+"""Repairs, ammunition and new ships."""
+
+from msgspec.structs import replace
+
+from engine.campaign.forces import berth, christen
+from engine.campaign.state import Build, Fleet, Model, Vessel, View, World
+from engine.refusal import Refusal
+from engine.shipyard.catalogue import Yard
+from engine.shipyard.survey import yard_fault
+
+
+def yard_at(view: View, system: str) -> Yard | None:
+    """Only its holder may use a yard."""
+    grade = view.world.stars.systems[system].yard
+    return view.world.catalogue.yards[grade] if grade and view.world.holders.get(system) == view.own.name else None
+
+
+def broken_systems(vessel: Vessel) -> list[str]:
+    """The drive and the steering count once each, however much they have lost."""
+    ship, design = vessel.ship(), vessel.model.design
+    return [*["ADF"] * (ship.adf < design.adf), *["MR"] * (ship.mr < design.mr), *vessel.wear.out]
+
+
+def hull_lost(vessel: Vessel) -> int:
+    return vessel.model.design.hull - (vessel.wear.hull or vessel.model.design.hull)
+
+
+def rounds_short(vessel: Vessel) -> dict[str, int]:
+    ship, short = vessel.ship(), dict[str, int]()
+    for system in (*ship.weapons, *ship.defences.values()):
+        if missing := (system.full or 0) - (system.rounds or 0):
+            short[system.code] = short.get(system.code, 0) + missing
+    return short
+
+
+def yard_days(vessel: Vessel, yard: Yard) -> int:
+    """A day for each system, and then the hull at the yard's rate."""
+    return len(broken_systems(vessel)) + -(-hull_lost(vessel) // yard.repairs)
+
+
+def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
+    mended = broken_systems(vessel)[:days]
+    wear, full = vessel.wear, vessel.model.design.hull
+    hull = full - hull_lost(vessel) + (days - len(mended)) * hull_a_day
+    vessel.wear = replace(
+        wear,
+        hull=hull if hull < full else None,
+        adf=None if "ADF" in mended else wear.adf,
+        mr=None if "MR" in mended else wear.mr,
+        out=wear.out[sum(system not in ("ADF", "MR") for system in mended) :],
+    )
+
+
+def repair(view: View, fleet: Fleet) -> bool:
+    """A round's work. False if there is more to do. Away from a yard the crews mend systems, but not hulls."""
+    world, yard = view.world, fleet.system and yard_at(view, fleet.system)
+    if not yard:
+        for vessel in fleet.ships:
+            mend(vessel, world.settings.round_days, 0)
+        done = not any(map(broken_systems, fleet.ships))
+        hulls = " Its hulls need one of your yards." * any(map(hull_lost, fleet.ships))
+        view.tell(f"The crews of {fleet.name} {'have mended' if done else 'are mending'} its systems.{hulls}")
+        return done
+    days = [min(world.settings.round_days, yard_days(vessel, yard)) for vessel in fleet.ships]
+    _pay(view, sum(days) * world.catalogue.travel.yard_day_price, f"Repairs to {fleet.name}")
+    for vessel, spent in zip(fleet.ships, days, strict=True):
+        mend(vessel, spent, yard.repairs)
+    done = not any(yard_days(vessel, yard) for vessel in fleet.ships)
+    view.tell(f"{fleet.name} is {'repaired' if done else 'still under repair'} at {fleet.at}.")
+    return done
+
+
+def supply_price(world: World, vessel: Vessel) -> int:
+    rounds = {code: item.round.price for code, item in world.catalogue.items.items() if item.round}
+    return sum(rounds[code] * missing for code, missing in rounds_short(vessel).items())
+
+
+def resupply(view: View, fleet: Fleet) -> None:
+    """Ship by ship, as far as the credits go."""
+    if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
+        raise Refusal("Ammunition is to be had only in a system that you hold.")
+    spent, short = 0, 0
+    for vessel in fleet.ships:
+        price = supply_price(view.world, vessel)
+        if price and spent + price > view.own.credits:
+            short += 1
+        else:
+            spent += price
+            vessel.wear = replace(vessel.wear, rounds={})
+    view.book(-spent, f"Ammunition for {fleet.name}")
+    view.tell(
+        f"{fleet.name} is resupplied" + (f", but the credits ran out for {short} of its ships." if short else ".")
+    )
+
+
+def build_price(view: View, model: Model, system: str) -> int:
+    """A refusal if it cannot be built there."""
+    world, yard, size = view.world, yard_at(view, system), model.design.hull_size
+    if not yard:
+        yours = ", ".join(world.yards(view.own.name))
+        raise Refusal(f"You have no yard at {system}. " + (f"Yours are at {yours}." if yours else "Take one first."))
+    if fault := yard_fault(str(world.stars.systems[system].yard), yard, size, model.starship):
+        raise Refusal(f"The yard at {system} cannot build a {model.name}. {fault}")
+    if sum(build.system == system for build in view.own.builds) >= world.settings.slips:
+        raise Refusal(f"The yard at {system} builds {world.settings.slips} ships at a time, and is full.")
+    return max(0, model.price + size * (yard.price - world.catalogue.yards["I"].price))
+
+
+def build_rounds(world: World, model: Model) -> int:
+    days = world.settings.build_days
+    return world.rounds_for(model.design.hull_size * (world.catalogue.building.days_per_size if days is None else days))
+
+
+def lay_down(view: View, model: Model, system: str, name: str | None) -> Build:
+    """It is paid for at once, so that later orders see what is left."""
+    price, vessel, now = build_price(view, model, system), christen(view.own, model, name), view.world.round
+    _pay(view, price, f"Building {vessel.name}")
+    view.own.builds.append(Build(system, vessel, price, now, now + build_rounds(view.world, model) - 1))
+    return view.own.builds[-1]
+
+
+def cancel(view: View, build: Build) -> None:
+    if build.ordered < view.world.round:
+        raise Refusal(f"Work on {build.vessel.name} has begun, so it cannot be cancelled.")
+    view.own.builds.remove(build)
+    view.book(build.price, f"Cancelled {build.vessel.name}")
+
+
+def launch(view: View) -> None:
+    for build in [build for build in view.own.builds if build.due <= view.world.round]:
+        view.own.builds.remove(build)
+        fleet = berth(view.own, build.vessel, build.system)
+        view.tell(f"{build.vessel.name} is finished at {build.system}, and joins {fleet.name}.")
+
+
+def _pay(view: View, price: int, what: str) -> None:
+    if price > max(0, view.own.credits):
+        raise Refusal(f"{what} would cost {price:,} Cr, and there are {view.own.credits:,}.")
+    view.book(-price, what)

@@ -1,0 +1,224 @@
+"""What a GM may change by hand."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from engine.campaign.forces import Designs, berth, christen, fleet_named, model_named, vessel_named, worn
+from engine.campaign.format import Settings
+from engine.campaign.library import checked
+from engine.campaign.state import Campaign, Side, Vessel
+from engine.characters.character import within
+from engine.reading import fold, pick, plain
+from engine.refusal import Refusal, quote
+from engine.shipyard.changes import read_number
+from engine.shipyard.design import split_list
+from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, System, chart
+from engine.wear import Wear
+
+MOST_CREDITS = 10**12
+
+
+class Request(NamedTuple):
+    campaign: Campaign
+    side: Side
+    target: str
+    value: str
+    designs: Designs
+
+    def system(self) -> System:
+        stars = self.campaign.world.stars
+        return stars.systems[stars.named(self.target)]
+
+    def number(self, what: str, now: int, least: int, most: int) -> int:
+        """With a sign, it is a change to what there is now."""
+        typed = read_number(self.value, what)
+        return within(now + typed if plain(self.value).strip()[0] in "+-" else typed, least, most, f"The {what}")
+
+    def not_fighting(self, ships: list[Vessel]) -> None:
+        fighting = {name for muster in self.campaign.musters.values() for name in muster.values()}
+        if any((self.side.name, vessel.name) in fighting for vessel in ships):
+            raise Refusal("That is in a battle now. Use /gm edit in its thread, or wait for the battle to end.")
+
+
+class Edit(NamedTuple):
+    """`needs` are the options that it takes. A secret edit shows or changes what only its side knows."""
+
+    apply: Callable[[Request], str]
+    needs: tuple[str, ...]
+    example: str
+    secret: bool = False
+
+
+def _credits(asked: Request) -> str:
+    side = asked.side
+    change = asked.number("credits", side.credits, -MOST_CREDITS, MOST_CREDITS) - side.credits
+    side.book(asked.campaign.world.round, change, "The GM's adjustment")
+    return f"made {side.name}'s credits {' '.join(asked.value.split())}"
+
+
+def _astrogator(asked: Request) -> str:
+    asked.side.astrogator = asked.number("level", asked.side.astrogator, 1, 6)
+    return f"gave {asked.side.name} astrogators of level {asked.side.astrogator}"
+
+
+def _points(asked: Request) -> str:
+    points, side = asked.campaign.world.points, asked.side.name
+    if not points:
+        raise Refusal("Only a series has points.")
+    points[side] = asked.number("points", points[side], 0, 1000)
+    return f"set {side}'s points to {points[side]}"
+
+
+def _holder(asked: Request) -> str:
+    world, name = asked.campaign.world, asked.system().name
+    holder = pick(asked.value, {"nobody": None, "none": None} | {side: side for side in world.playing}, "side called")
+    world.holders.pop(name, None)
+    world.holders |= {name: holder} if holder else {}
+    return f"gave {name} to {holder or 'nobody'}"
+
+
+def _income(asked: Request) -> str:
+    old = asked.system()
+    new = asked.campaign.world.stars.systems[old.name] = replace(
+        old, income=asked.number("income", old.income, 0, 10**9)
+    )
+    return f"set the income of {old.name} to {new.income:,} Cr"
+
+
+def _yard(asked: Request) -> str:
+    world, old = asked.campaign.world, asked.system()
+    grades: dict[str, str | None] = {"none": None, **{grade: grade for grade in world.catalogue.yards}}
+    grade = pick(asked.value, grades, "class of yard called")
+    world.stars.systems[old.name] = replace(old, yard=grade)
+    return f"gave {old.name} " + (f"a class {grade} yard" if grade else "no yard")
+
+
+def _add_system(asked: Request) -> str:
+    stars, figures = asked.campaign.world.stars, split_list(asked.value)
+    if len(figures) != 2 or len(stars.systems) >= MOST_SYSTEMS:
+        raise Refusal(f"Give its place as x, y. A map holds at most {MOST_SYSTEMS} systems.")
+    x, y = (within(read_number(figure, "place"), -300, 300, "A coordinate") for figure in figures)
+    *_, new = chart(MapFile(systems=(*stars.systems.values(), System(asked.target, (x, y))))).systems.values()
+    stars.systems[new.name], stars.routes[new.name] = new, {}
+    return f"put {new.name} on the map"
+
+
+def _add_route(asked: Request) -> str:
+    stars = asked.campaign.world.stars
+    stars.link(Route((asked.target, asked.value)))
+    return f"charted a route between {asked.system().name} and {stars.named(asked.value)}"
+
+
+def _cut_route(asked: Request) -> str:
+    stars = asked.campaign.world.stars
+    one, other = asked.system().name, stars.named(asked.value)
+    if not any([stars.routes[one].pop(other, None), stars.routes[other].pop(one, None)]):
+        raise Refusal(f"No public route joins {one} and {other}.")
+    return f"closed the route between {one} and {other}"
+
+
+def _move_fleet(asked: Request) -> str:
+    fleet = fleet_named(asked.side, asked.target)
+    asked.not_fighting(fleet.ships)
+    fleet.at = asked.campaign.world.stars.named(asked.value)
+    fleet.voyage, fleet.deep, fleet.lost, fleet.orders = None, None, False, []
+    return f"moved {fleet.name} to {fleet.at}"
+
+
+def _add_ship(asked: Request) -> str:
+    class_name, *name = re.split(r" (?:named|called) ", asked.value, maxsplit=1)
+    model = model_named(asked.campaign.world, class_name, asked.designs)
+    vessel = christen(asked.side, model, name[0] if name else None)
+    fleet = berth(asked.side, vessel, asked.system().name)
+    return f"added {vessel.name} to {fleet.name} at {fleet.at}"
+
+
+def _remove(asked: Request) -> str:
+    side = asked.side
+    things = {vessel.name: [vessel] for vessel in side.vessels()} | {fleet.name: fleet.ships for fleet in side.fleets}
+    ships = pick(asked.target, things, "ship or fleet called")
+    asked.not_fighting(ships)
+    names = [vessel.name for vessel in ships]
+    side.strike(set(names))
+    return f"removed {', '.join(names)}"
+
+
+def _ship(asked: Request) -> str:
+    vessel = vessel_named(asked.side.vessels(), asked.target)
+    asked.not_fighting([vessel])
+    for part in split_list(asked.value):
+        words = part.strip()
+        if fold(words) == "new":
+            vessel.wear = Wear()
+        elif out := re.fullmatch(r"(\w+) out", words, re.IGNORECASE):
+            vessel.wear = replace(vessel.wear, out=(*vessel.wear.out, out[1]))
+        elif figure := re.fullmatch(r"([a-z]+) ?([0-9]{1,4})", words.lower()):
+            _set_figure(vessel, figure[1], int(figure[2]))
+        else:
+            raise Refusal(f"I cannot read {quote(words)}. Write, for instance: hull 20, ADF 2, T 1, LB out, xp 10.")
+        vessel.wear = worn(vessel.ship())
+    return f"changed {vessel.name}: {' '.join(asked.value.split())}"
+
+
+def _set_figure(vessel: Vessel, name: str, value: int) -> None:
+    if name == "xp":
+        vessel.xp = value
+    elif name in ("hull", "adf", "mr"):
+        vessel.wear = replace(vessel.wear, **{name: within(value, name == "hull", 1000, f"The {name}")})
+    else:
+        vessel.wear = replace(vessel.wear, rounds=vessel.wear.rounds | {name.upper(): value})
+
+
+def _setting(asked: Request) -> str:
+    world = asked.campaign.world
+    key = pick(asked.target, {name: name for name in Settings.__struct_fields__}, "setting called")
+    text = plain(asked.value).strip().casefold()
+    value: object = {"yes": True, "no": False, "none": None}.get(text, text)
+    if key == "options":
+        value = split_list(text) if value else []
+    try:
+        settings = msgspec.convert(asdict(world.settings) | {key: value}, Settings, strict=False)
+    except msgspec.ValidationError:
+        now = getattr(world.settings, key)
+        raise Refusal(
+            f"{quote(asked.value)} is out of range for {key}, or of the wrong kind. It is {now} now."
+        ) from None
+    world.settings = checked(settings)
+    return f"set {key} to {text}"
+
+
+EDITS = {
+    "credits": Edit(_credits, ("side", "value"), "+50000, -50000 or a new balance"),
+    "astrogators": Edit(_astrogator, ("side", "value"), "a level from 1 to 6"),
+    "points": Edit(_points, ("side", "value"), "+1, -1 or a new score"),
+    "holder": Edit(_holder, ("target", "value"), "a system, and a side or nobody"),
+    "income": Edit(_income, ("target", "value"), "a system, and credits a round"),
+    "yard": Edit(_yard, ("target", "value"), "a system, and I, II, III or none"),
+    "add system": Edit(_add_system, ("target", "value"), "a name, and its place: 12, 30"),
+    "add route": Edit(_add_route, ("target", "value"), "two systems"),
+    "cut route": Edit(_cut_route, ("target", "value"), "two systems"),
+    "move fleet": Edit(_move_fleet, ("side", "target", "value"), "a fleet, and a system", secret=True),
+    "add ship": Edit(_add_ship, ("side", "target", "value"), "a system, and a class: frigate named Pelor", secret=True),
+    "remove": Edit(_remove, ("side", "target"), "a ship or a fleet", secret=True),
+    "ship": Edit(_ship, ("side", "target", "value"), "a ship, and: hull 20, T 1, LB out, xp 10, or new", secret=True),
+    "setting": Edit(_setting, ("target", "value"), "a setting such as rounds or g, and its value"),
+}
+
+
+def edit(campaign: Campaign, what: str, side: str | None, target: str, value: str, designs: Designs) -> str:
+    """Returns what was done, in words. After a refusal the campaign must be thrown away."""
+    kind = EDITS[what]
+    given = tuple(
+        name for name, typed in (("side", side), ("target", target), ("value", value)) if typed and typed.strip()
+    )
+    if given != kind.needs:
+        raise Refusal(f"For {what}, give just {' and '.join(kind.needs)}: {kind.example}.")
+    view = campaign.view(side)
+    done = kind.apply(Request(campaign, view.own, target, value, designs))
+    if kind.secret:
+        view.tell(f"The GM {done}.")
+    return done

@@ -1,0 +1,140 @@
+"""Classes that can be built, and the naming, grouping and weighing of ships."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+from math import sqrt
+
+from msgspec.structs import replace
+
+from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
+from engine.campaign.state import Fleet, Model, Side, Vessel, World
+from engine.classes import ShipClass, standard_classes
+from engine.reading import fold, pick
+from engine.refusal import Refusal
+from engine.ships import Ship
+from engine.shipyard.catalogue import Catalogue
+from engine.shipyard.design import LONGEST_NAME, Design, tidy_name
+from engine.shipyard.stock import stock_price
+from engine.shipyard.survey import survey
+from engine.tables import standard_tables
+from engine.wear import Wear, wear_of
+
+Designs = Mapping[str, Design]
+
+
+def stock_model(name: str, design: ShipClass, catalogue: Catalogue) -> Model:
+    starship = design.kind in ("scout", "ship") and catalogue.drives[design.drive].jumps
+    return Model(name, design, stock_price(design, catalogue), starship, catalogue.hull(design.hull_size).engines)
+
+
+def class_names(world: World, designs: Designs, stock: bool) -> list[str]:
+    return list(dict.fromkeys([*designs, *world.classes, *(standard_classes() if stock else ())]))
+
+
+def model_named(world: World, typed: str, designs: Designs, stock: bool = True) -> Model:
+    """One of the campaign's own classes, a saved design or a stock class."""
+    names = {name: name for name in class_names(world, designs, stock)}
+    name = pick(
+        typed, names | {f"{name}s": name for name in names if f"{name}s" not in names}, "class to be had called"
+    )
+    if name in world.classes or name not in designs:
+        return stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
+    found = survey(replace(designs[name], yard="I"), world.catalogue)
+    found.require_sound()
+    return Model(name, found.ship, found.price, found.starship, found.ship.engines)
+
+
+def unused(wanted: str, taken: Iterable[str], first: int = 1) -> str:
+    """The name, with a number if it needs one to be new. From a `first` of 1 it always has one."""
+    folded = set(map(fold, taken))
+    numbered = (f"{wanted[: LONGEST_NAME - 4].strip()} {number}" if number else wanted for number in count(first))
+    return next(name for name in numbered if fold(name) not in folded and not (first == 0 and name.endswith(" 1")))
+
+
+def christen(side: Side, model: Model, typed: str | None) -> Vessel:
+    """A new ship, which the caller puts in a fleet or a yard."""
+    taken = [vessel.name for vessel in (*side.vessels(), *(build.vessel for build in side.builds))]
+    if len(taken) >= MOST_SHIPS:
+        raise Refusal(f"A side has at most {MOST_SHIPS} ships, counting those being built.")
+    if typed is None:
+        return Vessel(unused(model.name[0].upper() + model.name[1:], taken), model)
+    name = tidy_name(typed, "ship")
+    if fold(name) in map(fold, taken):
+        raise Refusal(f"{side.name} already has a ship called {name}. Choose another name.")
+    return Vessel(name, model)
+
+
+def new_fleet(side: Side, typed: str, at: str) -> Fleet:
+    name = tidy_name(typed, "fleet")
+    if fold(name) in ("all", *(fold(fleet.name) for fleet in side.fleets)):
+        raise Refusal(f"The name {name} is taken. Choose another for the fleet.")
+    if len(side.fleets) >= MOST_FLEETS:
+        raise Refusal(f"A side has at most {MOST_FLEETS} fleets. Join some together first.")
+    side.fleets.append(Fleet(name, [], at))
+    return side.fleets[-1]
+
+
+def berth(side: Side, vessel: Vessel, system: str) -> Fleet:
+    """Puts a new ship in a fleet that is staying at the system, and that it will not hold back."""
+    for fleet in side.fleets:
+        if fleet.system == system and not fleet.orders and bool(stranded(fleet.ships)) != vessel.model.starship:
+            break
+    else:
+        name = f"{system[: LONGEST_NAME - 6]} {'Group' if vessel.model.starship else 'Guard'}"
+        side.fleets.append(fleet := Fleet(unused(name, (each.name for each in side.fleets), 0), [], system))
+    fleet.ships.append(vessel)
+    return fleet
+
+
+def fleet_named(side: Side, typed: str) -> Fleet:
+    return side.fleets[pick(typed, {fleet.name: place for place, fleet in enumerate(side.fleets)}, "fleet called")]
+
+
+def vessel_named(vessels: Iterable[Vessel], typed: str) -> Vessel:
+    return pick(typed, {vessel.name: vessel for vessel in vessels}, "ship called")
+
+
+def bays_of(vessel: Vessel) -> int:
+    return 0 if vessel.model.design.kind == "fighter" else vessel.model.design.bays
+
+
+def stranded(ships: list[Vessel]) -> list[Vessel]:
+    """The ships that could not go along on a jump: those with no star drive that works, and no bay to ride in."""
+    able = [vessel for vessel in ships if vessel.model.starship and vessel.ship().adf > 0]
+    bays, left = sum(map(bays_of, able)), []
+    for vessel in ships:
+        if vessel not in able:
+            if vessel.model.design.kind == "fighter" and bays:
+                bays -= 1
+            else:
+                left.append(vessel)
+    return left
+
+
+def worn(ship: Ship) -> Wear:
+    """Only what differs from new. Fires are put out once the shooting stops."""
+    wear, design = wear_of(ship), ship.design
+    spent = {system.code for system in (*ship.weapons, *ship.defences.values()) if system.rounds != system.full}
+    return Wear(
+        hull=ship.hull if ship.hull < design.hull else None,
+        adf=ship.adf if ship.adf < design.adf else None,
+        mr=ship.mr if ship.mr < design.mr else None,
+        rounds={code: left for code, left in wear.rounds.items() if code in spent},
+        out=tuple(system for system in wear.out if system != "fire"),
+    )
+
+
+def armed(ships: Iterable[Vessel]) -> bool:
+    return any(vessel.model.design.weapons for vessel in ships)
+
+
+def strength(ships: Iterable[Vessel]) -> int:
+    """A rough measure of a force, from the hull and the weapons that each ship has left."""
+    weapons, total = standard_tables().weapons, 0.0
+    for ship in map(Vessel.ship, ships):
+        working = [gun for gun in ship.weapons if not gun.out]
+        shares = [1 if gun.rounds is None else min(gun.rounds, 4) / 6 for gun in working]
+        total += sqrt(
+            ship.hull * sum(weapons[gun.code].damage.average * s for gun, s in zip(working, shares, strict=True))
+        )
+    return round(total)

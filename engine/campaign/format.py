@@ -1,0 +1,103 @@
+"""What a campaign file may hold."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from engine.classes import ShipClass
+from engine.shipyard.catalogue import Credits
+from engine.tables import Count, Figures
+from engine.travel.stars import MOST_SYSTEMS, MapFile
+from engine.wear import Wear
+
+MOST_SIDES = 6
+MOST_SHIPS = 60  # for each side
+MOST_FLEETS = 20
+MOST_ROUNDS = 500
+
+Level = Annotated[int, Meta(ge=1, le=6)]
+Systems = Annotated[tuple[str, ...], Meta(max_length=MOST_SYSTEMS)]
+
+
+class Settings(Figures, frozen=True):
+    rules: str = "vector"
+    options: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 30
+    round_days: Annotated[int, Meta(ge=1, le=400)] = 12
+    year: Annotated[int, Meta(ge=0, le=9999)] = 61
+    g: Annotated[float, Meta(ge=0.1, le=28.3)] = 1
+    build_days: Count | None = None  # for each hull size, in place of the shipyard's figure
+    probe_days: Count | None = None  # for each light-year, in place of a year
+    slips: Annotated[int, Meta(ge=0, le=20)] = 3  # ships that a yard builds at once
+    stock_builds: bool = True
+    keep_damage: bool = False  # between the chapters of a series (D20)
+    battle_turns: Annotated[int, Meta(ge=1, le=500)] = 30
+    xp_battle: Count = 3
+    xp_kill: Count = 2
+    xp_victory: Count = 2
+
+
+class SideEntry(Figures, frozen=True):
+    name: str
+    credits: Credits = 0
+    holds: Systems = ()
+    astrogator: Level = 4
+
+
+class ShipEntry(Figures, frozen=True, kw_only=True):
+    name: str | None = None
+    class_name: str = field(name="class")
+    count: Annotated[int, Meta(ge=1, le=MOST_SHIPS)] = 1
+    damage: Wear = Wear()
+    xp: Count = 0
+
+
+class FleetEntry(Figures, frozen=True):
+    side: str
+    name: str
+    at: str
+    ships: Annotated[tuple[ShipEntry, ...], Meta(min_length=1, max_length=MOST_SHIPS)]
+
+
+class ProbeEntry(Figures, frozen=True):
+    """One that was sent before the campaign began."""
+
+    side: str
+    between: tuple[str, str]
+    answers: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]  # the round
+
+
+class Goal(Figures, frozen=True):
+    """A side wins if all that is given here holds as a round ends. With no side, it is open to any."""
+
+    side: str | None = None
+    hold: Systems = ()
+    systems: Count = 0
+    credits: Credits = 0
+    from_round: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 1
+
+    def __post_init__(self) -> None:
+        if not (self.hold or self.systems or self.credits):
+            raise ValueError("a victory needs hold, systems or credits")
+
+
+class Chapter(Figures, frozen=True):
+    scenario: str
+    at: str
+    plays: dict[str, str] = {}  # the campaign's side for a side of the scenario, if their names differ
+    carry: Annotated[tuple[str, ...], Meta(max_length=MOST_SIDES)] = ()  # sides that bring what they have left
+
+
+class CampaignFile(MapFile, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    name: Annotated[str, Meta(min_length=1, max_length=60)] = "Campaign"
+    briefing: Annotated[str, Meta(max_length=1200)] = ""
+    settings: Settings = Settings()
+    sides: Annotated[tuple[SideEntry, ...], Meta(max_length=MOST_SIDES)] = field(name="side", default=())
+    fleets: Annotated[tuple[FleetEntry, ...], Meta(max_length=MOST_SIDES * MOST_FLEETS)] = field(
+        name="fleet", default=()
+    )
+    probes: Annotated[tuple[ProbeEntry, ...], Meta(max_length=50)] = field(name="probe", default=())
+    classes: Annotated[dict[str, ShipClass], Meta(max_length=50)] = field(name="class", default_factory=dict)
+    victory: Annotated[tuple[Goal, ...], Meta(max_length=20)] = ()
+    chapters: Annotated[tuple[Chapter, ...], Meta(max_length=20)] = field(name="chapter", default=())

@@ -1,0 +1,138 @@
+"""The ready campaigns, and setting up any campaign from its file."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+import data
+from engine.campaign.forces import Designs, christen, model_named, new_fleet, worn
+from engine.campaign.format import CampaignFile, Chapter, FleetEntry, Goal, Settings, ShipEntry, SideEntry
+from engine.campaign.series import scenario_of
+from engine.campaign.state import Campaign, Probe, Side, World
+from engine.reading import fold, pick, read_toml
+from engine.refusal import Refusal
+from engine.rules.registry import rules_for
+from engine.shipyard.catalogue import Catalogue
+from engine.shipyard.design import tidy_name
+from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
+
+DEFAULT = "frontier-war"
+
+
+def read_campaign(raw: bytes) -> CampaignFile:
+    return read_toml(raw, CampaignFile, "campaign file")
+
+
+@cache
+def ready_campaigns() -> dict[str, CampaignFile]:
+    names = sorted(data.names("campaigns"), key=lambda name: name != DEFAULT)
+    return {name: read_campaign(data.read(f"campaigns/{name}.toml")) for name in names}
+
+
+def checked(settings: Settings) -> Settings:
+    rules = rules_for(settings.rules, settings.options)
+    return replace(settings, rules=rules.name)
+
+
+def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Designs) -> Campaign:
+    if not (file.systems or file.sides):
+        raise Refusal("The campaign file has no [[system]] and no [[side]]. Give it a map, or sides, or both.")
+    frontier = frontier_file()
+    routes = file.routes if file.systems else frontier.routes + file.routes
+    stars = chart(MapFile(systems=file.systems or frontier.systems, routes=routes))
+    if not file.sides:
+        file = _with_two_sides(file, stars)
+    sides = _sides(file)
+    world = World(
+        title=" ".join(file.name.split()) or "Campaign",
+        briefing=file.briefing,
+        settings=checked(file.settings),
+        catalogue=catalogue,
+        stars=stars,
+        classes={tidy_name(name, "class"): design for name, design in file.classes.items()},
+        sides=list(sides),
+    )
+    for entry, side in zip(file.sides, sides.values(), strict=True):
+        side.book(0, entry.credits, "Opening balance")
+        for system in map(stars.named, entry.holds):
+            if world.holders.setdefault(system, side.name) != side.name:
+                raise Refusal(f"{world.holders[system]} and {side.name} both hold {system}. Give it to one.")
+    campaign = Campaign(secret=secret, world=world, sides=sides)
+    for fleet in file.fleets:
+        _add_fleet(campaign, fleet, designs)
+    for probe in file.probes:
+        origin, to = map(stars.named, probe.between)
+        sides[side_named(world, probe.side)].probes.append(Probe(origin, to, probe.answers))
+    world.victory = tuple(_goal(world, goal) for goal in file.victory)
+    world.chapters = tuple(_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
+    _check_start(campaign)
+    return campaign
+
+
+def side_named(world: World, typed: str) -> str:
+    return pick(typed, {side: side for side in world.sides}, "side called")
+
+
+def _sides(file: CampaignFile) -> dict[str, Side]:
+    names = [tidy_name(entry.name, "side") for entry in file.sides]
+    if len(names) < 2 or len(set(map(fold, names))) < len(names):
+        raise Refusal("A campaign needs at least two [[side]] entries, each with its own name.")
+    return {name: Side(name, entry.astrogator) for name, entry in zip(names, file.sides, strict=True)}
+
+
+def _with_two_sides(file: CampaignFile, stars: Stars) -> CampaignFile:
+    """For a bare map: equal sides at the ends of its longest way, each with a yard, out to take the other's home."""
+    ways = [(origin, way) for origin in stars.systems for way in ways_from(stars.routes, origin).values()]
+    origin, way = max(ways, key=lambda found: len(found[1]))
+    if file.fleets or not way:
+        raise Refusal("A file with no [[side]] is a bare map. It needs at least one [[route]], and can have no fleets.")
+    homes = {"UPF": origin, "Sathar": way[-1]}
+    for home in homes.values():
+        stars.systems[home] = replace(stars.systems[home], yard=stars.systems[home].yard or "I")
+    ships = (ShipEntry(class_name="destroyer"), ShipEntry(class_name="frigate", count=2))
+    conquest = (Goal(hold=tuple(homes.values())),)
+    return replace(
+        file,
+        sides=tuple(SideEntry(side, 2_000_000, (home,)) for side, home in homes.items()),
+        fleets=tuple(FleetEntry(side, "First", home, ships) for side, home in homes.items()),
+        victory=file.victory or conquest,
+    )
+
+
+def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
+    world = campaign.world
+    side = campaign.sides[side_named(world, entry.side)]
+    fleet = new_fleet(side, entry.name, world.stars.named(entry.at))
+    for ship in entry.ships:
+        model = model_named(world, ship.class_name, designs)
+        for _ in range(ship.count):
+            vessel = replace(christen(side, model, ship.name), wear=ship.damage, xp=ship.xp)
+            vessel.wear = worn(vessel.ship())
+            fleet.ships.append(vessel)
+
+
+def _goal(world: World, goal: Goal) -> Goal:
+    if goal.systems > len(world.stars.systems):
+        raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
+    side = None if goal.side is None else side_named(world, goal.side)
+    return replace(goal, side=side, hold=tuple(map(world.stars.named, goal.hold)))
+
+
+def _chapter(world: World, chapter: Chapter, place: int) -> Chapter:
+    own = {side: side for side in scenario_of(chapter).sides}
+    named = {pick(side, own, f"side in {chapter.scenario} called"): player for side, player in chapter.plays.items()}
+    plays = {side: side_named(world, named.get(side, side)) for side in own}
+    carry = tuple(side_named(world, side) for side in chapter.carry)
+    if set(plays.values()) != set(world.sides) or len(world.sides) != 2:
+        raise Refusal(f"A series has two sides, and both must play in chapter {place + 1}.")
+    world.points = dict.fromkeys(world.sides, 0)
+    return Chapter(chapter.scenario, world.stars.named(chapter.at), plays, carry)
+
+
+def _check_start(campaign: Campaign) -> None:
+    world = campaign.world
+    if world.chapters and world.victory:
+        raise Refusal("A series is won on points. Take out its [[victory]] entries.")
+    for name, side in campaign.sides.items():
+        if not (world.chapters or side.fleets or world.yards(name)):
+            raise Refusal(f"{name} starts with no fleet and no yard. Give it a [[fleet]].")

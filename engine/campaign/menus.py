@@ -1,0 +1,87 @@
+"""The orders that are open to a side now, each as the text that gives it, for those who would rather pick than type."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.campaign import dockyard, voyages
+from engine.campaign.crews import Characters
+from engine.campaign.forces import Designs, class_names, model_named, stranded
+from engine.campaign.state import Fleet, Order, View
+from engine.campaign.words import steps
+from engine.refusal import Refusal
+from engine.reports.words import count
+from engine.travel.stars import light_years, ways_from
+
+
+class Option(NamedTuple):
+    label: str
+    about: str
+    sheet: str
+
+
+def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[Option]:
+    """The likeliest first."""
+
+    def option(label: str, text: str, *orders: Order) -> Option:
+        about = "; ".join(steps(view, replace(fleet, orders=list(orders)), characters))
+        return Option(label, about.rpartition(": ")[2] if len(orders) == 1 else "", f"{fleet.name}: {text}")
+
+    yield option("Hold", "hold")
+    hurt = any(dockyard.hull_lost(vessel) or dockyard.broken_systems(vessel) for vessel in fleet.ships)
+    short = any(map(dockyard.rounds_short, fleet.ships))
+    if hurt and short:
+        yield option("Repair and resupply", "repair, resupply")
+    if hurt:
+        yield option("Repair", "repair", Order("repair"))
+    if short:
+        yield option("Resupply", "resupply", Order("resupply"))
+    for other in view.own.fleets:
+        if other is not fleet and fleet.system and other.system == fleet.system:
+            yield option(f"Join {other.name}", f"join {other.name}")
+    if not (fleet.lost or stranded(fleet.ships)):
+        for order in _journeys(view, fleet):
+            label = {"jump": "Jump to", "risk": "Risk a jump to", "chart": "Chart a route to"}[order.verb]
+            holder = view.world.holders.get(order.to)
+            yield option(f"{label} {order.to}" + f" ({holder})" * bool(holder), f"{order.verb} {order.to}", order)
+
+
+def _journeys(view: View, fleet: Fleet) -> Iterator[Order]:
+    systems, deep = view.world.stars.systems, fleet.deep
+    if deep and not fleet.voyage:
+        yield from (Order("jump", name) for name in sorted(systems, key=lambda to: light_years(deep, systems[to].at)))
+        return
+    origin, routes = fleet.voyage.to if fleet.voyage else fleet.at, view.routes()
+    for probe in view.own.probes:
+        if probe.origin == origin and probe.due < view.world.round and probe.to not in routes[origin]:
+            yield Order("chart", probe.to)
+    for to, way in ways_from(routes, origin).items():
+        if way:
+            yield Order("jump", to)
+        if len(way) == 1:
+            with suppress(Refusal):
+                yield Order("risk", to, voyages.safest_hurry(view, origin, to))
+
+
+def split_options(fleet: Fleet) -> list[Option]:
+    """Their sheets are names, to be listed after `split`."""
+    able = fleet.system and len(fleet.ships) > 1
+    return [Option(vessel.name, vessel.model.name, vessel.name) for vessel in fleet.ships if able]
+
+
+def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]:
+    """What the yard can build and the side can pay for, after what may still be cancelled."""
+    world = view.world
+    for build in view.own.builds:
+        if build.system == system and build.ordered == world.round:
+            yield Option(f"Cancel {build.vessel.name}", f"Refunds {build.price:,} Cr", f"cancel {build.vessel.name}")
+    for name in class_names(world, designs, world.settings.stock_builds):
+        with suppress(Refusal):
+            model = model_named(world, name, designs)
+            if (price := dockyard.build_price(view, model, system)) <= view.own.credits:
+                about = f"{price:,} Cr, {count(dockyard.build_rounds(world, model), 'round')}"
+                yield Option(
+                    f"Build: {name}", about + ", cannot jump" * (not model.starship), f"{system}: build 1 {name}"
+                )

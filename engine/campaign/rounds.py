@@ -1,0 +1,104 @@
+"""Plays a round: orders, arrivals and meetings and, once its battles are fought, captures, income and victory."""
+
+from collections.abc import Mapping
+
+from engine.campaign import computer, dockyard, series, voyages
+from engine.campaign.battles import Engagement, engage, sight
+from engine.campaign.crews import Characters
+from engine.campaign.forces import armed
+from engine.campaign.orders import give
+from engine.campaign.state import Campaign, Fleet, View
+from engine.campaign.victory import judge
+from engine.dice import Dice, KeyedDice
+from engine.refusal import Refusal
+
+SIGHTINGS_KEPT = 6  # rounds
+
+
+def play(
+    campaign: Campaign, computers: Mapping[str, str], characters: Characters, dice: Dice | None = None
+) -> list[Engagement]:
+    """Returns the battles that must be fought. With none, or once they are settled, call `close`."""
+    world = campaign.world
+    if world.chapters:
+        return series.open_chapter(campaign)
+    for side in world.playing:
+        if side in computers:
+            _ask_computer(campaign, side, computers[side])
+        view = campaign.view(side)
+        for fleet in view.own.fleets:
+            _act(view, fleet)
+            voyages.travel_on(view, fleet, dice or KeyedDice(campaign.secret), characters)
+        dockyard.launch(view)
+        for probe in view.own.probes:
+            if probe.due == world.round:
+                view.tell(f"The probe from {probe.origin} to {probe.to} has answered, so charting it is far safer.")
+    met = (engage(campaign, system) for system in world.stars.systems)
+    return [engagement for engagement in met if engagement]
+
+
+def close(campaign: Campaign) -> None:
+    world = campaign.world
+    if not world.chapters:
+        for system in world.stars.systems:
+            _occupy(campaign, system)
+        for side in world.playing:
+            own = campaign.sides[side]
+            own.book(world.round, world.income(side), "Income")
+            own.sightings = [seen for seen in own.sightings if world.round - seen.round < SIGHTINGS_KEPT]
+    world.day += world.settings.round_days
+    judge(campaign, closing=True)
+    if not world.outcome:
+        world.round += 1
+
+
+def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
+    for step in computer.STEPS:
+        for line in step(campaign.view(side), level):
+            try:
+                give(campaign, side, line, {}, {})
+            except Refusal as refusal:
+                campaign.view(side).tell(f"The computer's order was refused. {refusal}")
+
+
+def _act(view: View, fleet: Fleet) -> None:
+    """A fleet spends the round on one jump, or else on all the work that comes before its next."""
+    worked = False
+    while fleet.orders and (not fleet.voyage or fleet.lost):
+        order = fleet.orders[0]
+        try:
+            if order.verb == "probe":
+                voyages.send_probe(view, fleet.at, order)
+            elif order.verb == "resupply":
+                dockyard.resupply(view, fleet)
+                worked = True
+            elif order.verb == "repair":
+                worked = True
+                if not dockyard.repair(view, fleet):
+                    return
+            else:
+                if not worked:
+                    voyages.depart(view, fleet)
+                return
+        except Refusal as refusal:
+            view.tell(f"{fleet.name} could not {order.verb}, and holds for new orders. {refusal}")
+            fleet.orders = []
+        del fleet.orders[:1]
+
+
+def _occupy(campaign: Campaign, system: str) -> None:
+    """Its holder, and whoever is there, see what is there. An armed side that has no armed rival there takes it."""
+    world = campaign.world
+    there = [side for side in world.playing if campaign.sides[side].present(system)]
+    holder = world.holders.get(system)
+    sight(campaign, system, {*there, *filter(None, [holder])})
+    rivals = [side for side in there if armed(campaign.sides[side].present(system))]
+    if len(rivals) != 1 or rivals[0] == holder:
+        return
+    world.holders[system] = rivals[0]
+    world.tell(f"{rivals[0]} took {system}" + (f" from {holder}." if holder else "."))
+    if holder:
+        loser = campaign.view(holder)
+        for build in [build for build in loser.own.builds if build.system == system]:
+            loser.own.builds.remove(build)
+            loser.tell(f"{build.vessel.name} was lost on the slips at {system}.")

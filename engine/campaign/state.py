@@ -1,0 +1,222 @@
+"""A campaign's state. `World` is what everyone knows, and each `Side` what one side alone knows."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from engine.campaign.format import Chapter, Goal, Settings
+from engine.classes import ShipClass
+from engine.ships import Ship, commission
+from engine.shipyard.catalogue import Catalogue
+from engine.travel.jumps import Jump
+from engine.travel.stars import Place, Routes, Stars
+from engine.wear import Wear, apply_wear
+
+FORMAT = 1
+
+Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply"]
+
+
+class Model(Struct, frozen=True):
+    """A class, with what the campaign needs to know beyond its figures in battle."""
+
+    name: str
+    design: ShipClass
+    price: int  # at a class I yard
+    starship: bool
+    engines: int
+
+
+class Vessel(Struct, omit_defaults=True):
+    name: str
+    model: Model
+    wear: Wear = Wear()
+    xp: int = 0
+    officers: dict[str, int] = {}  # the id of the character at each station
+
+    def ship(self) -> Ship:
+        """As it would enter a battle."""
+        ship = commission("", self.name, "", self.model.name, self.model.design)
+        apply_wear(ship, self.wear)
+        return ship
+
+
+class Order(Struct, frozen=True, omit_defaults=True):
+    verb: Verb
+    to: str = ""
+    hours: int | None = None
+
+
+class Voyage(Struct, frozen=True):
+    start: Place
+    to: str
+    jump: Jump
+    due: int  # the round in which it ends
+
+
+class Fleet(Struct, omit_defaults=True):
+    name: str
+    ships: list[Vessel]
+    at: str  # the system that it is in, or was in last
+    orders: list[Order] = []  # in the order that they will be carried out
+    voyage: Voyage | None = None
+    lost: bool = False  # the voyage was a misjump, and where it ended is not yet known
+    deep: Place | None = None  # where it has found itself to be
+
+    @property
+    def system(self) -> str | None:
+        return None if self.voyage or self.deep else self.at
+
+
+class Build(Struct, frozen=True):
+    system: str
+    vessel: Vessel
+    price: int
+    ordered: int
+    due: int
+
+
+class Probe(Struct, frozen=True):
+    origin: str
+    to: str
+    due: int
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    round: int
+    credits: int
+    what: str
+
+
+class News(Struct, frozen=True, array_like=True):
+    round: int
+    text: str
+
+
+class Sighting(Struct, frozen=True):
+    round: int
+    system: str
+    side: str
+    classes: list[str]
+    strength: int
+
+
+class Side(Struct, omit_defaults=True):
+    name: str
+    astrogator: int
+    credits: int = 0
+    ledger: list[Entry] = []
+    fleets: list[Fleet] = []
+    builds: list[Build] = []
+    probes: list[Probe] = []
+    routes: Routes = {}  # that it has charted for itself
+    sightings: list[Sighting] = []
+    news: list[News] = []
+    delegates: bool = False  # it leaves its battles to the computer
+
+    def vessels(self) -> Iterator[Vessel]:
+        return (vessel for fleet in self.fleets for vessel in fleet.ships)
+
+    def present(self, system: str) -> list[Vessel]:
+        return [vessel for fleet in self.fleets if fleet.system == system for vessel in fleet.ships]
+
+    def book(self, round_: int, credits: int, what: str) -> None:
+        """The only way that credits change, so the ledger always adds up to them."""
+        if credits:
+            self.credits += credits
+            self.ledger.append(Entry(round_, credits, what))
+
+    def strike(self, names: set[str]) -> None:
+        """Takes ships off the list, and any fleet that is left empty."""
+        for fleet in self.fleets:
+            fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
+        self.fleets = [fleet for fleet in self.fleets if fleet.ships]
+
+
+# What the public has in place of a side's secrets. Nothing writes to it.
+NOBODY = Side("", 1)
+
+
+class Outcome(Struct, frozen=True):
+    winner: str | None
+    why: str
+
+
+class World(Struct, kw_only=True):
+    title: str
+    briefing: str
+    settings: Settings
+    catalogue: Catalogue
+    stars: Stars
+    classes: dict[str, ShipClass]  # the campaign file's own
+    sides: list[str]
+    out: list[str] = []
+    holders: dict[str, str] = {}  # by system
+    victory: tuple[Goal, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    points: dict[str, int] = {}  # in a series
+    round: int = 1
+    day: int = 0
+    fronts: dict[str, list[str]] = {}  # the sides in each battle that is being fought, by system
+    news: list[News] = []
+    outcome: Outcome | None = None
+
+    @property
+    def playing(self) -> list[str]:
+        return [side for side in self.sides if side not in self.out]
+
+    def held(self, side: str) -> list[str]:
+        return [system for system in self.stars.systems if self.holders.get(system) == side]
+
+    def income(self, side: str) -> int:
+        return sum(self.stars.systems[system].income for system in self.held(side))
+
+    def yards(self, side: str) -> list[str]:
+        return [system for system in self.held(side) if self.stars.systems[system].yard]
+
+    def rounds_for(self, days: float) -> int:
+        """Anything that is done takes at least the round."""
+        return max(1, int(-(-days // self.settings.round_days)))
+
+    def tell(self, text: str) -> None:
+        self.news.append(News(self.round, text))
+
+
+class View(Struct, frozen=True):
+    """All that one side knows; with no side, all that the public does. It shares records with its campaign."""
+
+    world: World
+    own: Side
+
+    def tell(self, text: str) -> None:
+        self.own.news.append(News(self.world.round, text))
+
+    def book(self, credits: int, what: str) -> None:
+        self.own.book(self.world.round, credits, what)
+
+    def routes(self) -> Routes:
+        return {name: public | self.own.routes.get(name, {}) for name, public in self.world.stars.routes.items()}
+
+
+class Campaign(Struct, kw_only=True):
+    format: int = FORMAT
+    secret: str
+    world: World
+    sides: dict[str, Side]
+    musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
+
+    def view(self, side: str | None) -> View:
+        return View(self.world, self.sides[side] if side else NOBODY)
+
+
+_encoder, _decoder = msgspec.json.Encoder(), msgspec.json.Decoder(Campaign)
+
+
+def save(campaign: Campaign) -> bytes:
+    return _encoder.encode(campaign)
+
+
+def load(snapshot: bytes) -> Campaign:
+    return _decoder.decode(snapshot)

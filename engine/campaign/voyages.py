@@ -1,0 +1,142 @@
+"""Fleets between the stars: setting out, arriving, going astray and finding the way back."""
+
+from math import dist
+
+from engine.campaign.crews import Characters, astrogator
+from engine.campaign.forces import stranded
+from engine.campaign.state import Fleet, Order, Probe, View, Voyage, World
+from engine.characters.checks import subskill_check
+from engine.dice import Dice
+from engine.refusal import Refusal
+from engine.reports.words import listing
+from engine.travel.jumps import Jump, Way, fuel_for
+from engine.travel.stars import Place, light_years, ways_from
+
+HURRIES = range(9, 1, -1)
+SCATTER = 2  # light-years either way, after a misjump
+
+
+def rounds_of(world: World, jump: Jump) -> int:
+    travel = world.catalogue.travel
+    return world.rounds_for(jump.hours(travel) / travel.day_hours)
+
+
+def next_jump(view: View, origin: str | Place, order: Order) -> tuple[str, Jump]:
+    """The first jump that an order calls for, from a system or from deep space, and where it leads."""
+    stars, g = view.world.stars, view.world.settings.g
+    target = stars.systems[order.to]
+    if not isinstance(origin, str):
+        # The route is new, but its far end is known (item 83).
+        return order.to, Jump(light_years(origin, target.at), "probed", order.hours, target.surveyed, g=g)
+    routes = view.routes()
+    if origin == order.to:
+        raise Refusal(f"It would already be at {origin}.")
+    if order.verb in ("chart", "probe"):
+        if order.to in routes[origin]:
+            raise Refusal(f"The route from {origin} to {order.to} is charted already. Use jump.")
+        answered = any((p.origin, p.to) == (origin, order.to) and p.due < view.world.round for p in view.own.probes)
+        way: Way = "probed" if answered else "new"
+        return order.to, Jump(stars.light_years(origin, order.to), way, None, target.surveyed, g=g)
+    stops = ways_from(routes, origin).get(order.to)
+    if not stops:
+        raise Refusal(f"No charted route leads from {origin} to {order.to}. A new one can be tried with chart.")
+    if order.verb == "risk" and len(stops) > 1:
+        raise Refusal(f"A risk jump is one jump. From {origin}, the first on the way to {order.to} is to {stops[0]}.")
+    return stops[0], Jump(routes[origin][stops[0]], "charted", order.hours, stars.systems[stops[0]].surveyed, g=g)
+
+
+def safest_hurry(view: View, origin: str | Place, to: str) -> int:
+    """The most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
+    if not isinstance(origin, str):
+        raise Refusal("A fleet in deep space must plot its way in full. Use jump.")
+    rounds = {hours: rounds_of(view.world, next_jump(view, origin, Order("risk", to, hours))[1]) for hours in HURRIES}
+    best = min(rounds, key=rounds.__getitem__)
+    if rounds[best] == rounds_of(view.world, next_jump(view, origin, Order("jump", to))[1]):
+        raise Refusal(f"A risk would bring it to {to} no sooner. Use jump.")
+    return best
+
+
+def require_mobile(fleet: Fleet) -> None:
+    if left := stranded(fleet.ships):
+        names = listing(vessel.name for vessel in left)
+        raise Refusal(f"{names} cannot jump, with no working star drive. Repair, or leave behind with split.")
+
+
+def fuel_price(world: World, fleet: Fleet) -> int:
+    models = [vessel.model for vessel in fleet.ships if vessel.model.starship]
+    return sum(fuel_for(model.design.drive, model.engines, world.catalogue.travel).price for model in models)
+
+
+def depart(view: View, fleet: Fleet) -> None:
+    """Fuel may be bought on credit, so that poverty strands no one."""
+    require_mobile(fleet)
+    to, jump = next_jump(view, fleet.deep or fleet.at, fleet.orders[0])
+    view.book(-fuel_price(view.world, fleet), f"Fuel for {fleet.name}, to {to}")
+    start = fleet.deep or view.world.stars.systems[fleet.at].at
+    fleet.voyage = Voyage(start, to, jump, view.world.round + rounds_of(view.world, jump) - 1)
+    if to == fleet.orders[0].to:
+        del fleet.orders[0]
+
+
+def probe_rounds(world: World, light_years: int) -> int:
+    """Its signal comes back at the speed of light (B12)."""
+    days = world.settings.probe_days
+    return world.rounds_for(light_years * (world.catalogue.travel.year_days if days is None else days))
+
+
+def send_probe(view: View, origin: str, order: Order) -> None:
+    _, jump = next_jump(view, origin, order)
+    price = view.world.catalogue.travel.probe_price
+    if any((probe.origin, probe.to) == (origin, order.to) for probe in view.own.probes):
+        raise Refusal(f"A probe has already gone from {origin} to {order.to}.")
+    if price > view.own.credits:
+        raise Refusal(f"A probe costs {price:,} Cr, and there are {view.own.credits:,}.")
+    due = view.world.round + probe_rounds(view.world, jump.light_years) - 1
+    view.book(-price, f"Probe to {order.to}")
+    view.own.probes.append(Probe(origin, order.to, due))
+    view.tell(f"A probe has left {origin} for {order.to}. Its answer is due in round {due}.")
+
+
+def travel_on(view: View, fleet: Fleet, dice: Dice, characters: Characters) -> None:
+    """The end of the round, for a fleet that is under way or lost."""
+    voyage = fleet.voyage
+    if not voyage or voyage.due > view.world.round:
+        return
+    who, key = astrogator(view.own, fleet, characters), f"{view.world.round}/{view.own.name}/{fleet.name}"
+    check = (
+        subskill_check("find location", who.level, who.logic)
+        if fleet.lost
+        else voyage.jump.check(who, view.world.catalogue.travel)
+    )
+    roll = dice.roll(key, 100)
+    rolled = "" if check.chance == 100 else f" (rolled {roll}, needing {check.chance} or less)"
+    if fleet.lost and check.passes(roll):
+        _find(view, fleet, voyage, dice, key)
+        view.tell(f"{fleet.name} has found its location{rolled}. It must plot a new route: give it a jump.")
+    elif fleet.lost:
+        view.tell(f"{fleet.name} is still lost in deep space{rolled}.")
+    elif check.passes(roll):
+        view.tell(f"{fleet.name} has arrived at {voyage.to}{rolled}.")
+        _arrive(view, fleet, voyage)
+    else:
+        fleet.lost, fleet.orders = True, []
+        view.tell(f"{fleet.name} misjumped on the way to {voyage.to}{rolled}, and is lost in deep space.")
+
+
+def _arrive(view: View, fleet: Fleet, voyage: Voyage) -> None:
+    if voyage.jump.way != "charted" and not fleet.deep:
+        view.own.routes.setdefault(fleet.at, {})[voyage.to] = voyage.jump.light_years
+        view.tell(f"The route from {fleet.at} to {voyage.to} is now charted, for you alone and one way only.")
+    fleet.at, fleet.voyage, fleet.deep = voyage.to, None, None
+
+
+def _find(view: View, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
+    """Somewhere along the way, and off to one side; never at a star (item 83)."""
+    systems, share = view.world.stars.systems, (2 + dice.roll(f"{key}/along", 5)) / 10
+    x, y = (
+        round(start + (end - start) * share + dice.roll(f"{key}/{axis}", 2 * SCATTER + 1) - SCATTER - 1)
+        for axis, start, end in zip("xy", voyage.start, systems[voyage.to].at, strict=True)
+    )
+    while any(dist((x, y), system.at) < 1 for system in systems.values()):
+        x += 1
+    fleet.deep, fleet.voyage, fleet.lost = (x, y), None, False

@@ -1,0 +1,153 @@
+"""A design: the choices that its designer made, as they are typed, stored and kept in a file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from engine.reading import fold, pick, plain, read_toml
+from engine.refusal import Refusal, quote
+from engine.shipyard.catalogue import LARGEST_HULL, Catalogue
+from engine.tables import Figures
+
+LONGEST_NAME = 30
+MOST_SYSTEMS = 40
+MOST_ROUNDS = 99
+LONGEST_SYSTEM = 60
+
+Listed = Annotated[tuple[str, ...], Meta(max_length=MOST_SYSTEMS)]
+
+CHOICES = {
+    "drive": ("atomic", "ion", "chemical"),
+    "first_loss": ("ADF", "MR"),
+    "armour": ("none", "light", "heavy"),
+    "yard": ("I", "II", "III"),
+}
+# The least and most of each number. The rules of construction are narrower, and are reported, not refused.
+NUMBERS = {
+    "hull_size": (1, LARGEST_HULL),
+    "engines": (0, 99),
+    "hatches": (1, 99),
+    "crew": (1, 10_000),
+    "parabatteries": (0, 1000),
+    "panels": (0, 10**7),
+    "fuel": (0, 10**7),
+}
+
+_SYSTEM = re.compile(r"(?:([0-9]+) ?(?:[x*] ?)?)?([^0-9]+?)(?: ?\*| x)? ?\(?([0-9]+)?\)?", re.IGNORECASE)
+
+
+class Design(Figures, frozen=True, kw_only=True):
+    """What is left as None follows from the hull and the drive."""
+
+    format: Literal[1] = 1
+    name: str
+    hull_size: int
+    drive: str = "atomic"
+    engines: int | None = None
+    first_loss: str = "ADF"
+    starship: bool | None = None
+    armour: str = "none"
+    weapons: Listed = ()
+    defences: Listed = ()
+    equipment: Listed = ("radar",)
+    crew: int | None = None
+    hatches: int | None = None
+    yard: str = "I"
+    parabatteries: int | None = None
+    panels: int = 0
+    fuel: int | None = None
+
+    @property
+    def systems(self) -> tuple[str, ...]:
+        return (*self.weapons, *self.defences, *self.equipment)
+
+
+class Fitting(NamedTuple):
+    code: str
+    rounds: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.code}{self.rounds or ''}"
+
+
+def tidy_name(typed: str, what: str) -> str:
+    """A name that can stand in a sheet of orders."""
+    name = " ".join(plain(typed).split())
+    if not fold(name) or len(name) > LONGEST_NAME:
+        raise Refusal(f"The name of a {what} needs a letter or digit, and at most {LONGEST_NAME} characters.")
+    if any(letter in ":;," or unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise Refusal(f"The name {quote(name)} cannot hold a colon, semicolon, comma or control character.")
+    return name
+
+
+def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
+    """`2 laser batteries` is two mounts, and `T4` or `4 torpedoes` is one launcher with four rounds."""
+    items = catalogue.items
+    names = {item.name: code for code, item in items.items()}
+    names |= {re.sub("y$", "ie", name) + "s": code for name, code in names.items()}
+    names |= {item.round.name: code for code, item in items.items() if item.round} | {code: code for code in items}
+    found: list[Fitting] = []
+    for typed in listed:
+        code, count = (typed, None) if typed in items else _counted(typed, names)
+        if ammunition := items[code].round:
+            found.append(Fitting(code, count or ammunition.load))
+        else:
+            found += [Fitting(code)] * (count or 1)
+        if len(found) > MOST_SYSTEMS:
+            raise Refusal(f"A design holds at most {MOST_SYSTEMS} systems. Remove some.")
+    return found
+
+
+def _counted(typed: str, names: Mapping[str, str]) -> tuple[str, int | None]:
+    words = " ".join(plain(typed).split())
+    match = _SYSTEM.fullmatch(words) if len(words) <= LONGEST_SYSTEM else None
+    if not match or (match[1] and match[3]):
+        raise Refusal(f"I cannot read {quote(typed)}. Give each system with one number at most, like: 2 LB, T4, RH.")
+    number = match[1] or match[3]
+    if number and not 1 <= int(number) <= MOST_ROUNDS:
+        raise Refusal(f"The number in {quote(typed)} must be from 1 to {MOST_ROUNDS}.")
+    return pick(match[2], names, "system called"), int(number) if number else None
+
+
+def split_list(typed: str) -> list[str]:
+    return [part for part in re.split(r"[,;\n]", plain(typed)) if part.strip()]
+
+
+def refit(design: Design, fitted: Iterable[Fitting], catalogue: Catalogue) -> Design:
+    """The design with just these systems, each in its own list and in the catalogue's order."""
+    order = list(catalogue.items)
+    ordered = sorted(fitted, key=lambda fitting: order.index(fitting.code))
+    weapons, defences, equipment = (
+        tuple(str(fitting) for fitting in ordered if fitting.code in listed)
+        for listed in (catalogue.weapons, catalogue.defences, catalogue.equipment)
+    )
+    return replace(design, weapons=weapons, defences=defences, equipment=equipment)
+
+
+def tidied(design: Design, catalogue: Catalogue) -> Design:
+    """The design in its one spelling, or a refusal if it cannot be understood."""
+    for key, (least, most) in NUMBERS.items():
+        number = getattr(design, key)
+        if number is not None and not least <= number <= most:
+            raise Refusal(f"The {key.replace('_', ' ')} must be from {least} to {most:,}.")
+    chosen = {
+        key: pick(getattr(design, key), {choice: choice for choice in choices}, f"{key.replace('_', ' ')} called")
+        for key, choices in CHOICES.items()
+    }
+    design = replace(design, name=tidy_name(design.name, "design"), **chosen)
+    typed = [part for system in design.systems for part in split_list(system)]
+    return refit(design, fittings(typed, catalogue), catalogue)
+
+
+def read_design(raw: bytes, catalogue: Catalogue) -> Design:
+    return tidied(read_toml(raw, Design, "design file"), catalogue)
+
+
+def write_design(design: Design) -> bytes:
+    given = {key: value for key, value in asdict(design).items() if value is not None}
+    return "".join(f"{key} = {msgspec.json.encode(value).decode()}\n" for key, value in given.items()).encode()

@@ -1,0 +1,1 @@
+"""Travel between the stars: maps, plotting, fuel and the risk of a jump."""

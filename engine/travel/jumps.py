@@ -1,0 +1,77 @@
+"""One jump: its time, its fuel and the chance that it goes right."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from engine.characters.checks import Check, Task, subskill_check
+from engine.refusal import Refusal
+from engine.shipyard.catalogue import Travel
+from engine.shipyard.survey import size_index
+from engine.tables import Power
+from engine.travel.physics import GENTLEST, HARDEST, MOST_ADF, hours_to_void
+
+# A route is probed once a probe has answered, and new until then (B12).
+Way = Literal["charted", "probed", "new"]
+
+
+class Astrogator(Struct, frozen=True):
+    level: int
+    logic: int | None = None
+
+
+class Jump(Struct, frozen=True):
+    light_years: int
+    way: Way = "charted"
+    hurry: int | None = None  # hours of plotting for each light-year, in a risk jump
+    surveyed: bool = True
+    difficulty: int = 0
+    g: float = 1
+
+    def __post_init__(self) -> None:
+        if not GENTLEST <= self.g <= HARDEST + 0.05:
+            raise Refusal(f"The acceleration must be from {GENTLEST} g to {HARDEST:.1f} g, which is ADF {MOST_ADF}.")
+        if self.hurry is not None and self.way != "charted":
+            raise Refusal("Only a charted route can be risked. A new one needs its full plotting time.")
+
+    def plotting(self, travel: Travel) -> int:
+        """Hours. Every jump is plotted, even on a known route."""
+        return self.light_years * (self.hurry or travel.plot_hours)
+
+    def hours(self, travel: Travel) -> float:
+        """The ship plots, speeds up, and slows down again."""
+        return self.plotting(travel) + 2 * hours_to_void(self.g)
+
+    def check(self, astrogator: Astrogator, travel: Travel) -> Check:
+        difficulty = self.difficulty + (0 if self.surveyed else travel.unsurveyed_difficulty)
+        if self.way != "charted":
+            name, task = "new route", Task(difficulty, light_years=self.light_years, first_try=self.way == "new")
+        elif self.hurry is not None:
+            name, task = "risk jump", Task(difficulty, hours=self.hurry)
+        else:
+            name, task = "plotting", Task(difficulty)
+        return subskill_check(name, astrogator.level, astrogator.logic, task)
+
+
+class Fuel(NamedTuple):
+    amount: int
+    unit: str
+    price: int
+
+
+def fuel_for(drive: str, engines: int, travel: Travel) -> Fuel:
+    """For one jump, whatever its length (B15, B16)."""
+    if drive == "atomic":
+        return Fuel(engines, "pellet", engines * travel.pellet_price)
+    return Fuel(engines * travel.ion_units, "unit", engines * travel.ion_units * travel.ion_unit_price)
+
+
+def seu_per_adf(hull_size: int, power: Power) -> int:
+    """For one ion engine."""
+    return (power.engine_seu.A, power.engine_seu.B, power.engine_seu.C)[size_index(hull_size)]
+
+
+def panels_to_sustain(hull_size: int, engines: int, power: Power) -> tuple[int, int]:
+    """The SEU an hour, and the square metres of solar panel, that keep ion engines at one ADF a turn."""
+    hourly = 6 * engines * seu_per_adf(hull_size, power)
+    return hourly, hourly * power.panel_m2_per_seu_hour

@@ -1,0 +1,77 @@
+"""What the asker may see of a campaign. Everything shown to anyone starts here."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.campaign.crews import Characters
+from engine.campaign.forces import Designs
+from engine.campaign.state import Campaign, Side, View
+from engine.refusal import Refusal
+from games.shipyard import designs
+from games.sittings.access import announce, as_gm, changing, find, is_gm
+from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.store import Db, Store, campaigns, characters, sittings
+
+KIND = "campaign"
+
+
+class Sight(Struct, frozen=True):
+    sitting: Sitting
+    view: View
+    characters: Characters
+    battles: list[Sitting]
+
+
+def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
+    """As the asker's side sees it. A GM with no seat may name a side, and anyone may once it is over."""
+    if side is not None:
+        with changing(store, asker, KIND) as (db, sitting):
+            side = sitting.side_named(side)
+            if sitting.status != "over" and side != own_side(sitting, asker.user):
+                entrust(db, sitting, asker, side)
+            return sight_of(db, sitting, campaigns.get(db, sitting.id), side)
+    with store.read() as db:
+        sitting = find(db, asker, KIND)
+        return sight_of(db, sitting, campaigns.get(db, sitting.id), own_side(sitting, asker.user))
+
+
+def own_side(sitting: Sitting, user: int) -> str | None:
+    """Sides can still be changed in the lobby, so nobody sees any secret there."""
+    seat = sitting.seat(user)
+    return seat.side if seat and sitting.status != "lobby" else None
+
+
+def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> Sight:
+    view = campaign.view(side)
+    battles = [battle for number in sitting.children if (battle := sittings.get(db, number))]
+    return Sight(sitting, view, aboard(db, [view.own]), battles)
+
+
+def entrust(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
+    """Lets the GM into another side's secrets, if that wrongs no other player. It is announced."""
+    if sitting.status == "lobby" and is_gm(sitting, asker):
+        return  # There is nothing yet but what the GM's own file says.
+    alone = all(seat.user == asker.user for seat in sitting.seats) and sitting.seat(asker.user)
+    if not (is_gm(sitting, asker) and (sitting.neutral(asker.user) or alone)):
+        raise Refusal(f"{side}'s fleets are secret. Only a GM who has no seat, or who plays alone, may see them.")
+    if sitting.sworn(asker.user) != EVERY_SIDE:
+        sitting.swear(asker.user, EVERY_SIDE)
+        words = " can now see every side's secrets, and so cannot take a new seat in this campaign."
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
+
+
+def aboard(db: Db, sides: Iterable[Side]) -> Characters:
+    """The characters at these sides' stations, as their sheets stand now."""
+    numbers = {number for side in sides for vessel in side.vessels() for number in vessel.officers.values()}
+    return {number: stored.character for number in numbers if (stored := characters.get(db, number))}
+
+
+def designs_of(db: Db, asker: Asker) -> Designs:
+    return {name: saved.design for name, saved in designs.usable(db, asker.guild, asker.user).items()}
+
+
+def look_with_designs(store: Store, asker: Asker) -> tuple[Sight, Designs]:
+    with store.read() as db:
+        known = designs_of(db, asker)
+    return look(store, asker), known

@@ -1,0 +1,71 @@
+"""Opens a campaign's lobby, and starts it."""
+
+import secrets
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.campaign import series
+from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
+from engine.dice import commitment
+from engine.reading import pick
+from engine.refusal import Refusal
+from engine.shipyard.catalogue import read_catalogue
+from games.campaigns.looking import KIND, Sight, designs_of, sight_of
+from games.campaigns.rounds import arrive, fight
+from games.shipyard import designs
+from games.sittings import access, clock, seats
+from games.sittings.records import Asker, Sitting
+from games.store import Store, campaigns
+
+
+class Terms(Struct, frozen=True):
+    """What was typed or uploaded."""
+
+    name: str | None = None
+    file: bytes | None = None
+    figures: bytes | None = None
+    rules: str | None = None
+    deadline: str | None = None
+
+
+def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
+    """The asker becomes its GM."""
+    if terms.name and terms.file is not None:
+        raise Refusal("Name a campaign or attach a file, not both.")
+    file = (
+        pick(terms.name or DEFAULT, ready_campaigns(), "campaign") if terms.file is None else read_campaign(terms.file)
+    )
+    file = replace(file, settings=replace(file.settings, rules=terms.rules or file.settings.rules))
+    with store.read() as db:
+        figures = designs.catalogue(db, asker.guild) if terms.figures is None else read_catalogue(terms.figures)
+        campaign = set_up(file, secrets.token_hex(16), figures, designs_of(db, asker))
+        sitting = Sitting(
+            kind=KIND,
+            title=campaign.world.title,
+            guild=asker.guild,
+            channel=asker.channel,
+            gm=asker.user,
+            sides=list(campaign.world.sides),
+            moment="Lobby",
+            limit=clock.limit_for(db, asker.user, terms.deadline),
+            active_at=asker.now,
+        )
+    with store.write() as db:
+        access.add(db, sitting)
+        campaigns.put(db, sitting.id, campaign)
+        return sight_of(db, sitting, campaign, None)
+
+
+def start(store: Store, asker: Asker) -> Sitting:
+    """A series has no orders to wait for, so its first battle opens at once."""
+    with access.changing(store, asker, KIND) as (db, sitting):
+        seats.require_full(sitting, asker)
+        campaign = campaigns.get(db, sitting.id)
+        words = f"{sitting.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
+        access.announce(db, sitting, asker.now, words)
+        if campaign.world.chapters:
+            fight(db, sitting, campaign, series.open_chapter(campaign), asker.now)
+        else:
+            arrive(db, sitting, campaign, asker.now, 0)
+    return sitting

@@ -1,0 +1,90 @@
+"""What a captain does in a campaign."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from engine.campaign import crews, orders
+from engine.campaign.forces import vessel_named
+from engine.campaign.state import Campaign
+from engine.campaign.victory import judge, retire
+from engine.refusal import Refusal
+from games import characters
+from games.campaigns.looking import KIND, Sight, aboard, designs_of, sight_of
+from games.campaigns.rounds import arrive, retire_seats
+from games.sittings import clock
+from games.sittings.access import announce, changing, require_running, require_seat
+from games.sittings.records import Asker, Seat, Sitting
+from games.sittings.words import Who
+from games.store import Db, Store, campaigns
+
+
+def captain(sitting: Sitting, asker: Asker) -> Seat:
+    require_running(sitting)
+    seat = require_seat(sitting, asker.user)
+    if seat.side in sitting.out:
+        raise Refusal(f"{seat.side} is out of this campaign.")
+    return seat
+
+
+@contextmanager
+def _commanding(store: Store, asker: Asker) -> Iterator[tuple[Db, Sitting, Campaign, str]]:
+    with changing(store, asker, KIND) as (db, sitting):
+        seat, campaign = captain(sitting, asker), campaigns.get(db, sitting.id)
+        clock.attend(db, sitting, seat, asker.now)
+        yield db, sitting, campaign, seat.side
+        campaigns.put(db, sitting.id, campaign)
+
+
+def _require_lull(sitting: Sitting) -> None:
+    if sitting.children:
+        raise Refusal("This round's battles must end first. /campaign status links to their threads.")
+
+
+def give(store: Store, asker: Asker, text: str) -> tuple[list[str], Sight]:
+    with _commanding(store, asker) as (db, sitting, campaign, side):
+        _require_lull(sitting)
+        echo = orders.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
+        return echo, sight_of(db, sitting, campaign, side)
+
+
+def ready(store: Store, asker: Asker, locked: bool = True) -> Sitting:
+    """Returns the sitting as it stood before any round was played."""
+    with changing(store, asker, KIND) as (db, sitting):
+        seat = captain(sitting, asker)
+        _require_lull(sitting)
+        clock.attend(db, sitting, seat, asker.now)
+        seat.ready = locked
+    clock.proceed(store, asker.now, sitting.id, sitting.stop)
+    return sitting
+
+
+def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
+    with _commanding(store, asker) as (_, _, campaign, side):
+        campaign.sides[side].delegates = to_computer
+    return side
+
+
+def post_character(store: Store, asker: Asker, ship: str, station: str, name: str | None, empty: bool) -> str:
+    with _commanding(store, asker) as (db, sitting, campaign, side):
+        _require_lull(sitting)
+        vessel = vessel_named(campaign.sides[side].vessels(), ship)
+        if empty:
+            return f"{vessel.name} has no character as {crews.post(campaign.sides[side], vessel, station, None, {})}."
+        stored = characters.find(db, asker.user, name)
+        station = crews.post(campaign.sides[side], vessel, station, stored.id, {stored.id: stored.character})
+        return (
+            f"{stored.character.name} is now {station} of {vessel.name}, and earns XP in each battle that it survives."
+        )
+
+
+def concede(store: Store, asker: Asker) -> None:
+    with _commanding(store, asker) as (db, sitting, campaign, side):
+        if len(campaign.world.playing) > 2 and any(side in sides for sides in campaign.world.fronts.values()):
+            raise Refusal("Your side is in a battle. Concede that first, in its thread.")
+        retire(campaign, side, "conceded")
+        judge(campaign, closing=False)
+        announce(db, sitting, asker.now, Who(asker.user), f" conceded for {side}.")
+        retire_seats(sitting, campaign.world)
+        if campaign.world.outcome:
+            arrive(db, sitting, campaign, asker.now, campaign.world.round)
+    clock.proceed(store, asker.now, sitting.id, sitting.stop)

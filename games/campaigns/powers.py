@@ -1,0 +1,38 @@
+"""What a campaign's GM can do. All of it is announced."""
+
+from engine.campaign import edits
+from engine.campaign.state import Outcome
+from engine.reading import pick
+from games.campaigns.looking import KIND, designs_of, entrust, own_side
+from games.campaigns.rounds import arrive
+from games.sittings.access import announce, as_gm, changing, require_gm, require_open
+from games.sittings.records import Asker
+from games.store import Store, campaigns
+
+
+def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, value: str) -> str:
+    with changing(store, asker, KIND) as (db, sitting):
+        require_open(sitting)
+        require_gm(sitting, asker)
+        what = pick(what, {name: name for name in edits.EDITS}, "edit called")
+        side = side and sitting.side_named(side)
+        secret = edits.EDITS[what].secret
+        if secret and side and side != own_side(sitting, asker.user):
+            entrust(db, sitting, asker, side)
+        campaign = campaigns.get(db, sitting.id)
+        done = edits.edit(campaign, what, side, target, value, designs_of(db, asker))
+        campaigns.put(db, sitting.id, campaign)
+        public = f"changed the forces of {side} ({what}), which is told how" if secret else done
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), f" {public}.")
+    return done
+
+
+def end(store: Store, asker: Asker, winner: int | None) -> None:
+    """`winner` is a side's place. Battles that are still being fought can be finished, but no longer count."""
+    with changing(store, asker, KIND) as (db, sitting):
+        require_open(sitting)
+        require_gm(sitting, asker)
+        campaign = campaigns.get(db, sitting.id)
+        campaign.world.outcome = Outcome(None if winner is None else sitting.sides[winner], "the GM ended the campaign")
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), " ended the campaign.")
+        arrive(db, sitting, campaign, asker.now, campaign.world.round)

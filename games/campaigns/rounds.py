@@ -1,0 +1,140 @@
+"""Takes a campaign from round to round, and through the battles between them."""
+
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+
+from msgspec.structs import replace
+
+from engine.battle import Battle
+from engine.campaign import rounds
+from engine.campaign.battles import Engagement, settle
+from engine.campaign.crews import Characters, man
+from engine.campaign.state import Campaign, World
+from engine.campaign.words import moment
+from engine.refusal import Refusal
+from games.battles.opening import open_in_thread
+from games.battles.record import Plan
+from games.battles.stops import on_battle_end
+from games.campaigns.looking import KIND, aboard
+from games.sittings import clock
+from games.sittings.access import post
+from games.sittings.records import Sitting
+from games.sittings.seats import DEFAULT_LEVEL
+from games.store import Db, Store, campaigns, characters, outbox, sittings
+from games.workers import heavy
+
+
+class Bulletin(outbox.Post, tag="campaign.bulletin"):
+    """It carries only the world, which holds no secret, and only the news that is to be told."""
+
+    game: int
+    stop: int
+    world: World
+    waiting: list[int] = []
+    ping: list[int] = []
+    due: datetime | None = None
+    secret: str | None = None  # of the dice, once it is over
+
+
+@clock.resolves(KIND)
+def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
+    with store.read() as db:
+        campaign = campaigns.get(db, sitting.id)
+        people = aboard(db, campaign.sides.values())
+    campaign, engagements = heavy(_play, campaign, sitting.computers, people)
+    with store.write() as db:
+        clock.close_stop(db, sitting, now)
+        fight(db, sitting, campaign, engagements, now)
+        sittings.save(db, sitting)
+
+
+def _play(campaign: Campaign, computers: dict[str, str], people: Characters) -> tuple[Campaign, list[Engagement]]:
+    return campaign, rounds.play(campaign, computers, people)
+
+
+def fight(db: Db, sitting: Sitting, campaign: Campaign, engagements: list[Engagement], now: datetime) -> None:
+    """Opens the round's battles or, if it has none, closes it. The caller saves the sitting."""
+    if not engagements:
+        _close(db, sitting, campaign, now)
+        return
+    clock.open_stop(db, sitting, now, f"{moment(campaign.world)}, battles", [])
+    sitting.due = None
+    post(db, sitting, Bulletin(sitting.id, sitting.stop, replace(campaign.world, news=[])))
+    sitting.children = [_open_battle(db, sitting, campaign, each, now) for each in engagements]
+    campaigns.put(db, sitting.id, campaign)
+
+
+def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engagement, now: datetime) -> int:
+    teams = {side: [seat.user for seat in sitting.team(player)] for side, player in engagement.plays.items()}
+    players = engagement.plays.values()
+    number = open_in_thread(
+        db,
+        Plan(engagement.scenario),
+        guild=sitting.guild,
+        channel=sitting.channel or 0,
+        gm=sitting.gm,
+        teams={side: team for side, team in teams.items() if not campaign.sides[engagement.plays[side]].delegates},
+        now=now,
+        limit=sitting.limit,
+        parent=sitting.id,
+        prepare=partial(man, campaign, engagement.system, aboard(db, campaign.sides.values())),
+        level=next((sitting.computers[side] for side in players if side in sitting.computers), DEFAULT_LEVEL),
+    )
+    # Those who left it to the computer can take it back, and can never sit on its other side.
+    if battle := sittings.get(db, number):
+        for side, team in teams.items():
+            for user in team:
+                battle.swear(user, side)
+        sittings.save(db, battle)
+    campaigns.add_battle(db, number, sitting.id, engagement.system)
+    return number
+
+
+@on_battle_end
+def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
+    """It runs in the transaction that stores the result, so the two are saved together or not at all."""
+    where = campaigns.take_battle(db, fought.id)
+    sitting = sittings.get(db, where[0]) if where else None
+    if not (where and sitting) or sitting.status == "over":
+        return
+    campaign = campaigns.get(db, sitting.id)
+    for character, xp in settle(campaign, where[1], battle).items():
+        # A sheet that can hold no more XP must not stop the battle from ending.
+        with suppress(Refusal):
+            characters.award_xp(db, character, xp)
+    sitting.children.remove(fought.id)
+    sitting.active_at = now
+    if sitting.children:
+        campaigns.put(db, sitting.id, campaign)
+    else:
+        _close(db, sitting, campaign, now)
+    sittings.save(db, sitting)
+
+
+def _close(db: Db, sitting: Sitting, campaign: Campaign, now: datetime) -> None:
+    played = campaign.world.round
+    rounds.close(campaign)
+    arrive(db, sitting, campaign, now, played)
+
+
+def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of: int) -> None:
+    """Stores the campaign, begins its next wait or ends it, and posts the bulletin. The caller saves the sitting."""
+    world, ping = campaign.world, list[int]()
+    retire_seats(sitting, world)
+    if world.outcome:
+        clock.finish(sitting, moment(world))
+        sitting.children = []
+    else:
+        ping = clock.open_stop(db, sitting, now, moment(world), world.playing)
+    told = replace(world, news=[item for item in world.news if item.round == news_of])
+    waiting, due = [seat.user for seat in sitting.waiting_for], sitting.due if sitting.ticking else None
+    secret = campaign.secret if world.outcome else None
+    post(db, sitting, Bulletin(sitting.id, sitting.stop, told, waiting, ping, due, secret))
+    campaigns.put(db, sitting.id, campaign)
+
+
+def retire_seats(sitting: Sitting, world: World) -> None:
+    sitting.out = list(world.out)
+    for seat in sitting.seats:
+        seat.idle = seat.side in world.out

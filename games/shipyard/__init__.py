@@ -1,0 +1,1 @@
+"""What /shipyard and /jump do."""

@@ -1,0 +1,42 @@
+"""Puts a saved design into a battle's lobby, in place of one of the scenario's ships."""
+
+from msgspec.structs import replace
+
+from engine.reading import pick
+from engine.refusal import Refusal
+from engine.scenarios.format import Scenario
+from engine.ships import Ship, commission
+from engine.wear import Wear
+from games.battles.looking import Sight
+from games.battles.opening import change_scenario
+from games.shipyard import designs
+from games.sittings.access import is_gm
+from games.sittings.records import Asker, Sitting
+from games.store import Db, Store
+
+
+def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[Sight, Ship]:
+    """With no ship named, it replaces the first of the asker's side. Returns the lobby and the new ship."""
+    swapped: list[Ship] = []
+
+    def swap(db: Db, sitting: Sitting, scenario: Scenario) -> Scenario:
+        found, seat = designs.find(db, asker, name).survey, sitting.seat(asker.user)
+        found.require_sound()
+        entries = [entry for entry in scenario.ships if is_gm(sitting, asker) or (seat and entry.side == seat.side)]
+        if ship is not None:
+            known = {label: entry for entry in entries for label in (entry.tag, entry.name) if label}
+            old = pick(ship, known, "ship that you may replace called")
+        elif seat:
+            old = next(entry for entry in entries if entry.side == seat.side)
+        else:
+            raise Refusal("Name the ship to replace, or join a side first.")
+        # Two captains may each have a design of this name.
+        taken = {entry.class_name for entry in scenario.ships if entry is not old}
+        clash = found.design.name in taken and scenario.classes.get(found.design.name) != found.ship
+        class_name = f"{found.design.name} {old.tag}" if clash else found.design.name
+        new = replace(old, class_name=class_name, damage=Wear())
+        swapped.append(commission(old.tag, old.name or old.tag, old.side, class_name, found.ship))
+        ships = tuple(new if entry is old else entry for entry in scenario.ships)
+        return replace(scenario, ships=ships, classes=scenario.classes | {class_name: found.ship})
+
+    return change_scenario(store, asker, swap), swapped[0]

@@ -1,0 +1,94 @@
+"""Works out a trip for /jump, from typed figures, a saved design and a character."""
+
+import secrets
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.dice import KeyedDice
+from engine.refusal import Refusal
+from engine.travel import trips
+from engine.travel.jumps import Astrogator, Jump
+from engine.travel.stars import chart, frontier_file
+from engine.travel.trips import Leg, Traveller
+from games import characters
+from games.shipyard import designs
+from games.sittings.records import Asker
+from games.store import Db, Store
+
+USUAL_LEVEL = 4
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    origin: str | None
+    to: str | None
+    light_years: int | None
+    jump: Jump  # all but its length
+    level: int | None
+    logic: int | None
+    character: str | None
+    design: str | None
+    hull_size: int | None
+    engines: int | None
+    drive: str | None
+    roll: bool
+
+
+class Trip(Struct, frozen=True):
+    title: str
+    parts: dict[str, list[str]]
+
+
+def work_out(store: Store, asker: Asker, request: Request) -> Trip:
+    title, legs = _legs(request)
+    with store.read() as db:
+        catalogue = designs.catalogue(db, asker.guild)
+        ship = _traveller(db, asker, request)
+    who, travel = ship.astrogator, catalogue.travel
+    parts = {
+        "Time": list(trips.time_lines(legs, travel)),
+        f"Risk, with astrogation {who.level}": list(trips.risk_lines(legs, who, travel)),
+        "Fuel": list(trips.fuel_lines(len(legs), ship, catalogue)),
+    }
+    if len(legs) > 1:
+        parts = {"Route": [", ".join(f"{to} ({jump.light_years} ly)" for to, jump in legs)]} | parts
+    if request.roll:
+        parts["The roll"] = list(trips.roll_lines(legs, who, travel, KeyedDice(secrets.token_hex(16))))
+    return Trip(title, parts)
+
+
+def _legs(request: Request) -> tuple[str, list[Leg]]:
+    if request.light_years and not (request.origin or request.to):
+        leg = Leg("its destination", replace(request.jump, light_years=request.light_years))
+        return f"A jump of {request.light_years} ly", [leg]
+    if request.light_years or not (request.origin and request.to):
+        raise Refusal("Give either two systems, as in from: Prenglar to: Cassidine, or else only light_years.")
+    stars = chart(frontier_file())
+    origin, to = stars.named(request.origin), stars.named(request.to)
+    legs = trips.legs_between(stars, origin, to, request.jump)
+    length = sum(leg.jump.light_years for leg in legs)
+    return f"{origin} to {to}: {length} ly" + f" in {len(legs)} jumps" * (len(legs) > 1), legs
+
+
+def _traveller(db: Db, asker: Asker, request: Request) -> Traveller:
+    who = _astrogator(db, asker.user, request)
+    if request.design is None:
+        size = request.hull_size or designs.FIRST_HULL
+        engines = request.engines or designs.catalogue(db, asker.guild).hull(size).engines
+        return Traveller(who, size, engines, (request.drive,) if request.drive else ("atomic", "ion"))
+    if request.hull_size or request.engines or request.drive:
+        raise Refusal("A design has its own hull size, engines and drive. Leave those out, or the design.")
+    found = designs.find(db, asker, request.design).survey
+    found.require_sound()
+    if not found.starship:
+        raise Refusal(f"{found.design.name} is a system ship, and cannot jump.")
+    return Traveller(who, found.ship.hull_size, found.ship.engines, (found.ship.drive,))
+
+
+def _astrogator(db: Db, user: int, request: Request) -> Astrogator:
+    if request.character is None:
+        return Astrogator(request.level or USUAL_LEVEL, request.logic)
+    if request.level or request.logic:
+        raise Refusal("A character has their own level and Logic. Leave those out, or the character.")
+    character = characters.find(db, user, request.character).character
+    return Astrogator(character.level("astrogation"), character.abilities["LOG"])

@@ -1,0 +1,83 @@
+"""Each user's ship designs, and each server's own shipyard figures."""
+
+import msgspec
+from sqlite_utils import Migrations
+
+from engine.shipyard.design import Design
+from games.store import Db
+
+migrations = Migrations("designs")
+
+
+class Saved(msgspec.Struct, frozen=True):
+    id: int
+    user: int
+    design: Design
+
+
+@migrations()
+def create(db: Db) -> None:
+    # Menus hold ids, so a deleted design's id is never given out again.
+    db.execute(
+        "CREATE TABLE designs (id INTEGER PRIMARY KEY AUTOINCREMENT, user INTEGER NOT NULL, design BLOB NOT NULL)"
+    )
+    db.execute("CREATE INDEX designs_user ON designs (user)")
+    db.execute(
+        """CREATE TABLE shared_designs (
+            guild INTEGER NOT NULL,
+            design INTEGER NOT NULL REFERENCES designs ON DELETE CASCADE,
+            PRIMARY KEY (guild, design)
+        )"""
+    )
+    db.execute("CREATE INDEX shared_designs_design ON shared_designs (design)")
+    db.execute("CREATE TABLE server_figures (guild INTEGER PRIMARY KEY, file BLOB NOT NULL)")
+
+
+def _where(db: Db, condition: str, value: int | None) -> list[Saved]:
+    rows = db.execute(f"SELECT id, user, design FROM designs WHERE {condition} ORDER BY id", [value])
+    return [Saved(number, user, msgspec.json.decode(design, type=Design)) for number, user, design in rows]
+
+
+def owned(db: Db, user: int) -> list[Saved]:
+    return _where(db, "user = ?", user)
+
+
+def shared(db: Db, guild: int | None) -> list[Saved]:
+    return _where(db, "id IN (SELECT design FROM shared_designs WHERE guild = ?)", guild)
+
+
+def put(db: Db, number: int | None, user: int, design: Design) -> Saved:
+    query = "INSERT INTO designs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET design = excluded.design RETURNING id"
+    [(number,)] = db.execute(query, [number, user, msgspec.json.encode(design)]).fetchall()
+    return Saved(number or 0, user, design)
+
+
+def remove(db: Db, number: int) -> None:
+    db.execute("DELETE FROM designs WHERE id = ?", [number])
+
+
+def share(db: Db, guild: int, number: int) -> None:
+    db.execute("INSERT OR IGNORE INTO shared_designs VALUES (?, ?)", [guild, number])
+
+
+def unshare(db: Db, guild: int, number: int) -> None:
+    db.execute("DELETE FROM shared_designs WHERE guild = ? AND design = ?", [guild, number])
+
+
+def figures(db: Db, guild: int | None) -> bytes | None:
+    row = db.execute("SELECT file FROM server_figures WHERE guild = ?", [guild]).fetchone()
+    return bytes(row[0]) if row else None
+
+
+def put_figures(db: Db, guild: int, file: bytes | None) -> None:
+    db.execute("DELETE FROM server_figures WHERE guild = ?", [guild])
+    if file is not None:
+        db.execute("INSERT INTO server_figures VALUES (?, ?)", [guild, file])
+
+
+def held(db: Db, user: int) -> list[str]:
+    return [f"The ship design {saved.design.name}" for saved in owned(db, user)]
+
+
+def forget(db: Db, user: int) -> None:
+    db.execute("DELETE FROM designs WHERE user = ?", [user])
