@@ -129,7 +129,7 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         who = asker(interaction)
         sitting = await run(interaction, access.look_up, who, KIND)
         side = motions.side_in_play(sitting, who)
-        await ask_first(interaction, sitting, "concede", f"Concede for all of {side}? This cannot be undone.")
+        await ask_first(interaction, sitting, "concede", f"Concede for all of {side}? Its ships surrender at once.")
 
     @app_commands.command(description="Offer a draw, or accept one")
     async def draw(self, interaction: Interaction) -> None:

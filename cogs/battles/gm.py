@@ -193,5 +193,5 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     @app_commands.command(description="Call the battle off, with no winner. It asks first")
     async def end(self, interaction: Interaction) -> None:
         sitting = await run(interaction, powers.check_end, asker(interaction))
-        question = f"Call off {sitting.title}? Its secrets are revealed, and this cannot be undone."
+        question = f"Call off {sitting.title}? Nobody wins, and every secret is revealed."
         await ask_first(interaction, sitting, "end", question)

@@ -11,6 +11,7 @@ from cogs.sittings.asking import asker, say
 from cogs.sittings.roster import clock_line
 from engine.reports.stops import private_notes, report
 from games.battles import looking, orders
+from games.battles.advice import dangers
 from games.battles.looking import Sight
 from games.sittings.records import Asker, Stale
 from games.sittings.words import people
@@ -90,6 +91,7 @@ def _give(store: Store, who: Asker, text: str) -> Message:
     said = lines(
         bold(f"Orders saved: {sitting.moment}"),
         *echo,
+        *(bold("Warning: ") + danger for danger in dangers(sight)),
         *(_notes(store, sight) if first else []),
         small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
     )

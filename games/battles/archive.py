@@ -17,7 +17,7 @@ from engine.reports.summary import verdict
 from engine.reports.words import count, listing
 from games.battles.house_tables import differences
 from games.battles.playing import take
-from games.battles.record import Amended, Entry, Heading, Stop
+from games.battles.record import Amended, Entry, Heading, Rekeyed, Step, Stop
 
 VERSION = 1
 LARGEST_UPLOAD = 8 * 1024 * 1024
@@ -85,18 +85,23 @@ def check_dice(export: Export, opening: Battle, posted: str | None = None) -> in
     """Checks the secret against its hash, and every roll against the secret. Returns the number of rolls."""
     if posted is not None and "".join(posted.lower().split()) != export.commitment:
         raise Refusal(f"This is not the battle whose hash was posted: its hash is {export.commitment}.")
-    amended = (entry.battle for chapter in export.chapters for entry in chapter.entries if isinstance(entry, Amended))
-    if any(commitment(battle.secret) != export.commitment for battle in (opening, export.battle, *amended)):
+    if commitment(opening.secret) != export.commitment:
         raise Refusal("The dice secret in the file does not match the hash that was posted at the start.")
-    dice, number = KeyedDice(opening.secret), 0
+    secrets, number = {0: opening.secret}, 0
     for chapter in export.chapters:
+        secret = secrets[chapter.stop.source]
+        dice = KeyedDice(secret)
         for roll in chapter.stop.rolls:
             number += 1
             if roll.sides < 1 or (true := dice.roll(roll.key, roll.sides)) != roll.value:
                 gives = f"the secret gives {true}" if roll.sides >= 1 else "there is no such die"
-                raise Refusal(
-                    f"Roll {number} differs, before {chapter.heading.moment}: the file has {_shown(roll)}, but {gives}."
-                )
+                raise Refusal(f"Roll {number} differs: the file has {_shown(roll)}, but {gives}.")
+        secret = [secret, *(step.secret for step in chapter.stop.steps if isinstance(step, Rekeyed))][-1]
+        if any(isinstance(entry, Amended) and entry.battle.secret != secret for entry in chapter.entries):
+            raise Refusal(f"A change by hand at stop {chapter.heading.number} swaps the dice secret.")
+        secrets[chapter.heading.number] = secret
+    if export.battle.secret != secrets[len(export.chapters)]:
+        raise Refusal("The final position's dice secret does not match the hash that was posted.")
     return number
 
 
@@ -107,10 +112,14 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     left, notes, battle, counted = {0: save(opening)}, [], opening, 0
     for chapter in export.chapters:
         heading, stop = chapter.heading, chapter.stop
-        battle, again = load(left[stop.previous if stop.copy_of is None else stop.copy_of]), Stop()
+        battle, again = load(left[stop.source]), Stop()
         _redo(battle, again, stop.steps, heading)
-        _compare_rolls(stop.rolls, again.rolls, counted, heading)
+        _compare_rolls(stop.rolls, again.rolls, counted)
         counted += len(stop.rolls)
+        rekeyed = (commitment(step.secret) for step in stop.steps if isinstance(step, Rekeyed))
+        notes += [
+            f"A new secret from turn {heading.turn}. Check that this hash was posted then: {each}" for each in rekeyed
+        ]
         if stop.copy_of is not None:
             notes.append(f"Rewound or resumed at {heading.moment}.")
         _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
@@ -134,25 +143,23 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     ]
 
 
-def _redo(battle: Battle, stop: Stop, entries: list[Entry], heading: Heading) -> None:
+def _redo(battle: Battle, stop: Stop, steps: list[Step], heading: Heading) -> None:
     try:
-        for entry in entries:
-            if isinstance(entry, Amended):
-                raise Refusal("a change by hand stands among the moves")
-            take(battle, stop, entry)
+        for step in steps:
+            take(battle, stop, step)
     except Exception as error:
         # The file may hold any position at all, so the engine may fail in any way.
-        raise Refusal(f"The battle cannot be played again at {heading.moment}: {error}") from error
+        raise Refusal(f"The battle cannot be played again at stop {heading.number}: {error}") from error
 
 
 _OTHER_VERSION = "The file was altered, or the battle was played on a version with other rules."
 
 
-def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int, heading: Heading) -> None:
+def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int) -> None:
     for number, (old, new) in enumerate(zip_longest(recorded, again), counted + 1):
         if old != new:
             raise Refusal(
-                f"Roll {number} differs, before {heading.moment}: the file has {_shown(old)}, "
+                f"Roll {number} differs: the file has {_shown(old)}, "
                 f"but the orders lead to {_shown(new)}. {_OTHER_VERSION}"
             )
 

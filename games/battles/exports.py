@@ -63,7 +63,7 @@ def _whole(db: Db, sitting: Sitting) -> Export:
         for heading in battles.headings(db, sitting.id)
     ]
     opening = battle_at(db, sitting.id, 0)
-    return Export("knighthawks-battle", archive.VERSION, commitment(battle.secret), battle, chapters, opening)
+    return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, chapters, opening)
 
 
 def _narrow(whole: Export, sight: Sight) -> Export:

@@ -16,6 +16,7 @@ from games.sittings.access import (
     announce,
     as_gm,
     changing,
+    claim,
     find,
     is_gm,
     post,
@@ -100,9 +101,10 @@ def rewind_target(store: Store, asker: Asker, typed: str | None) -> Target:
 
 def _check_rewind(sitting: Sitting, asker: Asker) -> None:
     require_part(sitting, asker)
-    if sitting.status == "over":
-        raise Refusal("A finished battle cannot be rewound, because its orders and its dice have been revealed.")
-    require_running(sitting)
+    if sitting.status != "over":
+        require_running(sitting)
+    elif sitting.parent:
+        raise Refusal("This battle's result has gone into its campaign, so it cannot be rewound.")
 
 
 def _named(past: list[Heading], typed: str) -> int:
@@ -112,7 +114,7 @@ def _named(past: list[Heading], typed: str) -> int:
         return by_number[typed]
     if (turn := re.fullmatch(r"(?:turn|t)?([0-9]+)", fold(typed))) and not typed.startswith("#"):
         for heading in reversed(past):
-            if re.match(rf"Turn {turn[1]}\b", heading.moment):
+            if str(heading.turn) == turn[1]:
                 return heading.number
         raise Refusal(f"There is no earlier stop in turn {turn[1][:6]}. Pick one from the list that is offered.")
     return pick(typed, {heading.moment: heading.number for heading in past}, "earlier stop called")
@@ -154,7 +156,7 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
             _propose(db, sitting, asker, "rewind", number, f"a rewind to {moment}")
         else:
             who = as_gm(sitting, asker) if is_gm(sitting, asker) else [Who(asker.user)]
-            announce(db, sitting, asker.now, *who, f" rewound the battle from {sitting.moment} to {moment}.")
+            announce(db, sitting, asker.now, *who, f" rewound the battle to {moment}.")
             _go_back(db, sitting, number, asker.now)
 
 
@@ -163,6 +165,8 @@ def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
     battle = _readable(db, sitting, number)
     if not battle:
         raise Refusal("The save of that stop is damaged. Choose another.")
+    if sitting.status == "over" and sitting.channel:
+        claim(db, KIND, sitting.channel)
     stop = stand_in(db, sitting, number)
     if not number:
         take(battle, stop, Advanced())
@@ -176,7 +180,9 @@ def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
 
 def _voters(sitting: Sitting, motion: Motion) -> list[str]:
     """The sides that have yet to agree. The computer always does."""
-    return [side for side in sitting.sides if side not in (*sitting.out, *sitting.computers, *motion.agreed)]
+    # A side that has been beaten has no say, unless the result itself is to be undone.
+    silent = [side for side in sitting.out if sitting.status != "over" or not sitting.team(side)]
+    return [side for side in sitting.sides if side not in (*silent, *sitting.computers, *motion.agreed)]
 
 
 def _propose(db: Db, sitting: Sitting, asker: Asker, what: Literal["draw", "rewind"], to: int, words: str) -> None:
@@ -204,7 +210,9 @@ def vote(store: Store, asker: Asker, number: int, agree: bool) -> bool:
         if not motion or motion.number != number:
             raise Refusal("That proposal is closed: it was settled or replaced, or play moved on.")
         umpire = motion.what == "rewind" and is_gm(sitting, asker) and sitting.neutral(asker.user)
-        if not umpire:
+        if not umpire and sitting.status == "over":
+            require_seat(sitting, asker.user)
+        elif not umpire:
             side_in_play(sitting, asker)
         if not agree:
             sitting.motion = None

@@ -1,15 +1,12 @@
 """Opens a battle's lobby, and starts it."""
 
 import re
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from engine.battle import Battle, Pace, save
-from engine.characters.character import Character
-from engine.characters.crews import crew_for
 from engine.dice import commitment
 from engine.reading import fold, pick, plain
 from engine.refusal import Refusal
@@ -23,6 +20,7 @@ from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Plan, Stop
+from games.battles.reopening import new_secret
 from games.battles.stops import arrive, current
 from games.shipyard import designs
 from games.sittings import access, clock, seats
@@ -118,13 +116,13 @@ def open_in_thread(
     now: datetime,
     limit: Limit | None = None,
     parent: int | None = None,
-    crews: Mapping[str, Mapping[str, Character]] | None = None,
+    prepare: Callable[[Battle], object] | None = None,
     level: str = seats.DEFAULT_LEVEL,
 ) -> int:
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
     battle = _set_up(db, guild, gm, plan, None)
-    for tag, stations in (crews or {}).items():
-        battle.ships[tag].crew = crew_for(battle.ships[tag], battle.tables, stations)
+    if prepare:
+        prepare(battle)
     sitting = create(db, battle, guild, None, gm, limit, now, parent)
     sitting.computers = dict.fromkeys(battle.sides, level)
     for side, team in teams.items():
@@ -138,7 +136,7 @@ def open_in_thread(
 def _set_up(db: Db, guild: int | None, gm: int | None, plan: Plan, secret: str | None) -> Battle:
     return set_up(
         plan.scenario,
-        secret=secret or secrets.token_hex(16),
+        secret=secret or new_secret(),
         rules=plan.rules,
         options=plan.options,
         pace=plan.pace,

@@ -7,7 +7,7 @@ from engine import referee
 from engine.battle import Battle, load, save
 from engine.captains.levels import LEVELS
 from engine.refusal import Refusal
-from games.battles.record import Advanced, Conceded, Ended, Sheet, Stop
+from games.battles.record import Advanced, Conceded, Ended, Rekeyed, Sheet, Step, Stop
 
 log = logging.getLogger(__name__)
 
@@ -21,20 +21,22 @@ class Outcome(NamedTuple):
     still_locked: set[str]
 
 
-def take(battle: Battle, stop: Stop, step: Sheet | Advanced | Conceded | Ended) -> None:
+def take(battle: Battle, stop: Stop, step: Step) -> None:
     """Does one thing to the battle, and adds it to the stop's record with all that came of it."""
-    if isinstance(step, Sheet):
-        referee.give_orders(battle, step.side, step.text, step.ships)
-    else:
-        match step:
-            case Advanced():
-                played = referee.advance(battle)
-            case Conceded():
-                played = referee.concede(battle, step.side)
-            case Ended():
-                played = referee.end(battle, step.ending)
-        stop.events += played.events
-        stop.rolls += played.rolls
+    played = referee.Played([], [])
+    match step:
+        case Sheet():
+            referee.give_orders(battle, step.side, step.text, step.ships)
+        case Rekeyed():
+            battle.secret = step.secret
+        case Advanced():
+            played = referee.advance(battle)
+        case Conceded():
+            played = referee.concede(battle, step.side)
+        case Ended():
+            played = referee.end(battle, step.ending)
+    stop.events += played.events
+    stop.rolls += played.rolls
     stop.steps.append(step)
 
 

@@ -42,6 +42,10 @@ class Ended(Struct, tag=True):
     ending: Literal["agreement", "called off"]
 
 
+class Rekeyed(Struct, tag=True):
+    secret: str
+
+
 class Amended(Struct, tag=True):
     """A change from outside the rules, such as a GM's edit."""
 
@@ -49,11 +53,13 @@ class Amended(Struct, tag=True):
     battle: Battle
 
 
-Entry = Sheet | Advanced | Conceded | Ended | Amended
+Step = Sheet | Advanced | Conceded | Ended | Rekeyed
+Entry = Sheet | Amended
 
 
 class Heading(Struct, omit_defaults=True):
     number: int
+    turn: int
     moment: str
     at: datetime
     undone: bool = False  # by a rewind
@@ -63,7 +69,12 @@ class Stop(Struct, omit_defaults=True):
     """How play came to a stop."""
 
     previous: int = 0  # the stop that it was played from
-    steps: list[Entry] = []
+    steps: list[Step] = []
     events: list[AnyEvent] = []
     rolls: list[Roll] = []
     copy_of: int | None = None  # after a rewind: the stop that this one stands in for
+
+    @property
+    def source(self) -> int:
+        """The stop whose position this one grew from."""
+        return self.previous if self.copy_of is None else self.copy_of

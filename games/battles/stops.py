@@ -12,6 +12,7 @@ from engine.refusal import Refusal
 from engine.reports.status import moment
 from games.battles.playing import play_on
 from games.battles.record import KIND, Heading, Stop
+from games.battles.reopening import expose, rekey
 from games.sittings import clock
 from games.sittings.access import post
 from games.sittings.records import Sitting
@@ -37,7 +38,9 @@ class Finale(outbox.Post, tag="battle.finale"):
 
 
 def on_battle_end(listener: Listener) -> Listener:
-    """`listener(db, sitting, battle, now)` runs once for each battle, in the transaction that stores its result."""
+    """`listener(db, sitting, battle, now)` runs in the transaction that stores a battle's result.
+
+    That is once for a battle with a parent, which is never rewound after its end."""
     _listeners.append(listener)
     return listener
 
@@ -87,12 +90,14 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
     muster(sitting, battle)
     now_at = moment(referee.view(battle, None))
     if battle.result:
+        expose(db, sitting, battle)
         clock.finish(sitting, now_at)
         ping = []
     else:
+        rekey(db, sitting, battle, stop, now)
         ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
-    battles.add_stop(db, sitting.id, Heading(sitting.stop, now_at, now), stop)
+    battles.add_stop(db, sitting.id, Heading(sitting.stop, battle.turn, now_at, now), stop)
     post_report(db, sitting, ping)
     if battle.result:
         post(db, sitting, Finale(sitting.id, battle.secret))

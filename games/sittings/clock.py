@@ -123,7 +123,7 @@ def open_stop(
     db: Db, sitting: Sitting, now: datetime, moment: str, awaited: Iterable[str], ready: Iterable[int] = ()
 ) -> list[int]:
     """Begins a new wait, with its own deadline. Returns whom to ping in the post that announces it."""
-    if sitting.status == "lobby":
+    if sitting.status != "running":
         sitting.status, sitting.active_at = "running", now
     sitting.stop += 1
     sitting.moment, sitting.awaited, sitting.motion, sitting.forced = moment, list(awaited), None, False
@@ -139,7 +139,6 @@ def finish(sitting: Sitting, moment: str) -> None:
     sitting.stop += 1
     sitting.status, sitting.moment, sitting.awaited = "over", moment, []
     sitting.due = sitting.hold = sitting.held_at = sitting.motion = None
-    sitting.oaths = {}
 
 
 def _restart(sitting: Sitting, now: datetime) -> None:

@@ -23,13 +23,19 @@ def create(db: Db) -> None:
     db.execute(f"CREATE TABLE battle_snapshots ({battle}, state BLOB NOT NULL, PRIMARY KEY (battle, stop))")
     db.execute(
         f"""CREATE TABLE battle_stops (
-            {battle}, moment TEXT NOT NULL, at REAL NOT NULL, undone INTEGER NOT NULL,
+            {battle}, turn INTEGER NOT NULL, moment TEXT NOT NULL, at REAL NOT NULL, undone INTEGER NOT NULL,
             secret_events BLOB NOT NULL,  -- a copy, so that a captain's notes cost no reading of the rest
             record BLOB NOT NULL,
             PRIMARY KEY (battle, stop)
         )"""
     )
     db.execute(f"CREATE TABLE battle_log (id INTEGER PRIMARY KEY, {battle}, entry BLOB NOT NULL)")
+    db.execute(
+        """CREATE TABLE battle_exposures (  -- dice secrets that have been published
+            battle INTEGER NOT NULL REFERENCES sittings ON DELETE CASCADE, secret TEXT NOT NULL,
+            turn INTEGER NOT NULL, successor TEXT NOT NULL, PRIMARY KEY (battle, secret)
+        )"""
+    )
     db.execute("CREATE INDEX battle_log_battle ON battle_log (battle, id)")
     db.execute(
         """CREATE TABLE battle_plans (
@@ -70,10 +76,11 @@ def put_snapshot(db: Db, battle: int, stop: int, state: bytes) -> None:
 
 
 def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
+    at = heading.at.timestamp()
     secret = _encode([event for event in stop.events if event.audience is not None])
     db.execute(
-        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [battle, heading.number, heading.moment, heading.at.timestamp(), heading.undone, secret, _encode(stop)],
+        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [battle, heading.number, heading.turn, heading.moment, at, heading.undone, secret, _encode(stop)],
     )
 
 
@@ -92,9 +99,12 @@ def secret_events(db: Db, battle: int, number: int) -> list[Event]:
 
 
 def headings(db: Db, battle: int) -> list[Heading]:
-    rows = db.execute("SELECT stop, moment, at, undone FROM battle_stops WHERE battle = ? ORDER BY stop", [battle])
+    rows = db.execute(
+        "SELECT stop, turn, moment, at, undone FROM battle_stops WHERE battle = ? ORDER BY stop", [battle]
+    )
     return [
-        Heading(number, moment, datetime.fromtimestamp(at, UTC), bool(undone)) for number, moment, at, undone in rows
+        Heading(number, turn, moment, datetime.fromtimestamp(at, UTC), bool(undone))
+        for number, turn, moment, at, undone in rows
     ]
 
 
@@ -112,3 +122,14 @@ def entries(db: Db, battle: int) -> dict[int, list[Entry]]:
     for number, entry in db.execute("SELECT stop, entry FROM battle_log WHERE battle = ? ORDER BY id", [battle]):
         found.setdefault(number, []).append(_entry.decode(entry))
     return found
+
+
+def add_exposure(db: Db, battle: int, secret: str, turn: int, successor: str) -> None:
+    db.execute("INSERT OR IGNORE INTO battle_exposures VALUES (?, ?, ?, ?)", [battle, secret, turn, successor])
+
+
+def successor(db: Db, battle: int, secret: str, turn: int) -> str | None:
+    """What takes over from a secret that was published before this turn."""
+    query = "SELECT successor FROM battle_exposures WHERE battle = ? AND secret = ? AND turn < ?"
+    row = db.execute(query, [battle, secret, turn]).fetchone()
+    return str(row[0]) if row else None

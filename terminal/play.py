@@ -1,0 +1,184 @@
+"""Plays a battle from the keyboard or a pipe."""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import get_args
+
+import click
+import msgspec
+
+from engine.advice.prospects import odds_lines
+from engine.battle import Pace
+from engine.orders.names import find
+from engine.reading import plain
+from engine.refusal import Refusal, quote
+from engine.reports.status import position, ship_status
+from engine.reports.stops import detail
+from engine.ships import Craft
+from engine.view import View
+from games.battles import looking, motions, orders
+from games.battles.advice import dangers
+from games.sittings.seats import level_named
+from terminal._table import Table, table
+
+LONGEST_LINE = 6000
+HELP = """Start a line with a side, as in UPF> ready. With no side, it is for the first one awaited.
+U1: intercept S1 at 6; fire at S1   a sheet of orders
+ready, unready                      lock the sheet in, or take that back
+odds U1 S1                          each weapon's chance
+status, ship U1                     the position, or one ship
+why                                 every roll behind the last report
+concede, quit"""
+
+
+@click.command()
+@click.argument("scenario", default="duel")
+@click.option("--rules", help="The rule set. By default, the scenario's own.")
+@click.option("--option", "options", multiple=True, help="An optional rule. Repeat it for more.")
+@click.option("--pace", type=click.Choice(get_args(Pace), case_sensitive=False), default="auto", show_default=True)
+@click.option("--computer", "computers", multiple=True, metavar="SIDE[=LEVEL]", help="A side for the computer.")
+@click.option("--seed", type=int, help="Roll the same dice every time.")
+@click.option("--maps", type=click.Path(file_okay=False, path_type=Path), help="Write each stop's map to this folder.")
+@click.option("--export", type=click.Path(dir_okay=False, path_type=Path), help="End by writing a file for verify.")
+@click.option("--json", "as_json", is_flag=True, help="End by printing the public state as one line of JSON.")
+def play(
+    scenario: str,
+    rules: str | None,
+    options: tuple[str, ...],
+    pace: Pace,
+    computers: tuple[str, ...],
+    seed: int | None,
+    maps: Path | None,
+    export: Path | None,
+    as_json: bool,
+) -> None:
+    """Fight SCENARIO, a name or a file, with lines such as `UPF> U1: m1 burn` and `UPF> ready`."""
+    with table(maps) as at:
+        sitting = at.open(scenario, rules, ",".join(options), pace, seed)
+        named = (typed.partition("=") for typed in computers)
+        at.start({sitting.side_named(side): level_named(level) for side, _, level in named})
+        at.catch_up()
+        for line in _lines(at):
+            try:
+                _obey(at, line)
+            except Refusal as refusal:
+                click.echo(f"Refused: {refusal}")
+            at.catch_up()
+        if export:
+            click.echo(f"Exported to {at.export(export)}.")
+        if as_json:
+            click.echo(msgspec.json.encode(_state(at.look().view)))
+
+
+def _lines(at: Table) -> Iterator[str]:
+    """What is typed, until the battle or the input ends."""
+    stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
+    keyboard = sys.stdin.isatty()
+    if keyboard and at.sitting().status != "over":
+        click.echo(f"\n{HELP}")
+    while at.sitting().status != "over":
+        if keyboard:
+            click.echo(f"{_first_awaited(at)}> ", nl=False)
+        line = stream.readline()
+        if not line or line.rpartition(">")[2].strip().casefold() in ("quit", "exit"):
+            return
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield line.strip()
+    if not keyboard and (unread := sum(bool(line.strip()) for line in stream)):
+        click.echo(f"The battle ended with lines of input still unread: {unread}.")
+
+
+def _first_awaited(at: Table) -> str:
+    return at.sitting().waiting_for[0].side
+
+
+def _obey(at: Table, line: str) -> None:
+    if len(line) > LONGEST_LINE:
+        raise Refusal(f"A line holds at most {LONGEST_LINE:,} characters. Send the sheet in parts.")
+    head, arrow, rest = plain(line).partition(">")
+    # The > of a condition comes after the colon that follows the ships.
+    side, text = (
+        (at.sitting().side_named(head), rest.strip()) if arrow and ":" not in head else (_first_awaited(at), line)
+    )
+    if side in at.sitting().computers:
+        raise Refusal(f"The computer plays {side}.")
+    word, *words = text.split() or ["help"]
+    if ":" not in text and word.casefold() in _COMMANDS:
+        needed, command = _COMMANDS[word.casefold()]
+        words = [part.strip() for part in " ".join(words).split(",")] if "," in text or needed == 1 else words
+        if len(list(filter(None, words))) != needed:
+            raise Refusal(f"I cannot read {quote(text)}. Type help to see how {word.casefold()} is written.")
+        click.echo("\n".join(command(at, side, *words)))
+    else:
+        given = orders.give(at.store, at.asker(side), text)
+        click.echo("\n".join([*given.echo, *(f"Warning: {danger}" for danger in dangers(given.sight))]))
+
+
+def _ready(at: Table, side: str) -> list[str]:
+    early = orders.ready(at.store, at.asker(side)).how == "early"
+    return [f"{side} is ready{' for when its move comes up' * early}."]
+
+
+def _unready(at: Table, side: str) -> list[str]:
+    orders.unready(at.store, at.asker(side))
+    return [f"{side} is no longer ready."]
+
+
+def _concede(at: Table, side: str) -> list[str]:
+    motions.concede(at.store, at.asker(side))
+    return [f"{side} concedes."]
+
+
+def _odds(at: Table, side: str, ship: str, target: str) -> list[str]:
+    view = at.look(side).view
+    return odds_lines(view, find(view, ship), find(view, target))
+
+
+def _ship(at: Table, side: str, ship: str) -> list[str]:
+    view = at.look(side).view
+    return [str(ship_status(view, find(view, ship)))]
+
+
+def _why(at: Table, side: str) -> list[str]:
+    sight = at.look(side)
+    return [str(section) for section in detail(sight.view, looking.events(at.store, sight))] or ["Nothing was rolled."]
+
+
+# Each with the number of names that follow it.
+_COMMANDS: dict[str, tuple[int, Callable[..., list[str]]]] = {
+    "ready": (0, _ready),
+    "unready": (0, _unready),
+    "concede": (0, _concede),
+    "odds": (2, _odds),
+    "ship": (1, _ship),
+    "status": (0, lambda at, side: [str(section) for section in position(at.look(side).view)]),
+    "why": (0, _why),
+    "help": (0, lambda at, side: [HELP]),
+}
+
+
+def _state(view: View) -> dict[str, object]:
+    ships = {
+        tag: {"name": ship.name, "class": ship.class_name, "fate": ship.fate, "hull": ship.hull}
+        | (_flight(view, ship) if ship.fate != "due" else {"side": ship.side})
+        | {"adf": ship.adf, "mr": ship.mr, "faults": ship.faults}
+        for tag, ship in view.ships.items()
+    }
+    return {
+        "turn": view.turn,
+        **({"minute": view.minute} if view.minute else {"mover": view.mover}),
+        "awaited": view.awaited,
+        "ships": ships,
+        "seekers": {tag: _flight(view, seeker) for tag, seeker in view.seekers.items()},
+        "result": view.result,
+    }
+
+
+def _flight(view: View, craft: Craft) -> dict[str, object]:
+    return {
+        "side": craft.side,
+        "at": view.geometry.coordinates(craft.at),
+        "facing": view.geometry.heading(craft.facing) if view.geometry.grid else craft.facing,
+        **view.rules.movement.motion(craft),
+    }

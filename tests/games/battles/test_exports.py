@@ -1,0 +1,144 @@
+import gzip
+import json
+
+import pytest
+
+from engine.dice import commitment
+from engine.refusal import Refusal
+from games.battles import archive, exports, looking, opening, orders, powers
+from games.sittings import seats
+from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
+
+
+@pytest.fixture
+def game(store):
+    game = Game(store, CLOSE)
+    game.order(ANN, "U1: m2 burn; hold torpedo")
+    game.play()
+    game.order(BEA, "S1: m9 launch seeker at U1")
+    return game
+
+
+@pytest.fixture
+def whole(game):
+    return json.loads(game.do(exports.export, GM)[1])
+
+
+def verify(export, posted=None):
+    return archive.verify("battle.json", json.dumps(export, indent=1).encode("utf-8-sig"), posted)
+
+
+def test_an_export_verifies_against_the_hash_that_was_posted(game, whole):
+    [posted] = game.posts(opening.Opening)
+    assert verify(whole, posted.commitment.upper())[0].startswith("Verified")
+    with pytest.raises(Refusal, match="not the battle whose hash was posted"):
+        verify(whole, commitment("another"))
+
+
+def test_the_first_altered_roll_is_named(whole):
+    rolls = whole["chapters"][1]["stop"]["rolls"]
+    before = len(whole["chapters"][0]["stop"].get("rolls", []))
+    for roll in rolls[4:6]:
+        roll[2] = roll[2] % roll[1] + 1
+    with pytest.raises(Refusal, match=f"Roll {before + 5} differs") as refusal:
+        verify(whole)
+    assert rolls[4][0] in str(refusal.value)
+
+
+def first_shot(export):
+    return next(event for event in export["chapters"][1]["stop"]["events"] if event["type"] == "Fired")
+
+
+@pytest.mark.parametrize(
+    ("forge", "cause"),
+    [
+        (lambda export: export["chapters"][1]["stop"]["rolls"].pop(), "the file has no roll"),
+        (lambda export: first_shot(export).update(roll=101), r"Fired .*roll from \d+ to 101"),
+        (lambda export: export["battle"]["ships"]["U1"].update(hull=999), "final position.*U1 hull"),
+        (lambda export: export["opening"].update(secret="lucky"), "does not match the hash"),
+        (lambda export: export["chapters"][0]["entries"][0].update(text="U1: hold fire"), "differs"),
+        (lambda export: export["chapters"].pop(0), "missing or out of place"),
+        (lambda export: export["opening"].update(step="tea"), "cannot be played again"),
+        (lambda export: export.update(version=2, chapters=None), "newer version"),
+    ],
+)
+def test_any_other_forgery_fails(whole, forge, cause):
+    forge(whole)
+    with pytest.raises(Refusal, match=cause):
+        verify(whole)
+
+
+@pytest.mark.parametrize("raw", [b"", b"[]", b"\xff\xfe{\x00", b'{"format": "other"}', b"[" * 100_000])
+@pytest.mark.parametrize("name", ["a.json", "a.json.gz"])
+def test_other_files_are_refused(name, raw):
+    with pytest.raises(Refusal, match="not a battle export"):
+        archive.verify(name, raw)
+
+
+def test_a_large_export_is_compressed_and_unpacking_is_limited(game, monkeypatch):
+    monkeypatch.setattr(archive, "LARGEST_UPLOAD", 100)
+    name, raw, _ = game.do(exports.export, GM)
+    assert name.endswith(".json.gz") and archive.verify(name, raw)
+    monkeypatch.setattr(archive, "LARGEST_UNPACKED", 2**20)
+    with pytest.raises(Refusal, match="limit of 1 MB"):
+        archive.verify(name, gzip.compress(bytes(2**21)))
+
+
+def test_a_mid_game_export_holds_only_what_its_asker_may_see(game):
+    mine, theirs, anyones = (game.do(exports.export, user)[1] for user in (BEA, ANN, OUTSIDER))
+    assert b"launch seeker" in mine and b"hold torpedo" in theirs
+    assert b"launch seeker" not in theirs + anyones and b"hold torpedo" not in mine + anyones
+    assert game.battle.secret.encode() not in mine + theirs + anyones
+    with pytest.raises(Refusal, match="only what Sathar could see"):
+        archive.verify("a.json", mine)
+    with pytest.raises(Refusal, match="never had a seat"):
+        game.do(exports.export, ANN, True)
+
+
+def test_a_gm_who_has_exported_everything_is_announced_and_can_never_sit(game, whole):
+    assert "exported the whole battle" in game.notices()[-1]
+    game.seats(BEA, seats.leave)
+    with pytest.raises(Refusal, match="every side's secrets"):
+        game.seats(GM, seats.join, "Sathar")
+
+
+def test_an_imported_battle_plays_on_as_the_original_does(game, whole):
+    game.play()
+    original, game.channel = game.state, 8
+    game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole).encode()).sitting.id
+    assert game.view(BEN).side is None
+    game.seats(ANN, seats.join, "UPF")
+    game.seats(BEN, seats.join, "Sathar")
+    game.do(opening.start, BEN)
+    game.play()
+    assert game.state == original
+    assert looking.film(game.store, game.do(looking.look, ANN), None)
+    game.rewind()
+    game.do(powers.end, GM)
+    assert archive.verify(*game.do(exports.export, ANN)[:2])
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda battle: battle.update(rules="chess"),
+        lambda battle: battle.update(secrets={}),
+        lambda battle: battle.update(turn_limit=10**9),
+        lambda battle: battle["ships"]["U1"].update(velocity=[10**12, 0]),
+    ],
+)
+def test_a_position_that_cannot_be_played_is_not_imported(game, whole, forge):
+    forge(whole["battle"])
+    game.channel = 8
+    with pytest.raises(Refusal, match="damaged"):
+        game.do(exports.bring_in, GM, "battle.json", json.dumps(whole).encode())
+    with pytest.raises(Refusal, match="no battle in this channel"):
+        game.do(orders.ready, ANN)
+
+
+def test_orders_are_revealed_only_at_the_end(game):
+    with pytest.raises(Refusal, match="secret until"):
+        game.do(exports.sheets, ANN)
+    game.do(powers.end, GM)
+    sent = [sheet.text for _, sheets in game.do(exports.sheets, OUTSIDER) for sheet in sheets]
+    assert sent == ["U1: m2 burn; hold torpedo", "S1: m9 launch seeker at U1"]

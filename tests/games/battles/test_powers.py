@@ -1,0 +1,260 @@
+import pytest
+
+import data
+from engine.dice import commitment
+from engine.events import Fired
+from engine.refusal import Refusal
+from games.battles import archive, exports, house_tables, motions, orders, powers, seating
+from games.battles.edits import Edit
+from games.sittings import clock, moving, seats
+from games.sittings.access import changing
+from games.sittings.records import Stale
+from tests.tabletop import ABE, ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
+
+
+def rolls(game):
+    return [(shot.minute, shot.tag, shot.weapon, shot.roll) for shot in game.events() if isinstance(shot, Fired)]
+
+
+def verified(game):
+    game.do(powers.end, game.sitting.gm)
+    return archive.verify(*game.do(exports.export, OUTSIDER)[:2])
+
+
+def test_launch_kill_and_rewind_twice_over_leaves_everything_as_it_was(store):
+    game = Game(store, CLOSE)
+    game.order(ANN, "U1: m1 launch seeker at S1; m1 burn; fire at S2")
+    before = game.state
+    game.play()
+    after, rolled = game.state, rolls(game)
+    assert game.battle.ships["S2"].fate == "destroyed" and game.battle.ships["U1"].systems("S")[0].rounds == 1
+    for _ in range(2):
+        game.ready(BEA)
+        game.rewind()
+        assert game.state == before and not any(seat.ready for seat in game.sitting.seats)
+        game.play()
+        assert game.state == after and rolls(game) == rolled
+    assert sum("Rewound" in line for line in verified(game)) == 2
+
+
+def test_rewinding_again_goes_further_back(store):
+    game = Game(store)
+    for _ in range(4):
+        game.play()
+    game.rewind()
+    game.rewind()
+    assert game.battle.turn == 3
+    game.rewind(to="turn 1")
+    assert game.battle.turn == 1
+    with pytest.raises(Refusal, match="Nothing has been played"):
+        game.rewind()
+
+
+@pytest.mark.parametrize("gm", [GM, ANN])
+def test_a_player_or_a_gm_who_plays_rewinds_only_with_consent(store, gm):
+    game = Game(store, CLOSE, gm=gm)
+    game.play()
+    rolled = rolls(game)
+    game.rewind(ANN)
+    for user, cause in [(ANN, "already agreed"), (OUTSIDER, "no seat")]:
+        with pytest.raises(Refusal, match=cause):
+            game.do(motions.vote, user, 1, True)
+    assert game.battle.turn == 2
+    game.do(motions.vote, BEA, 1, True)
+    assert game.battle.turn == 1 and game.notices()[-1] == f"<{BEA}> agreed to the rewind for Sathar."
+    game.play()
+    assert rolls(game) == rolled
+
+
+def test_a_gm_does_not_become_neutral_by_leaving_their_seat(store):
+    game = Game(store, gm=ANN)
+    game.play()
+    game.seats(ANN, seats.leave)
+    game.rewind(ANN)
+    assert game.battle.turn == 2
+    with pytest.raises(Refusal, match="never had a seat"):
+        game.do(exports.export, ANN, True)
+
+
+def test_a_neutral_gm_can_allow_a_rewind_but_not_a_draw(store):
+    game = Game(store)
+    game.play()
+    game.do(motions.offer_draw, ANN)
+    with pytest.raises(Refusal, match="no seat"):
+        game.do(motions.vote, GM, 1, True)
+    game.rewind(ANN)
+    game.do(motions.vote, GM, 2, True)
+    assert game.battle.turn == 1
+
+
+def test_a_draw_needs_every_side_and_lapses_when_play_moves_on(store):
+    game = Game(store)
+    game.do(motions.offer_draw, ANN)
+    game.play()
+    with pytest.raises(Refusal, match="closed"):
+        game.do(motions.vote, BEA, 1, True)
+    game.do(motions.offer_draw, BEA)
+    game.do(motions.offer_draw, ANN)
+    assert game.battle.result.ending == "agreement"
+
+
+def test_a_finished_battle_can_be_rewound_and_then_gets_a_new_secret(store):
+    game = Game(store, ("U1 heavy cruiser 0,0 N", "S1 fighter 1,-3 S"))
+    game.play()
+    rolled, published = rolls(game), game.battle.secret
+    assert game.battle.result.winner == "UPF"
+    game.rewind(BEA)
+    assert game.sitting.status == "over"
+    game.do(motions.vote, ANN, 1, True)
+    game.play()
+    assert rolls(game) == rolled
+    game.rewind()
+    secrets = set()
+    for _ in range(2):
+        game.order(ANN, "U1: hold fire")
+        game.play()
+        secrets.add(game.battle.secret)
+        game.rewind()
+    [fresh] = secrets
+    game.play()
+    game.order(ANN, "U1: clear")
+    game.play()
+    assert fresh != published and rolls(game) and any(commitment(fresh) in notice for notice in game.notices())
+    assert any(commitment(fresh) in line for line in archive.verify(*game.do(exports.export, GM)[:2]))
+
+
+def test_a_finished_battle_is_not_reopened_over_a_new_one_or_in_a_campaign(store):
+    game = Game(store)
+    game.do(motions.concede, BEA)
+    Game(store)
+    with pytest.raises(Refusal, match="already has a battle"):
+        motions.rewind(store, game.by(GM, game=game.id), 1)
+    with changing(store, game.by(GM, game=game.id), None) as (_, sitting):
+        sitting.parent = 3
+    with pytest.raises(Refusal, match="campaign"):
+        motions.rewind(store, game.by(GM, game=game.id), 1)
+
+
+def test_a_button_from_before_a_rewind_is_out_of_date(store):
+    game = Game(store)
+    press = game.by(ANN, game=game.id, stop=game.sitting.stop)
+    game.play()
+    game.rewind()
+    with pytest.raises(Stale):
+        orders.ready(store, press)
+
+
+@pytest.mark.parametrize("turns", [0, 2])
+def test_a_damaged_battle_harms_no_other_and_goes_back_to_its_last_good_snapshot(store, turns):
+    game, other = Game(store, deadline="1h"), Game(store, channel=8, deadline="1h")
+    for _ in range(turns):
+        game.play()
+    with store.write() as db:
+        db.execute("UPDATE battle_snapshots SET state = '{\"tit' WHERE battle = ? AND stop = ?", [game.id, turns + 1])
+    with pytest.raises(Refusal, match="/gm rewind"):
+        game.order(ANN, "U1: m1 burn")
+    game.wait(hours=1)
+    assert other.battle.turn == 2 and game.sitting.hold == "stuck"
+    game.rewind(ANN)
+    assert game.battle.turn == max(1, turns) and game.ready(ANN, BEA) == "played"
+    assert verified(game)
+
+
+@pytest.mark.parametrize(
+    "power",
+    [
+        (powers.edit, "U1", Edit(hull=1)),
+        (powers.spawn, "frigate", "UPF", None, None, Edit(at="5,5")),
+        (powers.remove, "S1"),
+        (powers.set_pace, "live"),
+        (powers.end,),
+        (powers.move, None, 8),
+        (powers.editable,),
+        (powers.class_names,),
+        (clock.force, None),
+        (clock.set_limit, None, "1h"),
+        (seats.change, None, seating.appoint, BEN, "UPF", None),
+        (seats.change, None, moving.pass_gm, ANN),
+        (house_tables.upload, data.read("tables.toml")),
+    ],
+    ids=lambda power: power[0].__name__,
+)
+def test_each_power_is_for_the_gm_or_a_manager_and_is_announced(store, power):
+    game, (function, *arguments) = Game(store), power
+    before = game.state, game.sitting
+    for user in (ANN, OUTSIDER):
+        with pytest.raises(Refusal, match="Manage Server"):
+            game.do(function, user, *arguments)
+    assert (game.state, game.sitting) == before and not game.notices()
+    function(store, game.by(OUTSIDER, manager=True), *arguments)
+    assert function in (powers.editable, powers.class_names) or f"<{OUTSIDER}>" in game.notices()[0]
+
+
+def test_an_edit_is_announced_in_full_and_shows_in_verify(store):
+    game = Game(store, gm=ANN)
+    wanted = Edit(hull=7, at="3, −4", facing="se", velocity="N 5 + ne2", ammo="T=1", disable="laser cannon, fire")
+    game.do(powers.edit, ANN, "u1", wanted)
+    ship = game.battle.ships["U1"]
+    assert (ship.hull, ship.facing, ship.faults, ship.systems("T")[0].rounds) == (7, 120, ["fire"], 1)
+    assert game.notices()[0].startswith(
+        f"<{ANN}> (GM, playing UPF) edited U1: place 3,-4; facing SE; velocity N 5 + NE 2"
+    )
+    game.do(powers.edit, ANN, "U1", Edit(repair="LC, fire"))
+    assert not game.battle.ships["U1"].faults and not game.battle.ships["U1"].systems("LC")[0].out
+    game.play()
+    assert "ships U1 hull from 40 to 7" in verified(game)[2]
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [Edit(), Edit(hull=3, ammo="T 9"), Edit(at="1"), Edit(at="0.5,1"), Edit(facing="45"), Edit(velocity="N 5 or so"),
+     Edit(velocity="N 1, N 2"), Edit(hull=41), Edit(disable="warp core"), Edit(speed=1, velocity="N 1")],
+)  # fmt: skip
+def test_a_wrong_edit_changes_nothing(store, wanted):
+    game = Game(store)
+    before = game.state
+    with pytest.raises(Refusal):
+        game.do(powers.edit, GM, "U1", wanted)
+    assert game.state == before and not game.notices()
+
+
+@pytest.mark.parametrize("rules", ["vector", "classic", "segmented", "newtonian", "miniatures"])
+def test_a_spawned_ship_plays(store, rules):
+    game = Game(store, rules=rules)
+    game.do(powers.spawn, GM, "Assault Scout", "sat", None, "Fang", Edit(at="40,40", facing="S", speed=4))
+    game.order(BEA, "Fang: hold fire")
+    while game.battle.turn < 2:
+        game.play()
+    ship = game.battle.ships["S3"]
+    assert game.view(GM).geometry.coordinates(ship.at) == (40, 44) and verified(game)
+
+
+def test_a_gm_who_plays_can_neither_find_hidden_ships_nor_seat_a_friend_among_the_enemy(store):
+    far = ("U1 frigate 0,0 N", "S1 frigate 0,-5000 S")
+    game = Game(store, far, gm=ANN, options="sensors")
+    assert list(game.do(powers.editable, ANN).values()) == ["U1"]
+    with pytest.raises(Refusal, match="no ship “S1” in sight"):
+        game.do(powers.edit, ANN, "S1", Edit(hull=1))
+    for action in [
+        (seating.appoint, ABE, "Sathar", None),
+        (seating.appoint, BEA, None, None),
+        (seats.seat_computer, "Sathar", "cadet"),
+    ]:
+        with pytest.raises(Refusal):
+            game.seats(ANN, *action)
+    neutral = Game(store, far, options="sensors", channel=8)
+    neutral.do(powers.edit, GM, "S1", Edit(at="9,-5000"))
+    assert neutral.notices() == [f"<{GM}> (GM) edited a ship that not every side can see."]
+
+
+def test_changed_tables_reach_only_new_battles_and_only_a_managers_bind_other_gms(store):
+    game = Game(store)
+    changed = data.read("tables.toml").replace(b"head_on = 10", b"head_on = 25")
+    game.do(house_tables.upload, GM, changed)
+    assert "combat head_on from 10 to 25" in game.notices()[0]
+    games = [game, Game(store, channel=8), Game(store, channel=9, gm=ANN)]
+    assert [each.battle.tables.combat.head_on for each in games] == [10, 25, 10]
+    house_tables.upload(store, game.by(BEN, manager=True), changed)
+    assert Game(store, channel=10, gm=ANN).battle.tables.combat.head_on == 25
+    with pytest.raises(Refusal, match="head_on"):
+        game.do(house_tables.upload, GM, changed.replace(b"head_on = 25", b"head_on = 250"))
