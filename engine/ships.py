@@ -27,7 +27,6 @@ class Gunner(Struct, frozen=True):
     name: str
     mount: int  # an index into the ship's weapons
     accuracy: int  # added to the gunner's column
-    aiming: int = 0  # added as well on an aimed shot
 
 
 class Crew(Struct, frozen=True, omit_defaults=True):

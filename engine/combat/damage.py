@@ -33,7 +33,7 @@ def burn(play: Play, ships: list[Ship]) -> None:
         if "fire" in ship.faults and ship.fate == "present":
             key = play.key(ship.tag, "fire")
             event = Damaged(ship.tag, None, "fire", "hull", ship.hull, modifier=combat.fire_modifier)
-            _apply(ship, _consult_table(play, event, key), event)
+            apply_row(ship, _consult_table(play, event, key), event)
             if event.effect in HULL_HITS:
                 _roll_points(play, event, combat.fire_damage, key)
             _conclude(play, ship, event, None)
@@ -51,7 +51,7 @@ def _hit_ship(play: Play, ship: Ship, hit: Hit) -> None:
         row = DamageRow(0, AIMED_EFFECTS.get(shot.aim, "system"), (shot.aim,))
     else:
         row = _consult_table(play, event, shot.key)
-    _apply(ship, row, event)
+    apply_row(ship, row, event)
     has_panels = ship.ledger is not None and ship.ledger.panels > 0
     if not event.dice and (event.effect in HULL_HITS or has_panels):
         _roll_points(play, event, weapon.damage, shot.key)
@@ -85,7 +85,7 @@ def _roll_points(play: Play, event: Damaged, throw: Throw, key: str, diffusion: 
     return event.points
 
 
-def _apply(ship: Ship, row: DamageRow, event: Damaged) -> None:
+def apply_row(ship: Ship, row: DamageRow, event: Damaged) -> None:
     """A result that cannot apply is left as a plain hull hit."""
     before = ship.adf, ship.mr, len(ship.faults)
     match row.effect:

@@ -95,7 +95,7 @@ def assess(
             odds.modifiers["range"] = -view.tables.combat.diffusion * geometry.base_hexes(distance)
     _add_circumstances(view, odds, ship, code, target, aim)
     if ship.crew.forward or ship.crew.gunners:
-        _add_crew(odds, ship, mount, weapon, aim)
+        _add_crew(odds, ship, mount, weapon)
     return odds
 
 
@@ -176,12 +176,12 @@ def _add_circumstances(view: View, odds: Odds, ship: Ship, code: str, target: Cr
         odds.modifiers["evasion"] = evasion(tables, target)
 
 
-def _add_crew(odds: Odds, ship: Ship, mount: int, weapon: WeaponType, aim: str | None) -> None:
+def _add_crew(odds: Odds, ship: Ship, mount: int, weapon: WeaponType) -> None:
     if ship.crew.forward and ship.weapons[mount].code in PILOTS_WEAPONS:
         odds.modifiers["pilot"] = ship.crew.forward
     for gunner in ship.crew.gunners:
         if gunner.mount == mount:
-            base, skill = weapon.gunner[COLUMNS[odds.column]], gunner.accuracy + (gunner.aiming if aim else 0)
+            base, skill = weapon.gunner[COLUMNS[odds.column]], gunner.accuracy
             # B11: the better of the two fires, and both figures are shown.
             if base + skill > odds.base:
                 odds.note = f"{gunner.name} fires; the computer's base would be {odds.base}"

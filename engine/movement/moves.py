@@ -1,13 +1,15 @@
 """The steps that start and finish a move, and the move itself where sides alternate."""
 
+from math import inf
+
 from engine.combat.phases import exchange_fire
 from engine.combat.stress import check_hull
 from engine.movement.base import WholeMove
 from engine.movement.docks import launch, settle
-from engine.movement.manoeuvres import plot_of, tell_move
+from engine.movement.manoeuvres import plot_of, steering, tell_move
 from engine.movement.planets import carry_round, enter_orbit
 from engine.orders.lapsing import lapse_after_move
-from engine.orders.standing import ruling
+from engine.orders.standing import goal_of, ruling
 from engine.orders.types import Burn, Raise, Reactor, Speed, Trim, Window
 from engine.play import Play
 from engine.ships import Ship
@@ -40,10 +42,13 @@ def _set_switches(play: Play, ship: Ship) -> None:
 def move_side(movement: WholeMove, play: Play) -> None:
     """Orbiting ships go first; the rest follow one at a time, in the order that the sheet named them (C7)."""
     ships = play.movers()
-    named = {tag: place for place, tag in enumerate(play.battle.secrets[ships[0].side].orders)} if ships else {}
+    view = play.view(play.mover)
+    # Only orders to move count, or a ship's place in the order would betray a secret one.
+    steered = {ship.tag for ship in ships if steering(view, ship) or goal_of(view, ship)}
+    named = {tag: place for place, tag in enumerate(view.own.orders) if tag in steered}
     for ship in ships:
         ship.track = [ship.at]
-    for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, len(named)))):
+    for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf))):
         if ship.fate == "present" and not ship.docked_at:
             _move(movement, play, ship)
     for ship in ships if play.rules.path_fire else ():
@@ -84,5 +89,7 @@ def finish_moves(play: Play) -> None:
         ship.dodged = ship.dodged and ship.evading
         if not ship.docked_at:
             ship.docked_in = 0
+    for seeker in play.battle.seekers.values():
+        seeker.thrust_used = 0
     for side in [play.mover] if play.mover else play.battle.sides:
         lapse_after_move(play, side)

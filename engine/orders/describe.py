@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from engine.orders import types as order
 from engine.orders.building import conditions_text
 from engine.orders.types import Order
@@ -135,7 +137,18 @@ def _lines(view: View, orders: Iterable[Order], *, typed: bool) -> list[str]:
 
 
 def _to_come(view: View, tag: str) -> list[Order]:
-    return [given for given in view.own.orders.get(tag, ()) if not given.minutes or given.minutes[1] >= view.minute]
+    """A ship's orders, less the minutes and the legs that it has already flown."""
+    flown = view.ships[tag].flown if tag in view.ships else 0
+    orders = []
+    for given in view.own.orders.get(tag, ()):
+        if flown and given.after is not None:
+            if given.after <= flown:
+                continue
+            if isinstance(given, order.Forward) and (left := given.after - flown) < given.distance:
+                given = replace(given, distance=left, text=f"fwd {left:g}")
+        if not given.minutes or given.minutes[1] >= view.minute:
+            orders.append(given)
+    return orders
 
 
 def standing_orders(view: View, tag: str) -> list[str]:

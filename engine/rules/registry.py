@@ -1,5 +1,6 @@
 """The rule sets and their options. Nothing else knows them by name."""
 
+import copyreg
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
@@ -239,3 +240,7 @@ def _assemble(name: str, chosen: frozenset[str]) -> Rules:
             raise Refusal(f"{each} needs the {option.needs} option. Add that too.")
         rules = option.apply(rules)
     return rules
+
+
+# A view sent to a worker process carries its rules by name.
+copyreg.pickle(Rules, lambda rules: (stored_rules, (rules.name, rules.options)))

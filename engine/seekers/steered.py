@@ -55,8 +55,6 @@ def fly_seekers(play: Play) -> None:
     battle = play.battle
     for seeker in list(battle.seekers.values()):
         target = battle.ships[battle.secrets[seeker.side].targets[seeker.tag]]
-        if not battle.round:
-            seeker.thrust_used = 0
         coast(seeker, battle.round + 1)
         if target.targetable and _meets(play, seeker, target):
             seeker.at = seeker.track[-1] = target.at
