@@ -1,6 +1,8 @@
 """A steered seeker's default guidance, which leads a moving target."""
 
-from engine.helm.inertia import BOWS, OFF_AXIS
+from itertools import product
+
+from engine.helm.inertia import BOWS, OFF_AXIS, WORTH_A_BURN
 from engine.helm.marks import plane, whereabouts
 from engine.ships import Seeker
 from engine.space.geometry import Point
@@ -9,6 +11,8 @@ from engine.view import View
 
 RESERVE = 4  # thrust points held back for late corrections
 HORIZON = 300  # minutes
+CAUTION = 0.5  # the share of its thrust that it plans on, so that an error can still be made good
+LEAST_MISS = 3  # tenths of a hex; a smaller miss is not worth a burn
 
 
 def guide(view: View, seeker: Seeker, target: str) -> complex:
@@ -22,11 +26,24 @@ def guide(view: View, seeker: Seeker, target: str) -> complex:
     if ship := view.craft(target):
         offset += _part_hexes(ship.velocity, view.minute - 1)
     closing = (drift - plane(geometry, seeker.velocity)) / 10
-    for fuel in (max(0, seeker.fuel - RESERVE), seeker.fuel):
-        if minutes := _soonest(view, seeker, offset, closing, fuel):
+    if seeker.fuel <= RESERVE and (correction := _correction(seeker, offset, closing)) is not None:
+        return correction
+    for fuel, share in product(range(max(1, seeker.fuel - RESERVE), seeker.fuel + 1), (CAUTION, OFF_AXIS)):
+        if minutes := _soonest(view, seeker, offset, closing, fuel, share):
             change = (offset + closing * minutes) * 10 / minutes
-            return change if abs(change) > 0.6 and abs(change) * minutes > 3 else 0
+            return change if abs(change) > WORTH_A_BURN and abs(change) * minutes > LEAST_MISS else 0
     return offset + closing * 20
+
+
+def _correction(seeker: Seeker, offset: complex, closing: complex) -> complex | None:
+    """The sideways thrust that cancels the coming miss, once a whole point is not too much. None if that won't do."""
+    minutes = -(offset / closing).real if closing else 0
+    if not 0 < minutes < HORIZON:
+        return None
+    change = (offset + closing * minutes) * 10 / minutes
+    if abs(change) > min(seeker.fuel, seeker.adf * (1 + minutes / 20)) * OFF_AXIS + 0.5:
+        return None
+    return change if abs(change) > OFF_AXIS and abs(change) * minutes > LEAST_MISS else 0
 
 
 def _part_hexes(velocity: Point, minute: int) -> complex:
@@ -34,15 +51,15 @@ def _part_hexes(velocity: Point, minute: int) -> complex:
     return sum((BOWS[facing] * (speed * minute % 10 / 10) for facing, speed in components(velocity).items()), 0j)
 
 
-def _soonest(view: View, seeker: Seeker, offset: complex, closing: complex, fuel: int) -> float:
+def _soonest(view: View, seeker: Seeker, offset: complex, closing: complex, fuel: int, share: float) -> float:
     """The minutes to the first meeting that this much thrust can bring about, or 0."""
-    gained = min(fuel, seeker.thrust_left(view.turn))
+    gained = seeker.thrust_left(view.turn)
     start, end, reach = 0, 10 - view.round, 0.0
     while start < HORIZON:
         # Over this stretch the reachable circle grows steadily, so the meeting solves a quadratic.
-        growth = gained * OFF_AXIS / 10
+        growth = min(gained * share, fuel * OFF_AXIS) / 10
         miss = offset + closing * start
-        radius = reach + max(0.5, start / 17)
+        radius = reach + 0.5
         a = abs(closing) ** 2 - growth**2
         b = (miss * closing.conjugate()).real - radius * growth
         c = abs(miss) ** 2 - radius**2
@@ -51,6 +68,6 @@ def _soonest(view: View, seeker: Seeker, offset: complex, closing: complex, fuel
         if (square := b * b - a * c) >= 0 and (root := square**0.5 - b) > 0 and c / root <= end - start:
             return float(start + c / root)
         reach += growth * (end - start)
-        gained = min(fuel, gained + int(seeker.adf))
+        gained = gained + int(seeker.adf)
         start, end = end, end + 10
     return 0

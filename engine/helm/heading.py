@@ -50,10 +50,10 @@ class Judge:
 
     def __init__(self, view: View, craft: Craft, mark: Mark, spare: int) -> None:
         geometry = self.geometry = view.geometry
-        if mark.docking and mark.at is not None and mark.drift:
+        if mark.captured and mark.at is not None and mark.drift:
             # Docking takes a full stop, so a ship gets a move ahead of a base that is under way, and waits.
-            alongside = geometry.distance(craft.at, mark.at) <= geometry.close
-            ahead = point(geometry, plane(geometry, mark.at) + mark.drift)
+            alongside = geometry.distance(craft.at, mark.at) <= geometry.close and 0 in speeds(view, craft, spare)
+            ahead = point(geometry, plane(geometry, mark.at) + mark.drift * (not view.minute))
             mark = Mark(drift=0j) if alongside else Mark(ahead, mark.drift)
         self.view, self.craft, self.mark = view, craft, mark
         self.braking = max(0.1, min(craft.adf, spare)) * geometry.scale
@@ -95,7 +95,11 @@ class Judge:
     def cost(self, course: Course) -> float:
         geometry, mark, bow = self.geometry, self.mark, BOWS[course.facing]
         wanted = self.bow(course.at)
-        cost = abs(phase(wanted / bow) if wanted else 0) * geometry.scale * 0.6 + course.strain(self.craft) / 100
+        off = abs(phase(wanted / bow)) if wanted else 0
+        settled = mark.exact and not (mark.drift or self._gap(course.at))
+        cost = off * geometry.scale * (0.05 if settled else 0.6) + course.strain(self.craft) / 100
+        if 0 < course.speed < geometry.scale and off > 0.02 and not settled and mark.drift is not None:
+            cost += 2 * geometry.scale  # too slow to turn at all (D5)
         if mark.drift is None:
             return cost + abs(course.speed - self.craft.speed) * FAR_OFF
         if self.at is None:
@@ -115,7 +119,7 @@ class Judge:
         assert self.at is not None
         gap = self.mark.gap(self.geometry.distance(at, self.at))
         # Speeds are whole inches, so half an inch is as near as a ship on the table can be sure to come.
-        return gap if abs(gap) > 0.5 or (gap > 0 and self.mark.far and not self.mark.near) else 0
+        return gap if abs(gap) >= 0.5 or (self.mark.captured and self.mark.far) else 0
 
 
 def speeds(view: View, craft: Craft, spare: int) -> range:

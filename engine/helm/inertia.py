@@ -10,6 +10,7 @@ from engine.view import View
 BOWS = {facing: complex(*unit(facing)) for facing in range(0, 360, 60)}
 # Thrust between two hex directions takes both, and so gives less than along one.
 OFF_AXIS = 0.87
+WORTH_A_BURN = 0.6  # a point of thrust that closes less of the error than this only adds as much elsewhere
 
 
 def facing_for(change: complex) -> int:

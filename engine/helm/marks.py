@@ -33,7 +33,7 @@ class Mark(NamedTuple):
     near: float = 0
     far: float = 0  # the ship belongs between these distances from `at`
     watch: Point | None = None  # None: the nearest enemy
-    docking: bool = False
+    captured: bool = False  # a dock or an orbit takes the ship over when it arrives
 
     def gap(self, distance: float) -> float:
         """How much is left to close; negative when too near."""
@@ -112,9 +112,10 @@ def round_planets(view: View, at: Point, wanted: complex, mark: Mark) -> complex
         berth: float = geometry.well + 1 if planet.gravity else geometry.close + 2
         if mark.at is not None:
             beyond = geometry.distance(mark.at, planet.at)
-            if not beyond or geometry.distance(at, mark.at) < abs(toward):
+            if geometry.distance(at, mark.at) < abs(toward):
                 continue
-            berth = max(geometry.close + 1, min(berth, beyond))
+            # A ship bound for orbit aims beside the planet, at the inside of its well.
+            berth = max(geometry.close + 1.05, min(berth, beyond or geometry.well - 1))
         cone, off = asin(berth / max(berth, abs(toward))), phase(wanted / (toward or 1))
         if abs(off) < cone:
             wanted = rect(abs(wanted), phase(toward) + (cone if off >= 0 else -cone))
@@ -141,7 +142,7 @@ def _relative(view: View, craft: Craft, goal: Relative) -> Mark | None:
         case Follow():
             return Mark(at, drift, 0, view.geometry.scale, watch)
         case Dock():
-            return Mark(_berth(view, craft, other) if other and other.orbit else at, drift, docking=True)
+            return Mark(_berth(view, craft, other) if other and other.orbit else at, drift, captured=True)
         case Screen():
             return _between(view, at, drift, goal.threat)
     return None
@@ -169,7 +170,7 @@ def _orbit(view: View, craft: Craft) -> Mark | None:
     planets = [planet.at for planet in view.planets if planet.gravity]
     if not planets:
         return None
-    return Mark(min(planets, key=lambda at: geometry.distance(craft.at, at)), 0j, 0, geometry.well)
+    return Mark(min(planets, key=lambda at: geometry.distance(craft.at, at)), 0j, 0, geometry.well, captured=True)
 
 
 def _flight(view: View, craft: Craft) -> Mark:

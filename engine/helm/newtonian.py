@@ -90,16 +90,18 @@ def _error(view: View, craft: Craft, mark: Mark, thrust: Thrust, braking: float)
         return abs(thrust.points)
     if mark.exact and (approach := _approach(view, craft, mark, thrust)):
         return approach[0] - 100
+    if mark.captured and mark.far and mark.at and geometry.distance(thrust.at, mark.at) <= mark.far:
+        return -100
     wanted = wanted_velocity(view, thrust.at, mark, braking, _delay(craft))
     error = abs(wanted - plane(geometry, thrust.velocity))
     if mark.at is None:
         return error
-    return error + min(4, abs(mark.gap(geometry.distance(thrust.at, mark.at)))) * 0.8
+    return error + min(4, abs(mark.gap(geometry.distance(thrust.at, mark.at)))) * 0.5
 
 
 def _delay(craft: Craft) -> float:
     """A ship with MR 1 spends a turn coming about."""
-    return (0.3 if craft.mr > 1 else 1.3) / min(1, craft.adf or 1)
+    return (0.5 if craft.mr > 1 else 1.3) / min(1, craft.adf or 1)
 
 
 def _last_facing(view: View, craft: Craft, mark: Mark, thrust: Thrust, braking: float) -> int:

@@ -2,16 +2,15 @@
 
 from engine.combat.stress import UNLIMITED
 from engine.helm.guidance import guide
-from engine.helm.inertia import BOWS, facing_for, swerve, wanted_velocity
+from engine.helm.inertia import BOWS, WORTH_A_BURN, facing_for, swerve, wanted_velocity
 from engine.helm.marks import Mark, mark_for, plane, spare_points, to_watch
 from engine.orders.types import Burn, Face, Goal, Intercept, Order
 from engine.ships import Craft, Seeker
-from engine.space.geometry import turn_between
+from engine.space.geometry import add, turn_between
 from engine.view import View
 
 FACE = {facing: Face(facing) for facing in BOWS}
 BURN = Burn()
-WORTH_A_BURN = 0.6  # a point of thrust that closes less of the error than this only adds as much elsewhere
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
@@ -41,6 +40,8 @@ def _change(view: View, craft: Craft, mark: Mark, velocity: complex, spare: int)
     if mark.drift is None:
         return 0
     braking = craft.adf if spare == UNLIMITED else min(craft.adf, max(1, spare - craft.mr))
+    if braking < 2 and mark.exact and (creep := _creep(view, craft, mark, velocity)) is not None:
+        return creep
     delay = (0.6 if craft.mr > 2 else 0.9) / min(1, braking)
     wanted = wanted_velocity(view, craft.at, mark, braking, delay)
     change = wanted - velocity
@@ -49,6 +50,20 @@ def _change(view: View, craft: Craft, mark: Mark, velocity: complex, spare: int)
         bow = BOWS[craft.facing]
         return bow if (change / bow).real > slack else 0
     return change if abs(change) > slack else 0
+
+
+def _creep(view: View, craft: Craft, mark: Mark, velocity: complex) -> complex | None:
+    """With one burn a turn, the last hexes are taken one at a time, stopping to change direction."""
+    assert mark.at is not None
+    geometry = view.geometry
+    distance = geometry.distance(craft.at, mark.at)
+    if distance > 3 or mark.drift:
+        return None
+    if not velocity:
+        return plane(geometry, mark.at) - plane(geometry, craft.at)
+    return (
+        0 if abs(velocity) < 1.1 and geometry.distance(add(craft.at, craft.velocity), mark.at) < distance else -velocity
+    )
 
 
 def _burn(view: View, craft: Craft, change: complex, spare: int) -> list[Order]:
