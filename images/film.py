@@ -6,6 +6,8 @@ from itertools import pairwise
 from math import ceil, dist
 
 from engine.events import Arrived, Damaged, Event, Fired, Gone, Launched, Moved, seen_by
+from engine.reports.status import moment
+from engine.reports.stops import span
 from engine.space.geometry import Point
 from engine.view import View
 from images.canvas import between
@@ -16,6 +18,7 @@ Stop = tuple[View, Sequence[Event]]
 MOST_FRAMES = 48
 _GLIDE = 4  # frames for a move that has no minutes
 _TRAIL = 11  # points
+_SHOWN = (Moved, Fired, Damaged, Gone, Launched, Arrived)
 
 
 @dataclass
@@ -29,24 +32,24 @@ class Frame:
 class _Beat:
     """One minute, or one side's move, with its fire."""
 
+    turn: int
+    title: str
     events: list[Event]
     view: View  # at the next stop
     last: bool = False  # before that stop
 
 
 def frames_of(before: View, stops: Sequence[Stop]) -> list[Frame]:
-    beats = [beat for view, events in stops for beat in _beats(view, seen_by(events, view.side))]
+    beats = list(_beats(before, stops))
     glide = 1 if before.rules.by_minute else max(1, min(_GLIDE, MOST_FRAMES // max(len(beats), 1)))
     stride = ceil(len(beats) / MOST_FRAMES) or 1
     tokens = {token.tag: token for token in tokens_of(before)}
-    turn = beats[0].events[0].turn if beats else before.turn
-    frames = [Frame(Scene(before, _copies(tokens), steady=True), f"Turn {turn}", turn)]
+    frames = [Frame(Scene(before, _copies(tokens), steady=True), moment(before), before.turn)]
     for start in range(0, len(beats), stride):
         run = beats[start : start + stride]
-        events, view = [event for beat in run for event in beat.events], run[-1].view
-        if events[0].turn != turn:
+        events, turn, title, view = [e for beat in run for e in beat.events], run[-1].turn, run[-1].title, run[-1].view
+        if turn != frames[-1].turn:
             tokens = {tag: token for tag, token in tokens.items() if not token.wrecked}
-        turn, title = events[0].turn, _title(events)
         for moved in _gliding(view, tokens, events, glide):
             frames.append(Frame(Scene(view, moved, steady=True), title, turn))
         for beat in run:
@@ -58,31 +61,38 @@ def frames_of(before: View, stops: Sequence[Stop]) -> list[Frame]:
     return frames
 
 
-def _beats(view: View, events: list[Event]) -> list[_Beat]:
-    beats: list[_Beat] = []
-    moment: tuple[int, int | str] | None = None
-    for event in events:
-        if not isinstance(event, Moved | Fired | Damaged | Gone | Launched | Arrived):
-            continue
-        ship = view.ships.get(event.tag)
-        now = moment
-        if event.minute and not isinstance(event, Arrived):
-            now = (event.turn, event.minute)
-        elif isinstance(event, Moved) and ship and not view.rules.by_minute:
-            now = (event.turn, ship.side)
-        # What has no moment of its own, such as the fires at a turn's end, joins the beat before it.
-        if not beats or (moment and now != moment):
-            beats.append(_Beat([], view))
-        moment = now
-        beats[-1].events.append(event)
-    if beats:
-        beats[-1].last = True
+def _beats(before: View, stops: Sequence[Stop]) -> Iterator[_Beat]:
+    for view, events in stops:
+        shown = [event for event in seen_by(events, view.side) if isinstance(event, _SHOWN)]
+        beats = _minutes(before.clock, view, shown) if view.rules.by_minute else _moves(view, shown)
+        if beats:
+            beats[-1].last = True
+        yield from beats
+        before = view
+
+
+def _minutes(start: int, view: View, events: Sequence[Event]) -> list[_Beat]:
+    """Quiet minutes too, so that the replay keeps time. Reinforcements come at the end of the minute before."""
+    clocks = [event.turn * 10 + event.minute - 1 - isinstance(event, Arrived) for event in events]
+    beats = [
+        _Beat(clock // 10, f"Turn {clock // 10}, minute {clock % 10 + 1}", [], view)
+        for clock in range(start, max([view.clock, *(max(clock, start) + 1 for clock in clocks)]))
+    ]
+    for clock, event in zip(clocks, events, strict=True):
+        beats[max(clock - start, 0)].events.append(event)
     return beats
 
 
-def _title(events: list[Event]) -> str:
-    last = next((event for event in reversed(events) if event.minute and not isinstance(event, Arrived)), events[0])
-    return f"Turn {last.turn}, minute {last.minute}" if last.minute else f"Turn {last.turn}"
+def _moves(view: View, events: Sequence[Event]) -> list[_Beat]:
+    runs: list[list[Event]] = [[]]
+    mover = None
+    for event in events:
+        if isinstance(event, Moved) and (ship := view.ships.get(event.tag)):
+            if mover not in (None, (event.turn, ship.side)):
+                runs.append([])
+            mover = (event.turn, ship.side)
+        runs[-1].append(event)
+    return [_Beat(run[0].turn, span(view, run), run, view) for run in runs if run]
 
 
 def _copies(tokens: dict[str, Token]) -> list[Token]:

@@ -12,6 +12,7 @@ MARGIN = 140  # room at a pane's edge for an icon, its label and the coordinates
 GUTTER = 8
 _MOST_EXTRAS = 60
 FEW = 8  # more ships than this are a crowd
+MANY = 24  # and more than this a throng, which gets only what orders depend on
 FINEST_HEX = 16  # smaller hexes are noise on a phone
 LARGEST_HEX = 220
 # The rest are in hexes of the base game.
@@ -32,8 +33,9 @@ class Viewport:
             # Whole, even pixels let one drawn cell tile the pane, at half size too.
             self.unit = self.unit // 2 * 2
             self.across = round(self.unit * COLUMN / 2) * 2 / COLUMN
-        self.left = round((box.width / 2 - centre[0] * self.across) / 2) * 2
-        self.top = round((box.height / 2 - centre[1] * self.unit) / 2) * 2
+        self.left, self.top = box.width / 2 - centre[0] * self.across, box.height / 2 - centre[1] * self.unit
+        if self.hexes:
+            self.left, self.top = round(self.left / 2) * 2, round(self.top / 2) * 2
 
     def spot(self, at: Point) -> XY:
         x, y = self.geometry.xy(at)
@@ -80,7 +82,7 @@ def _frame(geometry: Geometry, box: Box, parties: list[Sequence[XY]], extras: Se
     anchors = [party[0] for party in parties]
     centre, tightest = fit(geometry, box, anchors)
     # A few ships can be drawn at half the scale to show their courses; a crowd needs its room.
-    smallest = tightest * (0.4 if len(anchors) <= FEW else 0.84)
+    smallest = tightest * (0.4 if len(anchors) <= FEW else 0.84 if len(anchors) <= MANY else 0.96)
     xs, ys = zip(*anchors, strict=True)
     corners = [(min(xs), min(ys)), (max(xs), max(ys))]
     near: list[XY] = []

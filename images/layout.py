@@ -21,11 +21,10 @@ MARKER_TEXT = 36
 ARROW = 40
 _MOST_MARKERS = 10
 # Up to so many in a pane: the icons' scale and the labels' size.
-_CROWDS = ((4, 1.3, 48), (8, 1.08, 44), (16, 0.84, 38), (28, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
+_CROWDS = ((4, 1.3, 48), (8, 1.08, 44), (16, 0.84, 38), (24, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
 _MOST_NAMED = 6
-_MOST_BARS = 16
-_SQUEEZED = 0.8
-_WRECK = 116
+_SQUEEZED, _SQUEEZED_TEXT = 0.84, 42
+_WRECK = 108
 
 
 @dataclass(slots=True)
@@ -66,7 +65,8 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
     for piece in pieces:
         stacks[round(piece.spot[0] / 8), round(piece.spot[1] / 8)].append(piece)
     for stack in stacks.values():
-        if len(stack) > 1:
+        # A lone ship keeps its place, and the seekers in its hex move aside.
+        if sum(piece.token.shape != "seeker" for piece in stack) > 1:
             _fan_out(stack)
             placer.reserve(Box.around(stack[0].spot, 12, 12))
     # Everything that can stay put does, before the rest are moved aside.
@@ -80,52 +80,53 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
 def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict[str, list[XY]] | None) -> None:
     """`busy` has the far ends of the lines that leave each ship, which its label keeps clear of."""
     size, named = _crowd(len(pieces))[1], len(pieces) <= _MOST_NAMED
+    if all(piece.size < _length(piece.token) for piece in pieces):
+        size = min(size, _SQUEEZED_TEXT)
     for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
         token = piece.token
         ends = [] if piece.icon == piece.spot else [piece.spot]
-        if busy is not None and not ends:
-            ends = [*busy.get(token.tag, ()), *map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))]
+        if busy is not None:
+            ends += [*busy.get(token.tag, ()), *map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))]
         towards = _widest_gap(piece.icon, ends)
+        gap = piece.size * (0.6 if token.screened or token.masked else 0.47)
         for with_name in (True, False) if named else (False,):
-            piece.tag = tag_for(token, size, with_name, len(pieces) > _MOST_BARS)
-            piece.label = placer.place(piece.tag.width, piece.tag.height, piece.icon, piece.size * 0.47, towards)
+            piece.tag = tag_for(token, size, len(pieces), with_name)
+            piece.label = placer.place(piece.tag.width, piece.tag.height, piece.icon, gap, towards)
             if piece.label:
                 break
 
 
 def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> Iterator[Marker]:
     """One for each side in each direction, with the range from the nearest ship in the pane."""
-    shown, geometry = {piece.token.tag for piece in pieces}, port.geometry
-    middle = (placer.width / 2, placer.height / 2)
-    groups: defaultdict[tuple[int, int], list[tuple[float, Token]]] = defaultdict(list)
-    for token in scene.tokens:
-        if token.tag not in shown and not token.wrecked:
-            x, y = spot = port.spot(token.at)
-            groups[token.side, round(atan2(y - middle[1], x - middle[0]) / (pi / 3)) % 6].append(
-                (dist(spot, middle), token)
-            )
-    nearest = sorted(
-        ((*min(group, key=lambda pair: pair[0]), len(group)) for group in groups.values()), key=lambda g: g[0]
-    )
-    for _, token, number in nearest[:_MOST_MARKERS]:
-        starts = [p.token.at for p in pieces if not p.token.wrecked] or [geometry.from_xy(*port.world(middle))]
-        away = min(geometry.range(start, token.at) for start in starts)
-        words = "" if scene.view.rules.guessed_ranges else length(scene.view, away)
-        tags = token.tag + "?" * token.ghost + (f" +{number - 1}" if number > 1 else "")
-        width, height = sprites.plate_size(measure(tags, MARKER_TEXT) + 4, MARKER_TEXT)
-        width += ARROW + measure(words, MARKER_TEXT) + 30
+    geometry, middle = port.geometry, (placer.width / 2, placer.height / 2)
+    starts = [piece.token.at for piece in pieces if not piece.token.wrecked] or [geometry.from_xy(*port.world(middle))]
+    shown = {piece.token.tag for piece in pieces}
+    outside = [token for token in scene.tokens if token.tag not in shown and not token.wrecked]
+    groups: defaultdict[tuple[int, int], list[tuple[Token, XY]]] = defaultdict(list)
+    for token in sorted(outside, key=lambda token: dist(port.spot(token.at), middle)):
         x, y = port.spot(token.at)
         dx, dy = x - middle[0], y - middle[1]
-        share = min(
-            (middle[0] - width / 2 - (10 if dx > 0 else 100)) / (abs(dx) or 1e-9),
-            (middle[1] - height / 2 - 64) / (abs(dy) or 1e-9),
-        )
-        edge = (middle[0] + dx * share, middle[1] + dy * share)
-        box: Box | None = Box.around(edge, width, height + 6)
-        if box and not placer.claim(box):
-            box = placer.place(width, height + 6, edge, -height / 2, (-dx, -dy))
-        if box:
-            yield Marker(token.side, tags, words, (dx, dy), box)
+        groups[token.side, round(atan2(dy, dx) / (pi / 2)) % 4].append((token, (dx, dy)))
+    for (token, towards), *others in list(groups.values())[:_MOST_MARKERS]:
+        away = min(geometry.range(start, token.at) for start in starts)
+        words = "" if scene.view.rules.guessed_ranges else length(scene.view, away)
+        tags = token.tag + "?" * token.ghost + (f" +{len(others)}" if others else "")
+        width, height = sprites.plate_size(measure(tags, MARKER_TEXT) + 4, MARKER_TEXT)
+        if box := _at_the_edge(placer, width + ARROW + measure(words, MARKER_TEXT) + 30, height + 6, towards):
+            yield Marker(token.side, tags, words, towards, box)
+
+
+def _at_the_edge(placer: Placer, width: float, height: float, towards: XY) -> Box | None:
+    """Where a line from the middle leaves the pane, or as near along that edge as there is room."""
+    dx, dy = towards
+    # The coordinates take the left and top edges, and the scale a corner of the bottom.
+    across = (placer.width / 2 - width / 2 - (10 if dx > 0 else 110)) / (abs(dx) or 1e-9)
+    down = (placer.height / 2 - height / 2 - 64) / (abs(dy) or 1e-9)
+    x, y = placer.width / 2 + dx * min(across, down), placer.height / 2 + dy * min(across, down)
+    for slide in sorted(range(-600, 601, 60), key=abs):
+        if placer.claim(box := Box.around((x, y + slide) if across < down else (x + slide, y), width, height)):
+            return box
+    return placer.place(width, height, (x, y), towards=(-dx, -dy))
 
 
 def _crowd(number: int) -> tuple[float, int]:
@@ -148,7 +149,9 @@ def _icon_scale(spots: list[XY]) -> float:
 def _fan_out(stack: list[Piece]) -> None:
     """Stands the ships of one hex in a ring round it, each side's together."""
     largest = max(piece.size for piece in stack)
-    radius = min(max(largest * 0.85, largest * len(stack) * 1.12 / tau), 330)
+    # Enemies stand far enough apart for their fire to show.
+    least = 0.85 if len({piece.token.side for piece in stack}) > 1 else 0.6
+    radius = min(max(largest * least, largest * len(stack) * 1.12 / tau), 330)
     for index, piece in enumerate(sorted(stack, key=lambda piece: piece.token.side)):
         angle = pi + tau * index / len(stack)
         piece.icon = (piece.spot[0] + radius * cos(angle), piece.spot[1] + radius * sin(angle))

@@ -62,7 +62,7 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
         if reach and not view.rules.guessed_ranges:
             unit = (FIELD.height / 2 - 60) / (reach + 1)
             return [Viewport(geometry, FIELD, xy(scene.arcs.at), unit * zoom)]
-        focus = scene.arcs.at
+        focus = scene.arcs.tag
     if focus is not None or zoom != 1:
         centre = None if focus is None else xy(_focus_point(scene, focus))
         return [close_up(geometry, FIELD, [xy(token.at) for token in scene.tokens], centre, zoom)]
@@ -86,6 +86,8 @@ def _zone_corners(view: View) -> list[XY]:
 
 def _focus_point(scene: Scene, focus: str | Point) -> Point:
     if not isinstance(focus, str):
+        if scene.view.rules.guessed_ranges:
+            raise Refusal("Ranges are guessed in this battle, so the map has no coordinates. Focus on a ship.")
         return focus
     for token in scene.tokens:
         if token.tag == focus:

@@ -1,7 +1,7 @@
 """The lines of a map: tracks, courses, plans and fire. The key draws its samples with the same functions."""
 
 from collections.abc import Sequence
-from math import atan2, degrees, dist
+from math import atan2, cos, degrees, dist, sin, tau
 
 from images import sprites
 from images.canvas import Canvas, between
@@ -48,6 +48,13 @@ def plan(canvas: Canvas, points: Sequence[XY], colour: Colour) -> None:
         canvas.disc(at, 7, INK)
 
 
+def mask(canvas: Canvas, centre: XY, radius: float) -> None:
+    """A masking screen is a cloud of ice."""
+    for index in range(dots := round(radius / 5) + 4):
+        angle = index * tau / dots
+        canvas.disc((centre[0] + radius * cos(angle), centre[1] + radius * sin(angle)), 4, dim(INK, 9 / 12))
+
+
 def beam(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> None:
     if hit:
         canvas.line((start, end), colour, 9)
@@ -59,10 +66,10 @@ def beam(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> None:
 def rocket(canvas: Canvas, start: XY, end: XY, colour: Colour, hit: bool) -> None:
     if not (seen := canvas.clip(start, end)):
         return
-    mask = sprites.arrowhead(heading(start, end), canvas.pixels(26 if hit else 18))
+    arrow = sprites.arrowhead(heading(start, end), canvas.pixels(26 if hit else 18))
     number = max(1, round(dist(*seen) / 38))
     for index in range(number):
-        canvas.stencil(mask, between(*seen, (index + 0.5) / number), pale(colour) if hit else dim(colour, 8 / 12))
+        canvas.stencil(arrow, between(*seen, (index + 0.5) / number), pale(colour) if hit else dim(colour, 8 / 12))
 
 
 def outcome(canvas: Canvas, at: XY, colour: Colour, hit: bool, size: float = 50) -> None:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from engine.reports.status import closest_enemies
 from images import marks, sprites
-from images.canvas import Canvas, between, circle
-from images.framing import FEW, Viewport
+from images.canvas import Canvas, between
+from images.framing import FEW, MANY, Viewport
 from images.grid import Rulers, ground
 from images.labels import XY, Box, Placer
 from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers
 from images.lettering import fit, measure
-from images.palette import INK, MUTED, PANEL, RULE, SIDES, dim, pale
+from images.palette import INK, MUTED, PANEL, SIDES, dim, pale
 from images.scene import Salvo, Scene
 from images.tags import draw_tag, plate_box
 from images.terrain import Caption, draw_terrain
@@ -25,16 +25,22 @@ _SHORTEST_RANGE = 260  # pixels
 class Drawn(NamedTuple):
     canvas: Canvas
     pieces: list[Piece]
+    markers: list[Marker]
     labels: list[Box]  # of every kind
 
 
 def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     canvas, placer = ground(scene.view, port, scale), Placer(port.box.width, port.box.height)
     rulers = None if scene.view.rules.guessed_ranges else Rulers(scene.view, port, placer)
-    captions = draw_terrain(canvas, port, scene, placer)
+    captions = draw_terrain(canvas, port, scene)
     pieces = place_icons(port, scene.tokens, placer)
+    for caption in captions:
+        placer.reserve(Box.around(caption.near, caption.gap * 1.6, caption.gap * 1.6))
+    courses = [piece.token.ahead[-1] for piece in pieces if piece.token.ahead and len(pieces) <= FEW]
+    for at in (*courses, *(mine.at for mine in scene.view.own.mines)):
+        placer.reserve(Box.around(port.spot(at), 32, 32))
     markers = list(place_markers(port, scene, pieces, placer))
-    _movement(canvas, port, scene, bold=len(pieces) <= FEW)
+    _movement(canvas, port, scene, len(pieces))
     captions[:0] = _plans(canvas, port, scene, pieces, placer)
     if not scene.tokens:
         words = "No ship is in sight" if scene.view.side else "No ship is in sight of all sides"
@@ -57,7 +63,7 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
         _marker(canvas, marker)
     boxes = [*(piece.label for piece in pieces), *(marker.box for marker in markers)]
     boxes += [_caption(canvas, caption, placer) for caption in captions]
-    return Drawn(canvas, pieces, [box for box in boxes if box])
+    return Drawn(canvas, pieces, markers, [box for box in boxes if box])
 
 
 def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
@@ -72,10 +78,10 @@ def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
     return [salvo for *_, salvo in sorted(ranked)[:MOST_SALVOS]]
 
 
-def _movement(canvas: Canvas, port: Viewport, scene: Scene, bold: bool) -> None:
-    planned = {plan.tag for plan in scene.plans}
+def _movement(canvas: Canvas, port: Viewport, scene: Scene, ships: int) -> None:
+    planned, bold = {plan.tag for plan in scene.plans}, ships <= FEW
     for token in scene.tokens:
-        if len(token.track) > 1 and not planned:
+        if len(token.track) > 1 and not planned and ships <= MANY:
             points = [port.spot(at) for at in token.track]
             marks.track(canvas, points, SIDES[token.side], scene.view.rules.by_minute, bold)
     for token in scene.tokens:
@@ -104,16 +110,22 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
 def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
     """Among a few ships, the range between the nearest enemies, which is hard to count on a phone."""
     spots = {piece.token.tag: piece.spot for piece in pieces}
-    pair = None if len(scene.tokens) > FEW or scene.steady or scene.plans else closest_enemies(scene.view)
+    busy = len(scene.tokens) > (3 if scene.salvos else FEW) or scene.steady or scene.plans
+    pair = None if busy else closest_enemies(scene.view, scene.arcs)
     if not pair or pair[0].tag not in spots or pair[1].tag not in spots:
         return []
     (a, b), start, end = pair, spots[pair[0].tag], spots[pair[1].tag]
     if dist(start, end) < _SHORTEST_RANGE:
         return []
-    if not any({salvo.firer, salvo.target} == {a.tag, b.tag} for salvo in scene.salvos):
-        canvas.dashes((start, end), RULE, 4, dash=1, gap=15)
+    firing = any({salvo.firer, salvo.target} == {a.tag, b.tag} for salvo in scene.salvos)
+    if not firing:
+        canvas.dashes((start, end), dim(INK, 5 / 12), 5, dash=1, gap=17)
     aside = (start[1] - end[1], end[0] - start[0])
-    return [Caption(f"range {scene.view.geometry.range(a.at, b.at)}", between(start, end, 0.5), 44, INK, aside)]
+    return [
+        Caption(
+            f"range {scene.view.geometry.range(a.at, b.at)}", between(start, end, 0.5), 44 if firing else 4, INK, aside
+        )
+    ]
 
 
 def _fire(
@@ -165,12 +177,11 @@ def _icon(canvas: Canvas, piece: Piece) -> None:
     if token.screened:
         canvas.ring(piece.icon, size * 0.56, pale(colour), 3)
     if token.masked:
-        for at in circle(piece.icon, size * 0.6)[:-1:2]:
-            canvas.disc(at, 5, dim(INK, 9 / 12))
+        marks.mask(canvas, piece.icon, size * 0.6)
     facing = round(token.facing / 3) * 3 % 360
     canvas.stamp(sprites.ship(token.shape, colour, facing, canvas.pixels(size), token.ghost), piece.icon)
     if token.burning:
-        canvas.stamp(sprites.flame(canvas.pixels(44)), (x + size * 0.2, y - size * 0.1))
+        canvas.stamp(sprites.flame(canvas.pixels(12 + size * 0.28)), (x + size * 0.22, y - size * 0.12))
 
 
 def _marker(canvas: Canvas, marker: Marker) -> None:

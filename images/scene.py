@@ -98,7 +98,7 @@ def tokens_of(view: View) -> list[Token]:
     tokens += [seeker_token(view, seeker) for seeker in (*view.seekers.values(), *view.own.dormant.values())]
     for tag, seen in view.own.sightings.items():
         if tag not in view.ships:
-            side, note = view.sides.index(seen.side), f"turn {seen.turn}"
+            side, note = view.sides.index(seen.side), f"seen turn {seen.turn}"
             tokens.append(Token(tag, side, _shape_of(seen.class_name), seen.at, seen.facing, note=note, ghost=True))
             tokens[-1].ahead = [seen.at, add(seen.at, seen.drift)]
     return tokens

@@ -7,7 +7,7 @@ from PIL import Image
 
 from images import marks, sprites
 from images.canvas import Canvas
-from images.framing import Viewport
+from images.framing import MANY, Viewport
 from images.labels import Box
 from images.lettering import fit, measure
 from images.palette import GOLD, INK, MUTED, PANEL, RULE, SIDES, Colour, fixed_palette
@@ -19,7 +19,7 @@ HEADER, FOOTER = 96, 72
 FIELD = Box(0, HEADER, WIDTH, HEIGHT - FOOTER)
 _PAD = 28
 _KEY_TEXT = 34
-_SAMPLES = {"hit": 40, "miss": 26, "mine": 40, "screen": 40, "system hit": 14}  # their widths
+_SAMPLES = {"hit": 40, "miss": 26, "mine": 40, "screen": 40, "mask": 40, "system hit": 14}  # their widths
 
 
 def draw_sheet(
@@ -56,12 +56,13 @@ def key_of(scene: Scene) -> tuple[str, ...]:
         "beam": len(scene.salvos) <= MOST_SALVOS and any(salvo.beam for salvo in salvos),
         "rocket": any(not salvo.beam for salvo in salvos),
         "hit": scene.blasts or any(salvo.hits for salvo in salvos),
-        "system hit": any(token.maimed and not token.wrecked for token in tokens),
+        "system hit": len(tokens) <= MANY and any(token.maimed and not token.wrecked for token in tokens),
         "miss": any(not salvo.hits for salvo in salvos),
         "in a turn": any(len(token.ahead) > 1 for token in tokens),
         "mine": scene.view.own.mines,
-        "track": not scene.plans and any(len(token.track) > 1 for token in tokens),
+        "track": not scene.plans and len(tokens) <= MANY and any(len(token.track) > 1 for token in tokens),
         "screen": any(token.screened for token in tokens),
+        "mask": any(token.masked for token in tokens),
     }
     return tuple(name for name, present in shown.items() if present)
 
@@ -122,5 +123,7 @@ def _sample(canvas: Canvas, name: str, left: float, right: float, y: float) -> N
             canvas.stamp(sprites.mine(colour, canvas.pixels(40)), middle)
         case "system hit":
             canvas.text(middle, "!", 42, GOLD, "centre")
+        case "mask":
+            marks.mask(canvas, middle, 17)
         case "screen":
             canvas.ring(middle, 18, colour)

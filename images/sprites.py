@@ -10,7 +10,7 @@ from images.lettering import letters
 from images.palette import GOLD, INK, MUTED, RED, SIDES, SPACE, WORLD, Colour, dim, mix, pale
 from images.silhouettes import SILHOUETTES, Outline
 
-_PLATES = ("round", "pointed", "square", "slanted")
+_PLATES = ("round", "slanted", "square", "pointed")
 _FLAME: Outline = [
     *((0.05, -1), (0.3, -0.45), (0.45, -0.62), (0.72, 0.1), (0.66, 0.58), (0.3, 0.95)),
     *((-0.3, 0.95), (-0.66, 0.58), (-0.7, 0.1), (-0.45, -0.35), (-0.28, -0.15)),

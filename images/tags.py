@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from images import sprites
 from images.canvas import Canvas
+from images.framing import FEW, MANY
 from images.labels import XY, Box
 from images.lettering import fit, measure
 from images.palette import GOLD, RED, RULE, SIDES, Colour, hull_colour, pale
 from images.scene import Token
 
+_LOSS = pale(RED, 0.25)
 _BAR = 12
 _SPACE = 14
 _LONGEST_NAME = 300
@@ -24,18 +26,17 @@ class Tag(NamedTuple):
     height: float
 
 
-def tag_for(token: Token, size: int, named: bool, crowded: bool) -> Tag:
-    """In a crowd only damaged ships have a bar, so that they stand out."""
-    hull = None if crowded and token.hull == 1 else token.hull
+def tag_for(token: Token, size: int, ships: int, named: bool) -> Tag:
+    """The more ships there are, the less each says. In a crowd only the damaged have a bar, so they stand out."""
+    hull = None if ships > 2 * FEW and token.hull == 1 else token.hull
     size = size - 6 if token.shape == "seeker" else size
     colour = pale(SIDES[token.side], 0.25)
     words = [(fit(token.name, size, _LONGEST_NAME), colour)] if named and token.name else []
-    if token.note:
-        words.append((token.note, colour))
-    if token.wrecked:
-        words.append(("lost", RED))
-    else:
-        words += [(f"−{token.hurt}", RED)] if token.hurt else []
+    words += [(token.note, colour)] if token.note else []
+    if ships <= MANY and token.wrecked:
+        words.append(("lost", _LOSS))
+    elif ships <= MANY:
+        words += [(f"−{token.hurt}", _LOSS)] if token.hurt else []
         words += [("!", GOLD)] if token.maimed else []
     plate_width, height = sprites.plate_size(measure(token.tag, size) + 4, size)
     width = plate_width + sum(measure(text, size) + _SPACE for text, _ in words)
@@ -43,12 +44,14 @@ def tag_for(token: Token, size: int, named: bool, crowded: bool) -> Tag:
 
 
 def draw_tag(canvas: Canvas, tag: Tag, box: Box, ship: XY) -> None:
-    """The plate goes at the end that is nearer its ship."""
+    """The plate goes at the end that is nearer its ship, with the name beside it."""
     token, plate, y = tag.token, plate_box(tag, box, ship), box.top + tag.size * 0.575
     sprite = sprites.plate(token.tag, token.side, canvas.pixels(tag.size), token.ghost or token.wrecked)
     canvas.stamp(sprite, (plate.centre[0], y))
-    x = plate.right if plate.left == box.left else box.left
-    for text, colour in tag.words:
+    x, words = plate.right, tag.words
+    if plate.left != box.left:
+        x, words = box.left, sorted(words, key=lambda word: word[1] not in (_LOSS, GOLD))
+    for text, colour in words:
         room = measure(text, tag.size) + _SPACE
         canvas.caption((x + room / 2, y), text, tag.size, colour)
         x += room

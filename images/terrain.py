@@ -13,7 +13,7 @@ from engine.view import View
 from images import sprites
 from images.canvas import Canvas, circle
 from images.framing import Viewport
-from images.labels import XY, Placer
+from images.labels import XY
 from images.palette import INK, MUTED, SIDES, WORLD, Colour, dim, pale
 from images.scene import Scene
 
@@ -32,7 +32,7 @@ class Caption(NamedTuple):
     towards: XY = (0, 1)
 
 
-def draw_terrain(canvas: Canvas, port: Viewport, scene: Scene, placer: Placer) -> list[Caption]:
+def draw_terrain(canvas: Canvas, port: Viewport, scene: Scene) -> list[Caption]:
     view = scene.view
     captions = list(_arcs(canvas, port, view, scene.arcs)) if scene.arcs else []
     if view.asking == "set-up" and not view.result:
@@ -98,7 +98,7 @@ def _arcs(canvas: Canvas, port: Viewport, view: View, ship: Ship) -> Iterator[Ca
     for index, (reach, codes) in enumerate(sorted(reaches.items())):
         canvas.line(_within(port, ship.at, reach + 0.5 * (not view.geometry.grid)), dim(colour, 8 / 12), 3)
         astern = view.geometry.ahead(ship.at, (ship.facing + (180, 120, 240)[index % 3]) % 360, reach)
-        yield Caption(f"{' '.join(codes)} {reach}", port.spot(astern), -20, INK if reach in forward else MUTED)
+        yield Caption(f"{' '.join(codes)} {reach}", port.spot(astern), 0, INK if reach in forward else MUTED)
 
 
 def _hex_arcs(canvas: Canvas, port: Viewport, ship: Ship, reach: int, colour: Colour) -> None:

@@ -6,7 +6,7 @@ from random import Random
 
 from engine import referee
 from engine.captains.levels import LEVELS
-from engine.scenarios.format import PlanetEntry, Scenario, ShipEntry
+from engine.scenarios.format import PlanetEntry, Scenario, SetUpEntry, ShipEntry
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 
@@ -26,6 +26,12 @@ FLEET = (
 )
 NAMES = ("Valiant", "Lancet", "Meridian", "Stiletto", "Corona", "Tern", "Bastion", "Hornet", "Aurora", "Thresher")
 FOES = ("Venom", "Scourge", "Hellion", "Stinger", "Carrion", "Viper", "Tyrant", "Gnat", "Blight", "Snare")
+
+SKIRMISH_ORDERS = {
+    "UPF": "U1: m3 burn; m5 face N burn; m7 burn; raise stasis; U2: m2 face NW burn; m4 burn; m8 face NE; "
+    "U4: m2 face N burn; m5 face NE burn; m6 face SE burn",
+    "Sathar": "S1: m1 launch seeker at U4; S2: m2 face NW burn; m4 burn; m6 burn",
+}
 
 
 @dataclass
@@ -47,7 +53,7 @@ class Staged:
         return [event for events in self.events for event in events]
 
 
-def play(scenario, rules=None, *, turns=0, options=(), secret="staged", pace="turn", captain="cadet", orders=None):
+def play(scenario, rules=None, *, turns=0, options=(), secret="staged", pace="turn", orders=None):
     """So many whole turns. `orders` holds a first sheet for any side that the computer is not to play."""
     battle = set_up(scenario, secret=secret, rules=rules, options=options, pace=pace)
     referee.advance(battle)
@@ -56,7 +62,7 @@ def play(scenario, rules=None, *, turns=0, options=(), secret="staged", pace="tu
         referee.give_orders(battle, side, sheet)
     while not battle.result and battle.turn <= turns and (turns or battle.asking != "set-up"):
         for side in battle.awaited:
-            if side not in (orders or {}) and (sheet := LEVELS[captain](referee.view(battle, side))):
+            if side not in (orders or {}) and (sheet := LEVELS["cadet"](referee.view(battle, side))):
                 referee.give_orders(battle, side, sheet)
         staged.events.append(referee.advance(battle).events)
         staged.battles.append(copy.deepcopy(battle))
@@ -83,6 +89,30 @@ def fleets(each, gap=20, seed=1):
         places = random.sample([(x, row + y) for x in range(-width, width + 1) for y in range(depth)], each)
         ships += [ship(side, n, at, facing, random.randint(3, 5)) for n, at in enumerate(places)]
     return scenario("Fleet action", ships, planets=(PlanetEntry("Kestrel", (width + 2, 0)),))
+
+
+def skirmish():
+    ships = [
+        ship(0, 0, (-7, 5), "NE", 3, "light cruiser"),
+        ship(0, 1, (-1, 7), "N", 3),
+        ship(0, 3, (-9, 0), "NE", 4),
+        ship(1, 0, (7, -3), "SW", 2, "heavy cruiser"),
+        ship(1, 1, (9, 1), "SW", 3, "frigate"),
+    ]
+    return scenario("Action off Kestrel", ships, planets=(PlanetEntry("Kestrel", (7, 5)),))
+
+
+def picket():
+    """UPF has a free set-up, and a minelayer."""
+    ships = [ship(0, 9, (0, 0)), ship(0, 0, (2, 1)), ship(1, 0, (3, -30), "S", 4)]
+    return scenario("Picket", ships, set_ups=(SetUpEntry("UPF", 6),))
+
+
+def lost_contact():
+    """Two ships that have coasted out of each other's radar."""
+    ships = [ship(0, 0, (0, 0), "N", 6), ship(1, 0, (6, 12), "S", 6)]
+    orders = {"UPF": "U1: coast", "Sathar": "S1: coast"}
+    return play(scenario("Dark", ships), turns=3, options=("sensors",), orders=orders)
 
 
 def stack():

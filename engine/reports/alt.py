@@ -37,7 +37,8 @@ def _craft_lines(view: View, first: str | None) -> Iterator[str]:
     for ship in ships:
         yield _ship_line(view, ship, full or ship.tag == first)
     for seeker in view.seekers.values():
-        yield f"{seeker.tag}, {seeker.side} seeker, {course(view, seeker)}."
+        target = view.own.targets.get(seeker.tag)
+        yield f"{seeker.tag}, {seeker.side} seeker, {course(view, seeker)}{f', hunting {target}' if target else ''}."
     for tag, seeker in view.own.dormant.items():
         yield f"{tag}, your dormant seeker{whereabouts(view, seeker.at)}."
     for tag, seen in view.own.sightings.items():

@@ -1,6 +1,7 @@
 """The position in words: the moment, one ship, and the whole battle."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from engine.refusal import Refusal, quote
 from engine.reports.words import (
@@ -26,7 +27,9 @@ def moment(view: View) -> str:
         return "Set-up"
     if view.minute > 1 or (view.minute and view.asking != "orders"):
         return f"Turn {view.turn}, minute {view.minute}"
-    if view.mover and view.asking != "initiative" and (view.awaited == [view.mover] or view.asking != "orders"):
+    if view.asking == "orders" and view.awaited == [view.mover]:
+        return f"Turn {view.turn}, {view.mover} to move"
+    if view.mover and view.asking not in ("initiative", "orders"):
         return f"Turn {view.turn}, {possessive(view.mover)} move"
     return f"Start of turn {view.turn}"
 
@@ -54,11 +57,12 @@ def nearest_enemy(view: View, craft: Craft) -> Ship | None:
     return min(enemies, key=lambda ship: view.geometry.distance(craft.at, ship.at), default=None)
 
 
-def closest_enemies(view: View) -> tuple[Ship, Ship] | None:
-    """The two that are nearest to each other, if ranges are known."""
+def closest_enemies(view: View, one: Ship | None = None) -> tuple[Ship, Ship] | None:
+    """The two that are nearest to each other, or `one` and its nearest, if ranges are known."""
     if view.rules.guessed_ranges or view.asking == "set-up":
         return None
-    pairs = [(ship, enemy) for ship in view.ships.values() if ship.targetable and (enemy := nearest_enemy(view, ship))]
+    ships = [one] if one else view.ships.values()
+    pairs = [(ship, enemy) for ship in ships if ship.targetable and (enemy := nearest_enemy(view, ship))]
     return min(pairs, key=lambda pair: view.geometry.distance(pair[0].at, pair[1].at), default=None)
 
 
@@ -99,8 +103,8 @@ def ship_status(view: View, tag: str) -> Section:
         f"DCR {ship.dcr}.",
     ]
     lists = {
-        "Weapons": [_system(view, ship, weapon) for weapon in ship.weapons] or ["none"],
-        "Defences": [_system(view, ship, defence) for defence in ship.defences.values()] or ["none"],
+        "Weapons": _systems(view, ship, ship.weapons),
+        "Defences": _systems(view, ship, ship.defences.values()),
     }
     lines += [f"{heading}: {', '.join(items)}." for heading, items in (lists | remarks(view, ship)).items()]
     if ship.fate == "present" and (enemy := nearest_enemy(view, ship)):
@@ -189,6 +193,11 @@ def _fate(view: View, ship: Ship) -> str:
         times += [f"once {arrival.after} is gone"] if arrival.after else []
         return f"due {' or '.join(times)}".strip()
     return f"destroyed by {ship.killed_by}" if ship.killed_by else FATE_WORDS[ship.fate]
+
+
+def _systems(view: View, ship: Ship, systems: Iterable[System]) -> list[str]:
+    alike = Counter(_system(view, ship, system) for system in systems)
+    return [name if number == 1 else f"{name} ×{number}" for name, number in alike.items()] or ["none"]
 
 
 def _system(view: View, ship: Ship, system: System) -> str:

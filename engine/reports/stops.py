@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Warned, seen_by
 from engine.reports.detail import detail, tell
-from engine.reports.status import closest_enemies, moment
+from engine.reports.status import closest_enemies, moment, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
 from engine.reports.words import (
@@ -16,6 +16,7 @@ from engine.reports.words import (
     length,
     listing,
     possessive,
+    score,
     sentence,
     system_lost,
     whereabouts,
@@ -121,11 +122,11 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
     for event in sorted(gone, key=lambda event: event.fate != "destroyed"):
         if not event.seeker:
             yield f"{called(view, event.tag)} {ending(view, event)}{when(event)}."
-    for tag, record in records.items():
-        ship = view.ships.get(tag)
-        if ship and ship.fate == "present" and not dated and (blows := _crippling(view, ship, record)):
-            yield f"{called(view, tag)} is hit hard: {', '.join(blows)}."
     yield from _launches(view, events, dated)
+    hurt = [ship for ship in view.ships.values() if ship.tag in records and ship.fate == "present" and not dated]
+    for ship in sorted(hurt, key=lambda ship: -records[ship.tag].taken):
+        if blows := _crippling(view, ship, records[ship.tag]):
+            yield f"{called(view, ship.tag)} is hit hard: {', '.join(blows)}."
     for arrival in events:
         if isinstance(arrival, Arrived):
             yield f"{called(view, arrival.tag)} arrived{when(arrival) or whereabouts(view, arrival.at)}."
@@ -136,7 +137,7 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
 
 def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
     """Grave damage that has not been repaired since."""
-    blows = [f"lost {record.taken} hull"] if record.taken >= ship.design.hull * HEAVY else []
+    blows = [f"down to {ship.hull}/{ship.design.hull} hull"] if record.taken >= ship.design.hull * HEAVY else []
     lasting = {"lose all ADF": not ship.adf, "lose all MR": not ship.mr, "disastrous fire": True}
     for damage in record.damage:
         if lasting.get(damage.effect) or (damage.system in CRIPPLING_FAULTS and damage.system in ship.faults):
@@ -158,23 +159,24 @@ def _ship_line(view: View, ship: Ship, record: Record, dated: bool) -> str | Non
     parts = []
     if record.shots:
         targets = listing((tag for tag, _ in record.targets.most_common()), most=3)
-        parts.append(f"{count(record.shots, 'shot')} at {targets}, {_score(record.hits, record.dealt)}")
+        parts.append(f"{count(record.shots, 'shot')} at {targets}, {score(record.hits, record.dealt)}")
     if ship.fate == "present":
         if record.taken:
             parts.append(f"took {record.taken}, hull {ship.hull}/{ship.design.hull}")
-        headlined = [] if dated else _crippling(view, ship, record)
-        losses = dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))
-        if lost := [loss for loss in losses if loss not in headlined]:
-            parts.append(", ".join(lost) if len(lost) <= 4 else listing(lost, most=4))
-        if mended := dict.fromkeys(view.tables.name(repair.job) for repair in record.repairs if repair.success):
-            parts.append(f"repaired {listing(mended, most=4)}")
-        if not dated:
-            parts += {note.topic: note.text.rstrip(".") for note in record.notes}.values()
-    return f"{called(view, ship.tag)}: {'; '.join(parts)}." if parts else None
+        # Over many turns, what is still broken matters more than all that broke and was mended.
+        parts += [listing(troubles(view, ship), most=4)] if dated else _changes(view, ship, record)
+    told = "; ".join(filter(None, parts))
+    return f"{called(view, ship.tag)}: {told}." if told else None
 
 
-def _score(hits: int, dealt: int) -> str:
-    return f"{count(hits, 'hit')}{f' for {dealt} hull' if dealt else ''}" if hits else "no hit"
+def _changes(view: View, ship: Ship, record: Record) -> list[str]:
+    headlined = _crippling(view, ship, record)
+    losses = dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))
+    lost = [loss for loss in losses if loss not in headlined]
+    changes = [", ".join(lost) if len(lost) <= 4 else listing(lost, most=4)]
+    if mended := dict.fromkeys(view.tables.name(repair.job) for repair in record.repairs if repair.success):
+        changes.append(f"repaired {listing(mended, most=4)}")
+    return [*changes, *{note.topic: note.text.rstrip(".") for note in record.notes}.values()]
 
 
 def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
@@ -182,7 +184,7 @@ def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
         own = [record for tag, record in records.items() if tag in view.ships and view.ships[tag].side == side]
         if shots := sum(record.shots for record in own):
             hits, dealt = sum(record.hits for record in own), sum(record.dealt for record in own)
-            yield f"{side}: {count(shots, 'shot')}, {_score(hits, dealt)}."
+            yield f"{side}: {count(shots, 'shot')}, {score(hits, dealt)}."
 
 
 def _standoff(view: View) -> list[str]:

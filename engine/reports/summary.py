@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.battle import Result
 from engine.events import Event, seen_by
 from engine.reports.tally import Record, tally
-from engine.reports.words import FATE_WORDS, Section, called, count, ending, listing
+from engine.reports.words import FATE_WORDS, Section, called, count, ending, listing, score
 from engine.ships import Ship
 from engine.view import View
 
@@ -27,8 +27,8 @@ def verdict(result: Result) -> str:
 
 
 def summary(view: View, events: Iterable[Event]) -> list[Section]:
-    """From all of a battle's events."""
-    seen = seen_by(events, view.side)
+    """From all of a battle's events. Once it is over no ship is hidden, so every shot and loss is counted."""
+    seen = list(events) if view.result else seen_by(events, view.side)
     records = tally(seen)
     turns = max((event.turn for event in seen), default=0)
     shots, hits = sum(r.shots for r in records.values()), sum(r.hits for r in records.values())
@@ -58,7 +58,7 @@ def _service(view: View, ship: Ship, record: Record) -> str:
         fate = f"{ending(view, record.gone)} in turn {record.gone.turn}" if record.gone else FATE_WORDS[ship.fate]
     parts = [f"{called(view, ship.tag)} {fate}."]
     if record.shots:
-        parts.append(f"Hit with {record.hits} of {count(record.shots, 'shot')} for {record.dealt} hull.")
+        parts.append(f"{count(record.shots, 'shot')}, {score(record.hits, record.dealt)}.")
     if record.kills:
         parts.append(f"Destroyed {listing(record.kills)}.")
     return " ".join(parts)

@@ -52,7 +52,7 @@ class Section(NamedTuple):
 
 
 def count(number: float, one: str, many: str = "") -> str:
-    return f"{number:g} {one if number == 1 else many or one + 's'}"
+    return f"{number:,.10g} {one if number == 1 else many or one + 's'}"
 
 
 def listing(items: Iterable[str], most: int = 8) -> str:
@@ -75,6 +75,10 @@ def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
             break
         kept.append(line)
     return [*kept, rest.format(len(lines) - len(kept))]
+
+
+def score(hits: int, dealt: int) -> str:
+    return f"{count(hits, 'hit')}{f' for {dealt} hull' if dealt else ''}" if hits else "no hit"
 
 
 def sentence(text: str) -> str:

@@ -1,0 +1,64 @@
+"""Draws the pictures in docs/pictures from simulated battles: `python -m tests.pictures`."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from engine import referee
+from engine.view import imagine
+from images import sprites
+from images.canvas import Canvas
+from images.maps import draw_map, plans_from
+from images.palette import INK, SIDES
+from images.record import draw_record
+from images.replay import draw_replay
+from images.silhouettes import SILHOUETTES
+from tests import staging
+from tests.staging import play
+
+FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
+
+
+def plan():
+    view = play(staging.skirmish(), "vector").view(side="UPF")
+    scratch = imagine(view)
+    referee.give_orders(scratch, "UPF", "U1: m1 face SE burn; m3-4 burn; m7-8 face N")
+    return draw_map(view, plans=plans_from(referee.advance(scratch).events, ["U1"]))
+
+
+def classes():
+    canvas = Canvas(1600, 560)
+    for index, shape in enumerate(SILHOUETTES):
+        x, y = 125 + index % 7 * 225 + index // 7 * 112, 120 + index // 7 * 270
+        canvas.stamp(sprites.ship(shape, SIDES[index // 7], 0, 60 + SILHOUETTES[shape].size), (x, y))
+        canvas.text((x, y + 128), shape, 36, INK, "centre")
+    return canvas.png()
+
+
+def pictures():
+    fight = play(staging.skirmish(), "vector", turns=1, secret="picture 4", orders=staging.SKIRMISH_ORDERS)
+    view, events = fight.stops()[-1]
+    worst_hurt = min((s for s in view.ships.values() if s.targetable), key=lambda s: s.hull / s.design.hull)
+    drawn = {
+        "map.png": draw_map(view, events),
+        "replay.gif": draw_replay(fight.view(0), fight.stops()),
+        "record.png": draw_record(view, worst_hurt.tag),
+        "plan.png": plan(),
+        "arcs.png": draw_map(play(staging.skirmish(), "classic").view(), arcs="U1"),
+        "fleets.png": draw_map(*play(staging.fleets(10, gap=14, seed=0), "vector", turns=2).stops()[-1]),
+        "chase.png": draw_map(*play(staging.chase(), "classic", turns=1).stops()[0]),
+        "table.png": draw_map(*play(staging.free_for_all(), "miniatures", turns=1).stops()[-1]),
+    }
+    return {name: picture.content for name, picture in drawn.items()} | {"classes.png": classes()}
+
+
+def main():
+    FOLDER.mkdir(exist_ok=True)
+    for name, content in pictures().items():
+        (FOLDER / name).write_bytes(content)
+        print(name, "{}x{}".format(*Image.open(BytesIO(content)).size), f"{len(content) // 1000} KB")
+
+
+if __name__ == "__main__":
+    main()
