@@ -10,7 +10,7 @@ from engine.battle import Battle
 from engine.combat.odds import assess, stray, unready
 from engine.combat.stress import risk_per_point
 from engine.dice import KeyedDice
-from engine.events import Event, Fired, Gone, Noted, ShipEvent, Stressed, Warned, seen_by
+from engine.events import Event, Fired, Gone, Moved, Noted, ShipEvent, Stressed, Warned, seen_by
 from engine.movement.planets import first_crash
 from engine.orders.standing import given
 from engine.orders.types import Fire
@@ -28,6 +28,10 @@ class Preview(NamedTuple):
     dangers: list[str]  # what could lose a ship
     cautions: list[str]  # shots that will not happen, and orders that will not work
     courses: list[str]  # where each ship ends, and what it fires
+
+    @property
+    def moves(self) -> list[Moved]:
+        return [event for event in self.events if isinstance(event, Moved)]
 
 
 class NoLuck:

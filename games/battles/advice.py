@@ -1,10 +1,29 @@
 """Previews and suggested sheets, worked out away from the bot's own process."""
 
+from collections.abc import Sequence
+
 from engine.advice import preview
+from engine.advice.sheets import share_of
+from engine.captains.levels import LEVELS
 from games.battles.looking import Sight
+from games.sittings.seats import DEFAULT_LEVEL
 from games.workers import heavy
 
 
 def dangers(sight: Sight) -> list[str]:
     """Crashes and break-up risks in the asker's orders as they stand."""
     return heavy(preview.dangers, sight.view, sight.ships) if preview.at_risk(sight.view, sight.ships) else []
+
+
+def commanded(sight: Sight) -> list[str]:
+    """The asker's ships, and the seekers of theirs that take orders."""
+    view, ships = sight.view, sight.ships
+    seekers = view.seekers.values() if view.rules.steered_seekers else view.own.dormant.values()
+    seat, sitting = sight.seat, sight.sitting
+    mine = (each for each in seekers if each.side == view.side and seat and sitting.commands(seat, each.launcher))
+    return [*ships, *(seeker.tag for seeker in mine)]
+
+
+def suggestion(sight: Sight, tags: Sequence[str]) -> str:
+    """Every order that the best computer captain would leave these ships with."""
+    return share_of(sight.view, heavy(LEVELS[DEFAULT_LEVEL], sight.view), tags)

@@ -1,0 +1,9 @@
+"""The order panel: a private message whose menus and buttons write sheets."""
+
+from cogs.panel.desk import Desk, serve
+from cogs.shared import Interaction, reply, run
+from cogs.sittings.asking import asker
+
+
+async def open_panel(interaction: Interaction, game: int | None = None, note: str = "") -> None:
+    await reply(interaction, await run(interaction, serve, asker(interaction, game), Desk(), note=note))

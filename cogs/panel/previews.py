@@ -1,0 +1,126 @@
+"""The panel's screens that have a map: the preview, plotting by buttons, and the free set-up."""
+
+from collections.abc import Callable, Sequence
+
+from discord import ButtonStyle
+from msgspec.structs import replace
+
+from cogs.panel.desk import Desk, Go, Visit, screen, show
+from cogs.panel.home import note, standing, warnings
+from cogs.panel.menus import ship_menu
+from cogs.shared import Button, File, Interaction, Message, bold, lines, small
+from cogs.shared.messages import Item
+from engine.advice import placing, plotting
+from engine.advice.preview import Preview, placed, preview
+from engine.advice.sheets import leaders
+from engine.refusal import Refusal
+from engine.reports.words import called, length
+from engine.ships import Craft
+from engine.view import View
+from games.battles.advice import commanded
+from games.battles.looking import Sight
+from games.workers import heavy
+from images.maps import draw_map, plans_from
+
+MOST_COURSES = 3
+STRIDES = {"": 3, "fine": 1}
+
+
+def _foresee(view: View, tags: Sequence[str], arcs: str | None) -> tuple[Preview, File]:
+    """With `arcs`, the position as the move ends, and that ship's arcs there."""
+    seen = preview(view, tags)
+    if arcs and arcs in seen.end.ships and seen.end.ships[arcs].fate == "present":
+        return seen, File(*draw_map(seen.end, seen.moves, arcs=arcs))
+    return seen, File(*draw_map(seen.start, plans=plans_from(seen.events, tags)))
+
+
+@screen("preview")
+def previewed(visit: Visit) -> Message:
+    view, desk, tags = visit.sight.view, visit.desk, visit.tags
+    ship = next((tag for tag in tags if tag in view.ships), None)
+    arcs = ship if visit.page == "arcs" else None
+    seen, picture = heavy(_foresee, view, tags, arcs)
+    text = lines(
+        bold(f"Preview: {called(view, arcs)}'s arcs as the move ends" if arcs else "Preview"),
+        warnings([*seen.dangers, *seen.cautions], 800),
+        *(seen.courses if len(seen.courses) <= MOST_COURSES else ["Pick a ship for its course and shots in words."]),
+        small("Enemies are shown coasting, and nothing is hit. Goals steer afresh as the enemy really moves."),
+    )
+    other = Go(desk, "preview", "" if arcs else "arcs").button("Tracks" if arcs else "Arcs", row=1, disabled=not ship)
+    back = Go(desk).button("Back", ButtonStyle.primary, row=1)
+    return Message(text, [picture], [*ship_menu(visit, "preview"), back, other])
+
+
+def _pad(view: View, tag: str, name: str, page: str) -> plotting.Pad:
+    craft = view.craft(tag)
+    if craft is None:
+        raise Refusal(f"{tag} is no longer in the battle.")
+    return plotting.pad(view, craft) if name == "plot" else placing.pad(view, craft, STRIDES.get(page, STRIDES[""]))
+
+
+class Step(Button, tag="panel.step", frozen=True):
+    desk: Desk
+    name: str
+    page: str
+    label: str
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await show(interaction, self.desk, self.name, self._sheet, self.page)
+
+    def _sheet(self, sight: Sight) -> str:
+        for row in _pad(sight.view, self.desk.who, self.name, self.page):
+            for key in row:
+                if key.label == self.label:
+                    return key.sheet()
+        raise Refusal(f"{self.desk.who} can no longer do that.")
+
+
+def _keys(visit: Visit, name: str, able: Callable[[View, Craft], bool]) -> tuple[Visit, list[Item]]:
+    """The pad of the chosen ship, or else of the first that can use one."""
+    view = visit.sight.view
+    tags = [craft.tag for craft in leaders(view, commanded(visit.sight)) if able(view, craft)]
+    chosen = view.craft(visit.desk.who)
+    if not (tags and (chosen is None or able(view, chosen))):
+        raise Refusal(f"{visit.desk.who or 'None of your ships'} can{'not' * bool(tags)} be steered by hand just now.")
+    back = Go(visit.desk if len(tags) == 1 else replace(visit.desk, who=""))
+    visit = visit._replace(desk=replace(visit.desk, who=visit.desk.who or tags[0]))
+    page = visit.page if visit.page in STRIDES else ""
+    *rows, last = _pad(view, visit.desk.who, name, page)
+    keys = [
+        Step(visit.desk, name, page, key.label).button(key.label, row=row)
+        for row, each in (*enumerate(rows, 1), (4, last))
+        for key in each
+    ]
+    return visit, [*ship_menu(visit, name, tags), *keys, back.button("Done", ButtonStyle.primary, row=4)]
+
+
+@screen("plot")
+def plot(visit: Visit) -> Message:
+    visit, controls = _keys(visit, "plot", plotting.can_plot)
+    view, tag = visit.sight.view, visit.desk.who
+    seen, picture = heavy(_foresee, view, [tag], None)
+    text = lines(
+        bold(f"Plotting {called(view, tag)}"),
+        note(visit),
+        plotting.allowance(view, tag),
+        standing(visit, 600),
+        *seen.courses,
+        warnings(seen.dangers, 400),
+        small("Each press adds a step, and is saved. A plot is flown once, in place of the manoeuvre."),
+    )
+    return Message(text, [picture], controls)
+
+
+@screen("place")
+def place(visit: Visit) -> Message:
+    visit, controls = _keys(visit, "place", placing.can_set_up)
+    view, fine = visit.sight.view, visit.page == "fine"
+    stride = length(view, STRIDES["fine" if fine else ""] * view.geometry.scale)
+    text = lines(
+        bold(f"Placing {called(view, visit.desk.who)}"),
+        note(visit),
+        standing(visit, 900),
+        small(f"A direction moves it {stride}. Mines and seekers stay where you hid them when it moves on."),
+    )
+    other = Go(visit.desk, "place", "" if fine else "fine").button("Long steps" if fine else "Short steps", row=4)
+    return Message(text, [File(*heavy(draw_map, placed(view)))], [*controls, other])

@@ -1,0 +1,71 @@
+"""What a captain is told while writing orders: what stands, and what play is asking."""
+
+from collections.abc import Sequence
+
+from engine.advice.plotting import plot_to_come
+from engine.advice.sheets import grouped, with_orders
+from engine.combat.odds import chance
+from engine.orders.describe import sheet_text, standing_orders
+from engine.orders.standing import given
+from engine.orders.types import Drop, Fire, Goal, PlotStep, SetUp
+from engine.ships import Craft, Ship
+from engine.view import View
+
+QUESTIONS = {
+    "set-up": "Press Place to set up your ships, in secret.",
+    "initiative": "You won the initiative. Move first or last? With no order you move last.",
+    "defensive fire": "Defensive fire: your guns may answer the enemy's move. Ready fires by the orders below.",
+    "offensive fire": "You have moved, and may fire. Ready fires by the orders below.",
+    "defence": "Choose ICMs and evasion against what is coming, then press Ready.",
+}
+
+
+def question(view: View, tags: Sequence[str]) -> list[str]:
+    if view.side not in view.awaited:
+        return ["Play is not waiting for you yet. These orders are for your next move."]
+    lines = [QUESTIONS[view.asking]] if view.asking in QUESTIONS else []
+    for shot in view.volley if view.asking == "defence" else ():
+        weapon = view.tables.weapons[shot.weapon]
+        if shot.target in tags and weapon.kind != "beam":
+            odds = f"{chance(view.tables, shot.odds)}%, less {weapon.per_icm} for each ICM"
+            lines.append(f"Incoming: {weapon.name} at {shot.target}, {odds}.")
+    return lines
+
+
+def _to_come(view: View, tags: Sequence[str]) -> View:
+    """Without the steps that have been flown."""
+    orders = dict(view.own.orders)
+    for craft in filter(None, map(view.craft, tags)):
+        others = [each for each in orders.get(craft.tag, ()) if not isinstance(each, PlotStep) and each.after is None]
+        orders[craft.tag] = [*plot_to_come(view, craft), *others]
+    return with_orders(view, orders)
+
+
+def editable_sheet(view: View, tags: Sequence[str]) -> str:
+    """In the order in which the ships move."""
+    moving = [tag for tag in view.own.orders if tag in tags]
+    return sheet_text(_to_come(view, moving), moving)
+
+
+def orders_in_words(view: View, tags: Sequence[str]) -> list[str]:
+    """A line for each group of ships, with what they do by default where they have no order."""
+    view = _to_come(view, tags)
+    words = {
+        craft.tag: "; ".join([*standing_orders(view, craft.tag), *_defaults(view, craft)]) + "."
+        for craft in filter(None, map(view.craft, tags))
+    }
+    return grouped(words) or ["You have no ship on the map."]
+
+
+def _defaults(view: View, craft: Craft) -> list[str]:
+    moves = [
+        order
+        for order in view.own.orders.get(craft.tag, ())
+        if isinstance(order, Goal | PlotStep | SetUp) and not (isinstance(order, Drop) or order.trigger)
+    ]
+    if not isinstance(craft, Ship):
+        target = view.own.targets.get(craft.tag)
+        return [] if moves else [f"hunt {target}" if target else "lie in wait"]
+    idle = "stay docked" if craft.docked_at else "stay in orbit" if craft.orbit else "coast"
+    fires = any(not (order.weapon or order.trigger or order.minutes) for order in given(view, craft, Fire))
+    return [idle] * (not moves) + ["fire at will"] * bool(craft.weapons and not fires)

@@ -1,0 +1,167 @@
+"""Plotting a move a step at a time. Each key gives the sheet for the plot so far and that step."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from engine.advice.sheets import Clerk, with_orders
+from engine.movement.manoeuvres import rotation
+from engine.movement.vector import hexsides_a_minute
+from engine.orders.describe import sheet_text
+from engine.orders.types import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
+from engine.refusal import Refusal
+from engine.reports.status import course
+from engine.ships import Craft, Ship
+from engine.space.geometry import DIRECTIONS, turn_between
+from engine.view import View
+
+Plot = list[Order]
+Row = dict[str, Callable[[Plot], Plot]]
+
+
+class Key(NamedTuple):
+    label: str
+    sheet: Callable[[], str]
+
+
+Pad = list[list[Key]]
+
+
+def pad(view: View, craft: Craft) -> Pad:
+    """Rows of keys, for whichever steps these rules have."""
+    words = view.rules.movement.words
+    rows = _legs(view, craft) if Speed in words else _thrust(view, craft, by_minute=Trim not in words)
+    extras = {"Drop mine": "mine", "Drop seeker": "drop seeker"}
+    extras |= {"Hold course": "steady", "Skim": "skim"} if view.planets else {}
+    clerk = Clerk(view)
+    steps: list[Row] = [
+        *rows,
+        {label: partial(_add, text) for label, text in extras.items() if clerk.can_obey(craft, text)},
+    ]
+    steps.append({"Undo": lambda plot: plot[:-1], "Clear": lambda plot: []})
+    return [[Key(label, partial(_sheet, view, craft, change)) for label, change in row.items()] for row in steps if row]
+
+
+def can_plot(view: View, craft: Craft) -> bool:
+    clerk = Clerk(view)
+    return any(clerk.can_obey(craft, text) for text in ("face N", "mine"))
+
+
+def allowance(view: View, tag: str) -> str:
+    craft = view.craft(tag)
+    if craft is None:
+        return ""
+    turns = f"MR {craft.mr - craft.turns_used}" if Speed in view.rules.movement.words else f"MR {craft.mr}"
+    return f"Now {course(view, craft)}. It can use ADF {craft.thrust_left(view.plotting_turn)} and {turns}."
+
+
+def plot_to_come(view: View, craft: Craft) -> Plot:
+    """The steps of its plot that it has yet to fly."""
+    flown = craft.flown if isinstance(craft, Ship) and view.minute else 0
+    plot: Plot = []
+    for step in view.own.orders.get(craft.tag, ()):
+        past = (step.minutes and step.minutes[1] < view.minute) or (flown and (step.after or 0) <= flown)
+        if past or not (isinstance(step, PlotStep) or step.after is not None):
+            continue
+        if flown and isinstance(step, Forward) and step.after:
+            step = _forward(min(step.distance, step.after - flown))
+        plot.append(step)
+    return plot
+
+
+def _sheet(view: View, craft: Craft, change: Callable[[Plot], Plot]) -> str:
+    plot = change(plot_to_come(view, craft))
+    return f"{sheet_text(with_orders(view, {craft.tag: plot}), [craft.tag])}\n{craft.tag}: clear plot".strip()
+
+
+def _add(text: str, plot: Plot) -> Plot:
+    return [*plot, PlotStep(text=text)]
+
+
+def _forward(distance: float) -> Forward:
+    return Forward(distance, text=f"fwd {distance:g}")
+
+
+def _legs(view: View, craft: Craft) -> list[Row]:
+    leg = view.geometry.scale
+    speeds: Row = {"Slower": partial(_change_speed, craft, -leg), "Faster": partial(_change_speed, craft, leg)}
+    runs: Row = {f"Ahead {distance}": partial(_run, distance) for distance in (1, 3)}
+    angles = (-60, 60) if view.geometry.grid else (-60, -10, 10, 60)
+    turns: Row = {
+        ("Left" if degrees < 0 else "Right") + ("" if view.geometry.grid else f" {abs(degrees)}°"): partial(
+            _turn, view, craft, degrees
+        )
+        for degrees in angles
+    }
+    return [speeds | runs, turns]
+
+
+def _speed(craft: Craft, plot: Plot) -> int:
+    return next((step.speed for step in plot if isinstance(step, Speed)), craft.speed)
+
+
+def _change_speed(craft: Craft, change: int, plot: Plot) -> Plot:
+    if not _speed(craft, plot) and change < 0:
+        raise Refusal(f"{craft.tag} is already plotted to stop.")
+    speed = max(0, _speed(craft, plot) + change)
+    return [Speed(speed, text=f"speed {speed}"), *(step for step in plot if not isinstance(step, Speed))]
+
+
+def _run(distance: float, plot: Plot) -> Plot:
+    if plot and isinstance(last := plot[-1], Forward):
+        return [*plot[:-1], _forward(last.distance + distance)]
+    return [*plot, _forward(distance)]
+
+
+def _turn(view: View, craft: Craft, degrees: int, plot: Plot) -> Plot:
+    """Small turns add up. A ship under way is first sent as far ahead as a turn needs."""
+    if plot and isinstance(last := plot[-1], Turn) and abs(last.degrees + degrees) <= 60:
+        plot, degrees = plot[:-1], last.degrees + degrees
+    elif _speed(craft, plot):
+        since = 0.0
+        for step in plot:
+            since = 0 if isinstance(step, Turn) else since + (step.distance if isinstance(step, Forward) else 0)
+        plot = _run(view.geometry.scale - since, plot) if since < view.geometry.scale else plot
+    way = "left" if degrees < 0 else "right"
+    return _add(way if view.geometry.grid else f"{way} {abs(degrees)}", plot) if degrees else plot
+
+
+def _thrust(view: View, craft: Craft, *, by_minute: bool) -> list[Row]:
+    def faces(*names: str) -> Row:
+        return {name: partial(_face, view, craft, DIRECTIONS[name]) for name in names}
+
+    second: Row = {"Wait": partial(_wait, view, craft)} if by_minute else {"Trim": partial(_add, "trim")}
+    return [faces("NW", "N", "NE") | {"Burn": partial(_burn, by_minute)}, faces("SW", "S", "SE") | second]
+
+
+def _burn(by_minute: bool, plot: Plot) -> Plot:
+    if not by_minute and plot and isinstance(last := plot[-1], Burn):
+        return _add(f"burn {last.points + 1}", plot[:-1])
+    return _add("burn", plot)
+
+
+def _facing(craft: Craft, plot: Plot) -> int:
+    return (craft.facing + rotation(craft.facing, plot)) % 360
+
+
+def _face(view: View, craft: Craft, facing: int, plot: Plot) -> Plot:
+    """A second facing in a row takes the first one's place, and its minute."""
+    text, minutes = f"face {view.geometry.heading(facing)}", None
+    if plot and isinstance(plot[-1], Face):
+        plot, minutes = plot[:-1], plot[-1].minutes
+    if minutes:
+        first, hexsides = max(minutes[0], view.minute), abs(turn_between(_facing(craft, plot), facing)) // 60
+        minutes = first, min(10, first + max(0, hexsides - 1) // max(1, hexsides_a_minute(craft.mr)))
+    return [*plot, Face(facing, text=text, minutes=minutes)]
+
+
+def _wait(view: View, craft: Craft, plot: Plot) -> Plot:
+    """Holding its facing for a minute puts off whatever comes next."""
+    timed = [step for step in plot if step.minutes and not isinstance(step, Drop)]
+    free = max((step.minutes[1] + isinstance(step, Burn) for step in timed if step.minutes), default=view.minute)
+    if free >= 10:
+        raise Refusal("The turn ends with minute 10, so there is no more time to wait.")
+    facing = _facing(craft, plot)
+    if plot and isinstance(plot[-1], Face) and _facing(craft, plot[:-1]) == facing:
+        plot = plot[:-1]
+    return [*plot, Face(facing, text=f"face {view.geometry.heading(facing)}", minutes=(free + 1, free + 1))]

@@ -1,0 +1,64 @@
+"""Writes sheets on a captain's behalf. Menus and buttons change orders in no other way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from engine.orders.checks import against_the_rules, beyond
+from engine.orders.describe import sheet_text
+from engine.orders.parsing import read_sheet
+from engine.orders.sheet import take_sheet
+from engine.orders.types import Order
+from engine.ships import Craft, Ship
+from engine.view import View
+
+
+class Clerk:
+    """Knows which ships could obey which orders, by the checks that a typed sheet goes through."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._read: dict[str, list[Order] | None] = {}
+
+    def can_obey(self, craft: Craft, text: str) -> bool:
+        if text not in self._read:
+            orders = [order for section in read_sheet(self.view, text) for order in section.orders]
+            self._read[text] = None if any(against_the_rules(self.view, order) for order in orders) else orders
+        known = self._read[text]
+        return known is not None and not any(beyond(self.view, craft, order) for order in known)
+
+
+def leaders(view: View, tags: Iterable[str]) -> list[Craft]:
+    """The craft that need orders of their own: a flight takes its first ship's (D13)."""
+    found: dict[tuple[str, str], Craft] = {}
+    for craft in filter(None, map(view.craft, tags)):
+        key = ("flight", craft.flight) if isinstance(craft, Ship) and craft.flight else ("tag", craft.tag)
+        found.setdefault(key, craft)
+    return list(found.values())
+
+
+def grouped(words: Mapping[str, str]) -> list[str]:
+    """`U1, U2: words` for those that share any."""
+    tags: dict[str, list[str]] = {}
+    for tag, said in words.items():
+        tags.setdefault(said, []).append(tag)
+    return [f"{', '.join(group)}: {said}" for said, group in tags.items() if said]
+
+
+def sheet_of(orders: Mapping[str, Sequence[str]]) -> str:
+    return "\n".join(grouped({tag: "; ".join(texts) for tag, texts in orders.items()}))
+
+
+def in_place_of_all(tags: Sequence[str], text: str) -> str:
+    """Leaves these ships with no orders but these. `clear` comes last, as ships move in the order named."""
+    return f"{text.strip()}\n{', '.join(tags)}: clear".strip()
+
+
+def with_orders(view: View, orders: dict[str, list[Order]]) -> View:
+    return replace(view, own=msgspec.structs.replace(view.own, orders=orders))
+
+
+def share_of(view: View, sheet: str, tags: Sequence[str]) -> str:
+    """All the orders that some ships would have, after a sheet that was written for their whole side."""
+    return sheet_text(with_orders(view, take_sheet(view, sheet, None)[0]), tags)

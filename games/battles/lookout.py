@@ -1,0 +1,78 @@
+"""What /map, /ship and /odds are asked for: a moment, a place and a ship, from what was typed."""
+
+import re
+from bisect import bisect_right
+
+from engine.advice.menus import target_of
+from engine.events import Event
+from engine.orders.names import find
+from engine.reading import fold, plain
+from engine.refusal import Refusal
+from engine.reports.status import nearest_enemy
+from engine.ships import Craft
+from engine.space.geometry import FARTHEST, Point
+from engine.view import View
+from games.battles import looking
+from games.battles.looking import Sight
+from games.battles.record import KIND
+from games.sittings import access
+from games.sittings.records import Asker
+from games.store import Store, battles
+
+_NUMBER = r"(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)"
+_PLACE = re.compile(rf"\(? *{_NUMBER} *[, ] *{_NUMBER} *\)?")
+
+
+def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
+    """Now, or the first stop after a turn ended, with what led there. Turn 0 is the opening position."""
+    user = None if public else asker.user
+    with store.read() as db:
+        sitting = access.find(db, asker, KIND)
+        sight = looking.sight_of(db, sitting, user)
+        if turn is not None and turn > sight.view.turn:
+            raise Refusal(f"Turn {turn} has not been played. The battle has reached turn {sight.view.turn}.")
+        played = looking.history(db, sight, 1 if turn is None else None)
+        if turn is None or not played:
+            return sight, [event for _, seen in played for event in seen]
+        kept = battles.snapshots(db, sitting.id)
+        stops = [number for number, _ in played if number in kept]
+        place = bisect_right(stops, turn, key=lambda number: looking.sight_of(db, sitting, user, number).view.turn)
+        sight = looking.sight_of(db, sitting, user, stops[min(place, len(stops) - 1)])
+    return sight, [event for number, seen in played if number <= sight.stop for event in seen if event.turn >= turn]
+
+
+def focus_of(view: View, typed: str) -> str | Point:
+    """A place, a planet or a ship."""
+    if place := _PLACE.fullmatch(plain(typed).strip()):
+        if view.rules.guessed_ranges:
+            raise Refusal("Ranges are guessed in this battle, so it has no coordinates. Name a ship.")
+        if max(abs(float(place[1])), abs(float(place[2]))) > FARTHEST:
+            raise Refusal(f"Coordinates run to {FARTHEST:,} either way.")
+        return view.geometry.point(float(place[1]), float(place[2]))
+    planet = next((planet for planet in view.planets if fold(planet.name) == fold(typed)), None)
+    return planet.at if planet else find(view, typed)
+
+
+def ship_of(sight: Sight, typed: str | None) -> str:
+    """With nothing typed, the asker's first armed ship."""
+    if typed and typed.strip():
+        return find(sight.view, typed)
+    if not sight.ships:
+        raise Refusal("You command no ship here, so name one in the ship option.")
+    return min(sight.ships, key=lambda tag: not sight.view.ships[tag].weapons)
+
+
+def target_for(view: View, tag: str, typed: str | None) -> str:
+    """With nothing typed, one's own ship's target, and for any other ship its nearest enemy."""
+    if typed and typed.strip():
+        return find(view, typed)
+    craft = view.craft(tag)
+    found = craft and (target_of(view, craft) if craft.side == view.side else _nearest(view, craft))
+    if craft and not found:
+        raise Refusal(f"No enemy of {tag} is in sight.")
+    return found or tag
+
+
+def _nearest(view: View, craft: Craft) -> str | None:
+    enemy = nearest_enemy(view, craft)
+    return enemy.tag if enemy else None
