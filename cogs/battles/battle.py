@@ -31,7 +31,6 @@ from engine.reports.stops import private_notes, recap
 from engine.reports.words import Section, within
 from games.battles import looking, motions, opening, seating
 from games.battles.record import KIND
-from games.rates import Rate
 from games.sittings import access, clock, seats
 from games.sittings.records import Asker, Sitting
 from games.store import Store
@@ -39,8 +38,6 @@ from games.store import Store
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
 DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
 MOST_NOTICES = 12
-
-openings = Rate(20, 5, "new battles")
 
 
 class Battle(commands.GroupCog, group_name="battle", group_description="Open, join and manage this channel's battle"):
@@ -68,7 +65,6 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     ) -> None:
         require_voice(interaction)
         who = asker(interaction)
-        openings.spend(who.user, who.now)
         raw = await read_upload(file) if file else None
         plan = await run(interaction, opening.draw_up, who, scenario, raw, rules, options, pace)
         await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, plan, deadline)), private=False)

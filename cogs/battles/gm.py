@@ -6,9 +6,10 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from cogs.battles import suggest
-from cogs.battles.battle import DEADLINE, PACES, openings
+from cogs.battles.battle import DEADLINE, PACES
 from cogs.battles.consent import ask_first
 from cogs.battles.lobby import lobby
+from cogs.battles.reports import count_costly
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
 from cogs.sittings.asking import asker, person, require_voice, say
 from engine.battle import Pace
@@ -17,7 +18,7 @@ from games.battles import exports, house_tables, motions, powers, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.edits import Edit
 from games.sittings import access, clock, moving, seats
-from games.sittings.words import people
+from games.sittings.words import mid_sentence, people
 
 ANNOUNCED = "Done. It is posted in the channel."
 AT, FACING = "A place, such as 12,7", "N, NE, SE, S, SW or NW; on a table, degrees"
@@ -116,7 +117,9 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         sitting = await run(interaction, access.look_up, who, None)
         clock.check_force(sitting, who)
         late = people(seat.user for seat in sitting.waiting_for) or ["the empty sides"]
-        question = say([f"Play on from {sitting.moment}? Saved or standing orders will run for ", *late, "."])
+        question = say(
+            [f"Play on from {mid_sentence(sitting.moment)}? Saved or standing orders will run for ", *late, "."]
+        )
         await ask_first(interaction, sitting, "force", question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
@@ -166,7 +169,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
         require_voice(interaction)
         who = asker(interaction)
-        openings.spend(who.user, who.now)
+        count_costly(interaction)
         raw = await read_upload(file, LARGEST_UPLOAD)
         await reply(
             interaction,

@@ -1,5 +1,8 @@
 """The lobby with its buttons, and the post that opens play."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from discord import ButtonStyle
 
 from cogs.shared import Button, Interaction, Message, bold, code, lines, mention, renders, run, small, update
@@ -7,6 +10,8 @@ from cogs.sittings.asking import asker
 from cogs.sittings.posts import stored
 from cogs.sittings.roster import clock_line, roster
 from engine.refusal import Refusal
+from engine.reports.words import listing
+from engine.view import View
 from games.battles import looking, opening, seating
 from games.battles.looking import Sight
 from games.battles.record import KIND
@@ -20,8 +25,11 @@ def lobby(sight: Sight) -> Message:
     text = lines(
         bold(sitting.title),
         sight.view.briefing or None,
+        "",
+        *_fleets(sight.view),
         *opening.terms(sight.view),
         clock_line(sitting),
+        "",
         roster(sitting, sight.view.ships),
         small("GM: " + mention(sitting.gm) + ". Several people can join one side.") if sitting.gm else None,
     )
@@ -33,6 +41,14 @@ def lobby(sight: Sight) -> Message:
         Start(sitting.id).button("Start", ButtonStyle.success, row=2),
     ]
     return Message(text, controls=controls)
+
+
+def _fleets(view: View) -> Iterator[str]:
+    for side in view.sides:
+        ships = (ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due"))
+        classes = Counter(ship.class_name for ship in ships)
+        if classes:
+            yield f"{side}: {listing((name + f' ×{many}' * (many > 1) for name, many in classes.items()), 5)}."
 
 
 class LobbyButton(Button, frozen=True):
@@ -86,8 +102,10 @@ def opened(store: Store, post: opening.Opening) -> Message | None:
     text = lines(
         bold(f"{sight.sitting.title} begins"),
         sight.view.briefing or None,
+        "",
         *opening.terms(sight.view),
-        roster(sight.sitting, sight.view.ships),
+        roster(sight.sitting, sight.view.ships, readiness=False),
+        "",
         "Press Orders or type /orders, then press Ready. Standing orders cover whatever you leave out.",
         small("The dice are fixed by a secret that is revealed at the end. Its hash: " + code(post.commitment)),
     )

@@ -1,11 +1,28 @@
 """The report of each stop with its buttons, and the post that ends a battle."""
 
 from collections.abc import Iterable
+from weakref import WeakKeyDictionary
 
 from discord import ButtonStyle
+from discord.utils import utcnow
 
 from cogs.battles.ready import OpenPanel, Ready
-from cogs.shared import Button, File, Interaction, Markup, Message, Text, bold, code, lines, renders, reply, run, small
+from cogs.shared import (
+    Bot,
+    Button,
+    File,
+    Interaction,
+    Markup,
+    Message,
+    Text,
+    bold,
+    code,
+    lines,
+    renders,
+    reply,
+    run,
+    small,
+)
 from cogs.sittings.asking import asker, say
 from engine.reports import stops as words
 from engine.reports.summary import summary
@@ -19,8 +36,14 @@ from games.workers import heavy
 from images.maps import draw_map
 from images.replay import draw_replay
 
-# Each takes a worker for a moment.
-costly = Rate(40, 5, "replays and exports")
+_costly: WeakKeyDictionary[Bot, Rate] = WeakKeyDictionary()
+
+
+def count_costly(interaction: Interaction) -> None:
+    """Limits the requests that read a whole battle."""
+    _costly.setdefault(interaction.client, Rate(40, 5, "replays, exports and imports")).spend(
+        interaction.user.id, utcnow()
+    )
 
 
 def sections(found: Iterable[Section]) -> Markup:
@@ -28,7 +51,8 @@ def sections(found: Iterable[Section]) -> Markup:
 
 
 def told(report: words.Report) -> Markup:
-    return lines(bold(report.title), *report.headlines, *report.ships, report.question or None)
+    ships = (f"• {line}" for line in report.ships)
+    return lines(bold(report.title), *report.headlines, *ships, *(["", report.question] if report.question else []))
 
 
 @renders(stops.Report)
@@ -39,7 +63,7 @@ def report(store: Store, post: stops.Report) -> Message | None:
     text = lines(told(words.report(view, events)), *([] if view.result else _waiting(post, sight)))
     controls = [OpenPanel(*at).button("Orders", ButtonStyle.primary), Ready(*at).button("Ready", ButtonStyle.success)]
     controls = [] if view.result else controls
-    controls.append(Details(*at).button("My view" if view.rules.sensors and not view.result else "Details"))
+    controls.append(Details(*at).button("Details"))
     if looking.can_replay(store, sight):
         controls.append(Replay(*at).button("Replay"))
     return Message(text, [File(*heavy(draw_map, view, events))], controls, post.ping)
@@ -50,7 +74,7 @@ def _waiting(post: stops.Report, sight: looking.Sight) -> list[Text]:
     if post.due and post.waiting:
         found.append(say(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
     if sight.view.rules.sensors:
-        found.append(small("This shows only what every side can see. My view has your side's own map and report."))
+        found.append(small("This shows only what every side can see. Details has your side's own map and report."))
     return found
 
 
@@ -67,7 +91,9 @@ class Details(Button, tag="details", frozen=True):
         sight = looking.look(store, who, self.stop)
         view, events = sight.view, looking.events(store, sight)
         notes = words.private_notes(view, events)
-        found = [Section("For your side only", notes)] * bool(notes) + words.detail(view, events)
+        found = [
+            Section("Each side's notes" if sight.sitting.status == "over" else "For your side only", notes)
+        ] * bool(notes) + words.detail(view, events)
         if view.side and view.rules.sensors:
             text = lines(told(words.report(view, events)), sections(found))
             return Message(text, [File(*heavy(draw_map, view, events))])
@@ -80,10 +106,10 @@ class Replay(Button, tag="replay", frozen=True):
     whole: bool = False
 
     async def pressed(self, interaction: Interaction) -> None:
+        count_costly(interaction)
         await reply(interaction, await run(interaction, self._replay, asker(interaction, self.game)))
 
     def _replay(self, store: Store, who: Asker) -> Message:
-        costly.spend(who.user, who.now)
         before, played = looking.film(store, looking.look(store, who, self.stop), None if self.whole else 1)
         return Message(files=[File(*heavy(draw_replay, before, played))])
 
@@ -109,7 +135,7 @@ class Reveal(Button, tag="reveal", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         who = asker(interaction, self.game)
-        costly.spend(who.user, who.now)
+        count_costly(interaction)
         given = await run(interaction, exports.sheets, who)
         found = [Section(moment, [f"{sheet.side}> {sheet.text}" for sheet in sheets]) for moment, sheets in given]
         await reply(interaction, sections(found) or "Nobody sent an order: standing orders fought the whole battle.")
@@ -123,7 +149,7 @@ class Download(Button, tag="export", frozen=True):
 
 
 async def send_export(interaction: Interaction, who: Asker, whole: bool | None) -> None:
-    costly.spend(who.user, who.now)
+    count_costly(interaction)
     name, content, is_whole = await run(interaction, exports.export, who, whole)
     text = (
         "The whole battle, with every order and the dice secret. " + code(f"knighthawks verify {name}") + " checks it."

@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from cogs.shared import Markup, Text, bold, join, lines, mention
 from cogs.sittings.asking import say
 from engine.reports.words import listing
@@ -16,8 +18,9 @@ _HELD = {
 }
 
 
-def roster(sitting: Sitting, in_sight: Container[str] = ()) -> Markup:
+def roster(sitting: Sitting, in_sight: Container[str] = (), readiness: bool = True) -> Markup:
     """A line for each side. A captain's ships are named only if they are in sight."""
+    sitting = sitting if readiness else replace(sitting, status="lobby")
     return lines(*(bold(side) + ": " + _team(sitting, side, in_sight) for side in sitting.sides))
 
 

@@ -50,6 +50,10 @@ def sight_from(sitting: Sitting, battle: Battle, user: int | None, stop: int) ->
     seat = sitting.seat(user) if user else None
     # Sides can still be changed in the lobby, so nobody sees any secret there.
     side = seat.side if seat and sitting.status != "lobby" else None
+    if sitting.status == "over":
+        # Nothing stays hidden, even at a past stop.
+        for secrets in battle.secrets.values():
+            secrets.sees = dict.fromkeys([*battle.ships, *battle.seekers])
     return Sight(sitting, seat, referee.view(battle, side), stop)
 
 

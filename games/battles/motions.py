@@ -26,7 +26,7 @@ from games.sittings.access import (
     require_seat,
 )
 from games.sittings.records import Asker, Motion, Sitting
-from games.sittings.words import Who, Words
+from games.sittings.words import Who, Words, mid_sentence
 from games.store import Db, Store, battles, outbox
 
 
@@ -121,10 +121,10 @@ def _named(past: list[Heading], typed: str) -> int:
 
 
 def _moment(past: list[Heading], number: int) -> str:
-    return next((heading.moment for heading in past if heading.number == number), "the start")
+    return next((mid_sentence(heading.moment) for heading in past if heading.number == number), "the start")
 
 
-def _readable(db: Db, sitting: Sitting, number: int) -> Battle | None:
+def readable(db: Db, sitting: Sitting, number: int) -> Battle | None:
     try:
         return battle_at(db, sitting.id, number)
     except Refusal:
@@ -133,9 +133,9 @@ def _readable(db: Db, sitting: Sitting, number: int) -> Battle | None:
 
 def _last_good(db: Db, sitting: Sitting, past: list[Heading]) -> int:
     for heading in past:
-        if _readable(db, sitting, heading.number):
+        if readable(db, sitting, heading.number):
             return heading.number
-    if _readable(db, sitting, sitting.stop):
+    if readable(db, sitting, sitting.stop):
         raise Refusal("Nothing has been played yet that a rewind could undo.")
     return 0
 
@@ -144,7 +144,7 @@ def _needs_consent(db: Db, sitting: Sitting, asker: Asker, number: int) -> bool:
     """Not for a neutral GM, nor for the least step back from a damaged save."""
     if is_gm(sitting, asker) and sitting.neutral(asker.user):
         return False
-    return bool(_readable(db, sitting, sitting.stop)) or number != _last_good(db, sitting, _past(db, sitting))
+    return bool(readable(db, sitting, sitting.stop)) or number != _last_good(db, sitting, _past(db, sitting))
 
 
 def rewind(store: Store, asker: Asker, number: int) -> None:
@@ -162,7 +162,7 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
 
 def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
     """The sheets that were sent at that stop come back with it, and nobody is ready."""
-    battle = _readable(db, sitting, number)
+    battle = readable(db, sitting, number)
     if not battle:
         raise Refusal("The save of that stop is damaged. Choose another.")
     if sitting.status == "over" and sitting.channel:

@@ -21,13 +21,13 @@ from engine.shipyard.stock import mixed_warning
 from games.battles import edits, looking
 from games.battles.edits import Edit
 from games.battles.looking import Sight
-from games.battles.motions import step
+from games.battles.motions import readable, step
 from games.battles.opening import post_opening
 from games.battles.orders import amend
 from games.battles.record import KIND, Ended
 from games.battles.stops import current, post_report
 from games.shipyard import designs
-from games.sittings import access, moving
+from games.sittings import access, clock, moving
 from games.sittings.access import announce, as_gm, changing, require_gm, require_open
 from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, battles, sittings
@@ -160,9 +160,13 @@ def end(store: Store, asker: Asker) -> None:
         announce(db, sitting, asker.now, *as_gm(sitting, asker), f" called off {sitting.title}.")
         if sitting.status == "lobby" and not sitting.parent:
             sittings.delete(db, sitting.id)
-        else:
+            return
+        if sitting.parent or readable(db, sitting, sitting.stop):
             step(db, sitting, Ended("called off"), asker.now)
-            sittings.save(db, sitting)
+        else:
+            # Even a battle that is damaged beyond repair must give up its channel.
+            clock.finish(sitting, "Called off")
+        sittings.save(db, sitting)
 
 
 def move(store: Store, asker: Asker, game: str | None, to: int | None) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from engine.refusal import Refusal
 from games.sittings.records import Asker, Seat, Sitting, Stale
-from games.sittings.words import Notice, Who, Word, Words
+from games.sittings.words import Notice, Who, Word, Words, mid_sentence
 from games.store import Db, Store, outbox, sittings
 
 MOST_AS_GM = 50
@@ -39,7 +39,7 @@ def _open_in(db: Db, channel: int) -> Sitting | None:
 
 def check_stop(sitting: Sitting, stop: int | None) -> None:
     if stop is not None and stop != sitting.stop:
-        now = f"The {sitting.kind} is over" if sitting.status == "over" else f"It is now: {sitting.moment}"
+        now = f"The {sitting.kind} is over" if sitting.status == "over" else f"It is now {mid_sentence(sitting.moment)}"
         raise Stale(f"That is out of date, because play has moved on. {now}.")
 
 

@@ -20,7 +20,7 @@ from games.sittings.access import (
 )
 from games.sittings.limits import Limit, read_limit
 from games.sittings.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Sitting
-from games.sittings.words import SeatOffer, When, Who, Words, people
+from games.sittings.words import SeatOffer, When, Who, Words, mid_sentence, people
 from games.store import Db, Store, preferences, sittings
 from games.store.files import is_disk_trouble
 
@@ -202,7 +202,15 @@ def force(store: Store, asker: Asker, kind: str | None) -> None:
         check_force(sitting, asker)
         late = people(seat.user for seat in sitting.waiting_for)
         without: Words = [", without waiting for ", *late] if late else []
-        announce(db, sitting, asker.now, *as_gm(sitting, asker), f" played on from {sitting.moment}", *without, ".")
+        announce(
+            db,
+            sitting,
+            asker.now,
+            *as_gm(sitting, asker),
+            f" played on from {mid_sentence(sitting.moment)}",
+            *without,
+            ".",
+        )
         sitting.forced, sitting.active_at = True, asker.now
     proceed(store, asker.now, sitting.id, sitting.stop)
 

@@ -79,7 +79,7 @@ def assign(sitting: Sitting, seat: Seat, ships: Sequence[str]) -> None:
 
 
 def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: int | None = None) -> Seat:
-    """Any side in the lobby. Once play has begun, only an empty or offered seat, or one's own old side."""
+    """Any side in the lobby. Later, only an empty or offered seat, or one's own back from the computer."""
     require_open(sitting)
     side = sitting.side_named(typed) if typed else _obvious_side(sitting, asker.user)
     mine = sitting.seat(asker.user)
@@ -90,7 +90,7 @@ def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: i
         clock.attend(db, sitting, mine, asker.now)
         return mine
     absent = next((seat for seat in sitting.team(side) if seat.offered and replacing in (None, seat.user)), None)
-    free = absent or side in sitting.vacant or sitting.sworn(asker.user) is not None
+    free = absent or side in sitting.vacant or (side in sitting.computers and sitting.sworn(asker.user) is not None)
     if not free or (replacing and not absent):
         raise Refusal(f"{side} has no open seat. One of its captains, or the GM, can give you one.")
     seat = sit(sitting, asker.user, side)

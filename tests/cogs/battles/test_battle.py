@@ -138,8 +138,8 @@ async def test_under_sensors_each_side_gets_its_own_view_and_the_channel_neither
     await begin(channel, carol, {"UPF": [alice], "Sathar": [bob]}, file=file, options="sensors")
     await bob.slash(channel, "orders", text="S7: m1 burn")
     await press_ready(channel, [alice, bob])
-    report = with_button(channel, "My view")[-1]
-    theirs, mine = [await member.click(report, label="My view") for member in (bob, alice)]
+    report = with_button(channel, "Details")[-1]
+    theirs, mine = [await member.click(report, label="Details") for member in (bob, alice)]
     assert theirs.ephemeral and "S7" in theirs.response.attachments[0].description
     assert "U1" in mine.response.attachments[0].description
     hidden_from = [text_of(mine), mine.response.attachments[0].description, await say(carol, channel, "battle status")]
@@ -147,6 +147,9 @@ async def test_under_sensors_each_side_gets_its_own_view_and_the_channel_neither
         message.content + "".join(a.description for a in message.attachments) for message in public(channel)
     ]
     assert not any("S7" in text for text in hidden_from)
+    await confirm(carol, channel, "gm end")
+    assert "S7" in (await alice.click(report, label="Details")).response.attachments[0].description
+    assert (await carol.click(public(channel)[-1], label="Replay it all")).response.attachments
 
 
 async def test_two_games_that_differ_only_in_reds_secrets_look_the_same_to_blue(guild, alice, bob, monkeypatch):

@@ -120,7 +120,7 @@ async def test_privacy_shows_and_deletes_and_the_game_goes_on(env, guild, channe
         cells = [cell for table in db.tables for row in table.rows for cell in row.values()]
         assert not any(str(alice.id) in str(cell) for cell in cells) and db["sittings"].count == 1
     assert "a former player (GM" in await say(bob, channel, "battle log")
-    assert "has seen UPF's secrets" in await say(alice, channel, "battle join", side="Sathar")
+    assert "has seen UPF's secrets" in await say(bob, channel, "battle handover", to=alice)
     await carol.click(with_button(channel, "Take the seat")[-1], label="Take the seat")
     assert "Orders saved" in await say(carol, channel, "orders", text="U1: m1 burn")
 

@@ -99,8 +99,11 @@ def test_nobody_changes_sides_or_slips_into_a_team_once_play_has_begun(store):
         with pytest.raises(Refusal, match="has seen UPF's secrets"):
             game.seats(user, *action)
     game.seats(ANN, seats.join, None)
-    with pytest.raises(Refusal, match="no open seat"):
-        game.seats(OUTSIDER, seats.join, "UPF")
+    game.seats(GM, seats.appoint, ABE, "UPF")
+    game.seats(GM, seats.appoint, ABE, None)
+    for user in (OUTSIDER, ABE):
+        with pytest.raises(Refusal, match="no open seat"):
+            game.seats(user, seats.join, "UPF")
 
 
 def test_the_lobby_shows_no_side_its_secrets(store):

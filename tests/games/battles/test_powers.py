@@ -258,3 +258,11 @@ def test_changed_tables_reach_only_new_battles_and_only_a_managers_bind_other_gm
     assert Game(store, channel=10, gm=ANN).battle.tables.combat.head_on == 25
     with pytest.raises(Refusal, match="head_on"):
         game.do(house_tables.upload, GM, changed.replace(b"head_on = 25", b"head_on = 250"))
+
+
+def test_a_battle_that_is_damaged_beyond_repair_can_still_be_ended(store):
+    game = Game(store)
+    with store.write() as db:
+        db.execute("UPDATE battle_snapshots SET state = ''")
+    game.do(powers.end, GM)
+    assert Game(store).sitting.status == "running"
