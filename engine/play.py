@@ -22,6 +22,7 @@ class Play:
         self.events: list[Event] = []
         self.rolls: list[Roll] = []
         self._views: dict[str | None, View] = {}
+        self._told: dict[type[Order], set[str]] = {}
 
     def view(self, side: str | None) -> View:
         if side not in self._views:
@@ -44,9 +45,21 @@ class Play:
         mover = self.mover
         return self.present() if mover is None else [ship for ship in self.present() if ship.side == mover]
 
-    def under_orders(self) -> list[Ship]:
-        """The movers that have orders of any kind."""
-        return [ship for ship in self.movers() if ship.tag in self.battle.secrets[ship.side].orders]
+    def told_to(self, kind: type[Order]) -> set[str]:
+        """The tags with such an order. No order is added during play, so rare kinds are looked for only once."""
+        if kind not in self._told:
+            sheets = [secrets.orders for secrets in self.battle.secrets.values()]
+            self._told[kind] = {
+                tag
+                for sheet in sheets
+                for tag, orders in sheet.items()
+                if any(isinstance(each, kind) for each in orders)
+            }
+        return self._told[kind]
+
+    def movers_told_to(self, kind: type[Order]) -> list[Ship]:
+        told = self.told_to(kind)
+        return [ship for ship in self.movers() if ship.tag in told] if told else []
 
     def key(self, who: str, what: str) -> str:
         return f"{self.battle.turn}.{self.battle.round + 1} {who} {what}"

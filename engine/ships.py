@@ -148,6 +148,11 @@ class Ship(Craft, kw_only=True):
         return self.fate == "present" and not (self.docked_at and self.small)
 
     @property
+    def solid(self) -> bool:
+        """Whether it blocks fire and collides, on the table. Fighters never do (D6)."""
+        return self.fate == "present" and not self.docked_at and self.design.kind != "fighter"
+
+    @property
     def dcr(self) -> int:
         rating = self.design.dcr
         return ((rating + 1) // 2 if "DCR" in self.faults else rating) + self.crew.repair

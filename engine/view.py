@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -84,12 +85,20 @@ class View:
 
     @cached_property
     def obstacles(self) -> list[Ship]:
-        """The ships that block fire and collide; fighters never do (D6)."""
-        if not self.geometry.solid_ships:
-            return []
-        return [
-            s for s in self.ships.values() if s.fate == "present" and not s.docked_at and s.design.kind != "fighter"
-        ]
+        """The ships that block fire and collide."""
+        return [ship for ship in self.ships.values() if ship.solid] if self.geometry.solid_ships else []
+
+    def between(self, a: Point, b: Point, margin: float) -> list[Ship]:
+        """The ships in the box that two points span, with a margin."""
+        ships, eastings = self._west_to_east
+        north, south = min(a[1], b[1]) - margin, max(a[1], b[1]) + margin
+        first, last = bisect_left(eastings, min(a[0], b[0]) - margin), bisect_right(eastings, max(a[0], b[0]) + margin)
+        return [ship for ship in ships[first:last] if north <= ship.at[1] <= south]
+
+    @cached_property
+    def _west_to_east(self) -> tuple[list[Ship], list[float]]:
+        ships = sorted((ship for ship in self.ships.values() if ship.targetable), key=lambda ship: ship.at[0])
+        return ships, [ship.at[0] for ship in ships]
 
     def craft(self, tag: str) -> Craft | None:
         """A ship that is present, or a seeker."""

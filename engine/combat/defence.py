@@ -52,8 +52,8 @@ def _launch_icms(play: Play, target: Ship, shot: Shot) -> None:
     view, per_icm = play.view(target.side), play.tables.weapons[shot.weapon].per_icm
     escorts = [
         friend
-        for friend in view.friends
-        if friend.tag in view.own.orders
+        for friend in (view.friends if play.told_to(Cover) else ())
+        if friend.tag in play.told_to(Cover)
         and view.geometry.distance(friend.at, target.at) <= view.geometry.close
         and any(cover.target == target.tag for cover in in_force(view, friend, Cover))
     ]

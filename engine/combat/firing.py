@@ -1,6 +1,7 @@
 """Declaring a volley and rolling it. Hits are queued, and land in a step of their own."""
 
 from collections.abc import Callable, Iterable
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -23,8 +24,8 @@ def weapons_where(play: Play, test: Callable[[WeaponType], bool]) -> frozenset[s
 
 def declare(play: Play, ships: Iterable[Ship], phase: Phase) -> None:
     """Every shot is named, and paid for, before any is rolled (G1)."""
-    for ship in ships:
-        for choice in choose_shots(play.view(ship.side), ship, phase):
+    for side, fleet in groupby(ships, lambda ship: ship.side):
+        for ship, choice in choose_shots(play.view(side), fleet, phase):
             _commit(play, ship, choice)
 
 

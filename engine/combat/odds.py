@@ -1,6 +1,8 @@
 """Whether a weapon can fire, and its chance to hit."""
 
 from collections.abc import Sequence
+from itertools import repeat
+from operator import itemgetter
 
 from engine.events import Odds
 from engine.ships import Craft, Ship, System
@@ -110,27 +112,30 @@ def best_shot(
 ) -> tuple[Point, Odds | str]:
     """The best of the places where a target can be fired at, with its odds."""
     geometry, combat = view.geometry, view.tables.combat
-    forward = view.tables.weapons[ship.weapons[mount].code].forward
-
-    def drawbacks(spot: Point) -> tuple[bool, int, int]:
-        arc = geometry.arc(ship.at, ship.facing, spot) if forward else Arc.FORWARD
-        distance = geometry.range(ship.at, spot)
-        return not arc, combat.diffusion * geometry.base_hexes(distance) - combat.head_on * (arc - 1), distance
-
-    refused = None
-    for spot in sorted(spots, key=drawbacks):
+    weapon = view.tables.weapons[ship.weapons[mount].code]
+    ranked = sorted(zip(map(geometry.range, repeat(ship.at), spots), spots, strict=True), key=itemgetter(0))
+    longest = reach or weapon.range * geometry.scale
+    best: tuple[Point, Odds] | None = None
+    for distance, spot in ranked:
+        # Further out, only the head-on bonus can make up for the range.
+        lost = combat.diffusion * (geometry.base_hexes(distance) - geometry.base_hexes(best[1].range)) if best else 0
+        if distance > longest or (best and lost >= combat.head_on):
+            break
         odds = assess(view, ship, mount, target, spot, aim, reach)
-        if isinstance(odds, Odds):
-            return spot, odds
-        refused = refused or (spot, odds)
-    return refused or (target.at, "nothing to fire at")
+        if isinstance(odds, Odds) and (not best or odds.total > best[1].total):
+            best = spot, odds
+            if not weapon.forward or "head-on" in odds.modifiers:
+                break
+    if best or not ranked:
+        return best or (target.at, "nothing to fire at")
+    return ranked[0][1], assess(view, ship, mount, target, ranked[0][1], aim, reach)
 
 
 def stray(view: View, ship: Ship, weapon: str, target: Craft) -> Ship | None:
     """The bystander that would take a torpedo meant for the target (D8)."""
     if weapon != "T" or not view.geometry.solid_ships:
         return None
-    others = (other for other in view.ships.values() if other.targetable and other is not ship and other is not target)
+    others = [other for other in view.between(ship.at, target.at, SPACING) if other is not ship and other is not target]
     return view.geometry.first_in_the_way(ship.at, target.at, others, SPACING - HAIR)
 
 
@@ -156,9 +161,10 @@ def _blocker(view: View, ship: Ship, code: str, target: Craft, spot: Point) -> s
     for planet in view.planets:
         if view.geometry.hides(planet.at, ship.at, spot):
             return planet.name
-    if code == "T":
+    if code == "T" or not view.geometry.solid_ships:
         return None
-    others = (other for other in view.obstacles if other is not ship and other is not target)
+    near = view.between(ship.at, spot, SHIP_RADIUS + HAIR)
+    others = [other for other in near if other is not ship and other is not target and other.solid]
     screen = view.geometry.first_in_the_way(ship.at, spot, others, SHIP_RADIUS + HAIR)
     return screen.tag if screen else None
 

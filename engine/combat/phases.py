@@ -27,7 +27,7 @@ def defensive(play: Play) -> tuple[list[Ship], Phase]:
     }
     weapons = weapons_where(play, lambda weapon: not weapon.moving_player_only)
     waiting = [ship for ship in play.present() if ship.side != play.mover]
-    return waiting, Phase(weapons, paths, slack=max(map(len, paths.values()), default=0))
+    return waiting, Phase(weapons, paths)
 
 
 def listed_defensive(play: Play) -> tuple[list[Ship], Phase]:

@@ -1,22 +1,21 @@
 """A ship's gunners obeying its fire orders, or their own judgement, from their side's view."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from math import ceil, dist, hypot, inf
 from typing import NamedTuple
 
 from engine.combat.odds import assess, best_shot, chance, stray, unready
+from engine.combat.scope import Scope, Sweep
 from engine.events import Odds
 from engine.orders.standing import holds, in_force, ruling
 from engine.orders.types import Fire, Gunnery, Limits, ShootSeekers
-from engine.ships import Craft, Ship, System
+from engine.ships import Craft, Seeker, Ship, System
 from engine.space.geometry import Point
 from engine.tables import WeaponType
 from engine.view import View
 
 FIRE_AT_WILL = Fire()
-SHORTLIST = 3  # how many of the nearest enemies are weighed against each other
 GUESS_ERROR = 0.2
 
 
@@ -31,7 +30,6 @@ class Patience(NamedTuple):
 class Phase:
     weapons: frozenset[str]
     spots: dict[str, Sequence[Point]] | None = None  # defensive fire: the only targets, each with its path
-    slack: float = 0  # the longest of those paths
     patience: Patience | None = None
 
 
@@ -47,97 +45,70 @@ class Choice(NamedTuple):
 class Gunners:
     """One ship's choice of shots at one moment."""
 
-    def __init__(self, view: View, ship: Ship, phase: Phase) -> None:
-        self.view, self.ship, self.phase = view, ship, phase
-        self.orders = in_force(view, ship, Gunnery)
-        self._nearby: tuple[list[int], list[float]] | None = None
+    def __init__(self, view: View, ship: Ship, phase: Phase, sweep: Sweep, seekers: str) -> None:
+        self.view, self.ship, self.phase, self.sweep, self.seekers = view, ship, phase, sweep, seekers
+        self.rules: list[Fire] = []
+        self.limits: list[Gunnery] = []
+        for order in in_force(view, ship, Gunnery):
+            if not isinstance(order, Fire):
+                self.limits.append(order)
+            elif order.after is None or (phase.spots is None and order.after >= ship.flown):
+                self.rules.append(order)
         self._spent: dict[str, int] = {}
 
-    def choose(self, mounts: list[int]) -> list[Choice]:
-        return [choice for mount in mounts if (choice := self._aim(mount))]
-
-    def _aim(self, mount: int) -> Choice | None:
+    def aim(self, mount: int) -> Choice | None:
         code = self.ship.weapons[mount].code
-        weapon = self.view.tables.weapons[code]
-        rules = self._rules(code) if self.orders else [FIRE_AT_WILL]
-        seekers = self._seeker_priority(weapon)
+        weapon, rules = self.view.tables.weapons[code], self._rules(code)
+        seekers = self.seekers if weapon.kind == "beam" else "never"
         if seekers == "first" and not rules[0].hold and (choice := self._first(mount, FIRE_AT_WILL, self._seekers())):
             return choice
+        reach = _generous_reach(self.view, weapon)
         for rule in rules:
             if rule.hold or (rule.after is not None and rule.after != self.ship.flown):
                 return None
-            targets = self._named(rule) if rule.targets else self._best_first(weapon)
+            targets = self._named(rule) if rule.targets else self.sweep.best_first(reach, weapon.forward)
             if choice := self._first(mount, rule, targets):
                 return choice
-        # Beams cost nothing, so they do not idle while a named target is out of reach.
         if weapon.kind != "beam" or rule.when:
             return None
-        choice = self._first(mount, FIRE_AT_WILL, self._best_first(weapon)) if rule.targets else None
-        return choice or (self._first(mount, FIRE_AT_WILL, self._seekers()) if seekers == "last" else None)
+        # Beams cost nothing, so they do not idle while a named target is out of reach.
+        if rule.targets and (choice := self._first(mount, FIRE_AT_WILL, self.sweep.best_first(reach, weapon.forward))):
+            return choice
+        return self._first(mount, FIRE_AT_WILL, self._seekers()) if seekers == "last" else None
 
     def _rules(self, code: str) -> list[Fire]:
         """The orders that govern a weapon: the winning one, and its alternatives."""
-        rules = [
-            order
-            for order in self.orders
-            if isinstance(order, Fire)
-            and order.weapon in (None, code)
-            and (order.after is None or (self.phase.spots is None and order.after >= self.ship.flown))
-        ]
+        rules = [rule for rule in self.rules if rule.weapon in (None, code)]
         if len(rules) < 2:
             return rules or [FIRE_AT_WILL]
         top = rules[0]
         rank = top.weapon, top.trigger, top.minutes, top.after
         return [rule for rule in rules if (rule.weapon, rule.trigger, rule.minutes, rule.after) == rank]
 
-    def _seeker_priority(self, weapon: WeaponType) -> str:
-        if not (self.view.seekers and self.view.rules.steered_seekers and weapon.kind == "beam"):
-            return "never"
-        order = ruling(self.view, self.ship, ShootSeekers)
-        return order.priority if order else "last"
-
-    def _seekers(self) -> Iterator[Craft]:
+    def _seekers(self) -> list[Seeker]:
         hostile = [seeker for seeker in self.view.seekers.values() if seeker.side != self.ship.side]
-        return iter(sorted(hostile, key=lambda seeker: self.view.geometry.distance(self.ship.at, seeker.at)))
+        return sorted(hostile, key=lambda seeker: self.view.geometry.distance(self.ship.at, seeker.at))
 
     def _named(self, rule: Fire) -> Iterator[Craft]:
         for tag in rule.targets:
-            target = self.view.craft(tag)
-            if target and (not isinstance(target, Ship) or target.targetable):
+            ship = self.view.ships.get(tag)
+            if target := (ship if ship.targetable else None) if ship else self.view.seekers.get(tag):
                 yield target
 
-    def _best_first(self, weapon: WeaponType) -> Iterator[Craft]:
-        """Enemies within reach: of the nearest few the weakest first, and then the rest by range."""
-        view = self.view
-        if self._nearby is None:
-            distances = list(map(dist, repeat(view.geometry.xy(self.ship.at)), view.enemy_xy))
-            nearest = sorted(range(len(distances)), key=distances.__getitem__)
-            scale, enemies = view.geometry.scale, view.enemies
-            nearest[:SHORTLIST] = sorted(
-                nearest[:SHORTLIST], key=lambda i: (distances[i] / scale + 4) ** 2 * (enemies[i].hull + 20)
-            )
-            self._nearby = nearest, distances
-        nearest, distances = self._nearby
-        # A straight line is never longer than a count of hexes; the half is for rounded inches.
-        limit = (
-            weapon.range * view.geometry.scale * (1 + GUESS_ERROR * view.rules.guessed_ranges) + self.phase.slack + 0.5
-        )
-        for place, index in enumerate(nearest):
-            if distances[index] <= limit:
-                yield view.enemies[index]
-            elif place >= SHORTLIST:
-                return
-
-    def _first(self, mount: int, rule: Fire, targets: Iterator[Craft]) -> Choice | None:
+    def _first(self, mount: int, rule: Fire, targets: Iterable[Craft]) -> Choice | None:
         """The first target that the rule allows, passing over one whose screen blunts this weapon."""
-        limits = self._limits(rule) if self.orders else rule
-        patience = None if limits.when or rule.minutes or rule.after is not None else self.phase.patience
+        limits = self._limits(rule) if self.limits else rule
+        patience = self.phase.patience
         blunted = None
         for target in targets:
             choice = self._try(mount, rule, limits, target)
             if choice is None:
                 continue
-            if patience and self._worth_waiting(patience, choice):
+            if (
+                patience
+                and not (limits.when or rule.minutes or rule.after is not None)
+                and self._waits(patience, choice)
+            ):
                 return None
             if not choice.odds.halved or rule.targets or blunted:
                 return blunted if blunted and choice.odds.halved else choice
@@ -147,10 +118,9 @@ class Gunners:
     def _limits(self, rule: Fire) -> Gunnery:
         """A rule's own limits, with the ship's general ones where it sets none."""
         limits: Gunnery = rule
-        for order in self.orders:
-            if isinstance(order, Limits):
-                keep = order.keep if limits.keep is None else limits.keep
-                limits = Limits(limits.when or order.when, keep, limits.salvo or order.salvo, limits.aim or order.aim)
+        for order in self.limits:
+            keep = order.keep if limits.keep is None else limits.keep
+            limits = Limits(limits.when or order.when, keep, limits.salvo or order.salvo, limits.aim or order.aim)
         return limits
 
     def _try(self, mount: int, rule: Fire, limits: Gunnery, target: Craft) -> Choice | None:
@@ -194,7 +164,7 @@ class Gunners:
         error = (dist(self.ship.at, target.at) * 97 % 2 - 1) * GUESS_ERROR
         return self.view.tables.weapons[system.code].range * self.view.geometry.scale * (1 + error)
 
-    def _worth_waiting(self, patience: Patience, choice: Choice) -> bool:
+    def _waits(self, patience: Patience, choice: Choice) -> bool:
         geometry, ship, target = self.view.geometry, self.ship, choice.target
         system = ship.weapons[choice.mount]
         weapon = self.view.tables.weapons[system.code]
@@ -208,25 +178,38 @@ class Gunners:
         return not weapon.forward or bool(geometry.arc((0, 0), ship.facing, geometry.from_xy(*gap)))
 
 
-def ready_mounts(view: View, ship: Ship, phase: Phase) -> list[int]:
-    return [
-        mount
-        for mount, system in enumerate(ship.weapons)
-        if system.code in phase.weapons and system.rounds != 0 and unready(view, ship, mount) is None
-    ]
+def _generous_reach(view: View, weapon: WeaponType) -> float:
+    """The half is for inches that round down."""
+    return weapon.range * view.geometry.scale * (1 + GUESS_ERROR * view.rules.guessed_ranges) + 0.5
 
 
-def choose_shots(view: View, ship: Ship, phase: Phase) -> list[Choice]:
-    mounts = ready_mounts(view, ship, phase)
-    return Gunners(view, ship, phase).choose(mounts) if mounts else []
+def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tuple[Ship, Choice]]:
+    """What some ships of one side fire."""
+    scope = Scope(view, phase.spots)
+    reaches = {code: _generous_reach(view, view.tables.weapons[code]) for code in phase.weapons}
+    hunted = view.rules.steered_seekers and any(seeker.side != view.side for seeker in view.seekers.values())
+    for ship in ships:
+        order = ruling(view, ship, ShootSeekers) if hunted else None
+        seekers = order.priority if order else "last" if hunted else "never"
+        sweep = Sweep(scope, ship)
+        # The scope knows nothing of seekers, or of a captain's wild guess.
+        nearest = 0 if hunted or view.rules.guessed_ranges else sweep.nearest
+        mounts = [
+            mount
+            for mount, system in enumerate(ship.weapons)
+            if nearest <= reaches.get(system.code, -inf) and system.rounds != 0 and not unready(view, ship, mount)
+        ]
+        if mounts:
+            gunners = Gunners(view, ship, phase, sweep, seekers)
+            yield from [(ship, choice) for mount in mounts if (choice := gunners.aim(mount))]
 
 
 def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
     """Whether any weapon bears on an enemy, whatever the ship's orders."""
     targets = [other for other in view.ships.values() if other.side != ship.side and other.targetable]
     reach = inf if view.rules.guessed_ranges else None
-    for mount in ready_mounts(view, ship, phase):
-        for target in targets:
+    for mount, system in enumerate(ship.weapons):
+        for target in targets if system.code in phase.weapons and not unready(view, ship, mount) else ():
             spots = [target.at] if phase.spots is None else phase.spots.get(target.tag, ())
             if isinstance(best_shot(view, ship, mount, target, spots, None, reach)[1], Odds):
                 return True

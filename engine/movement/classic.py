@@ -180,7 +180,7 @@ def _turn_here(play: Play, ship: Ship, plot: Sequence[Order]) -> int:
 
 
 def _drop(play: Play, ship: Ship) -> None:
-    if ship.tag in play.battle.secrets[ship.side].orders:
+    if ship.tag in play.told_to(Drop):
         for order in given(play.view(ship.side), ship, Drop):
             if (order.after or 0) <= ship.flown:
                 play.strike_off(ship, order)

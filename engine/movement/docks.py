@@ -34,7 +34,7 @@ def ride_with(ship: Ship, base: Ship) -> None:
 def launch(play: Play) -> None:
     """A docked ship leaves when it is given somewhere to go, or a fighter when its base launches them."""
     ships, launching = play.battle.ships, set()
-    for base in play.under_orders():
+    for base in play.movers_told_to(LaunchFighters):
         if base.design.bays and (order := ruling(play.view(base.side), base, LaunchFighters)):
             play.strike_off(base, order)
             launching.add(base.tag)
@@ -54,7 +54,7 @@ def launch(play: Play) -> None:
 
 def settle(play: Play, moved: Sequence[Ship]) -> None:
     """After ships have moved: those aboard them ride along, and those that have come alongside dock."""
-    ships = play.battle.ships
+    ships, docking = play.battle.ships, play.told_to(Dock)
     if bases := {ship.tag for ship in moved if ship.design.bays or ship.design.kind == "station"}:
         for ship in play.present():
             if ship.docked_at in bases:
@@ -62,7 +62,7 @@ def settle(play: Play, moved: Sequence[Ship]) -> None:
                 if len(ship.track) > 1:
                     tell_move(play, ship)
     for ship in moved:
-        if ship.fate == "present" and not ship.docked_at and ship.tag in play.battle.secrets[ship.side].orders:
+        if ship.tag in docking and ship.fate == "present" and not ship.docked_at:
             _dock(play, ship)
 
 

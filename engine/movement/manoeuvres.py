@@ -103,7 +103,7 @@ def check_thrust(view: View, craft: Craft, points: int) -> None:
 
 def release_mask(play: Play, ship: Ship) -> None:
     """Called when a ship holds its course, since any manoeuvre would leave the cloud behind at once."""
-    order = ruling(play.view(ship.side), ship, Mask)
+    order = ruling(play.view(ship.side), ship, Mask) if ship.tag in play.told_to(Mask) else None
     if order is None or ship.masked:
         return
     play.strike_off(ship, order)

@@ -17,8 +17,9 @@ from engine.ships import Ship
 
 def make_ready(play: Play) -> None:
     """Screens, windows and reactors are set, and fighters launched, before anything moves."""
+    told = play.told_to(Raise) | play.told_to(Window) | play.told_to(Reactor)
     for ship in play.movers():
-        if ship.screen or ship.window or not ship.reactor or ship.tag in play.battle.secrets[ship.side].orders:
+        if ship.screen or ship.window or not ship.reactor or ship.tag in told:
             _set_switches(play, ship)
     launch(play)
 
@@ -66,17 +67,25 @@ def _move(movement: WholeMove, play: Play, ship: Ship) -> None:
         isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot
     ):
         carry_round(play, ship)
+    out_of_range = _hexes_to_contact(play, ship) if play.rules.path_fire else inf
     for heading_for in movement.fly(play, ship, plot):
-        if play.rules.path_fire:
+        if ship.flown >= out_of_range:
             exchange_fire(play, ship, heading_for)
             if ship.fate != "present":
                 tell_move(play, ship)
+            out_of_range = ship.flown + _hexes_to_contact(play, ship)
     if ship.fate == "present":
         if len(ship.track) > 1 or (ship.facing, ship.speed, ship.velocity) != before:
             tell_move(play, ship)
         settle(play, [ship])
         if play.rules.path_fire:
             exchange_fire(play, ship, None)
+
+
+def _hexes_to_contact(play: Play, ship: Ship) -> float:
+    """How far a ship can certainly fly with no weapon in range, either way."""
+    gaps = (play.geometry.range(ship.at, other.at) for other in play.present() if other.side != ship.side)
+    return min(gaps, default=inf) - max(weapon.range for weapon in play.tables.weapons.values())
 
 
 def finish_moves(play: Play) -> None:

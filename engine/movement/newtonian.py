@@ -152,7 +152,7 @@ def _any_way(play: Play, ship: Ship, what: str) -> int:
 
 
 def _drop(play: Play, ship: Ship, at: Point, velocity: Point, flown: float) -> None:
-    if ship.tag in play.battle.secrets[ship.side].orders:
+    if ship.tag in play.told_to(Drop):
         for order in given(play.view(ship.side), ship, Drop):
             if (order.after or 0) <= flown:
                 play.strike_off(ship, order)

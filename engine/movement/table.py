@@ -179,7 +179,7 @@ class Miniatures(BySpeed, WholeMove):
         view = play.view(ship.side)
         extra = sum(isinstance(step, Turn | Steady) for step in plot) > ship.mr and push(play, ship)
         course = trace(view, ship, plot, ship.mr + extra)
-        others = [other for other in play.present() if not other.docked_at and other.design.kind != "fighter"]
+        others = [other for other in play.battle.ships.values() if other.solid]
         met = collision(view, ship, course.corners, others)
         if met and (safe := way_round(view, ship, course, others)):
             play.warn(ship, f"changed course to miss {met[1].tag if met[1].tag in view.ships else 'something'}")

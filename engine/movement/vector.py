@@ -166,7 +166,7 @@ def _as_flown(play: Play, ship: Ship, steps: list[Order]) -> list[Order]:
 
 
 def lay_mines(play: Play) -> None:
-    for ship in play.under_orders():
+    for ship in play.movers_told_to(Drop):
         for order in in_force(play.view(ship.side), ship, Drop):
             lay(play, ship, order.weapon, ship.at)
 

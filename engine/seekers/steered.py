@@ -16,7 +16,7 @@ from engine.space.hexes import step
 
 def launch_seekers(play: Play) -> None:
     """One a tube a minute. Orders beyond that wait for the next minute."""
-    for ship in play.under_orders():
+    for ship in play.movers_told_to(LaunchSeeker):
         view = play.view(ship.side)
         for order in in_force(view, ship, LaunchSeeker)[: max(1, len(ship.systems("S")))]:
             if not order.minutes:

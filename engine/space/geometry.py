@@ -98,6 +98,10 @@ class Geometry(ABC):
     def arc(self, at: Point, facing: int, target: Point) -> Arc: ...
 
     @abstractmethod
+    def half_width(self, ahead: float) -> float:
+        """How far the forward arc reaches to either side, at a distance ahead, in drawing coordinates."""
+
+    @abstractmethod
     def line(self, a: Point, b: Point) -> list[Point]:
         """Each hex or half inch from one point to another, both included."""
 

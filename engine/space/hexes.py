@@ -48,7 +48,8 @@ class Hexes(Geometry):
 
     def range(self, a: Point, b: Point) -> int:
         q, r = b[0] - a[0], b[1] - a[1]
-        return int(abs(q) + abs(r) + abs(q + r)) >> 1
+        hexes = q + r if q * r >= 0 else q if q * q > r * r else r
+        return int(hexes if hexes > 0 else -hexes)
 
     distance = range
 
@@ -80,6 +81,9 @@ class Hexes(Geometry):
         if abs(q) <= self.close:
             return Arc.HEAD_ON
         return Arc.FORWARD if abs(q) <= self.close + self.scale else Arc.OUTSIDE
+
+    def half_width(self, ahead: float) -> float:
+        return (self.close + self.scale) * COLUMN
 
     def line(self, a: Point, b: Point) -> list[Point]:
         hexes = self.range(a, b)

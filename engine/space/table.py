@@ -1,7 +1,7 @@
 """The miniatures table: a true plane in inches and degrees."""
 
 from collections.abc import Iterable
-from math import ceil, dist, sqrt
+from math import ceil, dist, radians, sqrt, tan
 
 from engine.space.geometry import Arc, Geometry, P, Point
 
@@ -65,6 +65,9 @@ class Table(Geometry):
     def arc(self, at: Point, facing: int, target: Point) -> Arc:
         off_bow = abs((self.angle(at, target) - facing + 180) % 360 - 180) - HAIR if at != target else 0
         return Arc.HEAD_ON if off_bow <= HEAD_ON_ARC else Arc.FORWARD if off_bow <= FORWARD_ARC else Arc.OUTSIDE
+
+    def half_width(self, ahead: float) -> float:
+        return ahead * tan(radians(FORWARD_ARC))
 
     def line(self, a: Point, b: Point) -> list[Point]:
         return [*(self.from_xy(*part_way(a, b, i / 2)) for i in range(ceil(dist(a, b) * 2 - HAIR))), b]

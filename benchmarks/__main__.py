@@ -1,0 +1,9 @@
+"""Runs every benchmark, each in a process of its own, or just those named."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+for name in sys.argv[1:] or sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py")):
+    print(f"\n== {name} ==", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,0 +1,25 @@
+"""Freshly generated battles of any size."""
+
+import random
+from math import sqrt
+
+from engine.scenarios.library import read_scenario
+
+CLASSES = ("frigate", "destroyer", "assault scout", "light cruiser", "frigate", "heavy cruiser", "fighter", "battleship")
+
+
+def fleets_file(ships: int, rng: random.Random, gap: int = 8, turn_limit: int = 30) -> bytes:
+    """Two mixed fleets, `gap` hexes apart and closing, with the same room for each ship whatever their number."""
+    side = round(sqrt(ships * 2))
+    lines = ['name = "Benchmark"', 'units = "classic"', f"turn_limit = {turn_limit}"]
+    for letter, name, way, facing in (("U", "UPF", 1, "N"), ("S", "Sathar", -1, "S")):
+        places = rng.sample([(column, row) for column in range(side * 2) for row in range(side // 2)], ships // 2)
+        for number, (column, row) in enumerate(places, 1):
+            lines += ["[[ship]]", f'tag = "{letter}{number}"', f'class = "{CLASSES[(number - 1) % len(CLASSES)]}"']
+            lines += [f'side = "{name}"', f"at = [{column}, {way * (gap // 2 + row)}]", f'facing = "{facing}"']
+            lines += [f"speed = {rng.randint(1, 3)}"]
+    return "\n".join(lines).encode()
+
+
+def fleets(ships: int, rng: random.Random, **terms: int):
+    return read_scenario(fleets_file(ships, rng, **terms))
