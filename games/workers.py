@@ -58,7 +58,7 @@ def _new_pool() -> Executor:
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

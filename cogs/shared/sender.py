@@ -48,6 +48,7 @@ class Sender:
         self._querying = asyncio.Semaphore(QUERIES_AT_ONCE)
 
     async def start(self) -> None:
+        await self._write(outbox.stop_waiting)
         self.stalled = set(await self._read(outbox.stalled_channels))
 
     def wake(self) -> None:

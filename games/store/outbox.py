@@ -153,6 +153,11 @@ def resume(db: Db, target: int) -> None:
     db.execute("UPDATE outbox SET retry_at = 0 WHERE target = ?", [target])
 
 
+def stop_waiting(db: Db) -> None:
+    """Makes every postponed post due, except those that are held."""
+    db.execute("UPDATE outbox SET retry_at = 0 WHERE retry_at > 0")
+
+
 def replace(db: Db, row: Waiting, what: Post) -> bool:
     """Puts another post in this one's place in the queue. False if it was moved or discarded meanwhile."""
     changed = db.execute(
