@@ -1,7 +1,7 @@
 """Ship classes: the figures of a ship as it leaves the yard."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -69,6 +69,7 @@ class ShipClass(Figures, frozen=True):
             raise ValueError("a defence is listed twice")
 
 
+@lru_cache(maxsize=512)
 def split_system(listed: str) -> tuple[str, int | None]:
     """`T2` as its code and its ammunition."""
     match = re.fullmatch(r"\s*([A-Z]+)\s*([0-9]{1,2})?\s*", listed.upper())
