@@ -129,8 +129,6 @@ class Bot(commands.AutoShardedBot):
         await self.add_cogs()
         await self._sync_if_changed()
         await self.sender.start()
-        loop = asyncio.get_running_loop()
-        self.store.on_commit = partial(loop.call_soon_threadsafe, self.sender.wake)
 
     async def _sync_if_changed(self) -> None:
         described = [self.application_id, [command.to_dict(self.tree) for command in self.tree.get_commands()]]

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 import discord
@@ -50,6 +51,13 @@ class Sender:
     async def start(self) -> None:
         await self._write(outbox.stop_waiting)
         self.stalled = set(await self._read(outbox.stalled_channels))
+        self.bot.store.on_commit = partial(self._after_commit, asyncio.get_running_loop())
+
+    def _after_commit(self, loop: asyncio.AbstractEventLoop) -> None:
+        # Most commits post nothing, and should not have their answers slowed by a search.
+        with self.bot.store.read() as db:
+            if outbox.has_untried(db):
+                loop.call_soon_threadsafe(self.wake)
 
     def wake(self) -> None:
         self._woken = True

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias
 
 from discord.utils import TimestampStyle, escape_mentions, format_dt
+from msgspec import Struct
 
 FENCE = "```"
 # Discord allows 2,000. The rest is room for a note, such as that a permission is missing.
@@ -21,10 +21,11 @@ _SPECIAL = re.compile(
 )
 _LINE_START = re.compile(r"^( *)(>|#(?=#* )|-(?=#? ))", re.MULTILINE)
 _NUMBERED = re.compile(r"^( *\d+)\.(?= )", re.MULTILINE)
+# Most text has none of what those look for, and one search says so.
+_SUSPECT = re.compile(r"[\\*_~`|<>#@\]\n]|^ *(?:-|\d+\. )")
 
 
-@dataclass(frozen=True)
-class Markup:
+class Markup(Struct, frozen=True):
     """Markdown that is safe to send, and the same words without it. Combine with `+`, `join` or `lines`."""
 
     markdown: str
@@ -49,6 +50,8 @@ Text: TypeAlias = str | Markup
 def escape(text: Text) -> Markup:
     if isinstance(text, Markup):
         return text
+    if not _SUSPECT.search(text):
+        return Markup(text, text)
     escaped = _NUMBERED.sub(r"\1\\.", _LINE_START.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text)))
     return Markup(escape_mentions(escaped), text)
 

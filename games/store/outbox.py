@@ -118,6 +118,10 @@ def due_targets(db: Db, now: datetime) -> list[int]:
     return [target for (target,) in rows]
 
 
+def has_untried(db: Db) -> bool:
+    return db.execute("SELECT 1 FROM outbox WHERE retry_at = 0 LIMIT 1").fetchone() is not None
+
+
 def stalled_channels(db: Db) -> list[int]:
     return [target for (target,) in db.execute("SELECT DISTINCT target FROM outbox WHERE failures AND NOT direct")]
 

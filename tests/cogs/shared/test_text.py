@@ -22,6 +22,8 @@ awkward = st.lists(
         ("<@&123> <#4> <t:0>", r"\<@&123> \<#4> \<t:0>"),
         ("[free](https://example.com)", r"[free]\(https://example.com)"),
         ("# a\n> b\n-# c\n- d\n7. e", "\\# a\n\\> b\n\\-# c\n\\- d\n7\\. e"),
+        ("- a", r"\- a"),
+        (" 12. a", r" 12\. a"),
         ("range <= 4, [3, 4] -5", "range <= 4, [3, 4] -5"),
     ],
 )
