@@ -8,7 +8,7 @@ from cogs.battles import suggest
 from cogs.battles.consent import ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.ready import OpenPanel, Ready
-from cogs.battles.reports import sections, send_export, told
+from cogs.battles.reports import fleets, sections, send_export, told
 from cogs.shared import (
     PUBLIC,
     Interaction,
@@ -156,7 +156,8 @@ def _status(store: Store, who: Asker) -> Message:
         sections([head]),
         roster(sitting, view.ships),
         f"Pace: {view.pace}. " + clock_line(sitting),
-        sections(rest),
+        "",
+        fleets(rest),
         small("GM: " + mention(sitting.gm)) if sitting.gm else None,
     )
     if not sight.seat or sitting.status == "over":

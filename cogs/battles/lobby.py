@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from discord import ButtonStyle
 
-from cogs.shared import Button, Interaction, Message, bold, code, lines, mention, renders, run, small, update
+from cogs.shared import Button, Interaction, Markup, Message, bold, code, lines, mention, renders, run, small, update
 from cogs.sittings.asking import asker
 from cogs.sittings.posts import stored
 from cogs.sittings.roster import clock_line, roster
@@ -27,6 +27,7 @@ def lobby(sight: Sight) -> Message:
         sight.view.briefing or None,
         "",
         *_fleets(sight.view),
+        "",
         *opening.terms(sight.view),
         clock_line(sitting),
         "",
@@ -43,12 +44,12 @@ def lobby(sight: Sight) -> Message:
     return Message(text, controls=controls)
 
 
-def _fleets(view: View) -> Iterator[str]:
+def _fleets(view: View) -> Iterator[Markup]:
     for side in view.sides:
         ships = (ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due"))
         classes = Counter(ship.class_name for ship in ships)
         if classes:
-            yield f"{side}: {listing((name + f' ×{many}' * (many > 1) for name, many in classes.items()), 5)}."
+            yield bold(side) + f": {listing((name + f' ×{many}' * (many > 1) for name, many in classes.items()), 5)}."
 
 
 class LobbyButton(Button, frozen=True):

@@ -17,6 +17,7 @@ from cogs.shared import (
     Text,
     bold,
     code,
+    join,
     lines,
     renders,
     reply,
@@ -50,9 +51,19 @@ def sections(found: Iterable[Section]) -> Markup:
     return lines(*(lines(bold(section.title), *section.lines) for section in found))
 
 
+def fleets(found: Iterable[Section]) -> Markup:
+    """Sections with a line for each ship. Most lines wrap on a phone, so each start is marked."""
+    return join("\n\n", (lines(bold(section.title), *map(_item, section.lines)) for section in found))
+
+
+def _item(line: str) -> Text:
+    name, colon, rest = line.partition(": ")
+    return "• " + bold(name) + f": {rest}" if colon else line
+
+
 def told(report: words.Report) -> Markup:
-    ships = (f"• {line}" for line in report.ships)
-    return lines(bold(report.title), *report.headlines, *ships, *(["", report.question] if report.question else []))
+    paragraphs = (lines(*report.headlines), lines(*map(_item, report.ships)), report.question)
+    return lines(bold(report.title), join("\n\n", filter(None, paragraphs)) or None)
 
 
 @renders(stops.Report)
@@ -119,7 +130,7 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     if not (sight := looking.public(store, post.game)):
         return None
     text = lines(
-        sections(summary(sight.view, looking.events(store, sight, None))),
+        fleets(summary(sight.view, looking.events(store, sight, None))),
         small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),
     )
     controls = [

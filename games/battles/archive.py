@@ -15,7 +15,7 @@ from engine.events import Event
 from engine.refusal import Refusal
 from engine.reports.summary import verdict
 from engine.reports.words import count, listing
-from games.battles.house_tables import differences
+from games.battles.house_tables import changes, differences
 from games.battles.playing import take
 from games.battles.record import Amended, Entry, Heading, Rekeyed, Step, Stop
 
@@ -109,7 +109,8 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     """Plays an export again from its opening position and its orders. The first difference is a refusal."""
     export, opening = unpack(name, raw)
     rolls = check_dice(export, opening, posted)
-    left, notes, battle, counted = {0: save(opening)}, [], opening, 0
+    left, battle, counted = {0: save(opening)}, opening, 0
+    notes = [f"The tables differ from the standard: {changed}."] if (changed := changes(opening.tables)) else []
     for chapter in export.chapters:
         heading, stop = chapter.heading, chapter.stop
         battle, again = load(left[stop.source]), Stop()
@@ -152,7 +153,9 @@ def _redo(battle: Battle, stop: Stop, steps: list[Step], heading: Heading) -> No
         raise Refusal(f"The battle cannot be played again at stop {heading.number}: {error}") from error
 
 
-_OTHER_VERSION = "The file was altered, or the battle was played on a version with other rules."
+_OTHER_VERSION = (
+    "The file was altered or its keys were reordered, or the battle was played on a version with other rules."
+)
 
 
 def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int) -> None:

@@ -20,7 +20,9 @@ def games_of(store: Store, user: int) -> list[Sitting]:
     """Their open games: first those that wait on them, the most urgent first."""
     with store.read() as db:
         named = sittings.naming(db, user, open_only=True)
-    mine = [sitting for sitting in named if sitting.seat(user) or sitting.gm == user]
+    # A tutorial has neither a server nor a channel, and waits on nobody.
+    placed = (sitting for sitting in named if sitting.guild or sitting.channel)
+    mine = [sitting for sitting in placed if sitting.seat(user) or sitting.gm == user]
     return sorted(mine, key=lambda each: (not waits_on(each, user), each.due or datetime.max.replace(tzinfo=UTC)))
 
 

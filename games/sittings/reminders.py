@@ -31,7 +31,7 @@ def call(db: Db, sitting: Sitting, seats: Iterable[Seat], now: datetime, *, firs
     ping = []
     for seat in seats:
         wanted = preferences.get(db, seat.user)
-        if wanted.reminders == "off":
+        if wanted.reminders == "off" or sitting.channel is None:
             seat.remind_at = None
         elif quiet := quiet_spell(wanted, now):
             seat.remind_at = quiet[1]

@@ -12,6 +12,11 @@ from tests.tabletop import APART, begin, confirm, labels, public, say, scenario,
 PNG = b"\x89PNG"
 
 
+@pytest.fixture(autouse=True)
+def same_dice(monkeypatch):
+    monkeypatch.setattr("games.battles.opening.new_secret", lambda: "the same")
+
+
 def upload(*ships, **more):
     return "trial.toml", scenario(*(ships or APART), **more)
 
@@ -152,8 +157,7 @@ async def test_under_sensors_each_side_gets_its_own_view_and_the_channel_neither
     assert (await carol.click(public(channel)[-1], label="Replay it all")).response.attachments
 
 
-async def test_two_games_that_differ_only_in_reds_secrets_look_the_same_to_blue(guild, alice, bob, monkeypatch):
-    monkeypatch.setattr("games.battles.opening.new_secret", lambda: "the same")
+async def test_two_games_that_differ_only_in_reds_secrets_look_the_same_to_blue(guild, alice, bob):
     seen = []
     for sheets in (["S2: speed 1; fwd 1", "S1: hold fire"], ["S2: speed 1; fwd 1, mine", "S1: speed 3; fire at U1"]):
         channel = guild.create_text_channel("same")
@@ -210,7 +214,7 @@ async def test_destructive_commands_ask_first(channel, alice, bob, carol):
     await confirm(alice, channel, "gm remove", ship="S2")
     await confirm(alice, channel, "gm force")
     await confirm(bob, channel, "battle concede")
-    assert "UPF wins" in public(channel)[-1].content and "S2 disengaged" in public(channel)[-1].content
+    assert "UPF wins" in public(channel)[-1].content and "**S2**: disengaged" in public(channel)[-1].content
 
 
 async def test_a_draw_by_agreement(channel, alice, bob):

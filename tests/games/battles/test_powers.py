@@ -254,6 +254,7 @@ def test_changed_tables_reach_only_new_battles_and_only_a_managers_bind_other_gm
     assert "combat head_on from 10 to 25" in game.notices()[0]
     games = [game, Game(store, channel=8), Game(store, channel=9, gm=ANN)]
     assert [each.battle.tables.combat.head_on for each in games] == [10, 25, 10]
+    assert "head_on from 10 to 25" in verified(games[1])[2]
     house_tables.upload(store, game.by(BEN, manager=True), changed)
     assert Game(store, channel=10, gm=ANN).battle.tables.combat.head_on == 25
     with pytest.raises(Refusal, match="head_on"):
