@@ -16,7 +16,7 @@ from games.store import Store
 
 LONGEST_BOX = 4000
 # A refused sheet is kept in the message that refuses it.
-LONGEST_KEPT = 1400
+LONGEST_KEPT = 1200
 
 
 class Edit(Button, tag="panel.edit", frozen=True):
@@ -56,7 +56,7 @@ class Sheet(Form, tag="panel.sheet", frozen=True):
         except Refusal as refusal:
             again = [] if isinstance(refusal, Stale) or len(text) > LONGEST_KEPT else [Edit(self.desk, again=True)]
             controls = [*(each.button("Fix it", ButtonStyle.primary) for each in again), Go(self.desk).button("Back")]
-            return Message(lines(bold("Not saved"), shorten(str(refusal), 400), block(text)), controls=controls)
+            return Message(lines(bold("Not saved"), shorten(str(refusal), 300), block(text)), controls=controls)
         passed_over = [line for line in echo if line.startswith("Not all")]
         return serve(store, who, self.desk, note=" ".join(["Saved.", *passed_over]))
 

@@ -1,16 +1,19 @@
 """What a captain is told while writing orders: what stands, and what play is asking."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
 
-from engine.advice.plotting import plot_to_come
-from engine.advice.sheets import grouped, with_orders
+from engine.advice.sheets import grouped, leaders
 from engine.combat.odds import chance
 from engine.orders.describe import sheet_text, standing_orders
 from engine.orders.standing import given
 from engine.orders.types import Drop, Fire, Goal, PlotStep, SetUp
+from engine.reports.words import listing
 from engine.ships import Craft, Ship
 from engine.view import View
 
+MOST_TAGS = 12
 QUESTIONS = {
     "set-up": "Press Place to set up your ships, in secret.",
     "initiative": "You won the initiative. Move first or last? With no order you move last.",
@@ -32,29 +35,23 @@ def question(view: View, tags: Sequence[str]) -> list[str]:
     return lines
 
 
-def _to_come(view: View, tags: Sequence[str]) -> View:
-    """Without the steps that have been flown."""
-    orders = dict(view.own.orders)
-    for craft in filter(None, map(view.craft, tags)):
-        others = [each for each in orders.get(craft.tag, ()) if not isinstance(each, PlotStep) and each.after is None]
-        orders[craft.tag] = [*plot_to_come(view, craft), *others]
-    return with_orders(view, orders)
-
-
 def editable_sheet(view: View, tags: Sequence[str]) -> str:
-    """In the order in which the ships move."""
-    moving = [tag for tag in view.own.orders if tag in tags]
-    return sheet_text(_to_come(view, moving), moving)
+    """In the order in which the ships move, so only neighbours share a line. A flight is its first ship."""
+
+    def line_of(tag: str) -> str:
+        return sheet_text(view, [tag]).partition(": ")[2]
+
+    moving = [craft.tag for craft in leaders(view, (tag for tag in view.own.orders if tag in tags))]
+    return "\n".join(f"{', '.join(group)}: {line}" for line, group in groupby(moving, line_of) if line)
 
 
 def orders_in_words(view: View, tags: Sequence[str]) -> list[str]:
     """A line for each group of ships, with what they do by default where they have no order."""
-    view = _to_come(view, tags)
     words = {
         craft.tag: "; ".join([*standing_orders(view, craft.tag), *_defaults(view, craft)]) + "."
         for craft in filter(None, map(view.craft, tags))
     }
-    return grouped(words) or ["You have no ship on the map."]
+    return grouped(words, partial(listing, most=MOST_TAGS)) or ["You have no ship on the map."]
 
 
 def _defaults(view: View, craft: Craft) -> list[str]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from engine.advice.sheets import Clerk, with_orders
 from engine.movement.manoeuvres import rotation
 from engine.movement.vector import hexsides_a_minute
+from engine.orders.describe import _to_come as to_come
 from engine.orders.describe import sheet_text
 from engine.orders.types import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
 from engine.refusal import Refusal
 from engine.reports.status import course
-from engine.ships import Craft, Ship
+from engine.ships import Craft
 from engine.space.geometry import DIRECTIONS, turn_between
 from engine.view import View
 
@@ -55,22 +56,8 @@ def allowance(view: View, tag: str) -> str:
     return f"Now {course(view, craft)}. It can use ADF {craft.thrust_left(view.plotting_turn)} and {turns}."
 
 
-def plot_to_come(view: View, craft: Craft) -> Plot:
-    """The steps of its plot that it has yet to fly."""
-    flown = craft.flown if isinstance(craft, Ship) and view.minute else 0
-    plot: Plot = []
-    for step in view.own.orders.get(craft.tag, ()):
-        past = (step.minutes and step.minutes[1] < view.minute) or (flown and (step.after or 0) <= flown)
-        if past or not (isinstance(step, PlotStep) or step.after is not None):
-            continue
-        if flown and isinstance(step, Forward) and step.after:
-            step = _forward(min(step.distance, step.after - flown))
-        plot.append(step)
-    return plot
-
-
 def _sheet(view: View, craft: Craft, change: Callable[[Plot], Plot]) -> str:
-    plot = change(plot_to_come(view, craft))
+    plot = change([step for step in to_come(view, craft.tag) if isinstance(step, PlotStep) or step.after is not None])
     return f"{sheet_text(with_orders(view, {craft.tag: plot}), [craft.tag])}\n{craft.tag}: clear plot".strip()
 
 
@@ -115,7 +102,7 @@ def _run(distance: float, plot: Plot) -> Plot:
 
 def _turn(view: View, craft: Craft, degrees: int, plot: Plot) -> Plot:
     """Small turns add up. A ship under way is first sent as far ahead as a turn needs."""
-    if plot and isinstance(last := plot[-1], Turn) and abs(last.degrees + degrees) <= 60:
+    if abs(degrees) < 60 and plot and isinstance(last := plot[-1], Turn) and abs(last.degrees + degrees) <= 60:
         plot, degrees = plot[:-1], last.degrees + degrees
     elif _speed(craft, plot):
         since = 0.0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine import referee
+from engine.advice.sheets import grouped
 from engine.battle import Battle
 from engine.combat.odds import assess, stray, unready
 from engine.combat.stress import risk_per_point
@@ -19,6 +20,8 @@ from engine.reports.words import count, listing, whereabouts
 from engine.ships import Ship
 from engine.space.geometry import Point, sub
 from engine.view import View, imagine
+
+STILL_TO_COME = "?"
 
 
 class Preview(NamedTuple):
@@ -57,6 +60,7 @@ def preview(view: View, tags: Collection[str]) -> Preview:
         events += referee.advance_one_step(battle, dice).events
         if battle.clock != clock:
             frames.append(_places(battle))
+    battle.ships.pop(STILL_TO_COME, None)
     end, events = referee.view(battle, view.side), seen_by(events, view.side)
     own: dict[str, list[ShipEvent]] = {tag: [] for tag in tags if tag in view.ships}
     for event in events:
@@ -69,7 +73,10 @@ def preview(view: View, tags: Collection[str]) -> Preview:
         end,
         events,
         dangers=[words for tag, its in own.items() for words in _dangers(end, end.ships[tag], its)],
-        cautions=[*_together(gunnery), *(words for ship in flying for words in _mishaps(ship, own[ship.tag]))],
+        cautions=[
+            *(f"{line}." for line in grouped(gunnery, listing)),
+            *(words for ship in flying for words in _mishaps(view, ship, own[ship.tag])),
+        ],
         courses=[_course(start, end, ship, own[ship.tag]) for ship in flying if not ship.docked_at],
     )
 
@@ -98,10 +105,14 @@ def _scratch(view: View) -> Battle:
     battle = imagine(view)
     battle.victory, battle.arrivals, battle.turn_limit = [], {}, view.turn + 2
     battle.volley = [shot for shot in battle.volley if shot.firer in battle.ships]
+    # A seeker cannot be flown without its target, which is the owner's secret.
+    for tag in list(battle.seekers) if view.rules.steered_seekers else ():
+        if view.own.targets.get(tag) not in battle.ships:
+            del battle.seekers[tag]
     # With no enemy in sight the battle would be over at once, so one is always still to come.
     for ship in view.friends[:1]:
         enemy = next(side for side in view.sides if side != view.side)
-        battle.ships["?"] = replace(ship, tag="?", side=enemy, fate="due", docked_at=None)
+        battle.ships[STILL_TO_COME] = replace(ship, tag=STILL_TO_COME, side=enemy, fate="due", docked_at=None)
     return battle
 
 
@@ -133,7 +144,7 @@ def _planet_near(view: View, at: Point) -> str:
     return min(view.planets, key=lambda planet: view.geometry.distance(at, planet.at)).name
 
 
-def _mishaps(ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
+def _mishaps(view: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
     if "navigation" in ship.faults:
         yield f"{ship.tag}'s navigation is out, so it may not fly the track shown."
     if ship.dodged or any(isinstance(event, Noted) and "pay for" in event.text for event in events):
@@ -142,9 +153,14 @@ def _mishaps(ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
     for event in events:
         if isinstance(event, Noted) and "extra turn" in event.text:
             yield f"{ship.tag}'s extra turn needs its pilot's roll: {ship.crew.extra_mr}%."
-        elif isinstance(event, Warned) or (isinstance(event, Noted) and event.topic == "wasted"):
+        elif isinstance(event, Warned) or (isinstance(event, Noted) and _is_waste(view, event)):
             told.append(f"In this preview {ship.tag} {event.text}.")
     yield from dict.fromkeys(told)
+
+
+def _is_waste(view: View, note: Noted) -> bool:
+    """A shot that would fall short is for its captain to guess (D13)."""
+    return note.topic == "wasted" and not view.rules.guessed_ranges
 
 
 def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames: list[dict[str, Point]]) -> str:
@@ -183,13 +199,6 @@ def _reasons(end: View, ship: Ship, target: Ship) -> list[str]:
         else:
             reasons.append("in reach, but limits or poor odds hold the guns")
     return sorted(reasons, key=lambda reason: (not reason.startswith("blocked"), reason == "out of range"))
-
-
-def _together(warnings: dict[str, str]) -> list[str]:
-    tags: dict[str, list[str]] = {}
-    for tag, words in warnings.items():
-        tags.setdefault(words, []).append(tag)
-    return [f"{listing(group)}: {words}." for words, group in tags.items() if words]
 
 
 def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:

@@ -1,6 +1,6 @@
 """Writes sheets on a captain's behalf. Menus and buttons change orders in no other way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -38,12 +38,12 @@ def leaders(view: View, tags: Iterable[str]) -> list[Craft]:
     return list(found.values())
 
 
-def grouped(words: Mapping[str, str]) -> list[str]:
+def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
     """`U1, U2: words` for those that share any."""
     tags: dict[str, list[str]] = {}
     for tag, said in words.items():
         tags.setdefault(said, []).append(tag)
-    return [f"{', '.join(group)}: {said}" for said, group in tags.items() if said]
+    return [f"{heading(group)}: {said}" for said, group in tags.items() if said]
 
 
 def sheet_of(orders: Mapping[str, Sequence[str]]) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cogs.panel.hands import Hand, upload
-from tests.tabletop import APART, CLOSE, begin, say
+from tests.tabletop import APART, begin, say
 
 
 async def play(channel, *members):
@@ -45,7 +45,8 @@ async def test_a_record_sheet_shows_orders_and_hidden_stores_to_its_owner_alone(
 
 
 async def test_odds_and_then_why(channel, alice, bob, carol):
-    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=upload(*CLOSE), pace="live")
+    ships = upload("U1 heavy cruiser 0,0 N", "S1 heavy cruiser 0,-12 S", "S2 fighter 1,-6 S")
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=ships, pace="live")
     assert "No shot has been fired" in await say(alice, channel, "why")
     # 60 against a reflective hull, +10 head-on, and twelve small hexes count as four (A9).
     assert "**DC disruptor cannon**: 50% to hit" in await say(alice, channel, "odds", ship="U1", target="S1")

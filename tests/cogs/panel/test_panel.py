@@ -25,10 +25,11 @@ async def test_a_whole_battle_by_buttons_and_menus_alone(env, channel, alice, ru
     hand = Hand(alice, await alice.click(with_button(channel, "Orders")[-1], label="Orders"))
     await hand.pick("Manoeuvre", "Close in")
     await hand.pick("Target", "S1")
-    assert "U1, U2: intercept S1; fire at S1." in hand.text
+    assert "U1 and U2: intercept S1; fire at S1." in hand.text
+    reports = len(with_button(channel, "Details"))
     await hand.press("Ready")
     assert hand.taps == 4
-    assert len(with_button(channel, "Details")) == 2
+    assert len(with_button(channel, "Details")) == reports + 1
     while not view_of(env, channel, alice).result:
         await alice.click(with_button(channel, "Ready")[-1], label="Ready")
     assert with_button(channel, "Export")

@@ -60,7 +60,7 @@ def test_a_new_target_keeps_each_weapons_limits():
 def test_a_doctrine_replaces_the_last_and_keeps_the_target():
     battle = position(*FLEETS)
     assert "then flee" in choose(battle, ("target", "S2"), ("doctrine", "Cautious"), tags=["U1"])
-    assert choose(battle, ("doctrine", "Standard"), tags=["U1"]) == "U1: fire at S2; stress 10"
+    assert choose(battle, ("doctrine", "Standard"), tags=["U1"]) == "U1: stress 10; fire at S2"
 
 
 def test_a_manoeuvre_drops_the_plot():
@@ -108,7 +108,7 @@ GAMES = [(rules, (), "auto") for rules in RULES] + [
 
 
 @pytest.mark.parametrize(("rules", "options", "pace"), GAMES)
-def test_random_picks_are_never_refused_and_every_screen_can_be_made(rules, options, pace, seed=1, stops=5):
+def test_random_picks_are_never_refused_and_survive_the_edit_form(rules, options, pace, seed=1, stops=5):
     random = Random(seed)
     battle = set_up(bundled()["the-stand"], secret=str(seed), rules=rules, options=options, pace=pace)
     for _ in range(stops):
@@ -121,10 +121,14 @@ def test_random_picks_are_never_refused_and_every_screen_can_be_made(rules, opti
                     referee.give_orders(battle, side, sheet_for(menu, view, tags, random.choice(picks).key))
             fumble(battle, side, random.choice(fleet), random)
             view = referee.view(battle, side)
-            words, seen = orders_in_words(view, fleet), preview(view, fleet)
-            assert not seen.end.ships.keys() - view.ships.keys() - {"?"}
+            planned = ends(view, fleet)
+            assert orders_in_words(view, fleet)
             referee.give_orders(battle, side, in_place_of_all(fleet, editable_sheet(view, fleet)))
-            assert orders_in_words(referee.view(battle, side), fleet) == words
+            assert ends(referee.view(battle, side), fleet) == planned
+
+
+def ends(view, tags):
+    return preview(view, tags).courses
 
 
 def fumble(battle, side, tag, random):

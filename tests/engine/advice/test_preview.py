@@ -83,3 +83,11 @@ def test_a_whole_turn_is_shown_with_no_enemy_in_sight():
     view = upf(position("U1 frigate 0,0 N", "S1 frigate 0,-900 S", rules="vector", options=["sensors"], U1=10))
     assert list(view.ships) == ["U1"]
     assert preview(view, ["U1"]).courses == ["U1 ends at 0,-10, facing N, velocity N 10."]
+
+
+def test_an_enemy_seekers_secret_target_is_not_needed():  # A15
+    battle = position("U1 frigate 0,0 N", "S1 battleship 0,-90 S", rules="vector")
+    referee.give_orders(battle, "Sathar", "S1: launch seeker at U1")
+    referee.advance(battle)
+    assert "S1a" in upf(battle).seekers
+    assert preview(upf(battle), ["U1"]).courses == ["U1 ends at 0,0, facing N, at rest."]
