@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from engine.captains import cadet
+from engine.captains import admiral, cadet
 from engine.view import View
 
-LEVELS: dict[str, Callable[[View], str]] = {"admiral": cadet.sheet, "cadet": cadet.sheet}
+LEVELS: dict[str, Callable[[View], str]] = {"admiral": admiral.sheet, "cadet": cadet.sheet}

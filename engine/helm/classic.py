@@ -1,6 +1,7 @@
 """The pilot under the classic and segmented rules: a speed, and the hexes to turn in."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from engine.helm.heading import Course, Judge, faces_freely, speeds, stopping_distance
 from engine.helm.marks import mark_for, spare_points
@@ -14,7 +15,7 @@ from engine.view import View
 
 DOOMED = 1e6
 OVERSTRESS = 1e4
-TURNING_HEXES = 4  # a search turns only this near either end of a move
+TURNING_HEXES = 3  # a search turns only this near either end of a move, or in its middle
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
@@ -46,8 +47,22 @@ def courses(view: View, craft: Craft, speed: int) -> Iterator[Course]:
     swung = isinstance(craft, Ship) and craft.swung
     starts = STEPS if faces_freely(craft) else [None]
     front = [(Course(speed, (), craft.at, craft.facing if f is None else f, start=f), swung) for f in starts]
+    yield from _search(geometry, planets, front, mr, first)
+
+
+@lru_cache(maxsize=512)
+def open_courses(geometry: Geometry, facing: int, speed: int, mr: int) -> list[Course]:
+    """The courses from the origin, with no planet near."""
+    return _search(geometry, (), [(Course(speed, (), (0, 0), facing), False)], mr, 1)
+
+
+def _search(
+    geometry: Geometry, planets: Sequence[Planet], front: list[tuple[Course, bool]], mr: int, first: int
+) -> list[Course]:
+    speed = front[0][0].speed
+    middle = range(speed // 2 - 1, speed // 2 + 2)
     for flown in range(first, speed + 1):
-        may_turn = flown < first + TURNING_HEXES or flown > speed - TURNING_HEXES
+        may_turn = flown < first + TURNING_HEXES or flown > speed - TURNING_HEXES or flown in middle
         onward: dict[tuple[Point, int], tuple[Course, bool]] = {}
         for before, swung in front:
             for course, now_swung in _enter(geometry, planets, before, swung, flown, mr if may_turn else 0):
@@ -55,7 +70,7 @@ def courses(view: View, craft: Craft, speed: int) -> Iterator[Course]:
                 if rival is None or len(course.turns) < len(rival[0].turns):
                     onward[course.at, course.facing] = course, now_swung
         front = list(onward.values())
-    yield from (course for course, _ in front)
+    return [course for course, _ in front]
 
 
 def doomed(view: View, craft: Craft, course: Course) -> bool:

@@ -38,9 +38,15 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
 
 
 def pursue(
-    view: View, ship: Ship, aim: Point | None, speed: int, spare: int, last_facing: Callable[[Point, int], int]
+    view: View,
+    ship: Ship,
+    aim: Point | None,
+    speed: int,
+    spare: int,
+    last_facing: Callable[[Point, int], int],
+    run: int = LEG,
 ) -> Course:
-    """Turns for the aim as soon as it can, and at the end toward `last_facing` if a turn is left."""
+    """Turns for the aim after `run` inches, and at the end toward `last_facing` if a turn is left."""
     geometry, at, facing, start = view.geometry, ship.at, ship.facing, None
     spare -= (abs(speed - ship.speed) + 1) // 2
     if not speed:
@@ -50,11 +56,11 @@ def pursue(
         start = facing = geometry.bearing(at, aim)
     turns: list[tuple[float, int]] = []
     mr, flown, distance = min(ship.mr, spare), 0, inches_flown(view, ship, speed)
-    while aim is not None and len(turns) < mr and flown + 2 * LEG <= distance:
-        onward = geometry.ahead(at, facing, LEG)
+    while aim is not None and len(turns) < mr and flown + run + LEG <= distance:
+        onward = geometry.ahead(at, facing, run)
         if abs(swing := _swing(facing, geometry.bearing(onward, aim))) < 2:
             break
-        at, facing, flown = onward, (facing + swing) % 360, flown + LEG
+        at, facing, flown, run = onward, (facing + swing) % 360, flown + run, LEG
         turns.append((flown, swing))
     at = geometry.ahead(at, facing, distance - flown)
     if len(turns) < mr and distance - flown >= LEG and (swing := _swing(facing, last_facing(at, facing))):

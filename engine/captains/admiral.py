@@ -1,0 +1,115 @@
+"""The admiral: gives each ship a foe and a doctrine, and looks ahead for those that are in the fight."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from engine.captains import doctrine, halves, minutes, segments, strategy
+from engine.captains.deployment import deploy
+from engine.captains.duel import Duel, Plan, Temper
+from engine.captains.moves import BY_THRUST, ON_HEXES, ON_THE_TABLE
+from engine.movement.base import Movement
+from engine.movement.classic import Classic, Segmented
+from engine.movement.newtonian import Newtonian
+from engine.movement.table import Miniatures
+from engine.movement.vector import Vector
+from engine.ships import Ship
+from engine.view import View
+
+MOST_PLANNED = 12  # ships that look ahead; the rest follow goals
+FLEET_EFFORT = 2  # a fleet thinks this many times as long as one ship
+ENGAGED = 40  # hexes from its foe within which a ship looks ahead
+LAUNCH_RANGE = 20
+
+
+class Tactician(NamedTuple):
+    plan: Callable[[Duel], Plan | None]
+    temper: Temper
+    effort: int  # moves tried for a lone ship
+    mid_turn: bool = False  # whether it plans afresh when play stops within a turn
+
+
+# A way of moving that is not listed here is fought with goals alone.
+TACTICIANS: dict[type[Movement], Tactician] = {
+    Vector: Tactician(minutes.plan, Temper(its_ordnance=0.6, mask=3), 50, mid_turn=True),
+    Classic: Tactician(partial(halves.plan, ON_HEXES), Temper(its_ordnance=2, speed=0.3), 120),
+    Segmented: Tactician(segments.plan, Temper(next_turn=0.3), 80),
+    Newtonian: Tactician(partial(halves.plan, BY_THRUST), Temper(), 150),
+    Miniatures: Tactician(partial(halves.plan, ON_THE_TABLE), Temper(its_ordnance=2, speed=0.3), 70),
+}
+
+
+def sheet(view: View) -> str:
+    if view.asking == "set-up" and view.side in view.zones:
+        return _written(deploy(view))
+    tactician = TACTICIANS.get(type(view.rules.movement))
+    # Other questions are left to the standing orders, and a plot that is under way is flown out.
+    under_way = view.minute > 1 and view.own.orders and not (tactician and tactician.mid_turn)
+    if view.asking != "orders" or under_way or not view.friends:
+        return ""
+    # On the table a flight takes its orders as one (D13).
+    ships = list({ship.flight or ship.tag: ship for ship in reversed(view.friends)}.values())[::-1]
+    foes, incoming = strategy.targets(view, ships), doctrine.threats(view)
+    withdrawing = strategy.should_withdraw(view)
+    plans = _look_ahead(view, tactician, ships, foes) if tactician and not withdrawing else {}
+    orders = {}
+    for ship in ships:
+        foe = foes.get(ship.tag)
+        own = orders[ship.tag] = [f"fire at {foe.tag}"] if foe and ship.weapons else []
+        own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
+        own += doctrine.defences(view, ship, incoming, foe)
+        own += doctrine.ordnance(view, ship, foe) if foe else ["search"] * view.rules.sensors
+    orders |= {tag: ["wake"] for tag in doctrine.seekers_to_wake(view)}
+    return f"all: clear\n{_written(orders)}".strip()
+
+
+def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[str, Ship]) -> dict[str, Plan]:
+    if view.minute > 1 and not tactician.mid_turn:
+        return {}
+
+    def hexes(ship: Ship) -> float:
+        return view.geometry.distance(ship.at, foes[ship.tag].at) / view.geometry.scale
+
+    free = [ship for ship in ships if ship.tag in foes and strategy.can_steer(ship) and strategy.is_armed(view, ship)]
+    fighting = sorted(
+        (ship for ship in free if not (ship.docked_at or ship.flight) and hexes(ship) <= ENGAGED), key=hexes
+    )
+    fighting = fighting[:MOST_PLANNED]
+    effort = min(tactician.effort, tactician.effort * FLEET_EFFORT // max(1, len(fighting)))
+    attackers, plans = Counter(foes[ship.tag].tag for ship in free), {}
+    for ship in fighting:
+        foe = foes[ship.tag]
+        if plan := tactician.plan(Duel(view, ship, foe, tactician.temper, effort, attackers[foe.tag] - 1)):
+            plans[ship.tag] = plan
+    return plans
+
+
+def _goal(view: View, ship: Ship, foe: Ship | None, withdrawing: bool) -> list[str]:
+    if not strategy.can_steer(ship):
+        return []
+    if ship.docked_at and ship.small:
+        rearming = (
+            any(gun.rounds != gun.full for gun in ship.weapons) and ship.rearmed != view.ships[ship.docked_at].reloads
+        )
+        in_reach = foe and view.geometry.distance(ship.at, foe.at) <= LAUNCH_RANGE * view.geometry.scale
+        if (
+            withdrawing
+            or not (in_reach and strategy.is_armed(view, ship))
+            or (rearming and view.turn <= ship.docked_in + 1)
+        ):
+            return []
+    if withdrawing:
+        return ["flee"]
+    if not strategy.is_armed(view, ship):
+        return [strategy.retire(view, ship, foe)]
+    return [f"intercept {foe.tag}" if foe else strategy.hunt(view, ship)]
+
+
+def _written(orders: dict[str, list[str]]) -> str:
+    """Ships with the same orders share a line."""
+    lines: dict[str, list[str]] = {}
+    for tag, own in orders.items():
+        if own:
+            lines.setdefault("; ".join(own), []).append(tag)
+    return "\n".join(f"{', '.join(tags)}: {line}" for line, tags in lines.items())

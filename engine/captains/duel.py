@@ -1,0 +1,79 @@
+"""One ship against its chosen foe, on scratch copies: the ground that every look-ahead shares."""
+
+from dataclasses import replace as with_fields
+from math import exp
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.battle import Secrets
+from engine.captains.worth import Guns
+from engine.combat.stress import risk_per_point
+from engine.orders.types import Intercept, Order
+from engine.ships import Ship
+from engine.view import View
+
+PATIENCE = 4  # turns without a shot, after which it grows bolder
+WRECK = 20  # what a ship's guns and crew add to its hull points, when it may break up
+
+
+class Temper(NamedTuple):
+    """How a look-ahead weighs what it sees, in hull points."""
+
+    own_ordnance: float = 0.6  # a round not fired now can be fired later, so firing it gains only a share
+    its_ordnance: float = 1.0
+    caution: float = 1.0  # for each point of damage taken
+    mask: float = 2.0  # the price of a charge
+    distance: float = 0.05  # for each hex from the foe at the end, so that equal courses close
+    speed: float = 0.0  # for each hex of speed, both ships': a fast foe cannot choose its range
+    next_turn: float = 0.8  # the share that shots just past the horizon count for
+
+
+class Plan(NamedTuple):
+    worth: float
+    orders: list[str]
+
+
+class Duel:
+    """The foe is expected to do the plain thing: intercept the nearest of this side's ships."""
+
+    def __init__(self, view: View, ship: Ship, foe: Ship, temper: Temper, effort: int, allies: int) -> None:
+        """`effort` is how many moves may be tried; `allies` is how many other ships have the same foe."""
+        self.view, self.ship, self.foe, self.effort = view, ship, foe, effort
+        self.hunted = min(view.friends, key=lambda each: (view.geometry.distance(each.at, foe.at), each is not ship))
+        self.foe_steers = bool(foe.design.weapons) and not (foe.holds_course or foe.design.kind == "station")
+        quiet = view.turn - max(ship.attacked_in, foe.attacked_in) - PATIENCE
+        nerve = (1 - (view.turn / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
+        if allies or len(view.enemies) > 1 or not self.foe_steers:
+            # Fencing suits a duel. In a fleet action it only leaves the other ships to fight alone.
+            temper = temper._replace(
+                its_ordnance=temper.own_ordnance, speed=0, distance=0.3, caution=0.7 / (1 + allies)
+            )
+        self.temper = temper._replace(caution=temper.caution * nerve, speed=temper.speed * nerve)
+        self.masks = [False, True] if ship.masked or ship.can_use("MS") else [False]
+        self.mine = [Guns(view, replace(ship, masked=masked), foe, temper.own_ordnance) for masked in self.masks]
+        self.theirs = [Guns(view, foe, replace(ship, masked=masked), temper.its_ordnance) for masked in self.masks]
+
+    def seen_by(self, ship: Ship, other: Ship) -> View:
+        """A view for a pilot, holding these two copies."""
+        ships = {self.hunted.tag: self.hunted, ship.tag: ship, other.tag: other}
+        order = [ship.side] * len(self.view.order_of_play)
+        own = Secrets(sightings=self.view.own.sightings)
+        return with_fields(self.view, side=ship.side, ships=ships, own=own, order_of_play=order)
+
+    def reply(self, view: View, foe: Ship) -> list[Order]:
+        return view.rules.pilot(view, foe, Intercept(self.hunted.tag)) if self.foe_steers else []
+
+    def strain_cost(self, points: int) -> float:
+        risk = points * risk_per_point(self.ship) - self.ship.crew.stress
+        return max(0, min(100, risk)) / 100 * (self.ship.hull + WRECK) * 1.5
+
+    def standing(self, ship: Ship, foe: Ship) -> float:
+        """What the ships' places and speeds at the horizon are worth."""
+        geometry = self.view.geometry
+        speeds = min(24 * geometry.scale, ship.speed + foe.speed)
+        return (self.temper.speed * speeds - self.temper.distance * geometry.distance(ship.at, foe.at)) / geometry.scale
+
+    def both_alive(self, given: float, taken: float) -> float:
+        """Roughly the chance that the fight is still on after this much expected damage."""
+        return exp(-((given / (self.foe.hull + 5)) ** 2 + (taken / (self.ship.hull + 5)) ** 2) / 2)
