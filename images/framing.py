@@ -8,7 +8,7 @@ from engine.space.geometry import Geometry, Point
 from engine.space.hexes import COLUMN
 from images.labels import XY, Box
 
-MARGIN = 140  # room at a pane's edge for an icon, its label and the coordinates
+MARGIN = 150  # room at a pane's edge for an icon, its label and the coordinates
 GUTTER = 8
 _MOST_EXTRAS = 60
 FEW = 8  # more ships than this are a crowd

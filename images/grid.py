@@ -16,8 +16,8 @@ from images.labels import Box, Placer
 from images.lettering import measure
 from images.palette import FINE_GRID, GRID, INK, MUTED, PANEL, RULE, SPACE, dim
 
-_TEXT = 34
-_RULER = 46
+_TEXT = 38
+_RULER = 50
 
 
 def ground(view: View, port: Viewport, scale: float) -> Canvas:
@@ -92,7 +92,7 @@ def _marks(port: Viewport) -> tuple[list[tuple[int, float]], list[tuple[int, flo
     """The numbered columns and rows, each with its pixel. A row's number stands by its hexes in even columns."""
     column = port.across * (COLUMN if port.geometry.grid else 1)
     digits = len(str(round(abs(port.left) / column)))
-    step = _round_up(max(76, 22 * digits + 40) / column)
+    step = _round_up(max(90, 24 * digits + 50) / column)
 
     def along(origin: float, size: float, extent: float) -> list[tuple[int, float]]:
         first, last = ceil(-origin / size / step), floor((extent - origin) / size / step)

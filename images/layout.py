@@ -10,20 +10,21 @@ from typing import NamedTuple
 from engine.reports.words import length
 from engine.space.geometry import unit
 from images import sprites
-from images.framing import Viewport
+from images.framing import MANY, Viewport
 from images.labels import XY, Box, Placer
 from images.lettering import measure
 from images.scene import Scene, Token
 from images.silhouettes import SILHOUETTES
 from images.tags import Tag, tag_for
 
-MARKER_TEXT = 36
-ARROW = 40
+MARKER_TEXT = 42
+ARROW = 44
 _MOST_MARKERS = 10
 # Up to so many in a pane: the icons' scale and the labels' size.
-_CROWDS = ((4, 1.3, 48), (8, 1.08, 44), (16, 0.84, 38), (24, 0.72, 36), (60, 0.6, 32), (10**6, 0.42, 30))
+_CROWDS = ((4, 1.3, 56), (8, 1.08, 52), (16, 0.84, 46), (24, 0.72, 40), (60, 0.6, 34), (10**6, 0.42, 30))
 _MOST_NAMED = 6
-_SQUEEZED, _SQUEEZED_TEXT = 0.84, 42
+_SMALLEST_TEXT = 30
+_SQUEEZED, _SQUEEZED_TEXT = 0.84, 48
 _WRECK = 108
 
 
@@ -79,7 +80,7 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
 
 def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict[str, list[XY]] | None) -> None:
     """`busy` has the far ends of the lines that leave each ship, which its label keeps clear of."""
-    size, named = _crowd(len(pieces))[1], len(pieces) <= _MOST_NAMED
+    size = _crowd(len(pieces))[1]
     if all(piece.size < _length(piece.token) for piece in pieces):
         size = min(size, _SQUEEZED_TEXT)
     for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
@@ -89,10 +90,9 @@ def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict
             ends += [*busy.get(token.tag, ()), *map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))]
         towards = _widest_gap(piece.icon, ends)
         gap = piece.size * (0.6 if token.screened or token.masked else 0.47)
-        for with_name in (True, False) if named else (False,):
-            piece.tag = tag_for(token, size, len(pieces), with_name)
-            piece.label = placer.place(piece.tag.width, piece.tag.height, piece.icon, gap, towards)
-            if piece.label:
+        for tag in _ever_smaller(token, size, len(pieces)):
+            if box := placer.place(tag.width, tag.height, piece.icon, gap, towards):
+                piece.tag, piece.label = tag, box
                 break
 
 
@@ -116,6 +116,14 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
             yield Marker(token.side, tags, words, towards, box)
 
 
+def _ever_smaller(token: Token, size: int, ships: int) -> Iterator[Tag]:
+    if ships <= _MOST_NAMED:
+        yield tag_for(token, size, ships, named=True)
+    yield tag_for(token, size, ships, named=False)
+    if size > _SMALLEST_TEXT:
+        yield tag_for(token, _SMALLEST_TEXT, MANY + 1, named=False)
+
+
 def _at_the_edge(placer: Placer, width: float, height: float, towards: XY) -> Box | None:
     """Where a line from the middle leaves the pane, or as near along that edge as there is room."""
     dx, dy = towards
@@ -124,7 +132,9 @@ def _at_the_edge(placer: Placer, width: float, height: float, towards: XY) -> Bo
     down = (placer.height / 2 - height / 2 - 64) / (abs(dy) or 1e-9)
     x, y = placer.width / 2 + dx * min(across, down), placer.height / 2 + dy * min(across, down)
     for slide in sorted(range(-600, 601, 60), key=abs):
-        if placer.claim(box := Box.around((x, y + slide) if across < down else (x + slide, y), width, height)):
+        box = Box.around((x, y + slide) if across < down else (x + slide, y), width, height)
+        # Room is kept along the edge, so that it is not taken for the label of a ship beside it.
+        if placer.claim(Box.around(box.centre, *((width, height + 150) if across < down else (width + 150, height)))):
             return box
     return placer.place(width, height, (x, y), towards=(-dx, -dy))
 

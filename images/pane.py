@@ -18,7 +18,7 @@ from images.tags import draw_tag, plate_box
 from images.terrain import Caption, draw_terrain
 
 MOST_SALVOS = 10
-_CAPTION = 38
+_CAPTION = 44
 _SHORTEST_RANGE = 260  # pixels
 
 
@@ -165,7 +165,7 @@ def _leaders(canvas: Canvas, piece: Piece, always: bool) -> None:
     if piece.label and piece.tag:
         plate = plate_box(piece.tag, piece.label, piece.icon)
         if always or dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40:
-            canvas.line((piece.icon, plate.centre), colour, 2.5)
+            canvas.line((piece.icon, plate.centre), colour, 3.5)
 
 
 def _icon(canvas: Canvas, piece: Piece) -> None:
@@ -197,7 +197,7 @@ def _marker(canvas: Canvas, marker: Marker) -> None:
 
 
 def _caption(canvas: Canvas, caption: Caption, placer: Placer) -> Box | None:
-    text = fit(caption.text, _CAPTION, 560)
+    text = fit(caption.text, _CAPTION, 640)
     box = placer.place(measure(text, _CAPTION) + 16, _CAPTION * 1.2, caption.near, caption.gap, caption.towards)
     if box:
         canvas.caption(box.centre, text, _CAPTION, caption.colour)

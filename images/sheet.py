@@ -18,7 +18,7 @@ WIDTH, HEIGHT = 1600, 1400
 HEADER, FOOTER = 96, 72
 FIELD = Box(0, HEADER, WIDTH, HEIGHT - FOOTER)
 _PAD = 28
-_KEY_TEXT = 34
+_KEY_TEXT = 38
 _SAMPLES = {"hit": 40, "miss": 26, "mine": 40, "screen": 40, "mask": 40, "system hit": 14}  # their widths
 
 

@@ -11,9 +11,9 @@ from images.palette import GOLD, RED, RULE, SIDES, Colour, hull_colour, pale
 from images.scene import Token
 
 _LOSS = pale(RED, 0.25)
-_BAR = 12
+_BAR = 14
 _SPACE = 14
-_LONGEST_NAME = 300
+_LONGEST_NAME = 340
 
 
 class Tag(NamedTuple):

@@ -56,7 +56,7 @@ def _service(view: View, ship: Ship, record: Record) -> str:
         fate = "never arrived"
     else:
         fate = f"{ending(view, record.gone)} in turn {record.gone.turn}" if record.gone else FATE_WORDS[ship.fate]
-    parts = [f"{called(view, ship.tag)} {fate}."]
+    parts = [f"{called(view, ship.tag)}: {fate.removeprefix('was ')}."]
     if record.shots:
         parts.append(f"{count(record.shots, 'shot')}, {score(record.hits, record.dealt)}.")
     if record.kills:

@@ -1,7 +1,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from PIL import ImageChops
 
@@ -49,7 +49,8 @@ def scenes(draw):
     return scene
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+# Shrinking a crowd would take minutes.
+@settings(max_examples=120, deadline=None, derandomize=True, phases=[Phase.generate])
 @given(scenes())
 def test_every_ship_has_a_label_and_labels_stay_apart_and_inside(scene):
     labelled = set()
@@ -62,7 +63,7 @@ def test_every_ship_has_a_label_and_labels_stay_apart_and_inside(scene):
 
 
 @settings(max_examples=60, deadline=None, derandomize=True)
-@given(NAMES, st.sampled_from([30, 42, 48]), st.sampled_from([0, 900]))
+@given(NAMES, st.sampled_from([30, 46, 56]), st.sampled_from([0, 900]))
 def test_a_label_is_drawn_within_the_box_that_it_was_given(name, size, ship_x):
     tag = tag_for(Token("WW99", 1, "frigate", (0, 0), 0, name, hull=0.5, hurt=38, maimed=True), size, 2, True)
     box, canvas = Box.around((450, 100), tag.width, tag.height), Canvas(900, 200)

@@ -106,7 +106,7 @@ def test_the_summary_gives_each_ships_record():
         "1 turn, 4 shots, 3 hits.",
         "Top gun: U5 Corona.",
     ]
-    assert upf.lines[1] == "U5 Corona survived with hull 80/80. 1 shot, 1 hit for 50 hull. Destroyed S2."
+    assert upf.lines[1] == "U5 Corona: survived with hull 80/80. 1 shot, 1 hit for 50 hull. Destroyed S2."
     assert sathar.title == "Sathar: lost 1 of 2 ships"
 
 
