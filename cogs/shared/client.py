@@ -33,7 +33,8 @@ Interaction: TypeAlias = discord.Interaction["Bot"]
 
 # Threads mostly wait, for a game's lock or a worker process, and are made only as needed.
 THREADS = 64
-MOST_AT_ONCE = 5
+# Fewer than the worker processes, so that one user cannot hold them all.
+MOST_AT_ONCE = 3
 SECONDS_TO_FINISH = 10
 
 

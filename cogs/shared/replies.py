@@ -17,6 +17,11 @@ log = logging.getLogger(__name__)
 
 # Discord allows three seconds, the trips there and back included.
 PATIENCE = 1.0
+# However old an interaction seems, since the host's clock may be fast.
+LEAST_PATIENCE = 0.3
+# An answer counts only once it has all arrived, so a larger upload is acknowledged first.
+QUICK_UPLOAD = 200_000
+EXPIRED = (10015, 10062, 50027)
 
 # A command's `extras`, when its answer is public: everyone then sees that the bot is thinking.
 PUBLIC = {"public": True}
@@ -39,12 +44,14 @@ def _progress(interaction: discord.Interaction) -> _Progress:
 
 def acknowledge_if_slow(interaction: discord.Interaction) -> asyncio.TimerHandle:
     def start() -> None:
-        _progress(interaction).acknowledging = asyncio.create_task(_acknowledge(interaction))
+        private = not (interaction.command and interaction.command.extras.get("public"))
+        _progress(interaction).acknowledging = asyncio.create_task(_acknowledge(interaction, private))
 
-    return asyncio.get_running_loop().call_later(PATIENCE, start)
+    age = max((discord.utils.utcnow() - interaction.created_at).total_seconds(), 0)
+    return asyncio.get_running_loop().call_later(max(PATIENCE - age, LEAST_PATIENCE), start)
 
 
-async def _acknowledge(interaction: discord.Interaction) -> None:
+async def _acknowledge(interaction: discord.Interaction, private: bool) -> None:
     progress = _progress(interaction)
     async with progress.turn:
         if interaction.response.is_done():
@@ -53,7 +60,6 @@ async def _acknowledge(interaction: discord.Interaction) -> None:
             if interaction.message:
                 await interaction.response.defer()
             else:
-                private = not (interaction.command and interaction.command.extras.get("public"))
                 await interaction.response.defer(thinking=True, ephemeral=private)
                 progress.private_placeholder = private
         except (discord.HTTPException, OSError) as error:
@@ -62,8 +68,9 @@ async def _acknowledge(interaction: discord.Interaction) -> None:
 
 async def reply(interaction: discord.Interaction, message: Message | Text, *, private: bool = True) -> None:
     """Answers with a new message, which only the asker sees unless `private` is False."""
+    found = await _prepare(interaction, message, private)
     async with _progress(interaction).turn:
-        for page in _pages(message):
+        for page in found:
             await _send(interaction, page, private)
 
 
@@ -72,7 +79,7 @@ async def update(interaction: discord.Interaction, message: Message | Text) -> N
     if interaction.message is None:
         await reply(interaction, message)
         return
-    first, *rest = _pages(message)
+    first, *rest = await _prepare(interaction, message, interaction.message.flags.ephemeral)
     async with _progress(interaction).turn:
         if interaction.response.is_done():
             await interaction.edit_original_response(**first.to_edit())
@@ -89,8 +96,11 @@ async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) 
         await interaction.response.send_modal(modal)
 
 
-def _pages(message: Message | Text) -> list[Page]:
-    return pages(message if isinstance(message, Message) else Message(message))
+async def _prepare(interaction: discord.Interaction, message: Message | Text, private: bool) -> list[Page]:
+    found = pages(message if isinstance(message, Message) else Message(message))
+    if sum(len(file.content) for file in found[0].files) > QUICK_UPLOAD:
+        await _acknowledge(interaction, private)
+    return found
 
 
 async def _send(interaction: discord.Interaction, page: Page, private: bool) -> None:
@@ -114,6 +124,9 @@ async def report(interaction: discord.Interaction, error: BaseException) -> None
     """The one error handler: a refusal is explained, and anything else gets an apology and a line in the log."""
     if isinstance(error, discord.app_commands.CommandInvokeError):
         error = error.original
+    if isinstance(error, discord.HTTPException) and error.code in EXPIRED:
+        log.warning("An answer came too late for Discord: %s", error)
+        return
     text = _explain(error) or _apologise(error)
     # The interaction may have expired, and then there is nobody left to tell.
     with suppress(discord.HTTPException, OSError):

@@ -42,6 +42,8 @@ def log_without(token: str) -> None:
 
 def run_until_stopped(bot: Bot, token: str) -> None:
     """A refusal needs the host's attention. Any other failure may pass, so it is worth a restart."""
+    # The event loop gives way at every socket call, and by default would wait 5 ms behind each busy thread.
+    sys.setswitchinterval(0.0005)
     refused = Refusal(f"Discord refused DISCORD_TOKEN. {TOKEN_HELP}")
     try:
         asyncio.run(_serve(bot, token))

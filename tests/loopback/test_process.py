@@ -202,7 +202,7 @@ async def test_a_thread_whose_opening_was_in_doubt_is_found_again(bot, discord, 
 
 async def test_slow_work_is_acknowledged_holds_nobody_up_and_leaks_no_refusal(discord, channel, tmp_path):
     flag = tmp_path / "go"
-    slow = [await discord.slash(ALICE, channel, "drill work", file=str(flag), refuse=n == 0) for n in range(5)]
+    slow = [await discord.slash(ALICE, channel, "drill work", file=str(flag), refuse=n == 0) for n in range(3)]
     await until(lambda: all(each.deferred for each in slow))
     assert "still working" in (await discord.ask(ALICE, channel, "drill work", file=str(flag))).text
     assert (await discord.ask(BOB, discord.channel(), "drill post", texts="quick")).text == "Saved."
@@ -210,7 +210,7 @@ async def test_slow_work_is_acknowledged_holds_nobody_up_and_leaks_no_refusal(di
     await asyncio.gather(*(each.wait() for each in slow))
     await until(lambda: slow[0].original is None)
     assert [(reply.content, reply.private) for reply in slow[0].replies] == [("A secret reason.", True)]
-    assert [(message.content, message.pings) for message in channel.messages] == [("Done, <@1>", [])] * 4
+    assert [(message.content, message.pings) for message in channel.messages] == [("Done, <@1>", [])] * 2
 
 
 async def test_an_error_gets_a_reference_and_the_log_no_secret(bot, discord, channel):

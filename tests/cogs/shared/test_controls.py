@@ -2,7 +2,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from cogs.shared import Button, Form, Message, Select, bold, controls, field, reply, update
+from cogs.shared import Button, File, Form, Message, Select, bold, controls, field, reply, update
 from engine.refusal import Refusal
 
 
@@ -48,6 +48,20 @@ async def test_a_button_works_after_a_restart_and_three_days(env, channel, alice
     await env.wait(days=3)
     refused = await alice.click(channel.last_message, label="More")
     assert (refused.response.content, refused.ephemeral) == (r"No \*more\*.", True)
+
+
+async def test_a_large_upload_is_acknowledged_first(env, channel, alice):
+    @app_commands.command()
+    async def film(interaction: discord.Interaction, size: int):
+        await reply(interaction, Message(files=[File("film.gif", bytes(size))]))
+
+    env.bot.tree.add_command(film)
+    await env.bot.tree.sync()
+    before = len(env.http_requests)
+    await alice.slash(channel, "film", size=1000)
+    large = await alice.slash(channel, "film", size=1_000_000)
+    assert [call.method for call in env.http_requests[before:]] == ["POST", "POST", "PATCH"]
+    assert large.response.ephemeral and large.response.attachments[0].size == 1_000_000
 
 
 async def test_a_form_opened_before_a_restart_can_be_sent_after_it(env, alice, panel):
