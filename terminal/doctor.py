@@ -1,9 +1,86 @@
-"""`doctor`: check a host's set-up."""
+"""`doctor`: check a host's set-up. Each check returns what it found, or refuses with what to do."""
+
+import shutil
+import tomllib
+from collections.abc import Callable
 
 import click
 
+import data
 from engine.refusal import Refusal
-from games.health import CHECKS
+from games import backups, settings
+from games.store import files, outbox
+
+MEGABYTE = 1024 * 1024
+LEAST_FREE = 100 * MEGABYTE
+
+
+def token() -> str:
+    settings.token()
+    return "has the form of a bot token; only Discord can say whether it is current"
+
+
+def database() -> str:
+    path = settings.database()
+    if not path.exists():
+        return f"{path} will be made when the bot first starts"
+    files.check(path)
+    with files.inspect(path) as db:
+        stalled = outbox.stalled_channels(db)
+    waiting = f"; posts are held up in channels {', '.join(map(str, stalled))}" if stalled else ""
+    return f"{path} is sound ({path.stat().st_size / MEGABYTE:.1f} MB){waiting}"
+
+
+def disk() -> str:
+    path = settings.database().absolute()
+    free = shutil.disk_usage(next(folder for folder in path.parents if folder.exists())).free
+    if free < LEAST_FREE + (2 * path.stat().st_size if path.exists() else 0):
+        raise Refusal(f"Only {free // MEGABYTE:,} MB is free, too little for play and a backup. Make room.")
+    return f"{free // MEGABYTE:,} MB free"
+
+
+def backup() -> str:
+    found = backups.daily_backups(settings.database())
+    if not found:
+        return "none yet; the bot makes one each day that it runs"
+    files.check(found[-1])
+    return f"{len(found)} kept; the newest, {found[-1].name}, is sound"
+
+
+def data_files() -> str:
+    found = sorted(data.FOLDER.rglob("*.toml"))
+    for path in found:
+        try:
+            tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise Refusal(f"{path} cannot be read: {error}. Undo the change, or install again.") from None
+    _use_data()
+    return f"{len(found)} files and the font read; every scenario sets up"
+
+
+def _use_data() -> None:
+    # Imported here, so that a broken file fails this check and not the whole command.
+    from engine.campaign.library import ready_campaigns
+    from engine.scenarios.library import bundled
+    from engine.scenarios.setup import set_up
+    from engine.shipyard.catalogue import standard_catalogue
+    from engine.travel.stars import frontier_file
+    from images.lettering import measure
+
+    for load in (standard_catalogue, frontier_file, ready_campaigns):
+        load()
+    for scenario in bundled().values():
+        set_up(scenario, secret="doctor")
+    measure("U1", 28)
+
+
+CHECKS: dict[str, Callable[[], str]] = {
+    "Token": token,
+    "Database": database,
+    "Disk": disk,
+    "Backups": backup,
+    "Data": data_files,
+}
 
 
 @click.command()
@@ -16,8 +93,8 @@ def doctor() -> None:
     for name, check in CHECKS.items():
         try:
             click.echo(f"ok    {name}: {check()}")
-        except Refusal as refusal:
+        except (Refusal, OSError) as fault:
             failed = True
-            click.echo(f"FAIL  {name}: {refusal}")
+            click.echo(f"FAIL  {name}: {fault}")
     if failed:
         raise click.exceptions.Exit(1)
