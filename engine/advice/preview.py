@@ -68,11 +68,12 @@ def preview(view: View, tags: Collection[str]) -> Preview:
             own[event.tag].append(event)
     flying = [end.ships[tag] for tag in own if end.ships[tag].fate == "present"]
     gunnery = {ship.tag: _gunnery(start, end, ship, own[ship.tag], frames) for ship in flying}
+    losses = [words for tag, its in own.items() for words in _dangers(end, end.ships[tag], its)]
     return Preview(
         start,
         end,
         events,
-        dangers=[words for tag, its in own.items() for words in _dangers(end, end.ships[tag], its)],
+        dangers=[*losses, *_seeker_strikes(events, own)],
         cautions=[
             *(f"{line}." for line in grouped(gunnery, listing)),
             *(words for ship in flying for words in _mishaps(view, ship, own[ship.tag])),
@@ -88,7 +89,9 @@ def dangers(view: View, tags: Collection[str]) -> list[str]:
 def at_risk(view: View, tags: Collection[str]) -> bool:
     """Whether a preview could find a danger at all. It is far cheaper than one."""
     ships = [view.ships[tag] for tag in tags if tag in view.ships]
-    return bool(view.planets or view.geometry.solid_ships or any(map(risk_per_point, ships)))
+    return bool(
+        view.planets or view.geometry.solid_ships or view.seekers or view.own.dormant or any(map(risk_per_point, ships))
+    )
 
 
 def placed(view: View) -> View:
@@ -138,6 +141,13 @@ def _dangers(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
         onward = end.rules.movement.expected(end, ship)
         if crash := first_crash(end.geometry, end.planets, onward):
             yield f"{ship.tag} ends this move on course for {_planet_near(end, crash)}, and must turn or brake next."
+
+
+def _seeker_strikes(events: list[Event], tags: Collection[str]) -> Iterator[str]:
+    """Those that chase the nearest ship do not spare their own side."""
+    for event in events:
+        if isinstance(event, Fired) and event.weapon == "S" and event.target in tags:
+            yield f"A seeker will reach {event.target}, and hit it at {event.chance}%."
 
 
 def _planet_near(view: View, at: Point) -> str:

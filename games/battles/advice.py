@@ -11,7 +11,7 @@ from games.workers import heavy
 
 
 def dangers(sight: Sight) -> list[str]:
-    """Crashes and break-up risks in the asker's orders as they stand."""
+    """Crashes, break-up risks and seeker strikes in the asker's orders as they stand."""
     return heavy(preview.dangers, sight.view, sight.ships) if preview.at_risk(sight.view, sight.ships) else []
 
 

@@ -66,4 +66,4 @@ def lesson(sight: Sight) -> tuple[str, str]:
     number = min(sight.view.turn, len(lessons))
     now = lessons[number - 1]
     done = any(order.kind == now.awaits for orders in sight.view.own.orders.values() for order in orders)
-    return f"Tutorial {number} of {len(lessons)}: {now.title}", now.done if done else now.task
+    return f"Lesson {number} of {len(lessons)}: {now.title}", now.done if done else now.task

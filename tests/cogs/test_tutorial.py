@@ -29,6 +29,6 @@ async def test_tutorials_share_a_channel_and_a_new_one_replaces_the_old(channel,
     old, other, new = [Hand(member, await member.slash(channel, "tutorial")) for member in (alice, bob, alice)]
     assert "no longer exists" in text_of(await old.press("Ready"))
     await other.press("Ready")
-    assert "Tutorial 2" in other.text
+    assert "Lesson 2" in other.text
     await new.press("Quit")
     assert "Tutorial" not in await say(alice, channel, "games")

@@ -91,3 +91,13 @@ def test_an_enemy_seekers_secret_target_is_not_needed():  # A15
     referee.advance(battle)
     assert "S1a" in upf(battle).seekers
     assert preview(upf(battle), ["U1"]).courses == ["U1 ends at 0,0, facing N, at rest."]
+
+
+def test_waking_a_seeker_beside_its_own_layer_is_flagged():
+    battle = position("U1 minelayer 0,0 N", FAR, U1=2)
+    upf(battle, "U1: drop seeker")
+    for _ in battle.sides:
+        referee.advance(battle)
+    view = upf(battle, "U1: wake; icm 0")
+    assert at_risk(view, ["U1"])
+    assert preview(view, ["U1"]).dangers == ["A seeker will reach U1, and hit it at 75%."]
