@@ -97,9 +97,9 @@ def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict
 
 
 def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> Iterator[Marker]:
-    """One for each side in each direction, with the range from the nearest ship in the pane."""
+    """One for each side in each direction, with the range from its nearest enemy in the pane, or else any ship."""
     geometry, middle = port.geometry, (placer.width / 2, placer.height / 2)
-    starts = [piece.token.at for piece in pieces if not piece.token.wrecked] or [geometry.from_xy(*port.world(middle))]
+    inside = [piece.token for piece in pieces if not piece.token.wrecked]
     shown = {piece.token.tag for piece in pieces}
     outside = [token for token in scene.tokens if token.tag not in shown and not token.wrecked]
     groups: defaultdict[tuple[int, int], list[tuple[Token, XY]]] = defaultdict(list)
@@ -108,7 +108,8 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
         dx, dy = x - middle[0], y - middle[1]
         groups[token.side, round(atan2(dy, dx) / (pi / 2)) % 4].append((token, (dx, dy)))
     for (token, towards), *others in list(groups.values())[:_MOST_MARKERS]:
-        away = min(geometry.range(start, token.at) for start in starts)
+        starts = [ship.at for ship in inside if ship.side != token.side] or [ship.at for ship in inside]
+        away = min(geometry.range(start, token.at) for start in starts or [geometry.from_xy(*port.world(middle))])
         words = "" if scene.view.rules.guessed_ranges else length(scene.view, away)
         tags = token.tag + "?" * token.ghost + (f" +{len(others)}" if others else "")
         width, height = sprites.plate_size(measure(tags, MARKER_TEXT) + 4, MARKER_TEXT)

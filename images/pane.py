@@ -12,7 +12,7 @@ from images.grid import Rulers, ground
 from images.labels import XY, Box, Placer
 from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers
 from images.lettering import fit, measure
-from images.palette import INK, MUTED, PANEL, SIDES, dim, pale
+from images.palette import INK, MUTED, PANEL, SIDES, SPACE, dim, pale
 from images.scene import Salvo, Scene
 from images.tags import draw_tag, plate_box
 from images.terrain import Caption, draw_terrain
@@ -49,11 +49,13 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     busy, outcomes = _fire(canvas, port, scene, pieces)
     place_labels(port, pieces, placer, None if scene.steady else busy)
     for piece in pieces:
-        _leaders(canvas, piece, always=len(pieces) > FEW)
+        _spoke(canvas, piece)
     for at, side, hit in outcomes:
         marks.outcome(canvas, at, SIDES[side], hit, 72 if len(pieces) <= FEW else 52)
     for piece in sorted(pieces, key=lambda piece: not piece.token.wrecked):
         _icon(canvas, piece)
+    for piece in pieces:
+        _leader(canvas, piece, always=len(pieces) > FEW)
     if rulers:
         rulers.draw(canvas)
     for piece in pieces:
@@ -100,7 +102,8 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
         marks.plan(canvas, marks.smooth(points) if scene.view.rules.by_minute else points, colour)
         canvas.stamp(sprites.ship(token.shape, pale(colour), plan.facing, canvas.pixels(size), True), points[-1])
         placer.reserve(Box.around(points[-1], size * 0.8, size * 0.8))
-        if len(scene.plans) <= FEW and Box(0, 0, canvas.width, canvas.height).holds(points[-1]):
+        worth_saying = len(scene.plans) <= (2 if plan.facing == token.facing else FEW)
+        if worth_saying and Box(0, 0, canvas.width, canvas.height).holds(points[-1]):
             words = f"{plan.tag} ends facing {port.geometry.heading(plan.facing)}"
             onward = (points[-1][0] - points[0][0], points[-1][1] - points[0][1])
             captions.append(Caption(words, points[-1], size * 0.45, pale(colour), onward))
@@ -157,15 +160,23 @@ def _fire(
     return busy, outcomes
 
 
-def _leaders(canvas: Canvas, piece: Piece, always: bool) -> None:
-    colour = SIDES[piece.token.side]
+def _spoke(canvas: Canvas, piece: Piece) -> None:
     if piece.icon != piece.spot:
         canvas.line((piece.spot, piece.icon), MUTED, 3)
         canvas.disc(piece.spot, 7, INK)
-    if piece.label and piece.tag:
-        plate = plate_box(piece.tag, piece.label, piece.icon)
-        if always or dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40:
-            canvas.line((piece.icon, plate.centre), colour, 3.5)
+
+
+def _leader(canvas: Canvas, piece: Piece, always: bool) -> None:
+    """From a ship to its label, over any ship that lies between."""
+    if not (piece.label and piece.tag):
+        return
+    plate = plate_box(piece.tag, piece.label, piece.icon)
+    far = dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40
+    if far or always:
+        ends = (between(piece.icon, plate.centre, piece.size * 0.2 / dist(piece.icon, plate.centre)), plate.centre)
+        if far:
+            canvas.line(ends, SPACE, 11)
+        canvas.line(ends, SIDES[piece.token.side], 3.5)
 
 
 def _icon(canvas: Canvas, piece: Piece) -> None:
