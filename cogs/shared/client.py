@@ -132,14 +132,21 @@ class Bot(commands.AutoShardedBot):
         await self.sender.start()
 
     async def _sync_if_changed(self) -> None:
-        described = [self.application_id, [command.to_dict(self.tree) for command in self.tree.get_commands()]]
-        digest = hashlib.sha256(msgspec.json.encode(described)).hexdigest()
         with self.store.read() as db:
-            if notes.get(db, "commands") == digest:
-                return
-        await self.tree.sync()
-        with self.store.write() as db:
-            notes.put(db, "commands", digest)
+            synced = notes.get(db, "commands")
+        if synced != await self._commands_digest():
+            await self.tree.sync()
+            synced = await self._commands_digest()
+            with self.store.write() as db:
+                notes.put(db, "commands", synced)
+
+    async def _commands_digest(self) -> str:
+        """Covers Discord's side too, which another copy of the bot may have changed."""
+        assert self.application_id
+        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        theirs = await self.http.get_global_commands(self.application_id)
+        versions = sorted((command["id"], command.get("version")) for command in theirs)
+        return hashlib.sha256(msgspec.json.encode([ours, versions])).hexdigest()
 
     def is_online(self) -> bool:
         return not (self._shards_down or self._stopping)

@@ -21,6 +21,7 @@ from tests.loopback.world import (
     Message,
     Rejected,
     member_json,
+    snowflake,
     user_json,
 )
 
@@ -53,6 +54,7 @@ class Discord:
             ("GET", "/users/@me", self._me),
             ("GET", "/oauth2/applications/@me", self._application),
             ("GET", "/gateway/bot", self._gateway),
+            ("GET", "/applications/{app}/commands", self._list_commands),
             ("PUT", "/applications/{app}/commands", self._sync),
             ("POST", "/users/@me/channels", self._open_dm),
             ("GET", "/channels/{channel}/messages", self._history),
@@ -164,9 +166,13 @@ class Discord:
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
 
+    def _list_commands(self, request, body, files):
+        return self.commands
+
     def _sync(self, request, body, files):
         self._enforce(limits.command_faults(body))
-        self.commands = [each | {"id": str(n), "application_id": str(BOT)} for n, each in enumerate(body, 1)]
+        stamp = {"application_id": str(BOT), "version": str(snowflake())}
+        self.commands = [each | stamp | {"id": str(number)} for number, each in enumerate(body, 1)]
         return self.commands
 
     def _open_dm(self, request, body, files):
