@@ -1,8 +1,9 @@
 """A campaign's star map, showing one side what it knows."""
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from itertools import pairwise
-from math import atan2, degrees, dist
+from math import atan2, cos, degrees, dist, sin
 
 from engine.campaign import words
 from engine.campaign.state import Fleet, View
@@ -15,9 +16,11 @@ from images.lettering import fit, measure
 from images.palette import GOLD, INK, MUTED, PANEL, RULE, SIDES, SPACE, Colour, dim, pale
 from images.picture import Picture
 
-WIDTH, MARGIN, HEAD, FOOT = 1200, 90, 84, 64
+WIDTH, MARGIN, HEAD, FOOT = 1200, 80, 84, 64
 TALLEST, SHORTEST = 1150, 360
-STAR, TEXT, SMALL = 17, 33, 27
+STAR, TEXT, SMALL = 18, 36, 28
+GAP = STAR + 8
+NEAR = 260  # a star this close could be taken for the one that a name belongs to
 WIDEST_LABEL = 300
 UNCROWDED = 70  # routes, counting each way
 
@@ -28,7 +31,8 @@ def draw_star_map(view: View) -> Picture:
     chart.plans()
     chart.stars()
     chart.lengths()
-    chart.labels()
+    chart.names()
+    chart.fleets()
     chart.frame()
     return Picture("star-map.png", chart.canvas.png(), _alt(view))
 
@@ -114,53 +118,59 @@ class _Chart:
         return side[0].upper() if len(alike) == 1 else str(self.world.sides.index(side) + 1)
 
     def lengths(self) -> None:
-        """Marks each route's length where it fits, and keeps other labels off the routes of an uncrowded map."""
+        """Marks each route's length, where it fits."""
         routes = [(origin, to, ly) for origin, ends in self.view.routes().items() for to, ly in ends.items()]
         for origin, to, length in routes:
             middle = between(self.at[origin], self.at[to], 0.5)
             if self.placer.claim(box := Box.around(middle, measure(str(length), SMALL) + 2, SMALL - 4)):
                 self.canvas.box(box.grown(2), SPACE)
                 self.canvas.text(middle, str(length), SMALL, MUTED, "centre")
-        for origin, to, _ in routes if len(routes) <= UNCROWDED else ():
-            dots = int(dist(self.at[origin], self.at[to]) // 20) + 1
-            for dot in range(dots):
-                self.placer.reserve(Box.around(between(self.at[origin], self.at[to], dot / dots), 0, 0))
 
-    def labels(self) -> None:
-        """Names first, so that each stays by its star."""
-        for name, at in self.at.items():
+    def names(self) -> None:
+        """The longest choose first. They keep off the routes of an uncrowded map."""
+        strict, routes = deepcopy(self.placer), self.view.routes()
+        lines = [(self.at[origin], self.at[to]) for origin, ends in routes.items() for to in ends]
+        for start, end in lines if len(lines) <= UNCROWDED else ():
+            dots = int(dist(start, end) // 20) + 1
+            for dot in range(dots):
+                strict.reserve(Box.around(between(start, end, dot / dots), 0, 0))
+        for name, at in sorted(self.at.items(), key=lambda star: -len(star[0])):
             text = fit(name, TEXT, WIDEST_LABEL)
-            if box := self._room(measure(text, TEXT) + 8, TEXT - 4, at, STAR + 8, self._clear_side(name)):
+            if box := strict.place(measure(text, TEXT) + 8, TEXT - 4, at, GAP, self._clear_side(name)):
+                self.placer.reserve(box)
+                self._tie(box, at, MUTED)
                 self.canvas.box(Box.around(box.centre, box.width - 8, TEXT - 8), SPACE)
                 self.canvas.text(box.centre, text, TEXT, GOLD if name in self.world.fronts else INK, "centre")
+
+    def fleets(self) -> None:
         own = self.view.own
         for fleet in own.fleets:
             at = self._place_of(fleet)
             if not fleet.system:
                 self.canvas.disc(at, 10, GOLD if fleet.lost else self.colour(own.name))
-            self._plate(f"{fit(fleet.name, SMALL, 150)} {len(fleet.ships)}{' lost?' * fleet.lost}", own.name, at, False)
+            self._plate(f"{fit(fleet.name, SMALL, 170)} ×{len(fleet.ships)}{' lost' * fleet.lost}", own.name, at, False)
         for seen in own.sightings:
-            self._plate(f"{len(seen.classes)} seen R{seen.round}", seen.side, self.at[seen.system], True)
+            self._plate(f"×{len(seen.classes)}, round {seen.round}", seen.side, self.at[seen.system], True)
 
     def _clear_side(self, name: str) -> XY:
-        """The way from a star that is farthest from all its routes."""
+        """The way from a star that is farthest from its routes and its neighbours."""
         routes, (x, y) = self.world.stars.routes, self.at[name]
-        others = [self.at[other] for other in routes if other in routes[name] or name in routes[other]]
-        taken = [((ox - x) / dist((ox, oy), (x, y)), (oy - y) / dist((ox, oy), (x, y))) for ox, oy in others]
+        others = [at for other, at in self.at.items() if other in routes[name] or 0 < dist(at, (x, y)) < NEAR]
+        angles = [atan2(other_y - y, other_x - x) for other_x, other_y in others]
+        taken = [(cos(angle), sin(angle)) for angle in angles]
         ways = [(0, 1), (0, -1), (1, 0), (-1, 0)]
         return max(ways, key=lambda way: min((dist(way, route) for route in taken), default=0))
 
     def _plate(self, text: str, side: str, near: XY, faint: bool) -> None:
         plate = sprites.plate(text, self.world.sides.index(side), SMALL + 2, faint)
-        if box := self._room(plate.width, plate.height, near, STAR + 8, (0, -1), self.colour(side)):
+        if box := self.placer.place(plate.width, plate.height, near, GAP, (0, -1)):
+            self._tie(box, near, self.colour(side))
             self.canvas.stamp(plate, box.centre)
 
-    def _room(self, width: float, height: float, near: XY, gap: float, way: XY, tie: Colour = MUTED) -> Box | None:
+    def _tie(self, box: Box, star: XY, colour: Colour) -> None:
         """A label that had to stand off is tied to its star."""
-        box = self.placer.place(width, height, near, gap, way)
-        if box and (length := dist(edge := box.nearest(near), near)) > gap + 20:
-            self.canvas.line([between(near, edge, gap / length), edge], pale(tie, 0.25), 3)
-        return box
+        if (length := dist(edge := box.nearest(star), star)) > GAP + 20:
+            self.canvas.line([between(star, edge, GAP / length), edge], pale(colour, 0.25), 3)
 
     def frame(self) -> None:
         canvas, world, own = self.canvas, self.world, self.view.own
@@ -178,7 +188,7 @@ class _Chart:
             canvas.text((x + 32, y), f"{fit(side, TEXT, 260)} {score}", TEXT, self.colour(side))
         y = canvas.height - FOOT * 0.55
         self._star((44, y), None, True)
-        key = "shipyard · routes in light-years" + " · fleets with their number of ships" * bool(own.name)
+        key = "shipyard · routes in light-years" + " · × ships · hollow: enemy last seen" * bool(own.name)
         canvas.text((80, y), key, SMALL + 2, MUTED)
 
 

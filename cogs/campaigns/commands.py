@@ -29,11 +29,12 @@ from games.store import Store
 
 AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"
 
-openings = Rate(10, 5, "new campaigns")
-
 
 @app_commands.guild_only()
 class Campaign(commands.GroupCog, name="campaign", description="Play this channel's campaign among the stars"):
+    def __init__(self) -> None:
+        self.openings = Rate(10, 5, "new campaigns")
+
     @app_commands.command(description="Open a campaign's lobby in this channel, with you as its GM", extras=PUBLIC)
     @app_commands.describe(
         campaign="A ready campaign. By default, frontier-war",
@@ -62,7 +63,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
                 "A campaign opens its battles in threads. Use a text channel where I may Create Public Threads."
             )
         who = asker(interaction)
-        openings.spend(who.user, who.now)
+        self.openings.spend(who.user, who.now)
         uploads = [await read_upload(each) if each else None for each in (file, figures)]
         terms = opening.Terms(campaign, uploads[0], uploads[1], rules, deadline)
         await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, terms)), private=False)

@@ -190,7 +190,9 @@ class Give(Select, tag="campaign.give", frozen=True):
         who, sheet = asker(interaction, self.game, self.stop), self.sheet(values)
         await run(interaction, orders.give, who, sheet)
         subject, _, order = sheet.partition(": ")
-        await update(interaction, await run(interaction, panel, who, YARD * order.startswith("build") + subject))
+        await update(
+            interaction, await run(interaction, panel, who, YARD * order.startswith(("build", "cancel")) + subject)
+        )
 
 
 class Split(Give, tag="campaign.split", frozen=True):

@@ -122,6 +122,7 @@ def settle(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
             if side in plays:
                 world.points[plays[side]] += GRADES.index(grade)
     else:
+        world.victors |= {system: winner} if winner else {}
         sight(campaign, system, world.playing)
     return +earned
 

@@ -1,6 +1,6 @@
 """The computer's strategy. It sees only its side's view, and writes the orders that a person would."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from engine.campaign import dockyard, voyages
@@ -15,8 +15,9 @@ NOVICE = "cadet"
 RESERVE = 200_000  # kept back for fuel and repairs
 ODDS = 1.2  # the strength that it wants for each point of the enemy's
 SAFE_ENOUGH = 90
-RAIDERS = 2
-GUARD = 130  # the strength of a fortress and its fighters
+RAIDERS = 3
+RAIDER = 45  # the greatest strength that counts as one
+GUARD = 110  # about the strength of a fortress
 
 
 def organise(view: View, level: str) -> Iterator[str]:
@@ -42,24 +43,28 @@ def detach(view: View, level: str) -> Iterator[str]:
     for fleet in mobile:
         able = [vessel for vessel in fleet.ships if vessel.model.starship and not vessel.model.design.bays]
         able = [vessel for vessel in able if armed([vessel])]
-        if fleet.system and not fleet.orders and len(able) >= 4:
-            yield f"{fleet.name}: split {min(able, key=lambda vessel: strength([vessel])).name}"
+        if (
+            fleet.system
+            and not fleet.orders
+            and len(able) >= 3
+            and strength([weakest := min(able, key=lambda vessel: strength([vessel]))]) <= RAIDER / 2
+        ):
+            yield f"{fleet.name}: split {weakest.name}"
             return
 
 
 def move(view: View, level: str) -> Iterator[str]:
     claimed = {fleet.voyage.to for fleet in view.own.fleets if fleet.voyage}
+    muster = None  # where the strongest fleet will be
     for fleet in sorted(view.own.fleets, key=lambda fleet: -strength(fleet.ships)):
-        if fleet.voyage:
-            continue
-        if fleet.deep:
-            if not stranded(fleet.ships):
-                deep, systems = fleet.deep, view.world.stars.systems
-                yield f"{fleet.name}: jump {min(systems, key=lambda name: light_years(deep, systems[name].at))}"
-        elif order := _upkeep(view, fleet) or _advance(view, fleet, level, claimed):
-            yield f"{fleet.name}: {order}"
-        elif fleet.orders:
-            yield f"{fleet.name}: hold"
+        mobile = not (fleet.lost or stranded(fleet.ships))
+        to = fleet.voyage.to if fleet.voyage else None
+        if not to:
+            work = None if fleet.deep else _upkeep(view, fleet)
+            to = _destination(view, fleet, level, claimed, muster) if mobile and not work else None
+            yield f"{fleet.name}: {work or (_quickest(view, fleet, to, level) if to else 'hold')}"
+        if mobile and not muster:
+            muster = to or fleet.at
 
 
 def build(view: View, level: str) -> Iterator[str]:
@@ -86,7 +91,7 @@ def _worth(model: Model) -> int:
 
 
 def _upkeep(view: View, fleet: Fleet) -> str | None:
-    """It refits where it is if it can, and makes for a yard if it is badly hurt."""
+    """The work that is worth a round where the fleet is."""
     world, own = view.world, view.own
     fresh = sum(_worth(vessel.model) for vessel in fleet.ships)
     broken = any(map(dockyard.broken_systems, fleet.ships))
@@ -99,42 +104,44 @@ def _upkeep(view: View, fleet: Fleet) -> str | None:
     supplies = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
     if world.holders.get(fleet.at) == own.name and 0 < supplies <= own.credits:
         work += ["resupply"] * (bool(work) or strength(fleet.ships) < 0.9 * fresh)
-    if work:
-        return ", ".join(work)
-    if strength(fleet.ships) < 0.7 * fresh and not stranded(fleet.ships) and not yard:
-        return _retreat(view, fleet, world.yards(own.name))
-    return None
-
-
-def _retreat(view: View, fleet: Fleet, havens: list[str]) -> str | None:
-    ways = ways_from(view.routes(), fleet.at)
-    return next((f"jump {name}" for name, way in ways.items() if way and name in havens), None)
+    return ", ".join(work) or None
 
 
 def _threat(view: View, system: str) -> int:
     return sum(seen.strength for seen in view.own.sightings if seen.system == system)
 
 
-def _advance(view: View, fleet: Fleet, level: str, claimed: set[str]) -> str | None:
-    """Makes for the system that is worth most for the jumps that it takes, past no enemy that it cannot beat."""
-    if stranded(fleet.ships) or not armed(fleet.ships):
-        return None
+def _destination(view: View, fleet: Fleet, level: str, claimed: set[str], muster: str | None) -> str | None:
+    """The next system for a fleet that is free to jump, or None to stay."""
     world, force = view.world, strength(fleet.ships)
-    wary = level != NOVICE
-    if _threat(view, fleet.at):
-        return _retreat(view, fleet, world.held(view.own.name)) if force < _threat(view, fleet.at) and wary else None
-    if wary and (post := _post_to_defend(view, fleet)):
-        return None if post == fleet.at else _quickest(view, fleet, post)
-    prizes = {}
-    for name, way in ways_from(view.routes(), fleet.at).items():
-        wanted = way and world.holders.get(name) != view.own.name and name not in claimed
-        if wanted and (not wary or all(force >= ODDS * _expected(view, stop) for stop in way)):
-            prizes[name] = (_value(view, name) / len(way) ** 1.5, way[0])
+    if deep := fleet.deep:
+        return min(world.stars.systems, key=lambda name: light_years(deep, world.stars.systems[name].at))
+    ways = ways_from(view.routes(), fleet.at)
+
+    def toward(places: Container[str | None]) -> str | None:
+        return next((way[0] if way else None for name, way in ways.items() if name in places), None)
+
+    wary, yards = level != NOVICE, world.yards(view.own.name)
+    if threat := _threat(view, fleet.at):
+        return toward(set(world.held(view.own.name)) - {fleet.at}) if wary and force < threat else None
+    if not force or (force < 0.7 * sum(_worth(vessel.model) for vessel in fleet.ships) and fleet.at not in yards):
+        return toward(yards)
+    # An admiral keeps the battle line together and against the enemy, and leaves open systems to raiders.
+    line = wary and force > RAIDER
+    if line and (post := _post_to_defend(view, fleet)):
+        return toward([post])
+    if line and muster in ways and len(ways[muster or ""]) <= 1:
+        return toward([muster])
+    prizes = {
+        name: _value(view, name) * (0.1 if line and name not in world.holders else 1) / len(way) ** 1.5
+        for name, way in ways.items()
+        if way and world.holders.get(name) != view.own.name and name not in claimed
+        if not wary or all(force >= ODDS * _expected(view, stop) for stop in way)
+    }
     if not prizes:
-        return _rally(view, fleet)
-    target = max(prizes, key=prizes.__getitem__)
-    claimed.add(target)
-    return _quickest(view, fleet, prizes[target][1]) if wary else f"jump {prizes[target][1]}"
+        return toward([muster] if muster else yards)
+    claimed.add(target := max(prizes, key=prizes.__getitem__))
+    return toward([target])
 
 
 def _post_to_defend(view: View, fleet: Fleet) -> str | None:
@@ -169,15 +176,9 @@ def _value(view: View, system: str) -> float:
     )
 
 
-def _rally(view: View, fleet: Fleet) -> str | None:
-    """With nothing that it can take, it joins the strongest fleet."""
-    mobile = [other for other in view.own.fleets if not stranded(other.ships) and not other.lost and not other.deep]
-    main = max(mobile, key=lambda other: strength(other.ships))
-    way = ways_from(view.routes(), fleet.at).get(main.voyage.to if main.voyage else main.at)
-    return f"jump {way[0]}" if way and not _threat(view, way[0]) else None
-
-
-def _quickest(view: View, fleet: Fleet, to: str) -> str:
+def _quickest(view: View, fleet: Fleet, to: str, level: str) -> str:
+    if level == NOVICE or fleet.deep:
+        return f"jump {to}"
     with suppress(Refusal):
         _, jump = voyages.next_jump(view, fleet.at, Order("risk", to, voyages.safest_hurry(view, fleet.at, to)))
         if (jump.check(astrogator(view.own, fleet, {}), view.world.catalogue.travel).chance or 0) >= SAFE_ENOUGH:

@@ -33,6 +33,13 @@ def rounds_short(vessel: Vessel) -> dict[str, int]:
     return short
 
 
+def needs(fleet: Fleet, work: str) -> bool:
+    """Whether `repair` or `resupply` has anything to do."""
+    if work == "resupply":
+        return any(map(rounds_short, fleet.ships))
+    return any(hull_lost(vessel) or broken_systems(vessel) for vessel in fleet.ships)
+
+
 def yard_days(vessel: Vessel, yard: Yard) -> int:
     """A day for each system, and then the hull at the yard's rate."""
     return len(broken_systems(vessel)) + -(-hull_lost(vessel) // yard.repairs)

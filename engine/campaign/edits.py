@@ -8,9 +8,10 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from engine.campaign.forces import Designs, berth, christen, fleet_named, model_named, vessel_named, worn
-from engine.campaign.format import Settings
-from engine.campaign.library import checked
+from engine.campaign.format import Goal, Settings
+from engine.campaign.library import checked, checked_goal
 from engine.campaign.state import Campaign, Side, Vessel
+from engine.campaign.victory import goal_words
 from engine.characters.character import within
 from engine.reading import fold, pick, plain
 from engine.refusal import Refusal, quote
@@ -140,10 +141,12 @@ def _add_ship(asked: Request) -> str:
 def _remove(asked: Request) -> str:
     side = asked.side
     things = {vessel.name: [vessel] for vessel in side.vessels()} | {fleet.name: fleet.ships for fleet in side.fleets}
+    things |= {build.vessel.name: [build.vessel] for build in side.builds}
     ships = pick(asked.target, things, "ship or fleet called")
     asked.not_fighting(ships)
     names = [vessel.name for vessel in ships]
     side.strike(set(names))
+    side.builds = [build for build in side.builds if build.vessel.name not in names]
     return f"removed {', '.join(names)}"
 
 
@@ -171,6 +174,26 @@ def _set_figure(vessel: Vessel, name: str, value: int) -> None:
         vessel.wear = replace(vessel.wear, **{name: within(value, name == "hull", 1000, f"The {name}")})
     else:
         vessel.wear = replace(vessel.wear, rounds=vessel.wear.rounds | {name.upper(): value})
+
+
+def _victory(asked: Request) -> str:
+    """Takes the place of the side's aims, those open to any side included."""
+    world, name = asked.campaign.world, asked.side.name
+    kind, _, rest = " ".join(plain(asked.value).split()).partition(" ")
+    kind = pick(kind, {word: word for word in ("hold", "systems", "credits", "none")}, "kind of aim called")
+    if world.chapters or (kind == "none") == bool(split_list(rest)):
+        raise Refusal("A series has no aims. For a war, write: hold Prenglar, Timeon; or systems 12; or none.")
+    others = [side for side in world.sides if side != name]
+    kept = [replace(goal, side=side) for goal in world.victory for side in others if goal.side in (None, side)]
+    if kind == "hold":
+        kept.append(checked_goal(world, Goal(name, hold=tuple(split_list(rest)))))
+    elif kind != "none":
+        number = within(read_number(rest, kind), 1, 1000 if kind == "systems" else 10**9, f"The {kind}")
+        kept.append(
+            checked_goal(world, Goal(name, systems=number) if kind == "systems" else Goal(name, credits=number))
+        )
+    world.victory = tuple(kept)
+    return f"left {name} no aim but income" if kind == "none" else f"let {name} win by {goal_words(kept[-1])}"
 
 
 def _setting(asked: Request) -> str:
@@ -203,8 +226,9 @@ EDITS = {
     "cut route": Edit(_cut_route, ("target", "value"), "two systems"),
     "move fleet": Edit(_move_fleet, ("side", "target", "value"), "a fleet, and a system", secret=True),
     "add ship": Edit(_add_ship, ("side", "target", "value"), "a system, and a class: frigate named Pelor", secret=True),
-    "remove": Edit(_remove, ("side", "target"), "a ship or a fleet", secret=True),
+    "remove": Edit(_remove, ("side", "target"), "a ship, built or being built, or a fleet", secret=True),
     "ship": Edit(_ship, ("side", "target", "value"), "a ship, and: hull 20, T 1, LB out, xp 10, or new", secret=True),
+    "victory": Edit(_victory, ("side", "value"), "hold Prenglar, Timeon; or systems 12; or credits 9000000; or none"),
     "setting": Edit(_setting, ("target", "value"), "a setting such as rounds or g, and its value"),
 }
 

@@ -80,7 +80,7 @@ def berth(side: Side, vessel: Vessel, system: str) -> Fleet:
         if fleet.system == system and not fleet.orders and bool(stranded(fleet.ships)) != vessel.model.starship:
             break
     else:
-        name = f"{system[: LONGEST_NAME - 6]} {'Group' if vessel.model.starship else 'Guard'}"
+        name = "Reserve" if vessel.model.starship else "Guard"
         side.fleets.append(fleet := Fleet(unused(name, (each.name for each in side.fleets), 0), [], system))
     fleet.ships.append(vessel)
     return fleet

@@ -11,7 +11,7 @@ from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
 from engine.reading import fold, pick, read_toml
 from engine.refusal import Refusal
-from engine.rules.registry import rules_for
+from engine.rules.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import tidy_name
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
@@ -31,7 +31,8 @@ def ready_campaigns() -> dict[str, CampaignFile]:
 
 def checked(settings: Settings) -> Settings:
     rules = rules_for(settings.rules, settings.options)
-    return replace(settings, rules=rules.name)
+    known = {option: option for option in OPTIONS}
+    return replace(settings, rules=rules.name, options=tuple(pick(each, known, "option") for each in settings.options))
 
 
 def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Designs) -> Campaign:
@@ -63,7 +64,7 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
     for probe in file.probes:
         origin, to = map(stars.named, probe.between)
         sides[side_named(world, probe.side)].probes.append(Probe(origin, to, probe.answers))
-    world.victory = tuple(_goal(world, goal) for goal in file.victory)
+    world.victory = tuple(checked_goal(world, goal) for goal in file.victory)
     world.chapters = tuple(_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
     _check_start(campaign)
     return campaign
@@ -111,7 +112,7 @@ def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
             fleet.ships.append(vessel)
 
 
-def _goal(world: World, goal: Goal) -> Goal:
+def checked_goal(world: World, goal: Goal) -> Goal:
     if goal.systems > len(world.stars.systems):
         raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
     side = None if goal.side is None else side_named(world, goal.side)

@@ -30,8 +30,7 @@ def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[
         return Option(label, about.rpartition(": ")[2] if len(orders) == 1 else "", f"{fleet.name}: {text}")
 
     yield option("Hold", "hold")
-    hurt = any(dockyard.hull_lost(vessel) or dockyard.broken_systems(vessel) for vessel in fleet.ships)
-    short = any(map(dockyard.rounds_short, fleet.ships))
+    hurt, short = dockyard.needs(fleet, "repair"), dockyard.needs(fleet, "resupply")
     if hurt and short:
         yield option("Repair and resupply", "repair, resupply")
     if hurt:
@@ -76,7 +75,9 @@ def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]
     world = view.world
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:
-            yield Option(f"Cancel {build.vessel.name}", f"Refunds {build.price:,} Cr", f"cancel {build.vessel.name}")
+            yield Option(
+                f"Cancel {build.vessel.name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {build.vessel.name}"
+            )
     for name in class_names(world, designs, world.settings.stock_builds):
         with suppress(Refusal):
             model = model_named(world, name, designs)

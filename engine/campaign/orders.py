@@ -7,7 +7,7 @@ from typing import cast
 
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters
-from engine.campaign.forces import Designs, fleet_named, model_named, new_fleet, unused, vessel_named
+from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused, vessel_named
 from engine.campaign.state import Campaign, Fleet, Order, Verb, View
 from engine.campaign.words import build_line, plan_lines
 from engine.reading import fold, pick, plain
@@ -26,8 +26,8 @@ VERBS = {verb: verb for verb in _WORDS.split()} | _SYNONYMS
 EXAMPLES = "Write orders like: Strike: resupply, jump Zebulon; build frigate at Prenglar."
 
 _NEXT_VERB = re.compile(rf"(?:, ?(?:and |then )*| (?:and |then )+)(?=(?:{'|'.join(VERBS)}|send)\b)", re.IGNORECASE)
-_FILLER = re.compile(
-    r"^(?:send )?(?:a )?(\w+)(?: a (?=jump|route|new))?(?: ?(?:jump|(?:new )?route)\b)?(?: to\b)?", re.I
+_VERB = re.compile(
+    r"(?:send (?:a )?)?(\w+)(?:(?<=risk)(?: a)? jump\b|(?<=chart)(?: a)?(?: new)? route\b)?(?: to\b)?", re.IGNORECASE
 )
 _HOURS = re.compile(r"(.+?),? (?:at |in |with )?([0-9]{1,3}) ?(?:h|hrs?|hours?)", re.IGNORECASE)
 _BUILD = re.compile(
@@ -76,7 +76,7 @@ class _Reader:
         return any(fleet is each for each in self._ordered)
 
     def read(self, subject: str | None, words: str) -> None:
-        start = _FILLER.match(words)
+        start = _VERB.match(words)
         if not start:
             raise Refusal(EXAMPLES)
         verb, rest = pick(start[1], VERBS, "order called"), words[start.end() :].strip()
@@ -134,28 +134,37 @@ class _Reader:
         return order
 
     def _build(self, subject: str | None, rest: str) -> None:
-        world, match = self.view.world, _BUILD.fullmatch(rest)
+        world, stock = self.view.world, self.view.world.settings.stock_builds
+        # A class's own name may hold a word such as `at`.
+        whole = next((name for name in class_names(world, self.designs, stock) if rest in (name, f"1 {name}")), None)
+        match = _BUILD.fullmatch("it" if whole else rest)
         if not match or (match[3] and match[5]):
             raise Refusal("Name a class, as in: build frigate at Prenglar named Pelor.")
         number, name = int(match[1] or 1), match[4]
         if number == 0 or (number > 1 and name):
             raise Refusal("Build at least one, and give a name to only one at a time.")
-        model = model_named(world, match[2], self.designs, world.settings.stock_builds)
+        model = model_named(world, whole or match[2], self.designs, stock)
         for _ in range(number):
             build = dockyard.lay_down(self.view, model, self._yard(match[3] or match[5], subject), name)
             self.echo.append(f"{build_line(build)}. Paid {build.price:,} Cr, leaving {self.view.own.credits:,}.")
 
     def _yard(self, typed: str | None, subject: str | None) -> str:
-        """The one that is named, or else the best."""
+        """The one that is named, after `at` or before the colon, or else the best that has room."""
         world = self.view.world
-        typed = typed or next((name for name in world.stars.systems if fold(name) == fold(subject or "")), None)
-        if typed:
-            return world.stars.named(typed)
+        if typed or (subject and not self._names_fleets(subject)):
+            return world.stars.named(typed or subject or "")
         yards = world.yards(self.view.own.name)
         if not yards:
             raise Refusal("You hold no system with a shipyard.")
         busy = [build.system for build in self.view.own.builds]
         return min(yards, key=lambda name: (busy.count(name) >= world.settings.slips, world.stars.systems[name].yard))
+
+    def _names_fleets(self, subject: str) -> bool:
+        """A system's name wins over a fleet's that only starts with it."""
+        first = fold(subject.split(",")[0])
+        if any(fold(name).startswith(first) for name in self.view.world.yards(self.view.own.name)):
+            return False
+        return first == "all" or any(fold(fleet.name).startswith(first) for fleet in self.view.own.fleets)
 
     def _cancel(self, rest: str) -> None:
         builds = {build.vessel.name: build for build in self.view.own.builds}

@@ -69,17 +69,16 @@ def _act(view: View, fleet: Fleet) -> None:
         try:
             if order.verb == "probe":
                 voyages.send_probe(view, fleet.at, order)
-            elif order.verb == "resupply":
-                dockyard.resupply(view, fleet)
-                worked = True
-            elif order.verb == "repair":
-                worked = True
-                if not dockyard.repair(view, fleet):
-                    return
-            else:
+            elif order.to:
                 if not worked:
                     voyages.depart(view, fleet)
                 return
+            elif dockyard.needs(fleet, order.verb):
+                worked = True
+                if order.verb == "resupply":
+                    dockyard.resupply(view, fleet)
+                elif not dockyard.repair(view, fleet):
+                    return
         except Refusal as refusal:
             view.tell(f"{fleet.name} could not {order.verb}, and holds for new orders. {refusal}")
             fleet.orders = []
@@ -87,12 +86,14 @@ def _act(view: View, fleet: Fleet) -> None:
 
 
 def _occupy(campaign: Campaign, system: str) -> None:
-    """Its holder, and whoever is there, see what is there. An armed side that has no armed rival there takes it."""
+    """Its holder, and whoever is there, see what is there. A battle's victor takes it, or else a lone armed side."""
     world = campaign.world
     there = [side for side in world.playing if campaign.sides[side].present(system)]
     holder = world.holders.get(system)
     sight(campaign, system, {*there, *filter(None, [holder])})
     rivals = [side for side in there if armed(campaign.sides[side].present(system))]
+    if (victor := world.victors.pop(system, None)) in there and victor:
+        rivals = [victor]
     if len(rivals) != 1 or rivals[0] == holder:
         return
     world.holders[system] = rivals[0]

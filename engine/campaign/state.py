@@ -160,6 +160,7 @@ class World(Struct, kw_only=True):
     round: int = 1
     day: int = 0
     fronts: dict[str, list[str]] = {}  # the sides in each battle that is being fought, by system
+    victors: dict[str, str] = {}  # of this round's battles, by system
     news: list[News] = []
     outcome: Outcome | None = None
 

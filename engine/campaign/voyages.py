@@ -1,6 +1,9 @@
 """Fleets between the stars: setting out, arriving, going astray and finding the way back."""
 
+from itertools import pairwise
 from math import dist
+
+from msgspec.structs import replace
 
 from engine.campaign.crews import Characters, astrogator
 from engine.campaign.forces import stranded
@@ -43,6 +46,16 @@ def next_jump(view: View, origin: str | Place, order: Order) -> tuple[str, Jump]
     if order.verb == "risk" and len(stops) > 1:
         raise Refusal(f"A risk jump is one jump. From {origin}, the first on the way to {order.to} is to {stops[0]}.")
     return stops[0], Jump(routes[origin][stops[0]], "charted", order.hours, stars.systems[stops[0]].surveyed, g=g)
+
+
+def every_jump(view: View, origin: str | Place, order: Order) -> dict[str, Jump]:
+    """All the jumps of an order, by where each leads."""
+    to, first = next_jump(view, origin, order)
+    if not isinstance(origin, str) or to == order.to:
+        return {to: first}
+    routes, systems = view.routes(), view.world.stars.systems
+    legs = pairwise([origin, *ways_from(routes, origin)[order.to]])
+    return {end: replace(first, light_years=routes[start][end], surveyed=systems[end].surveyed) for start, end in legs}
 
 
 def safest_hurry(view: View, origin: str | Place, to: str) -> int:

@@ -11,7 +11,7 @@ from engine.campaign.victory import goal_words
 from engine.refusal import Refusal
 from engine.reports.words import Section, count, listing
 from engine.shipyard.sheet import rating
-from engine.travel.stars import Place, ways_from
+from engine.travel.stars import Place
 
 
 def moment(world: World) -> str:
@@ -28,7 +28,11 @@ def date(world: World) -> str:
 def aims(world: World) -> list[str]:
     if world.chapters:
         return ["Each battle scores 1 for a marginal victory, 2 for a tactical and 3 for a decisive. Most points wins."]
-    goals = [f"{goal.side or 'Any side'} wins by {goal_words(goal)}" + (f", from round {goal.from_round}." if goal.from_round > 1 else ".") for goal in world.victory]
+    goals = [
+        f"{goal.side or 'Any side'} wins by {goal_words(goal)}"
+        + (f", from round {goal.from_round}." if goal.from_round > 1 else ".")
+        for goal in world.victory
+    ]
     return [*goals, f"After round {world.settings.rounds}, the greater income wins."]
 
 
@@ -126,22 +130,24 @@ def steps(view: View, fleet: Fleet, characters: Characters) -> list[str]:
 
 def _step(view: View, fleet: Fleet, origin: str | Place, order: Order, characters: Characters) -> str:
     world = view.world
+    if not order.to and not dockyard.needs(fleet, order.verb):
+        return f"{order.verb}, if by then it needs to"
     if order.verb == "repair":
         return _repair_step(view, fleet, origin)
     if order.verb == "resupply":
         price = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
         held = isinstance(origin, str) and world.holders.get(origin) == view.own.name
-        return f"resupply, for {price:,} Cr" + ("" if held else ", but only if you hold the system by then")
-    to, jump = voyages.next_jump(view, origin, order)
+        return f"resupply: 1 round, {price:,} Cr" + ("" if held else ", but only if you hold the system by then")
+    jumps = voyages.every_jump(view, origin, order)
     if order.verb == "probe":
-        wait = voyages.probe_rounds(world, jump.light_years)
+        wait = voyages.probe_rounds(world, jumps[order.to].light_years)
         late = ", after the campaign's last" * (world.round + wait > world.settings.rounds)
-        return f"send a probe to {to}, for {world.catalogue.travel.probe_price:,} Cr. It answers in {wait} rounds{late}"
-    stops = ways_from(view.routes(), origin)[order.to] if isinstance(origin, str) and to != order.to else [to]
-    legs = [jump, *(voyages.next_jump(view, start, order)[1] for start in stops[:-1])]
+        price = world.catalogue.travel.probe_price
+        return f"send a probe to {order.to}, for {price:,} Cr. It answers in {wait} rounds{late}"
+    stops, legs = list(jumps), list(jumps.values())
     who, chance = astrogator(view.own, fleet, characters), 100.0
-    for leg in legs:
-        chance *= (leg.check(who, world.catalogue.travel).chance or 0) / 100
+    for leg, times in Counter(legs).items():
+        chance *= ((leg.check(who, world.catalogue.travel).chance or 0) / 100) ** times
     verb = {"jump": "jump", "risk": f"risk a jump at {order.hours} hours a light-year", "chart": "chart a route"}
     rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
     via = f" by {listing(stops[:-1])}" * (len(stops) > 1)

@@ -16,7 +16,7 @@ Credits = Annotated[int, Meta(ge=0, le=10**9)]
 Volume = Annotated[float, Meta(ge=0, le=10**7)]
 Positive = Annotated[int, Meta(ge=1, le=10_000)]
 Rating = Annotated[int, Meta(ge=0, le=10)]
-Label = Annotated[str, Meta(min_length=1, max_length=30)]
+Label = Annotated[str, Meta(max_length=30, pattern=r"^\w[^,;\n]*\Z")]
 Drive = Literal["atomic", "ion", "chemical"]
 YardClass = Literal["I", "II", "III"]
 

@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from engine.reading import fold, pick, plain, read_toml
 from engine.refusal import Refusal, quote
-from engine.shipyard.catalogue import LARGEST_HULL, Catalogue
+from engine.shipyard.catalogue import LARGEST_HULL, Catalogue, Item
 from engine.tables import Figures
 
 LONGEST_NAME = 30
@@ -88,12 +88,9 @@ def tidy_name(typed: str, what: str) -> str:
 def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
     """`2 laser batteries` is two mounts, and `T4` or `4 torpedoes` is one launcher with four rounds."""
     items = catalogue.items
-    names = {item.name: code for code, item in items.items()}
-    names |= {re.sub("y$", "ie", name) + "s": code for name, code in names.items()}
-    names |= {item.round.name: code for code, item in items.items() if item.round} | {code: code for code in items}
     found: list[Fitting] = []
     for typed in listed:
-        code, count = (typed, None) if typed in items else _counted(typed, names)
+        code, count = _counted(typed, items)
         if ammunition := items[code].round:
             found.append(Fitting(code, count or ammunition.load))
         else:
@@ -103,7 +100,7 @@ def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
     return found
 
 
-def _counted(typed: str, names: Mapping[str, str]) -> tuple[str, int | None]:
+def _counted(typed: str, items: Mapping[str, Item]) -> tuple[str, int | None]:
     words = " ".join(plain(typed).split())
     match = _SYSTEM.fullmatch(words) if len(words) <= LONGEST_SYSTEM else None
     if not match or (match[1] and match[3]):
@@ -111,7 +108,15 @@ def _counted(typed: str, names: Mapping[str, str]) -> tuple[str, int | None]:
     number = match[1] or match[3]
     if number and not 1 <= int(number) <= MOST_ROUNDS:
         raise Refusal(f"The number in {quote(typed)} must be from 1 to {MOST_ROUNDS}.")
-    return pick(match[2], names, "system called"), int(number) if number else None
+    code = match[2] if match[2] in items else pick(match[2], _names(items), "system called")
+    return code, int(number) if number else None
+
+
+def _names(items: Mapping[str, Item]) -> dict[str, str]:
+    names = {item.name: code for code, item in items.items()}
+    names |= {code: code for code in items}
+    plurals = {re.sub("y$", "ie", name) + "s": code for name, code in names.items() if len(name) > 1}
+    return names | {item.round.name: code for code, item in items.items() if item.round} | plurals
 
 
 def split_list(typed: str) -> list[str]:

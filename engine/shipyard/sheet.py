@@ -2,13 +2,14 @@
 
 from collections import Counter
 from fractions import Fraction
+from textwrap import wrap
 
 from engine.characters.checks import certification
 from engine.classes import ShipClass
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.survey import Survey
 
-NAME_WIDTH = 19
+NAME_WIDTH = 15
 
 
 def rating(value: float) -> str:
@@ -27,20 +28,18 @@ def figures(found: Survey) -> list[str]:
         f"Hull size {ship.hull_size} {ship.drive} {'starship' if found.starship else 'system ship'}",
         ratings_line(ship),
         f"Cost {found.price:,} Cr",
-        f"Volume {found.volume:,.0f} of {found.room:,.0f} m³ · MHS {found.mhs} of {found.most_mhs}",
+        f"Volume {found.volume:,.0f} of {found.room:,.0f} m³",
+        f"MHS {found.mhs} of {found.most_mhs}",
     ]
 
 
 def bill(found: Survey) -> str:
-    rows = [f"{'':{NAME_WIDTH}} {'kCr':>6} {'m³':>5} MHS"]
+    rows = [f"{'':{NAME_WIDTH}} {'kCr':>4} {'m³':>5} MHS"]
     for line, count in Counter(found.bill).items():
-        what = line.what if count == 1 else f"{line.what} ×{count}"
-        if len(what) > NAME_WIDTH:
-            cut = what.rfind(" ", 0, NAME_WIDTH + 1)
-            rows.append(what[:cut] if cut > 0 else what)
-            what = what[cut:] if cut > 0 else ""
-        price, volume = f"{count * line.price / 1000:.1f}".removesuffix(".0"), round(count * line.volume)
-        rows.append(f"{what:{NAME_WIDTH}} {price:>6} {volume or '':>5} {count * line.mhs or '':>3}".rstrip())
+        *first, last = wrap(line.what + f" ×{count}" * (count > 1), NAME_WIDTH, subsequent_indent=" ")
+        thousands, volume = count * line.price / 1000, round(count * line.volume)
+        price = f"{thousands:.{0 if thousands >= 10 else 1}f}".removesuffix(".0")
+        rows += [*first, f"{last:{NAME_WIDTH}} {price:>4} {volume or '':>5} {count * line.mhs or '':>3}".rstrip()]
     return "\n".join(rows)
 
 

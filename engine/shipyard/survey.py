@@ -213,7 +213,7 @@ def _services(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
 def _computer(bill: list[Line], catalogue: Catalogue) -> Line:
     rules = catalogue.building
     points = rules.base_points + sum(line.points for line in bill)
-    return Line(f"computer, level {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
+    return Line(f"computer level {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
 
 
 def _engine_faults(found: Survey, catalogue: Catalogue) -> Iterator[str]:

@@ -1,0 +1,127 @@
+"""A small campaign for tests, and ways to play it and to use its menus."""
+
+from engine import referee
+from engine.campaign import rounds
+from engine.campaign.battles import settle
+from engine.campaign.crews import man
+from engine.campaign.library import read_campaign, set_up
+from engine.campaign.orders import give
+from engine.campaign.state import load, save
+from engine.captains.levels import LEVELS
+from engine.scenarios import setup
+from engine.shipyard.catalogue import standard_catalogue
+
+# Home - Mid - Hive in a line, with Far 14 ly from Home, and Void on no route.
+MAP = """
+name = "Trial"
+system = [
+    { name = "Home", at = [0, 0], yard = "I", planets = ["Terra"] },
+    { name = "Mid", at = [5, 0], income = 50000 },
+    { name = "Hive", at = [10, 0], yard = "III" },
+    { name = "Far", at = [0, 14] },
+    { name = "Void", at = [0, -4] },
+]
+route = [{ between = ["Home", "Mid"] }, { between = ["Mid", "Hive"] }, { between = ["Home", "Far"] }]
+"""
+WAR = (
+    MAP
+    + """
+side = [
+    { name = "UPF", credits = 5000000, holds = ["Home"] },
+    { name = "Sathar", credits = 1000000, holds = ["Hive"] },
+]
+victory = [{ hold = ["Home", "Hive"] }]
+
+[settings]
+build_days = 2
+
+[[fleet]]
+side = "UPF"
+name = "First"
+at = "Home"
+ships = [{ name = "Pelor", class = "frigate" }, { name = "Dagger", class = "assault scout" }]
+
+[[fleet]]
+side = "Sathar"
+name = "Fang"
+at = "Hive"
+ships = [{ name = "Viper", class = "destroyer" }]
+"""
+)
+
+
+class Rolls:
+    """Every die shows this, or its highest face."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def roll(self, key, sides):
+        return min(self.value, sides)
+
+
+class War:
+    def __init__(self, text=WAR, file=None, secret="the test's secret"):
+        self.campaign = set_up(file or read_campaign(text.encode()), secret, standard_catalogue(), {})
+        self.characters = {}
+
+    @property
+    def world(self):
+        return self.campaign.world
+
+    @property
+    def upf(self):
+        return self.campaign.sides["UPF"]
+
+    @property
+    def sathar(self):
+        return self.campaign.sides["Sathar"]
+
+    def fleet(self, name):
+        return next(fleet for side in self.campaign.sides.values() for fleet in side.fleets if fleet.name == name)
+
+    def vessel(self, name):
+        return next(ship for side in self.campaign.sides.values() for ship in side.vessels() if ship.name == name)
+
+    def order(self, text, side="UPF", designs=None):
+        return give(self.campaign, side, text, designs or {}, self.characters)
+
+    def meet(self, roll=None, computers=None):
+        """Plays the round up to its battles, and sets them up."""
+        battles = {}
+        for each in rounds.play(self.campaign, computers or {}, self.characters, roll and Rolls(roll)):
+            battles[each.system] = setup.set_up(each.scenario, secret=f"{self.campaign.secret}{self.world.round}")
+            man(self.campaign, each.system, self.characters, battles[each.system])
+        return battles
+
+    def close(self):
+        rounds.close(self.campaign)
+        self.campaign = load(save(self.campaign))
+
+    def play(self, times=1, roll=None, computers=None):
+        for _ in range(times):
+            for system, battle in self.meet(roll, computers).items():
+                settle(self.campaign, system, fight(battle))
+            self.close()
+
+
+def fight(battle):
+    referee.advance(battle)
+    while not battle.result:
+        for side in battle.awaited:
+            if sheet := LEVELS["cadet"](referee.view(battle, side)):
+                referee.give_orders(battle, side, sheet)
+        referee.advance(battle)
+    return battle
+
+
+def menus(message):
+    rows = (row if isinstance(row, dict) else row.to_dict() for row in message.components)
+    return [control for row in rows for control in row["components"] if "options" in control]
+
+
+async def pick(member, message, placeholder, *labels):
+    """Chooses from one of a message's menus, by the starts of its placeholder and labels."""
+    menu = next(each for each in menus(message) if each["placeholder"].startswith(placeholder))
+    values = [next(each["value"] for each in menu["options"] if each["label"].startswith(label)) for label in labels]
+    return (await member.select(message, values, custom_id=menu["custom_id"])).response

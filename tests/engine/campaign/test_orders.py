@@ -1,0 +1,169 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.campaign import menus
+from engine.campaign.state import Order, save
+from engine.refusal import Refusal
+from engine.shipyard.design import Design
+from engine.wear import Wear
+from tests.campaigning import WAR, War
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "First: resupply; jump Hive",
+        "resupply, jump hive.",
+        "FIRST : Resupply then jump to Hive",
+        "all: rearm and go to hiv",
+        "first：resupply\r\n\r\njump  Hive;",
+    ],
+)
+def test_a_sheet_as_people_type_it(typed):
+    war = War()
+    echo = war.order(typed)
+    assert war.fleet("First").orders == [Order("resupply"), Order("jump", "Hive")]
+    # Three engines between the two ships, and a pellet for each on both jumps.
+    assert echo[1] == "First: jump to Hive by Mid: 2 rounds, fuel 60,000 Cr"
+
+
+@pytest.mark.parametrize(
+    ("typed", "order"),
+    [
+        ("risk a jump to Far", Order("risk", "Far", 5)),
+        ("risk jump Far at 3 hours", Order("risk", "Far", 3)),
+        ("risk far 2h", Order("risk", "Far", 2)),
+        ("chart a new route to Void", Order("chart", "Void")),
+        ("send a probe to Void", Order("probe", "Void")),
+    ],
+)
+def test_each_journey(typed, order):
+    war = War()
+    war.order(typed)
+    assert war.fleet("First").orders == [order]
+
+
+def test_a_new_sheet_replaces_only_the_fleets_that_it_names():
+    war = War()
+    war.order("split Dagger as Scouts; Scouts: jump Far; First: jump Mid")
+    assert war.order("First: hold") == ["First: hold"]
+    assert [fleet.orders for fleet in war.upf.fleets] == [[], [Order("jump", "Far")]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("jump Void", "No charted route"),
+        ("jump Terra", "already be at Home"),
+        ("chart Mid", "charted already"),
+        ("risk Mid", "no sooner"),
+        ("risk Hive at 3 hours", "one jump"),
+        ("risk Far at 10 hours", "2 to 9"),
+        ("repair Pelor", "Nothing follows repair"),
+        ("Second: hold", "no fleet called"),
+        ("First: hold First: jump Mid", "semicolon"),
+        ("jupm Mid", "Did you mean jump"),
+        ("build battleship", "would cost"),
+        ("build frigate at Hive", "no yard at Hive"),
+        ("Hmoe: build frigate", "Did you mean Home"),
+        ("build 4 fighters", "3 ships at a time"),
+        ("build frigate named Pelor", "already has a ship"),
+        ("split Dagger as all", "name all is taken"),
+        ("hold; " * 101, "1 to 100 orders"),
+        ("repair, " * 9, "at most 8"),
+    ],
+)
+def test_a_bad_sheet_names_its_cause_and_changes_nothing(typed, cause):
+    war = War()
+    before = save(war.campaign)
+    with pytest.raises(Refusal, match=cause):
+        war.order("build fighter\n" + typed)
+    assert save(war.campaign) == before
+
+
+def test_a_build_is_paid_at_once_and_refunded_until_work_begins():
+    war = War(WAR.replace("build_days = 2", ""))
+    war.order("build a frigate named Nova at Terra; Home: build fighter; cancel nova")
+    assert war.upf.credits == 5_000_000 - war.upf.builds[0].price
+    war.play()
+    with pytest.raises(Refusal, match="has begun"):
+        war.order("cancel fighter")
+
+
+def test_a_saved_design_is_built_only_if_it_breaks_no_rule():
+    war = War(WAR.replace("build_days = 2", "stock_builds = false"))
+    designs = {name: Design(name=name, hull_size=size, weapons=("LC",)) for name, size in (("Wren", 4), ("Hawk", 5))}
+    # 30 days for each hull size, in rounds of 12.
+    assert "ready in round 13" in war.order("build hawk", designs=designs)[0]
+    for typed, cause in (("wren", "needs hull size 5"), ("frigate", "no class to be had")):
+        with pytest.raises(Refusal, match=cause):
+            war.order(f"build {typed}", designs=designs)
+
+
+def test_a_class_may_have_any_name():
+    designs = {name: Design(name=name, hull_size=1) for name in ("Fox at Bay", "X Wing")}
+    echo = War().order("build Fox at Bay; Home: build 1 X Wing", designs=designs)
+    assert [line.partition(" (")[0] for line in echo] == ["Fox at Bay 1", "X Wing 1"]
+
+
+def test_a_class_iii_yard_builds_only_system_ships_at_its_own_price():
+    war = War()
+    with pytest.raises(Refusal, match="builds no starships"):
+        war.order("build assault scout", "Sathar")
+    war.order("build fighter", "Sathar")
+    war.order("build fighter")
+    assert war.sathar.builds[0].price - war.upf.builds[0].price == 75_000 - 50_000
+
+
+def test_fighters_jump_only_in_a_bay():
+    fighters = '{ class = "fighter", count = 2 }, { name = "Pelor"'
+    with pytest.raises(Refusal, match="Fighter 1 and Fighter 2 cannot jump"):
+        War(WAR.replace('{ name = "Pelor"', fighters)).order("jump Mid")
+    assert War(WAR.replace('{ name = "Pelor"', fighters).replace("frigate", "assault carrier")).order("jump Mid")
+
+
+def test_fleets_split_join_and_are_renamed_only_within_a_system():
+    war = War()
+    war.order("split dagger; Dagger: rename Eyes; Eyes: join First; First: split Pelor as Van; Van: jump Mid")
+    war.play()
+    with pytest.raises(Refusal, match="same system"):
+        war.order("Van: join First")
+    assert [(fleet.name, fleet.at, len(fleet.ships)) for fleet in war.upf.fleets] == [
+        ("First", "Home", 1),
+        ("Van", "Mid", 1),
+    ]
+
+
+def test_every_order_on_a_menu_is_accepted():
+    def ready():
+        war = War(WAR + '[[probe]]\nside = "UPF"\nbetween = ["Home", "Void"]\nanswers = 1')
+        war.play()
+        war.order("split Dagger; build fighter")
+        war.vessel("Pelor").wear = Wear(hull=9, rounds={"T": 0})
+        return war
+
+    view = ready().campaign.view("UPF")
+    offered = [*menus.fleet_options(view, view.own.fleets[0], {}), *menus.build_options(view, "Home", {})]
+    assert {option.label.split()[0] for option in offered} >= {"Repair", "Join", "Chart", "Risk", "Cancel", "Build:"}
+    assert all(ready().order(option.sheet) for option in offered)
+
+
+WORDS = (
+    "First Dagger all : ; , jump risk chart probe hold repair resupply build cancel join split rename to at as named \
+a 2 0 3h hours Home Mid Far Void frigate fighters then ’ ١"
+)
+
+
+@settings(max_examples=100)
+@given(st.lists(st.lists(st.sampled_from(WORDS.split()), max_size=5).map(" ".join), max_size=6))
+def test_any_sheet_is_played_or_refused(sheets):
+    war = War()
+    for sheet in sheets:
+        with suppress(Refusal):
+            war.order(sheet)
+    war.play()
+    assert sum(entry.credits for entry in war.upf.ledger) == war.upf.credits
+    assert {"Pelor", "Dagger"} <= {vessel.name for vessel in war.upf.vessels()}

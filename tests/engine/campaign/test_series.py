@@ -1,0 +1,70 @@
+import pytest
+from msgspec.structs import replace
+
+from engine import referee
+from engine.campaign.battles import settle
+from engine.campaign.library import ready_campaigns
+from engine.refusal import Refusal
+from engine.wear import Wear, apply_wear
+from tests.campaigning import War
+
+SERIES = ready_campaigns()["admiral-kraal"]
+
+
+def after_zebulon(lost=(), **settings):
+    """The battle of the false SOS, or None, after one at Zebulon in which the flagship fired and was hit."""
+    war = War(file=replace(SERIES, settings=replace(SERIES.settings, **settings)))
+    war.world.round = 3
+    battle = war.meet()["Zebulon"]
+    apply_wear(battle.ships["U1"], Wear(hull=60, rounds={"T": 8 - 3, "RB": 10 - 4, "ICM": 7}, out=("DC",)))
+    apply_wear(battle.ships["U2"], Wear(rounds={"MS": 0}))
+    for tag in lost:
+        battle.ships[tag].fate = "destroyed"
+    referee.end(battle, "agreement")
+    settle(war.campaign, "Zebulon", battle)
+    war.close()
+    return war, war.meet().get("Zebulon")
+
+
+def upf(battle):
+    return {ship.name: ship for ship in battle.ships.values() if ship.side == "UPF"}
+
+
+def test_e123_the_false_sos_starts_with_the_ammunition_left():
+    ships = upf(after_zebulon()[1])
+    assert [ships["Constellation"].systems(code)[0].rounds for code in ("T", "RB")] == [5, 6]
+    assert (ships["Constellation"].defences["ICM"].rounds, ships["Port Yziar"].defences["MS"].rounds) == (7, 0)
+    assert ships["Port Yziar"].systems("T")[0].rounds == 2
+
+
+def test_d20_damage_is_repaired_unless_the_gm_says_otherwise():
+    for keep, expected in ((False, (120, False)), (True, (60, True))):
+        flagship = upf(after_zebulon(keep_damage=keep)[1])["Constellation"]
+        assert (flagship.hull, flagship.systems("DC")[0].out) == expected
+
+
+def test_d20_both_scouts_come_if_both_lived():
+    ships = upf(after_zebulon()[1])
+    assert {"Kestrel", "Merlin"} <= set(ships) and len({ship.at for ship in ships.values()}) == 6
+
+
+def test_d20_lost_ships_stay_lost_and_a_short_fleet_can_be_wiped_out():
+    _, battle = after_zebulon(lost=("U1", "U4", "U6"))
+    assert set(upf(battle)) == {"Port Yziar", "Klikk-T'llicck", "Merlin"}
+    referee.advance(battle)
+    referee.concede(battle, "UPF")
+    assert battle.result.grades["Sathar"] == "decisive"
+
+
+def test_a_side_with_nothing_left_forfeits():
+    war, battle = after_zebulon(lost=[f"U{number}" for number in range(1, 7)])
+    war.close()
+    assert (battle, war.world.points, war.world.outcome.winner) == (None, {"UPF": 0, "Sathar": 3}, "Sathar")
+
+
+def test_the_four_battles_are_fought_in_turn_and_scored():
+    war = War(file=SERIES)
+    with pytest.raises(Refusal, match="no fleet orders"):
+        war.order("hold")
+    war.play(4)
+    assert war.world.outcome and len(war.world.news) == 4 and 0 < sum(war.world.points.values()) <= 24
