@@ -20,8 +20,10 @@ def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
         if not sitting or kind not in (None, sitting.kind):
             raise Refusal("That game no longer exists. /games lists yours.")
     elif not (sitting := sittings.in_channel(db, kind, asker.channel) if kind else _open_in(db, asker.channel)):
+        other = _open_in(db, asker.channel)
         raise Refusal(
             f"There is no {kind or 'game'} in this channel. Open one with /{kind or 'battle'} new, or see /games."
+            + (f" For {other.title}, which is played here, use /{other.kind} status." if other else "")
         )
     check_stop(sitting, asker.stop)
     return sitting

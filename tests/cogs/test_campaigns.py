@@ -158,6 +158,7 @@ async def test_deadlines_reminders_and_the_list_of_games(env, channel, alice, bo
     await begin(channel, alice, alice, bob, deadline="24h")
     await play(channel, (alice, "jump Hive"))
     assert "Trial" in await say(bob, channel, "games")
+    assert "use /campaign status" in await say(bob, channel, "ready")
     await env.wait(hours=19)
     assert "Still to send orders" in channel.last_message.content
     await env.wait(hours=6)
