@@ -40,12 +40,15 @@ class Table:
     def look(self, side: str | None = None, at: int | None = None) -> Sight:
         return looking.look(self.store, self.asker(side), at)
 
-    def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Sitting:
+    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> opening.Plan:
         """`scenario` is a bundled name or a file."""
         path = Path(scenario)
         is_file = path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()
         name, raw = (None, read_file(path, LARGEST_FILE)) if is_file else (scenario, None)
-        plan = opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
+        return opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
+
+    def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Sitting:
+        plan = self.plan(scenario, rules, options, pace)
         return opening.open_lobby(
             self.store, self.asker(), plan, secret=None if seed is None else f"seed {seed}"
         ).sitting
