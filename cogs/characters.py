@@ -25,13 +25,14 @@ from cogs.shared import (
     small,
     update,
 )
+from cogs.sittings.asking import asker
 from engine.characters import files, sheet
 from engine.characters.character import MOST_XP, Character
 from engine.characters.tables import AREAS, TABLES
 from engine.reading import fold
 from engine.refusal import Refusal
-from games import characters
-from games.characters import Asker, Sheet
+from games import characters, crews
+from games.characters import Owner, Sheet
 
 _RACES = [Choice(name=race, value=race) for race in TABLES.races]
 _AREAS = [Choice(name=area, value=area) for area in AREAS]
@@ -48,9 +49,21 @@ async def own_characters(interaction: Interaction, typed: str) -> list[Choice[st
 
 @autocomplete
 async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    own = await run(interaction, characters.sheet, _asker(interaction), interaction.namespace.name or None)
+    own = await run(interaction, characters.sheet, _owner(interaction), interaction.namespace.name or None)
     labels = {f"{skill}: {sheet.next_level(own.character, skill, book=own.book)}": skill for skill in TABLES.skills}
     return choices({label: skill for label, skill in labels.items() if fold(typed) in fold(skill)}, typed)
+
+
+@autocomplete
+async def _ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    musters = await run(interaction, crews.muster, asker(interaction))
+    return choices({f"{each.tag} {each.name}": each.tag for each in musters}, typed)
+
+
+@autocomplete
+async def _stations(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    musters = await run(interaction, crews.muster, asker(interaction), interaction.namespace.ship or None)
+    return choices([station for each in musters for station in each.stations], typed)
 
 
 @app_commands.allowed_installs(guilds=True, users=True)
@@ -74,7 +87,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         boost: str | None = None,
         shift: str = "",
     ) -> None:
-        made = await run(interaction, characters.roll_up, _asker(interaction), name, race, area, skills, boost, shift)
+        made = await run(interaction, characters.roll_up, _owner(interaction), name, race, area, skills, boost, shift)
         await reply(interaction, _sheet(made), private=False)
 
     @app_commands.command(description="Enter a character that you already have")
@@ -88,7 +101,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
     async def enter(
         self, interaction: Interaction, name: str, race: str, area: str, scores: str, skills: str = "", xp: int = 0
     ) -> None:
-        made = await run(interaction, characters.enter, _asker(interaction), name, race, area, scores, skills, xp)
+        made = await run(interaction, characters.enter, _owner(interaction), name, race, area, scores, skills, xp)
         await reply(interaction, _sheet(made))
 
     @app_commands.command(description="Correct a character's scores, skills or name, at no cost")
@@ -104,14 +117,14 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         rename: str | None = None,
         name: str | None = None,
     ) -> None:
-        edited = await run(interaction, characters.edit, _asker(interaction), name, rename, scores, skills)
+        edited = await run(interaction, characters.edit, _owner(interaction), name, rename, scores, skills)
         await reply(interaction, _sheet(edited))
 
     @app_commands.command(name="sheet", description="Show a character's sheet")
     @app_commands.describe(name=_WHICH, public="Show it to the channel")
     @app_commands.autocomplete(name=own_characters)
     async def show(self, interaction: Interaction, name: str | None = None, public: bool = False) -> None:
-        found = await run(interaction, characters.sheet, _asker(interaction), name)
+        found = await run(interaction, characters.sheet, _owner(interaction), name)
         await reply(interaction, _sheet(found), private=not public)
 
     @app_commands.command(name="list", description="List your characters")
@@ -139,7 +152,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         self, interaction: Interaction, skill: str, level: int | None = None, name: str | None = None
     ) -> None:
         await reply(
-            interaction, _sheet(await run(interaction, characters.train, _asker(interaction), name, skill, level))
+            interaction, _sheet(await run(interaction, characters.train, _owner(interaction), name, skill, level))
         )
 
     @app_commands.command(description="Add XP to your character, or award it to a player")
@@ -165,6 +178,31 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         text = mention(interaction.user.id) + f" awards {amount:,} XP to the active character of " + mention(player.id)
         await reply(interaction, Message(text + ".", controls=[accept], ping=[player.id]), private=False)
 
+    @app_commands.command(description="Put a character at a station in this channel's battle, or see your crews")
+    @app_commands.describe(
+        ship="Which of your ships, if you have several",
+        station="Pilot, astrogator, engineer, or a weapon's gunner",
+        name=_WHICH,
+        leave="Leave the station empty instead",
+    )
+    @app_commands.autocomplete(ship=_ships, station=_stations, name=own_characters)
+    async def crew(
+        self,
+        interaction: Interaction,
+        ship: str | None = None,
+        station: str | None = None,
+        name: str | None = None,
+        leave: bool = False,
+    ) -> None:
+        if station is None:
+            if leave or name is not None:
+                raise Refusal("Say which station: pilot, astrogator, engineer, or a gunner such as LB gunner.")
+        elif leave:
+            await run(interaction, crews.relieve, asker(interaction), ship, station)
+        else:
+            await run(interaction, crews.assign, asker(interaction), ship, station, name)
+        await reply(interaction, lines(*map(_crew, await run(interaction, crews.muster, asker(interaction), ship))))
+
     @app_commands.command(description="Download a character as a file")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=own_characters)
@@ -177,7 +215,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
     async def bring_in(self, interaction: Interaction, file: discord.Attachment, overwrite: bool = False) -> None:
         raw = await read_upload(file)
         await reply(
-            interaction, _sheet(await run(interaction, characters.bring_in, _asker(interaction), raw, overwrite))
+            interaction, _sheet(await run(interaction, characters.bring_in, _owner(interaction), raw, overwrite))
         )
 
     @app_commands.command(description="Delete a character")
@@ -217,8 +255,8 @@ class DeleteCharacter(Button, tag="delete character", frozen=True):
         await update(interaction, Message(f"Deleted {gone.name}. To undo that, import this file.", [_file(gone)]))
 
 
-def _asker(interaction: Interaction) -> Asker:
-    return Asker(interaction.user.id, interaction.guild_id)
+def _owner(interaction: Interaction) -> Owner:
+    return Owner(interaction.user.id, interaction.guild_id)
 
 
 def _rules(book: bool) -> str:
@@ -239,3 +277,8 @@ def _sheet(shown: Sheet) -> Markup:
         *(sheet.skills(character, book=shown.book) or ["No skills yet."]),
         small(f"Costs follow {_rules(shown.book)}. Spend XP with /character train."),
     )
+
+
+def _crew(muster: crews.Muster) -> Markup:
+    empty = small(f"Empty: {', '.join(muster.empty)}") if muster.empty else None
+    return lines(bold(f"{muster.tag} {muster.name}"), *muster.filled, empty)

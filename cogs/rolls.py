@@ -1,7 +1,5 @@
 """/roll: dice for anyone, anywhere, with no set-up."""
 
-import asyncio
-
 import msgspec
 from discord import app_commands
 from discord.ext import commands
@@ -46,7 +44,7 @@ class Rolls(commands.Cog):
     async def roll(self, interaction: Interaction, dice: str = "", private: bool = False, odds: bool = False) -> None:
         if odds:
             self.odds_rate.spend(interaction.user.id, utcnow())
-            charts = await asyncio.to_thread(rolls.odds, dice)
+            charts = await run(interaction, lambda _: rolls.odds(dice))
             shown = (lines(bold(chart.title), chart.summary, block(chart.table)) for chart in charts)
             await reply(interaction, lines(*shown), private=private)
             return

@@ -17,7 +17,7 @@ from games.store.characters import Stored
 MOST_CHARACTERS = 25
 
 
-class Asker(Struct, frozen=True):
+class Owner(Struct, frozen=True):
     """Who asks, and on which server; None in a DM."""
 
     user: int
@@ -55,13 +55,13 @@ def look_up(store: Store, user: int, name: str | None) -> Stored:
         return find(db, user, name)
 
 
-def sheet(store: Store, asker: Asker, name: str | None) -> Sheet:
+def sheet(store: Store, owner: Owner, name: str | None) -> Sheet:
     with store.read() as db:
-        return Sheet(find(db, asker.user, name).character, characters.by_the_book(db, asker.server))
+        return Sheet(find(db, owner.user, name).character, characters.by_the_book(db, owner.server))
 
 
 def roll_up(
-    store: Store, asker: Asker, name: str, race: str, area: str, typed_skills: str, boost: str | None, shifts: str
+    store: Store, owner: Owner, name: str, race: str, area: str, typed_skills: str, boost: str | None, shifts: str
 ) -> Sheet:
     d100s = [rolls.d100() for _ in TABLES.pairs]
     character = creation.with_shifts(creation.roll_up(name, race, area, d100s, typed_skills, boost), shifts)
@@ -72,26 +72,26 @@ def roll_up(
     news += f", before the changes for a {character.race}."
     if not character.skills:
         news += " Choose two level-1 skills with /character edit."
-    return _add(store, asker, character, news)
+    return _add(store, owner, character, news)
 
 
 def enter(
-    store: Store, asker: Asker, name: str, race: str, area: str, scores: str, typed_skills: str, xp: int
+    store: Store, owner: Owner, name: str, race: str, area: str, scores: str, typed_skills: str, xp: int
 ) -> Sheet:
     levels = {skill: level for skill, level in creation.read_skills(typed_skills).items() if level}
     character = Character(tidy_name(name), race_named(race), area_named(area), creation.read_scores(scores), levels, xp)
-    return _add(store, asker, checked(character), "Saved.")
+    return _add(store, owner, checked(character), "Saved.")
 
 
-def bring_in(store: Store, asker: Asker, raw: bytes, overwrite: bool) -> Sheet:
+def bring_in(store: Store, owner: Owner, raw: bytes, overwrite: bool) -> Sheet:
     character = files.read(raw)
     with store.write() as db:
-        if overwrite and _namesake(db, asker.user, character.name):
-            return _change(store, asker, character.name, lambda _old, _book: character, "Replaced from the file.")
-        return _add(store, asker, character, "Imported.")
+        if overwrite and _namesake(db, owner.user, character.name):
+            return _change(store, owner, character.name, lambda _old, _book: character, "Replaced from the file.")
+        return _add(store, owner, character, "Imported.")
 
 
-def edit(store: Store, asker: Asker, name: str | None, rename: str | None, scores: str, typed_skills: str) -> Sheet:
+def edit(store: Store, owner: Owner, name: str | None, rename: str | None, scores: str, typed_skills: str) -> Sheet:
     if rename is None and not scores.strip() and not typed_skills.strip():
         raise Refusal("Give what to change: scores like LOG 60, skills like computer 2, or a new name.")
 
@@ -104,14 +104,14 @@ def edit(store: Store, asker: Asker, name: str | None, rename: str | None, score
             skills={skill: level for skill, level in levels.items() if level},
         )
 
-    return _change(store, asker, name, edited, "Changed, at no cost in XP.")
+    return _change(store, owner, name, edited, "Changed, at no cost in XP.")
 
 
-def train(store: Store, asker: Asker, name: str | None, typed_skill: str, level: int | None) -> Sheet:
+def train(store: Store, owner: Owner, name: str | None, typed_skill: str, level: int | None) -> Sheet:
     skill = skill_named(typed_skill)
     with store.write() as db:
-        before = find(db, asker.user, name).character.xp
-        done = _change(store, asker, name, lambda old, book: skills.train(old, skill, level, book=book), "")
+        before = find(db, owner.user, name).character.xp
+        done = _change(store, owner, name, lambda old, book: skills.train(old, skill, level, book=book), "")
     return replace(done, news=f"Bought {skill} {done.character.level(skill)} for {before - done.character.xp} XP.")
 
 
@@ -155,27 +155,27 @@ def _namesake(db: Db, user: int, name: str) -> Stored | None:
     return next((each for each in characters.owned(db, user) if fold(each.character.name) == fold(name)), None)
 
 
-def _add(store: Store, asker: Asker, character: Character, news: str) -> Sheet:
+def _add(store: Store, owner: Owner, character: Character, news: str) -> Sheet:
     with store.write() as db:
-        book = characters.by_the_book(db, asker.server)
-        if _namesake(db, asker.user, character.name):
+        book = characters.by_the_book(db, owner.server)
+        if _namesake(db, owner.user, character.name):
             raise Refusal(
                 f"You already have a character called {character.name}. "
                 "Choose another name, or import with overwrite to replace it."
             )
-        if len(characters.owned(db, asker.user)) >= MOST_CHARACTERS:
+        if len(characters.owned(db, owner.user)) >= MOST_CHARACTERS:
             raise Refusal(f"The limit is {MOST_CHARACTERS} characters each. Export and delete one first.")
-        characters.activate(db, asker.user, characters.add(db, asker.user, skills.qualified(character, book=book)))
+        characters.activate(db, owner.user, characters.add(db, owner.user, skills.qualified(character, book=book)))
     return Sheet(character, book, f"{news} This is now your active character.")
 
 
 def _change(
-    store: Store, asker: Asker, name: str | None, change: Callable[[Character, bool], Character], news: str
+    store: Store, owner: Owner, name: str | None, change: Callable[[Character, bool], Character], news: str
 ) -> Sheet:
     with store.write() as db:
-        stored, book = find(db, asker.user, name), characters.by_the_book(db, asker.server)
+        stored, book = find(db, owner.user, name), characters.by_the_book(db, owner.server)
         character = skills.qualified(checked(change(stored.character, book)), book=book)
-        if _namesake(db, asker.user, character.name) not in (None, stored):
+        if _namesake(db, owner.user, character.name) not in (None, stored):
             raise Refusal(f"You already have a character called {character.name}. Choose another name.")
         characters.save(db, stored.id, character)
     return Sheet(character, book, news)

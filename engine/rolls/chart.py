@@ -10,7 +10,7 @@ from engine.rolls.odds import Calculator, Odds
 from engine.rolls.terms import Roll
 
 MOST_ROWS = 20
-BAR = 8
+BAR = 5
 # Rarer tails than this are gathered into the first and last rows of a long table.
 TAIL = Fraction(1, 1000)
 
@@ -65,7 +65,7 @@ def _rows(odds: Odds) -> list[tuple[str, Fraction]]:
 def _table(rows: list[tuple[str, Fraction]]) -> str:
     width = max(len("total"), *(len(name) for name, _ in rows))
     tallest = max(chance for _, chance in rows)
-    lines = [f"{'total':>{width}}  chance or more"]
+    lines = [f"{'total':>{width}}  chance  ≥ this"]
     left = Fraction(1)
     for name, chance in rows:
         bar = "█" * round(BAR * chance / tallest)

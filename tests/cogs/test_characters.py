@@ -126,3 +126,7 @@ async def test_forgetting_a_user_leaves_the_others(env, say, alice, bob, rell):
         characters.forget(db, alice.id)
         assert (characters.held(db, alice.id), characters.held(db, bob.id)) == ([], ["The character Rell"])
         assert characters.award_xp(db, gone.id, 5) is None
+
+
+async def test_privacy_lists_characters(say, alice, rell):
+    assert "The character Rell" in await say(alice, "privacy")

@@ -100,7 +100,7 @@ def test_a_chart_gives_each_total_and_the_chance_of_that_or_more():
 def test_a_long_chart_is_banded_to_fit_a_phone():
     rows = charts("d100")[0].table.splitlines()
     assert [row.split()[:2] for row in rows[1:]] == [[f"{n + 1}..{n + 10}", "10%"] for n in range(0, 100, 10)]
-    assert max(map(len, charts("20d10")[0].table.splitlines())) <= 36
+    assert max(map(len, charts("20d10")[0].table.splitlines())) <= 30
 
 
 def test_a_rare_result_is_not_shown_as_impossible():

@@ -1,0 +1,99 @@
+"""Puts a player's characters at the stations of their ships, in the channel's battle."""
+
+from typing import NamedTuple
+
+from engine.battle import Battle
+from engine.characters import crews
+from engine.reading import fold, pick
+from engine.refusal import Refusal
+from engine.ships import Ship
+from engine.tables import Tables
+from games import characters
+from games.battles import orders
+from games.battles.looking import Sight
+from games.battles.record import KIND
+from games.battles.stops import current
+from games.sittings.access import find, require_seat
+from games.sittings.records import Asker, Sitting
+from games.store import Db, Store
+
+
+class Muster(NamedTuple):
+    """One ship's crew. `filled` has a line for each character; `stations` and `empty` hold names of stations."""
+
+    tag: str
+    name: str
+    filled: list[str]
+    stations: list[str]
+    empty: list[str]
+
+
+def muster(store: Store, asker: Asker, ship: str | None = None) -> list[Muster]:
+    """The crew of one of the asker's ships, or of them all."""
+    with store.read() as db:
+        sitting = find(db, asker, KIND)
+        battle = current(db, sitting)
+    ships = _commanded(sitting, battle, asker.user)
+    return [_muster(each, battle.tables) for each in (ships if ship is None else [_named(ships, ship)])]
+
+
+def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str | None) -> None:
+    """A character holds one station, so they leave any other."""
+
+    def change(db: Db, sight: Sight, battle: Battle) -> str:
+        ships = _commanded(sight.sitting, battle, asker.user)
+        chosen, character = _named(ships, ship), characters.find(db, asker.user, name).character
+        place = crews.station_named(station, chosen, battle.tables)
+        relieved = chosen.crew.names.get(place, character.name)
+        note = f"made {character.name} the {place} of {chosen.tag}"
+        note += f" in place of {relieved}" * (relieved != character.name)
+        for other in battle.ships.values():
+            for held, holder in other.crew.names.items():
+                if other.side == chosen.side and fold(holder) == fold(character.name):
+                    if other not in ships:
+                        raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
+                    other.crew = crews.without(other, battle.tables, held)
+                    note += f", leaving the post of {held} on {other.tag}" * ((other.tag, held) != (chosen.tag, place))
+        chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
+        return note
+
+    orders.amend(store, asker, change)
+
+
+def relieve(store: Store, asker: Asker, ship: str | None, station: str) -> None:
+    def change(db: Db, sight: Sight, battle: Battle) -> str:
+        chosen = _named(_commanded(sight.sitting, battle, asker.user), ship)
+        place = crews.station_named(station, chosen, battle.tables)
+        if place not in chosen.crew.names:
+            raise Refusal(f"{chosen.tag} has no {place} to relieve. /character crew shows who is aboard.")
+        note = f"relieved {chosen.crew.names[place]} as the {place} of {chosen.tag}"
+        chosen.crew = crews.without(chosen, battle.tables, place)
+        return note
+
+    orders.amend(store, asker, change)
+
+
+def _commanded(sitting: Sitting, battle: Battle, user: int) -> list[Ship]:
+    seat = require_seat(sitting, user)
+    ships = [
+        ship
+        for ship in battle.ships.values()
+        if ship.side == seat.side and ship.fate in ("present", "due") and sitting.commands(seat, ship.tag)
+    ]
+    if not ships:
+        raise Refusal("You command no ship in this battle now.")
+    return ships
+
+
+def _named(ships: list[Ship], typed: str | None) -> Ship:
+    if typed is not None:
+        return pick(typed, {ship.tag: ship for ship in ships} | {ship.name: ship for ship in ships}, "ship of yours")
+    if len(ships) > 1:
+        raise Refusal(f"Say which ship: {', '.join(ship.tag for ship in ships)}.")
+    return ships[0]
+
+
+def _muster(ship: Ship, tables: Tables) -> Muster:
+    stations, names = crews.stations(ship, tables), ship.crew.names
+    filled = [f"{names[each]}, {each}: {crews.effect(ship, tables, each)}" for each in stations if each in names]
+    return Muster(ship.tag, ship.name, filled, stations, [each for each in stations if each not in names])

@@ -1,0 +1,70 @@
+import pytest
+
+from engine.rules.registry import RULE_SETS
+from games.battles import archive
+from tests.tabletop import begin, confirm, public, say, scenario
+
+ACE = {
+    "name": "Ace",
+    "race": "Human",
+    "area": "military",
+    "scores": "80 80 80 80",
+    "skills": "technician 6, computer 3, beam 6, piloting 6, energy gunnery 6",
+}
+SHIPS = ("U1 frigate 0,0 N", "U2 assault scout 90,0 N", "S1 freighter 0,-2 S", "S2 freighter 200,0 S")
+FILE = "trial.toml", scenario(*SHIPS, rules="classic")
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+async def test_a_crew_shows_in_odds_and_why(channel, alice, bob, rules):
+    await say(alice, channel, "character enter", **ACE)
+    await say(alice, channel, "character enter", **ACE | {"name": "Deadeye"})
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, rules=rules, pace="turn")
+    await say(alice, channel, "character crew", ship="U1", station="pilot", name="Ace")
+    await say(alice, channel, "character crew", ship="U1", station="LB")
+    odds = await say(alice, channel, "odds", ship="U1", target="S1")
+    await say(alice, channel, "orders", text="U1: hold fire; LC at S1; LB at S1")
+    # Enough for a whole turn, whoever moves first.
+    for captain in (alice, bob) * 2:
+        await say(captain, channel, "ready")
+    why = "".join([await say(alice, channel, "why", shot=str(number)) for number in (1, 2)])
+    for text in (odds, why):
+        assert "15 pilot" in text
+        assert "25 gunner" in text
+        assert "Deadeye fires" in text
+
+
+async def test_crews_are_chosen_in_the_lobby_and_changed_in_public(env, channel, alice, bob, carol):
+    await say(alice, channel, "character enter", **ACE)
+    await say(bob, channel, "character enter", **ACE)
+    assert "battle new" in await say(alice, channel, "character crew")
+    await carol.slash(channel, "battle new", file=FILE)
+    await alice.slash(channel, "battle join", side="UPF")
+    await bob.slash(channel, "battle join", side="Sathar")
+    assert "Say which ship: U1, U2" in await say(alice, channel, "character crew", station="pilot")
+    offered = await alice.autocomplete(channel, "character crew", "station", "gun", ship="U2")
+    assert [each["value"] for each in offered] == ["AR gunner", "LB gunner"]
+    muster = await say(alice, channel, "character crew", ship="u2", station="pilot")
+    assert "Ace, pilot: evasion +13, forward weapons +25, an extra turn 55%" in muster
+    assert "no ship of yours" in await say(bob, channel, "character crew", ship="U2", station="pilot", leave=True)
+    assert "no seat" in await say(carol, channel, "character crew", ship="U2", station="pilot")
+    await carol.slash(channel, "battle start")
+    await env.restart()
+    assert "needs engineering" in await say(alice, channel, "character crew", ship="U1", station="engineer")
+    assert "Ace, pilot" in await say(alice, channel, "character crew", ship="U2")
+    await say(alice, channel, "character crew", ship="U1", station="LB")
+    assert "made Ace the LB gunner of U1, leaving the post of pilot on U2" in public(channel)[-1].content
+    assert "Ace, pilot" not in await say(alice, channel, "character crew")
+    assert "Ace" not in await say(alice, channel, "character crew", ship="U1", station="LB", leave=True)
+
+
+async def test_a_battle_with_a_crew_verifies(channel, alice, bob):
+    await say(alice, channel, "character enter", **ACE)
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, pace="turn")
+    await say(alice, channel, "character crew", ship="U1", station="LB")
+    for captain in (alice, bob):
+        await say(captain, channel, "ready")
+    await confirm(bob, channel, "battle concede")
+    [file] = (await alice.slash(channel, "battle export")).response.attachments
+    assert b"Ace fires" in await file.read()
+    assert archive.verify(file.filename, await file.read(), None)[0].startswith("Verified")
