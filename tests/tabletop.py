@@ -123,8 +123,17 @@ async def say(member, channel, command, **options):
     return text_of(await member.slash(channel, command, **options))
 
 
+def answers(result):
+    """Slow work is acknowledged first, so its answer may come as a follow-up."""
+    return list(filter(None, [result.response, *result.followups]))
+
+
 def text_of(result):
-    return "\n".join(message.content for message in filter(None, [result.response, *result.followups]))
+    return "\n".join(message.content for message in answers(result))
+
+
+def files_of(result):
+    return [file for message in answers(result) for file in message.attachments]
 
 
 async def confirm(member, channel, command, **options):

@@ -7,7 +7,7 @@ import pytest
 
 from engine.rules.registry import RULE_SETS
 from games.battles import archive
-from tests.tabletop import APART, begin, confirm, labels, public, say, scenario, text_of, with_button
+from tests.tabletop import APART, answers, begin, confirm, files_of, labels, public, say, scenario, text_of, with_button
 
 PNG = b"\x89PNG"
 
@@ -54,7 +54,7 @@ async def test_convoy_is_played_to_its_end_with_a_restart_and_a_map_at_each_stop
     assert not any("intercept" in message.content for message in public(channel))
     finale = public(channel)[-1]
     assert "intercept U3" in text_of(await alice.click(finale, label="Everyone's orders"))
-    [file] = (await carol.click(finale, label="Export")).response.attachments
+    [file] = files_of(await carol.click(finale, label="Export"))
     assert archive.verify(file.filename, await file.read(), posted)[0].startswith("Verified")
 
 
@@ -67,7 +67,7 @@ async def test_each_rule_set_plays_a_whole_battle(channel, alice, rules, pace):
         await alice.slash(channel, "ready")
         if over(channel):
             break
-    [film] = (await alice.click(public(channel)[-1], label="Replay it all")).response.attachments
+    [film] = files_of(await alice.click(public(channel)[-1], label="Replay it all"))
     assert (await film.read()).startswith(b"GIF")
 
 
@@ -145,16 +145,16 @@ async def test_under_sensors_each_side_gets_its_own_view_and_the_channel_neither
     await press_ready(channel, [alice, bob])
     report = with_button(channel, "Details")[-1]
     theirs, mine = [await member.click(report, label="Details") for member in (bob, alice)]
-    assert theirs.ephemeral and "S7" in theirs.response.attachments[0].description
-    assert "U1" in mine.response.attachments[0].description
-    hidden_from = [text_of(mine), mine.response.attachments[0].description, await say(carol, channel, "battle status")]
+    assert theirs.ephemeral and "S7" in files_of(theirs)[0].description
+    assert "U1" in files_of(mine)[0].description
+    hidden_from = [text_of(mine), files_of(mine)[0].description, await say(carol, channel, "battle status")]
     hidden_from += [
         message.content + "".join(a.description for a in message.attachments) for message in public(channel)
     ]
     assert not any("S7" in text for text in hidden_from)
     await confirm(carol, channel, "gm end")
-    assert "S7" in (await alice.click(report, label="Details")).response.attachments[0].description
-    assert (await carol.click(public(channel)[-1], label="Replay it all")).response.attachments
+    assert "S7" in files_of(await alice.click(report, label="Details"))[0].description
+    assert files_of(await carol.click(public(channel)[-1], label="Replay it all"))
 
 
 async def test_two_games_that_differ_only_in_reds_secrets_look_the_same_to_blue(guild, alice, bob):
@@ -177,7 +177,7 @@ async def test_two_games_that_differ_only_in_reds_secrets_look_the_same_to_blue(
         results += [
             await alice.click(with_button(channel, "Replay")[-1], label=label) for label in ("Details", "Replay")
         ]
-        messages = [*with_button(channel, "Details"), *(result.response for result in results)]
+        messages = [*with_button(channel, "Details"), *(each for result in results for each in answers(result))]
         got = [
             (each.content, [(re.sub(rb'"at":"2[^"]+"', b"", await a.read()), a.description) for a in each.attachments])
             for each in messages
@@ -230,7 +230,7 @@ async def test_a_manager_can_stand_in(env, guild, channel, alice, bob):
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=upload())
     await manager.slash(channel, "gm spawn", **{"class": "frigate", "side": "UPF", "at": "9,9"})
     assert "(standing in for the GM) added U3" in public(channel)[-1].content
-    [tables] = (await manager.slash(channel, "gm tables")).response.attachments
+    [tables] = files_of(await manager.slash(channel, "gm tables"))
     await manager.slash(
         channel, "gm tables", file=("t.toml", (await tables.read()).replace(b"head_on = 10", b"head_on = 9"))
     )
@@ -240,7 +240,7 @@ async def test_a_manager_can_stand_in(env, guild, channel, alice, bob):
 async def test_a_running_battle_is_exported_and_imported_on_another_server(env, channel, alice, bob, carol):
     await begin(channel, carol, {"UPF": [alice], "Sathar": [bob]}, file=upload())
     await press_ready(channel, [alice, bob])
-    [file] = (await carol.slash(channel, "battle export")).response.attachments
+    [file] = files_of(await carol.slash(channel, "battle export"))
     elsewhere = env.create_guild()
     there, (gm, player) = (
         elsewhere.create_text_channel("new"),
