@@ -80,7 +80,7 @@ class _Chart:
         here = fleet.voyage.to if fleet.voyage else fleet.system
         yield self.at[here] if here else self._place_of(fleet)
         for order in fleet.orders:
-            if order.verb in ("jump", "risk", "chart"):
+            if order.moves:
                 way = ways_from(self.view.routes(), here).get(order.to) if here and order.verb == "jump" else None
                 yield from (self.at[stop] for stop in way or [order.to])
                 here = order.to
@@ -144,11 +144,14 @@ class _Chart:
 
     def fleets(self) -> None:
         own = self.view.own
+        together: dict[tuple[XY, bool], list[Fleet]] = {}
         for fleet in own.fleets:
-            at = self._place_of(fleet)
-            if not fleet.system:
-                self.canvas.disc(at, 10, GOLD if fleet.lost else self.colour(own.name))
-            self._plate(f"{fit(fleet.name, SMALL, 170)} ×{len(fleet.ships)}{' lost' * fleet.lost}", own.name, at, False)
+            together.setdefault((self._place_of(fleet), fleet.lost), []).append(fleet)
+        for (at, lost), fleets in together.items():
+            if not fleets[0].system:
+                self.canvas.disc(at, 10, GOLD if lost else self.colour(own.name))
+            name = fit(fleets[0].name, SMALL, 170) if len(fleets) == 1 else f"{len(fleets)} fleets"
+            self._plate(f"{name} ×{sum(len(fleet.ships) for fleet in fleets)}{' lost' * lost}", own.name, at, False)
         for seen in own.sightings:
             self._plate(f"×{len(seen.classes)}, round {seen.round}", seen.side, self.at[seen.system], True)
 

@@ -10,6 +10,8 @@ from engine.campaign.state import load, save
 from engine.captains.levels import LEVELS
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue
+from games.store import campaigns
+from tests.tabletop import public, say
 
 # Home - Mid - Hive in a line, with Far 14 ly from Home, and Void on no route.
 MAP = """
@@ -48,6 +50,7 @@ at = "Hive"
 ships = [{ name = "Viper", class = "destroyer" }]
 """
 )
+RELL = {"name": "Rell", "race": "Vrusk", "area": "technological", "scores": "40 40 50 50 60 70 45 45"}
 
 
 class Rolls:
@@ -125,3 +128,36 @@ async def pick(member, message, placeholder, *labels):
     menu = next(each for each in menus(message) if each["placeholder"].startswith(placeholder))
     values = [next(each["value"] for each in menu["options"] if each["label"].startswith(label)) for label in labels]
     return (await member.select(message, values, custom_id=menu["custom_id"])).response
+
+
+async def begin(channel, gm, upf, sathar, text=WAR, **options):
+    """The computer plays a side that is None."""
+    await gm.slash(channel, "campaign new", **options, **({"file": ("war.toml", text.encode())} if text else {}))
+    for side, member in (("UPF", upf), ("Sathar", sathar)):
+        await (member or gm).slash(channel, "campaign join" if member else "campaign computer", side=side)
+    assert "has started" in await say(gm, channel, "campaign start")
+
+
+async def play(channel, *sheets):
+    """Pairs of a member and their orders, after which each is ready."""
+    for member, text in sheets:
+        assert "orders saved" in await say(member, channel, "campaign orders", text=text)
+        await member.slash(channel, "campaign ready")
+
+
+def said(channel):
+    return "\n".join(message.content for message in public(channel))
+
+
+def stored(env, number=1):
+    with env.bot.store.read() as db:
+        return campaigns.get(db, number)
+
+
+async def until(env, done):
+    """Lets the clock tick, as it must for the computer to fight itself."""
+    for _ in range(60):
+        if done():
+            return
+        await env.wait(seconds=30)
+    raise AssertionError("It never happened")

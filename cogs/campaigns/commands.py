@@ -20,7 +20,7 @@ from cogs.sittings.roster import roster
 from engine.campaign import words
 from engine.campaign.library import ready_campaigns
 from engine.refusal import Refusal
-from games.campaigns import looking, opening, orders, powers
+from games.campaigns import looking, opening, orders, powers, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
 from games.sittings import access, clock, seats
@@ -137,7 +137,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
     @app_commands.describe(rounds="How many rounds back; 5 by default", side=AS_SIDE)
     @app_commands.autocomplete(side=suggest.sides)
     async def ledger(self, interaction: Interaction, rounds: Range[int, 1, 500] = 5, side: str | None = None) -> None:
-        view = (await run(interaction, looking.look, asker(interaction), side)).view
+        view = await run(interaction, looking.recall, asker(interaction), side, rounds)
         if not view.own.name:
             raise Refusal("A ledger is its side's secret. You need a seat in a campaign that has started.")
         await reply(interaction, sections(words.ledger(view, rounds)))
@@ -146,7 +146,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
     @app_commands.describe(rounds="How many rounds back; 5 by default", side=AS_SIDE)
     @app_commands.autocomplete(side=suggest.sides)
     async def log(self, interaction: Interaction, rounds: Range[int, 1, 500] = 5, side: str | None = None) -> None:
-        view = (await run(interaction, looking.look, asker(interaction), side)).view
+        view = await run(interaction, looking.recall, asker(interaction), side, rounds)
         await reply(interaction, sections(words.history(view, rounds)) or "Nothing has happened in that time.")
 
     @app_commands.command(description="Stop the clock")
@@ -181,6 +181,15 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
             interaction, f"You {await run(interaction, powers.edit, asker(interaction), what, side, target, value)}."
         )
 
+    @app_commands.command(description="Take back the last round. It needs a GM with no seat, or every side's consent")
+    async def undo(self, interaction: Interaction) -> None:
+        sitting, moment = await run(interaction, undoing.target, asker(interaction))
+        question = (
+            f"Go back to the orders for {moment}? All that has happened since is lost, and its battles are called "
+            "off. Unless you are a GM with no seat, every side must agree."
+        )
+        await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "undo"), question)
+
     @app_commands.command(description="For the GM: end the campaign now. It asks first")
     @app_commands.describe(winner="By default, nobody")
     @app_commands.autocomplete(winner=suggest.sides)
@@ -191,7 +200,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         access.require_gm(sitting, who)
         winner = winner and sitting.side_named(winner)
         confirm = Confirm(sitting.id, sitting.stop, "end", sitting.sides.index(winner) if winner else None)
-        await _ask_first(interaction, confirm, f"End {sitting.title}, with {winner or 'nobody'} as the winner?")
+        await _ask_first(interaction, confirm, f"End {sitting.title} for good, with {winner or 'nobody'} as winner?")
 
     @app_commands.command(description="Get the ready campaigns and the Frontier's map as files to start your own from")
     async def files(self, interaction: Interaction) -> None:
@@ -203,13 +212,15 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
 class Confirm(Button, tag="campaign.confirm", frozen=True):
     game: int
     stop: int
-    action: Literal["concede", "end"]
+    action: Literal["concede", "undo", "end"]
     winner: int | None = None
 
     async def pressed(self, interaction: Interaction) -> None:
         who = asker(interaction, self.game, self.stop)
         if self.action == "concede":
             await run(interaction, orders.concede, who)
+        elif self.action == "undo":
+            await run(interaction, undoing.undo, who)
         else:
             await run(interaction, powers.end, who, self.winner)
         await update(interaction, "Done. It is posted in the channel.")
@@ -217,7 +228,7 @@ class Confirm(Button, tag="campaign.confirm", frozen=True):
 
 async def _ask_first(interaction: Interaction, confirm: Confirm, question: str) -> None:
     controls = [confirm.button("Confirm", ButtonStyle.danger), Cancel().button("Cancel")]
-    await reply(interaction, Message(f"{question} This cannot be undone.", controls=controls))
+    await reply(interaction, Message(question, controls=controls))
 
 
 async def _seated(interaction: Interaction, sitting: Sitting) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from discord import ButtonStyle, SelectOption
 
-from cogs.battles.reports import sections
+from cogs.battles.reports import fleets
 from cogs.shared import (
     Button,
     File,
@@ -29,7 +29,8 @@ from cogs.sittings.roster import clock_line, roster
 from engine.campaign import menus, words
 from engine.campaign.forces import Designs
 from engine.campaign.menus import Option
-from engine.reports.words import within
+from engine.campaign.state import View
+from engine.reports.words import Section, within
 from games.campaigns import looking, orders
 from games.campaigns.looking import Sight
 from games.sittings.records import Asker, Sitting
@@ -39,7 +40,7 @@ from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
-PANEL_ROOM = 1500
+PANEL_ROOM, NEWS_ROOM = 1100, 400
 
 
 def status(sight: Sight) -> Message:
@@ -50,16 +51,21 @@ def status(sight: Sight) -> Message:
         *words.standings(world),
         roster(sitting),
         lines(*map(_battle_link, sight.battles)) or clock_line(sitting),
-        sections(words.status(view, sight.characters)) if view.own.name else None,
+        lines("", fleets(words.status(view, sight.characters))) if view.own.name else None,
         small(" ".join(words.aims(world))),
     )
-    playing = view.own.name and sitting.status == "running" and not sitting.children
-    controls = buttons(sitting.id, sitting.stop, orders=not world.chapters) if playing else []
+    controls: list[Item] = []
+    if view.own.name and sitting.children:
+        controls = [Delegate(sitting.id, sitting.stop).offer()]
+    elif view.own.name and sitting.status == "running":
+        controls = buttons(sitting.id, sitting.stop, orders=not world.chapters)
     return Message(text, [File(*heavy(draw_star_map, view))], controls)
 
 
 def _battle_link(battle: Sitting) -> Markup:
-    where: Text = channel_link(battle.channel) if battle.channel else f"no thread yet: /gm move game:{battle.id} in one"
+    where: Text = f"it has no thread. The GM can open one, and use /gm move game:{battle.id} in it."
+    if battle.channel and battle.hold != "parked":
+        where = channel_link(battle.channel)
     return bold(battle.title) + f", {battle.moment}: " + where
 
 
@@ -75,15 +81,13 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
     orders.captain(sitting, who)
     if sitting.children or view.world.chapters:
         return status(sight)
-    plans = [
-        f"{fleet.name}, {words.whereabouts(fleet)}: {'; '.join(words.steps(view, fleet, sight.characters)) or 'hold'}"
-        for fleet in view.own.fleets
-    ]
-    text = lines(
-        bold(f"Fleet orders: {sitting.moment}, {view.own.credits:,} Cr"),
-        *within([*plans, *map(words.build_line, view.own.builds)], PANEL_ROOM, "…and {} more."),
-        small("Each choice is saved at once. /campaign orders also takes text, such as: First: resupply, jump Timeon"),
-    )
+    plans = [words.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
+    plans += map(words.build_line, view.own.builds)
+    found = [Section(f"Fleet orders: {sitting.moment}", [f"You have {view.own.credits:,} Cr."])]
+    found[0].lines.extend(within(plans, PANEL_ROOM, "…and {} more."))
+    if not chosen and (news := words.news(view)):
+        found.insert(0, Section("News for your side", within(news, NEWS_ROOM, "…and {} more: see /campaign log.")))
+    text = lines(fleets(found), small("Each choice is saved at once. To queue several, type them: /help fleet-orders"))
     controls = [*_menus(sight, designs, chosen), Status(sitting.id).button("My fleets"), _lock(sitting, who.user)]
     return Message(text, controls=controls)
 
@@ -91,10 +95,13 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
 def _menus(sight: Sight, designs: Designs, chosen: str) -> list[Item]:
     view, at = sight.view, (sight.sitting.id, sight.sitting.stop)
     subjects = [Option(fleet.name, words.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
-    yards = [Option(f"Yard at {name}", "Build ships", YARD + name) for name in view.world.yards(view.own.name)]
+    yards = [
+        Option(f"Yard at {name}", menus.yard_load(view, name), YARD + name) for name in view.world.yards(view.own.name)
+    ]
     subjects = [*subjects[: MOST_OPTIONS - min(len(yards), 5)], *yards]
     if not subjects:
         return []
+    chosen = chosen or next((fleet.name for fleet in view.own.fleets if menus.idle(fleet)), "")
     subject = next((each for each in subjects if each.sheet == chosen), subjects[0])
     found = [Subject(*at).menu("A fleet or a yard", _options(subjects, subject.sheet))]
     if subject.sheet.startswith(YARD):
@@ -138,8 +145,10 @@ def ready(store: Store, who: Asker, locked: bool = True) -> Message:
     sitting = orders.ready(store, who, locked)
     if sitting.ticking and sitting.all_ready:
         view = looking.look(store, Asker(who.user, who.channel, who.guild, who.now, game=sitting.id)).view
-        own = words.news(view, view.world.round - (not view.world.fronts and not view.world.outcome), own=True)
-        return Message(lines("Ready, and that was everyone.", *own), controls=[Status(sitting.id).button("My fleets")])
+        world, controls = view.world, [Status(sitting.id).button("My fleets")]
+        if not (world.fronts or world.outcome or world.chapters):
+            controls.insert(0, Orders(sitting.id).button("Fleet orders", ButtonStyle.primary))
+        return Message(lines("Ready, and that was everyone.", *words.news(view)), controls=controls)
     waiting = " Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
     said = ("Ready." + (waiting if sitting.waiting_for else "")) if locked else "You are no longer ready."
     return Message(lines(said, clock_line(sitting)), controls=[_lock(sitting, who.user)])
@@ -171,6 +180,21 @@ class Ready(Button, tag="campaign.ready", frozen=True):
         await reply(interaction, await run(interaction, ready, asker(interaction, self.game, self.stop), self.locked))
 
 
+class Delegate(Button, tag="campaign.delegate", frozen=True):
+    game: int
+    stop: int
+
+    def offer(self) -> Item:
+        return self.button("Leave it to the computer")
+
+    async def pressed(self, interaction: Interaction) -> None:
+        titles = await run(interaction, orders.leave_battles, asker(interaction, self.game, self.stop))
+        back = small(
+            "/battle join in its thread takes one back. /campaign battles leaves every battle to the computer."
+        )
+        await reply(interaction, lines(f"The computer fights for you: {'; '.join(titles)}.", back))
+
+
 class Subject(Select, tag="campaign.subject", frozen=True):
     game: int
     stop: int
@@ -188,11 +212,23 @@ class Give(Select, tag="campaign.give", frozen=True):
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         who, sheet = asker(interaction, self.game, self.stop), self.sheet(values)
-        await run(interaction, orders.give, who, sheet)
-        subject, _, order = sheet.partition(": ")
-        await update(
-            interaction, await run(interaction, panel, who, YARD * order.startswith(("build", "cancel")) + subject)
-        )
+        _, sight = await run(interaction, orders.give, who, sheet)
+        await update(interaction, await run(interaction, panel, who, _next_subject(sight.view, sheet)))
+
+
+def _next_subject(view: View, sheet: str) -> str:
+    """A yard stays chosen. After a split it is the new fleet, and after an order the next that has none."""
+    subject, _, order = sheet.partition(": ")
+    names = [fleet.name for fleet in view.own.fleets]
+    if order.startswith(("build", "cancel")):
+        return YARD + subject
+    if order.startswith("split"):
+        return names[-1]
+    if order.startswith("join"):
+        return order.removeprefix("join ")
+    place = names.index(subject)
+    others = view.own.fleets[place + 1 :] + view.own.fleets[:place]
+    return next((fleet.name for fleet in others if menus.idle(fleet)), subject)
 
 
 class Split(Give, tag="campaign.split", frozen=True):

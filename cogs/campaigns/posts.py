@@ -4,8 +4,22 @@ from typing import Literal
 
 from discord import ButtonStyle
 
-from cogs.campaigns.panel import Status, buttons
-from cogs.shared import Button, File, Interaction, Message, Text, bold, code, lines, renders, run, small, update
+from cogs.campaigns.panel import Delegate, Status, buttons
+from cogs.shared import (
+    Button,
+    File,
+    Interaction,
+    Message,
+    Text,
+    bold,
+    code,
+    lines,
+    mention,
+    renders,
+    run,
+    small,
+    update,
+)
 from cogs.sittings.asking import asker, say
 from cogs.sittings.posts import stored
 from cogs.sittings.roster import clock_line, roster
@@ -32,9 +46,12 @@ def lobby(sight: Sight) -> Message:
     text = lines(
         bold(sitting.title),
         world.briefing or None,
+        "",
         *words.aims(world),
         f"Battles use the {rules} rules. " + clock_line(sitting),
+        "",
         roster(sitting),
+        small("GM: " + mention(sitting.gm) + ". Several people can join one side.") if sitting.gm else None,
     )
     controls = [
         *(
@@ -81,11 +98,13 @@ def bulletin(store: Store, post: Bulletin) -> Message | None:
     picture = [File(*heavy(draw_star_map, View(world, NOBODY)))]
     if world.fronts and not world.outcome:
         met = (f"{listing(sides)} meet at {system}." for system, sides in world.fronts.items())
-        wait = small("The campaign goes on when the fighting ends. /battle computer leaves a battle to the computer.")
-        return Message(lines(heading, *met, wait), picture, [Status(post.game).button("My fleets")])
+        wait = small("Each battle has its own thread. The campaign goes on when all have ended.")
+        controls = [Delegate(post.game, post.stop).offer(), Status(post.game).button("My fleets")]
+        return Message(lines(heading, *met, wait), picture, controls)
     text = lines(
         heading,
         *within([item.text for item in world.news], NEWS_ROOM, "…and {} more: see /campaign log."),
+        "" if world.news else None,
         *words.standings(world),
         *_closing(post),
     )

@@ -9,12 +9,15 @@ from engine.campaign.forces import armed, class_names, model_named, stranded, st
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Model, Order, Vessel, View
 from engine.refusal import Refusal
+from engine.travel.jumps import chance_of
 from engine.travel.stars import light_years, ways_from
 
 NOVICE = "cadet"
 RESERVE = 200_000  # kept back for fuel and repairs
 ODDS = 1.2  # the strength that it wants for each point of the enemy's
-SAFE_ENOUGH = 90
+SAFE_ENOUGH = 0.9  # for a risk jump
+FAIR = 0.4  # for a new route, which serves again once it is charted
+PATIENCE = 6  # rounds that it will wait for a probe
 RAIDERS = 3
 RAIDER = 45  # the greatest strength that counts as one
 GUARD = 110  # about the strength of a fortress
@@ -138,10 +141,34 @@ def _destination(view: View, fleet: Fleet, level: str, claimed: set[str], muster
         if way and world.holders.get(name) != view.own.name and name not in claimed
         if not wary or all(force >= ODDS * _expected(view, stop) for stop in way)
     }
-    if not prizes:
+    gambles = {
+        name: _value(view, name) * chance
+        for name, chance in _new_routes(view, fleet, ways, idle=not prizes).items()
+        if name not in claimed and (not wary or force >= ODDS * _expected(view, name))
+    }
+    if not (prizes or gambles):
         return toward([muster] if muster else yards)
-    claimed.add(target := max(prizes, key=prizes.__getitem__))
-    return toward([target])
+    claimed.add(target := max(prizes | gambles, key=lambda name: max(prizes.get(name, 0), gambles.get(name, 0))))
+    return target if gambles.get(target, 0) > prizes.get(target, 0) else toward([target])
+
+
+def _new_routes(view: View, fleet: Fleet, reached: Container[str], *, idle: bool) -> dict[str, float]:
+    """Those to a prize that are worth a try from here, with their chances.
+
+    A probed one needs a fair chance. An idle fleet takes any chance of a system that no route reaches."""
+    world = view.world
+    cut_off = [name for name in world.stars.systems if idle and name not in reached]
+    chances = {
+        name: _chance(view, fleet, Order("chart", name))
+        for name in (*view.probed(fleet.at), *cut_off)
+        if world.holders.get(name) != view.own.name
+    }
+    return {name: chance for name, chance in chances.items() if chance >= FAIR or (chance and name in cut_off)}
+
+
+def _chance(view: View, fleet: Fleet, order: Order) -> float:
+    _, jump = voyages.next_jump(view, fleet.at, order)
+    return chance_of([jump], astrogator(view.own, fleet, {}), view.world.catalogue.travel)
 
 
 def _post_to_defend(view: View, fleet: Fleet) -> str | None:
@@ -177,10 +204,20 @@ def _value(view: View, system: str) -> float:
 
 
 def _quickest(view: View, fleet: Fleet, to: str, level: str) -> str:
+    if not fleet.deep and to not in view.routes()[fleet.at]:
+        return _exploration(view, fleet.at, to)
     if level == NOVICE or fleet.deep:
         return f"jump {to}"
     with suppress(Refusal):
-        _, jump = voyages.next_jump(view, fleet.at, Order("risk", to, voyages.safest_hurry(view, fleet.at, to)))
-        if (jump.check(astrogator(view.own, fleet, {}), view.world.catalogue.travel).chance or 0) >= SAFE_ENOUGH:
+        if _chance(view, fleet, Order("risk", to, voyages.safest_hurry(view, fleet.at, to))) >= SAFE_ENOUGH:
             return f"risk {to}"
     return f"jump {to}"
+
+
+def _exploration(view: View, origin: str, to: str) -> str:
+    """It sends a probe first, and waits for it, if the answer will come soon."""
+    world = view.world
+    if due := next((probe.due for probe in view.own.probes if (probe.origin, probe.to) == (origin, to)), None):
+        return "hold" if 0 <= due - world.round < PATIENCE else f"chart {to}"
+    soon = voyages.probe_rounds(world, world.stars.light_years(origin, to)) <= PATIENCE
+    return f"{'probe' if soon and view.own.credits >= world.catalogue.travel.probe_price else 'chart'} {to}"

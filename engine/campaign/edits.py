@@ -20,8 +20,6 @@ from engine.shipyard.design import split_list
 from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, System, chart
 from engine.wear import Wear
 
-MOST_CREDITS = 10**12
-
 
 class Request(NamedTuple):
     campaign: Campaign
@@ -34,10 +32,14 @@ class Request(NamedTuple):
         stars = self.campaign.world.stars
         return stars.systems[stars.named(self.target)]
 
+    @property
+    def relative(self) -> bool:
+        return plain(self.value).strip()[0] in "+-"
+
     def number(self, what: str, now: int, least: int, most: int) -> int:
         """With a sign, it is a change to what there is now."""
         typed = read_number(self.value, what)
-        return within(now + typed if plain(self.value).strip()[0] in "+-" else typed, least, most, f"The {what}")
+        return within(now + typed if self.relative else typed, least, most, f"The {what}")
 
     def not_fighting(self, ships: list[Vessel]) -> None:
         fighting = {name for muster in self.campaign.musters.values() for name in muster.values()}
@@ -56,7 +58,9 @@ class Edit(NamedTuple):
 
 def _credits(asked: Request) -> str:
     side = asked.side
-    change = asked.number("credits", side.credits, -MOST_CREDITS, MOST_CREDITS) - side.credits
+    # No refusal may turn on the balance, which a GM who plays must not learn.
+    typed = read_number(asked.value, "credits")
+    change = typed if asked.relative else typed - side.credits
     side.book(asked.campaign.world.round, change, "The GM's adjustment")
     return f"made {side.name}'s credits {' '.join(asked.value.split())}"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from engine.campaign.state import Fleet, Order, View
 from engine.campaign.words import steps
 from engine.refusal import Refusal
 from engine.reports.words import count
+from engine.shipyard.sheet import rating
 from engine.travel.stars import light_years, ways_from
 
 
@@ -20,6 +22,16 @@ class Option(NamedTuple):
     label: str
     about: str
     sheet: str
+
+
+def idle(fleet: Fleet) -> bool:
+    """Whether it could go somewhere, and has not been told to."""
+    return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
+
+
+def yard_load(view: View, system: str) -> str:
+    busy = sum(build.system == system for build in view.own.builds)
+    return f"Class {view.world.stars.systems[system].yard}, with {busy} of its {view.world.settings.slips} slips in use"
 
 
 def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[Option]:
@@ -44,7 +56,18 @@ def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[
         for order in _journeys(view, fleet):
             label = {"jump": "Jump to", "risk": "Risk a jump to", "chart": "Chart a route to"}[order.verb]
             holder = view.world.holders.get(order.to)
-            yield option(f"{label} {order.to}" + f" ({holder})" * bool(holder), f"{order.verb} {order.to}", order)
+            found = option(f"{label} {order.to}" + f" ({holder})" * bool(holder), f"{order.verb} {order.to}", order)
+            yield found._replace(about=" · ".join([found.about, *_prospects(view, order.to)]))
+
+
+def _prospects(view: View, system: str) -> Iterator[str]:
+    """What is to be feared there, and gained."""
+    for seen in view.own.sightings:
+        if seen.system == system:
+            yield f"{count(len(seen.classes), 'ship')} in round {seen.round}"
+    place = view.world.stars.systems[system]
+    if view.world.holders.get(system) != view.own.name:
+        yield f"pays {place.income:,}" + f", yard {place.yard}" * bool(place.yard)
 
 
 def _journeys(view: View, fleet: Fleet) -> Iterator[Order]:
@@ -53,9 +76,7 @@ def _journeys(view: View, fleet: Fleet) -> Iterator[Order]:
         yield from (Order("jump", name) for name in sorted(systems, key=lambda to: light_years(deep, systems[to].at)))
         return
     origin, routes = fleet.voyage.to if fleet.voyage else fleet.at, view.routes()
-    for probe in view.own.probes:
-        if probe.origin == origin and probe.due < view.world.round and probe.to not in routes[origin]:
-            yield Order("chart", probe.to)
+    yield from (Order("chart", to) for to in view.probed(origin))
     for to, way in ways_from(routes, origin).items():
         if way:
             yield Order("jump", to)
@@ -71,18 +92,19 @@ def split_options(fleet: Fleet) -> list[Option]:
 
 
 def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]:
-    """What the yard can build and the side can pay for, after what may still be cancelled."""
-    world = view.world
+    """What may still be cancelled, then what the yard can build: starships first, and last what is too dear."""
+    world, offers = view.world, []
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:
-            yield Option(
-                f"Cancel {build.vessel.name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {build.vessel.name}"
-            )
+            name = build.vessel.name
+            yield Option(f"Cancel {name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {name}")
     for name in class_names(world, designs, world.settings.stock_builds):
         with suppress(Refusal):
             model = model_named(world, name, designs)
-            if (price := dockyard.build_price(view, model, system)) <= view.own.credits:
-                about = f"{price:,} Cr, {count(dockyard.build_rounds(world, model), 'round')}"
-                yield Option(
-                    f"Build: {name}", about + ", cannot jump" * (not model.starship), f"{system}: build 1 {name}"
-                )
+            price, ship = dockyard.build_price(view, model, system), model.design
+            dear, rounds = price > view.own.credits, count(dockyard.build_rounds(world, model), "round")
+            label = f"{'Too dear' if dear else 'Build'}: {name}, {price:,} Cr"
+            about = f"{rounds}{', cannot jump' * (not model.starship)} · hull {ship.hull}, ADF {rating(ship.adf)}"
+            offer = Option(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
+            offers.append(((dear, not model.starship), offer))
+    yield from (offer for _, offer in sorted(offers, key=itemgetter(0)))

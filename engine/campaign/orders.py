@@ -194,7 +194,7 @@ class _Reader:
         other.ships += [vessel for vessel in fleet.ships if vessel.name in names]
         fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
         self.view.own.strike(set())
-        self.echo.append(f"{other.name} now has {listing((vessel.name for vessel in other.ships), 20)}.")
+        self.echo.append(f"The fleet {other.name} now holds {listing((vessel.name for vessel in other.ships), 20)}.")
 
     def _rename(self, fleet: Fleet, rest: str) -> None:
         self.view.own.fleets = [each for each in self.view.own.fleets if each is not fleet]
@@ -205,5 +205,4 @@ class _Reader:
 
 def _origin(fleet: Fleet) -> str | Place:
     """Where the fleet will be when the orders that it has are done."""
-    stops = [order.to for order in fleet.orders if order.verb in ("jump", "risk", "chart")]
-    return stops[-1] if stops else fleet.voyage.to if fleet.voyage else fleet.deep or fleet.at
+    return next((order.to for order in reversed(fleet.orders) if order.moves), fleet.origin)

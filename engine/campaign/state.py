@@ -1,5 +1,6 @@
 """A campaign's state. `World` is what everyone knows, and each `Side` what one side alone knows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
@@ -48,6 +49,10 @@ class Order(Struct, frozen=True, omit_defaults=True):
     to: str = ""
     hours: int | None = None
 
+    @property
+    def moves(self) -> bool:
+        return self.verb in ("jump", "risk", "chart")
+
 
 class Voyage(Struct, frozen=True):
     start: Place
@@ -68,6 +73,11 @@ class Fleet(Struct, omit_defaults=True):
     @property
     def system(self) -> str | None:
         return None if self.voyage or self.deep else self.at
+
+    @property
+    def origin(self) -> str | Place:
+        """Where its next order starts."""
+        return self.voyage.to if self.voyage else self.deep or self.at
 
 
 class Build(Struct, frozen=True):
@@ -93,6 +103,13 @@ class Entry(Struct, frozen=True, array_like=True):
 class News(Struct, frozen=True, array_like=True):
     round: int
     text: str
+
+
+class Page(Struct, omit_defaults=True):
+    """One side's record of one past round, or the public's."""
+
+    news: list[News] = []
+    ledger: list[Entry] = []
 
 
 class Sighting(Struct, frozen=True):
@@ -123,7 +140,7 @@ class Side(Struct, omit_defaults=True):
         return [vessel for fleet in self.fleets if fleet.system == system for vessel in fleet.ships]
 
     def book(self, round_: int, credits: int, what: str) -> None:
-        """The only way that credits change, so the ledger always adds up to them."""
+        """The only way that credits change, so the ledger and its past pages add up to them."""
         if credits:
             self.credits += credits
             self.ledger.append(Entry(round_, credits, what))
@@ -168,6 +185,11 @@ class World(Struct, kw_only=True):
     def playing(self) -> list[str]:
         return [side for side in self.sides if side not in self.out]
 
+    @property
+    def remembered(self) -> int:
+        """The first round whose news and ledger are in the state. Older pages are kept apart from it."""
+        return self.round - 1
+
     def held(self, side: str) -> list[str]:
         return [system for system in self.stars.systems if self.holders.get(system) == side]
 
@@ -197,6 +219,11 @@ class View(Struct, frozen=True):
     def book(self, credits: int, what: str) -> None:
         self.own.book(self.world.round, credits, what)
 
+    def probed(self, origin: str) -> list[str]:
+        """Where probes have answered from, on routes that are not yet charted."""
+        answered = (probe.to for probe in self.own.probes if probe.origin == origin and probe.due < self.world.round)
+        return [to for to in answered if to not in self.routes()[origin]]
+
     def routes(self) -> Routes:
         return {name: public | self.own.routes.get(name, {}) for name, public in self.world.stars.routes.items()}
 
@@ -207,9 +234,24 @@ class Campaign(Struct, kw_only=True):
     world: World
     sides: dict[str, Side]
     musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
+    awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
 
     def view(self, side: str | None) -> View:
         return View(self.world, self.sides[side] if side else NOBODY)
+
+    def shed(self) -> dict[tuple[str, int], Page]:
+        """Takes out the old pages, by side and round, so that a long campaign is no larger than a new one."""
+        pages, first = defaultdict[tuple[str, int], Page](Page), self.world.remembered
+        keepers: dict[str, World | Side] = {NOBODY.name: self.world, **self.sides}
+        for name, keeper in keepers.items():
+            while keeper.news and keeper.news[0].round < first:
+                pages[name, keeper.news[0].round].news.append(keeper.news[0])
+                del keeper.news[0]
+        for name, side in self.sides.items():
+            while side.ledger and side.ledger[0].round < first:
+                pages[name, side.ledger[0].round].ledger.append(side.ledger[0])
+                del side.ledger[0]
+        return pages
 
 
 _encoder, _decoder = msgspec.json.Encoder(), msgspec.json.Decoder(Campaign)

@@ -37,8 +37,7 @@ def next_jump(view: View, origin: str | Place, order: Order) -> tuple[str, Jump]
     if order.verb in ("chart", "probe"):
         if order.to in routes[origin]:
             raise Refusal(f"The route from {origin} to {order.to} is charted already. Use jump.")
-        answered = any((p.origin, p.to) == (origin, order.to) and p.due < view.world.round for p in view.own.probes)
-        way: Way = "probed" if answered else "new"
+        way: Way = "probed" if order.to in view.probed(origin) else "new"
         return order.to, Jump(stars.light_years(origin, order.to), way, None, target.surveyed, g=g)
     stops = ways_from(routes, origin).get(order.to)
     if not stops:

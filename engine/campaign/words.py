@@ -11,6 +11,7 @@ from engine.campaign.victory import goal_words
 from engine.refusal import Refusal
 from engine.reports.words import Section, count, listing
 from engine.shipyard.sheet import rating
+from engine.travel.jumps import chance_of
 from engine.travel.stars import Place
 
 
@@ -53,16 +54,18 @@ def verdict(world: World) -> str:
     return (f"{outcome.winner} wins" if outcome.winner else "Nobody wins") + f": {outcome.why}."
 
 
-def news(view: View, round_: int, *, own: bool) -> list[str]:
-    return [item.text for item in (view.own.news if own else view.world.news) if item.round == round_]
+def news(view: View) -> list[str]:
+    """The side's own, since it last gave orders."""
+    world = view.world
+    since = world.round if world.fronts or world.outcome else world.round - 1
+    return [item.text for item in view.own.news if item.round >= since]
 
 
 def status(view: View, characters: Characters) -> list[Section]:
     """What only this side knows."""
     world, own = view.world, view.own
-    latest = news(view, world.round - 1, own=True) + news(view, world.round, own=True)
     found = [
-        Section("News for your side", latest),
+        Section("News for your side", news(view)),
         *(fleet_section(view, fleet, characters) for fleet in own.fleets),
         Section("In the yards", [build_line(build) for build in own.builds]),
         Section("Enemies last seen", [sighting_line(seen) for seen in reversed(own.sightings)]),
@@ -78,7 +81,7 @@ def fleet_section(view: View, fleet: Fleet, characters: Characters) -> Section:
     if view.world.chapters:
         return Section(fleet.name, ships)
     return Section(
-        f"{fleet.name}, {whereabouts(fleet)}", [*ships, *(f"→ {step}" for step in steps(view, fleet, characters))]
+        f"{fleet.name}, {whereabouts(fleet)}", [*ships, *(f"Orders: {step}" for step in steps(view, fleet, characters))]
     )
 
 
@@ -111,20 +114,24 @@ def sighting_line(seen: Sighting) -> str:
     return f"{seen.side} at {seen.system}, round {seen.round}: {ships}"
 
 
+def plan_line(view: View, fleet: Fleet, characters: Characters) -> str:
+    plan = steps(view, fleet, characters) or ["holds"] * (not fleet.voyage)
+    return f"{fleet.name}: " + "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan])
+
+
 def plan_lines(view: View, fleet: Fleet, characters: Characters) -> list[str]:
     return [f"{fleet.name}: {step}" for step in steps(view, fleet, characters) or ["hold"]]
 
 
 def steps(view: View, fleet: Fleet, characters: Characters) -> list[str]:
     """Each order that the fleet has, with its time, risk and price."""
-    origin: str | Place = fleet.voyage.to if fleet.voyage else fleet.deep or fleet.at
-    found = []
+    origin, found = fleet.origin, []
     for order in fleet.orders:
         try:
             found.append(_step(view, fleet, origin, order, characters))
         except Refusal as refusal:
             found.append(f"{order.verb} {order.to}, which will fail. {refusal}")
-        origin = order.to if order.verb in ("jump", "risk", "chart") else origin
+        origin = order.to if order.moves else origin
     return found
 
 
@@ -145,13 +152,11 @@ def _step(view: View, fleet: Fleet, origin: str | Place, order: Order, character
         price = world.catalogue.travel.probe_price
         return f"send a probe to {order.to}, for {price:,} Cr. It answers in {wait} rounds{late}"
     stops, legs = list(jumps), list(jumps.values())
-    who, chance = astrogator(view.own, fleet, characters), 100.0
-    for leg, times in Counter(legs).items():
-        chance *= ((leg.check(who, world.catalogue.travel).chance or 0) / 100) ** times
+    chance = chance_of(legs, astrogator(view.own, fleet, characters), world.catalogue.travel)
     verb = {"jump": "jump", "risk": f"risk a jump at {order.hours} hours a light-year", "chart": "chart a route"}
     rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
     via = f" by {listing(stops[:-1])}" * (len(stops) > 1)
-    risk = f", {100 - chance:.0f}% to misjump" * (chance < 100)
+    risk = f", {1 - chance:.0%} to misjump" * (chance < 1)
     fuel = len(legs) * voyages.fuel_price(world, fleet)
     return f"{verb[order.verb]} to {order.to}{via}: {rounds}, fuel {fuel:,} Cr{risk}"
 
@@ -169,7 +174,7 @@ def _repair_step(view: View, fleet: Fleet, origin: str | Place) -> str:
 def _yards(view: View) -> str:
     systems = view.world.stars.systems
     yards = [f"{name} (class {systems[name].yard})" for name in view.world.yards(view.own.name)]
-    return f"Yards: {listing(yards, 20) or 'none'}."
+    return f"Its yards are at {listing(yards, 20)}." if yards else "It has no yard."
 
 
 def _exploration(view: View) -> Iterator[str]:
@@ -195,9 +200,9 @@ def ledger(view: View, rounds: int) -> list[Section]:
     for entry in entries:
         if entry.round >= since:
             by_round.setdefault(entry.round, []).append(f"{entry.credits:+,} Cr: {entry.what}")
-    earlier = [entry.credits for entry in entries if entry.round < since]
+    earlier = view.own.credits - sum(entry.credits for entry in entries if entry.round >= since)
     return [
-        *[Section(f"Brought forward: {sum(earlier):,} Cr", [])] * bool(earlier),
+        *[Section(f"Brought forward: {earlier:,} Cr", [])] * bool(earlier),
         *(Section(f"Round {number}" if number else "At the start", rows) for number, rows in by_round.items()),
         Section(f"Balance: {view.own.credits:,} Cr", []),
     ]

@@ -40,6 +40,8 @@ NUMBERS = {
 
 _SYSTEM = re.compile(r"(?:([0-9]+) ?(?:[x*] ?)?)?([^0-9]+?)(?: ?\*| x)? ?\(?([0-9]+)?\)?", re.IGNORECASE)
 
+_AND = re.compile(r"\band\b|&", re.IGNORECASE)
+
 
 class Design(Figures, frozen=True, kw_only=True):
     """What is left as None follows from the hull and the drive."""
@@ -89,7 +91,7 @@ def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
     """`2 laser batteries` is two mounts, and `T4` or `4 torpedoes` is one launcher with four rounds."""
     items = catalogue.items
     found: list[Fitting] = []
-    for typed in listed:
+    for typed in (part for each in listed for part in _AND.split(each) if part.strip()):
         code, count = _counted(typed, items)
         if ammunition := items[code].round:
             found.append(Fitting(code, count or ammunition.load))

@@ -23,9 +23,9 @@ def ratings_line(ship: ShipClass) -> str:
 
 
 def figures(found: Survey) -> list[str]:
-    ship = found.ship
+    ship, kind = found.ship, "starship" if found.starship else "system ship"
     return [
-        f"Hull size {ship.hull_size} {ship.drive} {'starship' if found.starship else 'system ship'}",
+        f"Hull size {ship.hull_size} {ship.drive} {kind}, crew {found.crew:,}",
         ratings_line(ship),
         f"Cost {found.price:,} Cr",
         f"Volume {found.volume:,.0f} of {found.room:,.0f} m³",
@@ -38,7 +38,7 @@ def bill(found: Survey) -> str:
     for line, count in Counter(found.bill).items():
         *first, last = wrap(line.what + f" ×{count}" * (count > 1), NAME_WIDTH, subsequent_indent=" ")
         thousands, volume = count * line.price / 1000, round(count * line.volume)
-        price = f"{thousands:.{0 if thousands >= 10 else 1}f}".removesuffix(".0")
+        price = f"{thousands:.{0 if thousands >= 10 else 1}f}".removesuffix(".0") if thousands else ""
         rows += [*first, f"{last:{NAME_WIDTH}} {price:>4} {volume or '':>5} {count * line.mhs or '':>3}".rstrip()]
     return "\n".join(rows)
 

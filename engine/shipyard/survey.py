@@ -14,6 +14,9 @@ from engine.power import default_parabatteries, engine_size, standard_plant
 from engine.refusal import Refusal
 from engine.shipyard.catalogue import LARGEST_HULL, STEALTH, Armour, Catalogue, Drive, Item, Yard
 from engine.shipyard.design import Design, Fitting, fittings
+from engine.tables import Power, standard_tables
+
+TURNS_AN_HOUR = 6
 
 # The largest hull size that is drawn as each shape.
 SHAPES: dict[int, Shape] = {
@@ -67,6 +70,17 @@ class Survey(Struct, frozen=True):
 def size_index(hull_size: int) -> int:
     """Where a hull's engines stand among figures for sizes A, B and C."""
     return "ABC".index(engine_size(hull_size))
+
+
+def seu_per_adf(hull_size: int, power: Power) -> int:
+    """For one ion engine."""
+    return (power.engine_seu.A, power.engine_seu.B, power.engine_seu.C)[size_index(hull_size)]
+
+
+def panels_to_sustain(hull_size: int, engines: int, power: Power) -> tuple[int, int]:
+    """The SEU an hour, and the square metres of solar panel, that keep ion engines at one ADF a turn."""
+    hourly = TURNS_AN_HOUR * engines * seu_per_adf(hull_size, power)
+    return hourly, hourly * power.panel_m2_per_seu_hour
 
 
 def ratings(adf: int, mr: int, missing: int, divisor: int = 1, first_loss: str = "ADF") -> tuple[Fraction, int]:
@@ -186,7 +200,7 @@ def _frame(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
     design, size = found.design, found.design.hull_size
     drive, engines = catalogue.drives[_drive(design)], _engines(design, catalogue)
     yield Line(f"hull, size {size}", size * _yard(design, catalogue).price)
-    what = f"{engines} {design.drive} {engine_size(size)} engine{'s' * (engines != 1)}"
+    what = f"{engines} {engine_size(size)} engine{'s' * (engines != 1)}"
     yield Line(what, engines * drive.price[size_index(size)], points=drive.points)
     if drive.batteries:
         yield Line("drive batteries", 0, found.room * drive.batteries / 100)
@@ -199,7 +213,7 @@ def _services(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
     largest = catalogue.life_support[-1]
     full, rest = divmod(found.crew - 1, largest.people)
     last = next(unit for unit in catalogue.life_support if rest < unit.people)
-    yield Line(f"life support ({found.crew})", full * largest.price + last.price, full * largest.volume + last.volume)
+    yield Line("life support", full * largest.price + last.price, full * largest.volume + last.volume)
     gear = catalogue.astrogation
     yield _item_line(gear.starship if found.starship else gear.system_ship, design.hull_size)
     if (extra := _parabatteries(design) - default_parabatteries(design.hull_size)) > 0:
@@ -207,13 +221,13 @@ def _services(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
     if design.panels:
         yield Line(f"{design.panels:,} m² of panels", design.panels * rules.panel_price)
     if found.ship.plant:
-        yield Line(f"{found.ship.plant.fuel:,} units of fuel", found.ship.plant.fuel * catalogue.travel.ion_unit_price)
+        yield Line(f"fuel ({found.ship.plant.fuel:,})", found.ship.plant.fuel * catalogue.travel.ion_unit_price)
 
 
 def _computer(bill: list[Line], catalogue: Catalogue) -> Line:
     rules = catalogue.building
     points = rules.base_points + sum(line.points for line in bill)
-    return Line(f"computer level {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
+    return Line(f"computer, lvl {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
 
 
 def _engine_faults(found: Survey, catalogue: Catalogue) -> Iterator[str]:
@@ -269,7 +283,10 @@ def _warnings(found: Survey) -> Iterator[str]:
         yield "With an ADF under 1 it can thrust only in some turns (A20)."
     if ship.mr == 0:
         yield "With MR 0 it can never turn."
-    if ship.plant and not (ship.plant.piles or ship.plant.panels):
-        yield "With no fission pile or panels, its batteries will run down under ion-power."
+    if ship.plant and not ship.plant.piles:
+        _, area = panels_to_sustain(ship.hull_size, ship.engines, standard_tables().power)
+        if ship.plant.panels < area:
+            cure = "a fission pile" + f", or {area:,} m² of panels for ADF 1" * (not found.starship)
+            yield f"Its batteries will run down under ion-power. It needs {cure}."
     if not (ship.radar or ship.energy_sensors):
         yield "With no radar or energy sensor it is blind under sensors."

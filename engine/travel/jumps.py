@@ -1,5 +1,7 @@
 """One jump: its time, its fuel and the chance that it goes right."""
 
+from collections.abc import Iterable
+from math import prod
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -7,8 +9,6 @@ from msgspec import Struct
 from engine.characters.checks import Check, Task, subskill_check
 from engine.refusal import Refusal
 from engine.shipyard.catalogue import Travel
-from engine.shipyard.survey import size_index
-from engine.tables import Power
 from engine.travel.physics import GENTLEST, HARDEST, MOST_ADF, hours_to_void
 
 # A route is probed once a probe has answered, and new until then (B12).
@@ -53,6 +53,11 @@ class Jump(Struct, frozen=True):
         return subskill_check(name, astrogator.level, astrogator.logic, task)
 
 
+def chance_of(jumps: Iterable[Jump], astrogator: Astrogator, travel: Travel) -> float:
+    """That all of them go right, from 0 to 1."""
+    return prod((jump.check(astrogator, travel).chance or 0) / 100 for jump in jumps)
+
+
 class Fuel(NamedTuple):
     amount: int
     unit: str
@@ -64,14 +69,3 @@ def fuel_for(drive: str, engines: int, travel: Travel) -> Fuel:
     if drive == "atomic":
         return Fuel(engines, "pellet", engines * travel.pellet_price)
     return Fuel(engines * travel.ion_units, "unit", engines * travel.ion_units * travel.ion_unit_price)
-
-
-def seu_per_adf(hull_size: int, power: Power) -> int:
-    """For one ion engine."""
-    return (power.engine_seu.A, power.engine_seu.B, power.engine_seu.C)[size_index(hull_size)]
-
-
-def panels_to_sustain(hull_size: int, engines: int, power: Power) -> tuple[int, int]:
-    """The SEU an hour, and the square metres of solar panel, that keep ion engines at one ADF a turn."""
-    hourly = 6 * engines * seu_per_adf(hull_size, power)
-    return hourly, hourly * power.panel_m2_per_seu_hour

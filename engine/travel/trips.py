@@ -12,10 +12,10 @@ from engine.dice import Dice
 from engine.power import engine_size
 from engine.refusal import Refusal
 from engine.shipyard.catalogue import Catalogue, Travel
-from engine.shipyard.survey import size_index
+from engine.shipyard.survey import TURNS_AN_HOUR, seu_per_adf, size_index
 from engine.tables import standard_tables
 from engine.travel import physics
-from engine.travel.jumps import Astrogator, Jump, fuel_for, panels_to_sustain, seu_per_adf
+from engine.travel.jumps import Astrogator, Jump, chance_of, fuel_for
 from engine.travel.stars import Stars, ways_from
 
 
@@ -65,14 +65,15 @@ def time_lines(legs: list[Leg], travel: Travel) -> Iterator[str]:
 
 def risk_lines(legs: list[Leg], who: Astrogator, travel: Travel) -> Iterator[str]:
     checks = {leg.jump.check(who, travel): None for leg in legs}
-    overall = 1.0
-    for leg in legs:
-        overall *= (leg.jump.check(who, travel).chance or 0) / 100
+    overall = chance_of((leg.jump for leg in legs), who, travel)
     for check in checks:
         if check.chance == 100:
             yield "None: a charted route that is plotted in full is certain."
-            continue
-        yield f"{check.name.capitalize()}: {check.chance}%{' a jump' * (len(legs) > 1)}, from {check.working}"
+        elif not check.chance:
+            yield f"{check.name.capitalize()}: it cannot succeed. It is too far for this astrogator."
+        else:
+            each = " each jump" * (len(legs) > 1)
+            yield f"{check.name.capitalize()}: {check.chance}% to get through{each}, from {check.working}"
     if len(legs) > 1 and overall < 1:
         yield f"The whole trip: {overall:.0%}"
     first = legs[0].jump
@@ -97,18 +98,18 @@ def fuel_lines(jumps: int, ship: Traveller, catalogue: Catalogue) -> Iterator[st
                 f"overhaul after {f'{due} jumps' if due > 1 else 'each jump'}."
             )
         else:
-            _, area = panels_to_sustain(ship.hull_size, ship.engines, power)
-            yield (
-                f"{fuel} It draws {amount * seu_per_adf(ship.hull_size, power):,} SEU: a fission pile's work, "
-                f"or that of {area:,} m² of solar panels ({area * catalogue.building.panel_price:,} Cr)."
-            )
+            seu = amount * seu_per_adf(ship.hull_size, power)
+            hours = seu / power.pile_seu_per_turn / TURNS_AN_HOUR
+            yield f"{fuel} It draws {seu:,} SEU, which a fission pile makes in {span(hours, travel)}."
 
 
 def roll_lines(legs: list[Leg], who: Astrogator, travel: Travel, dice: Dice) -> Iterator[str]:
     """Each jump in turn, as far as the first misjump."""
     for number, (to, jump) in enumerate(legs):
         check, roll = jump.check(who, travel), dice.roll(f"{number}/jump", 100)
-        rolled = "No roll is needed" if check.chance == 100 else f"Rolled {roll}, needing {check.chance} or less"
+        rolled = (
+            f"Rolled {roll}, needing {check.chance} or less" if 0 < (check.chance or 0) < 100 else "No roll is needed"
+        )
         if not check.passes(roll):
             yield f"{rolled}: misjump on the way to {to}."
             yield "The ship comes out in deep space, far from any system." + (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs
@@ -36,6 +37,21 @@ def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
         return sight_of(db, sitting, campaigns.get(db, sitting.id), own_side(sitting, asker.user))
 
 
+def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> View:
+    """A view whose news and ledger reach back so many rounds."""
+    sight = look(store, asker, side)
+    world, own = sight.view.world, sight.view.own
+    with store.read() as db:
+        public, private = (campaigns.pages(db, sight.sitting.id, name, world.round - rounds) for name in ("", own.name))
+    if own.name:
+        news, ledger = (
+            [item for page in private for item in page.news],
+            [row for page in private for row in page.ledger],
+        )
+        own = replace(own, news=news + own.news, ledger=ledger + own.ledger)
+    return View(replace(world, news=[item for page in public for item in page.news] + world.news), own)
+
+
 def own_side(sitting: Sitting, user: int) -> str | None:
     """Sides can still be changed in the lobby, so nobody sees any secret there."""
     seat = sitting.seat(user)
@@ -50,7 +66,7 @@ def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> 
 
 def entrust(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
     """Lets the GM into another side's secrets, if that wrongs no other player. It is announced."""
-    if sitting.status == "lobby" and is_gm(sitting, asker):
+    if sitting.status == "lobby" and asker.user == sitting.gm:
         return  # There is nothing yet but what the GM's own file says.
     alone = all(seat.user == asker.user for seat in sitting.seats) and sitting.seat(asker.user)
     if not (is_gm(sitting, asker) and (sitting.neutral(asker.user) or alone)):

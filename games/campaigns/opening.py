@@ -67,5 +67,5 @@ def start(store: Store, asker: Asker) -> Sitting:
         if campaign.world.chapters:
             fight(db, sitting, campaign, series.open_chapter(campaign), asker.now)
         else:
-            arrive(db, sitting, campaign, asker.now, 0)
+            arrive(db, sitting, campaign, asker.now, None)
     return sitting

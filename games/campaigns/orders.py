@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from engine.campaign import crews, orders
 from engine.campaign.forces import vessel_named
 from engine.campaign.state import Campaign
 from engine.campaign.victory import judge, retire
 from engine.refusal import Refusal
 from games import characters
-from games.campaigns.looking import KIND, Sight, aboard, designs_of, sight_of
+from games.campaigns.looking import KIND, Sight, aboard, designs_of, look, sight_of
 from games.campaigns.rounds import arrive, retire_seats
-from games.sittings import clock
+from games.sittings import clock, seats
 from games.sittings.access import announce, changing, require_running, require_seat
 from games.sittings.records import Asker, Seat, Sitting
 from games.sittings.words import Who
@@ -62,6 +64,19 @@ def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
     with _commanding(store, asker) as (_, _, campaign, side):
         campaign.sides[side].delegates = to_computer
     return side
+
+
+def leave_battles(store: Store, asker: Asker) -> list[str]:
+    """Hands the asker's part in this round's battles to the computer. Returns their titles."""
+    sight = look(store, asker)
+    captain(sight.sitting, asker)
+    mine = [(battle, seat) for battle in sight.battles if (seat := battle.seat(asker.user))]
+    if not mine:
+        raise Refusal("You are not fighting any of this round's battles.")
+    for battle, seat in mine:
+        there = replace(asker, game=battle.id, stop=None)
+        seats.change(store, there, battle.kind, seats.seat_computer, seat.side, seats.DEFAULT_LEVEL)
+    return [battle.title for battle, _ in mine]
 
 
 def post_character(store: Store, asker: Asker, ship: str, station: str, name: str | None, empty: bool) -> str:

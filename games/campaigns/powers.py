@@ -1,5 +1,7 @@
 """What a campaign's GM can do. All of it is announced."""
 
+from msgspec.structs import replace
+
 from engine.campaign import edits
 from engine.campaign.state import Outcome
 from engine.reading import pick
@@ -11,14 +13,16 @@ from games.store import Store, campaigns
 
 
 def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, value: str) -> str:
+    what = pick(what, {name: name for name in edits.EDITS}, "edit called")
+    secret = edits.EDITS[what].secret
+    # Even a refusal can name a side's ships, so the look is stored and announced whatever comes of the edit.
     with changing(store, asker, KIND) as (db, sitting):
         require_open(sitting)
         require_gm(sitting, asker)
-        what = pick(what, {name: name for name in edits.EDITS}, "edit called")
         side = side and sitting.side_named(side)
-        secret = edits.EDITS[what].secret
         if secret and side and side != own_side(sitting, asker.user):
             entrust(db, sitting, asker, side)
+    with changing(store, replace(asker, game=sitting.id, stop=sitting.stop), KIND) as (db, sitting):
         campaign = campaigns.get(db, sitting.id)
         done = edits.edit(campaign, what, side, target, value, designs_of(db, asker))
         campaigns.put(db, sitting.id, campaign)
@@ -28,7 +32,7 @@ def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, v
 
 
 def end(store: Store, asker: Asker, winner: int | None) -> None:
-    """`winner` is a side's place. Battles that are still being fought can be finished, but no longer count."""
+    """`winner` is a side's place."""
     with changing(store, asker, KIND) as (db, sitting):
         require_open(sitting)
         require_gm(sitting, asker)

@@ -13,14 +13,14 @@ from engine.campaign.crews import Characters, man
 from engine.campaign.state import Campaign, World
 from engine.campaign.words import moment
 from engine.refusal import Refusal
+from games.battles.motions import step
 from games.battles.opening import open_in_thread
-from games.battles.record import Plan
+from games.battles.record import Ended, Plan
 from games.battles.stops import on_battle_end
 from games.campaigns.looking import KIND, aboard
 from games.sittings import clock
-from games.sittings.access import post
+from games.sittings.access import announce, post
 from games.sittings.records import Sitting
-from games.sittings.seats import DEFAULT_LEVEL
 from games.store import Db, Store, campaigns, characters, outbox, sittings
 from games.workers import heavy
 
@@ -55,6 +55,8 @@ def _play(campaign: Campaign, computers: dict[str, str], people: Characters) -> 
 
 def fight(db: Db, sitting: Sitting, campaign: Campaign, engagements: list[Engagement], now: datetime) -> None:
     """Opens the round's battles or, if it has none, closes it. The caller saves the sitting."""
+    campaigns.keep_for_undo(db, sitting.id)
+    campaign.awarded = {}
     if not engagements:
         _close(db, sitting, campaign, now)
         return
@@ -67,7 +69,6 @@ def fight(db: Db, sitting: Sitting, campaign: Campaign, engagements: list[Engage
 
 def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engagement, now: datetime) -> int:
     teams = {side: [seat.user for seat in sitting.team(player)] for side, player in engagement.plays.items()}
-    players = engagement.plays.values()
     number = open_in_thread(
         db,
         Plan(engagement.scenario),
@@ -79,11 +80,12 @@ def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engag
         limit=sitting.limit,
         parent=sitting.id,
         prepare=partial(man, campaign, engagement.system, aboard(db, campaign.sides.values())),
-        level=next((sitting.computers[side] for side in players if side in sitting.computers), DEFAULT_LEVEL),
     )
     # Those who left it to the computer can take it back, and can never sit on its other side.
     if battle := sittings.get(db, number):
         for side, team in teams.items():
+            if level := sitting.computers.get(engagement.plays[side]):
+                battle.computers[side] = level
             for user in team:
                 battle.swear(user, side)
         sittings.save(db, battle)
@@ -96,13 +98,14 @@ def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
     """It runs in the transaction that stores the result, so the two are saved together or not at all."""
     where = campaigns.take_battle(db, fought.id)
     sitting = sittings.get(db, where[0]) if where else None
-    if not (where and sitting) or sitting.status == "over":
+    if not (where and sitting):
         return
     campaign = campaigns.get(db, sitting.id)
     for character, xp in settle(campaign, where[1], battle).items():
         # A sheet that can hold no more XP must not stop the battle from ending.
         with suppress(Refusal):
             characters.award_xp(db, character, xp)
+            campaign.awarded[character] = campaign.awarded.get(character, 0) + xp
     sitting.children.remove(fought.id)
     sitting.active_at = now
     if sitting.children:
@@ -118,13 +121,13 @@ def _close(db: Db, sitting: Sitting, campaign: Campaign, now: datetime) -> None:
     arrive(db, sitting, campaign, now, played)
 
 
-def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of: int) -> None:
+def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of: int | None) -> None:
     """Stores the campaign, begins its next wait or ends it, and posts the bulletin. The caller saves the sitting."""
     world, ping = campaign.world, list[int]()
     retire_seats(sitting, world)
+    _call_off_battles(db, sitting, now)
     if world.outcome:
         clock.finish(sitting, moment(world))
-        sitting.children = []
     else:
         ping = clock.open_stop(db, sitting, now, moment(world), world.playing)
     told = replace(world, news=[item for item in world.news if item.round == news_of])
@@ -132,6 +135,17 @@ def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of:
     secret = campaign.secret if world.outcome else None
     post(db, sitting, Bulletin(sitting.id, sitting.stop, told, waiting, ping, due, secret))
     campaigns.put(db, sitting.id, campaign)
+
+
+def _call_off_battles(db: Db, sitting: Sitting, now: datetime) -> None:
+    """Any that are left when a campaign ends or is undone. Nothing comes back from them."""
+    for number in sitting.children:
+        campaigns.take_battle(db, number)
+        if battle := sittings.get(db, number):
+            announce(db, battle, now, f"This battle is called off: it no longer counts in {sitting.title}.")
+            step(db, battle, Ended("called off"), now)
+            sittings.save(db, battle)
+    sitting.children = []
 
 
 def retire_seats(sitting: Sitting, world: World) -> None:

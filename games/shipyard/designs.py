@@ -59,9 +59,12 @@ def surveys(saved: Iterable[Saved], figures: Catalogue) -> dict[str, Survey]:
     return found
 
 
-def classes(db: Db, guild: int | None, user: int) -> dict[str, ShipClass]:
-    """The usable designs that break no rule, for a battle."""
-    found = surveys(usable(db, guild, user).values(), catalogue(db, guild))
+def classes(db: Db, guild: int | None, user: int, wanted: Iterable[str] = ()) -> dict[str, ShipClass]:
+    """The usable designs that break no rule, for a battle. One that is `wanted` and breaks any is refused."""
+    found, names = surveys(usable(db, guild, user).values(), catalogue(db, guild)), set(map(fold, wanted))
+    for name, each in found.items():
+        if fold(name) in names:
+            each.require_sound()
     return {name: each.ship for name, each in found.items() if not each.broken}
 
 

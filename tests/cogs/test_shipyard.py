@@ -21,7 +21,7 @@ async def test_a_ship_is_designed_by_menus_across_a_restart(env, channel, alice)
     bench = await pick(alice, (await alice.click(bench, label="Equipment")).response, "Add equipment", "fission pile")
     form = await alice.click(bench, label="Crew and power")
     bench = (await alice.submit_modal(form, {"crew": "12", "fuel": "5,000"})).response
-    assert all(part in bench.content for part in ("breaks no rule", "(3)", "(12)", "5,000 units of"))
+    assert all(part in bench.content for part in ("breaks no rule", "(3)", "crew 12", "fuel (5,000)"))
     bench = (await alice.submit_modal(await alice.click(bench, label="Type systems"), {"systems": "2 LB"})).response
     assert "×2" in bench.content and "torpedo" not in bench.content
     assert not public(channel)
@@ -92,7 +92,14 @@ async def test_a_manager_replaces_the_figures(env, guild, channel, alice):
 async def test_a_trip_across_the_frontier(channel, alice):
     result = await alice.slash(channel, "jump", **{"from": "prenglar"}, to="Volturnus", hours=5, level=2, roll=True)
     text = text_of(result)
-    for part in ("Zebulon: 15 ly in 3 jumps", "Plotting: 75 hours", "84.9 hours", "70% a jump", "trip: 34%", "Rolled"):
+    for part in (
+        "Zebulon: 15 ly in 3 jumps",
+        "Plotting: 75 hours",
+        "84.9 hours",
+        "70% to get through each jump",
+        "trip: 34%",
+        "Rolled",
+    ):
         assert part in text
     assert "Atomic: 6 pellets, 60,000 Cr" in text and not result.response.ephemeral
 

@@ -148,7 +148,10 @@ def test_every_order_on_a_menu_is_accepted():
     view = ready().campaign.view("UPF")
     offered = [*menus.fleet_options(view, view.own.fleets[0], {}), *menus.build_options(view, "Home", {})]
     assert {option.label.split()[0] for option in offered} >= {"Repair", "Join", "Chart", "Risk", "Cancel", "Build:"}
-    assert all(ready().order(option.sheet) for option in offered)
+    dear = [option for option in offered if option.label.startswith("Too dear")]
+    assert all(ready().order(option.sheet) for option in offered if option not in dear)
+    with pytest.raises(Refusal, match="would cost"):
+        ready().order(dear[0].sheet)
 
 
 WORDS = (

@@ -3,9 +3,10 @@ from msgspec.structs import replace
 
 from engine.refusal import Refusal
 from engine.shipyard.catalogue import standard_catalogue
+from engine.shipyard.survey import panels_to_sustain, seu_per_adf
 from engine.tables import standard_tables
 from engine.travel import trips
-from engine.travel.jumps import Astrogator, Jump, fuel_for, panels_to_sustain, seu_per_adf
+from engine.travel.jumps import Astrogator, Jump, fuel_for
 from engine.travel.physics import ADF_IN_G, g_for, hours_to_void, turns_to_void
 from engine.travel.stars import chart, frontier_file, ways_from
 from tests.campaigning import Rolls

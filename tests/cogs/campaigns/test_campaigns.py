@@ -1,54 +1,8 @@
-import itertools
 import re
-import secrets
 
-import pytest
-
-from games.store import campaigns, characters
-from tests.campaigning import MAP, WAR, menus, pick
+from games.store import characters
+from tests.campaigning import MAP, RELL, WAR, begin, menus, pick, play, said, stored, until
 from tests.tabletop import confirm, labels, public, say, text_of, with_button
-
-RELL = {"name": "Rell", "race": "Vrusk", "area": "technological", "scores": "40 40 50 50 60 70 45 45"}
-
-
-@pytest.fixture(autouse=True)
-def fixed_dice(monkeypatch):
-    """Secrets of games are the same in every run, and the outbox's nonces still differ."""
-    numbers = itertools.count()
-    monkeypatch.setattr(secrets, "token_hex", lambda size: "5ec2e7" if size == 16 else f"{next(numbers):020}")
-
-
-async def begin(channel, gm, upf, sathar, text=WAR, **options):
-    """The computer plays a side that is None."""
-    await gm.slash(channel, "campaign new", **options, **({"file": ("war.toml", text.encode())} if text else {}))
-    for side, member in (("UPF", upf), ("Sathar", sathar)):
-        await (member or gm).slash(channel, "campaign join" if member else "campaign computer", side=side)
-    assert "has started" in await say(gm, channel, "campaign start")
-
-
-async def play(channel, *sheets):
-    """Pairs of a member and their orders, after which each is ready."""
-    for member, text in sheets:
-        assert "orders saved" in await say(member, channel, "campaign orders", text=text)
-        await member.slash(channel, "campaign ready")
-
-
-def said(channel):
-    return "\n".join(message.content for message in public(channel))
-
-
-def stored(env, number=1):
-    with env.bot.store.read() as db:
-        return campaigns.get(db, number)
-
-
-async def until(env, done):
-    """Lets the clock tick, as it must for the computer to fight itself."""
-    for _ in range(60):
-        if done():
-            return
-        await env.wait(seconds=30)
-    raise AssertionError("It never happened")
 
 
 async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(env, channel, alice, bob):
@@ -58,7 +12,7 @@ async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(
     await begin(channel, alice, alice, bob, WAR.replace("5000000", "9000000").replace("days = 2", "days = 1"))
     await play(channel, (alice, "build Roc named Thunder"), (bob, "jump Mid"))
     await play(channel, (alice, "hold"), (bob, "hold"))
-    assert "Thunder, Roc: hull 135/135" in await say(alice, channel, "campaign status")
+    assert "Thunder, Roc**: hull 135/135" in await say(alice, channel, "campaign status")
     await alice.slash(channel, "campaign crew", ship="thunder", station="astrogator")
     await play(channel, (alice, "First: split Thunder as Van; Van: jump Mid"), (bob, "hold"))
 
@@ -78,11 +32,11 @@ async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(
 
     await env.restart()
     status = await say(alice, channel, "campaign status")
-    assert int(re.search(r"Thunder, Roc: hull (\d+)/135.* 7 XP, astrogator Rell", status)[1]) < 135
+    assert int(re.search(r"Thunder, Roc\*\*: hull (\d+)/135.* 7 XP, astrogator Rell", status)[1]) < 135
     await play(channel, (alice, "Van: jump Home, repair"), (bob, "build fighter"))
     await alice.slash(channel, "campaign ready")
     await bob.slash(channel, "campaign ready")
-    assert "Thunder, Roc: hull 135/135, 7 XP" in await say(alice, channel, "campaign status")
+    assert "Thunder, Roc**: hull 135/135, 7 XP" in await say(alice, channel, "campaign status")
     assert "Repairs to Van" in await say(alice, channel, "campaign ledger")
 
     for member in (alice, bob):
@@ -143,9 +97,9 @@ async def test_a_solo_war_by_buttons_and_menus(env, channel, alice):
     [first] = with_button(channel, "Fleet orders")
     panel = (await alice.click(first, label="Fleet orders")).response
     panel = await pick(alice, panel, "Split", "Scimitar")
-    panel = await pick(
-        alice, await pick(alice, panel, "A fleet", "Scimitar"), "Orders for Scimitar", "Risk a jump to Athor"
-    )
+    panel = await pick(alice, panel, "Orders for Scimitar", "Risk a jump to Athor")
+    panel = await pick(alice, panel, "Orders for Strike", "Hold")
+    panel = await pick(alice, panel, "Orders for Patrol", "Jump to Prenglar")
     panel = await pick(alice, await pick(alice, panel, "A fleet", "Yard at Prenglar"), "Build", "Build: frigate")
     assert "risk a jump at 6 hours a light-year to Athor" in panel.content and "ready in round 3" in panel.content
     await env.restart(days=3)
@@ -223,9 +177,12 @@ async def test_conceding_in_mid_battle_ends_it_and_the_battle_no_longer_counts(e
     await begin(channel, alice, alice, bob)
     await play(channel, (alice, "jump Mid"), (bob, "jump Mid"))
     await confirm(bob, channel, "campaign concede")
-    ended = stored(env)
-    await confirm(alice, channel.threads[0], "battle concede")
-    assert stored(env) == ended and ended.world.outcome.winner == "UPF"
+    assert "is over" in await say(alice, channel.threads[0], "battle concede")
+    assert "no longer counts" in said(channel.threads[0]) and "Battle of Mid" not in await say(alice, channel, "games")
+    assert stored(env).world.outcome.winner == "UPF" and [ship.xp for ship in stored(env).sides["UPF"].vessels()] == [
+        0,
+        0,
+    ]
 
 
 async def test_a_bare_map_and_a_damaged_save(env, channel, alice):
