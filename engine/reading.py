@@ -4,11 +4,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
-from typing import TypeVar
+from difflib import get_close_matches
+from typing import Any, TypeVar
 
 import msgspec
 
-from engine.refusal import Refusal, quote, suggest
+from engine.refusal import LONGEST_QUOTE, Refusal, quote, suggest
 
 T = TypeVar("T")
 
@@ -50,13 +51,15 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
     if len(raw) > LARGEST_FILE:
         raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
     try:
-        return msgspec.convert(tomllib.loads(raw.decode("utf-8-sig")), kind)
+        parsed = tomllib.loads(raw.decode("utf-8-sig"))
+        return msgspec.convert(parsed, kind)
     except UnicodeDecodeError:
         raise Refusal(f"The {what} is not UTF-8 text. Save it as UTF-8 and send it again.") from None
     except RecursionError:
         raise Refusal(f"The {what} nests its brackets too deeply.") from None
     except msgspec.ValidationError as error:
-        raise Refusal(f"The {what} has a mistake: {_in_plain_words(str(error))}.") from None
+        mistake = _in_plain_words(_with_entry_named(str(error), parsed, kind))
+        raise Refusal(f"The {what} has a mistake: {mistake}.{_choices(str(error), kind)}") from None
     except ValueError as error:
         raise Refusal(
             f'The {what} is not valid TOML: {error}. Write lines like name = "Pelor", with straight quotes.'
@@ -78,6 +81,31 @@ _JARGON = {
     "`object`": "a table",
     "`": "",
 }
+
+
+def _with_entry_named(error: str, parsed: dict[str, Any], kind: type) -> str:
+    """msgspec does not say which entry of a table such as [class.NAME] is wrong, so each is tried alone."""
+    table = "".join(re.findall(r" - at `\$\.(\w+)\[\.\.\.\]", error)[-1:])
+    for name, entry in parsed[table].items() if table and isinstance(parsed.get(table), dict) else ():
+        try:
+            msgspec.convert({table: {name: entry}}, kind)
+        except msgspec.ValidationError as alone:
+            if str(alone) == error:
+                return error.replace("[...]", f" {name[:LONGEST_QUOTE]}", 1)
+    return error
+
+
+def _choices(error: str, kind: type) -> str:
+    """What was probably meant by an unknown key, or by a value that is not one of a fixed few."""
+    records = [record.get("properties", {}) for record in msgspec.json.schema(kind).get("$defs", {}).values()]
+    if key := re.match(r"Object contains unknown field `(.*?)`", error):
+        close = get_close_matches(key[1][:LONGEST_QUOTE].casefold(), {name for keys in records for name in keys}, 1)
+        return f" Did you mean {close[0]}?" if close and close[0] != key[1] else ""
+    if value := re.fullmatch(r"Invalid enum value '(.*)' - at `.*\.(\w+)`", error):
+        fields = [keys[value[2]] for keys in records if value[2] in keys]
+        known = [each for field in fields for option in field.get("anyOf", [field]) for each in option.get("enum", ())]
+        return f" {suggest(value[1], map(str, known))}" if known else ""
+    return ""
 
 
 def _in_plain_words(error: str) -> str:

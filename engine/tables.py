@@ -159,6 +159,12 @@ class Tables(Figures, frozen=True):
             raise ValueError("the damage rows must rise by up_to")
         if unknown := {name for row in self.damage for name in row.systems} - {*WEAPONS, *DEFENCES, *FAULTS}:
             raise ValueError(f"the damage table names an unknown system, {min(unknown)}")
+        if unknown := {*self.defaults.icms, *self.combat.table_defensive_fire} - set(WEAPONS):
+            raise ValueError(f"icms and table_defensive_fire take the codes {', '.join(WEAPONS)}, not {min(unknown)}")
+        for code, weapon in self.weapons.items():
+            kinds = {"M": ("mine",), "S": ("seeker",)}.get(code, ("beam", "rocket"))
+            if weapon.kind not in kinds:
+                raise ValueError(f"the kind of {code} must be {' or '.join(kinds)}")
 
     def name(self, system: str) -> str:
         """A weapon, defence or fault in words. Anything else, such as `drive`, is its own name."""

@@ -3,7 +3,7 @@
 from engine.battle import Arrival, Battle
 from engine.combat.mines import lay
 from engine.events import Announced, Arrived
-from engine.movement.docks import ride_with
+from engine.movement.docks import carry_along
 from engine.orders.standing import given, ruling
 from engine.orders.types import Initiative, Place, SetUp, Sow
 from engine.play import Play
@@ -26,9 +26,7 @@ def place_forces(play: Play) -> None:
                 ship.facing = ship.facing if order.facing is None else order.facing
                 set_speed(play.rules, ship, speed if order.speed is None else order.speed)
                 play.tell(Arrived(ship.tag, ship.at))
-    for ship in play.present() if battle.zones else ():
-        if ship.docked_at:
-            ride_with(ship, battle.ships[ship.docked_at])
+                carry_along(battle.ships.values(), ship)
     battle.zones = {}
 
 
@@ -48,17 +46,26 @@ def open_turn(play: Play) -> None:
     for ship in play.present():
         for weapon in ship.weapons:
             weapon.shots = 0
+    if play.rules.flights:
+        _close_ranks(play.present())
     if battle.dice_for_first_move and not play.rules.by_minute and not play.rules.initiative:
         battle.dice_for_first_move = False
         _put(battle, _roll_off(play, "the first move"), first=True)
 
 
+def _close_ranks(ships: list[Ship]) -> None:
+    """A fighter that can no longer fly its flight's plot drops out of it (D13)."""
+    leaders: dict[str, str] = {}
+    for ship in ships:
+        if ship.flight:
+            sound = (ship.adf, ship.mr) == (ship.design.adf, ship.design.mr) and "navigation" not in ship.faults
+            ship.flight = leaders.setdefault(ship.flight, ship.tag) if sound else None
+
+
 def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
     if arrival.clock is not None:
         come_in(play.battle, play.rules, ship, arrival)
-    aboard = [other for other in play.battle.ships.values() if other.docked_at == ship.tag and other.fate == "due"]
-    for each in (ship, *aboard):
-        ride_with(each, ship)
+    for each in (ship, *carry_along(play.battle.ships.values(), ship)):
         each.fate = "present"
         play.tell(Arrived(each.tag, each.at))
 
@@ -69,13 +76,18 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
     mark = next((other for other in marks if other.fate == "present"), marks[0])
     bearing = mark.facing + 30 * (arrival.clock or 0)
     centre = geometry.ahead(mark.at, bearing, arrival.range)
-    if geometry.grid and (short := arrival.range - geometry.distance(mark.at, centre)):
-        centre = geometry.ahead(mark.at, bearing, arrival.range**2 / (arrival.range - short))
+    if geometry.grid and (hexes := geometry.distance(mark.at, centre)):
+        # Between the rows, a count of hexes is longer than the straight line.
+        centre = geometry.ahead(mark.at, bearing, arrival.range**2 / hexes)
     taken = [other.at for other in battle.ships.values() if other.fate == "present" and other is not ship]
+    occupied = set(taken)
 
     def is_free(at: Point) -> bool:
-        clear_of_planets = all(geometry.distance(at, planet.at) > geometry.well for planet in battle.planets)
-        return clear_of_planets and all(geometry.distance(at, other) >= geometry.scale - 0.01 for other in taken)
+        return (
+            at not in occupied
+            and all(geometry.distance(at, planet.at) > geometry.well for planet in battle.planets)
+            and all(geometry.distance(at, other) >= geometry.scale - 0.01 for other in taken)
+        )
 
     speed = geometry.range((0, 0), rules.movement.drift(ship))
     ship.at, abreast = centre, 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING
 
 from engine.battle import Arrival, Battle, Errand, Pace, Question, Result, Secrets, Shot, Victory, Zone, load, save
@@ -82,6 +83,15 @@ class View:
     @cached_property
     def enemy_xy(self) -> list[tuple[float, float]]:
         return [self.geometry.xy(ship.at) for ship in self.enemies]
+
+    def range_to_enemy(self, at: Point) -> float:
+        if at not in self._ranges:
+            self._ranges[at] = min((self.geometry.range(at, enemy.at) for enemy in self.enemies), default=inf)
+        return self._ranges[at]
+
+    @cached_property
+    def _ranges(self) -> dict[Point, float]:
+        return {}
 
     @cached_property
     def obstacles(self) -> list[Ship]:

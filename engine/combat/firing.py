@@ -105,6 +105,8 @@ def _arrives(play: Play, shot: Shot) -> bool:
     ship = battle.ships.get(shot.target)
     if not (ship.fate == "present" if ship else shot.target in battle.seekers):
         why = "which was already gone"
+    elif ship and not ship.targetable:
+        why = "which had docked"
     elif shot.odds.range > weapon.range * play.geometry.scale:
         why = "which was out of range"
     else:

@@ -45,13 +45,15 @@ def lay(play: Play, ship: Ship, code: str, at: Point, velocity: Point = (0, 0)) 
         play.note(ship, "laid", f"laid a mine at {place}", secret=True)
 
 
-def set_off_mines(play: Play) -> None:
+def set_off_mines(play: Play, ships: list[Ship] | None = None) -> None:
     """Each enemy that entered or crossed a minefield is attacked, and the field is gone (A6)."""
     geometry = play.geometry
     for side, secrets in play.battle.secrets.items():
         if not secrets.mines:
             continue
-        moved = [ship for ship in play.movers() if ship.side != side and ship.targetable and len(ship.track) > 1]
+        moved = [
+            ship for ship in ships or play.movers() if ship.side != side and ship.targetable and len(ship.track) > 1
+        ]
         for mine in list(secrets.mines):
             caught = [
                 ship

@@ -57,6 +57,11 @@ class Gunners:
         self._spent: dict[str, int] = {}
 
     def aim(self, mount: int) -> Choice | None:
+        if (choice := self._choose(mount)) and (system := self.ship.weapons[mount]).rounds:
+            self._spent[system.code] = self._spent.get(system.code, 0) + choice.rounds
+        return choice
+
+    def _choose(self, mount: int) -> Choice | None:
         code = self.ship.weapons[mount].code
         weapon, rules = self.view.tables.weapons[code], self._rules(code)
         seekers = self.seekers if weapon.kind == "beam" else "never"
@@ -153,9 +158,7 @@ class Gunners:
             hull = target.hull if isinstance(target, Ship) else 1
             enough = ceil(hull * 100 / (weapon.damage.average * chance(view.tables, odds) or 1))
             wanted = min((limits.salvo or enough) - spent, view.tables.combat.array_size)
-        rounds = max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
-        self._spent[code] = spent + rounds
-        return rounds
+        return max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
 
     def _guess(self, system: System, rule: Fire, target: Craft) -> float:
         """A captain who names weapon and target has made the guess. Gunners judge by eye, and can be wrong."""

@@ -59,21 +59,26 @@ class Segmented(BySpeed):
         speed = plotted_speed(view, craft, plot)
         if view.round and speed != craft.speed:
             raise Refusal("Speed is set before minute 1 and holds for the turn (C3). Change it next turn.")
-        timed = [
-            replace(step, after=hexes_by(view.tables, speed, step.minutes[0]))
-            if step.minutes and not isinstance(step, Forward | Speed)
-            else step
-            for step in plot
-        ]
-        stamped = stamp_legs(view, craft, timed, speed, hexes_by(view.tables, speed, view.round))
+        timed = [_timed(view, step, speed) for step in plot]
+        flown = hexes_by(view.tables, speed, view.round)
+        stamped = stamp_legs(view, craft, timed, speed, flown)
         check_turns(view, craft, stamped, speed)
-        if view.round and speed and any(isinstance(step, Turn) and step.after == _flown(craft) for step in stamped):
+        if view.round and speed and any(isinstance(step, Turn) and step.after == flown for step in stamped):
             raise Refusal(f"{craft.tag} turns only on entering a hex. Put fwd 1 before its first turn.")
         return stamped
 
 
-def _flown(craft: Craft) -> int:
-    return craft.flown if isinstance(craft, Ship) else 0
+def _timed(view: View, step: Order, speed: int) -> Order:
+    """A step with a minute comes at the hex reached by then. A stopped ship turns in its minute, or at once."""
+    if not step.minutes:
+        at_once = not speed and isinstance(step, Face | Turn)
+        return replace(step, minutes=(view.minute, view.minute)) if at_once else step
+    first, last = step.minutes
+    if isinstance(step, Forward) or (isinstance(step, Speed) and first > 1):
+        raise Refusal(f"Speed is set before minute 1, and decides when a leg is flown. Give “{step.text}” no minute.")
+    if first != last and isinstance(step, Turn | Drop):
+        raise Refusal(f"“{step.text}” takes one minute, not a span. Repeat it, as in: m2 {step.text}; m4 {step.text}")
+    return step if isinstance(step, Speed) else replace(step, after=hexes_by(view.tables, speed, first))
 
 
 def segment(tables: Tables, speed: int, minute: int) -> int:
@@ -197,7 +202,7 @@ def move_segment(play: Play) -> None:
         before = ship.facing, ship.speed
         ship.track = [ship.at]
         if minute == 1:
-            set_out(play, ship, [step for step in plot if ship.speed or _due(step, 1) or isinstance(step, Speed)])
+            set_out(play, ship, [step for step in plot if step.after or _due(step, 1)])
         elif not ship.speed:
             _face_freely(
                 play, ship, [step for step in plot if step.minutes or isinstance(step, Face) if _due(step, minute)]

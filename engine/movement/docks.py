@@ -1,6 +1,6 @@
 """Carriers and stations: launching, docking, riding along and rearming."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from engine.events import Launched
 from engine.movement.manoeuvres import steering, tell_move
@@ -12,7 +12,7 @@ from engine.ships import Ship
 
 def no_berth(ships: Iterable[Ship], ship: Ship, base: Ship) -> str | None:
     """Why a ship cannot dock at a base."""
-    if base.side != ship.side or base is ship or ship.design.kind == "station":
+    if base.side != ship.side or base is ship or ship.design.kind == "station" or base.design.kind == "fighter":
         return f"{ship.tag} cannot dock at {base.tag}"
     if ship.design.kind != "fighter":
         return None if base.design.kind == "station" else f"only fighters can dock at {base.tag}, which is no station"
@@ -29,6 +29,16 @@ def no_berth(ships: Iterable[Ship], ship: Ship, base: Ship) -> str | None:
 def ride_with(ship: Ship, base: Ship) -> None:
     ship.at, ship.facing, ship.velocity, ship.speed = base.at, base.facing, base.velocity, base.speed
     ship.track = base.track.copy()
+
+
+def carry_along(ships: Collection[Ship], base: Ship) -> list[Ship]:
+    """Brings along, and gives, the ships docked at a base, and the fighters aboard those."""
+    carried = []
+    for ship in ships:
+        if ship.docked_at == base.tag and ship.fate in ("present", "due"):
+            ride_with(ship, base)
+            carried += [ship, *carry_along(ships, ship)] if ship.design.bays else [ship]
+    return carried
 
 
 def launch(play: Play) -> None:
@@ -54,11 +64,10 @@ def launch(play: Play) -> None:
 
 def settle(play: Play, moved: Sequence[Ship]) -> None:
     """After ships have moved: those aboard them ride along, and those that have come alongside dock."""
-    ships, docking = play.battle.ships, play.told_to(Dock)
-    if bases := {ship.tag for ship in moved if ship.design.bays or ship.design.kind == "station"}:
-        for ship in play.present():
-            if ship.docked_at in bases:
-                ride_with(ship, ships[ship.docked_at])
+    docking = play.told_to(Dock)
+    for base in moved:
+        if base.design.bays or base.design.kind == "station":
+            for ship in carry_along(play.battle.ships.values(), base):
                 if len(ship.track) > 1:
                     tell_move(play, ship)
     for ship in moved:

@@ -5,7 +5,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from engine.movement.manoeuvres import can_push, check_thrust
+from engine.movement.manoeuvres import can_push, check_steering, check_thrust
 from engine.orders.types import Face, Forward, Order, Speed, Steady, Turn
 from engine.refusal import Refusal
 from engine.ships import Craft, Ship
@@ -49,9 +49,8 @@ def stamp_legs(view: View, craft: Craft, plot: Sequence[Order], distance: int, f
 
 def check_turns(view: View, craft: Craft, plot: Sequence[Order], distance: int) -> None:
     """A moving ship turns one hexside at a time, with a hex (two inches) of travel before each (D5)."""
+    check_steering(craft, plot)
     turns = [step for step in plot if isinstance(step, Turn | Face)]
-    if turns and not craft.mr:
-        raise Refusal(f"{craft.tag} has no MR left, so it cannot turn. Repair its steering.")
     if not distance:
         return
     free = isinstance(craft, Ship) and (craft.orbit or craft.docked_at)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from engine.combat.stress import risk_per_point
 from engine.events import Moved
 from engine.orders.standing import given, goal_of, ruling
-from engine.orders.types import Coast, Drop, Face, Goal, Mask, Orbit, Order, PlotStep, Turn
+from engine.orders.types import Coast, Drop, Face, Goal, Mask, Orbit, Order, PlotStep, Reactor, Turn
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.ships import Craft, Ship
@@ -95,7 +97,18 @@ def push(play: Play, craft: Craft) -> bool:
     return made
 
 
+def check_steering(craft: Craft, plot: Sequence[Order]) -> None:
+    if not craft.mr and any(rotation(craft.facing, [step]) for step in plot):
+        raise Refusal(f"{craft.tag} has no MR left, so it cannot turn. Repair its steering.")
+
+
 def check_thrust(view: View, craft: Craft, points: int) -> None:
+    if isinstance(craft, Ship) and (view.rules.sensors or view.rules.ion_power):
+        # The reactor is switched before the ship moves.
+        switch = ruling(view, craft, Reactor)
+        craft = replace(craft, reactor=not switch or switch.on)
+        if points and not craft.reactor and craft.design.drive == "atomic":
+            raise Refusal(f"{craft.tag} cannot thrust with its reactor off. Add: reactor on")
     left = craft.thrust_left(view.plotting_turn)
     if points > left:
         raise Refusal(f"{craft.tag} has {left} ADF to use this turn, and that plot takes {points}. Use less thrust.")

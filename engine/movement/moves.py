@@ -10,7 +10,7 @@ from engine.movement.manoeuvres import plot_of, steering, tell_move
 from engine.movement.planets import carry_round, enter_orbit
 from engine.orders.lapsing import lapse_after_move
 from engine.orders.standing import goal_of, ruling
-from engine.orders.types import Burn, Raise, Reactor, Speed, Trim, Window
+from engine.orders.types import Burn, Order, Raise, Reactor, Speed, Trim, Window
 from engine.play import Play
 from engine.ships import Ship
 
@@ -63,9 +63,7 @@ def _move(movement: WholeMove, play: Play, ship: Ship) -> None:
         enter_orbit(play, ship)
     before = ship.facing, ship.speed, ship.velocity
     plot = plot_of(play.view(ship.side), ship)
-    if ship.orbit and not any(
-        isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot
-    ):
+    if ship.orbit and not _leaves_orbit(play, ship, plot):
         carry_round(play, ship)
     out_of_range = _hexes_to_contact(play, ship) if play.rules.path_fire else inf
     for heading_for in movement.fly(play, ship, plot):
@@ -80,6 +78,11 @@ def _move(movement: WholeMove, play: Play, ship: Ship) -> None:
         settle(play, [ship])
         if play.rules.path_fire:
             exchange_fire(play, ship, None)
+
+
+def _leaves_orbit(play: Play, ship: Ship, plot: list[Order]) -> bool:
+    thrusts = any(isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot)
+    return (thrusts or ship.dodged) and ship.thrust_left(play.battle.turn) > 0
 
 
 def _hexes_to_contact(play: Play, ship: Ship) -> float:

@@ -77,6 +77,9 @@ class Newtonian(ByVelocity, WholeMove):
         check_thrust(view, craft, _burn(plot) + sum(isinstance(order, Trim) for order in plot))
         before = rotation(craft.facing, _swing(stamped, first=True))
         after = rotation((craft.facing + before) % 360, _swing(stamped, first=False))
+        hexes = len(course(self.geometry, (), craft, (craft.facing + before) % 360, _burn(plot)).path) - 1
+        if marked > hexes:
+            raise Refusal(f"{craft.tag} moves {hexes} hexes this turn, and its legs come to {marked:g}. Shorten them.")
         if sum(max(0, abs(degrees) // 60 - craft.mr) for degrees in (before, after)) > can_push(craft):
             raise Refusal(f"{craft.tag} turns at most {craft.mr * 60} degrees before its move, and as much after it.")
         return [replace(order, after=int(order.after or 0)) for order in stamped]

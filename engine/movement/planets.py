@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from engine.combat.mines import set_off_mines
 from engine.movement.docks import settle
 from engine.movement.manoeuvres import shed_mask, steering, tell_move
 from engine.orders.standing import goal_of
@@ -47,6 +48,8 @@ def enter_orbit(play: Play, ship: Ship) -> None:
     if (planet := well_of(play.geometry, planets, ship.at)) is not None:
         drift = view.drift(ship)
         heading = play.geometry.angle((0, 0), drift) if any(drift) else ship.facing
+        if any(drift):
+            shed_mask(play, ship)
         start_orbit(play.geometry, planets, planet, ship, heading)
         play.note(ship, "orbit", f"entered orbit round {planets[planet].name}")
 
@@ -69,5 +72,6 @@ def advance_orbits(play: Play) -> None:
         if ship.orbit:
             carry_round(play, ship)
             tell_move(play, ship)
-            ship.track = [ship.at]
             settle(play, [ship])
+            set_off_mines(play, [ship])
+            ship.track = [ship.at]

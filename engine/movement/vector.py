@@ -11,6 +11,7 @@ from engine.movement.base import ByVelocity
 from engine.movement.docks import settle
 from engine.movement.manoeuvres import (
     can_push,
+    check_steering,
     check_thrust,
     plot_of,
     release_mask,
@@ -55,6 +56,7 @@ class Vector(ByVelocity):
     example = "m1 face NE burn; m2-3 burn"
 
     def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
+        check_steering(craft, plot)
         stamped = _stamp(view, craft, plot)
         facing, burns, spare = craft.facing, 0, int(can_push(craft))
         for minute in range(view.minute, MINUTES + 1):
@@ -81,6 +83,11 @@ def _stamp(view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
     stamped: list[Order] = []
     free, last, facing = view.minute, view.minute, craft.facing
     for order in plot:
+        if not order.minutes and isinstance(order, Face | Turn):
+            free += bool(stamped) and isinstance(stamped[-1], Face | Turn)
+            if isinstance(order, Turn) and abs(order.degrees) > 60 * hexsides_a_minute(craft.mr):
+                wanted = (facing + order.degrees) % 360
+                order = Face(wanted, text=f"face {view.geometry.heading(wanted)}")
         first, last = order.minutes or _soonest(craft, order, facing, free, last)
         if last > MINUTES:
             raise Refusal(f"{craft.tag}'s plot runs past minute {MINUTES} at “{order.text}”. Shorten it.")
@@ -172,10 +179,10 @@ def lay_mines(play: Play) -> None:
 
 
 def pull_of_gravity(play: Play) -> None:
-    """A ship in a well and not in orbit gains a point toward the planet (A14)."""
+    """A ship in a well and not in orbit gains a point toward the planet (A14). A station keeps its place."""
     for ship in play.present() if play.battle.planets else ():
         well = well_of(play.geometry, play.battle.planets, ship.at)
-        if well is not None and not (ship.orbit or ship.docked_at):
+        if well is not None and not (ship.orbit or ship.docked_at or ship.design.kind == "station"):
             planet = play.battle.planets[well]
             ship.velocity = add(ship.velocity, STEPS[play.geometry.bearing(ship.at, planet.at)])
             play.note(ship, "gravity", f"was pulled toward {planet.name}")

@@ -16,6 +16,7 @@ from engine.tables import SCREENS
 from engine.view import View
 
 MOST_CONDITIONS = 8
+MOST_LISTED = 20  # weapons, targets or repair jobs in one order
 # A limit on fire, as the field that it sets.
 Clause = tuple[str, Any]
 
@@ -128,6 +129,8 @@ class Builder(Transformer[Token, Any]):
         return _whole(speed if self.geometry.grid or speed < 0 else whole_inches(speed), 0, FASTEST)
 
     def speed(self, speed: float) -> Order:
+        if speed < 0:
+            raise Refusal("give the new speed, not the change")
         return order.Speed(self._speed(speed))
 
     def forward(self, distance: float) -> Order:
@@ -138,7 +141,9 @@ class Builder(Transformer[Token, Any]):
         if amount is None:
             return order.Turn(60)
         if self.geometry.grid:
-            return order.Turn(60 * _whole(amount / 60 if amount in (60, 120, 180) else amount, 1, 3))
+            if amount not in (1, 2, 3, 60, 120, 180):
+                raise Refusal("on hexes a turn is 1 to 3 hexsides, and a distance needs fwd before it")
+            return order.Turn(int(amount if amount >= 60 else 60 * amount))
         return order.Turn(_whole(amount, 1, 180))
 
     def left(self, amount: float | None) -> Order:
@@ -162,7 +167,9 @@ class Builder(Transformer[Token, Any]):
     def hold_range(self, distance: float, target: str) -> Order:
         return order.HoldRange(target, _length(distance))
 
-    def _all(self, *parts: object) -> tuple[object, ...]:
+    def _all(self, *parts: Any) -> tuple[Any, ...]:
+        if len(parts) > MOST_LISTED:
+            raise Refusal(f"an order lists at most {MOST_LISTED} weapons, targets or repairs")
         return parts
 
     guns = targets = clauses = _all
@@ -178,12 +185,8 @@ class Builder(Transformer[Token, Any]):
     def fire(self, weapons: tuple[str, ...], targets: tuple[str, ...], clauses: tuple[Clause, ...]) -> list[Order]:
         if len(dict(clauses)) < len(clauses):
             raise Refusal("a limit is given twice; join conditions with “and”")
-        aimed = f" at {' else '.join(targets)}" if targets else ""
-        limits = "".join(f" {_clause_text(clause)}" for clause in clauses)
-        return [
-            Fire(**dict(clauses), weapon=weapon, targets=targets, text=f"{weapon or 'fire'}{aimed}{limits}")
-            for weapon in weapons or (None,)
-        ]
+        fires = [Fire(**dict(clauses), weapon=weapon, targets=targets) for weapon in weapons or (None,)]
+        return [replace(fire, text=fire_text(fire)) for fire in fires]
 
     def hold(self, weapons: tuple[str, ...]) -> list[Order]:
         return [Fire(weapon=weapon, hold=True, text=f"hold {weapon or 'fire'}") for weapon in weapons or (None,)]
@@ -228,7 +231,7 @@ class Builder(Transformer[Token, Any]):
         return system, None if points is None else _whole(points, 1, 100)
 
     def repair(self, *jobs: tuple[str, int | None]) -> Order:
-        return order.Repair(jobs)
+        return order.Repair(self._all(*jobs))
 
     def stress(self, sign: str | None, limit: float) -> Order:
         if sign in (">", ">="):
@@ -264,6 +267,12 @@ def conditions_text(conditions: Conditions) -> str:
     )
 
 
-def _clause_text(clause: Clause) -> str:
-    word, value = clause
-    return f"{word} {conditions_text(value) if word == 'when' else value}"
+def fire_text(fire: Fire) -> str:
+    parts = {
+        "at": " else ".join(fire.targets) or None,
+        "when": conditions_text(fire.when) or None,
+        "keep": fire.keep,
+        "salvo": fire.salvo,
+        "aim": fire.aim,
+    }
+    return " ".join([fire.weapon or "fire", *(f"{word} {part}" for word, part in parts.items() if part is not None)])

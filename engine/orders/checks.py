@@ -15,6 +15,7 @@ ALWAYS_FITTED = ("hull", "drive", "steering", *FAULTS)
 def against_the_rules(view: View, given: Order) -> str | None:
     return (
         _bad_timing(view, given)
+        or _bad_place(view, given)
         or _not_in_this_game(view, given)
         or _bad_condition(view, given)
         or _bad_target(view, given)
@@ -28,17 +29,26 @@ def _bad_timing(view: View, given: Order) -> str | None:
         return f"that minute has been played; the next is m{view.minute}"
     if (given.trigger or given.minutes) and isinstance(given, order.SetUp | order.Clear):
         return "it cannot wait for a minute or a condition"
+    if given.minutes and isinstance(given, order.Repair | order.Search):
+        return "that takes a whole turn, so leave the minute out"
+    timed_late = given.minutes and given.minutes[0] > 1
+    if timed_late and view.rules.screens_by_turn and isinstance(given, order.Raise | order.Mask | order.Wake):
+        return "under these rules it is done before minute 1 (G6), so leave the minute out"
     if given.trigger and isinstance(given, order.PlotStep):
         return "a condition can start a goal, such as flee, but not a plot"
-    if isinstance(given, order.SetUp):
-        zone = view.zones.get(view.side or "")
-        if zone is None:
-            return "that is for a free set-up, before play"
-        at = given.at if isinstance(given, order.Place | order.Sow) else zone.centre
-        if view.geometry.distance(at, zone.centre) > zone.radius:
-            return f"your set-up must be within {zone.radius:g} of {view.geometry.place(zone.centre)}"
-        if any(view.geometry.distance(at, planet.at) <= view.geometry.close for planet in view.planets):
-            return "there is a planet there"
+    return None
+
+
+def _bad_place(view: View, given: Order) -> str | None:
+    if not isinstance(given, order.Place | order.Sow):
+        return None
+    zone = view.zones.get(view.side or "")
+    if zone is None:
+        return "a place is only for a free set-up, before play"
+    if view.geometry.distance(given.at, zone.centre) > zone.radius:
+        return f"your set-up must be within {zone.radius:g} of {view.geometry.place(zone.centre)}"
+    if any(view.geometry.distance(given.at, planet.at) <= view.geometry.close for planet in view.planets):
+        return "there is a planet there"
     return None
 
 
@@ -125,6 +135,8 @@ def beyond(view: View, craft: Craft, given: Order) -> str | None:
 def _cannot_move(view: View, ship: Ship, given: Order) -> str | None:
     if isinstance(given, order.Relative | order.Cover) and given.target == ship.tag:
         return f"{ship.tag} cannot do that to itself"
+    if ship.fate == "due" and isinstance(given, order.Drop | order.SetUp):
+        return f"{ship.tag} has not arrived yet"
     if not isinstance(given, order.PlotStep | order.Goal | order.Place) or isinstance(given, order.Drop | order.Coast):
         return None
     if ship.holds_course:
@@ -150,13 +162,17 @@ def _not_fitted(view: View, ship: Ship, given: Order) -> str | None:
             lacks = "cannot release a masking screen now"
         case order.Evade() if not (can_evade(ship) or (ship.small and given.when)):
             lacks = "cannot evade: that takes a fighter or a scout, flying, with MR left"
-        case order.LaunchFighters() if not any(other.docked_at == ship.tag for other in view.ships.values()):
+        case order.LaunchFighters() if not any(_is_fighter_aboard(other, ship) for other in view.ships.values()):
             lacks = "has no fighters aboard"
         case order.Window() if ship.design.drive != "ion":
             lacks = "has no ion drive to raise a radar window"
         case order.Repair(jobs=jobs) if (points := sum(points or 0 for _, points in jobs)) > ship.dcr:
             lacks = f"has a DCR of {ship.dcr}, and those repairs come to {points}"
     return f"{ship.tag} {lacks}" if lacks else None
+
+
+def _is_fighter_aboard(ship: Ship, base: Ship) -> bool:
+    return ship.docked_at == base.tag and ship.design.kind == "fighter" and ship.fate in ("present", "due")
 
 
 def _systems_needed(given: Order) -> list[str]:

@@ -126,6 +126,8 @@ def _lines(view: View, orders: Iterable[Order], *, typed: bool) -> list[str]:
 
     def line_of(given: Order) -> object:
         joined = given.minutes or given.trigger or given.after is not None or isinstance(given, order.PlotStep)
+        if typed and given.after is None and isinstance(given, order.Gunnery | order.Repair):
+            joined = False  # side by side, these would read back as one order
         return (given.minutes, given.trigger) if joined else id(given)
 
     lines = []
@@ -136,27 +138,30 @@ def _lines(view: View, orders: Iterable[Order], *, typed: bool) -> list[str]:
     return lines
 
 
-def _to_come(view: View, tag: str) -> list[Order]:
+def to_come(view: View, tag: str) -> list[Order]:
     """A ship's orders, less the minutes and the legs that it has already flown."""
     flown = view.ships[tag].flown if tag in view.ships else 0
     orders = []
     for given in view.own.orders.get(tag, ()):
-        if flown and given.after is not None:
+        under_way = flown or (view.minute > 1 and not given.minutes)
+        if under_way and given.after is not None and not isinstance(given, order.Steady):
             if given.after <= flown:
                 continue
             if isinstance(given, order.Forward) and (left := given.after - flown) < given.distance:
                 given = replace(given, distance=left, text=f"fwd {left:g}")
-        if not given.minutes or given.minutes[1] >= view.minute:
+        if not given.minutes:
             orders.append(given)
+        elif given.minutes[1] >= view.minute:
+            orders.append(replace(given, minutes=(max(given.minutes[0], view.minute), given.minutes[1])))
     return orders
 
 
 def standing_orders(view: View, tag: str) -> list[str]:
-    return _lines(view, _to_come(view, tag), typed=False)
+    return _lines(view, to_come(view, tag), typed=False)
 
 
 def sheet_text(view: View, tags: Iterable[str]) -> str:
-    lines = {tag: "; ".join(_lines(view, _to_come(view, tag), typed=True)) for tag in tags}
+    lines = {tag: "; ".join(_lines(view, to_come(view, tag), typed=True)) for tag in tags}
     return "\n".join(_grouped({tag: line for tag, line in lines.items() if line}))
 
 
@@ -164,13 +169,23 @@ def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:
     """What a sheet was understood to say; ships with the same orders share a line."""
     lines = {}
     for tag, orders in fresh.items():
-        lines[tag] = "; ".join(_lines(view, orders, typed=False)) + "."
+        # Wherever it stands, `clear` takes only the orders of earlier sheets.
+        in_turn = sorted(orders, key=lambda given: not isinstance(given, order.Clear))
+        lines[tag] = "; ".join(_lines(view, in_turn, typed=False)) + "."
         plotted = any(
-            isinstance(each, order.PlotStep) and not isinstance(each, order.Drop) for each in _to_come(view, tag)
+            isinstance(each, order.PlotStep) and not isinstance(each, order.Drop) for each in to_come(view, tag)
         )
         if plotted and any(isinstance(each, order.Goal) and not each.trigger for each in orders):
             lines[tag] += " Its plot is flown first, this turn; “clear plot” drops it."
+        if brief := next(filter(_is_brief, orders), None):
+            lines[tag] += f" “{brief.text}” is for that minute only. For longer, give a span such as m5-10."
     return _grouped(lines) or ["Nothing new, so the standing orders hold."]
+
+
+def _is_brief(given: Order) -> bool:
+    """A goal or a switch for one minute, which its captain may have meant from that minute on."""
+    lasting = isinstance(given, order.Goal | order.Raise | order.Window | order.Reactor)
+    return lasting and given.minutes is not None and given.minutes[0] == given.minutes[1] < 10
 
 
 def _grouped(lines: dict[str, str]) -> list[str]:

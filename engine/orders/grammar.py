@@ -26,7 +26,7 @@ end: END
       | "drop" "seeker"                            -> drop_seeker
       | "seeker" point                             -> sow_seeker
       | "place" point ["facing" heading] ["speed" NUMBER] -> place
-      | "intercept" SHIP ["at" "range"? NUMBER]    -> intercept
+      | "intercept" SHIP ["at"? "range"? NUMBER]   -> intercept
       | "hold" "range" NUMBER "from" SHIP          -> hold_range
       | "match" SHIP                               -> match
       | "face" SHIP                                -> face_ship
@@ -50,7 +50,7 @@ end: END
       | "lower" ("screen" | SYSTEM)                -> lower_screen
       | "mask"                                     -> mask
       | "shoot" "seeker" priority                  -> shoot_seekers
-      | "launch" "seeker" "at" SHIP                -> launch_seeker
+      | "launch" "seeker" "at"? SHIP               -> launch_seeker
       | "launch" "fighters"                        -> launch_fighters
       | "wake"                                     -> wake
       | "repair" job+                              -> repair
@@ -63,7 +63,7 @@ end: END
       | "clear" [KIND]                             -> clear
 
 guns: "fire" WEAPON* | WEAPON+
-targets: ("at"? SHIP ("else" SHIP)*)?
+targets: ("at"? SHIP ("else" SHIP)* | "at" "will")?
 clauses: (limit | postfix)*
 postfix: IF conditions
 limit: "when" conditions -> when
@@ -82,35 +82,47 @@ job: SYSTEM [NUMBER "%"?]
 %declare HEAD SHIP MINUTES TRIGGER IF END NUMBER DIRECTION WEAPON SYSTEM SUBJECT SIGN KIND
 """
 
+# Each keyword's other spellings, of one word or two.
 SPELLINGS = {
-    "forward": "fwd",
-    "ahead": "fwd",
-    "turn left": "left",
-    "turn right": "right",
-    "thrust": "burn",
-    "go to": "goto",
-    "lay": "drop",
-    "mines": "mine",
-    "seekers": "seeker",
-    "fighter": "fighters",
-    "icms": "icm",
-    "vs": "v",
-    "against": "v",
-    "with": "at",
-    "screens": "screen",
-    "masking screen": "mask",
-    "cease": "hold",
-    "or": "else",
+    "all": ("all ships", "everyone"),
+    "fwd": ("forward", "ahead"),
+    "left": ("turn left", "rotate left"),
+    "right": ("turn right", "rotate right"),
+    "face": ("turn to", "rotate to"),
+    "speed": ("speed to",),
+    "burn": ("thrust",),
+    "goto": ("go to", "move to"),
+    "intercept": ("chase",),
+    "stop": ("brake",),
+    "flee": ("retreat",),
+    "coast": ("hold course",),
+    "fire": ("attack", "target", "shoot at", "open fire", "fire on", "fire all", "fire everything"),
+    "drop": ("lay",),
+    "mine": ("mines",),
+    "seeker": ("seekers",),
+    "fighters": ("fighter",),
+    "icm": ("icms",),
+    "v": ("vs", "against"),
+    "at": ("with",),
+    "screen": ("screens",),
+    "mask": ("masking screen",),
+    "hold": ("cease",),
+    "else": ("or",),
+    "first": ("move first", "go first"),
+    "last": ("move last", "go last"),
+    "clear": ("clear all", "clear orders"),
 }
 HEADINGS = {name.lower(): facing for name, facing in DIRECTIONS.items()} | {
-    spelled: DIRECTIONS[name]
-    for name, words in (
-        ("N", "north"),
-        ("NE", "north east"),
-        ("SE", "south east"),
-        ("S", "south"),
-        ("SW", "south west"),
-        ("NW", "north west"),
+    spelled: facing
+    for words, facing in (
+        ("north", 0),
+        ("north east", 60),
+        ("east", 90),
+        ("south east", 120),
+        ("south", 180),
+        ("south west", 240),
+        ("west", 270),
+        ("north west", 300),
     )
     for spelled in (words, words.replace(" ", ""))
 }
@@ -143,7 +155,7 @@ SYSTEM_WORDS = WEAPON_WORDS | {
     "DCR": ("damage control",),
 }
 SIGNS = {"<": "<", "<=": "<=", "=<": "<=", "=": "=", "==": "=", ">=": ">=", "=>": ">=", ">": ">"}
-SIGNS |= {"under": "<", "below": "<", "within": "<=", "over": ">", "above": ">"}
+SIGNS |= {"under": "<", "below": "<", "within": "<=", "over": ">", "above": ">", "less than": "<", "more than": ">"}
 SUBJECTS = ("hull", "range", "odds", "risk", "speed", "turn", "adf", "mr")
 CLEARABLE = {"plot": "plot", "goal": "goal", "fire": "fire", "defence": "defence", "defense": "defence"}
 CLEARABLE |= {"triggers": "triggers", "trigger": "triggers"}
@@ -168,7 +180,7 @@ def vocabulary() -> dict[str, list[Reading]]:
     """Each word or two-word phrase with all that it can mean, the likeliest first."""
     meanings: list[tuple[str, Reading]] = [(word, ("KIND", kind)) for word, kind in CLEARABLE.items()]
     meanings += [(word, (terminal, word)) for word, terminal in keywords().items()]
-    meanings += [(word, (keywords()[meant], meant)) for word, meant in SPELLINGS.items()]
+    meanings += [(word, (keywords()[meant], meant)) for meant, words in SPELLINGS.items() for word in words]
     meanings += [(word, ("DIRECTION", facing)) for word, facing in HEADINGS.items()]
     for terminal, table in (("WEAPON", WEAPON_WORDS), ("SYSTEM", SYSTEM_WORDS)):
         meanings += [(word, (terminal, code)) for code, words in table.items() for word in (code.lower(), *words)]

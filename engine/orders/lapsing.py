@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.orders.types import Cover, Evade, Fire, Goal, LaunchSeeker, Order, PlotStep, Relative, Screen
+from engine.orders.building import fire_text
+from engine.orders.types import Cover, Evade, Fire, Goal, Gunnery, LaunchSeeker, Order, PlotStep, Relative, Screen
 from engine.play import Play
 
 
@@ -32,30 +33,43 @@ def lapse_with(play: Play, gone: str) -> None:
             continue
         for tag, given in secrets.orders.items():
             for order in [order for order in given if gone in _named_in(order)]:
-                if isinstance(order, Fire) and (others := tuple(t for t in order.targets if t != gone)):
-                    text = order.text.replace(" else ".join(order.targets), " else ".join(others))
-                    given[given.index(order)] = replace(order, targets=others, text=text)
-                    continue
-                # A weapon's limits outlive its target, so that `keep 1` still keeps one.
-                if isinstance(order, Fire) and (order.when or order.keep) and order.after is None:
-                    text = order.text.replace(f" at {gone}", "")
-                    given[given.index(order)] = replace(order, targets=(), text=text)
-                else:
-                    given.remove(order)
-                if craft := play.view(side).craft(tag):
-                    play.warn(craft, f"gave up “{order.text}”, as {gone} is gone{_fallback(order)}")
+                place, left = given.index(order), _without(order, gone)
+                given[place : place + 1] = [left] if left else []
+                has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
+                if not has_an_else and (craft := play.view(side).craft(tag)):
+                    play.warn(craft, f"gave up “{order.text}”, as {gone} is gone{_fallback(order, left)}")
+
+
+def _without(order: Order, gone: str) -> Order | None:
+    """What is left of a fire order. Its limits outlive its target, so that `keep 1` still keeps one."""
+    if not isinstance(order, Fire) or any(condition.of == gone for condition in order.trigger):
+        return None
+    left = replace(
+        order,
+        targets=tuple(tag for tag in order.targets if tag != gone),
+        when=tuple(condition for condition in order.when if condition.of != gone),
+    )
+    has_limits = (left.when or left.keep) and left.after is None
+    return replace(left, text=fire_text(left)) if left.targets or has_limits else None
+
+
+def _tested_in(order: Order) -> tuple[str | None, ...]:
+    when = order.when if isinstance(order, Gunnery | Evade) else ()
+    return tuple([condition.of for condition in (*order.trigger, *when)])
 
 
 def _named_in(order: Order) -> tuple[str | None, ...]:
-    named: tuple[str | None, ...] = tuple(condition.of for condition in order.trigger)
+    tested = _tested_in(order)
     if isinstance(order, Fire):
-        return named + order.targets
+        return tested + order.targets
     if isinstance(order, Screen):
-        return (*named, order.target, order.threat)
-    return (*named, order.target) if isinstance(order, Relative | Cover | LaunchSeeker) else named
+        return (*tested, order.target, order.threat)
+    return (*tested, order.target) if isinstance(order, Relative | Cover | LaunchSeeker) else tested
 
 
-def _fallback(order: Order) -> str:
-    if isinstance(order, Fire):
+def _fallback(order: Order, left: Order | None) -> str:
+    if isinstance(left, Fire) and left.targets:
+        return f"; what is left is “{left.text}”"
+    if isinstance(order, Fire) and not order.trigger:
         return "; it picks its own targets"
     return "; it coasts" if isinstance(order, Goal) and not order.trigger else ""

@@ -1,11 +1,15 @@
 """Finding the ship that a captain means, among those that the captain can see."""
 
 import re
+import sys
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from engine.reading import fold, plain
 from engine.refusal import Refusal, quote, suggest
 from engine.view import View
+
+LAST_LETTER = chr(sys.maxunicode)
 
 
 def name_words(name: str) -> list[str]:
@@ -18,27 +22,27 @@ class Names:
         self.tags = {tag.casefold(): tag for tag in (*self._known, *view.seekers, *view.own.dormant)}
 
     @cached_property
-    def _names(self) -> dict[str, list[str]]:
-        return {tag: name_words(ship.name) for tag, ship in self._known.items()}
+    def _index(self) -> tuple[list[str], list[str]]:
+        """The folded names in alphabetical order, and their tags."""
+        pairs = sorted((" ".join(name_words(ship.name)), tag) for tag, ship in self._known.items())
+        return [name for name, _ in pairs], [tag for _, tag in pairs]
+
+    def _between(self, first: str, last: str) -> list[str]:
+        names, tags = self._index
+        return tags[bisect_left(names, first) : bisect_right(names, last)]
 
     def matching(self, words: list[str]) -> list[str]:
         """The tags that some folded words could mean: a tag, a whole name, or else the start of names."""
-        if len(words) == 1 and words[0] in self.tags:
-            return [self.tags[words[0]]]
-        whole = [tag for tag, name in self._names.items() if name == words]
-        *leading, last = words
-        return whole or [
-            tag
-            for tag, name in self._names.items()
-            if len(name) > len(leading) and name[: len(leading)] == leading and name[len(leading)].startswith(last)
-        ]
+        typed = " ".join(words)
+        if typed in self.tags:
+            return [self.tags[typed]]
+        return self._between(typed, typed) or self._between(typed, typed + LAST_LETTER)
+
+    def is_whole_name(self, word: str) -> bool:
+        return bool(self._between(word, word))
 
     def begins_long_name(self, word: str) -> bool:
-        return word in self._first_words
-
-    @cached_property
-    def _first_words(self) -> set[str]:
-        return {name[0] for name in self._names.values() if len(name) > 1}
+        return bool(self._between(f"{word} ", f"{word} {LAST_LETTER}"))
 
     def only(self, typed: str, tags: list[str]) -> str:
         if not tags:

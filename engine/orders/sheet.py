@@ -1,5 +1,6 @@
 """Takes a captain's sheet: who each order is for, whether it can be obeyed, and what it replaces."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable
 from copy import copy
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from engine.combat.mines import aboard
 from engine.orders import types as order
 from engine.orders.checks import against_the_rules, beyond
-from engine.orders.describe import echo
+from engine.orders.describe import echo, to_come
 from engine.orders.parsing import Section, read_sheet
 from engine.orders.types import Order
 from engine.refusal import Refusal, quote
@@ -24,7 +25,19 @@ CLEARS: dict[str, tuple[type[Order], ...]] = {
     "defence": (order.Icm, order.Cover, order.Evade, order.Raise, order.Mask, order.ShootSeekers),
 }
 # One of these contradicts another of its kind.
-SINGLE = (order.Goal, order.Raise, order.Stress, order.Window, order.Reactor, order.Initiative, order.ShootSeekers)
+SINGLE = (
+    order.Goal,
+    order.Place,
+    order.Limits,
+    order.Icm,
+    order.Raise,
+    order.ShootSeekers,
+    order.Repair,
+    order.Stress,
+    order.Window,
+    order.Reactor,
+    order.Initiative,
+)
 
 Orders = dict[str, list[Order]]
 
@@ -42,10 +55,11 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
     after = copy(view)
     after.own = replace(view.own, orders={tag: kept for tag, kept in view.own.orders.items() if tag not in fresh})
     for tag, new in fresh.items():
-        old = view.own.orders.get(tag, [])
-        after.own.orders[tag] = _merge(view, old, new)
+        # A new goal takes over from a plot that has been flown.
+        old = to_come(view, tag) if any(map(_is_goal, new)) else view.own.orders.get(tag, [])
+        after.own.orders[tag] = _merge(old, new)
         fresh[tag] = _schedule(after, fleet[tag], new)
-        merged = after.own.orders[tag] = _merge(view, old, fresh[tag])
+        merged = after.own.orders[tag] = _merge(old, fresh[tag])
         _check_totals(after, fleet[tag], merged)
         if not merged:
             del after.own.orders[tag]
@@ -64,9 +78,15 @@ def _address(view: View, sections: list[Section], fleet: dict[str, Craft]) -> tu
     named: Orders = {}
     general: Orders = {}
     passed_over = []
+    heard: dict[tuple[Order, ...], dict[str, list[str] | None]] = {}
     for section in sections:
         for_all = section.tags is None
-        crafts = ships if section.tags is None else _named(view, section, fleet, ships)
+        crafts = ships if for_all else _named(view, section, fleet, ships)
+        # The same orders to two of a flight reach each of its fighters once.
+        told = heard.setdefault(tuple(section.orders), {})
+        again = {
+            craft.tag for craft in crafts if not for_all and told.setdefault(craft.tag, section.tags) != section.tags
+        }
         for given in section.orders:
             if why := against_the_rules(view, given):
                 raise Refusal(f"{quote(given.text)} will not do: {why}.")
@@ -77,7 +97,7 @@ def _address(view: View, sections: list[Section], fleet: dict[str, Craft]) -> tu
             if unable:
                 more = f", and {len(unable) - 1} more cannot either" if len(unable) > 1 else ""
                 passed_over.append(f"Not all take {quote(given.text)}: {unable[0]}{more}.")
-            for tag in (tag for tag, why in reasons.items() if not why):
+            for tag in (tag for tag, why in reasons.items() if not why and tag not in again):
                 orders = (general if for_all else named).setdefault(tag, [])
                 orders.append(given)
                 if len(orders) > MOST_ORDERS:
@@ -85,8 +105,22 @@ def _address(view: View, sections: list[Section], fleet: dict[str, Craft]) -> tu
     fresh = {}
     for tag in named | general:
         own = named.get(tag, [])
-        fresh[tag] = _without_slots(general.get(tag, []), own) + own
+        kept = _without_slots(general.get(tag, []), own)
+        fresh[tag] = [shared for shared in kept if not any(_overrides(given, shared) for given in own)] + own
     return fresh, passed_over
+
+
+def _is_goal(given: Order) -> bool:
+    return isinstance(given, order.Goal) and not given.trigger
+
+
+def _overrides(given: Order, shared: Order) -> bool:
+    """Whether a ship's own order contradicts one for `all` that would otherwise win."""
+    if isinstance(given, order.Fire):
+        return isinstance(shared, order.Fire) and bool(given.hold or shared.targets) and _sweeps_away(given, shared)
+    if isinstance(given, order.Icm):
+        return _sweeps_away(given, shared)
+    return _is_goal(given) and _slot(shared) == "plot"
 
 
 def _named(view: View, section: Section, fleet: dict[str, Craft], ships: list[Ship]) -> list[Craft]:
@@ -131,14 +165,14 @@ def _without_slots(old: list[Order], new: list[Order]) -> list[Order]:
     return [given for given in old if _slot(given) not in slots]
 
 
-def _merge(view: View, old: list[Order], new: list[Order]) -> list[Order]:
+def _merge(old: list[Order], new: list[Order]) -> list[Order]:
     for given in new:
-        old = [earlier for earlier in old if not _sweeps_away(view, given, earlier)]
+        old = [earlier for earlier in old if not _sweeps_away(given, earlier)]
     merged = _without_slots(old, new) + [given for given in new if not isinstance(given, order.Clear)]
     return sorted(merged, key=_precedence)
 
 
-def _sweeps_away(view: View, given: Order, earlier: Order) -> bool:
+def _sweeps_away(given: Order, earlier: Order) -> bool:
     """What a new order replaces beyond its own slot."""
     if isinstance(given, order.Clear):
         if given.what is None or earlier.trigger:
@@ -148,8 +182,6 @@ def _sweeps_away(view: View, given: Order, earlier: Order) -> bool:
         return False
     if _slot(given) == "plot":
         return isinstance(earlier, order.Drop)
-    if isinstance(given, order.Goal) and isinstance(earlier, order.PlotStep):
-        return bool(earlier.minutes and earlier.minutes[1] < view.minute)  # already flown
     if isinstance(given, order.Fire) and isinstance(earlier, order.Fire):
         return given.weapon is None and not given.minutes and earlier.after is None
     return isinstance(given, order.Icm) and isinstance(earlier, order.Icm) and not (given.against or given.minutes)
@@ -187,12 +219,14 @@ def _check_totals(view: View, craft: Craft, orders: list[Order]) -> None:
         raise Refusal(f"A ship takes at most {MOST_ORDERS} orders and plot steps. Send {craft.tag}: clear first.")
     firsts: dict[Hashable, Order] = {}
     for given in orders:
-        if isinstance(given, (*SINGLE, order.Place, order.Repair, order.Limits, order.Icm)) and not given.trigger:
-            first = firsts.setdefault((_slot(given), given.minutes), given)
-            if first != given:
+        if isinstance(given, (*SINGLE, order.Fire)) and not given.trigger:
+            first = firsts.setdefault((_slot(given), given.minutes, given.after), given)
+            # A second fire order is the first one's alternative, unless the first holds fire.
+            if first != given and (first.hold if isinstance(first, order.Fire) else True):
                 raise Refusal(f"{craft.tag} cannot both {quote(first.text)} and {quote(given.text)}. Keep one.")
     if isinstance(craft, Ship):
         _check_stores(view, craft, orders)
+        _check_racks(craft, orders)
 
 
 def _check_stores(view: View, craft: Ship, orders: list[Order]) -> None:
@@ -201,6 +235,16 @@ def _check_stores(view: View, craft: Ship, orders: list[Order]) -> None:
         if wanted > left:
             raise Refusal(
                 f"{craft.tag} has {left} of its {view.tables.name(code)}s left, and those orders use {wanted}."
+            )
+
+
+def _check_racks(ship: Ship, orders: list[Order]) -> None:
+    spans = [given.minutes for given in orders if isinstance(given, order.LaunchSeeker) and given.minutes]
+    launches = Counter(minute for first, last in spans for minute in range(first, last + 1))
+    for minute, count in launches.items():
+        if count > (racks := len(ship.systems("S"))):
+            raise Refusal(
+                f"{ship.tag} launches {racks} a minute, and minute {minute} asks for {count}. Spread them out."
             )
 
 

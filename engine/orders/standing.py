@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from math import inf
 from typing import TypeVar
 
 from engine.orders.types import Condition, Conditions, Goal, Order
@@ -67,8 +66,7 @@ def _measure(view: View, craft: Craft, condition: Condition) -> float | None:
         return None
     match condition.subject:
         case "range":
-            others = [about] if condition.of else view.enemies
-            return min((view.geometry.range(craft.at, other.at) for other in others), default=inf)
+            return view.geometry.range(craft.at, about.at) if condition.of else view.range_to_enemy(craft.at)
         case "hull" if isinstance(about, Ship):
             return 100 * about.hull / about.design.hull if condition.percent else about.hull
         case "speed":

@@ -1,6 +1,7 @@
 """Splits a sheet into words, each with everything that it could mean. The parser picks the meaning that fits."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.orders.grammar import Reading, vocabulary
@@ -10,7 +11,7 @@ from engine.refusal import Refusal, quote
 
 LONGEST_NAME = 8  # words
 LONGEST_NUMBER = 9
-UNITS = {"in", "inch", "inches", "hex", "hexes", "deg", "degrees"}
+UNITS = {"in", "inch", "inches", "hex", "hexes", "hexside", "hexsides", "point", "points", "deg", "degrees"}
 
 _PIECES = re.compile(
     r"""(?P<minutes>\bm(?:in(?:ute)?s?)?[ ]?(?P<first>[0-9]{1,3})(?:[ ]*-[ ]*m?(?P<last>[0-9]{1,3}))?\b:?)
@@ -23,6 +24,7 @@ _PIECES = re.compile(
       | (?P<other>.)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_MARKS: dict[str, list[Reading]] = {"end": [("END", "")], "comma": [("COMMA", "")], "other": []}
 _RUN_TOGETHER = re.compile(r"([a-z]{2,})([0-9]+)")
 
 
@@ -39,6 +41,7 @@ class Word:
 
 def split_words(sheet: str, names: Names) -> list[Word]:
     words = _join_phrases(_pieces(sheet, names), names)
+    words = list(_without_joiners(words))
     _read_in_context(words)
     return words
 
@@ -60,10 +63,8 @@ def _pieces(sheet: str, names: Names) -> list[Word]:
             words.append(
                 Word(start, end, "", [("MINUTES", (int(piece["first"]), int(piece["last"] or piece["first"])))])
             )
-        elif kind == "other":
-            raise Refusal(f"A sheet has no use for {quote(typed)}, in {quote(sheet[max(0, start - 20) : end + 20])}.")
         elif kind:
-            readings = {"end": [("END", "")], "comma": [("COMMA", "")], "sign": vocabulary().get(typed, [])}[kind]
+            readings = vocabulary().get(typed, []) if kind == "sign" else _MARKS[kind]
             words.append(Word(start, end, "", list(readings)))
     return words
 
@@ -90,7 +91,7 @@ def _join_phrases(pieces: list[Word], names: Names) -> list[Word]:
         elif word.folded and not word.readings:
             word.readings = list(known.get(word.folded, ()))
             # Keywords and directions win over the start of a name.
-            if not word.readings or _before_colon(pieces, place):
+            if not word.readings or _before_colon(pieces, place) or names.is_whole_name(word.folded):
                 word.readings += [("SHIP", tags)] if (tags := names.matching([word.folded])) else []
         word.end = pieces[place + length - 1].end
         place += length
@@ -112,23 +113,36 @@ def _before_colon(pieces: list[Word], place: int) -> bool:
     return pieces[place].folded != "all" and place + 1 < len(pieces) and pieces[place + 1].reads_as("COLON")
 
 
+def _without_joiners(words: list[Word]) -> Iterator[Word]:
+    """Outside a condition, `and` and `then` only join one step or name to the next."""
+    in_condition = False
+    for word, after in zip(words, [*words[1:], None], strict=False):
+        if word.folded in ("if", "when") or word.reads_as("END"):
+            in_condition = not word.reads_as("END")
+        if word.folded == "and":
+            needed = in_condition and after is not None and (after.reads_as("SUBJECT") or after.reads_as("SHIP"))
+        else:
+            needed = in_condition or word.folded != "then"
+        if needed:
+            in_condition &= word.folded != "then"
+            yield word
+
+
 def _read_in_context(words: list[Word]) -> None:
     """Settles, from what follows it, each word that one word of lookahead cannot."""
     in_header = then_follows = False
     for place in range(len(words) - 1, -1, -1):
         word = words[place]
         after = words[place + 1] if place + 1 < len(words) else None
-        if in_header and word.folded == "and":
-            del words[place]
-            continue
         if in_header and word.reads_as("SHIP"):
             word.readings.insert(0, ("HEAD", word.readings[-1][1]))
         else:
             in_header = word.reads_as("COLON")
-        if word.folded == "if":
+        if word.folded in ("if", "when"):
             starts_order = place == 0 or any(map(words[place - 1].reads_as, ("END", "COLON", "MINUTES")))
-            word.readings = [("TRIGGER", "if")] if then_follows or starts_order else word.readings
-            then_follows = False
+            if (then_follows or starts_order) if word.folded == "if" else (then_follows and starts_order):
+                word.readings = [("TRIGGER", "if")]
+            then_follows &= word.folded != "if"
         elif word.folded == "then" or word.reads_as("END"):
             then_follows = word.folded == "then"
         elif word.reads_as("SYSTEM") and _is_a_job(word, after):

@@ -37,6 +37,7 @@ from engine.space.table import Table
 HEXES, SMALL_HEXES, TABLE = Hexes(scale=1), Hexes(scale=3), Table()
 ONCE_A_HALF = RateOfFire(beams=10, rockets=1)
 END_OF_MOVES = Step("hull checks", moves.finish_moves)
+ORBITS = attack("orbits", planets.advance_orbits, asks=False)
 FIRES = Step("fires", phases.burn_all)
 
 
@@ -83,7 +84,7 @@ VECTOR = Rules(
         DECIDED,
     ),
     closing=(
-        Step("orbits", planets.advance_orbits),
+        *ORBITS,
         Step("gravity", vector.pull_of_gravity),
         END_OF_MOVES,
         FIRES,
@@ -117,13 +118,14 @@ SEGMENTED = replace(
     opening=(*OPENING, RANGE),
     round=(
         *ORDERS,
+        Step("waking", chasing.wake_before_minute_one),
         Step("movement", classic.move_segment),
         *attack("mines", hazards, asks=False, lands=False),
         *attack("seekers", chasing.seekers_by_segment, asks=False, lands=False),
         *attack("fire", partial(phases.declare_fire, phases.rationed), asks=False),
         DECIDED,
     ),
-    closing=(Step("orbits", planets.advance_orbits), END_OF_MOVES, FIRES, *CLOSING),
+    closing=(*ORBITS, END_OF_MOVES, FIRES, *CLOSING),
 )
 
 _newtonian = newtonian.Newtonian(HEXES)

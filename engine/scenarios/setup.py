@@ -89,12 +89,18 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             ships.append((number, entry, ship))
     with _place("speeds"):
         speeds = {rules_for(name).name: speed for name, speed in scenario.speeds.items()}
-    # Those placed by reference to another ship come after it.
-    for number, entry, ship in sorted(ships, key=lambda each: (bool(each[1].aboard), each[1].clock is not None)):
+    for number, entry, ship in sorted(ships, key=lambda each: _placing_order(*each[1:])):
         with _place(f"ship {number}, {entry.tag}"):
             position(battle, units, ship, entry, speeds.get(battle.rules))
     if units.played.flights:
         form_flights(battle)
+
+
+def _placing_order(entry: ShipEntry, ship: Ship) -> int:
+    """A ship that is placed by reference to another comes after it."""
+    if entry.aboard:
+        return 3 if ship.design.kind == "fighter" else 2
+    return int(entry.clock is not None)
 
 
 def _sides(scenario: Scenario) -> list[str]:
@@ -125,7 +131,12 @@ def _victory(battle: Battle, condition: Victory) -> Victory:
     }
     if not (any(tags.values()) or condition.kills or condition.points or condition.last_side):
         raise Refusal("It asks for nothing. Give it destroy, save, save_any, kills, points or last_side.")
-    return replace(condition, side=_side(battle, condition.side), **tags)
+    side = _side(battle, condition.side)
+    if own := next((tag for tag in tags["among"] if battle.ships[tag].side == side), None):
+        raise Refusal(f"Only enemies count as kills, and {own} is on its own side. Take it out of among.")
+    if condition.among and not (condition.kills or condition.points):
+        raise Refusal("among only says which ships count. Give it kills or points too.")
+    return replace(condition, side=side, **tags)
 
 
 @contextmanager

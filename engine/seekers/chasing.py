@@ -9,11 +9,11 @@ from engine.losses import lose_seeker
 from engine.movement.classic import segment
 from engine.movement.manoeuvres import tell_move
 from engine.movement.newtonian import course
-from engine.orders.standing import ruling
-from engine.orders.types import Wake
+from engine.orders.standing import given, ruling
+from engine.orders.types import Drop, Wake
 from engine.play import Play
 from engine.ships import Seeker, Ship
-from engine.space.geometry import Point
+from engine.space.geometry import Point, add, sub
 from engine.space.hexes import STEPS
 
 WAKES_WITHIN = 2  # inches (D9)
@@ -41,9 +41,11 @@ def _toward(play: Play, seeker: Seeker, quarry: Ship, distance: int) -> list[Poi
     geometry = play.geometry
     if quarry.at != seeker.at:
         seeker.facing = geometry.bearing(seeker.at, quarry.at)
-    if geometry.distance(seeker.at, quarry.at) <= distance:
+    gap = geometry.distance(seeker.at, quarry.at)
+    if gap <= distance:
         return [seeker.at, quarry.at]
-    return [seeker.at, geometry.ahead(seeker.at, geometry.angle(seeker.at, quarry.at), distance)]
+    x, y = geometry.xy(sub(quarry.at, seeker.at))
+    return [seeker.at, add(seeker.at, geometry.from_xy(x * distance / gap, y * distance / gap))]
 
 
 def thrusting(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
@@ -64,10 +66,20 @@ def wake_seekers(play: Play, side: str | None) -> None:
         woken = [seeker for seeker in secrets.dormant.values() if ruling(view, seeker, Wake)]
         for ship in view.friends if secrets.orders else ():
             if order := ruling(view, ship, Wake):
-                play.strike_off(ship, order)
-                woken += [seeker for seeker in secrets.dormant.values() if seeker.launcher == ship.tag]
+                woken += _woken_by(play, ship, order)
         for seeker in woken:
             _wake(play, seeker)
+
+
+def _woken_by(play: Play, ship: Ship, order: Wake) -> list[Seeker]:
+    """With no seeker out yet, the order waits for one that is about to be dropped."""
+    view = play.view(ship.side)
+    dropped = [seeker for seeker in view.own.dormant.values() if seeker.launcher == ship.tag]
+    if dropped or not (order.trigger or any(drop.weapon == "S" for drop in given(view, ship, Drop))):
+        play.strike_off(ship, order)
+        if not dropped:
+            play.warn(ship, "had no dormant seeker to wake")
+    return dropped
 
 
 def _wake(play: Play, seeker: Seeker) -> None:
@@ -165,10 +177,13 @@ def movers_seekers(drive: Drive, play: Play) -> None:
     chase(play, drive, play.mover)
 
 
-def seekers_by_segment(play: Play) -> None:
-    """After the ships, a minute's share of the turn's move (G6)."""
+def wake_before_minute_one(play: Play) -> None:
     if not play.battle.round:
         wake_seekers(play, None)
+
+
+def seekers_by_segment(play: Play) -> None:
+    """After the ships, a minute's share of the turn's move (G6)."""
     chase(play, by_segment, None, last_of_turn=play.battle.round == 9)
 
 

@@ -54,8 +54,11 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
 def fly_seekers(play: Play) -> None:
     battle = play.battle
     for seeker in list(battle.seekers.values()):
-        target = battle.ships[battle.secrets[seeker.side].targets[seeker.tag]]
         coast(seeker, battle.round + 1)
+        target = battle.ships.get(battle.secrets[seeker.side].targets.get(seeker.tag, ""))
+        if target is None:  # an imagined battle knows no enemy seeker's target, and no hidden ship
+            tell_move(play, seeker)
+            continue
         if target.targetable and _meets(play, seeker, target):
             seeker.at = seeker.track[-1] = target.at
             tell_move(play, seeker)

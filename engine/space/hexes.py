@@ -3,7 +3,7 @@
 from math import sqrt
 
 from engine.refusal import Refusal
-from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add
+from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add, sub
 
 STEPS: dict[int, Point] = {0: (0, -1), 60: (1, -1), 120: (1, 0), 180: (0, 1), 240: (-1, 1), 300: (-1, 0)}
 NAMES = {facing: name for name, facing in DIRECTIONS.items()}
@@ -99,11 +99,9 @@ class Hexes(Geometry):
         """True only if every shortest path crosses the planet."""
         if self._too_far(a, b, planet, self.close):
             return False
-        front = {a}
-        for left in range(self.range(a, b) - 1, 0, -1):
-            onward = {add(at, side) for at in front for side in STEPS.values()}
-            front = {at for at in onward if self.range(at, b) == left and self.range(at, planet) > self.close}
-        return not front
+        # The shortest paths fill a parallelogram, which a planet cuts only by touching both ways round it.
+        corners = [add(a, step(facing, hexes)) for facing, hexes in components(sub(b, a)).items()]
+        return bool(corners) and all(self.passes((a, corner, b), planet, self.close) for corner in corners)
 
     def _too_far(self, a: Point, b: Point, centre: Point, radius: float) -> bool:
         return self.range(a, centre) + self.range(centre, b) > self.range(a, b) + 2 * radius

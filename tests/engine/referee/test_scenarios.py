@@ -13,6 +13,7 @@ from engine.refusal import Refusal
 from engine.rules.registry import RULE_SETS, rules_for
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
+from engine.tables import read_tables
 from tests.engine.referee.support import Loaded, battle, far_enemy, of, place, play, play_turn, ship
 
 PICKET = """name = "Picket duty"
@@ -97,7 +98,11 @@ def test_a_file_as_people_save_it_is_the_same_battle():
     [
         ('"destroyer"', '"destoyer"', r"ship 2, S1.*Did you mean destroyer"),
         ("speed = 9", 'speed = "9"', r"whole number.*ship 2, speed"),
-        ("speed = 9", "sped = 9", r"unknown key sped.*ship 2"),
+        ("speed = 9", "sped = 9", r"unknown key sped.*ship 2.*Did you mean speed"),
+        ("speed = 9", '[[victory]]\nside = "UPF"\ngrade = "Tactical"', "victory 1, grade.*Did you mean tactical"),
+        ("speed = 9", '[[victory]]\nside = "UPF"\nkills = 1\namong = ["U1"]', "U1 is on its own side"),
+        ("speed = 9", '[[victory]]\nside = "UPF"\namong = ["S1"]', "Give it kills or points"),
+        ("speed = 9", "[class.raider]\nhull = 5", "missing key adf .in class raider"),
         ("speed = 9", "speed = 9\nvelocity = { N = 1 }", "not both"),
         ('"S1"', '"U1"', "Two ships have the tag U1"),
         ('"S1"', '"M2"', "part of an order"),
@@ -288,3 +293,18 @@ def test_three_sides_play_on_after_one_concedes():
     assert (made.result, made.awaited) == (None, ["Pirates"])
     referee.concede(made, "UPF")
     assert (made.result.ending, made.result.winner) == ("concession", "Pirates")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "said"),
+    [
+        ("range = 12", 'range = "12"', "in weapons PB, range"),
+        ('kind = "beam"', 'kind = "BEAM"', "in weapons LC, kind.*Did you mean beam"),
+        ('kind = "beam"', 'kind = "mine"', "LC must be beam or rocket"),
+        ("{ T = 2,", "{ torpedo = 2,", "take the codes.*not torpedo"),
+        ('["LC", "LB", "RB"]', '["LC", "lb"]', "take the codes.*not lb"),
+    ],
+)
+def test_a_wrong_tables_file_gets_the_place_and_the_cause(right, wrong, said):
+    with pytest.raises(Refusal, match=said):
+        read_tables(data.read("tables.toml").decode().replace(right, wrong).encode())

@@ -60,6 +60,16 @@ def orders(sheet, made=None):
         ("stress <= 20", "let a goal risk at most 20% break-up a turn"),
         ("if hull < 50% then flee, hold fire", "if hull < 50% then flee, hold fire"),
         ("coast until contact", "coast, unprompted until contact"),
+        ("chase S1 range 6 and attack S2", "intercept S1 at range 6; fire at S2"),
+        ("face NE and then burn", "minute 1 face NE, burn 1"),
+        ("left 2", "minutes 1-2 face SW"),
+        ("left, left", "minute 1 turn left 60°; minute 2 turn left 60°"),
+        (
+            "when hull less than 20 and adf < 2 then retreat and hold T",
+            "if hull < 20 and adf < 2 then flee, hold the torpedo",
+        ),
+        ("LB and PB at will", "fire the laser battery at the best target; fire the proton battery at the best target"),
+        ("flee; clear all", "clear all orders; flee"),
     ],
 )
 def test_the_echo_says_what_was_understood(order, words):
@@ -103,9 +113,23 @@ def test_a_sheet_as_phones_type_it(typed):
         ("U3: flee", "station"),
         ("U1: salvo 3", "salvos option"),
         ("U1: m1-5 launch seeker at S1", "4 of its seekers left"),
-        ("U1: flee 🚀", "no use for “🚀”"),
+        ("U1: flee 🚀", "could not read “🚀”"),
+        ("U1: m1, m2 burn", "cannot share an order"),
+        ("U1: if hull < 9 then if turn > 2 then flee", "cannot share an order"),
+        ("U1: stop fire", "would be an order to shoot"),
+        ("U1: icm 2 torpedo", "would be an order to shoot"),
+        ("U1: hold fire when range > 4", "takes no condition"),
+        ("U1: when hull < 20, flee", "put “then” between"),
+        ("U1: hold fire; fire at S1", "cannot both"),
+        ("U1: m3 repair hull", "whole turn"),
+        ("U1: m3 launch seeker at S1, launch seeker at S2", "minute 3 asks for 2"),
+        ("U1: stop firing", "Write it like: hold fire"),
+        ("U1: burn NE", "Write it like: m1 face NE burn"),
+        ("U1: fire at S1, S2", "fire at S1 else S2"),
+        ("U1: raise shields", "raise stasis"),
         ("U1: goto " + "9" * 5000, "too large"),
         ("U1: " + "stress 5 " * 200, "at most 120"),
+        ("all: fire at S1" + " else S2" * 20, "at most 20"),
         ("x" * 60_001, "at most 60,000"),
     ],
     ids=lambda text: text[:30],
@@ -141,6 +165,46 @@ def test_a_named_ship_overrides_all_and_all_passes_over_those_that_cannot():
         "U2, U4, U5: flee.",
         "Not all take “flee”: U3 is a station, and cannot move.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("shared", "own", "left"),
+    [
+        ("torpedo at S1", "hold fire", ["hold fire"]),
+        ("torpedo at S1", "fire at S2", ["fire at S2"]),
+        ("hold torpedo", "fire at S2", ["hold the torpedo", "fire at S2"]),
+        ("icm 2 v torpedo", "icm 0", ["answer each missile with no ICMs"]),
+        ("burn", "stop", ["brake to a stop"]),
+    ],
+)
+def test_a_named_ship_overrides_an_order_for_all_that_would_outrank_its_own(shared, own, left):
+    assert orders(f"all: {shared}; U1: {own}")["U1"] == left
+
+
+@pytest.mark.parametrize(
+    ("rules", "sheet", "said"),
+    [
+        ("segmented", "U1: m3 speed 3", "before minute 1"),
+        ("segmented", "U1: m5 raise stasis", "before minute 1"),
+        ("segmented", "U4: m5 wake", "before minute 1"),
+        ("segmented", "U4: m2-4 mine", "not a span"),
+        ("newtonian", "U1: fwd 3, drop seeker", "moves 2 hexes"),
+        ("classic", "U1: speed -1", "new speed"),
+        ("classic", "U1: speed +1", "speed 7"),
+    ],
+)
+def test_an_order_that_could_not_be_flown_as_written_is_refused(rules, sheet, said):
+    with pytest.raises(Refusal, match=said):
+        orders(sheet, fleet(rules))
+
+
+def test_the_echo_warns_of_a_goal_for_one_minute():
+    assert "for that minute only" in referee.give_orders(fleet(), "UPF", "U1: m5 flee")[0]
+
+
+def test_a_ship_may_be_named_with_a_word_of_the_language():
+    made = battle("vector", ship("U1"), ship("S1", at=(0, -9), name="Target"))
+    assert orders("fire at Target", made) == {"U1": ["fire at S1"]}
 
 
 def test_a_team_captain_orders_only_their_own_ships():
@@ -224,7 +288,8 @@ def test_any_text_is_taken_or_refused(rules, text):
 )
 def test_the_stored_orders_read_back_as_the_same_sheet(rules, plot):
     made = fleet(rules)
-    given_ = orders(f"U1: {plot}; LB PB at ves when range to S1 < 4 aim drive; if hull < 9 then flee; all: icm 1", made)
+    orders(f"U1: {plot}; LB PB at ves when range to S1 < 4 aim drive; if hull < 9 then flee; all: icm 1", made)
+    given_ = orders("U1: if turn > 2 then hold T; if turn > 2 then LB at S1", made)
     assert orders(sheet_text(referee.view(made, "UPF"), made.ships), fleet(rules)) == given_
 
 

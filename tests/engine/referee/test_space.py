@@ -1,13 +1,13 @@
 """Hexes, arcs, sight lines and the table."""
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from engine.rules.registry import HEXES, SMALL_HEXES, TABLE
 from engine.ships import Mine
 from engine.space.geometry import Arc, add
-from engine.space.hexes import STEPS, components, step
+from engine.space.hexes import STEPS, Hexes, components, step
 from engine.space.table import SHIP_RADIUS, SPACING, whole_inches
 
 hexes = st.tuples(st.integers(-60, 60), st.integers(-60, 60))
@@ -90,3 +90,14 @@ def test_table_arcs_e104_to_e107(x, off_bow, arc):
 def test_two_ships_half_an_inch_apart_are_a_wall_d6():
     wall = [Mine("", "", (-SPACING / 2, -5)), Mine("", "", (SPACING / 2, -5))]
     assert TABLE.first_in_the_way((0, 0), (0, -10), wall, SHIP_RADIUS + 1e-6)
+
+
+@given(st.sampled_from([1, 3]), st.tuples(*[st.integers(-7, 7)] * 4))
+def test_a_planet_hides_only_what_every_shortest_path_must_cross_it_to_reach(scale, places):
+    grid, a, b = Hexes(scale), places[:2], places[2:]
+    assume(min(grid.range(a, (0, 0)), grid.range(b, (0, 0))) > grid.close)
+    front = {a}
+    for left in reversed(range(grid.range(a, b))):
+        onward = {(q + dq, r + dr) for q, r in front for dq, dr in STEPS.values()}
+        front = {at for at in onward if grid.range(at, b) == left and grid.range(at, (0, 0)) > grid.close}
+    assert grid.hides((0, 0), a, b) == (not front)
