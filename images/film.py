@@ -39,10 +39,10 @@ class _Beat:
     last: bool = False  # before that stop
 
 
-def frames_of(before: View, stops: Sequence[Stop]) -> list[Frame]:
+def frames_of(before: View, stops: Sequence[Stop], most: int = MOST_FRAMES) -> list[Frame]:
     beats = list(_beats(before, stops))
-    glide = 1 if before.rules.by_minute else max(1, min(_GLIDE, MOST_FRAMES // max(len(beats), 1)))
-    stride = ceil(len(beats) / MOST_FRAMES) or 1
+    glide = 1 if before.rules.by_minute else max(1, min(_GLIDE, most // max(len(beats), 1)))
+    stride = ceil(len(beats) / most) or 1
     tokens = {token.tag: token for token in tokens_of(before)}
     frames = [Frame(Scene(before, _copies(tokens), steady=True), moment(before), before.turn)]
     for start in range(0, len(beats), stride):

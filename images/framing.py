@@ -17,7 +17,7 @@ FINEST_HEX = 16  # smaller hexes are noise on a phone
 LARGEST_HEX = 220
 # The rest are in hexes of the base game.
 _NARROWEST = 7
-_APART = 14  # beyond every weapon's range
+APART = 14  # beyond every weapon's range
 _SMALL, _SMALL_FOR_A_CROWD = 22, 44  # pixels for each
 _FOCUS_RADIUS = (5, 14)
 
@@ -111,7 +111,7 @@ def _split(
         for before, after in pairwise(sorted(anchor[axis] for anchor in anchors))
     )
     span = max(anchor[axis] for anchor in anchors) - min(anchor[axis] for anchor in anchors)
-    if gap < max(_APART * geometry.scale, span / 4):
+    if gap < max(APART * geometry.scale, span / 4):
         return [(box, parties)]
     first, second = [p for p in parties if p[0][axis] <= cut], [p for p in parties if p[0][axis] > cut]
     # A half is only ever cut across, so that no pane is a sliver.

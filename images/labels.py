@@ -8,7 +8,9 @@ from typing import NamedTuple
 XY = tuple[float, float]
 
 _CELL = 4
-_WAYS = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
+# Clockwise from east. A corner is drawn in along the side, to stay as near as the others.
+_HALF = ((1, 0), (1, 0.5), (0.7, 1), (0.35, 1), (0, 1), (-0.35, 1), (-0.7, 1), (-1, 0.5))
+_WAYS: list[XY] = [*_HALF, *((-dx, -dy) for dx, dy in _HALF)]
 _DISTANCES = (0, 28, 60, 100, 150, 210, 280, 360, 450)
 
 
@@ -86,10 +88,11 @@ def _spots(width: float, height: float, near: XY, gap: float, towards: XY) -> It
     for distance in _DISTANCES:
         across, down = gap + distance + width / 2, gap + distance + height / 2
         for dx, dy in ways:
-            # A corner spot is drawn in along the side, to stay as near as the others.
-            yield near[0] + dx * across * (0.7 if dy else 1), near[1] + dy * down
+            yield near[0] + dx * across, near[1] + dy * down
 
 
 @cache
-def _ways_from(first: int) -> list[tuple[int, int]]:
-    return [_WAYS[(first + turn) % 8] for turn in (0, 1, -1, 2, -2, 3, -3, 4)]
+def _ways_from(first: int) -> list[XY]:
+    """The eight main ways, and then those between them."""
+    turns = (0, 2, -2, 4, -4, 6, -6, 8, 1, -1, 3, -3, 5, -5, 7, -7)
+    return [_WAYS[(2 * first + turn) % 16] for turn in turns]

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from math import atan2, cos, dist, hypot, pi, sin, tau
+from dataclasses import dataclass, replace
+from math import atan2, cos, dist, hypot, inf, pi, sin, tau
 from statistics import median_high
 from typing import NamedTuple
 
 from engine.reports.words import length
 from engine.space.geometry import unit
 from images import sprites
-from images.framing import MANY, Viewport
+from images.framing import FEW, MANY, Viewport
 from images.labels import XY, Box, Placer
 from images.lettering import measure
 from images.scene import Scene, Token
@@ -26,6 +26,10 @@ _MOST_NAMED = 6
 _SMALLEST_TEXT = 30
 _SQUEEZED, _SQUEEZED_TEXT = 0.84, 48
 _WRECK = 108
+# Pixels between neighbours, below which silhouettes with labels would be a tangle.
+_PACKED_CROWD, _PACKED_THRONG = 56, 84
+_MOST_SILHOUETTES = 60
+POINTER = 30
 
 
 @dataclass(slots=True)
@@ -38,6 +42,7 @@ class Piece:
     size: float
     tag: Tag | None = None
     label: Box | None = None
+    counter: bool = False  # its plate stands in for its silhouette, with a pointer for the bow
 
     @property
     def body(self) -> XY:
@@ -60,7 +65,10 @@ class Marker(NamedTuple):
 def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list[Piece]:
     pane = Box(0, 0, placer.width, placer.height).grown(-20)
     spots = [(token, spot) for token in tokens if pane.holds(spot := port.spot(token.at))]
-    scale = _icon_scale([spot for _, spot in spots])
+    spacing = _spacing([spot for _, spot in spots])
+    if len(spots) > 2 * FEW and spacing < (_PACKED_CROWD if len(spots) <= MANY else _PACKED_THRONG):
+        return _place_counters(spots, placer)
+    scale = _icon_scale(len(spots), spacing)
     pieces = [Piece(token, spot, spot, round(_length(token) * scale / 2) * 2) for token, spot in spots]
     stacks: defaultdict[tuple[int, int], list[Piece]] = defaultdict(list)
     for piece in pieces:
@@ -78,12 +86,36 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
     return pieces
 
 
+def _place_counters(spots: list[tuple[Token, XY]], placer: Placer) -> list[Piece]:
+    """One mark a ship instead of three: no silhouette, and so no leader. Wrecks give way to the living."""
+    size = _crowd(len(spots))[1] + 2
+    pieces = [Piece(token, spot, spot, size * 1.7, counter=True) for token, spot in spots]
+    blocked = []
+    for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
+        tag = tag_for(replace(piece.token, note=""), size, MANY + 1, named=False)
+        dx, dy = (0, 0) if piece.token.wrecked else unit(piece.token.facing)
+        room = tag.width + POINTER * abs(dx) * 0.8, tag.height + POINTER * abs(dy) * 0.8
+        shift = dx * POINTER * 0.4, dy * POINTER * 0.4
+        middle = piece.spot[0] + shift[0], piece.spot[1] + shift[1]
+        if piece.token.wrecked or not placer.claim(Box.around(middle, *room)):
+            blocked.append((piece, room, shift))
+        piece.tag, piece.label = tag, Box.around(piece.spot, tag.width, tag.height)
+    for piece, room, shift in blocked:
+        if piece.token.wrecked and placer.claim(Box.around(piece.spot, *room)):
+            continue
+        box = placer.place(*room, piece.spot, -size / 2, _outwards(piece, pieces))
+        if box and piece.tag:
+            piece.icon = box.centre[0] - shift[0], box.centre[1] - shift[1]
+        piece.label = box and piece.tag and Box.around(piece.icon, piece.tag.width, piece.tag.height)
+    return pieces
+
+
 def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict[str, list[XY]] | None) -> None:
     """`busy` has the far ends of the lines that leave each ship, which its label keeps clear of."""
     size = _crowd(len(pieces))[1]
     if all(piece.size < _length(piece.token) for piece in pieces):
         size = min(size, _SQUEEZED_TEXT)
-    for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
+    for piece in sorted((piece for piece in pieces if not piece.counter), key=lambda piece: piece.token.wrecked):
         token = piece.token
         ends = [] if piece.icon == piece.spot else [piece.spot]
         if busy is not None:
@@ -148,13 +180,20 @@ def _length(token: Token) -> int:
     return _WRECK if token.wrecked and token.shape != "seeker" else SILHOUETTES[token.shape].size
 
 
-def _icon_scale(spots: list[XY]) -> float:
+def _spacing(spots: list[XY]) -> float:
+    """How far it usually is from one occupied place to the next."""
+    places = set(spots)
+    if len(spots) > _MOST_SILHOUETTES:
+        return 0
+    if len(places) < 2:
+        return inf if len(spots) <= 2 * FEW else 0
+    return median_high(min(dist(at, other) for other in places if other != at) for at in places)
+
+
+def _icon_scale(number: int, spacing: float) -> float:
     """Smaller than their number allows, if most of them would have to be moved aside."""
-    scale, places = _crowd(len(spots))[0], set(spots)
-    if len(places) < 2 or scale <= _SQUEEZED:
-        return scale
-    usual = median_high(min(dist(at, other) for other in places if other != at) for at in places)
-    return next((size for _, size, _ in _CROWDS if _SQUEEZED < size <= scale and size * 115 <= usual), _SQUEEZED)
+    fitting = next((scale for _, scale, _ in _CROWDS if scale > _SQUEEZED and scale * 115 <= spacing), _SQUEEZED)
+    return min(_crowd(number)[0], fitting)
 
 
 def _fan_out(stack: list[Piece]) -> None:

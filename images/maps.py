@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from engine.events import Event, Moved, seen_by
 from engine.refusal import Refusal, quote
 from engine.reports.alt import map_alt
-from engine.reports.status import known_ship
+from engine.reports.status import known_ship, nearest_enemy
 from engine.reports.stops import span
 from engine.reports.words import whereabouts
 from engine.space.geometry import Point
 from engine.view import View
 from images.canvas import png
-from images.framing import Viewport, close_up, fit, follow
+from images.framing import APART, Viewport, close_up, fit, follow
 from images.labels import XY
 from images.picture import Picture
 from images.scene import Plan, Scene, scene_of, tracks
@@ -42,7 +42,7 @@ def draw_map(
         scene.arcs = known_ship(view, arcs)
         if scene.arcs.fate != "present":
             raise Refusal(f"{arcs} is not on the map, so it has no arcs to show.")
-    title = f"Plan for turn {view.turn}" if plans else span(view, seen)
+    title = f"Plan for turn {view.plotting_turn}" if plans else span(view, seen)
     sheet = draw_sheet(scene, viewports(scene, focus, zoom), title)
     subject = focus if isinstance(focus, str) else arcs
     return Picture("map.png", png(sheet), map_alt(view, seen, subject, _notes(scene)))
@@ -71,9 +71,21 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
         return [Viewport(geometry, FIELD, *fit(geometry, FIELD, [*zones, *(party[0] for party in parties)]))]
     extras = [xy(thing.at) for thing in view.planets] + [xy(mine.at) for mine in view.own.mines]
     if planned := [[xy(at)] for plan in scene.plans for at in plan.track]:
-        # The plan fills the picture, and whatever is far from it becomes a marker at the edge.
+        # The plan and its nearest enemies fill the picture, and whatever is far off becomes a marker at the edge.
+        foes = _foes_of(view, scene.plans)
+        planned += [party for token, party in zip(scene.tokens, parties, strict=True) if token.tag in foes]
         return follow(geometry, FIELD, planned, [*extras, *(party[0] for party in parties)], len(scene.plans))
     return follow(geometry, FIELD, parties, extras, len(scene.tokens))
+
+
+def _foes_of(view: View, plans: Sequence[Plan]) -> set[str]:
+    """Each planned ship's nearest enemy, if the plan comes anywhere near it."""
+    geometry, foes = view.geometry, set()
+    for plan in plans:
+        foe = (craft := view.craft(plan.tag)) and nearest_enemy(view, craft)
+        if foe and any(geometry.distance(at, foe.at) <= APART * geometry.scale for at in plan.track):
+            foes.add(foe.tag)
+    return foes
 
 
 def _zone_corners(view: View) -> list[XY]:

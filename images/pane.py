@@ -5,12 +5,13 @@ from math import dist
 from typing import NamedTuple
 
 from engine.reports.status import closest_enemies
+from engine.space.geometry import unit
 from images import marks, sprites
 from images.canvas import Canvas, between
 from images.framing import FEW, MANY, Viewport
 from images.grid import Rulers, ground
 from images.labels import XY, Box, Placer
-from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers
+from images.layout import ARROW, MARKER_TEXT, POINTER, Marker, Piece, place_icons, place_labels, place_markers
 from images.lettering import fit, measure
 from images.palette import INK, MUTED, PANEL, SIDES, SPACE, dim, pale
 from images.scene import Salvo, Scene
@@ -40,7 +41,7 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     for at in (*courses, *(mine.at for mine in scene.view.own.mines)):
         placer.reserve(Box.around(port.spot(at), 32, 32))
     markers = list(place_markers(port, scene, pieces, placer))
-    _movement(canvas, port, scene, len(pieces))
+    _movement(canvas, port, scene, pieces)
     captions[:0] = _plans(canvas, port, scene, pieces, placer)
     if not scene.tokens:
         words = "No ship is in sight" if scene.view.side else "No ship is in sight of all sides"
@@ -80,10 +81,11 @@ def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
     return [salvo for *_, salvo in sorted(ranked)[:MOST_SALVOS]]
 
 
-def _movement(canvas: Canvas, port: Viewport, scene: Scene, ships: int) -> None:
-    planned, bold = {plan.tag for plan in scene.plans}, ships <= FEW
+def _movement(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece]) -> None:
+    planned, bold = {plan.tag for plan in scene.plans}, len(pieces) <= FEW
+    roomy = len(pieces) <= MANY and not any(piece.counter for piece in pieces)
     for token in scene.tokens:
-        if len(token.track) > 1 and not planned and ships <= MANY:
+        if len(token.track) > 1 and not planned and roomy:
             points = [port.spot(at) for at in token.track]
             marks.track(canvas, points, SIDES[token.side], scene.view.rules.by_minute, bold)
     for token in scene.tokens:
@@ -168,7 +170,7 @@ def _spoke(canvas: Canvas, piece: Piece) -> None:
 
 def _leader(canvas: Canvas, piece: Piece, always: bool) -> None:
     """From a ship to its label, over any ship that lies between."""
-    if not (piece.label and piece.tag):
+    if piece.counter or not (piece.label and piece.tag):
         return
     plate = plate_box(piece.tag, piece.label, piece.icon)
     far = dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40
@@ -189,10 +191,16 @@ def _icon(canvas: Canvas, piece: Piece) -> None:
         canvas.ring(piece.icon, size * 0.56, pale(colour), 3)
     if token.masked:
         marks.mask(canvas, piece.icon, size * 0.6)
-    facing = round(token.facing / 3) * 3 % 360
-    canvas.stamp(sprites.ship(token.shape, colour, facing, canvas.pixels(size), token.ghost), piece.icon)
+    facing, flame = round(token.facing / 3) * 3 % 360, (x + size * 0.22, y - size * 0.12)
+    if piece.counter and piece.label:
+        (dx, dy), edge = unit(facing), piece.label.grown(POINTER * 0.35)
+        bow = edge.nearest((x + dx * edge.width * 0.56, y + dy * edge.height * 0.8))
+        canvas.stencil(sprites.arrowhead(facing, canvas.pixels(POINTER + 6)), bow, pale(colour))
+        flame = edge.left + 8, edge.top
+    else:
+        canvas.stamp(sprites.ship(token.shape, colour, facing, canvas.pixels(size), token.ghost), piece.icon)
     if token.burning:
-        canvas.stamp(sprites.flame(canvas.pixels(12 + size * 0.28)), (x + size * 0.22, y - size * 0.12))
+        canvas.stamp(sprites.flame(canvas.pixels(12 + size * 0.28)), flame)
 
 
 def _marker(canvas: Canvas, marker: Marker) -> None:

@@ -16,6 +16,7 @@ from images.picture import Picture
 from images.sheet import FIELD, draw_sheet, key_of
 
 SCALE = 0.5
+MOST_BYTES = 1_000_000
 # How long a frame stays, in milliseconds.
 _FIRST, _MINUTE, _GLIDE, _FIRE, _LAST = 900, 450, 220, 1000, 2500
 _SHORTEST_TAKE = 4
@@ -25,6 +26,15 @@ _SAME = [255] + [0] * 255
 def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
     """From the view before the first stop, then the view and the events of each stop."""
     frames = frames_of(before, stops)
+    # What a frame costs shows only once it is drawn, so a heavy film is cut again with longer steps.
+    while len(gif := _gif(frames)) >= MOST_BYTES and len(frames) > 2:
+        frames = frames_of(before, stops, max(1, int((len(frames) - 1) * 0.8 * MOST_BYTES / len(gif))))
+    view = stops[-1][0] if stops else before
+    events = seen_by((event for _, events in stops for event in events), view.side)
+    return Picture("replay.gif", gif, replay_alt(view, events))
+
+
+def _gif(frames: list[Frame]) -> bytes:
     durations = [_duration(frame) for frame in frames]
     durations[0], durations[-1] = _FIRST, _LAST
     first, *rest = _changes(draw_frames(frames))
@@ -40,9 +50,7 @@ def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
         transparency=UNCHANGED,
         optimize=False,
     )
-    view = stops[-1][0] if stops else before
-    events = seen_by((event for _, events in stops for event in events), view.side)
-    return Picture("replay.gif", file.getvalue(), replay_alt(view, events))
+    return file.getvalue()
 
 
 def draw_frames(frames: list[Frame]) -> Iterator[Image.Image]:

@@ -33,34 +33,36 @@ def draw_sheet(
     """On the fixed palette. By default the key explains what is in the picture."""
     sheet = Image.new("P", (round(WIDTH * scale), round(HEIGHT * scale)), _index(RULE))
     sheet.putpalette(fixed_palette().getpalette() or [])
-    unlabelled = 0
+    unlabelled, counters = 0, True
     for port in ports:
         drawn = draw_pane(scene, port, scale)
         sheet.paste(drawn.canvas.indexed(), (round(port.box.left * scale), round(port.box.top * scale)))
         unlabelled += sum(piece.label is None for piece in drawn.pieces)
+        counters &= any(piece.counter for piece in drawn.pieces)
     view = scene.view
     warning = f"{view.side} only" if view.side else ""
     subtitle = f"{unlabelled} unlabelled: zoom in" if unlabelled else view.title
     sheet.paste(_header(title, subtitle, warning, scale), (0, 0))
-    footer = _footer(tuple(view.sides), key_of(scene) if key is None else key, scale)
+    footer = _footer(tuple(view.sides), key_of(scene, counters) if key is None else key, scale)
     sheet.paste(footer, (0, round(FIELD.bottom * scale)))
     sheet.paste(_index(GOLD), (0, round((HEADER - 8) * scale), round(sheet.width * progress), round(HEADER * scale)))
     return sheet
 
 
-def key_of(scene: Scene) -> tuple[str, ...]:
+def key_of(scene: Scene, counters: bool = False) -> tuple[str, ...]:
     salvos, tokens = worth_drawing(scene.salvos), scene.tokens
+    roomy = len(tokens) <= MANY and not counters
     shown = {
         "plan": scene.plans,
         "heaviest fire": len(scene.salvos) > MOST_SALVOS,
         "beam": len(scene.salvos) <= MOST_SALVOS and any(salvo.beam for salvo in salvos),
         "rocket": any(not salvo.beam for salvo in salvos),
         "hit": scene.blasts or any(salvo.hits for salvo in salvos),
-        "system hit": len(tokens) <= MANY and any(token.maimed and not token.wrecked for token in tokens),
+        "system hit": roomy and any(token.maimed and not token.wrecked for token in tokens),
         "miss": any(not salvo.hits for salvo in salvos),
         "in a turn": any(len(token.ahead) > 1 for token in tokens),
         "mine": scene.view.own.mines,
-        "track": not scene.plans and len(tokens) <= MANY and any(len(token.track) > 1 for token in tokens),
+        "track": not scene.plans and roomy and any(len(token.track) > 1 for token in tokens),
         "screen": any(token.screened for token in tokens),
         "mask": any(token.masked for token in tokens),
     }

@@ -48,6 +48,8 @@ def draw_tag(canvas: Canvas, tag: Tag, box: Box, ship: XY) -> None:
     token, plate, y = tag.token, plate_box(tag, box, ship), box.top + tag.size * 0.575
     sprite = sprites.plate(token.tag, token.side, canvas.pixels(tag.size), token.ghost or token.wrecked)
     canvas.stamp(sprite, (plate.centre[0], y))
+    if token.wrecked and not tag.words:
+        canvas.line(((plate.left + 4, plate.bottom - 4), (plate.right - 4, plate.top + 4)), RED, 3)
     x, words = plate.right, tag.words
     if plate.left != box.left:
         x, words = box.left, sorted(words, key=lambda word: word[1] not in (_LOSS, GOLD))

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import ceil
 
+from engine.battle import Shot
 from engine.refusal import Refusal, quote
 from engine.reports.words import (
     FATE_WORDS,
@@ -66,6 +68,11 @@ def closest_enemies(view: View, one: Ship | None = None) -> tuple[Ship, Ship] | 
     return min(pairs, key=lambda pair: view.geometry.distance(pair[0].at, pair[1].at), default=None)
 
 
+def incoming(view: View) -> list[Shot]:
+    """The declared shots that ICMs or evasion can answer."""
+    return [shot for shot in view.volley if view.tables.weapons[shot.weapon].kind != "beam"]
+
+
 def troubles(view: View, ship: Ship) -> list[str]:
     """Damage other than to the hull."""
     found = [FAULT_WORDS[fault] for fault in ship.faults]
@@ -78,7 +85,7 @@ def troubles(view: View, ship: Ship) -> list[str]:
 
 
 def stance(view: View, ship: Ship) -> list[str]:
-    """What a ship has switched on or off."""
+    """What a ship has switched on or off, and how far it has still to run to safety."""
     states = {
         f"{view.tables.name(ship.screen or '')} up": ship.screen,
         "masked": ship.masked,
@@ -86,6 +93,9 @@ def stance(view: View, ship: Ship) -> list[str]:
         "reactor off": not ship.reactor,
         "window on": ship.window,
     }
+    if (errand := view.errands.get(ship.tag)) and ship.fate == "present" and not view.rules.guessed_ranges:
+        left = ceil(errand.distance - view.geometry.distance(errand.start, ship.at))
+        states[f"{length(view, max(left, 0))} from safety"] = True
     return [words for words, holds in states.items() if holds]
 
 

@@ -1,15 +1,16 @@
 """The report of a stop: what mattered first, then the rest by ship."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
-from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Warned, seen_by
+from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Noted, Warned, seen_by
 from engine.reports.detail import detail, tell
-from engine.reports.status import closest_enemies, moment, troubles
+from engine.reports.status import closest_enemies, incoming, moment, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
 from engine.reports.words import (
+    alike,
     called,
     count,
     ending,
@@ -33,6 +34,7 @@ HEADLINE_ROOM = 700
 CRIPPLING_FAULTS = ("fire", "navigation", "power")
 # The share of its hull that a ship must lose at once to make the headlines.
 HEAVY = 1 / 3
+MOST_NAMED = 2  # more arrivals or mines than this share a line
 
 _QUESTIONS = {
     "set-up": "Next: place your ships.",
@@ -64,17 +66,28 @@ def recap(view: View, events: Iterable[Event]) -> Report:
 
 def private_notes(view: View, events: Iterable[Event]) -> list[str]:
     """What this side knows and the channel does not, each thing once."""
-    notes: dict[str, None] = {}
-    for event in seen_by(events, view.side):
-        if (event.audience is not None or isinstance(event, Warned)) and (words := tell(view, event)):
-            notes[words] = None
-    return list(notes)
+    secrets = [e for e in seen_by(events, view.side) if e.audience is not None or isinstance(e, Warned)]
+    mines = Counter(event.tag for event in secrets if _lays_a_mine(event))
+    said = []
+    for event in secrets:
+        if _lays_a_mine(event) and mines[event.tag] > MOST_NAMED:
+            said.append((event.tag, f"laid {mines[event.tag]} mines."))
+        elif isinstance(event, Noted | Warned):
+            said.append((event.tag, sentence(event.text)))
+        elif words := tell(view, event):
+            said.append(("", words))
+    return [f"{listing(tags)}{' each' * (len(tags) > 1)} {words}".strip() for words, tags in alike(said).items()]
+
+
+def _lays_a_mine(event: Event) -> TypeGuard[Noted]:
+    return isinstance(event, Noted) and event.text.startswith("laid a mine")
 
 
 def span(view: View, events: Sequence[Event]) -> str:
     """The stretch of play that some events cover: `Turn 3, minutes 1–4`."""
     played = [event for event in events if not isinstance(event, Warned | Announced)]
-    if not played or view.asking == "set-up":
+    only_placed = (view.turn, view.round) == (1, 0) and all(isinstance(event, Arrived | Noted) for event in played)
+    if not played or only_placed or view.asking == "set-up":
         return moment(view)
     first, last = played[0].turn, played[-1].turn
     # Reinforcements come as the next turn opens, which is not yet play in that turn.
@@ -88,9 +101,12 @@ def span(view: View, events: Sequence[Event]) -> str:
         return f"Turn {first}, {possessive(*movers)} move" if len(movers) == 1 else f"Turn {first}"
     # Minutes in which nothing stirred have no events, but the clock has passed them.
     start, end = min(minutes), 10 if view.turn > first else max(*minutes, view.round)
-    if (start, end) == (1, 10):
-        return f"Turn {first}"
-    return f"Turn {first}, minute {start}" if start == end else f"Turn {first}, minutes {start}–{end}"
+    if start == end:
+        return f"Turn {first}, minute {start}"
+    if start == 1:
+        return f"Turn {first}" if end == 10 else f"Turn {first}, minutes 1–{end}"
+    # Nor do they show how many such minutes came first, so no start is claimed.
+    return f"End of turn {first}" if end == 10 else f"Turn {first}, to minute {end}"
 
 
 def _report(view: View, events: list[Event], dated: bool) -> Report:
@@ -98,15 +114,12 @@ def _report(view: View, events: list[Event], dated: bool) -> Report:
     title, question = f"{view.title}: {span(view, events)}", _question(view)
     headlines = within(list(_headlines(view, events, records, dated)), HEADLINE_ROOM, "…and {} more in the detail.")
     ships = [ship for ship in view.ships.values() if ship.tag in records]
-    lines = [line for ship in ships if (line := _ship_line(view, ship, records[ship.tag], dated))]
+    lines = _ship_lines(view, ships, records, dated)
     room = ROOM - len(str(Report(title, headlines, [], question)))
     if sum(len(line) + 1 for line in lines) > room:
         # Too many for one message: each side's totals, then the worst hurt.
         ships.sort(key=lambda ship: (ship.fate != "present", -records[ship.tag].taken / ship.design.hull))
-        lines = [
-            *_side_totals(view, records),
-            *filter(None, (_ship_line(view, s, records[s.tag], dated) for s in ships)),
-        ]
+        lines = [*_side_totals(view, records), *_ship_lines(view, ships, records, dated)]
     if not view.result and not any(record.shots for record in records.values()):
         lines += _standoff(view)
     return Report(title, headlines, within(lines, room, "…and {} more in the detail."), question)
@@ -127,9 +140,11 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
     for ship in sorted(hurt, key=lambda ship: -records[ship.tag].taken):
         if blows := _crippling(view, ship, records[ship.tag]):
             yield f"{called(view, ship.tag)} is hit hard: {', '.join(blows)}."
-    for arrival in events:
-        if isinstance(arrival, Arrived):
-            yield f"{called(view, arrival.tag)} arrived{when(arrival) or whereabouts(view, arrival.at)}."
+    arrivals = [event for event in events if isinstance(event, Arrived)]
+    if len(arrivals) > MOST_NAMED:
+        yield from (f"{listing(tags)} arrived{at}." for at, tags in alike((e.tag, when(e)) for e in arrivals).items())
+    else:
+        yield from (f"{called(view, e.tag)} arrived{when(e) or whereabouts(view, e.at)}." for e in arrivals)
     if not dated:
         yield from (f"Seeker {event.tag} {ending(view, event)}." for event in gone if event.seeker)
         yield from dict.fromkeys(sentence(event.text) for event in events if isinstance(event, Announced))
@@ -155,26 +170,40 @@ def _launches(view: View, events: list[Event], dated: bool) -> Iterator[str]:
         yield f"{called(view, by)} launched {things}."
 
 
-def _ship_line(view: View, ship: Ship, record: Record, dated: bool) -> str | None:
+def _ship_lines(view: View, ships: list[Ship], records: dict[str, Record], dated: bool) -> list[str]:
+    """Ships that did just the same share a line."""
+    stories = alike((ship.tag, _story(view, ship, records[ship.tag], dated)) for ship in ships)
+    return [
+        f"{listing(tags)}, each: {story}." if tags[1:] else f"{called(view, tags[0])}: {story}."
+        for story, tags in stories.items()
+        if story
+    ]
+
+
+def _story(view: View, ship: Ship, record: Record, dated: bool) -> str:
     parts = []
     if record.shots:
         targets = listing((tag for tag, _ in record.targets.most_common()), most=3)
         parts.append(f"{count(record.shots, 'shot')} at {targets}, {score(record.hits, record.dealt)}")
+        # On the table, damage waits for the end of the turn.
+        if not view.result and any(map(view.craft, record.unlanded.values())):
+            parts[-1] += ", more damage pending" if record.dealt else ", damage pending"
     if ship.fate == "present":
         if record.taken:
             parts.append(f"took {record.taken}, hull {ship.hull}/{ship.design.hull}")
         # Over many turns, what is still broken matters more than all that broke and was mended.
         parts += [listing(troubles(view, ship), most=4)] if dated else _changes(view, ship, record)
-    told = "; ".join(filter(None, parts))
-    return f"{called(view, ship.tag)}: {told}." if told else None
+    return "; ".join(filter(None, parts))
 
 
 def _changes(view: View, ship: Ship, record: Record) -> list[str]:
     headlined = _crippling(view, ship, record)
-    losses = dict.fromkeys(filter(None, (system_lost(view, damage) for damage in record.damage)))
-    lost = [loss for loss in losses if loss not in headlined]
+    losses = Counter(filter(None, (system_lost(view, damage) for damage in record.damage)))
+    # Single points add up: "lost 1 ADF" twice is "lost 2 ADF".
+    lost = [loss.replace("lost 1 ", f"lost {times} ") for loss, times in losses.items() if loss not in headlined]
     changes = [", ".join(lost) if len(lost) <= 4 else listing(lost, most=4)]
-    if mended := dict.fromkeys(view.tables.name(repair.job) for repair in record.repairs if repair.success):
+    patched = f"{sum(repair.hull for repair in record.repairs)} hull"
+    if mended := dict.fromkeys(patched if r.hull else view.tables.name(r.job) for r in record.repairs if r.success):
         changes.append(f"repaired {listing(mended, most=4)}")
     return [*changes, *{note.topic: note.text.rstrip(".") for note in record.notes}.values()]
 
@@ -204,7 +233,7 @@ def _question(view: View) -> str:
     if view.result:
         return ""
     if view.asking == "defence":
-        shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in view.volley)
+        shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in incoming(view))
         return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
     asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view).removeprefix('Start of ')[1:]}."
     return f"Play stopped early: {sentence(view.news)} {asked}" if view.news else asked

@@ -11,6 +11,7 @@ from engine.events import Damaged, Event, Fired, Gone, Noted, Repaired
 class Record:
     targets: Counter[str] = field(default_factory=Counter)  # shots at each
     hits: int = 0
+    unlanded: dict[int | None, str] = field(default_factory=dict)  # the target of each hit with no damage rolled
     dealt: int = 0
     taken: int = 0
     kills: list[str] = field(default_factory=list)
@@ -31,12 +32,15 @@ def tally(events: Iterable[Event]) -> defaultdict[str, Record]:
         if isinstance(event, Fired):
             firers[event.number] = event.tag
             records[event.tag].targets[event.target] += 1
-            records[event.tag].hits += event.hit
+            if event.hit:
+                records[event.tag].hits += 1
+                records[event.tag].unlanded[event.number] = event.target
         elif isinstance(event, Damaged):
             records[event.tag].damage.append(event)
             records[event.tag].taken += event.points
             if event.shot in firers:
                 records[firers[event.shot]].dealt += event.points
+                records[firers[event.shot]].unlanded.pop(event.shot, None)
         elif isinstance(event, Gone):
             records[event.tag].gone = event
             if event.by and event.fate == "destroyed" and not event.seeker:

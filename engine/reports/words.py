@@ -63,6 +63,14 @@ def listing(items: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """From tags with their words, the tags that share each wording."""
+    tags: dict[str, list[str]] = {}
+    for tag, words in dict.fromkeys(said):
+        tags.setdefault(words, []).append(tag)
+    return tags
+
+
 def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
     """As many lines as fit in so many characters. `rest` has a `{}` for the number left out."""
     if sum(len(line) + 1 for line in lines) <= room:

@@ -10,7 +10,7 @@ from images.labels import Box, Placer
 from images.lettering import drawable, fit, measure, wrap
 from images.maps import viewports
 from images.pane import draw_pane
-from images.scene import Token, scene_of
+from images.scene import Plan, Token, scene_of
 from images.tags import draw_tag, tag_for
 from tests import staging
 
@@ -96,3 +96,22 @@ def test_long_text_is_cut_or_wrapped_to_its_width():
     lines = wrap("one two three four five six seven", 40, 200)
     assert " ".join(lines) == "one two three four five six seven"
     assert max(measure(line, 40) for line in lines) <= 200
+
+
+@pytest.mark.parametrize(("apart", "counters"), [(0.2, True), (1, False)])
+def test_a_packed_crowd_is_drawn_as_counters(apart, counters):
+    scene = scene_of(staging.play(staging.fleets(1), "miniatures").view(), [])
+    places = [(0, 0), (10, 8), *((1 + n % 6 * apart, 1 + n // 6 * apart) for n in range(30))]
+    scene.tokens = [Token(f"U{n}", n % 2, "frigate", at, 0) for n, at in enumerate(places)]
+    (port,) = viewports(scene, zoom=1.3)
+    pieces = draw_pane(scene, port, scale=0.5).pieces
+    assert {piece.counter for piece in pieces} == {counters}
+    assert all(piece.label.holds(piece.icon) == counters for piece in pieces)
+
+
+def test_a_plan_is_framed_with_the_enemy_that_it_is_about():
+    view = staging.play(staging.fleets(1, gap=10), "classic").view(side="UPF")
+    scene = scene_of(view, [])
+    scene.plans = [Plan("U1", [view.ships["U1"].at], 0)]
+    (port,) = viewports(scene)
+    assert {piece.token.tag for piece in draw_pane(scene, port).pieces} == {"U1", "S1"}

@@ -59,3 +59,12 @@ def test_a_ship_out_of_sight_is_never_shown_moving():
     frames = frames_of(staged.view(0, "UPF"), staged.stops(side="UPF"))
     assert staged.battles[-1].ships["S1"].at not in {token.at for frame in frames for token in frame.scene.tokens}
     assert [token.ghost for token in frames[-1].scene.tokens] == [False, True]
+
+
+def test_a_film_that_comes_out_too_large_is_cut_again_with_fewer_frames(monkeypatch):
+    staged = play(staging.fleets(3, gap=10), turns=2)
+    whole = draw_replay(staged.view(0), staged.stops())
+    monkeypatch.setattr("images.replay.MOST_BYTES", len(whole.content) // 2)
+    cut = draw_replay(staged.view(0), staged.stops())
+    assert len(cut.content) < len(whole.content) // 2
+    assert 2 < len(decoded(cut)) < len(decoded(whole))

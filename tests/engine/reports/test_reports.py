@@ -173,3 +173,34 @@ def test_forty_ships_fit_one_message_and_the_totals_are_right(rules):
 def test_what_is_left_out_is_counted():
     assert within(["a" * 9] * 10, 45, "{} more") == ["a" * 9] * 3 + ["7 more"]
     assert listing("abcde", most=3) == "a, b and 3 more"
+
+
+def test_private_notes_share_a_line_between_ships_and_count_a_minefield():
+    events = [Warned(tag, "had no thrust left", audience=("UPF",)) for tag in ("U1", "U5")]
+    events += [Noted("U5", "laid", f"laid a mine at {n},1", audience=("UPF",)) for n in range(20)]
+    assert private_notes(skirmish("UPF"), events) == ["U1 and U5 each had no thrust left.", "U5 laid 20 mines."]
+
+
+def test_a_ships_line_adds_up_points_lost_and_hull_repaired():
+    events = [Damaged("U5", None, "LB", "lose 1 ADF", 80, turn=1)] * 2 + [
+        Repaired("U5", "hull", 70, 9, True, 6, turn=1)
+    ]
+    assert report(skirmish(), events).ships[0].endswith("lost 2 ADF; repaired 6 hull.")
+
+
+def test_a_hit_whose_damage_waits_for_the_turns_end_says_so():
+    (line,) = report(skirmish(rules="miniatures"), [shot(1, "U1", "S1", True)]).ships
+    assert line.endswith("1 hit, damage pending.")
+
+
+def test_a_free_set_up_is_not_reported_as_a_minute_of_play():
+    sheet = "; ".join(f"U{n}: place {n},-9" for n in (2, 3, 4))
+    staged = play(staging.named("the-stand"), turns=1, orders={"UPF": sheet})
+    told = report(staged.view(1), staged.events[0])
+    assert (told.title, told.headlines) == ("The stand: Start of turn 1", ["U2, U3 and U4 arrived."])
+
+
+def test_a_ship_on_a_run_to_safety_says_how_far_it_has_left():
+    view = play(staging.named("close-escort")).view()
+    tag, errand = next(iter(view.errands.items()))
+    assert f"{errand.distance:g} hexes from safety" in str(ship_status(view, tag))
