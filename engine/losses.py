@@ -23,7 +23,7 @@ def lose(play: Play, ship: Ship, fate: Fate, cause: str, by: str | None = None) 
     if ship.tag in play.view(None).ships:
         play.battle.news = f"{ship.tag} was destroyed"
     for other in aboard:
-        other.docked_at = None
+        other.docked_at, other.orbit = None, ship.orbit
     for other in [*aboard, *([ships[ship.docked_at]] if ship.docked_at else [])]:
         _blast(play, other, (ship.design.hull + 1) // 2, by)
 

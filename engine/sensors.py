@@ -6,7 +6,7 @@ from math import dist
 
 from engine.battle import Sighting
 from engine.endings import sides_left
-from engine.events import Event, Fired, ShipEvent
+from engine.events import Event, Fired, Launched, ShipEvent
 from engine.orders.standing import ruling
 from engine.orders.types import Search
 from engine.play import Play
@@ -33,6 +33,8 @@ def scan(play: Play, events: list[Event]) -> None:
         secrets.sees = sees
     play.refresh()
     for event in events:
+        if isinstance(event, Launched):  # a seeker can wake and explode between two scans
+            saw[battle.ships[event.by].side].add(event.tag)
         # A shot shows itself to all, though a mine does not show its layer.
         if event.audience is None and isinstance(event, ShipEvent) and not isinstance(event, Fired):
             gone = event.tag not in battle.ships and event.tag not in battle.seekers
@@ -57,6 +59,10 @@ def _picture(play: Play, side: str, present: list[Ship], windows: list[Ship]) ->
             near = compress(watchers, map(farthest.__ge__, map(dist, repeat(play.geometry.xy(craft.at)), places)))
             if craft.tag in spotted or _detected(play, craft, near, windows):
                 sees[craft.tag] = _sighting(play, craft)
+                # A docked ship shows its base.
+                while isinstance(craft, Ship) and craft.docked_at:
+                    craft = battle.ships[craft.docked_at]
+                    sees[craft.tag] = _sighting(play, craft)
     return sees
 
 
@@ -81,8 +87,8 @@ def _detected(play: Play, craft: Craft, watchers: Iterable[Ship], windows: list[
     geometry, figures = play.geometry, play.tables.sensors
     if isinstance(craft, Ship) and craft.exposed_in == play.battle.turn:
         return True
-    screened = isinstance(craft, Ship) and craft.screen is not None
-    in_window = not screened and any(geometry.distance(maker.at, craft.at) <= geometry.close for maker in windows)
+    unveiled = isinstance(craft, Ship) and (craft.screen is not None or craft.unveiled_in == play.battle.turn)
+    in_window = not unveiled and any(geometry.distance(maker.at, craft.at) <= geometry.close for maker in windows)
     for watcher in watchers:
         hexes = geometry.distance(watcher.at, craft.at) / geometry.scale
         if watcher.design.radar and hexes <= figures.radar and not in_window:

@@ -126,7 +126,8 @@ class Ship(Craft, kw_only=True):
     holds_course: bool = False
     window: bool = False
     reactor: bool = True
-    exposed_in: int = 0
+    exposed_in: int = 0  # the turn of its last shot, given or taken, which everyone sees
+    unveiled_in: int = 0  # the turn of its last launch or mask, which no radar window hides
     burned_in: int = 0
     ledger: Ledger | None = None
 

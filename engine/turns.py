@@ -65,6 +65,8 @@ def _close_ranks(ships: list[Ship]) -> None:
 def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
     if arrival.clock is not None:
         come_in(play.battle, play.rules, ship, arrival)
+        if errand := play.battle.errands.get(ship.tag):
+            errand.start = ship.at
     for each in (ship, *carry_along(play.battle.ships.values(), ship)):
         each.fate = "present"
         play.tell(Arrived(each.tag, each.at))

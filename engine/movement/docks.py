@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from engine.events import Launched
 from engine.movement.manoeuvres import steering, tell_move
-from engine.orders.standing import given, goal_of, ruling
-from engine.orders.types import Coast, Dock, LaunchFighters
+from engine.orders.standing import given, goal_of, in_force, ruling
+from engine.orders.types import Coast, Dock, Drop, LaunchFighters
 from engine.play import Play
 from engine.ships import Ship
 
@@ -58,8 +58,12 @@ def launch(play: Play) -> None:
             for dock in given(view, ship, Dock):
                 if dock.target == base.tag and not dock.trigger:
                     play.strike_off(ship, dock)
-            ship.docked_at = None
+            ship.docked_at, ship.orbit = None, ships[base.docked_at or base.tag].orbit  # G3
             play.tell(Launched(ship.tag, "fighter" if fighter else "ship", base.tag, ship.at))
+        elif ship.tag in play.told_to(Drop):
+            for drop in in_force(view, ship, Drop):
+                play.strike_off(ship, drop)
+                play.warn(ship, f"could not drop a {play.tables.name(drop.weapon)} while docked")
 
 
 def settle(play: Play, moved: Sequence[Ship]) -> None:

@@ -126,7 +126,7 @@ def release_mask(play: Play, ship: Ship) -> None:
     launcher = ship.defences["MS"]
     if launcher.rounds:
         launcher.rounds -= 1
-    ship.masked, ship.mask_age, ship.exposed_in = True, 0, play.battle.turn
+    ship.masked, ship.mask_age, ship.unveiled_in = True, 0, play.battle.turn
     play.note(ship, "mask", "released a masking screen")
 
 

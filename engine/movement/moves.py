@@ -49,6 +49,7 @@ def move_side(movement: WholeMove, play: Play) -> None:
     named = {tag: place for place, tag in enumerate(view.own.orders) if tag in steered}
     for ship in ships:
         ship.track = [ship.at]
+    settle(play, [ship for ship in ships if ship.orbit])  # before a base moves on
     for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf))):
         if ship.fate == "present" and not ship.docked_at:
             _move(movement, play, ship)

@@ -7,7 +7,7 @@ from engine.combat.mines import set_off_mines
 from engine.movement.docks import settle
 from engine.movement.manoeuvres import shed_mask, steering, tell_move
 from engine.orders.standing import goal_of
-from engine.orders.types import Orbit
+from engine.orders.types import Dock, Orbit
 from engine.play import Play
 from engine.ships import Orbiting, Ship
 from engine.space.geometry import Geometry, Planet, Point, turn_between
@@ -55,7 +55,9 @@ def enter_orbit(play: Play, ship: Ship) -> None:
 
 
 def carry_round(play: Play, ship: Ship) -> None:
-    if ship.orbit:
+    """A ship that is to dock at a base in orbit holds its place, since it could never catch one up."""
+    goal = goal_of(play.view(ship.side), ship)
+    if ship.orbit and not (isinstance(goal, Dock) and play.battle.ships[goal.target].orbit):
         ship.track = play.rules.movement.expected(play.view(ship.side), ship)
         ship.at = ship.track[-1]
         ship.mask_age += ship.masked

@@ -31,7 +31,7 @@ from engine.space.geometry import Point
 from engine.space.table import HAIR, SPACING, crossing, part_way
 from engine.view import View
 
-SWERVES = (0, 15, -15, 30, -30, 45, -45, 60, -60)
+SWERVES = (15, -15, 30, -30, 45, -45, 60, -60)
 
 
 class Course(NamedTuple):
@@ -133,16 +133,22 @@ def collision(view: View, ship: Ship, corners: list[Point], others: Sequence[Shi
 
 def way_round(view: View, ship: Ship, wanted: Course, others: Sequence[Ship]) -> Course | None:
     """The safe course that ends nearest to an unsafe one."""
-    most = ship.thrust_left(view.turn) * view.geometry.scale
     as_plotted = [Turn(degrees, after=after) for after, degrees in wanted.turns]
-    courses = [
-        trace(view, ship, [Speed(speed), *turns])
-        for speed in range(max(0, ship.speed - most), ship.speed + most + 1)
-        for turns in (
-            as_plotted,
-            *([Turn(degrees, after=view.geometry.scale)] if degrees else [] for degrees in SWERVES),
-        )
-    ]
+    swerves = [[Turn(degrees, after=view.geometry.scale)] for degrees in SWERVES]
+    return _nearest_safe(view, ship, wanted, others, [as_plotted, [], *swerves])
+
+
+def _sheer_off(view: View, ship: Ship, wanted: Course, others: Sequence[Ship]) -> Course | None:
+    """A turn at once, which no plot may make. Without it, stopping under a ship's bow would be a way to ram (D7)."""
+    return _nearest_safe(view, ship, wanted, others, [[Turn(degrees, after=0)] for degrees in (*SWERVES, 90, -90)])
+
+
+def _nearest_safe(
+    view: View, ship: Ship, wanted: Course, others: Sequence[Ship], choices: list[list[Turn]]
+) -> Course | None:
+    most = ship.thrust_left(view.turn) * view.geometry.scale
+    speeds = range(max(0, ship.speed - most), ship.speed + most + 1)
+    courses = [trace(view, ship, [Speed(speed), *turns]) for speed in speeds for turns in choices]
     courses.sort(key=lambda course: dist(course.corners[-1], wanted.corners[-1]))
     return next((c for c in courses if not c.crashed and not collision(view, ship, c.corners, others)), None)
 
@@ -181,7 +187,7 @@ class Miniatures(BySpeed, WholeMove):
         course = trace(view, ship, plot, ship.mr + extra)
         others = [other for other in play.battle.ships.values() if other.solid]
         met = collision(view, ship, course.corners, others)
-        if met and (safe := way_round(view, ship, course, others)):
+        if met and (safe := way_round(view, ship, course, others) or _sheer_off(view, ship, course, others)):
             play.warn(ship, f"changed course to miss {met[1].tag if met[1].tag in view.ships else 'something'}")
             course, met = safe, None
         _follow(play, ship, course, met[0] if met else course.corners)

@@ -40,7 +40,7 @@ USAGE = {
         "mine drop": "mine, once for each; in a free set-up, mine 10,7",
         "repair": "repair fire 40, drive 30",
         "if when": "if hull < 20 and adf < 2 then flee",
-        "clear cancel": "clear, or clear plot, goal, fire, defence or triggers",
+        "clear cancel": "clear, or clear plot, goal, fire, defence, repairs or triggers",
         "pass ready": "no sheet at all, since standing orders hold; then press Ready",
     }.items()
     for word in words.split()

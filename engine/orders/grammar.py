@@ -158,7 +158,7 @@ SIGNS = {"<": "<", "<=": "<=", "=<": "<=", "=": "=", "==": "=", ">=": ">=", "=>"
 SIGNS |= {"under": "<", "below": "<", "within": "<=", "over": ">", "above": ">", "less than": "<", "more than": ">"}
 SUBJECTS = ("hull", "range", "odds", "risk", "speed", "turn", "adf", "mr")
 CLEARABLE = {"plot": "plot", "goal": "goal", "fire": "fire", "defence": "defence", "defense": "defence"}
-CLEARABLE |= {"triggers": "triggers", "trigger": "triggers"}
+CLEARABLE |= {"triggers": "triggers", "trigger": "triggers", "repairs": "repairs", "repair": "repairs"}
 
 # A grammar terminal, and what the word stands for there.
 Reading = tuple[str, str | int | float | tuple[int, int] | list[str]]

@@ -1,10 +1,28 @@
 """Orders that run out: with the move that they were for, or with the ship that they were about."""
 
+import re
+
 from msgspec.structs import replace
 
 from engine.orders.building import fire_text
-from engine.orders.types import Cover, Evade, Fire, Goal, Gunnery, LaunchSeeker, Order, PlotStep, Relative, Screen
+from engine.orders.standing import in_force
+from engine.orders.types import (
+    Cover,
+    Evade,
+    FaceShip,
+    Fire,
+    Goal,
+    Gunnery,
+    HoldRange,
+    Intercept,
+    LaunchSeeker,
+    Order,
+    PlotStep,
+    Relative,
+    Screen,
+)
 from engine.play import Play
+from engine.view import View
 
 
 def lapse_after_move(play: Play, side: str) -> None:
@@ -26,18 +44,32 @@ def lapse_after_move(play: Play, side: str) -> None:
 
 
 def lapse_with(play: Play, gone: str) -> None:
-    """Drops every order about a ship or seeker that has left, for each side that saw it go."""
+    """Drops or redirects every order about a ship or seeker that has left, for each side that saw it go."""
     for side, secrets in play.battle.secrets.items():
         secrets.orders.pop(gone, None)
         if play.rules.sensors and gone not in secrets.sees:
             continue
         for tag, given in secrets.orders.items():
             for order in [order for order in given if gone in _named_in(order)]:
-                place, left = given.index(order), _without(order, gone)
+                view, place = play.view(side), given.index(order)
+                left = _without(order, gone) or _redirected(view, tag, order, gone)
                 given[place : place + 1] = [left] if left else []
                 has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
-                if not has_an_else and (craft := play.view(side).craft(tag)):
+                if not has_an_else and (craft := view.craft(tag)):
                     play.warn(craft, f"gave up “{order.text}”, as {gone} is gone{_fallback(order, left)}")
+
+
+def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
+    """A goal of attack turns to the ship's next named target, or else to the nearest enemy."""
+    ship, lost = view.ships.get(tag), view.ships.get(gone)
+    if not (isinstance(order, Intercept | HoldRange | FaceShip) and ship and lost and lost.side != view.side):
+        return None
+    if order.trigger or not view.enemies:
+        return None
+    named = (view.ships.get(target) for fire in in_force(view, ship, Fire) for target in fire.targets)
+    enemy = next((other for other in named if other and other.targetable), None)
+    enemy = enemy or min(view.enemies, key=lambda other: view.geometry.distance(ship.at, other.at))
+    return replace(order, target=enemy.tag, text=re.sub(rf"\b{gone}\b", enemy.tag, order.text))
 
 
 def _without(order: Order, gone: str) -> Order | None:
@@ -68,8 +100,8 @@ def _named_in(order: Order) -> tuple[str | None, ...]:
 
 
 def _fallback(order: Order, left: Order | None) -> str:
-    if isinstance(left, Fire) and left.targets:
-        return f"; what is left is “{left.text}”"
+    if isinstance(left, Goal) or (isinstance(left, Fire) and left.targets):
+        return f"; its order is now “{left.text}”"
     if isinstance(order, Fire) and not order.trigger:
         return "; it picks its own targets"
     return "; it coasts" if isinstance(order, Goal) and not order.trigger else ""

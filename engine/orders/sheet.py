@@ -21,6 +21,7 @@ MOST_ORDERS = 120  # for one ship
 CLEARS: dict[str, tuple[type[Order], ...]] = {
     "plot": (order.PlotStep, order.SetUp),
     "goal": (order.Goal,),
+    "repairs": (order.Repair,),
     "fire": (order.Gunnery, order.LaunchSeeker),
     "defence": (order.Icm, order.Cover, order.Evade, order.Raise, order.Mask, order.ShootSeekers),
 }
@@ -51,9 +52,12 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
         if craft.side == view.side and _is_under(craft, ships)
     }
     fresh, passed_over = _address(view, sections, fleet)
+    if any(isinstance(given, order.Initiative) for new in fresh.values() for given in new):
+        # The choice is the side's, whichever ship carries it.
+        standing = {tag: _without_slots(kept, [order.Initiative(True)]) for tag, kept in view.own.orders.items()}
+        view = _with_orders(view, standing)
     # Plots are checked against the other new orders: `evade` halves a move, for one.
-    after = copy(view)
-    after.own = replace(view.own, orders={tag: kept for tag, kept in view.own.orders.items() if tag not in fresh})
+    after = _with_orders(view, {tag: kept for tag, kept in view.own.orders.items() if kept and tag not in fresh})
     for tag, new in fresh.items():
         # A new goal takes over from a plot that has been flown.
         old = to_come(view, tag) if any(map(_is_goal, new)) else view.own.orders.get(tag, [])
@@ -64,6 +68,12 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
         if not merged:
             del after.own.orders[tag]
     return after.own.orders, [*echo(after, fresh), *passed_over]
+
+
+def _with_orders(view: View, orders: Orders) -> View:
+    changed = copy(view)
+    changed.own = replace(view.own, orders=orders)
+    return changed
 
 
 def _is_under(craft: Craft, ships: Collection[str] | None) -> bool:
@@ -223,7 +233,8 @@ def _check_totals(view: View, craft: Craft, orders: list[Order]) -> None:
             first = firsts.setdefault((_slot(given), given.minutes, given.after), given)
             # A second fire order is the first one's alternative, unless the first holds fire.
             if first != given and (first.hold if isinstance(first, order.Fire) else True):
-                raise Refusal(f"{craft.tag} cannot both {quote(first.text)} and {quote(given.text)}. Keep one.")
+                who = f"{craft.tag}'s flight" if isinstance(craft, Ship) and craft.flight else craft.tag
+                raise Refusal(f"{who} cannot both {quote(first.text)} and {quote(given.text)}. Keep one.")
     if isinstance(craft, Ship):
         _check_stores(view, craft, orders)
         _check_racks(craft, orders)

@@ -89,9 +89,13 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             ships.append((number, entry, ship))
     with _place("speeds"):
         speeds = {rules_for(name).name: speed for name, speed in scenario.speeds.items()}
+    unplaced = set(battle.ships)
     for number, entry, ship in sorted(ships, key=lambda each: _placing_order(*each[1:])):
         with _place(f"ship {number}, {entry.tag}"):
             position(battle, units, ship, entry, speeds.get(battle.rules))
+            if entry.clock and ship.fate == "present" and (mark := tag_of(battle, entry.of[0])) in unplaced:
+                raise Refusal(f"It is placed from {mark}, which has no place yet. List {mark} first, or use at.")
+            unplaced.remove(ship.tag)
     if units.played.flights:
         form_flights(battle)
 

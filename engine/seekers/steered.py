@@ -45,7 +45,7 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
     )
     battle.secrets[ship.side].targets[tag] = target
     spend(ship, "S")
-    ship.exposed_in = battle.turn
+    ship.unveiled_in = battle.turn
     play.tell(Launched(tag, "seeker", ship.tag, ship.at))
     if not play.rules.sensors:
         battle.news = f"{ship.tag} launched a seeker"

@@ -3,10 +3,13 @@
 import pytest
 
 from engine import referee
-from engine.events import Fired, Gone, Launched, Moved, Noted, Warned
+from engine.events import Fired, Gone, Launched, Moved, Noted, Warned, seen_by
 from engine.refusal import Refusal
+from engine.rules.registry import RULE_SETS
 from engine.view import imagine
 from tests.engine.referee.support import battle, far_enemy, of, place, planet, play, play_turn, ship
+
+every_rule_set = pytest.mark.parametrize("rules", RULE_SETS)
 
 
 def test_a_station_in_a_well_does_not_fall():  # A14
@@ -16,7 +19,7 @@ def test_a_station_in_a_well_does_not_fall():  # A14
     assert (place(made, "U1"), made.ships["U1"].fate) == ((0, -3), "present")
 
 
-@pytest.mark.parametrize("rules", ["vector", "classic", "segmented", "newtonian", "miniatures"])
+@every_rule_set
 def test_fighters_go_round_with_a_carrier_that_is_docked_at_a_station(rules):
     ships = [
         ship("U3", "fighter", aboard="U2"),
@@ -176,3 +179,82 @@ def test_a_docked_scout_is_no_fighter_to_launch():
     made = battle("classic", ship("U1", "armed station"), ship("U2", "assault scout", aboard="U1"), far_enemy())
     with pytest.raises(Refusal, match="no fighters aboard"):
         play(made, UPF="U1: launch fighters")
+
+
+@every_rule_set
+def test_a_ship_in_orbit_waits_for_the_station_that_it_is_to_dock_at(rules):
+    ships = [ship("U1", "armed station", (0, -1), orbit="Hentz"), ship("U2", at=(0, 1), orbit="Hentz")]
+    made = battle(rules, *ships, far_enemy(), planet=planet(), units="classic")
+    for _ in range(4):
+        play_turn(made, UPF="U2: dock U1")
+    assert made.ships["U2"].docked_at == "U1"
+
+
+@every_rule_set
+def test_a_fighter_launched_from_orbit_is_in_orbit_and_can_dock_again_at_once(rules):  # G3
+    ships = [ship("U1", "fortified station", (0, -1), orbit="Hentz"), ship("U2", "fighter", aboard="U1")]
+    made = battle(rules, *ships, far_enemy(), planet=planet(), units="classic")
+    play_turn(made, UPF="U1: launch fighters")
+    for _ in range(3):
+        play_turn(made)
+    assert (made.ships["U2"].fate, made.ships["U2"].docked_at, place(made, "U2")) == (
+        "present",
+        None,
+        place(made, "U1"),
+    )
+    play_turn(made, UPF="U2: dock U1")
+    assert made.ships["U2"].docked_at == "U1"
+
+
+@pytest.mark.parametrize("gap", [0.5, 1, 2.2])
+def test_stopping_under_a_ships_bow_is_no_way_to_ram_it(gap):  # D7
+    made = battle("miniatures", ship("U1", "battleship", speed=12), ship("S1", "assault scout", (0, -gap)))
+    assert not of(play_turn(made, UPF="fwd 12"), Gone)
+
+
+def test_the_latest_choice_of_first_or_last_is_the_sides():
+    made = battle("miniatures", ship("U1"), ship("U2", at=(4, 0)), far_enemy(), pace="live")
+    referee.give_orders(made, "UPF", "U1: last")
+    play(made, UPF="U2: first")
+    assert made.order_of_play[0] == "UPF"
+
+
+def test_a_docked_ship_that_is_seen_shows_its_base():  # B13
+    ships = [ship("U1", "armed station"), ship("U2", aboard="U1"), ship("S1", at=(0, 40))]
+    made = battle("classic", *ships, options=["sensors"])
+    made.ships["U2"].burned_in = made.turn
+    referee.rescan(made)
+    assert set(referee.view(made, "Sathar").ships) == {"U1", "U2", "S1"}
+
+
+def test_a_docked_minelayer_says_that_it_dropped_nothing():
+    made = battle("classic", ship("U1", "armed station"), ship("U2", "minelayer", aboard="U1"), far_enemy())
+    assert [e.text for e in of(play(made, UPF="U2: mine"), Warned)] == ["could not drop a mine while docked"]
+
+
+@pytest.mark.parametrize(("hexes", "seen"), [(20, True), (200, False)])
+def test_a_mask_undoes_a_window_but_shows_nothing_beyond_radar(hexes, seen):  # B13
+    ion = {"ion": {"hull": 30, "adf": 1, "mr": 2, "dcr": 40, "drive": "ion", "defences": ["MS2"]}}
+    made = battle("classic", ship("U1", "ion"), ship("S1", at=(0, hexes)), options=["sensors"], **{"class": ion})
+    play(made, UPF="window on; mask")
+    assert ("U1" in referee.view(made, "Sathar").ships) == seen
+
+
+def test_a_side_hears_of_its_own_seeker_that_wakes_and_explodes_at_once():
+    ships = [ship("U1", "minelayer", (0, 9)), ship("S1", at=(0, -1))]
+    made = battle("classic", *ships, options=["sensors"], setup=[{"side": "UPF", "within": 9}])
+    play(made, UPF="seeker 0,0; wake")
+    assert of(seen_by(play(made), "UPF"), Launched, tag="U1a")
+
+
+def test_an_errand_is_measured_from_where_its_ship_arrives():
+    runner = ship("U2", clock=6, of=["U1"], turn=3, safe_after=10)
+    made = battle("classic", ship("U1", speed=9), runner, far_enemy())
+    for _ in range(3):
+        play_turn(made)
+    assert made.ships["U2"].fate == "present"
+
+
+def test_a_clock_position_needs_its_mark_placed_first():
+    with pytest.raises(Refusal, match="List S2 first"):
+        battle("classic", ship("U1"), ship("S1", clock=3, of=["S2"]), ship("S2", clock=6, of=["U1"]))

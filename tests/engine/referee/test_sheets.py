@@ -245,6 +245,29 @@ def test_a_goal_about_a_lost_ship_lapses_and_its_owner_is_told():
     assert orders("", made) == {"U2": ["fire at S2"]}
 
 
+@pytest.mark.parametrize(
+    ("sheet", "now"),
+    [
+        ("intercept S1 at 6", "intercept S2 at range 6"),
+        ("hold range 3 from S1; LB at S1 else S3", "hold range 3 from S3"),
+        ("face S1", "keep the bow on S2"),
+    ],
+)
+def test_an_attack_on_a_lost_ship_turns_to_the_next(sheet, now):
+    enemies = [ship(f"S{n}", "freighter", (0, -3 * n * n)) for n in (1, 2, 3)]
+    made = battle("vector", ship("U1"), *enemies, pace="live")
+    made.ships["S1"].hull = 1
+    events = play(made, {"U1 LB2": 1, "table": 20}, UPF=sheet)
+    assert orders("", made)["U1"][0] == now
+    assert "its order is now" in of(events, Warned)[0].text
+
+
+def test_repairs_can_be_cleared_alone():
+    made = fleet()
+    orders("U1: repair hull; flee", made)
+    assert orders("U1: clear repairs", made) == {"U1": ["flee"]}
+
+
 def test_coasting_until_contact():
     made = battle("classic", ship("U1", speed=5), ship("S1", at=(0, -40)))
     referee.give_orders(made, "UPF", "coast until contact")
