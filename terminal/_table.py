@@ -15,7 +15,7 @@ from engine.reports.stops import private_notes, report
 from engine.reports.summary import summary
 from games.battles import exports, looking, opening
 from games.battles.looking import Sight
-from games.battles.record import KIND
+from games.battles.record import KIND, Plan
 from games.sittings import access, clock, seats
 from games.sittings.records import Asker, Sitting
 from games.store import Store
@@ -40,7 +40,7 @@ class Table:
     def look(self, side: str | None = None, at: int | None = None) -> Sight:
         return looking.look(self.store, self.asker(side), at)
 
-    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> opening.Plan:
+    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> Plan:
         """`scenario` is a bundled name or a file."""
         path = Path(scenario)
         is_file = path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()

@@ -1,7 +1,9 @@
 """Plays a battle from the keyboard or a pipe."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import get_args
 
@@ -85,7 +87,7 @@ def _lines(at: Table) -> Iterator[str]:
             return
         if line.strip() and not line.lstrip().startswith("#"):
             yield line.strip()
-    if not keyboard and (unread := sum(bool(line.strip()) for line in stream)):
+    if not keyboard and at.sitting().seats and (unread := sum(bool(line.strip()) for line in stream)):
         click.echo(f"The battle ended with lines of input still unread: {unread}.")
 
 
@@ -96,6 +98,8 @@ def _first_awaited(at: Table) -> str:
 def _obey(at: Table, line: str) -> None:
     if len(line) > LONGEST_LINE:
         raise Refusal(f"A line holds at most {LONGEST_LINE:,} characters. Send the sheet in parts.")
+    if "\0" in line or "\ufffd" in line:
+        raise Refusal("This line is not UTF-8 text. Save the input as UTF-8.")
     head, arrow, rest = plain(line).partition(">")
     # The > of a condition comes after the colon that follows the ships.
     side, text = (
@@ -103,13 +107,17 @@ def _obey(at: Table, line: str) -> None:
     )
     if side in at.sitting().computers:
         raise Refusal(f"The computer plays {side}.")
-    word, *words = text.split() or ["help"]
+    word, *words = text.rstrip(".!").split() or ["help"]
     if ":" not in text and word.casefold() in _COMMANDS:
         needed, command = _COMMANDS[word.casefold()]
         words = [part.strip() for part in " ".join(words).split(",")] if "," in text or needed == 1 else words
         if len(list(filter(None, words))) != needed:
             raise Refusal(f"I cannot read {quote(text)}. Type help to see how {word.casefold()} is written.")
         click.echo("\n".join(command(at, side, *words)))
+    elif not words and (meant := get_close_matches(word.casefold(), _COMMANDS, n=1, cutoff=0.8)):
+        raise Refusal(f"I cannot read {quote(text)}. Did you mean {meant[0]}?")
+    elif re.search(r"[;:,] *(un)?ready\W*$", text, re.IGNORECASE):
+        raise Refusal(f"Ready goes on a line of its own, as in {side}> ready.")
     else:
         given = orders.give(at.store, at.asker(side), text)
         click.echo("\n".join([*given.echo, *(f"Warning: {danger}" for danger in dangers(given.sight))]))

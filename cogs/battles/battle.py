@@ -8,7 +8,8 @@ from cogs.battles import suggest
 from cogs.battles.consent import ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.ready import OpenPanel, Ready
-from cogs.battles.reports import fleets, sections, send_export, told
+from cogs.battles.reports import count_costly, send_export
+from cogs.battles.telling import fleets, sections, told
 from cogs.shared import (
     PUBLIC,
     Interaction,
@@ -65,6 +66,7 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     ) -> None:
         require_voice(interaction)
         who = asker(interaction)
+        count_costly(interaction)
         raw = await read_upload(file) if file else None
         plan = await run(interaction, opening.draw_up, who, scenario, raw, rules, options, pace)
         await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, plan, deadline)), private=False)
@@ -81,7 +83,9 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         await _show_seats(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.leave))
 
     @app_commands.command(description="Let the computer play an empty side, or your own")
-    @app_commands.describe(side="By default, the last that is open", level="admiral (the default) or cadet")
+    @app_commands.describe(
+        side="By default, the last that is open, or else your own", level="admiral (the default) or cadet"
+    )
     @app_commands.autocomplete(side=suggest.sides, level=suggest.levels)
     async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
         who, level = asker(interaction), seats.level_named(level)
@@ -108,6 +112,7 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     @app_commands.command(description="Catch up on what has happened since you last played")
     @app_commands.describe(turns="How many turns to go back instead")
     async def log(self, interaction: Interaction, turns: app_commands.Range[int, 1, 500] | None = None) -> None:
+        count_costly(interaction)
         await reply(interaction, await run(interaction, _log, asker(interaction), turns))
 
     @app_commands.command(description="Stop the clock")
@@ -124,7 +129,7 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     async def concede(self, interaction: Interaction) -> None:
         who = asker(interaction)
         sitting = await run(interaction, access.look_up, who, KIND)
-        side = motions.side_in_play(sitting, who)
+        side = access.require_captain(sitting, who.user).side
         await ask_first(interaction, sitting, "concede", f"Concede for all of {side}? Its ships surrender at once.")
 
     @app_commands.command(description="Offer a draw, or accept one")
@@ -172,7 +177,7 @@ def _log(store: Store, who: Asker, turns: int | None) -> Text:
     return lines(
         told(recap(sight.view, events)),
         sections([Section("For your side only, latest first", notes)]) if notes else None,
-        bold("At the table") if notices else None,
+        lines("", bold("At the table")) if notices else None,
         f"…{len(notices) - MOST_NOTICES} earlier." if len(notices) > MOST_NOTICES else None,
         *(timestamp(at, "d") + " " + say(words) for at, words in notices[-MOST_NOTICES:]),
         clock_line(sight.sitting),

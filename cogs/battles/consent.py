@@ -13,6 +13,8 @@ from games.sittings.records import Sitting
 from games.sittings.words import people
 from games.store import Store
 
+ANNOUNCED = "Done. It is posted in the channel."
+
 Action = Literal["concede", "rewind", "force", "end", "remove"]
 
 
@@ -38,7 +40,7 @@ class Confirm(Button, tag="confirm", frozen=True):
                 await run(interaction, powers.end, who)
             case "remove":
                 await run(interaction, powers.remove, who, self.ship)
-        await update(interaction, "Done. It is posted in the channel.")
+        await update(interaction, ANNOUNCED)
 
 
 class Cancel(Button, tag="cancel", frozen=True):

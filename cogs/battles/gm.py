@@ -7,20 +7,28 @@ from discord.ext import commands
 
 from cogs.battles import suggest
 from cogs.battles.battle import DEADLINE, PACES
-from cogs.battles.consent import ask_first
+from cogs.battles.consent import ANNOUNCED, ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly
+from cogs.battles.telling import fleets, sections
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
 from cogs.sittings.asking import asker, person, require_voice, say
 from engine.battle import Pace
+from engine.orders.describe import sheet_text
 from engine.refusal import Refusal
-from games.battles import exports, house_tables, motions, powers, seating
+from engine.reports.status import position
+from engine.reports.words import Section
+from games.battles import exports, house_tables, looking, motions, powers, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.edits import Edit
+from games.rates import Rate
 from games.sittings import access, clock, moving, seats
+from games.sittings.records import Asker
 from games.sittings.words import mid_sentence, people
+from games.store import Store
+from games.workers import heavy
+from images.maps import draw_map
 
-ANNOUNCED = "Done. It is posted in the channel."
 AT, FACING = "A place, such as 12,7", "N, NE, SE, S, SW or NW; on a table, degrees"
 SPEED, VELOCITY = "Its speed, straight ahead", "Such as N 5, NE 2"
 
@@ -28,6 +36,9 @@ Short = Range[str, 1, 200]
 
 
 class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers. Each use is announced"):
+    def __init__(self) -> None:
+        self.imports = Rate(10, 60, "imports")
+
     @app_commands.command(
         description="Go back to an earlier stop. Players, and a GM who plays, need every side's consent"
     )
@@ -41,10 +52,17 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         )
         await ask_first(interaction, target.sitting, "rewind", question, to=target.number)
 
+    @app_commands.command(description="With no seat: see a side's map and orders. You can then never take a seat")
+    @app_commands.describe(side="Whose secrets to see")
+    @app_commands.autocomplete(side=suggest.sides)
+    async def look(self, interaction: Interaction, side: Short) -> None:
+        count_costly(interaction)
+        await reply(interaction, await run(interaction, _look, asker(interaction), side))
+
     @app_commands.command(description="Change a ship's place, motion, damage or ammunition")
     @app_commands.describe(
         ship="Its tag or name",
-        hull="Hull points left",
+        hull="Hull points left. It brings a lost ship back",
         adf="Its ADF, up to its class's",
         mr="Its MR, up to its class's",
         at=AT,
@@ -53,7 +71,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         velocity=VELOCITY,
         ammo="Rounds aboard, such as T 2, ICM 4",
         disable="Systems to knock out, such as LC, navigation",
-        repair="Systems to mend, such as LB, fire",
+        repair="Systems to mend, such as LB, fire; or all",
     )
     @app_commands.autocomplete(ship=suggest.editable)
     async def edit(
@@ -109,7 +127,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     @app_commands.autocomplete(ship=suggest.editable)
     async def remove(self, interaction: Interaction, ship: Short) -> None:
         sitting, tag = await run(interaction, powers.removable, asker(interaction), ship)
-        await ask_first(interaction, sitting, "remove", f"Take {tag} out of play? It counts as disengaged.", ship=tag)
+        await ask_first(interaction, sitting, "remove", f"Take {tag} out of play, as disengaged?", ship=tag)
 
     @app_commands.command(description="Play the turn now, without waiting for everyone. It asks first")
     async def force(self, interaction: Interaction) -> None:
@@ -169,7 +187,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
         require_voice(interaction)
         who = asker(interaction)
-        count_costly(interaction)
+        self.imports.spend(who.user, who.now)
         raw = await read_upload(file, LARGEST_UPLOAD)
         await reply(
             interaction,
@@ -186,8 +204,9 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         if file and reset:
             raise Refusal("Attach a file or reset, not both.")
         if file or reset:
+            count_costly(interaction)
             tables = await run(interaction, house_tables.upload, who, await read_upload(file) if file else None)
-            text = "Done. Battles in progress keep their own tables. Attached are those that you replaced."
+            text = "Done. Battles and lobbies that are already open keep their tables. Attached are the old ones."
         else:
             tables = await run(interaction, house_tables.in_force, who)
             text = "These are the tables that your next battle would use. Change them, and upload them with /gm tables."
@@ -197,4 +216,14 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     async def end(self, interaction: Interaction) -> None:
         sitting = await run(interaction, powers.check_end, asker(interaction))
         question = f"Call off {sitting.title}? Nobody wins, and every secret is revealed."
+        if sitting.status == "lobby":
+            question = f"Close the lobby of {sitting.title}?"
         await ask_first(interaction, sitting, "end", question)
+
+
+def _look(store: Store, who: Asker, side: str) -> Message:
+    sight = looking.oversee(store, who, side)
+    view = sight.view
+    sheet = sheet_text(view, view.own.orders).splitlines() or ["None, so the standing orders run."]
+    text = lines(sections([Section(f"The orders of {view.side}", sheet)]), "", fleets(position(view)[1:]))
+    return Message(text, [File(*heavy(draw_map, view, looking.events(store, sight)))])

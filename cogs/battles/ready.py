@@ -5,7 +5,9 @@ from contextlib import asynccontextmanager
 
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
+from cogs.battles.telling import told
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
 from cogs.sittings.asking import asker, say
 from cogs.sittings.roster import clock_line
@@ -102,7 +104,7 @@ def _give(store: Store, who: Asker, text: str) -> Message:
 
 def _ready(store: Store, who: Asker) -> Message:
     how, sitting, first = orders.ready(store, who)
-    here = Asker(who.user, who.channel, who.guild, who.now, game=sitting.id)
+    here = replace(who, game=sitting.id, stop=None)
     if how == "played":
         return Message(lines("Ready, and that was everyone.", *_aftermath(store, looking.look(store, here))))
     if how == "early":
@@ -123,12 +125,10 @@ def _ready(store: Store, who: Asker) -> Message:
 def _aftermath(store: Store, sight: Sight) -> list[Text]:
     if sight.sitting.status == "over":
         return []
-    if sight.view.rules.sensors:
-        return [
-            bold("As your side saw it"),
-            str(report(sight.view, looking.events(store, sight))),
-            *_notes(store, sight),
-        ]
+    if sight.view.rules.sensors and (public := looking.public(store, sight.sitting.id, sight.stop)):
+        own, common = (report(each.view, looking.events(store, each)) for each in (sight, public))
+        if own != common:
+            return [told(own._replace(title="As your side saw it")), *_notes(store, sight)]
     return _notes(store, sight)
 
 

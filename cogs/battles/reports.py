@@ -1,23 +1,20 @@
 """The report of each stop with its buttons, and the post that ends a battle."""
 
-from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from discord import ButtonStyle
 from discord.utils import utcnow
 
 from cogs.battles.ready import OpenPanel, Ready
+from cogs.battles.telling import fleets, sections, told
 from cogs.shared import (
     Bot,
     Button,
     File,
     Interaction,
-    Markup,
     Message,
     Text,
-    bold,
     code,
-    join,
     lines,
     renders,
     reply,
@@ -25,7 +22,9 @@ from cogs.shared import (
     small,
 )
 from cogs.sittings.asking import asker, say
+from engine.refusal import Refusal
 from engine.reports import stops as words
+from engine.reports.status import position
 from engine.reports.summary import summary
 from engine.reports.words import Section
 from games.battles import exports, looking, stops
@@ -41,29 +40,9 @@ _costly: WeakKeyDictionary[Bot, Rate] = WeakKeyDictionary()
 
 
 def count_costly(interaction: Interaction) -> None:
-    """Limits the requests that read a whole battle."""
-    _costly.setdefault(interaction.client, Rate(40, 5, "replays, exports and imports")).spend(
-        interaction.user.id, utcnow()
-    )
-
-
-def sections(found: Iterable[Section]) -> Markup:
-    return lines(*(lines(bold(section.title), *section.lines) for section in found))
-
-
-def fleets(found: Iterable[Section]) -> Markup:
-    """Sections with a line for each ship. Most lines wrap on a phone, so each start is marked."""
-    return join("\n\n", (lines(bold(section.title), *map(_item, section.lines)) for section in found))
-
-
-def _item(line: str) -> Text:
-    name, colon, rest = line.partition(": ")
-    return "• " + bold(name) + f": {rest}" if colon else line
-
-
-def told(report: words.Report) -> Markup:
-    paragraphs = (lines(*report.headlines), lines(*map(_item, report.ships)), report.question)
-    return lines(bold(report.title), join("\n\n", filter(None, paragraphs)) or None)
+    """Limits the requests that read or make a whole battle."""
+    rate = _costly.setdefault(interaction.client, Rate(40, 5, "new battles, uploads, logs, replays and exports"))
+    rate.spend(interaction.user.id, utcnow())
 
 
 @renders(stops.Report)
@@ -102,13 +81,12 @@ class Details(Button, tag="details", frozen=True):
         sight = looking.look(store, who, self.stop)
         view, events = sight.view, looking.events(store, sight)
         notes = words.private_notes(view, events)
-        found = [
-            Section("Each side's notes" if sight.sitting.status == "over" else "For your side only", notes)
-        ] * bool(notes) + words.detail(view, events)
+        title = "Each side's notes" if sight.sitting.status == "over" else "For your side only"
+        found = [Section(title, notes)] * bool(notes) + words.detail(view, events)
         if view.side and view.rules.sensors:
             text = lines(told(words.report(view, events)), sections(found))
             return Message(text, [File(*heavy(draw_map, view, events))])
-        return Message(sections(found) or "Nothing was rolled, and there are no notes for you.")
+        return Message(sections(found) or lines("Nothing was rolled.", "", fleets(position(view))))
 
 
 class Replay(Button, tag="replay", frozen=True):
@@ -127,7 +105,7 @@ class Replay(Button, tag="replay", frozen=True):
 
 @renders(stops.Finale)
 def finale(store: Store, post: stops.Finale) -> Message | None:
-    if not (sight := looking.public(store, post.game)):
+    if not (sight := looking.public(store, post.game, post.stop)):
         return None
     text = lines(
         fleets(summary(sight.view, looking.events(store, sight, None))),
@@ -162,6 +140,10 @@ class Download(Button, tag="export", frozen=True):
 async def send_export(interaction: Interaction, who: Asker, whole: bool | None) -> None:
     count_costly(interaction)
     name, content, is_whole = await run(interaction, exports.export, who, whole)
+    if len(content) > interaction.filesize_limit:
+        raise Refusal(
+            f"The export is {len(content) / 2**20:.0f} MB even compressed, which is more than Discord takes here."
+        )
     text = (
         "The whole battle, with every order and the dice secret. " + code(f"knighthawks verify {name}") + " checks it."
         if is_whole

@@ -52,7 +52,7 @@ def reminder(store: Store, post: Reminder) -> Message | None:
     where = " in " + channel_link(sitting.channel) if post.direct else ""
     text = lines(
         bold(sitting.title) + where + f" is waiting: {sitting.moment}.",
-        None if post.direct else "Still to send orders: " + say(people(users)),
+        None if post.direct else "Not yet ready: " + say(people(users)),
         clock_line(sitting) if sitting.due else None,
         small("I could not send this by DM. " * post.bounced + "/settings changes or mutes these reminders."),
     )

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.battle import Battle, load, save
 from engine.dice import KeyedDice, Roll, commitment
@@ -15,13 +16,15 @@ from engine.events import Event
 from engine.refusal import Refusal
 from engine.reports.summary import verdict
 from engine.reports.words import count, listing
+from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
 from games.battles.record import Amended, Entry, Heading, Rekeyed, Step, Stop
+from games.sittings.words import mid_sentence
 
 VERSION = 1
 LARGEST_UPLOAD = 8 * 1024 * 1024
-LARGEST_UNPACKED = 128 * 1024 * 1024
+LARGEST_UNPACKED = 512 * 1024 * 1024
 
 
 class Chapter(Struct):
@@ -43,21 +46,31 @@ class Export(Envelope, omit_defaults=True):
     chapters: list[Chapter]
     opening: Battle | None = None
     side: str | None = None
+    order: key_order.KeyOrder = {}
+
+    def positions(self) -> dict[str, Battle | None]:
+        edited = {
+            f"chapters/{number}/entries/{place}/battle": entry.battle
+            for number, chapter in enumerate(self.chapters)
+            for place, entry in enumerate(chapter.entries)
+            if isinstance(entry, Amended)
+        }
+        return {"opening": self.opening, "battle": self.battle} | edited
 
 
 def pack(export: Export, stem: str) -> tuple[str, bytes]:
     """A file's name and content. One too large to upload is compressed."""
-    raw = msgspec.json.encode(export)
+    raw = msgspec.json.encode(replace(export, order=key_order.note(export.positions())))
     return (f"{stem}.json", raw) if len(raw) <= LARGEST_UPLOAD else (f"{stem}.json.gz", gzip.compress(raw, mtime=0))
 
 
-def unpack(name: str, raw: bytes) -> tuple[Export, Battle]:
+def unpack(name: str, raw: bytes, limit: int = LARGEST_UNPACKED) -> tuple[Export, Battle]:
     """A whole export, and its opening position."""
     try:
         if name.lower().endswith(".gz"):
-            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(LARGEST_UNPACKED + 1)
-        if len(raw) > LARGEST_UNPACKED:
-            raise Refusal(f"The export is over the limit of {LARGEST_UNPACKED // 2**20} MB.")
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(limit + 1)
+        if len(raw) > limit:
+            raise Refusal(f"The export is over the limit of {limit // 2**20} MB, unpacked.")
         text = raw.decode("utf-8-sig")
         if msgspec.json.decode(text, type=Envelope).version > VERSION:
             raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
@@ -78,6 +91,7 @@ def unpack(name: str, raw: bytes) -> tuple[Export, Battle]:
         known.add(number)
     if not export.chapters:
         raise Refusal("The export is damaged: it has no stops.")
+    key_order.restore(export.positions(), export.order)
     return export, export.opening
 
 
@@ -122,17 +136,18 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
             f"A new secret from turn {heading.turn}. Check that this hash was posted then: {each}" for each in rekeyed
         ]
         if stop.copy_of is not None:
-            notes.append(f"Rewound or resumed at {heading.moment}.")
+            notes.append(f"Rewound or resumed at {mid_sentence(heading.moment)}.")
         _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
         battle = load(save(battle))
         for entry in chapter.entries:
             if isinstance(entry, Amended):
-                notes.append(f"Changed by hand at {heading.moment}: {_changes(battle, entry.battle)}.")
+                changed = _changes(battle, entry.battle) or "nothing"
+                notes.append(f"Changed by hand at {mid_sentence(heading.moment)}: {changed}.")
                 battle = load(save(entry.battle))
             else:
                 _redo(battle, Stop(), [entry], heading)
         left[heading.number] = save(battle)
-    if changed := _changes(load(save(battle)), export.battle, ""):
+    if changed := _changes(load(save(battle)), export.battle):
         raise Refusal(f"The final position in the file is not the one that the orders lead to: {changed}.")
     return [
         f"Verified: {export.battle.title}, {count(len(export.chapters), 'stop')} and {rolls:,} rolls.",
@@ -153,9 +168,7 @@ def _redo(battle: Battle, stop: Stop, steps: list[Step], heading: Heading) -> No
         raise Refusal(f"The battle cannot be played again at stop {heading.number}: {error}") from error
 
 
-_OTHER_VERSION = (
-    "The file was altered or its keys were reordered, or the battle was played on a version with other rules."
-)
+_OTHER_VERSION = "The file was altered, or the battle was played on a version with other rules."
 
 
 def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int) -> None:
@@ -169,7 +182,7 @@ def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int) -> Non
 
 def _compare_events(recorded: list[Event], again: list[Event]) -> None:
     for old, new in zip_longest(recorded, again):
-        if changed := _changes(new, old, ""):
+        if changed := _changes(new, old):
             event = old or new
             what = f"{type(event).__name__} {getattr(event, 'tag', '')}".strip()
             when = f"turn {event.turn}" + (f", minute {event.minute}" if event.minute else "")
@@ -177,12 +190,12 @@ def _compare_events(recorded: list[Event], again: list[Event]) -> None:
             raise Refusal(f"An event differs in {when} ({what}): {cause}. {_OTHER_VERSION}")
 
 
-def _changes(old: object, new: object, otherwise: str = "nothing") -> str:
-    before, after = (msgspec.json.encode(each) for each in (old, new))
-    if before == after:
-        return otherwise
-    found = list(differences(msgspec.json.decode(before), msgspec.json.decode(after)))
-    return listing([place or "all of it" for place in found]) if found else otherwise
+def _changes(old: object, new: object) -> str:
+    """Empty if there are none."""
+    if old == new:
+        return ""
+    before, after = (msgspec.json.decode(msgspec.json.encode(each)) for each in (old, new))
+    return listing(list(differences(before, after))) if before != after else ""
 
 
 def _shown(roll: Roll | None) -> str:

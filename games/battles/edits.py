@@ -1,20 +1,25 @@
 """A GM's changes to one ship, read as they were typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from engine.battle import Battle
 from engine.reading import fold, pick, plain
 from engine.refusal import Refusal, quote
+from engine.reports.status import course
 from engine.scenarios.units import Units
 from engine.ships import Ship
 from engine.space.geometry import FARTHEST, FASTEST
 from engine.tables import FAULTS
 from engine.turns import set_speed
 from engine.view import View
-from engine.wear import Wear, apply_wear
+from engine.wear import Wear, apply_wear, wear_of
 
-_NUMBER = r"-?[0-9]{1,9}(?:\.[0-9]{1,9})?"
+RECOVERABLE = ("destroyed", "disengaged")
+
+_NUMBER = r"(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)"
+PLACE = re.compile(rf"\(? *{_NUMBER} *[, ] *{_NUMBER} *\)?")
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Edit:
 
 
 def read_place(typed: str) -> tuple[float, float]:
-    match = re.fullmatch(rf"\(?({_NUMBER}) *[, ] *({_NUMBER})\)?", plain(typed).strip())
+    match = PLACE.fullmatch(plain(typed).strip())
     if not match or max(abs(float(match[1])), abs(float(match[2]))) > FARTHEST:
         raise Refusal(f"I cannot read the place {quote(typed)}. Write it like 12,7, within {FARTHEST:,} of 0,0.")
     return float(match[1]), float(match[2])
@@ -42,12 +47,39 @@ def read_place(typed: str) -> tuple[float, float]:
 
 def read_counts(typed: str, example: str) -> dict[str, int]:
     """Pairs such as `N 5, NE 2` or `T2 ICM=4`."""
-    pair = re.compile(r"([A-Za-z]+) *[=:]? *([0-9]{1,4})(?![0-9])[ ,;+]*")
+    pair = re.compile(r"([A-Za-z]+(?: [A-Za-z]+)*) *[=:]? *([0-9]{1,4})(?![0-9])[ ,;+]*")
     text = plain(typed).strip()
     pairs = [(name.upper(), int(number)) for name, number in pair.findall(text)]
     if not pairs or pair.sub("", text) or len(dict(pairs)) < len(pairs):
         raise Refusal(f"I cannot read {quote(typed)}. Write it like {example}, naming each once.")
     return dict(pairs)
+
+
+def change(view: View, battle: Battle, ship: Ship, edit: Edit) -> list[str]:
+    """Makes an edit, and says what it set and what that was before, so that a slip can be put right."""
+    lost, was = ship.fate != "present", course(view, ship)
+    if lost and ship.fate not in RECOVERABLE:
+        raise Refusal(f"{ship.tag} is not in play. /gm spawn adds a ship.")
+    if lost and (ship.side in battle.conceded or edit.hull is None):
+        how = (
+            "/gm rewind undoes its side's surrender"
+            if ship.side in battle.conceded
+            else "To bring it back, give its hull"
+        )
+        raise Refusal(f"{ship.tag} is out of play. {how}.")
+    steered = list(steer(view, ship, edit))
+    changes = ["back in play"] * lost + steered + list(_refit(view, ship, edit))
+    if not changes:
+        raise Refusal("Give something to change, such as hull, at or ammo.")
+    if lost:
+        ship.fate, ship.killed_by, ship.docked_at = "present", None, None
+    for planet in view.planets:
+        if (lost or edit.at) and view.geometry.distance(ship.at, planet.at) <= view.geometry.close:
+            raise Refusal(f"That would put {ship.tag} inside {planet.name}. Give a place further out.")
+    for aboard in battle.ships.values():
+        if aboard.docked_at == ship.tag:
+            aboard.at = ship.at
+    return changes + [f"it was {was}"] * bool(steered)
 
 
 def steer(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
@@ -75,26 +107,37 @@ def steer(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
         ship.orbit = ship.docked_at = None
 
 
-def refit(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
+def _refit(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
     """Changes damage and ammunition, and says what it set."""
     for figure, name in (("hull", "hull"), ("adf", "ADF"), ("mr", "MR")):
         if (value := getattr(edit, figure)) is not None:
             yield f"{name} from {getattr(ship, figure)} to {value}"
-    for system in _systems(view, ship, edit.repair):
+    before = wear_of(ship)
+    everything = fold(edit.repair or "") in ("all", "everything")
+    if everything and not before.out:
+        raise Refusal(f"{ship.tag} has no system out. Its hull, ADF, MR and ammunition have options of their own.")
+    for system in dict.fromkeys(before.out) if everything else _systems(view, ship, edit.repair):
         ship.faults = [fault for fault in ship.faults if fault != system]
         for mount in ship.systems(system):
             mount.out = False
         ship.ruined = [job for job in ship.ruined if fold(job) != fold(system)]
         yield f"{view.tables.name(system)} repaired"
-    rounds = read_counts(edit.ammo, "T 2, ICM 4") if edit.ammo else {}
+    typed = read_counts(edit.ammo, "T 2, ICM 4") if edit.ammo else {}
+    magazines = _by_name(view, before.rounds)
+    rounds = {pick(name, magazines, f"magazine on {ship.tag} called"): number for name, number in typed.items()}
+    if len(rounds) < len(typed):
+        raise Refusal("Name each magazine once.")
     out = _systems(view, ship, edit.disable)
     apply_wear(ship, Wear(edit.hull, edit.adf, edit.mr, rounds, tuple(out)))
-    yield from (f"{code} loaded with {number}" for code, number in rounds.items())
+    yield from (f"{view.tables.name(code)} from {before.rounds[code]} to {number}" for code, number in rounds.items())
     yield from (f"{view.tables.name(system)} damage" for system in out)
 
 
+def _by_name(view: View, codes: Collection[str]) -> dict[str, str]:
+    return {code: code for code in codes} | {view.tables.name(code): code for code in codes}
+
+
 def _systems(view: View, ship: Ship, typed: str | None) -> list[str]:
-    codes = [*dict.fromkeys(mount.code for mount in ship.weapons), *ship.defences, *FAULTS]
-    known = {code: code for code in codes} | {view.tables.name(code): code for code in codes}
+    known = _by_name(view, [*(mount.code for mount in ship.weapons), *ship.defences, *FAULTS])
     items = (item for item in re.split("[,;]", plain(typed or "")) if item.strip())
     return [pick(item, known, f"system on {ship.tag} called") for item in items]

@@ -56,5 +56,7 @@ def differences(old: object, new: object, place: str = "") -> Iterator[str]:
         for key in old | new:
             yield from differences(old.get(key), new.get(key), f"{place} {key}".strip())
     elif old != new:
-        simple = all(isinstance(value, int | float | str) and len(str(value)) < 30 for value in (old, new))
-        yield f"{place} from {old} to {new}" if simple else place
+        if isinstance(old, dict) or isinstance(new, dict):
+            yield f"{place} {'added' if old is None else 'removed' if new is None else 'replaced'}".strip()
+        else:
+            yield f"{place} from {old} to {new}" if max(len(str(old)), len(str(new))) < 30 else place

@@ -1,7 +1,7 @@
 """What the asker may see of a battle. Everything shown to anyone starts here."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from engine import referee
@@ -11,8 +11,8 @@ from engine.refusal import Refusal
 from engine.view import View
 from games.battles.record import KIND
 from games.battles.stops import battle_at
-from games.sittings.access import find
-from games.sittings.records import Asker, Seat, Sitting
+from games.sittings.access import changing, entrust, find, is_gm, require_gm, require_neutral_gm, require_running
+from games.sittings.records import EVERY_SIDE, Asker, Seat, Sitting
 from games.sittings.words import Words
 from games.store import Db, Store, battles, sittings
 
@@ -52,9 +52,36 @@ def sight_from(sitting: Sitting, battle: Battle, user: int | None, stop: int) ->
     side = seat.side if seat and sitting.status != "lobby" else None
     if sitting.status == "over":
         # Nothing stays hidden, even at a past stop.
-        for secrets in battle.secrets.values():
-            secrets.sees = dict.fromkeys([*battle.ships, *battle.seekers])
+        return Sight(sitting, seat, _in_plain_sight(battle, side), stop)
     return Sight(sitting, seat, referee.view(battle, side), stop)
+
+
+def _in_plain_sight(battle: Battle, side: str | None) -> View:
+    return replace(
+        referee.view(battle, side),
+        ships=battle.ships,
+        seekers=battle.seekers,
+        arrivals=battle.arrivals,
+        errands=battle.errands,
+    )
+
+
+def gm_view(sitting: Sitting, battle: Battle, asker: Asker) -> View:
+    """Every ship, for a GM who has been let into every side's secrets. For anyone else, their own view."""
+    if is_gm(sitting, asker) and sitting.sworn(asker.user) == EVERY_SIDE:
+        return _in_plain_sight(battle, None)
+    return sight_from(sitting, battle, asker.user, sitting.stop).view
+
+
+def oversee(store: Store, asker: Asker, side: str) -> Sight:
+    """The battle as one side sees it, with its orders, for a neutral GM."""
+    with changing(store, asker, KIND) as (db, sitting):
+        require_gm(sitting, asker)
+        require_running(sitting)
+        require_neutral_gm(sitting, asker, "see a side's secrets")
+        view = referee.view(battle_at(db, sitting.id, sitting.stop), sitting.side_named(side))
+        entrust(db, sitting, asker)
+    return Sight(sitting, None, view, sitting.stop)
 
 
 def events(store: Store, sight: Sight, stops: int | None = 1) -> list[Event]:

@@ -1,6 +1,5 @@
 """What /map, /ship and /odds are asked for: a moment, a place and a ship, from what was typed."""
 
-import re
 from bisect import bisect_right
 
 from engine.advice.menus import target_of
@@ -10,17 +9,15 @@ from engine.reading import fold, plain
 from engine.refusal import Refusal
 from engine.reports.status import nearest_enemy
 from engine.ships import Craft
-from engine.space.geometry import FARTHEST, Point
+from engine.space.geometry import Point
 from engine.view import View
 from games.battles import looking
+from games.battles.edits import PLACE, read_place
 from games.battles.looking import Sight
 from games.battles.record import KIND
 from games.sittings import access
 from games.sittings.records import Asker
 from games.store import Store, battles
-
-_NUMBER = r"(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)"
-_PLACE = re.compile(rf"\(? *{_NUMBER} *[, ] *{_NUMBER} *\)?")
 
 
 def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
@@ -43,12 +40,10 @@ def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> 
 
 def focus_of(view: View, typed: str) -> str | Point:
     """A place, a planet or a ship."""
-    if place := _PLACE.fullmatch(plain(typed).strip()):
+    if PLACE.fullmatch(plain(typed).strip()):
         if view.rules.guessed_ranges:
             raise Refusal("Ranges are guessed in this battle, so it has no coordinates. Name a ship.")
-        if max(abs(float(place[1])), abs(float(place[2]))) > FARTHEST:
-            raise Refusal(f"Coordinates run to {FARTHEST:,} either way.")
-        return view.geometry.point(float(place[1]), float(place[2]))
+        return view.geometry.point(*read_place(typed))
     planet = next((planet for planet in view.planets if fold(planet.name) == fold(typed)), None)
     return planet.at if planet else find(view, typed)
 

@@ -9,7 +9,7 @@ from engine.reading import fold, pick
 from engine.refusal import Refusal
 from games.battles.opening import stand_in
 from games.battles.playing import take
-from games.battles.record import KIND, Advanced, Conceded, Ended, Heading, Stop
+from games.battles.record import KIND, Advanced, Conceded, Ended, Heading, Paced, Stop
 from games.battles.stops import arrive, battle_at, current
 from games.sittings import clock, reminders
 from games.sittings.access import (
@@ -19,8 +19,10 @@ from games.sittings.access import (
     claim,
     find,
     is_gm,
+    is_umpire,
     post,
     record,
+    require_captain,
     require_part,
     require_running,
     require_seat,
@@ -47,18 +49,10 @@ class Target(NamedTuple):
 
 def concede(store: Store, asker: Asker) -> None:
     with changing(store, asker, KIND) as (db, sitting):
-        side = side_in_play(sitting, asker)
+        side = require_captain(sitting, asker.user).side
         announce(db, sitting, asker.now, Who(asker.user), f" conceded for {side}.")
         step(db, sitting, Conceded(side), asker.now)
     clock.proceed(store, asker.now, sitting.id, sitting.stop)
-
-
-def side_in_play(sitting: Sitting, asker: Asker) -> str:
-    require_running(sitting)
-    side = require_seat(sitting, asker.user).side
-    if side in sitting.out:
-        raise Refusal(f"{side} has no more part in this battle.")
-    return side
 
 
 def step(db: Db, sitting: Sitting, what: Conceded | Ended, now: datetime) -> None:
@@ -70,7 +64,7 @@ def step(db: Db, sitting: Sitting, what: Conceded | Ended, now: datetime) -> Non
 
 def offer_draw(store: Store, asker: Asker) -> None:
     with changing(store, asker, KIND) as (db, sitting):
-        side_in_play(sitting, asker)
+        require_captain(sitting, asker.user)
         if sitting.parent and any(side not in sitting.out for side in sitting.computers):
             raise Refusal("In a campaign the computer takes no draws. Fight on, flee or concede.")
         _propose(db, sitting, asker, "draw", 0, "a draw")
@@ -142,7 +136,7 @@ def _last_good(db: Db, sitting: Sitting, past: list[Heading]) -> int:
 
 def _needs_consent(db: Db, sitting: Sitting, asker: Asker, number: int) -> bool:
     """Not for a neutral GM, nor for the least step back from a damaged save."""
-    if is_gm(sitting, asker) and sitting.neutral(asker.user):
+    if is_umpire(sitting, asker):
         return False
     return bool(readable(db, sitting, sitting.stop)) or number != _last_good(db, sitting, _past(db, sitting))
 
@@ -153,7 +147,8 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
         _check_rewind(sitting, asker)
         moment = _moment(_past(db, sitting), number)
         if _needs_consent(db, sitting, asker, number):
-            _propose(db, sitting, asker, "rewind", number, f"a rewind to {moment}")
+            caveat = ", though its orders and dice have been published" * (sitting.status == "over")
+            _propose(db, sitting, asker, "rewind", number, f"a rewind to {moment}{caveat}")
         else:
             who = as_gm(sitting, asker) if is_gm(sitting, asker) else [Who(asker.user)]
             announce(db, sitting, asker.now, *who, f" rewound the battle to {moment}.")
@@ -161,13 +156,15 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
 
 
 def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
-    """The sheets that were sent at that stop come back with it, and nobody is ready."""
+    """The sheets that were sent at that stop come back with it, and nobody is ready. The pace stays."""
     battle = readable(db, sitting, number)
     if not battle:
         raise Refusal("The save of that stop is damaged. Choose another.")
     if sitting.status == "over" and sitting.channel:
         claim(db, KIND, sitting.channel)
     stop = stand_in(db, sitting, number)
+    if (latest := readable(db, sitting, sitting.stop)) and latest.pace != battle.pace:
+        take(battle, stop, Paced(latest.pace))
     if not number:
         take(battle, stop, Advanced())
     if sitting.hold in ("stuck", "dormant"):
@@ -209,11 +206,11 @@ def vote(store: Store, asker: Asker, number: int, agree: bool) -> bool:
         motion = sitting.motion
         if not motion or motion.number != number:
             raise Refusal("That proposal is closed: it was settled or replaced, or play moved on.")
-        umpire = motion.what == "rewind" and is_gm(sitting, asker) and sitting.neutral(asker.user)
+        umpire = motion.what == "rewind" and is_umpire(sitting, asker)
         if not umpire and sitting.status == "over":
             require_seat(sitting, asker.user)
         elif not umpire:
-            side_in_play(sitting, asker)
+            require_captain(sitting, asker.user)
         if not agree:
             sitting.motion = None
             announce(db, sitting, asker.now, Who(asker.user), f" said no to the {motion.what}.")

@@ -81,8 +81,10 @@ def draw_up(
     if file is None:
         return Plan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
     scenario = read_scenario(file)
+    wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
     with store.read() as db:
-        return Plan(scenario, rules, chosen, pace, designs.classes(db, asker.guild, asker.user))
+        saved = designs.classes(db, asker.guild, asker.user, wanted)
+    return Plan(scenario, rules, chosen, pace, saved)
 
 
 def terms(view: View) -> list[str]:
@@ -99,6 +101,9 @@ def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = No
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
         battle = _set_up(db, asker.guild, asker.user, plan, secret)
+    # The GM's other designs are no part of this battle, and must not outlive a request to be forgotten.
+    fielded = {ship.class_name for ship in battle.ships.values()}
+    plan = replace(plan, classes={name: design for name, design in plan.classes.items() if name in fielded})
     with store.write() as db:
         sitting = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.put_plan(db, sitting.id, plan)
@@ -128,6 +133,11 @@ def open_in_thread(
     for side, team in teams.items():
         for user in team:
             seats.sit(sitting, user, side)
+    if parent and (campaign := sittings.get(db, parent)):
+        # Whoever has an interest in the campaign is no neutral in its battles, even in those between other sides.
+        sitting.oaths = campaign.oaths
+        for seat in (*campaign.seats, *sitting.seats):
+            sitting.swear(seat.user, seat.side)
     sittings.save(db, sitting)
     outbox.post(db, channel, Thread(sitting.id, battle.title))
     return sitting.id

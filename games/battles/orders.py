@@ -15,10 +15,9 @@ from games.sittings.access import (
     as_gm,
     changing,
     held,
+    require_captain,
     require_gm,
     require_open,
-    require_running,
-    require_seat,
 )
 from games.sittings.records import Asker, Seat, Sitting
 from games.sittings.words import Who
@@ -40,7 +39,7 @@ class Locked(NamedTuple):
 def give(store: Store, asker: Asker, text: str) -> Given:
     """Merges a sheet into the asker's orders. A wrong one changes nothing."""
     with held(store, asker, KIND) as sitting:
-        seat = _captain(sitting, asker)
+        seat = require_captain(sitting, asker.user)
         with store.read() as db:
             battle = current(db, sitting)
         sheet, first = Sheet(seat.side, text, _own_ships(sitting, seat, battle)), not seat.acted
@@ -53,14 +52,6 @@ def give(store: Store, asker: Asker, text: str) -> Given:
             clock.attend(db, sitting, seat, asker.now)
             sittings.save(db, sitting)
     return Given(echo, sight_from(sitting, battle, asker.user, sitting.stop), first)
-
-
-def _captain(sitting: Sitting, asker: Asker) -> Seat:
-    require_running(sitting)
-    seat = require_seat(sitting, asker.user)
-    if seat.side in sitting.out:
-        raise Refusal(f"{seat.side} has no more part in this battle.")
-    return seat
 
 
 def _own_ships(sitting: Sitting, seat: Seat, battle: Battle) -> list[str] | None:
@@ -80,10 +71,10 @@ def keep(db: Db, sitting: Sitting, battle: Battle, entry: Entry) -> None:
 def ready(store: Store, asker: Asker) -> Locked:
     """Locks the asker's sheet in, and plays on if theirs was the last."""
     with changing(store, asker, KIND) as (db, sitting):
-        seat = _captain(sitting, asker)
+        seat = require_captain(sitting, asker.user)
         early, first = seat.side not in sitting.awaited, not seat.acted
         if early and sight_of(db, sitting, None).view.rules.by_minute:
-            raise Refusal(f"Play is not waiting for {seat.side} just now.")
+            raise Refusal(f"Play is waiting only for {', '.join(sitting.awaited)} just now.")
         seat.early, seat.ready = seat.early or early, not early
         clock.attend(db, sitting, seat, asker.now)
     # The flag is saved first, so that the clock plays the turn if the bot is killed here.
@@ -95,7 +86,7 @@ def ready(store: Store, asker: Asker) -> Locked:
 
 def unready(store: Store, asker: Asker) -> Sitting:
     with changing(store, asker, KIND) as (db, sitting):
-        seat = _captain(sitting, asker)
+        seat = require_captain(sitting, asker.user)
         seat.ready = seat.early = False
         clock.attend(db, sitting, seat, asker.now)
     return sitting

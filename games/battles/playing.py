@@ -7,7 +7,7 @@ from engine import referee
 from engine.battle import Battle, load, save
 from engine.captains.levels import LEVELS
 from engine.refusal import Refusal
-from games.battles.record import Advanced, Conceded, Ended, Rekeyed, Sheet, Step, Stop
+from games.battles.record import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, Stop
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,8 @@ def take(battle: Battle, stop: Stop, step: Step) -> None:
             referee.give_orders(battle, step.side, step.text, step.ships)
         case Rekeyed():
             battle.secret = step.secret
+        case Paced():
+            battle.pace = step.pace
         case Advanced():
             played = referee.advance(battle)
         case Conceded():
@@ -41,7 +43,7 @@ def take(battle: Battle, stop: Stop, step: Step) -> None:
 
 
 def play_on(state: bytes, previous: int, computers: dict[str, str], locked: set[str], watched: bool) -> Outcome:
-    """`locked` sides sent their next sheet early. A battle with no people in it is `watched`, a turn at a time."""
+    """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
     battle, stop, locked = load(state), Stop(previous), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
     while True:

@@ -18,28 +18,37 @@ from engine.scenarios import setup
 from engine.scenarios.format import ShipEntry
 from engine.ships import Ship
 from engine.shipyard.stock import mixed_warning
-from games.battles import edits, looking
+from games.battles import edits
 from games.battles.edits import Edit
-from games.battles.looking import Sight
+from games.battles.looking import Sight, gm_view
 from games.battles.motions import readable, step
 from games.battles.opening import post_opening
-from games.battles.orders import amend
-from games.battles.record import KIND, Ended
+from games.battles.orders import amend, keep
+from games.battles.record import KIND, Ended, Paced
 from games.battles.stops import current, post_report
 from games.shipyard import designs
 from games.sittings import access, clock, moving
-from games.sittings.access import announce, as_gm, changing, require_gm, require_open
+from games.sittings.access import announce, as_gm, changing, entrust, require_gm, require_neutral_gm, require_open
 from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, battles, sittings
-
-_UNSEEN = "a ship that not every side can see"
 
 
 def editable(store: Store, asker: Asker) -> dict[str, str]:
     """Tags by label."""
-    sight = looking.look(store, asker)
-    require_gm(sight.sitting, asker)
-    return {called(sight.view, tag): tag for tag, ship in sight.view.ships.items() if ship.fate == "present"}
+    view = gm_view(*_in_hand(store, asker), asker)
+    return {
+        called(view, tag) + f" ({ship.fate})" * (ship.fate != "present"): tag
+        for tag, ship in view.ships.items()
+        if ship.fate in ("present", *edits.RECOVERABLE)
+    }
+
+
+def _in_hand(store: Store, asker: Asker) -> tuple[Sitting, Battle]:
+    with store.read() as db:
+        sitting = access.find(db, asker, KIND)
+        require_gm(sitting, asker)
+        require_open(sitting)
+        return sitting, current(db, sitting)
 
 
 def class_names(store: Store, asker: Asker) -> list[str]:
@@ -48,18 +57,25 @@ def class_names(store: Store, asker: Asker) -> list[str]:
         return list(standard_classes() | _classes(db, asker))
 
 
-def _classes(db: Db, asker: Asker) -> dict[str, ShipClass]:
+def _classes(db: Db, asker: Asker, *wanted: str) -> dict[str, ShipClass]:
     plan = battles.plan(db, access.find(db, asker, KIND).id)
-    return designs.classes(db, asker.guild, asker.user) | (plan.scenario.classes if plan else {})
+    return designs.classes(db, asker.guild, asker.user, wanted) | (plan.scenario.classes if plan else {})
 
 
-def _ship(sight: Sight, battle: Battle, asker: Asker, typed: str) -> Ship:
-    """A GM who plays can touch only what their side sees. A neutral one can also name a hidden ship by its tag."""
-    by_tag = {fold(tag): tag for tag in battle.ships} if sight.sitting.neutral(asker.user) else {}
-    tag = by_tag.get(fold(typed)) or find(sight.view, typed)
-    if (tag not in sight.view.ships and fold(tag) not in by_tag) or battle.ships[tag].fate != "present":
-        raise Refusal(f"{tag} is not a ship in play. /gm rewind undoes a loss, and /gm spawn adds a ship.")
-    return battle.ships[tag]
+def _named(store: Store, asker: Asker, typed: str) -> tuple[Sitting, Ship]:
+    """A GM who plays can touch only what their side sees. A neutral one who names a hidden ship's tag is let into
+    every side's secrets first, since even a refusal would tell them about it."""
+    sitting, battle = _in_hand(store, asker)
+    view = gm_view(sitting, battle, asker)
+    if sitting.neutral(asker.user) and any(fold(tag) == fold(typed) for tag in battle.ships.keys() - view.ships):
+        with changing(store, asker, KIND) as (db, sitting):
+            require_neutral_gm(sitting, asker, "touch a hidden ship")
+            entrust(db, sitting, asker)
+        view = gm_view(sitting, battle, asker)
+    tag = find(view, typed)
+    if tag not in view.ships:
+        raise Refusal(f"{tag} is not a ship in sight.")
+    return sitting, view.ships[tag]
 
 
 def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, Battle], tuple[Ship, str]]) -> str:
@@ -67,49 +83,49 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, B
     story = []
 
     def altered(db: Db, sight: Sight, battle: Battle) -> str:
+        hidden = battle.ships.keys() - referee.view(battle, None).ships
         ship, how = change(db, sight, battle)
         referee.rescan(battle)
         if sight.sitting.status == "lobby":
             # Setting up afresh would lose this change.
             battles.drop_plan(db, sight.sitting.id)
         story.append(f"{verb} {called(referee.view(battle, ship.side), ship.tag)}{how}")
-        hidden = ship.tag not in referee.view(battle, None).ships and sight.sitting.neutral(asker.user)
-        return f"{verb} {_UNSEEN}" if hidden else story[0]
+        hidden |= battle.ships.keys() - referee.view(battle, None).ships
+        if ship.tag not in hidden or not sight.sitting.neutral(asker.user):
+            return story[0]
+        entrust(db, sight.sitting, asker)
+        return f"{verb} a ship that not every side can see"
 
     amend(store, asker, altered, by_gm=True)
     return f"You {story[0]}."
 
 
 def edit(store: Store, asker: Asker, typed: str, wanted: Edit) -> str:
-    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
-        ship = _ship(sight, battle, asker, typed)
-        changes = [*edits.steer(sight.view, ship, wanted), *edits.refit(sight.view, ship, wanted)]
-        if not changes:
-            raise Refusal("Give something to change, such as hull, at or ammo.")
-        for aboard in battle.ships.values():
-            if aboard.docked_at == ship.tag:
-                aboard.at = ship.at
-        return ship, f": {'; '.join(changes)}"
+    sitting, named = _named(store, asker, typed)
 
-    return _alter(store, asker, "edited", change)
+    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+        ship = battle.ships[named.tag]
+        return ship, f": {'; '.join(edits.change(sight.view, battle, ship, wanted))}"
+
+    return _alter(store, replace(asker, game=sitting.id, stop=sitting.stop), "edited", change)
 
 
 def removable(store: Store, asker: Asker, typed: str) -> tuple[Sitting, str]:
-    with store.read() as db:
-        sitting = access.find(db, asker, KIND)
-        require_gm(sitting, asker)
-        access.require_running(sitting)
-        battle = current(db, sitting)
-    return sitting, _ship(looking.sight_from(sitting, battle, asker.user, sitting.stop), battle, asker, typed).tag
+    sitting, ship = _named(store, asker, typed)
+    access.require_running(sitting)
+    if ship.fate != "present":
+        raise Refusal(f"{ship.tag} is not in play.")
+    return sitting, ship.tag
 
 
-def remove(store: Store, asker: Asker, tag: str) -> str:
+def remove(store: Store, asker: Asker, typed: str) -> str:
+    sitting, tag = removable(store, asker, typed)
+
     def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
-        ship = _ship(sight, battle, asker, tag)
-        lose(Play(battle, referee.rules_of(battle)), ship, "disengaged", "removed")
-        return ship, " from play"
+        lose(Play(battle, referee.rules_of(battle)), battle.ships[tag], "disengaged", "removed")
+        return battle.ships[tag], " from play"
 
-    return _alter(store, asker, "removed", change)
+    return _alter(store, replace(asker, game=sitting.id, stop=sitting.stop), "removed", change)
 
 
 def spawn(
@@ -121,7 +137,7 @@ def spawn(
             raise Refusal(f"{owner} has conceded. /gm rewind undoes that.")
         place = edits.read_place(where.at or "")
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
-        ship = setup.spawn(battle, entry, _classes(db, asker))
+        ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
         how = "; ".join(edits.steer(sight.view, ship, where))
         stock = {each.design.custom for each in battle.ships.values() if each is not ship}
         warning = None if ship.design.custom in stock else mixed_warning(each.design for each in battle.ships.values())
@@ -138,11 +154,11 @@ def _free_tag(battle: Battle, side: str) -> str:
 
 
 def set_pace(store: Store, asker: Asker, pace: Pace) -> None:
-    def change(db: Db, sight: Sight, battle: Battle) -> str:
-        battle.pace = pace
-        return f"set the pace to {pace}"
-
-    amend(store, asker, change, by_gm=True)
+    with changing(store, asker, KIND) as (db, sitting):
+        require_gm(sitting, asker)
+        require_open(sitting)
+        keep(db, sitting, replace(current(db, sitting), pace=pace), Paced(pace))
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), f" set the pace to {pace}.")
 
 
 def check_end(store: Store, asker: Asker) -> Sitting:

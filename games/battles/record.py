@@ -1,9 +1,9 @@
 """All that is ever done to a battle, as data, so that it can be done again to check it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.battle import Battle, Pace
 from engine.classes import ShipClass
@@ -46,6 +46,10 @@ class Rekeyed(Struct, tag=True):
     secret: str
 
 
+class Paced(Struct, tag=True):
+    pace: Pace
+
+
 class Amended(Struct, tag=True):
     """A change from outside the rules, such as a GM's edit."""
 
@@ -53,15 +57,15 @@ class Amended(Struct, tag=True):
     battle: Battle
 
 
-Step = Sheet | Advanced | Conceded | Ended | Rekeyed
-Entry = Sheet | Amended
+Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced
+Entry = Sheet | Paced | Amended
 
 
 class Heading(Struct, omit_defaults=True):
     number: int
-    turn: int
-    moment: str
-    at: datetime
+    turn: Annotated[int, Meta(ge=1, le=1000)]
+    moment: Annotated[str, Meta(max_length=200)]
+    at: Annotated[datetime, Meta(tz=True)]
     undone: bool = False  # by a rewind
 
 

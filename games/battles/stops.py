@@ -34,6 +34,7 @@ class Report(outbox.Post, tag="battle.report"):
 
 class Finale(outbox.Post, tag="battle.finale"):
     game: int
+    stop: int
     secret: str
 
 
@@ -62,7 +63,8 @@ def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
         state = save(current(db, sitting))
     teams = {side: [seat for seat in sitting.team(side) if not seat.idle] for side in sitting.sides}
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
-    outcome = heavy(play_on, state, sitting.stop, sitting.computers, locked, not any(teams.values()))
+    watched = not (sitting.parent or any(teams.values()))
+    outcome = heavy(play_on, state, sitting.stop, sitting.computers, locked, watched)
     for seat in sitting.seats:
         seat.early = seat.early and seat.side not in locked - outcome.still_locked
     battle = load(outcome.state)
@@ -98,9 +100,11 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
         ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
     battles.add_stop(db, sitting.id, Heading(sitting.stop, battle.turn, now_at, now), stop)
-    post_report(db, sitting, ping)
+    # Where the computer opens play, the first that people need to hear is what it did.
+    if stop.source or not (sitting.seats and sitting.ticking and sitting.all_ready):
+        post_report(db, sitting, ping)
     if battle.result:
-        post(db, sitting, Finale(sitting.id, battle.secret))
+        post(db, sitting, Finale(sitting.id, sitting.stop, battle.secret))
         for listener in _listeners:
             listener(db, sitting, battle, now)
 

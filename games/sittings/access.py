@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from engine.refusal import Refusal
-from games.sittings.records import Asker, Seat, Sitting, Stale
+from games.sittings.records import EVERY_SIDE, Asker, Seat, Sitting, Stale
 from games.sittings.words import Notice, Who, Word, Words, mid_sentence
 from games.store import Db, Store, outbox, sittings
 
 MOST_AS_GM = 50
 LOBBY_KEPT = timedelta(days=1)
+_GONE = "That game no longer exists. /games lists yours."
 
 
 def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
@@ -18,7 +19,7 @@ def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
     if asker.game is not None:
         sitting = sittings.get(db, asker.game)
         if not sitting or kind not in (None, sitting.kind):
-            raise Refusal("That game no longer exists. /games lists yours.")
+            raise Refusal(_GONE)
     elif not (sitting := sittings.in_channel(db, kind, asker.channel) if kind else _open_in(db, asker.channel)):
         other = _open_in(db, asker.channel)
         raise Refusal(
@@ -53,7 +54,7 @@ def held(store: Store, asker: Asker, kind: str | None) -> Iterator[Sitting]:
         with store.read() as db:
             sitting = sittings.get(db, seen.id)
         if not sitting:
-            raise Refusal("That game no longer exists. /games lists yours.")
+            raise Refusal(_GONE)
         check_stop(sitting, seen.stop)
         yield sitting
 
@@ -75,6 +76,8 @@ def add(db: Db, sitting: Sitting) -> None:
     if sitting.channel is not None:
         old = sittings.in_channel(db, sitting.kind, sitting.channel)
         if old and old.status == "lobby" and (old.gm == sitting.gm or sitting.active_at - old.active_at > LOBBY_KEPT):
+            if old.seats or old.stop:
+                post(db, old, Notice([f"The lobby of {old.title} has made way for a new one. Take your seats again."]))
             sittings.delete(db, old.id)
         claim(db, sitting.kind, sitting.channel)
     sittings.add(db, sitting)
@@ -103,12 +106,33 @@ def require_running(sitting: Sitting) -> None:
 def require_seat(sitting: Sitting, user: int) -> Seat:
     if seat := sitting.seat(user):
         return seat
-    raise Refusal(f"You have no seat in this {sitting.kind}. Take one with /{sitting.kind} join.")
+    free = sitting.status == "lobby" or sitting.vacant or any(seat.offered for seat in sitting.seats)
+    if sitting.status == "over" or sitting.sworn(user) == EVERY_SIDE:
+        advice = ""
+    elif free or sitting.sworn(user) in sitting.computers:
+        advice = f" Take one with /{sitting.kind} join."
+    else:
+        advice = " None is open, but a captain or the GM can give you one."
+    raise Refusal(f"You have no seat in this {sitting.kind}.{advice}")
+
+
+def require_captain(sitting: Sitting, user: int) -> Seat:
+    """The seat of someone whose side is in play."""
+    require_running(sitting)
+    seat = require_seat(sitting, user)
+    if seat.side in sitting.out:
+        raise Refusal(f"{seat.side} has no more part in this {sitting.kind}.")
+    return seat
 
 
 def is_gm(sitting: Sitting, asker: Asker) -> bool:
     """The server's managers may stand in."""
     return asker.user == sitting.gm or (asker.manager and asker.guild == sitting.guild)
+
+
+def is_umpire(sitting: Sitting, asker: Asker) -> bool:
+    """A GM with no interest in the result."""
+    return is_gm(sitting, asker) and sitting.neutral(asker.user)
 
 
 def require_gm(sitting: Sitting, asker: Asker) -> None:
@@ -126,6 +150,19 @@ def as_gm(sitting: Sitting, asker: Asker) -> Words:
     role = "GM" if asker.user == sitting.gm else "standing in for the GM"
     side = sitting.sworn(asker.user)
     return [Who(asker.user), f" ({role}, playing {side})" if side else f" ({role})"]
+
+
+def entrust(db: Db, sitting: Sitting, asker: Asker) -> None:
+    """Lets a GM into every side's secrets, for good. The caller checks that this wrongs no player."""
+    if sitting.sworn(asker.user) != EVERY_SIDE:
+        sitting.swear(asker.user, EVERY_SIDE)
+        words = f" can now see every side's secrets, and so cannot take a new seat in this {sitting.kind}."
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
+
+
+def require_neutral_gm(sitting: Sitting, asker: Asker, what: str) -> None:
+    if not is_umpire(sitting, asker):
+        raise Refusal(f"Until the {sitting.kind} ends, only a GM who has never had a seat in it can {what}.")
 
 
 def record(db: Db, sitting: Sitting, now: datetime, *words: Word) -> None:

@@ -110,7 +110,8 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
 
     def _digest(self, user: int) -> str:
         # This must outlast a request to be forgotten, or that would be a way to change sides.
-        return blake2b(f"{self.id}/{user}".encode(), digest_size=6).hexdigest()
+        # A game's own games share its digests, so that they can inherit its oaths.
+        return blake2b(f"{self.parent or self.id}/{user}".encode(), digest_size=6).hexdigest()
 
     def neutral(self, user: int) -> bool:
         """Whether the user has never had a side's interest in this game."""

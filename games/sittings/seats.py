@@ -141,7 +141,7 @@ def seat_computer(db: Db, sitting: Sitting, asker: Asker, typed: str | None, lev
     """For a side that is empty or has gone quiet, or that the asker plays alone. A neutral GM may give it any side."""
     require_open(sitting)
     require_part(sitting, asker)
-    side = sitting.side_named(typed) if typed else _side_for_computer(sitting)
+    side = sitting.side_named(typed) if typed else _side_for_computer(sitting, asker.user)
     team = sitting.team(side)
     impartial = is_gm(sitting, asker) and (sitting.status == "lobby" or sitting.neutral(asker.user))
     if not impartial and any(seat.user != asker.user and not seat.offered for seat in team):
@@ -154,7 +154,9 @@ def seat_computer(db: Db, sitting: Sitting, asker: Asker, typed: str | None, lev
         announce(db, sitting, asker.now, Who(asker.user), f" gave {side} to the computer ({level})", *instead, ".")
 
 
-def _side_for_computer(sitting: Sitting) -> str:
+def _side_for_computer(sitting: Sitting, user: int) -> str:
+    if not sitting.vacant and sitting.status == "running" and (seat := sitting.seat(user)):
+        return seat.side
     if not sitting.vacant:
         raise Refusal(f"No side is empty. Name the one for the computer: {', '.join(sitting.sides)}.")
     return sitting.vacant[-1]
@@ -182,6 +184,8 @@ def hand_over(db: Db, sitting: Sitting, asker: Asker, to: int, ships: Sequence[s
     mine, theirs = require_seat(sitting, asker.user), sitting.seat(to)
     if to == asker.user or (theirs and theirs.side != mine.side):
         raise Refusal("Hand over to a team-mate, or to someone who has no seat.")
+    if to == sitting.gm and sitting.status == "running" and sitting.neutral(to):
+        raise Refusal("A seat would cost the GM their neutrality, so only they can choose to take one.")
     if foreign := [ship for ship in ships if not sitting.commands(mine, ship)]:
         raise Refusal(f"{foreign[0]} is a team-mate's, so it is not yours to hand over.")
     theirs = sit(sitting, to, mine.side)

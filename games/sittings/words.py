@@ -57,4 +57,4 @@ def people(users: Iterable[int]) -> Words:
 
 
 def mid_sentence(moment: str) -> str:
-    return moment[:1].lower() + moment[1:]
+    return "the " * moment.startswith("Start") + moment[:1].lower() + moment[1:]

@@ -50,7 +50,8 @@ def test_odds_has_a_line_for_each_weapon(play):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [("UPF> U1: bern", "burn"), ("Klingon> ready", "no side"), ("Sathar> ready", "computer plays"),
-     ("UPF> odds U1", "help"), ("UPF> ready now", "help"), ("x" * 7000, "6,000")],
+     ("UPF> odds U1", "help"), ("UPF> ready now", "help"), ("x" * 7000, "6,000"), ("redy", "mean ready"),
+     ("U1: m1 burn; ready", "line of its own"), ("r\0e\0", "UTF-8")],
 )  # fmt: skip
 def test_a_wrong_line_is_refused_and_play_goes_on(play, line, cause):
     output, state = play(f"{line}\nready\n", "--computer", "sathar=cadet")

@@ -251,3 +251,34 @@ async def test_a_running_battle_is_exported_and_imported_on_another_server(env, 
         await player.click(lobby, label=label)
     await player.slash(there, "ready")
     assert "turn 3" in await say(player, there, "battle status")
+
+
+async def test_a_gm_with_no_seat_looks_at_a_sides_map_and_orders(channel, alice, bob, carol):
+    file = upload("U1 frigate 0,0 N", "S7 frigate 0,-5000 S")
+    await begin(channel, carol, {"UPF": [alice], "Sathar": [bob]}, file=file, options="sensors")
+    await bob.slash(channel, "orders", text="S7: hold fire")
+    assert "Only this battle's GM" in await say(alice, channel, "gm look", side="Sathar")
+    seen = await carol.slash(channel, "gm look", side="sathar")
+    assert seen.ephemeral and "S7: hold fire" in text_of(seen) and "S7" in files_of(seen)[0].description
+    assert "every side's secrets" in public(channel)[-1].content
+    assert not any("S7" in message.content for message in public(channel))
+
+
+async def test_imports_are_rationed(channel, alice):
+    said = [await say(alice, channel, "gm import", file=("a.json", b"{}")) for _ in range(11)]
+    assert "not a battle export" in said[9] and "limit is 10 imports" in said[10]
+
+
+async def test_when_the_computer_moves_first_there_is_one_report(channel, alice):
+    await begin(channel, alice, {"UPF": [], "Sathar": [alice]}, file=upload(), rules="classic")
+    [report] = with_button(channel, "Ready")
+    assert "Sathar to move" in report.content and report.attachments
+    assert "the computer (admiral)" in (await say(alice, channel, "battle computer")).split("Sathar")[1]
+
+
+@pytest.mark.parametrize(("distance", "differs"), [(60, False), (5000, True)])
+async def test_under_sensors_ready_repeats_the_report_only_if_the_side_saw_more(channel, alice, distance, differs):
+    file = upload("U1 frigate 0,0 N", f"S1 frigate 0,-{distance} S")
+    await begin(channel, alice, {"UPF": [alice], "Sathar": []}, file=file, options="sensors", pace="turn")
+    await alice.slash(channel, "orders", text="U1: m1-4 burn")
+    assert ("As your side saw it" in await say(alice, channel, "ready")) == differs

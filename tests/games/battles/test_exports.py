@@ -1,11 +1,18 @@
 import gzip
 import json
+from contextlib import suppress
+from copy import deepcopy
+from random import Random
 
 import pytest
 
+from engine.battle import save
 from engine.dice import commitment
 from engine.refusal import Refusal
-from games.battles import archive, exports, looking, opening, orders, powers
+from engine.reports.stops import recap
+from engine.rules.registry import RULE_SETS
+from games.battles import archive, exports, looking, opening, orders, powers, vetting
+from games.battles.edits import Edit
 from games.sittings import seats
 from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 
@@ -25,7 +32,7 @@ def whole(game):
 
 
 def verify(export, posted=None):
-    return archive.verify("battle.json", json.dumps(export, indent=1).encode("utf-8-sig"), posted)
+    return archive.verify("battle.json", json.dumps(export, indent=1, sort_keys=True).encode("utf-8-sig"), posted)
 
 
 def test_an_export_verifies_against_the_hash_that_was_posted(game, whole):
@@ -33,6 +40,25 @@ def test_an_export_verifies_against_the_hash_that_was_posted(game, whole):
     assert verify(whole, posted.commitment.upper())[0].startswith("Verified")
     with pytest.raises(Refusal, match="not the battle whose hash was posted"):
         verify(whole, commitment("another"))
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize("reverse", [False, True])
+def test_an_export_whose_keys_were_reordered_is_the_same_battle(store, rules, reverse):
+    game = Game(store, ("U2 frigate 0,0 N", "U1 frigate 3,0 N", "S1 destroyer 1,-6 S"), rules=rules)
+    game.order(ANN, "U1: fire at S1; U2: hold torpedo")
+    game.do(powers.spawn, GM, "fighter", "UPF", "A1", None, Edit(at="6,0"))
+    game.play()
+    name, raw, _ = game.do(exports.export, GM)
+    resaved = json.dumps(json.loads(raw, object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=reverse)))).encode()
+    assert archive.verify(name, resaved) == archive.verify(name, raw)
+    assert save(archive.unpack(name, resaved)[0].battle) == game.state
+
+
+def test_guessed_ranges_cannot_be_read_from_an_export(store):
+    game = Game(store, rules="miniatures", options="guessed-ranges")
+    with pytest.raises(Refusal, match="Ranges are guessed"):
+        game.do(exports.export, ANN)
 
 
 def test_the_first_altered_roll_is_named(whole):
@@ -79,9 +105,9 @@ def test_a_large_export_is_compressed_and_unpacking_is_limited(game, monkeypatch
     monkeypatch.setattr(archive, "LARGEST_UPLOAD", 100)
     name, raw, _ = game.do(exports.export, GM)
     assert name.endswith(".json.gz") and archive.verify(name, raw)
-    monkeypatch.setattr(archive, "LARGEST_UNPACKED", 2**20)
+    monkeypatch.setattr(vetting, "LARGEST_IMPORT", 2**20)
     with pytest.raises(Refusal, match="limit of 1 MB"):
-        archive.verify(name, gzip.compress(bytes(2**21)))
+        game.do(exports.bring_in, GM, name, gzip.compress(bytes(2**21)))
 
 
 def test_a_mid_game_export_holds_only_what_its_asker_may_see(game):
@@ -105,7 +131,7 @@ def test_a_gm_who_has_exported_everything_is_announced_and_can_never_sit(game, w
 def test_an_imported_battle_plays_on_as_the_original_does(game, whole):
     game.play()
     original, game.channel = game.state, 8
-    game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole).encode()).sitting.id
+    game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole, sort_keys=True).encode()).sitting.id
     assert game.view(BEN).side is None
     game.seats(ANN, seats.join, "UPF")
     game.seats(BEN, seats.join, "Sathar")
@@ -123,6 +149,9 @@ def test_an_imported_battle_plays_on_as_the_original_does(game, whole):
     [
         lambda battle: battle.update(rules="chess"),
         lambda battle: battle.update(secrets={}),
+        lambda battle: battle.update(ships={}),
+        lambda battle: battle["ships"]["U1"].update(side="Klingons"),
+        lambda battle: battle["ships"]["U1"].update(name="x" * 5000),
         lambda battle: battle.update(turn_limit=10**9),
         lambda battle: battle["ships"]["U1"].update(velocity=[10**12, 0]),
     ],
@@ -134,6 +163,29 @@ def test_a_position_that_cannot_be_played_is_not_imported(game, whole, forge):
         game.do(exports.bring_in, GM, "battle.json", json.dumps(whole).encode())
     with pytest.raises(Refusal, match="no battle in this channel"):
         game.do(orders.ready, ANN)
+
+
+def test_a_file_with_any_one_value_changed_is_refused_or_can_be_played(game, whole):
+    random, imported = Random(1), 0
+    for game.channel in range(100, 160):
+        export = part = deepcopy(whole)
+        while isinstance(part, dict | list) and part:
+            holder, key = part, random.choice([*part] if isinstance(part, dict) else range(len(part)))
+            part = holder[key]
+        holder[key] = random.choice(["", "U1", "x" * 5000] if isinstance(part, str) else [0, -1, 10**6, 10**30, 0.5])
+        with suppress(Refusal):
+            verify(export)
+        try:
+            game.id = game.do(exports.bring_in, game.channel, "a.json", json.dumps(export).encode()).sitting.id
+        except Refusal:
+            continue
+        game.seats(ANN, seats.join, "UPF")
+        game.seats(BEA, seats.join, "Sathar")
+        game.do(opening.start, ANN)
+        sight, events, _ = game.do(looking.catch_up, ANN, None)
+        assert recap(sight.view, events) and game.ready(ANN, BEA) == "played" and not game.sitting.hold
+        imported += 1
+    assert 0 < imported < 30
 
 
 def test_orders_are_revealed_only_at_the_end(game):

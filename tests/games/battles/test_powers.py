@@ -1,10 +1,12 @@
+from contextlib import suppress
+
 import pytest
 
 import data
 from engine.dice import commitment
 from engine.events import Fired
 from engine.refusal import Refusal
-from games.battles import archive, exports, house_tables, motions, orders, powers, seating
+from games.battles import archive, exports, house_tables, looking, motions, opening, orders, powers, seating
 from games.battles.edits import Edit
 from games.sittings import clock, moving, seats
 from games.sittings.access import changing
@@ -169,6 +171,7 @@ def test_a_damaged_battle_harms_no_other_and_goes_back_to_its_last_good_snapshot
         (powers.set_pace, "live"),
         (powers.end,),
         (powers.move, None, 8),
+        (looking.oversee, "UPF"),
         (powers.editable,),
         (powers.class_names,),
         (clock.force, None),
@@ -244,7 +247,7 @@ def test_a_gm_who_plays_can_neither_find_hidden_ships_nor_seat_a_friend_among_th
             game.seats(ANN, *action)
     neutral = Game(store, far, options="sensors", channel=8)
     neutral.do(powers.edit, GM, "S1", Edit(at="9,-5000"))
-    assert neutral.notices() == [f"<{GM}> (GM) edited a ship that not every side can see."]
+    assert neutral.notices()[1:] == [f"<{GM}> (GM) edited a ship that not every side can see."]
 
 
 def test_changed_tables_reach_only_new_battles_and_only_a_managers_bind_other_gms(store):
@@ -267,3 +270,104 @@ def test_a_battle_that_is_damaged_beyond_repair_can_still_be_ended(store):
         db.execute("UPDATE battle_snapshots SET state = ''")
     game.do(powers.end, GM)
     assert Game(store).sitting.status == "running"
+
+
+def test_a_slip_in_an_edit_can_be_put_right_from_its_announcement(store):
+    game = Game(store)
+    game.do(powers.edit, GM, "U1", Edit(at="50,5", ammo="torpedo 1, rocket battery 0", disable="LB, fire"))
+    for part in ("torpedo from 2 to 1", "rocket battery from 4 to 0", "it was at 0,0, facing N"):
+        assert part in game.notices()[0]
+    game.do(powers.edit, GM, "U1", Edit(at="0,0", ammo="T 2, RB 4", repair="all"))
+    assert game.battle.ships == Game(store, channel=8).battle.ships
+
+
+def test_a_ship_removed_by_mistake_comes_back_with_its_hull(store):
+    game = Game(store)
+    game.do(powers.remove, GM, "U2")
+    assert game.do(powers.editable, GM)["U2 (disengaged)"] == "U2"
+    with pytest.raises(Refusal, match="give its hull"):
+        game.do(powers.edit, GM, "U2", Edit(speed=1))
+    game.do(powers.edit, GM, "U2", Edit(hull=30))
+    game.order(ANN, "U2: m1 burn")
+    game.play()
+    assert game.battle.ships["U2"].velocity != (0, 0) and verified(game)
+
+
+def test_a_ship_is_not_put_inside_a_planet(store):
+    game = Game(store, extra='[[planet]]\nname = "Hentz"\nat = [30, 30]')
+    with pytest.raises(Refusal, match="inside Hentz"):
+        game.do(powers.edit, GM, "U1", Edit(at="30,30"))
+
+
+def test_a_rewind_keeps_the_pace_that_the_gm_has_set_since(store):
+    game = Game(store)
+    game.play()
+    game.do(powers.set_pace, GM, "live")
+    game.rewind()
+    game.play()
+    assert (game.battle.turn, game.view(GM).minute) == (1, 2) and verified(game)
+
+
+HIDDEN = ("U1 frigate 0,0 N", "S7 frigate 0,-5000 S")
+
+
+@pytest.mark.parametrize(
+    "peek",
+    [
+        (looking.oversee, "Sathar"),
+        (powers.edit, "S7", Edit(hull=999)),
+        (powers.removable, "S7"),
+        (powers.spawn, "frigate", "UPF", None, None, Edit(at="5,5")),
+    ],
+    ids=lambda peek: peek[0].__name__,
+)
+def test_a_gm_who_learns_anything_hidden_is_announced_and_can_never_sit(store, peek):
+    game, (function, *arguments) = Game(store, HIDDEN, options="sensors"), peek
+    assert not game.do(powers.editable, GM)
+    with suppress(Refusal):
+        game.do(function, GM, *arguments)
+    assert "can now see every side's secrets" in game.notices()[0] and "S7" not in "".join(game.notices())
+    assert "S7" in game.do(powers.editable, GM).values()
+    game.seats(ANN, seats.leave)
+    with pytest.raises(Refusal, match="every side's secrets"):
+        game.seats(GM, seats.join, "UPF")
+
+
+def test_a_gm_who_plays_or_has_played_cannot_look(store):
+    game = Game(store, gm=ANN)
+    for _ in range(2):
+        with pytest.raises(Refusal, match="never had a seat"):
+            game.do(looking.oversee, ANN, "Sathar")
+        with suppress(Refusal):
+            game.seats(ANN, seats.leave)
+
+
+def test_a_refused_join_shows_nothing_of_the_open_side(store):
+    game = Game(store, HIDDEN, options="sensors")
+    game.seats(BEA, seats.leave)
+    with pytest.raises(Refusal, match="no ship") as refusal:
+        game.seats(OUTSIDER, seating.join, "Sathar", "zzz")
+    assert "S7" not in str(refusal.value) and not game.sitting.seat(OUTSIDER)
+
+
+def test_a_player_cannot_end_the_gms_neutrality_by_handing_them_a_ship(store):
+    game = Game(store)
+    with pytest.raises(Refusal, match="neutrality"):
+        game.seats(ANN, seating.hand_over, GM, "U2")
+
+
+def test_a_gm_with_a_side_in_the_campaign_is_no_neutral_in_a_battle_between_others(store):
+    parent = Game(store, (*HIDDEN, "P1 frigate 900,0 N"), teams={"UPF": [ANN], "Sathar": [BEA], "Pirates": [GM]})
+    plan = opening.draw_up(store, parent.by(GM), "duel", None, None, "", "turn")
+    with store.write() as db:
+        number = opening.open_in_thread(
+            db, plan, guild=5, channel=7, gm=GM, teams={"UPF": [ANN], "Sathar": [BEA]}, now=parent.now, parent=parent.id
+        )
+        opening.Thread(number, "Duel").undelivered(db)
+    with pytest.raises(Refusal, match="never had a seat"):
+        exports.export(store, parent.by(GM, game=number), True)
+
+
+def test_a_lobby_with_players_is_not_replaced_silently(store):
+    Game(store, start=False)
+    assert "made way" in Game(store, start=False).notices()[0]
