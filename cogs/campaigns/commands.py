@@ -10,7 +10,7 @@ from discord.ext import commands
 import data
 from cogs.battles import suggest as battle_suggest
 from cogs.battles.consent import Cancel
-from cogs.battles.reports import sections
+from cogs.battles.telling import sections
 from cogs.campaigns import panel, suggest
 from cogs.campaigns.posts import lobby
 from cogs.characters import own_characters
@@ -163,7 +163,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
     async def concede(self, interaction: Interaction) -> None:
         who = asker(interaction)
         sitting = await run(interaction, access.look_up, who, KIND)
-        question = f"Concede the campaign for all of {orders.captain(sitting, who).side}?"
+        question = f"Concede the campaign for all of {access.require_captain(sitting, who.user).side}?"
         await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "concede"), question)
 
     @app_commands.command(description="For the GM: change credits, systems, routes, fleets, ships or settings")

@@ -5,7 +5,7 @@ from itertools import islice
 
 from discord import ButtonStyle, SelectOption
 
-from cogs.battles.reports import fleets
+from cogs.battles.telling import fleets
 from cogs.shared import (
     Button,
     File,
@@ -33,6 +33,7 @@ from engine.campaign.state import View
 from engine.reports.words import Section, within
 from games.campaigns import looking, orders
 from games.campaigns.looking import Sight
+from games.sittings.access import require_captain
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import people
 from games.store import Store
@@ -40,7 +41,7 @@ from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
-PANEL_ROOM, NEWS_ROOM = 1100, 400
+PANEL_ROOM, PANEL_NEWS, STATUS_NEWS = 1100, 400, 3000
 
 
 def status(sight: Sight) -> Message:
@@ -51,7 +52,9 @@ def status(sight: Sight) -> Message:
         *words.standings(world),
         roster(sitting),
         lines(*map(_battle_link, sight.battles)) or clock_line(sitting),
-        lines("", fleets(words.status(view, sight.characters))) if view.own.name else None,
+        "",
+        _news(view, STATUS_NEWS),
+        fleets(words.status(view, sight.characters)) if view.own.name else None,
         small(" ".join(words.aims(world))),
     )
     controls: list[Item] = []
@@ -60,6 +63,11 @@ def status(sight: Sight) -> Message:
     elif view.own.name and sitting.status == "running":
         controls = buttons(sitting.id, sitting.stop, orders=not world.chapters)
     return Message(text, [File(*heavy(draw_star_map, view))], controls)
+
+
+def _news(view: View, room: int) -> Markup | None:
+    news = within(words.news(view), room, "…and {} more: see /campaign log.")
+    return lines(bold("News for your side"), *news, "") if news else None
 
 
 def _battle_link(battle: Sitting) -> Markup:
@@ -78,16 +86,17 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
     """`chosen` is a fleet's name, or a yard's after YARD."""
     sight, designs = looking.look_with_designs(store, who)
     sitting, view = sight.sitting, sight.view
-    orders.captain(sitting, who)
+    require_captain(sitting, who.user)
     if sitting.children or view.world.chapters:
         return status(sight)
     plans = [words.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
     plans += map(words.build_line, view.own.builds)
-    found = [Section(f"Fleet orders: {sitting.moment}", [f"You have {view.own.credits:,} Cr."])]
-    found[0].lines.extend(within(plans, PANEL_ROOM, "…and {} more."))
-    if not chosen and (news := words.news(view)):
-        found.insert(0, Section("News for your side", within(news, NEWS_ROOM, "…and {} more: see /campaign log.")))
-    text = lines(fleets(found), small("Each choice is saved at once. To queue several, type them: /help fleet-orders"))
+    told = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
+    text = lines(
+        None if chosen else _news(view, PANEL_NEWS),
+        fleets([Section(f"Fleet orders: {sitting.moment}", told)]),
+        small("Each choice is saved at once. To queue several, type them: see /help, under Fleet orders."),
+    )
     controls = [*_menus(sight, designs, chosen), Status(sitting.id).button("My fleets"), _lock(sitting, who.user)]
     return Message(text, controls=controls)
 

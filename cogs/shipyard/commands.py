@@ -137,7 +137,7 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
         warning = mixed_warning([ship.design, *(other.design for other in sight.view.ships.values())])
         systems = ", ".join(ship.design.weapons + ship.design.defences) or "no weapons or defences"
         text = lines(
-            bold(f"{ship.tag} now flies as a {ship.class_name}"),
+            bold(f"{ship.tag} is now of the {ship.class_name} class"),
             f"{sheet.ratings_line(ship.design)}; {systems}",
             warning and f"⚠ {warning}",
         )

@@ -45,7 +45,7 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
 
 
 def unused(wanted: str, taken: Iterable[str], first: int = 1) -> str:
-    """The name, with a number if it needs one to be new. From a `first` of 1 it always has one."""
+    """The name, with a number if it needs one to be new. From a `first` of 1 or more it always has one."""
     folded = set(map(fold, taken))
     numbered = (f"{wanted[: LONGEST_NAME - 4].strip()} {number}" if number else wanted for number in count(first))
     return next(name for name in numbered if fold(name) not in folded and not (first == 0 and name.endswith(" 1")))
@@ -57,7 +57,8 @@ def christen(side: Side, model: Model, typed: str | None) -> Vessel:
     if len(taken) >= MOST_SHIPS:
         raise Refusal(f"A side has at most {MOST_SHIPS} ships, counting those being built.")
     if typed is None:
-        return Vessel(unused(model.name[0].upper() + model.name[1:], taken), model)
+        number = side.numbered[model.name] = side.numbered.get(model.name, 0) + 1
+        return Vessel(unused(model.name[0].upper() + model.name[1:], taken, number), model)
     name = tidy_name(typed, "ship")
     if fold(name) in map(fold, taken):
         raise Refusal(f"{side.name} already has a ship called {name}. Choose another name.")

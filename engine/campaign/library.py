@@ -9,7 +9,7 @@ from engine.campaign.forces import Designs, christen, model_named, new_fleet, wo
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, Goal, Settings, ShipEntry, SideEntry
 from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
-from engine.reading import fold, pick, read_toml
+from engine.reading import fold, pick, plain, read_toml
 from engine.refusal import Refusal
 from engine.rules.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
@@ -45,7 +45,7 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         file = _with_two_sides(file, stars)
     sides = _sides(file)
     world = World(
-        title=" ".join(file.name.split()) or "Campaign",
+        title=" ".join(plain(file.name).split()) or "Campaign",
         briefing=file.briefing,
         settings=checked(file.settings),
         catalogue=catalogue,

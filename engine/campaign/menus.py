@@ -92,7 +92,7 @@ def split_options(fleet: Fleet) -> list[Option]:
 
 
 def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]:
-    """What may still be cancelled, then what the yard can build: starships first, and last what is too dear."""
+    """What may still be cancelled, then what the yard can build: armed starships first, and last what is too dear."""
     world, offers = view.world, []
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:
@@ -106,5 +106,5 @@ def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]
             label = f"{'Too dear' if dear else 'Build'}: {name}, {price:,} Cr"
             about = f"{rounds}{', cannot jump' * (not model.starship)} · hull {ship.hull}, ADF {rating(ship.adf)}"
             offer = Option(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
-            offers.append(((dear, not model.starship), offer))
+            offers.append(((dear, not ship.weapons, not model.starship), offer))
     yield from (offer for _, offer in sorted(offers, key=itemgetter(0)))

@@ -21,8 +21,17 @@ MOST_ORDERS = 100
 MOST_QUEUED = 8
 
 _WORDS = "jump risk chart probe hold repair resupply build cancel join split rename"
-_SYNONYMS = {"go": "jump", "move": "jump", "stay": "hold", "clear": "hold", "rearm": "resupply", "detach": "split"}
+_SYNONYMS = {
+    "go": "jump",
+    "move": "jump",
+    "stay": "hold",
+    "wait": "hold",
+    "clear": "hold",
+    "rearm": "resupply",
+    "detach": "split",
+}
 VERBS = {verb: verb for verb in _WORDS.split()} | _SYNONYMS
+IN_PLACE = ("hold", "repair", "resupply")
 EXAMPLES = "Write orders like: Strike: resupply, jump Zebulon; build frigate at Prenglar."
 
 _NEXT_VERB = re.compile(rf"(?:, ?(?:and |then )*| (?:and |then )+)(?=(?:{'|'.join(VERBS)}|send)\b)", re.IGNORECASE)
@@ -52,6 +61,10 @@ def give(campaign: Campaign, side: str, text: str, designs: Designs, characters:
             raise Refusal(f"{quote(words)}: {refusal} Nothing on the sheet was saved.") from None
     campaign.sides[side] = reader.view.own
     ordered = [fleet for fleet in reader.view.own.fleets if reader.has_ordered(fleet)]
+    for fleet in ordered:
+        # A hold is a round's wait, which means nothing unless an order follows.
+        while fleet.orders and fleet.orders[-1].verb == "hold":
+            fleet.orders.pop()
     return reader.echo + [line for fleet in ordered for line in plan_lines(reader.view, fleet, characters)]
 
 
@@ -89,7 +102,7 @@ class _Reader:
                 if verb in ("join", "split", "rename"):
                     {"join": self._join, "split": self._split, "rename": self._rename}[verb](fleet, rest)
                 else:
-                    self._queue(fleet, verb, rest)
+                    self._queue(fleet, cast(Verb, verb), rest)
 
     def _fleets(self, subject: str | None) -> list[Fleet]:
         fleets = self.view.own.fleets
@@ -102,19 +115,16 @@ class _Reader:
         named = [fleet_named(self.view.own, typed) for typed in subject.split(",")]
         return list({fleet.name: fleet for fleet in named}.values())
 
-    def _queue(self, fleet: Fleet, verb: str, rest: str) -> None:
+    def _queue(self, fleet: Fleet, verb: Verb, rest: str) -> None:
         """A fleet's first order on a sheet takes the place of all that it had."""
         if not self.has_ordered(fleet):
             self._ordered.append(fleet)
             fleet.orders = []
-        if verb in ("hold", "repair", "resupply") and fold(rest) not in ("", "here", "position"):
+        if verb in IN_PLACE and fold(rest) not in ("", "here", "position"):
             raise Refusal(f"Nothing follows {verb}. To do it elsewhere, jump first: jump Prenglar, {verb}.")
         if len(fleet.orders) >= MOST_QUEUED:
             raise Refusal(f"A fleet holds at most {MOST_QUEUED} orders.")
-        if verb in ("repair", "resupply"):
-            fleet.orders.append(Order(cast(Verb, verb)))
-        elif verb != "hold":
-            fleet.orders.append(self._journey(fleet, cast(Verb, verb), rest))
+        fleet.orders.append(Order(verb) if verb in IN_PLACE else self._journey(fleet, verb, rest))
 
     def _journey(self, fleet: Fleet, verb: Verb, rest: str) -> Order:
         if fleet.lost:

@@ -69,6 +69,10 @@ def _act(view: View, fleet: Fleet) -> None:
         try:
             if order.verb == "probe":
                 voyages.send_probe(view, fleet.at, order)
+            elif order.verb == "hold":
+                if not worked:
+                    del fleet.orders[0]
+                return
             elif order.to:
                 if not worked:
                     voyages.depart(view, fleet)

@@ -17,7 +17,7 @@ from engine.wear import Wear, apply_wear
 
 FORMAT = 1
 
-Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply"]
+Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
 
 
 class Model(Struct, frozen=True):
@@ -131,6 +131,7 @@ class Side(Struct, omit_defaults=True):
     routes: Routes = {}  # that it has charted for itself
     sightings: list[Sighting] = []
     news: list[News] = []
+    numbered: dict[str, int] = {}  # how many ships it has named for each class, so no lost ship's name comes back
     delegates: bool = False  # it leaves its battles to the computer
 
     def vessels(self) -> Iterator[Vessel]:

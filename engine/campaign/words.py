@@ -62,10 +62,9 @@ def news(view: View) -> list[str]:
 
 
 def status(view: View, characters: Characters) -> list[Section]:
-    """What only this side knows."""
+    """What only this side knows, but for its news."""
     world, own = view.world, view.own
     found = [
-        Section("News for your side", news(view)),
         *(fleet_section(view, fleet, characters) for fleet in own.fleets),
         Section("In the yards", [build_line(build) for build in own.builds]),
         Section("Enemies last seen", [sighting_line(seen) for seen in reversed(own.sightings)]),
@@ -73,7 +72,17 @@ def status(view: View, characters: Characters) -> list[Section]:
     ]
     if not world.chapters:
         found.insert(0, Section(f"{own.name}: {own.credits:,} Cr", [_yards(view)]))
+    elif own.fleets and not (world.fronts or world.outcome):
+        found.append(Section("The next battle", [_carry_over(view)]))
     return [section for section in found if section.lines]
+
+
+def _carry_over(view: View) -> str:
+    world = view.world
+    if view.own.name not in world.chapters[world.round - 1].carry:
+        return "It is fought with fresh ships."
+    state = "neither repaired nor" if world.settings.keep_damage else "repaired but not"
+    return f"These ships fight it, {state} rearmed."
 
 
 def fleet_section(view: View, fleet: Fleet, characters: Characters) -> Section:
@@ -97,16 +106,20 @@ def vessel_line(vessel: Vessel, characters: Characters) -> str:
     wear, design = vessel.wear, vessel.model.design
     notes = [f"hull {wear.hull or design.hull}/{design.hull}"]
     notes += [f"{name} {rating(left)}" for name, left in (("ADF", wear.adf), ("MR", wear.mr)) if left is not None]
-    notes += [f"{', '.join(wear.out)} out"] * bool(wear.out)
+    notes += [f"{listing(wear.out, 20)} out"] * bool(wear.out)
     notes += [f"{left} {code} left" for code, left in wear.rounds.items()]
     notes += [f"crew level {rank(vessel)} ({vessel.xp} XP)" if rank(vessel) else f"{vessel.xp} XP"] * bool(vessel.xp)
     notes += [f"{station} {character.name}" for station, character in officers(vessel, characters).items()]
+    return f"{_with_class(vessel)}: {', '.join(notes)}"
+
+
+def _with_class(vessel: Vessel) -> str:
     named_for_class = vessel.name.casefold().startswith(vessel.model.name.casefold())
-    return vessel.name + ("" if named_for_class else f", {vessel.model.name}") + f": {', '.join(notes)}"
+    return vessel.name if named_for_class else f"{vessel.name}, {vessel.model.name}"
 
 
 def build_line(build: Build) -> str:
-    return f"{build.vessel.name} ({build.vessel.model.name}) at {build.system}, ready in round {build.due}"
+    return f"{_with_class(build.vessel)}: building at {build.system}, ready in round {build.due}"
 
 
 def sighting_line(seen: Sighting) -> str:
@@ -137,6 +150,8 @@ def steps(view: View, fleet: Fleet, characters: Characters) -> list[str]:
 
 def _step(view: View, fleet: Fleet, origin: str | Place, order: Order, characters: Characters) -> str:
     world = view.world
+    if order.verb == "hold":
+        return "wait a round"
     if not order.to and not dockyard.needs(fleet, order.verb):
         return f"{order.verb}, if by then it needs to"
     if order.verb == "repair":

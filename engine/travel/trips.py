@@ -70,7 +70,7 @@ def risk_lines(legs: list[Leg], who: Astrogator, travel: Travel) -> Iterator[str
         if check.chance == 100:
             yield "None: a charted route that is plotted in full is certain."
         elif not check.chance:
-            yield f"{check.name.capitalize()}: it cannot succeed. It is too far for this astrogator."
+            yield f"{check.name.capitalize()}: it has no chance with this astrogator."
         else:
             each = " each jump" * (len(legs) > 1)
             yield f"{check.name.capitalize()}: {check.chance}% to get through{each}, from {check.working}"

@@ -10,8 +10,8 @@ from engine.campaign.forces import Designs
 from engine.campaign.state import Campaign, Side, View
 from engine.refusal import Refusal
 from games.shipyard import designs
-from games.sittings.access import announce, as_gm, changing, find, is_gm
-from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.sittings.access import changing, entrust, find, is_gm, is_umpire
+from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, campaigns, characters, sittings
 
 KIND = "campaign"
@@ -29,8 +29,8 @@ def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
     if side is not None:
         with changing(store, asker, KIND) as (db, sitting):
             side = sitting.side_named(side)
-            if sitting.status != "over" and side != own_side(sitting, asker.user):
-                entrust(db, sitting, asker, side)
+            if sitting.status != "over":
+                admit(db, sitting, asker, side)
             return sight_of(db, sitting, campaigns.get(db, sitting.id), side)
     with store.read() as db:
         sitting = find(db, asker, KIND)
@@ -64,17 +64,15 @@ def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> 
     return Sight(sitting, view, aboard(db, [view.own]), battles)
 
 
-def entrust(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
-    """Lets the GM into another side's secrets, if that wrongs no other player. It is announced."""
-    if sitting.status == "lobby" and asker.user == sitting.gm:
-        return  # There is nothing yet but what the GM's own file says.
-    alone = all(seat.user == asker.user for seat in sitting.seats) and sitting.seat(asker.user)
-    if not (is_gm(sitting, asker) and (sitting.neutral(asker.user) or alone)):
+def admit(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
+    """Lets the asker into a side's secrets: their own or, if that wrongs no player, any side's for the GM."""
+    # A lobby holds nothing but what its GM's own file says.
+    if side == own_side(sitting, asker.user) or (sitting.status == "lobby" and asker.user == sitting.gm):
+        return
+    alone = [seat.user for seat in sitting.seats] == [asker.user]
+    if not (is_umpire(sitting, asker) or (alone and is_gm(sitting, asker))):
         raise Refusal(f"{side}'s fleets are secret. Only a GM who has no seat, or who plays alone, may see them.")
-    if sitting.sworn(asker.user) != EVERY_SIDE:
-        sitting.swear(asker.user, EVERY_SIDE)
-        words = " can now see every side's secrets, and so cannot take a new seat in this campaign."
-        announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
+    entrust(db, sitting, asker)
 
 
 def aboard(db: Db, sides: Iterable[Side]) -> Characters:

@@ -14,24 +14,16 @@ from games import characters
 from games.campaigns.looking import KIND, Sight, aboard, designs_of, look, sight_of
 from games.campaigns.rounds import arrive, retire_seats
 from games.sittings import clock, seats
-from games.sittings.access import announce, changing, require_running, require_seat
-from games.sittings.records import Asker, Seat, Sitting
+from games.sittings.access import announce, changing, require_captain
+from games.sittings.records import Asker, Sitting
 from games.sittings.words import Who
 from games.store import Db, Store, campaigns
-
-
-def captain(sitting: Sitting, asker: Asker) -> Seat:
-    require_running(sitting)
-    seat = require_seat(sitting, asker.user)
-    if seat.side in sitting.out:
-        raise Refusal(f"{seat.side} is out of this campaign.")
-    return seat
 
 
 @contextmanager
 def _commanding(store: Store, asker: Asker) -> Iterator[tuple[Db, Sitting, Campaign, str]]:
     with changing(store, asker, KIND) as (db, sitting):
-        seat, campaign = captain(sitting, asker), campaigns.get(db, sitting.id)
+        seat, campaign = require_captain(sitting, asker.user), campaigns.get(db, sitting.id)
         clock.attend(db, sitting, seat, asker.now)
         yield db, sitting, campaign, seat.side
         campaigns.put(db, sitting.id, campaign)
@@ -52,7 +44,7 @@ def give(store: Store, asker: Asker, text: str) -> tuple[list[str], Sight]:
 def ready(store: Store, asker: Asker, locked: bool = True) -> Sitting:
     """Returns the sitting as it stood before any round was played."""
     with changing(store, asker, KIND) as (db, sitting):
-        seat = captain(sitting, asker)
+        seat = require_captain(sitting, asker.user)
         _require_lull(sitting)
         clock.attend(db, sitting, seat, asker.now)
         seat.ready = locked
@@ -69,7 +61,7 @@ def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
 def leave_battles(store: Store, asker: Asker) -> list[str]:
     """Hands the asker's part in this round's battles to the computer. Returns their titles."""
     sight = look(store, asker)
-    captain(sight.sitting, asker)
+    require_captain(sight.sitting, asker.user)
     mine = [(battle, seat) for battle in sight.battles if (seat := battle.seat(asker.user))]
     if not mine:
         raise Refusal("You are not fighting any of this round's battles.")

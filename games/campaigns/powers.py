@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.campaign import edits
 from engine.campaign.state import Outcome
 from engine.reading import pick
-from games.campaigns.looking import KIND, designs_of, entrust, own_side
+from games.campaigns.looking import KIND, admit, designs_of
 from games.campaigns.rounds import arrive
 from games.sittings.access import announce, as_gm, changing, require_gm, require_open
 from games.sittings.records import Asker
@@ -20,8 +20,8 @@ def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, v
         require_open(sitting)
         require_gm(sitting, asker)
         side = side and sitting.side_named(side)
-        if secret and side and side != own_side(sitting, asker.user):
-            entrust(db, sitting, asker, side)
+        if secret and side:
+            admit(db, sitting, asker, side)
     with changing(store, replace(asker, game=sitting.id, stop=sitting.stop), KIND) as (db, sitting):
         campaign = campaigns.get(db, sitting.id)
         done = edits.edit(campaign, what, side, target, value, designs_of(db, asker))

@@ -13,7 +13,7 @@ from engine.campaign.crews import Characters, man
 from engine.campaign.state import Campaign, World
 from engine.campaign.words import moment
 from engine.refusal import Refusal
-from games.battles.motions import step
+from games.battles.motions import readable, step
 from games.battles.opening import open_in_thread
 from games.battles.record import Ended, Plan
 from games.battles.stops import on_battle_end
@@ -81,12 +81,12 @@ def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engag
         parent=sitting.id,
         prepare=partial(man, campaign, engagement.system, aboard(db, campaign.sides.values())),
     )
-    # Those who left it to the computer can take it back, and can never sit on its other side.
     if battle := sittings.get(db, number):
-        for side, team in teams.items():
-            if level := sitting.computers.get(engagement.plays[side]):
-                battle.computers[side] = level
-            for user in team:
+        for side, player in engagement.plays.items():
+            if player in sitting.computers:
+                battle.computers[side] = sitting.computers[player]
+            # Those who left it to the computer can take it back, under whatever name the scenario has for their side.
+            for user in teams[side]:
                 battle.swear(user, side)
         sittings.save(db, battle)
     campaigns.add_battle(db, number, sitting.id, engagement.system)
@@ -143,7 +143,10 @@ def _call_off_battles(db: Db, sitting: Sitting, now: datetime) -> None:
         campaigns.take_battle(db, number)
         if battle := sittings.get(db, number):
             announce(db, battle, now, f"This battle is called off: it no longer counts in {sitting.title}.")
-            step(db, battle, Ended("called off"), now)
+            if readable(db, battle, battle.stop):
+                step(db, battle, Ended("called off"), now)
+            else:
+                clock.finish(battle, "Called off")
             sittings.save(db, battle)
     sitting.children = []
 

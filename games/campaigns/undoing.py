@@ -8,7 +8,7 @@ from engine.refusal import Refusal
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import arrive
 from games.sittings import reminders
-from games.sittings.access import announce, as_gm, changing, find, is_gm, require_part, require_running
+from games.sittings.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
 from games.sittings.records import Asker, Motion, Sitting
 from games.sittings.words import Who, mid_sentence, people
 from games.store import Db, Store, campaigns, characters
@@ -26,7 +26,7 @@ def undo(store: Store, asker: Asker) -> None:
     with changing(store, asker, KIND) as (db, sitting):
         earlier = _earlier(db, sitting, asker)
         what = mid_sentence(moment(earlier.world))
-        if is_gm(sitting, asker) and sitting.neutral(asker.user):
+        if is_umpire(sitting, asker):
             announce(db, sitting, asker.now, *as_gm(sitting, asker), f" undid {what}.")
         elif asked := _still_to_agree(sitting, asker):
             words = f" asks to undo {what}. To agree, use /campaign undo. Over to "

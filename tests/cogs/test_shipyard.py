@@ -125,3 +125,13 @@ async def test_a_trip_with_a_design_and_a_character(channel, alice):
 )
 async def test_a_trip_that_makes_no_sense(channel, alice, options, cause):
     assert cause in await say(alice, channel, "jump", **options)
+
+
+async def test_a_battle_names_the_rule_that_a_design_breaks(channel, alice):
+    await alice.slash(channel, "shipyard design", name="Wren", hull_size=3, add="laser cannon and LB")
+    file = b'name = "Trial"\nship = [{ tag = "A1", side = "A", class = "wren", at = [0, 0] },'
+    file += b' { tag = "B1", side = "B", class = "frigate", at = [0, 9] }]'
+    assert "laser cannon needs hull size 5" in await say(alice, channel, "battle new", file=("trial.toml", file))
+    await alice.slash(channel, "battle new")
+    spawn = {"class": "Wren", "side": "UPF", "at": "0,0"}
+    assert "laser cannon needs hull size 5" in await say(alice, channel, "gm spawn", **spawn)

@@ -114,7 +114,7 @@ async def test_deadlines_reminders_and_the_list_of_games(env, channel, alice, bo
     assert "Trial" in await say(bob, channel, "games")
     assert "use /campaign status" in await say(bob, channel, "ready")
     await env.wait(hours=19)
-    assert "Still to send orders" in channel.last_message.content
+    assert "Not yet ready" in channel.last_message.content
     await env.wait(hours=6)
     assert "Round 2 of 30" in channel.last_message.content
     await play(channel, (alice, "jump Hive"), (bob, "hold"))
@@ -205,7 +205,7 @@ async def test_a_war_of_three_goes_on_when_one_concedes_and_the_gm_can_hurry_it(
     await play(channel, (alice, "hold"), (bob, "hold"))
     await confirm(carol, channel, "campaign concede")
     assert (stored(env).world.round, stored(env).world.playing) == (2, ["UPF", "Sathar"])
-    assert "Pirates is out" in await say(carol, channel, "campaign ready")
+    assert "Pirates has no more part" in await say(carol, channel, "campaign ready")
     elsewhere = guild.create_text_channel("elsewhere")
     await confirm(alice, channel, "gm force")
     await alice.slash(elsewhere, "gm move", game="1")

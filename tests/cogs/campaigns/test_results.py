@@ -3,7 +3,7 @@
 import pytest
 
 from engine.campaign.state import save
-from games.store import characters
+from games.store import battles, characters
 from tests.campaigning import RELL, WAR, begin, play, said, stored, until
 from tests.tabletop import confirm, say, text_of, with_button
 
@@ -106,3 +106,49 @@ async def test_a_refused_edit_is_no_secret_look(channel, alice, bob, carol):
     await begin(channel, carol, alice, bob)
     assert "Viper" in await say(carol, channel, "campaign edit", what="remove", side="Sathar", target="zzz")
     assert "every side's secrets" in said(channel)
+
+
+async def test_an_undo_gets_past_a_battle_whose_saves_are_damaged(env, channel, alice, bob, carol, monkeypatch):
+    await meet(channel, carol, alice, bob)
+    with monkeypatch.context() as damage:
+        damage.setattr(battles, "snapshot", lambda *_: b"x")
+        await confirm(carol, channel, "campaign undo")
+    assert "orders saved" in await say(alice, channel, "campaign orders", text="hold")
+
+
+async def test_a_misjump_and_its_rescue_are_told_to_their_side_alone(env, channel, alice, bob, carol):
+    await begin(
+        channel,
+        carol,
+        alice,
+        bob,
+        WAR.replace("[0, -4]", "[0, -18]").replace("[settings]", "[settings]\nround_days = 20"),
+    )
+    await play(channel, (alice, "chart Void"), (bob, "hold"))  # 50 + 40 - 90: no chance
+    assert "misjumped on the way to Void" in await say(alice, channel, "campaign orders")
+    for member in (bob, carol):
+        seen = await say(member, channel, "campaign status") + await say(member, channel, "campaign log")
+        assert "Void" not in seen + said(channel)
+    await carol.slash(channel, "campaign edit", what="move fleet", side="UPF", target="First", value="Void")
+    assert "at Void" in await say(alice, channel, "campaign status") and "Void" not in said(channel)
+
+
+async def test_a_battle_that_was_left_to_the_computer_can_be_taken_back_but_not_crossed(channel, alice, bob):
+    await begin(channel, alice, alice, bob)
+    await bob.slash(channel, "campaign battles", fought_by="computer")
+    await play(channel, (alice, "jump Mid"), (bob, "jump Mid"))
+    [thread] = channel.threads
+    assert "cannot play Sathar" in await say(alice, thread, "battle join", side="Sathar")
+    await bob.slash(thread, "battle join")
+    assert "took a seat for Sathar" in said(thread)
+
+
+async def test_the_first_chapter_of_a_series_can_be_undone(channel, alice, bob, carol):
+    await begin(channel, carol, alice, bob, None, campaign="admiral-kraal")
+    await confirm(bob, channel.threads[0], "battle concede")
+    assert "fresh ships" in await say(alice, channel, "campaign status")
+    await confirm(carol, channel, "campaign undo")
+    assert "Chapter 1 of 4" in channel.last_message.content and "UPF 0, Sathar 0" in channel.last_message.content
+    for member in (alice, bob):
+        await member.slash(channel, "campaign ready")
+    assert channel.threads[1].name == channel.threads[0].name

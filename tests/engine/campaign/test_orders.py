@@ -106,7 +106,7 @@ def test_a_saved_design_is_built_only_if_it_breaks_no_rule():
 def test_a_class_may_have_any_name():
     designs = {name: Design(name=name, hull_size=1) for name in ("Fox at Bay", "X Wing")}
     echo = War().order("build Fox at Bay; Home: build 1 X Wing", designs=designs)
-    assert [line.partition(" (")[0] for line in echo] == ["Fox at Bay 1", "X Wing 1"]
+    assert [line.partition(":")[0] for line in echo] == ["Fox at Bay 1", "X Wing 1"]
 
 
 def test_a_class_iii_yard_builds_only_system_ships_at_its_own_price():
@@ -170,3 +170,11 @@ def test_any_sheet_is_played_or_refused(sheets):
     war.play()
     assert sum(entry.credits for entry in war.upf.ledger) == war.upf.credits
     assert {"Pelor", "Dagger"} <= {vessel.name for vessel in war.upf.vessels()}
+
+
+def test_a_lost_ships_number_is_not_used_again():
+    war = War()
+    war.order("build fighter")
+    war.play()
+    war.upf.strike({"Fighter 1"})
+    assert war.order("build fighter")[0].startswith("Fighter 2:")

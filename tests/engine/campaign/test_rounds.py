@@ -266,3 +266,30 @@ def test_the_computer_plays_the_frontier_war_to_a_result_with_legal_orders():
         assert "refused" not in news(side) and "is finished at" in news(side)
         assert sum(entry.credits for entry in side.ledger) == side.credits
     assert any("Battle of" in item.text for item in war.world.news)
+
+
+def test_a_hold_before_another_order_waits_a_round():
+    war = War()
+    assert war.order("hold, jump Mid, hold")[0] == "First: wait a round"
+    war.play()
+    assert war.fleet("First").system == "Home"
+    war.play()
+    assert (war.fleet("First").system, war.fleet("First").orders) == ("Mid", [])
+
+
+@pytest.mark.parametrize("level", ["cadet", "admiral"])
+@pytest.mark.parametrize("probe_days", [1, 400])
+def test_the_computer_charts_its_way_to_an_enemy_that_no_route_reaches(level, probe_days):
+    """It waits for a probe if the answer is quick, and otherwise takes its chance (B12)."""
+    text = WAR.replace('{ between = ["Mid", "Hive"] }, ', "")
+    war = War(text.replace("build_days = 2", f"slips = 0\nprobe_days = {probe_days}"))
+    war.play(3, roll=1, computers={"Sathar": level})
+    assert set(war.sathar.routes["Hive"]) & {"Mid", "Home"} and bool(war.sathar.probes) == (probe_days == 1)
+
+
+def test_the_computer_takes_a_probed_short_cut():
+    text = WAR.replace("victory =", 'probe = [{ side = "UPF", between = ["Home", "Void"], answers = 1 }]\nvictory =')
+    war = War(text.replace("[0, -4]", "[0, -4], income = 9000000"))
+    war.world.round = 2
+    war.play(roll=1, computers={"UPF": "admiral"})
+    assert war.world.holders["Void"] == "UPF"
