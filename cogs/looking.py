@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from cogs.battles.reports import sections
+from cogs.battles.telling import sections
 from cogs.shared import (
     Button,
     File,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from cogs.battles.reports import told
+from cogs.battles.telling import told
 from cogs.looking import odds_table, record_sheet, shot_explained
 from cogs.panel import home
 from cogs.panel.desk import Desk, Visit, screen, serve

@@ -48,16 +48,19 @@ def about(topic: str, page: Page) -> str:
 
 
 def look_up(first: str, typed: str) -> tuple[str, str]:
-    """The book and topic that some words mean: by name, by its start, or else by the page that says them most."""
-    wanted = fold(typed)
+    """The book and topic that some words mean: by name, by the page that says them most, or else by one word."""
     pages = {(name, topic): page for name in sorted(BOOKS, key=first.__ne__) for topic, page in book(name).items()}
     names = {key: [fold(name) for name in (key[1], page.title, *page.also)] for key, page in pages.items()}
-    found = [key for key in pages if wanted in names[key]]
-    found = found or [key for key in pages if any(name.startswith(wanted) for name in names[key])]
-    mentions = {key: page.text.casefold().count(typed.strip().casefold()) for key, page in pages.items()}
-    if not (found or any(mentions.values())):
-        raise Refusal(f"There is no page on {quote(typed)}. {suggest(typed, book(first))}")
-    return found[0] if found else max(mentions, key=mentions.__getitem__)
+    # A question's subject tends to come last.
+    for words in (typed.strip(), *reversed(re.findall(r"\w{4,}", typed)[-8:])):
+        wanted = fold(words)
+        found = [key for key in pages if wanted in names[key]]
+        if found := found or [key for key in pages if any(name.startswith(wanted) for name in names[key])]:
+            return found[0]
+        mentions = {key: page.text.casefold().count(words.casefold()) for key, page in pages.items()}
+        if any(mentions.values()):
+            return max(mentions, key=mentions.__getitem__)
+    raise Refusal(f"There is no page on {quote(typed)}. {suggest(typed, book(first))}")
 
 
 def parts(page: Page, tables: Tables) -> Iterator[Part]:

@@ -56,7 +56,7 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     for piece in sorted(pieces, key=lambda piece: not piece.token.wrecked):
         _icon(canvas, piece)
     for piece in pieces:
-        _leader(canvas, piece, always=len(pieces) > FEW)
+        _leader(canvas, piece, always=len(pieces) > FEW or _is_in_doubt(piece, pieces))
     if rulers:
         rulers.draw(canvas)
     for piece in pieces:
@@ -166,6 +166,14 @@ def _spoke(canvas: Canvas, piece: Piece) -> None:
     if piece.icon != piece.spot:
         canvas.line((piece.spot, piece.icon), MUTED, 3)
         canvas.disc(piece.spot, 7, INK)
+
+
+def _is_in_doubt(piece: Piece, pieces: list[Piece]) -> bool:
+    """Whether its plate could be taken for another ship's."""
+    if not (piece.tag and piece.label):
+        return False
+    plate = plate_box(piece.tag, piece.label, piece.icon).centre
+    return any(other is not piece and dist(other.icon, plate) < 1.4 * dist(piece.icon, plate) for other in pieces)
 
 
 def _leader(canvas: Canvas, piece: Piece, always: bool) -> None:

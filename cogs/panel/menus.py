@@ -6,16 +6,19 @@ from discord import SelectOption
 from msgspec.structs import replace
 
 from cogs.panel.desk import Desk, Visit, show
-from cogs.shared import Button, Interaction, Select
+from cogs.shared import Button, Form, Interaction, Select, field
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
-from engine.advice.menus import MENUS, offered, sheet_for
+from engine.advice.menus import GOTO, MENUS, goto_sheet, offered, sheet_for
 from engine.reports.status import course
 from engine.reports.words import called
 from engine.ships import Ship
 from games.battles.advice import commanded
+from games.battles.edits import read_place
+from games.battles.looking import Sight
 
 FLEET, MORE = "*", ">"
+PLACE_HINT = "Top number, then side number, on the map"
 
 
 def _paged(visit: Visit, menu: str, options: Sequence[SelectOption]) -> list[SelectOption]:
@@ -67,8 +70,21 @@ class OrderMenu(Select, tag="panel.pick", frozen=True):
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         if values[0].startswith(MORE):
             await show(interaction, self.desk, page=values[0].removeprefix(MORE))
+        elif values[0] == GOTO:
+            await Destination(self.desk).show(interaction, "Go to a place", field("place", PLACE_HINT, hint="12,7"))
         else:
             await _pick(interaction, self.desk, self.name, values[0])
+
+
+class Destination(Form, tag="panel.goto", frozen=True):
+    desk: Desk
+
+    async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
+        def sheet(sight: Sight) -> str:
+            place = sight.view.geometry.point(*read_place(values["place"]))
+            return goto_sheet(sight.view, self.desk.tags(sight), place)
+
+        await show(interaction, self.desk, write=sheet)
 
 
 def order_menu(visit: Visit, name: str, placeholder: str, row: int) -> list[Item]:

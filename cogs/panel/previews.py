@@ -14,6 +14,7 @@ from engine.advice import placing, plotting
 from engine.advice.preview import Preview, placed, preview
 from engine.advice.sheets import leaders
 from engine.refusal import Refusal
+from engine.reports.status import situation
 from engine.reports.words import called, length
 from engine.ships import Craft
 from engine.view import View
@@ -40,10 +41,11 @@ def previewed(visit: Visit) -> Message:
     ship = next((tag for tag in tags if tag in view.ships), None)
     arcs = ship if visit.page == "arcs" else None
     seen, picture = heavy(_foresee, view, tags, arcs)
+    in_all = f"In all, {seen.fire}. " if seen.fire else ""
     text = lines(
         bold(f"Preview: {called(view, arcs)}'s arcs as the move ends" if arcs else "Preview"),
         warnings([*seen.dangers, *seen.cautions], 800),
-        *(seen.courses if len(seen.courses) <= MOST_COURSES else ["Pick a ship for its course and shots in words."]),
+        *(seen.courses if len(seen.courses) <= MOST_COURSES else [f"{in_all}Pick a ship for its course and shots."]),
         small("Enemies are shown coasting, and nothing is hit. Goals steer afresh as the enemy really moves."),
     )
     other = Go(desk, "preview", "" if arcs else "arcs").button("Tracks" if arcs else "Arcs", row=1, disabled=not ship)
@@ -115,12 +117,14 @@ def plot(visit: Visit) -> Message:
 def place(visit: Visit) -> Message:
     visit, controls = _keys(visit, "place", placing.can_set_up)
     view, fine = visit.sight.view, visit.page == "fine"
+    after = placed(view)
     stride = length(view, STRIDES["fine" if fine else ""] * view.geometry.scale)
     text = lines(
         bold(f"Placing {called(view, visit.desk.who)}"),
         note(visit),
+        situation(after, after.ships[visit.desk.who]),
         standing(visit, 900),
         small(f"A direction moves it {stride}. Mines and seekers stay where you hid them when it moves on."),
     )
     other = Go(visit.desk, "place", "" if fine else "fine").button("Long steps" if fine else "Short steps", row=4)
-    return Message(text, [File(*heavy(draw_map, placed(view)))], [*controls, other])
+    return Message(text, [File(*heavy(draw_map, after))], [*controls, other])

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
-from engine.advice.sheets import grouped, leaders
+from engine.advice.sheets import leaders
 from engine.combat.odds import chance
+from engine.movement.manoeuvres import steering
 from engine.orders.describe import sheet_text, standing_orders
+from engine.orders.sheet import with_orders
 from engine.orders.standing import given
-from engine.orders.types import Drop, Fire, Goal, PlotStep, SetUp
-from engine.reports.words import listing
+from engine.orders.types import Burn, Drop, Face, Fire, Goal, PlotStep, SetUp
+from engine.reports.status import incoming
+from engine.reports.words import grouped, listing
 from engine.ships import Craft, Ship
 from engine.view import View
 
@@ -19,7 +22,7 @@ QUESTIONS = {
     "initiative": "You won the initiative. Move first or last? With no order you move last.",
     "defensive fire": "Defensive fire: your guns may answer the enemy's move. Ready fires by the orders below.",
     "offensive fire": "You have moved, and may fire. Ready fires by the orders below.",
-    "defence": "Choose ICMs and evasion against what is coming, then press Ready.",
+    "defence": "Choose ICMs and evasion against what is coming, then press Ready. The choice stands afterwards.",
 }
 
 
@@ -27,9 +30,9 @@ def question(view: View, tags: Sequence[str]) -> list[str]:
     if view.side not in view.awaited:
         return ["Play is not waiting for you yet. These orders are for your next move."]
     lines = [QUESTIONS[view.asking]] if view.asking in QUESTIONS else []
-    for shot in view.volley if view.asking == "defence" else ():
+    for shot in incoming(view) if view.asking == "defence" else ():
         weapon = view.tables.weapons[shot.weapon]
-        if shot.target in tags and weapon.kind != "beam":
+        if shot.target in tags:
             odds = f"{chance(view.tables, shot.odds)}%, less {weapon.per_icm} for each ICM"
             lines.append(f"Incoming: {weapon.name} at {shot.target}, {odds}.")
     return lines
@@ -37,6 +40,8 @@ def question(view: View, tags: Sequence[str]) -> list[str]:
 
 def editable_sheet(view: View, tags: Sequence[str]) -> str:
     """In the order in which the ships move, so only neighbours share a line. A flight is its first ship."""
+
+    view = _with_spent_plots(view)
 
     def line_of(tag: str) -> str:
         return sheet_text(view, [tag]).partition(": ")[2]
@@ -47,14 +52,24 @@ def editable_sheet(view: View, tags: Sequence[str]) -> str:
 
 def orders_in_words(view: View, tags: Sequence[str]) -> list[str]:
     """A line for each group of ships, with what they do by default where they have no order."""
-    words = {
-        craft.tag: "; ".join([*standing_orders(view, craft.tag), *_defaults(view, craft)]) + "."
-        for craft in filter(None, map(view.craft, tags))
-    }
+    view = _with_spent_plots(view)
+    words = {craft.tag: "; ".join(_with_defaults(view, craft)) + "." for craft in filter(None, map(view.craft, tags))}
     return grouped(words, partial(listing, most=MOST_TAGS)) or ["You have no ship on the map."]
 
 
-def _defaults(view: View, craft: Craft) -> list[str]:
+def _with_spent_plots(view: View) -> View:
+    """A plot whose minutes have passed keeps the goal waiting until next turn, so it shows as a facing that is held."""
+    orders = dict(view.own.orders)
+    for craft in filter(None, map(view.craft, orders)) if Burn in view.rules.movement.words else ():
+        plot = steering(view, craft)
+        if plot and all(step.minutes and step.minutes[1] < view.minute for step in plot):
+            held = Face(craft.facing, text=f"face {view.geometry.heading(craft.facing)}", minutes=(10, 10))
+            orders[craft.tag] = [held, *orders[craft.tag]]
+    return with_orders(view, orders)
+
+
+def _with_defaults(view: View, craft: Craft) -> list[str]:
+    standing = standing_orders(view, craft.tag)
     moves = [
         order
         for order in view.own.orders.get(craft.tag, ())
@@ -62,7 +77,7 @@ def _defaults(view: View, craft: Craft) -> list[str]:
     ]
     if not isinstance(craft, Ship):
         target = view.own.targets.get(craft.tag)
-        return [] if moves else [f"hunt {target}" if target else "lie in wait"]
+        return standing if moves else [f"hunt {target}" if target else "lie in wait", *standing]
     idle = "stay docked" if craft.docked_at else "stay in orbit" if craft.orbit else "coast"
     fires = any(not (order.weapon or order.trigger or order.minutes) for order in given(view, craft, Fire))
-    return [idle] * (not moves) + ["fire at will"] * bool(craft.weapons and not fires)
+    return [idle] * (not moves) + standing + ["fire at will"] * bool(craft.weapons and not fires)

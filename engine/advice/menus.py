@@ -5,9 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.advice.sheets import Clerk, leaders, sheet_of
+from engine.combat.repair import jobs
 from engine.movement.manoeuvres import steering
 from engine.orders.standing import given
-from engine.orders.types import Fire, Goal, Order, Relative
+from engine.orders.types import Fire, Goal, Order, Relative, Repair
 from engine.refusal import Refusal
 from engine.reports.words import called, offset
 from engine.ships import Craft, Ship
@@ -16,6 +17,8 @@ from engine.tables import SCREENS
 from engine.view import View
 
 NEAREST_FRIENDS = 3
+MOST_REPAIRS = 6
+GOTO = "goto"  # the one pick that needs a place typed in
 STAND_OFF = 0.8  # of the shortest beam's range
 
 Writer = Callable[[View, Craft], list[str]]
@@ -45,6 +48,11 @@ def sheet_for(menu: Menu, view: View, tags: Sequence[str], key: str) -> str:
         if pick.key == key and (sheet := sheet_of({craft.tag: _orders(clerk, pick, craft) for craft in crafts})):
             return sheet
     raise Refusal("That choice is no longer open to those ships. Pick another.")
+
+
+def goto_sheet(view: View, tags: Sequence[str], place: Point) -> str:
+    """The ships that the menu could stop are sent to a place instead."""
+    return sheet_for(manoeuvres, view, tags, GOTO).replace(": stop", f": goto {view.geometry.place(place)}")
 
 
 def _orders(clerk: Clerk, pick: Pick, craft: Craft) -> list[str]:
@@ -115,6 +123,8 @@ def _attacks(view: View) -> Iterator[Pick]:
 
 def _courses(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     yield _plain("Match course", "match {}", "Fly the target's course and speed")
+    if not view.rules.guessed_ranges:
+        yield Pick(GOTO, "Go to a place…", "Type a place from the map's edges; it stops there", _fixed("stop"))
     yield _plain("Stop", "stop", "Brake to a halt")
     yield _plain("Coast", "coast", "No thrust and no turns")
     yield _plain("Coast until contact", "coast until contact", "Skip the empty turns without being asked")
@@ -236,6 +246,7 @@ def doctrines(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
         _doctrine("keep 1", "evade if risk >= 30", "stress 0", "if hull < 40% then flee"),
     )
     yield from (OPEN_FIRE, BEAMS_ONLY, HOLD_FIRE)
+    yield from _repairs(view, crafts)
     yield _plain("Launch fighters", "launch fighters", "Give them a manoeuvre too")
     yield _plain("Launch a seeker", "launch seeker at {}", "One, at the target")
     yield _plain("Wake seekers", "wake", "They hunt the nearest ship of any side")
@@ -253,6 +264,20 @@ def doctrines(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     for switch, hint in (("window", "A radar window hides an ion ship"), ("reactor", "A running reactor can be seen")):
         yield from (_plain(f"Turn the {switch} {state}", f"{switch} {state}", hint) for state in ("on", "off"))
     yield _plain("Clear all orders", "clear", "Back to coasting and firing at will")
+
+
+def _repairs(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
+    """What is broken now, the worst first."""
+    waiting = dict.fromkeys(job for craft in crafts if isinstance(craft, Ship) for job in jobs(craft))
+    for job in list(waiting)[:MOST_REPAIRS]:
+        label = f"Repair first: {view.tables.name(job)}"
+        yield Pick(f"repair {job}", label, "Ahead of all else, until you change it", partial(_repair, job))
+    if any(given(view, craft, Repair) for craft in crafts):
+        yield _plain("Repair the worst first", "clear repairs", "Leave it to the crew")
+
+
+def _repair(job: str, view: View, craft: Craft) -> list[str]:
+    return [f"repair {job}"] if isinstance(craft, Ship) and job in jobs(craft) else []
 
 
 def _icms(*counts: int) -> Iterator[Pick]:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from engine.advice.sheets import Clerk, with_orders
+from engine.advice.sheets import Clerk
 from engine.movement.manoeuvres import rotation
 from engine.movement.vector import hexsides_a_minute
-from engine.orders.describe import _to_come as to_come
-from engine.orders.describe import sheet_text
+from engine.orders.describe import sheet_text, to_come
+from engine.orders.sheet import with_orders
 from engine.orders.types import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
 from engine.refusal import Refusal
 from engine.reports.status import course

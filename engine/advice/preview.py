@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine import referee
-from engine.advice.sheets import grouped
 from engine.battle import Battle
 from engine.combat.odds import assess, stray, unready
 from engine.combat.stress import risk_per_point
@@ -16,7 +15,7 @@ from engine.movement.planets import first_crash
 from engine.orders.standing import given
 from engine.orders.types import Fire
 from engine.reports.status import course, nearest_enemy
-from engine.reports.words import count, listing, whereabouts
+from engine.reports.words import count, grouped, listing, whereabouts
 from engine.ships import Ship
 from engine.space.geometry import Point, sub
 from engine.view import View, imagine
@@ -31,6 +30,7 @@ class Preview(NamedTuple):
     dangers: list[str]  # what could lose a ship
     cautions: list[str]  # shots that will not happen, and orders that will not work
     courses: list[str]  # where each ship ends, and what it fires
+    fire: str  # of all the ships together; empty if there is none to tell of
 
     @property
     def moves(self) -> list[Moved]:
@@ -79,6 +79,7 @@ def preview(view: View, tags: Collection[str]) -> Preview:
             *(words for ship in flying for words in _mishaps(view, ship, own[ship.tag])),
         ],
         courses=[_course(start, end, ship, own[ship.tag]) for ship in flying if not ship.docked_at],
+        fire=_fire(start, [event for its in own.values() for event in its]),
     )
 
 
@@ -108,10 +109,6 @@ def _scratch(view: View) -> Battle:
     battle = imagine(view)
     battle.victory, battle.arrivals, battle.turn_limit = [], {}, view.turn + 2
     battle.volley = [shot for shot in battle.volley if shot.firer in battle.ships]
-    # A seeker cannot be flown without its target, which is the owner's secret.
-    for tag in list(battle.seekers) if view.rules.steered_seekers else ():
-        if view.own.targets.get(tag) not in battle.ships:
-            del battle.seekers[tag]
     # With no enemy in sight the battle would be over at once, so one is always still to come.
     for ship in view.friends[:1]:
         enemy = next(side for side in view.sides if side != view.side)
@@ -212,9 +209,12 @@ def _reasons(end: View, ship: Ship, target: Ship) -> list[str]:
 
 
 def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:
-    shots = [event for event in events if isinstance(event, Fired) and not start.rules.guessed_ranges]
-    words = f"{ship.tag} ends {course(end, ship)}"
-    if not shots:
-        return f"{words}."
+    return "; ".join(filter(None, [f"{ship.tag} ends {course(end, ship)}", _fire(start, events)])) + "."
+
+
+def _fire(view: View, events: list[ShipEvent]) -> str:
+    shots = [event for event in events if isinstance(event, Fired)]
+    if not shots or view.rules.guessed_ranges:
+        return ""
     targets = listing(dict.fromkeys(shot.target for shot in shots), 3)
-    return f"{words}; {count(len(shots), 'shot')} at {targets}, the best at {max(shot.chance for shot in shots)}%."
+    return f"{count(len(shots), 'shot')} at {targets}, the best at {max(shot.chance for shot in shots)}%"

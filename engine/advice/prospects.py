@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from icepool import d
 
-from engine.combat.damage import apply_row as apply_row
+from engine.combat.damage import apply_row
 from engine.combat.odds import assess, chance, stray, unaimed, unready
 from engine.events import Damaged, Odds
 from engine.refusal import Refusal

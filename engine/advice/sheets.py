@@ -1,15 +1,13 @@
 """Writes sheets on a captain's behalf. Menus and buttons change orders in no other way."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-
-import msgspec
+from collections.abc import Iterable, Mapping, Sequence
 
 from engine.orders.checks import against_the_rules, beyond
 from engine.orders.describe import sheet_text
 from engine.orders.parsing import read_sheet
-from engine.orders.sheet import take_sheet
+from engine.orders.sheet import take_sheet, with_orders
 from engine.orders.types import Order
+from engine.reports.words import grouped
 from engine.ships import Craft, Ship
 from engine.view import View
 
@@ -38,14 +36,6 @@ def leaders(view: View, tags: Iterable[str]) -> list[Craft]:
     return list(found.values())
 
 
-def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
-    """`U1, U2: words` for those that share any."""
-    tags: dict[str, list[str]] = {}
-    for tag, said in words.items():
-        tags.setdefault(said, []).append(tag)
-    return [f"{heading(group)}: {said}" for said, group in tags.items() if said]
-
-
 def sheet_of(orders: Mapping[str, Sequence[str]]) -> str:
     return "\n".join(grouped({tag: "; ".join(texts) for tag, texts in orders.items()}))
 
@@ -53,10 +43,6 @@ def sheet_of(orders: Mapping[str, Sequence[str]]) -> str:
 def in_place_of_all(tags: Sequence[str], text: str) -> str:
     """Leaves these ships with no orders but these. `clear` comes last, as ships move in the order named."""
     return f"{text.strip()}\n{', '.join(tags)}: clear".strip()
-
-
-def with_orders(view: View, orders: dict[str, list[Order]]) -> View:
-    return replace(view, own=msgspec.structs.replace(view.own, orders=orders))
 
 
 def share_of(view: View, sheet: str, tags: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.orders import types as order
 from engine.orders.building import conditions_text
 from engine.orders.types import Order
+from engine.reports.words import grouped
 from engine.view import View
 
 # Orders whose words need nothing but their own fields.
@@ -162,7 +163,7 @@ def standing_orders(view: View, tag: str) -> list[str]:
 
 def sheet_text(view: View, tags: Iterable[str]) -> str:
     lines = {tag: "; ".join(_lines(view, to_come(view, tag), typed=True)) for tag in tags}
-    return "\n".join(_grouped({tag: line for tag, line in lines.items() if line}))
+    return "\n".join(grouped(lines))
 
 
 def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:
@@ -179,17 +180,10 @@ def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:
             lines[tag] += " Its plot is flown first, this turn; “clear plot” drops it."
         if brief := next(filter(_is_brief, orders), None):
             lines[tag] += f" “{brief.text}” is for that minute only. For longer, give a span such as m5-10."
-    return _grouped(lines) or ["Nothing new, so the standing orders hold."]
+    return grouped(lines) or ["Nothing new, so the standing orders hold."]
 
 
 def _is_brief(given: Order) -> bool:
     """A goal or a switch for one minute, which its captain may have meant from that minute on."""
     lasting = isinstance(given, order.Goal | order.Raise | order.Window | order.Reactor)
     return lasting and given.minutes is not None and given.minutes[0] == given.minutes[1] < 10
-
-
-def _grouped(lines: dict[str, str]) -> list[str]:
-    tags: dict[str, list[str]] = {}
-    for tag, line in lines.items():
-        tags.setdefault(line, []).append(tag)
-    return [f"{', '.join(group)}: {line}" for line, group in tags.items()]

@@ -55,9 +55,9 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
     if any(isinstance(given, order.Initiative) for new in fresh.values() for given in new):
         # The choice is the side's, whichever ship carries it.
         standing = {tag: _without_slots(kept, [order.Initiative(True)]) for tag, kept in view.own.orders.items()}
-        view = _with_orders(view, standing)
+        view = with_orders(view, standing)
     # Plots are checked against the other new orders: `evade` halves a move, for one.
-    after = _with_orders(view, {tag: kept for tag, kept in view.own.orders.items() if kept and tag not in fresh})
+    after = with_orders(view, {tag: kept for tag, kept in view.own.orders.items() if kept and tag not in fresh})
     for tag, new in fresh.items():
         # A new goal takes over from a plot that has been flown.
         old = to_come(view, tag) if any(map(_is_goal, new)) else view.own.orders.get(tag, [])
@@ -70,7 +70,7 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
     return after.own.orders, [*echo(after, fresh), *passed_over]
 
 
-def _with_orders(view: View, orders: Orders) -> View:
+def with_orders(view: View, orders: Orders) -> View:
     changed = copy(view)
     changed.own = replace(view.own, orders=orders)
     return changed

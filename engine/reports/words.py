@@ -1,6 +1,6 @@
 """The small pieces that reports are written from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.events import Damaged, Gone
@@ -69,6 +69,11 @@ def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     for tag, words in dict.fromkeys(said):
         tags.setdefault(words, []).append(tag)
     return tags
+
+
+def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
+    """`U1, U2: words` for those that share any."""
+    return [f"{heading(tags)}: {said}" for said, tags in alike(words.items()).items() if said]
 
 
 def within(lines: Sequence[str], room: int, rest: str) -> list[str]:

@@ -62,6 +62,8 @@ async def test_every_page_is_one_short_message_reached_by_menu(channel, alice, n
         ("help", "gravity", "Planets and orbits"),
         ("rules", "path fire", "Option: path-fire"),
         ("rules", "parabattery", "Option: ion-power"),
+        ("help", "how do I move?", "Goals"),
+        ("help", "surrender", "Starting a battle"),
         ("rules", "zzz", "no page on"),
     ],
 )

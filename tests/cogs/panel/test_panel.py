@@ -71,7 +71,7 @@ async def test_the_last_of_many_ships_and_targets_can_be_picked(channel, alice):
         while label not in hand.options(menu):
             await hand.pick(menu, "More")
         await alice.select(hand.message, [label], custom_id=hand.menu(menu)["custom_id"])
-    assert "U42: fire at S1" in hand.text
+    assert "U42: coast; fire at S1" in hand.text
 
 
 async def test_the_form_replaces_orders_and_keeps_a_refused_sheet(env, channel, alice, apart):
@@ -145,3 +145,18 @@ async def test_live_questions_are_answered_by_buttons(env, channel, alice, bob):
 
 async def test_a_spectator_gets_no_panel(channel, carol, apart):
     assert "no seat" in text_of(await carol.click(with_button(channel, "Orders")[-1], label="Orders"))
+
+
+@pytest.mark.parametrize("typed", ["12,-7", " (12, −7) ", "12 -7"])
+async def test_a_fleet_is_sent_to_a_typed_place(channel, alice, apart, typed):
+    hand = await open_panel(alice, channel)
+    await alice.submit_modal(await hand.pick("Manoeuvre", "Go to"), {"place": typed})
+    assert "U1 and U2: go to 12,-7 and stop" in hand.text
+
+
+@pytest.mark.parametrize("typed", ["north", "12", "1,2; flee", "1,2,3"])
+async def test_what_is_not_a_place_saves_nothing(env, channel, alice, apart, typed):
+    hand = await open_panel(alice, channel)
+    await alice.submit_modal(await hand.pick("Manoeuvre", "Go to"), {"place": typed})
+    assert "Not saved" in hand.text
+    assert not view_of(env, channel, alice).own.orders

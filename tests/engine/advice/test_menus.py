@@ -9,6 +9,7 @@ from engine.advice.briefing import editable_sheet, orders_in_words
 from engine.advice.menus import MENUS, offered, sheet_for
 from engine.advice.preview import preview
 from engine.advice.sheets import in_place_of_all
+from engine.combat.repair import allot
 from engine.orders.describe import sheet_text
 from engine.refusal import Refusal
 from engine.scenarios.library import bundled
@@ -139,3 +140,23 @@ def fumble(battle, side, tag, random):
         rows = placing.pad(view, craft, 3) if view.asking == "set-up" else plotting.pad(view, craft)
         with suppress(Refusal):
             referee.give_orders(battle, side, random.choice(random.choice(rows)).sheet())
+
+
+def test_a_repair_is_offered_for_what_is_broken_and_goes_to_the_ships_that_need_it():
+    battle = position("U1 frigate 0,0 N", "U2 frigate 2,0 N", "S1 frigate 0,-30 S")
+    fleet, menu = ["U1", "U2"], MENUS["doctrine"]
+    assert not [pick for pick in offered(menu, upf(battle), fleet) if pick.label.startswith("Repair")]
+    battle.ships["U2"].mr, battle.ships["U2"].hull = 0, 39
+    assert allot(upf(battle), battle.ships["U2"])[0][0] == "steering"
+    view = upf(battle, sheet_for(menu, upf(battle), fleet, "repair hull"))
+    assert list(view.own.orders) == ["U2"]
+    assert allot(view, battle.ships["U2"])[0][0] == "hull"
+    view = upf(battle, sheet_for(menu, view, fleet, "clear repairs"))
+    assert allot(view, battle.ships["U2"])[0][0] == "steering"
+
+
+def test_a_plot_that_is_over_still_shows_while_it_keeps_the_goal_waiting():
+    battle = position("U1 frigate 0,0 N", "S1 frigate 0,-90 S", rules="vector", pace="live")
+    upf(battle, "U1: intercept S1; m1 face NE")
+    referee.advance(battle)
+    assert editable_sheet(upf(battle), ["U1"]) == "U1: m10 face NE; intercept S1"
