@@ -35,7 +35,7 @@ def heavy(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 def worker_processes() -> Iterator[None]:
     """Outside this block, as in the terminal, `heavy` calls the function in place."""
     global _pool
-    _pool = _new_pool()
+    _pool = new_pool()
     try:
         yield
     finally:
@@ -47,12 +47,12 @@ def _replace(broken: Executor) -> Executor:
     global _pool
     with _replacing:
         if _pool is None or _pool is broken:
-            _pool = _new_pool()
+            _pool = new_pool()
         return _pool
 
 
-def _new_pool() -> Executor:
-    return ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn"), initializer=_start_worker)
+def new_pool(processes: int = PROCESSES) -> Executor:
+    return ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), initializer=_start_worker)
 
 
 def _start_worker() -> None:

@@ -125,6 +125,7 @@ class Soak:
     async def _play_stop(self, table, stop):
         await until(lambda: len(table.reports) >= stop)
         report = table.reports[stop - 1]
+        assert stop_of(report, "Details") == stop, "a report was lost, repeated or out of order"
         if not report.button("Ready"):
             return False
         awaited = {int(user) for user in re.findall(r"<@(\d+)>", report.content)}
