@@ -137,8 +137,10 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         await run(interaction, motions.offer_draw, asker(interaction))
         await reply(interaction, "Your side is for a draw.")
 
-    @app_commands.command(description="Download the battle as a file, with only what you may see until it ends")
-    @app_commands.describe(whole="For a GM with no seat: include every secret. It is announced")
+    @app_commands.command(description="Download the battle. Until it ends, only a GM with no seat gets its secrets")
+    @app_commands.describe(
+        whole="For a GM with no seat: False leaves the secrets out, so that you can still take a seat"
+    )
     async def export(self, interaction: Interaction, whole: bool | None = None) -> None:
         await send_export(interaction, asker(interaction), whole)
 

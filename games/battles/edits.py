@@ -8,6 +8,7 @@ from engine.battle import Battle
 from engine.reading import fold, pick, plain
 from engine.refusal import Refusal, quote
 from engine.reports.status import course
+from engine.reports.words import FAULT_WORDS
 from engine.scenarios.units import Units
 from engine.ships import Ship
 from engine.space.geometry import FARTHEST, FASTEST
@@ -130,7 +131,7 @@ def _refit(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
     out = _systems(view, ship, edit.disable)
     apply_wear(ship, Wear(edit.hull, edit.adf, edit.mr, rounds, tuple(out)))
     yield from (f"{view.tables.name(code)} from {before.rounds[code]} to {number}" for code, number in rounds.items())
-    yield from (f"{view.tables.name(system)} damage" for system in out)
+    yield from (FAULT_WORDS.get(system, f"{view.tables.name(system)} out") for system in out)
 
 
 def _by_name(view: View, codes: Collection[str]) -> dict[str, str]:

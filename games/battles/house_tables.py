@@ -1,6 +1,6 @@
 """Changed combat tables for new battles. Those in progress keep their own copy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
@@ -55,8 +55,17 @@ def differences(old: object, new: object, place: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from differences(old.get(key), new.get(key), f"{place} {key}".strip())
-    elif old != new:
-        if isinstance(old, dict) or isinstance(new, dict):
-            yield f"{place} {'added' if old is None else 'removed' if new is None else 'replaced'}".strip()
-        else:
-            yield f"{place} from {old} to {new}" if max(len(str(old)), len(str(new))) < 30 else place
+    elif old == new:
+        return
+    elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and _same_rows(old, new):
+        yield from differences(dict(enumerate(old, 1)), dict(enumerate(new, 1)), place)
+    elif isinstance(old, dict) or isinstance(new, dict):
+        yield f"{place} {'added' if old is None else 'removed' if new is None else 'replaced'}".strip()
+    else:
+        values = ["the default" if value is None else str(value) for value in (old, new)]
+        shown = all(len(value) < 30 and value.isprintable() for value in values)
+        yield f"{place} from {values[0]} to {values[1]}" if shown else place
+
+
+def _same_rows(old: Sequence[object], new: Sequence[object]) -> bool:
+    return len(old) == len(new) and all(isinstance(row, dict) for row in old)

@@ -39,11 +39,9 @@ def movable(store: Store, asker: Asker) -> list[Sitting]:
 def chosen(store: Store, asker: Asker, typed: str | None) -> int:
     found = movable(store, asker)
     if typed:
-        known = {name: sitting.id for sitting in found for name in (sitting.title, str(sitting.id))}
-        titles = [sitting.title for sitting in found]
-        if typed.strip().isdecimal() or len(set(titles)) < len(titles):
-            known = {str(sitting.id): sitting.id for sitting in found if str(sitting.id) == typed.strip()}
-        return pick(typed, known, "game that you can move called")
+        by_number = {str(sitting.id): sitting.id for sitting in found}
+        by_title = {f"{sitting.title} (game {sitting.id})": sitting.id for sitting in found}
+        return by_number.get(typed.strip()) or pick(typed, by_title, "game that you can move called")
     parked = [sitting for sitting in found if sitting.hold == "parked"]
     if len(parked) != 1:
         raise Refusal("Name the channel to send this game to, or the game to bring here.")

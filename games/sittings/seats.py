@@ -19,7 +19,7 @@ from games.sittings.access import (
     require_part,
     require_seat,
 )
-from games.sittings.records import EVERY_SIDE, MOST_SEATS, Asker, Seat, Sitting
+from games.sittings.records import EVERY_SIDE, MISSES_ALLOWED, MOST_SEATS, Asker, Seat, Sitting
 from games.sittings.words import SeatOffer, Who, Word, people
 from games.store import Db, Store
 
@@ -211,7 +211,8 @@ def appoint(db: Db, sitting: Sitting, asker: Asker, user: int, side: str | None,
     rival = not sitting.neutral(asker.user) and sitting.sworn(asker.user) != touched
     if sitting.status == "running" and active and (rival or (user == asker.user and not seat)):
         raise Refusal(
-            f"You have an interest in this {sitting.kind}, so {touched}'s own captains must hand over its seats."
+            f"You have an interest in this {sitting.kind}, so {touched}'s own captains must hand over its seats. "
+            f"A seat also opens after {MISSES_ALLOWED} missed deadlines."
         )
     gm = as_gm(sitting, asker)
     if side:

@@ -1,12 +1,12 @@
 import gzip
 import json
+import re
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
 
 import pytest
 
-from engine.battle import save
 from engine.dice import commitment
 from engine.refusal import Refusal
 from engine.reports.stops import recap
@@ -50,9 +50,14 @@ def test_an_export_whose_keys_were_reordered_is_the_same_battle(store, rules, re
     game.do(powers.spawn, GM, "fighter", "UPF", "A1", None, Edit(at="6,0"))
     game.play()
     name, raw, _ = game.do(exports.export, GM)
-    resaved = json.dumps(json.loads(raw, object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=reverse)))).encode()
+    # As JavaScript and jq write them, whole numbers lose their point.
+    plain = re.sub(rb"(?<=[0-9])\.0(?=[],}])", b"", raw) if reverse else raw
+    resaved = json.dumps(
+        json.loads(plain, object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=reverse)))
+    ).encode()
     assert archive.verify(name, resaved) == archive.verify(name, raw)
-    assert save(archive.unpack(name, resaved)[0].battle) == game.state
+    battle = archive.unpack(name, resaved)[0].battle
+    assert battle == game.battle and list(battle.ships) == ["U2", "U1", "S1", "A1"]
 
 
 def test_guessed_ranges_cannot_be_read_from_an_export(store):

@@ -205,7 +205,8 @@ def test_an_edit_is_announced_in_full_and_shows_in_verify(store):
     game.do(powers.edit, ANN, "U1", Edit(repair="LC, fire"))
     assert not game.battle.ships["U1"].faults and not game.battle.ships["U1"].systems("LC")[0].out
     game.play()
-    assert "ships U1 hull from 40 to 7" in verified(game)[2]
+    notes = verified(game)
+    assert "ships U1 hull from 40 to 7" in notes[2] and "weapons 1 out" in notes[3]
 
 
 @pytest.mark.parametrize(
@@ -371,3 +372,13 @@ def test_a_gm_with_a_side_in_the_campaign_is_no_neutral_in_a_battle_between_othe
 def test_a_lobby_with_players_is_not_replaced_silently(store):
     Game(store, start=False)
     assert "made way" in Game(store, start=False).notices()[0]
+
+
+def test_a_game_is_fetched_by_its_number_or_an_unambiguous_title(store):
+    first = Game(store)
+    assert moving.chosen(store, first.by(GM), "trial") == first.id
+    second = Game(store, channel=8)
+    assert moving.chosen(store, first.by(GM), f" {second.id}") == second.id
+    for user, typed, cause in [(GM, "Trial", "could be"), (ANN, str(first.id), "no game that you can move")]:
+        with pytest.raises(Refusal, match=cause):
+            moving.chosen(store, first.by(user), typed)
