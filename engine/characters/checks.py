@@ -71,7 +71,7 @@ def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
     _refuse_unused(name, Subskill(skills=()), task)
     parts = [(code, within(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(task)]
     total = sum(figure for _, figure in parts)
-    return Check(name, _working(parts), total, _natural(total))
+    return _natural(name, _working(parts), total)
 
 
 def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
@@ -81,7 +81,8 @@ def subskill_check(name: str, level: int, score: int | None = None, task: Task =
         raise Refusal(f"A check of {name} needs at least level 1 in {' or '.join(rule.skills)}.")
     _refuse_unused(name, rule, task)
     parts = [("base", rule.base)] if rule.base else []
-    parts += [(f"level {level}", level * rule.per_level), *_ability(name, rule, score), *_journey(name, rule, task)]
+    parts += [(f"level {level}", level * rule.per_level)] if rule.per_level else []
+    parts += [*_ability(name, rule, score), *_journey(name, rule, task)]
     if task.hull_size is not None or task.system_ship:
         needed = certification(rule.certification, 1 if task.hull_size is None else task.hull_size, task.system_ship)
         if rule.routine and level < needed:
@@ -103,7 +104,7 @@ def _chance(name: str, rule: Subskill, parts: list[Part], first_try: bool) -> Ch
         # "Less than" is strict, and a low roll is no automatic success (B12).
         highest = max(0, (total - 1) // rule.first_try)
         return Check(name, f"{working}; a first try must roll under {total / rule.first_try:g}", total, highest)
-    return Check(name, working, total, _natural(total))
+    return _natural(name, working, total)
 
 
 def _bonus(name: str, rule: Subskill, parts: list[Part], base: int | None) -> Check:
@@ -137,11 +138,15 @@ def _ability(name: str, rule: Subskill, score: int | None) -> list[Part]:
 
 def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
     if rule.hours:
-        what = f"For a {name}, the hours of plotting for each light-year"
-        hours = within(task.hours or 0, *rule.hours, what)
+        if task.hours is None:
+            least, most = rule.hours
+            raise Refusal(f"A {name} needs hours: the hours of plotting for each light-year, from {least} to {most}.")
+        hours = within(task.hours, *rule.hours, f"For a {name}, the hours of plotting for each light-year")
         return [(f"{hours} hours a light-year", hours * rule.per_hour)]
     if rule.per_light_year:
-        distance = within(task.light_years or 0, 1, MOST_LIGHT_YEARS, f"For a {name}, the light-years")
+        if task.light_years is None:
+            raise Refusal(f"A {name} needs light_years: the length of the jump.")
+        distance = within(task.light_years, 1, MOST_LIGHT_YEARS, f"For a {name}, the light-years")
         return [(f"{distance} ly", distance * rule.per_light_year)]
     return []
 
@@ -166,9 +171,12 @@ def _refuse_unused(name: str, rule: Subskill, task: Task) -> None:
         raise Refusal(f"A check of {name} takes no {' or '.join(given)}. Leave that out, or give a difficulty.")
 
 
-def _natural(total: int) -> int:
-    """01-05 always succeeds, and 96-00 always fails."""
-    return min(max(total, ALWAYS), NEVER - 1)
+def _natural(name: str, working: str, total: int) -> Check:
+    if total < ALWAYS:
+        return Check(name, f"{working}, but 01-{ALWAYS:02} always succeeds", total, ALWAYS)
+    if total >= NEVER:
+        return Check(name, f"{working}, but {NEVER}-00 always fails", total, NEVER - 1)
+    return Check(name, working, total, total)
 
 
 def _working(parts: list[Part]) -> str:

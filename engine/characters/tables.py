@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 import data
-from engine.reading import pick, read_toml
+from engine.reading import fold, pick, read_toml
+from engine.refusal import Refusal
 
 
 class Race(Struct, frozen=True, forbid_unknown_fields=True):
@@ -59,6 +60,7 @@ class Tables(Struct, frozen=True, forbid_unknown_fields=True):
 TABLES = read_toml(data.read("characters.toml"), Tables, "character table")
 AREAS = tuple(dict.fromkeys(skill.area for skill in TABLES.skills.values() if skill.area))
 ABILITY_NAMES = {code: code for code in TABLES.abilities} | {name: code for code, name in TABLES.abilities.items()}
+_OTHER_USES = dict.fromkeys(("subspace radio", "radio", "visual search", "search"), "find location")
 
 
 def ability_named(typed: str) -> str:
@@ -75,9 +77,19 @@ def area_named(typed: str) -> str:
 
 def skill_named(typed: str) -> str:
     names = {name: name for name in TABLES.skills}
+    if fold(typed) in ("gunner", "gunnery"):
+        raise Refusal("There are two gunnery skills. Say energy gunnery or rocket gunnery.")
     return pick(typed, names | {"computers": "computer", "astrogator": "astrogation"}, "skill")
 
 
 def check_named(typed: str) -> str:
     """An ability's code, or a subskill's name."""
-    return pick(typed, {name: name for name in TABLES.subskills} | ABILITY_NAMES, "ability or subskill")
+    names = ABILITY_NAMES | {name: name for name in TABLES.subskills} | _OTHER_USES
+    wanted = fold(typed)
+    if wanted.isdecimal():
+        raise Refusal("Name an ability or a subskill. To roll against a bare chance, use /roll, like: d100 vs 45")
+    if not any(fold(name).startswith(wanted) for name in names):
+        skills = {skill for skill in TABLES.skills if fold(skill).startswith(wanted)}
+        if subskills := [name for name, rule in TABLES.subskills.items() if skills & set(rule.skills)]:
+            raise Refusal(f"A skill is checked by one of its subskills. Choose from: {', '.join(subskills)}.")
+    return pick(typed, names, "ability or subskill")

@@ -14,8 +14,10 @@ from engine.rolls.terms import COMPARISONS, Dice, Group, Negative, Number, Opera
 
 # A word is notation only if it ends here, so that `d20 evade` has a label and no `e`.
 _WORD_END = r"(?:(?![\w']|[^ -~])|(?=\s|x\s*[\d(]|adv|dis|vs))"
-_MODIFIERS = rf"(?:\s*(?:{PATTERN})|{BANG})"
-_WHOLE_DICE = rf"(?:\d++\s*)?d\s*(?:\d++|%){_MODIFIERS}*{_WORD_END}"
+# After a space, `P1` is a ship's tag. So are `K1` and `p1` after a single die, which has nothing to keep or drop.
+_MODIFIERS = rf"(?:(?:\s++(?!(?-i:[DEFPRT])\d))?(?:{PATTERN})|{BANG})"
+_ONE_DIE = r"1?d(?:\d++|%)(?=\s++(?-i:[Kp])\d)"
+_WHOLE_DICE = rf"(?:{_ONE_DIE}|(?!{_ONE_DIE})(?:\d++\s*)?d\s*(?:\d++|%){_MODIFIERS}*{_WORD_END})"
 _OPERAND = r"(?=\s*(?:[-+(.\d]|d\s*[\d%]))"
 
 # Each token and each rule costs more than rolling the dice does. So dice and their modifiers are one token, and

@@ -12,6 +12,7 @@ from engine.refusal import Refusal, quote
 from engine.rolls.advantage import rolled_twice
 from engine.rolls.grammar import parts_of
 from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
+from engine.rolls.modifiers import PATTERN
 from engine.rolls.terms import COMPARISONS, Number, Operation, Roll
 
 DEFAULT = "d100"
@@ -30,6 +31,10 @@ _LIKE_NOTATION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_SHIP_TAG = re.compile(r"(?!D\d|K[HL])(?:[A-Z]{1,2}|p)\d++\b")
+_TAG_OR_MODIFIER = re.compile(rf"(?!(?-i:[FP])\d)(?:{PATTERN})\b", re.IGNORECASE)
+_SEVERAL_DICE = re.compile(r"(?:[2-9]|\d\d)\s*d\s*[\d%]|,", re.IGNORECASE)
+_TARGET = re.compile(r"(?:(?:under|below|against|versus|v)\s*)?(\d{1,3})%?$", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -100,16 +105,9 @@ def _check_size(text: str) -> None:
 
 def _label(text: str, original: str, start: int) -> str:
     rest = text[start:]
-    marked = rest[0] in "#!"
-    if rest[0] == "!":
-        suspect = _CARRIES_ON.match(rest[1:].lstrip()) or not rest[1:]
-    else:
-        touching = text[start - 1] not in " ]" and rest[0] not in ":,"
-        suspect = not marked and (touching or rest[0].isnumeric() > rest[0].isdecimal() or _looks_rolled(rest))
-    if suspect:
+    if rest[0] != "#" and (advice := _doubt(text[:start], rest)):
         raise Refusal(
-            f"I read {quote(text[:start].strip())}, but not {quote(rest)}. Put all dice and sums first, "
-            "and a semicolon between separate rolls. If it is a label, put # before it."
+            f"I read {quote(text[:start].strip())}, but not {quote(rest)}. {advice} If it is a label, put # before it."
         )
     label = original[start + (rest[0] in "#!:,") :].strip()
     if len(label) > LONGEST_LABEL:
@@ -117,8 +115,20 @@ def _label(text: str, original: str, start: int) -> str:
     return label
 
 
-def _looks_rolled(label: str) -> bool:
-    return bool(_CARRIES_ON.match(label) or _LIKE_NOTATION.search(label))
+def _doubt(read: str, rest: str) -> str | None:
+    """What to type instead, if the rest may have been meant as part of the roll."""
+    tag = _SHIP_TAG.match(rest)
+    if tag and _TAG_OR_MODIFIER.match(rest) and _SEVERAL_DICE.search(read):
+        return "If it is a modifier, write it straight after its dice, with no space."
+    if not tag and (target := _TARGET.match(rest)):
+        return f"For a target, write vs {target[1]}; to add it, + {target[1]}."
+    if rest[0] == "!":
+        suspect = bool(_CARRIES_ON.match(rest[1:].lstrip())) or not rest[1:]
+    else:
+        touching = read[-1] not in " ]" and rest[0] not in ":,"
+        rolled = _CARRIES_ON.match(rest) or _LIKE_NOTATION.search(rest, 1 if tag else 0)
+        suspect = touching or rest[0].isnumeric() > rest[0].isdecimal() or bool(rolled)
+    return "Put all dice and sums first, and a semicolon between separate rolls." if suspect else None
 
 
 def _mistake(text: str, error: UnexpectedInput) -> str:

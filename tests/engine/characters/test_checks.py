@@ -1,6 +1,7 @@
 import pytest
 
 from engine.characters.checks import Task, ability_check, ability_modifier, certification, subskill_check
+from engine.characters.tables import check_named
 from engine.refusal import Refusal
 
 
@@ -33,6 +34,7 @@ def test_a_level_2_pilot_evading_at_mr_5_takes_31_from_a_torpedo():
 
 def test_01_to_05_always_pass_and_96_to_00_always_fail():
     assert [ability_check("STR", score).chance for score in (1, 45, 100)] == [5, 45, 95]
+    assert ability_check("STR", 1).working == "1 (STR), but 01-05 always succeeds"
 
 
 def test_certification_by_hull_size():
@@ -69,8 +71,9 @@ def test_plotting_a_charted_route_is_certain():
     [
         ("evasion", 0, 50, Task(), "level 1 in piloting"),
         ("evasion", 7, 50, Task(), "from 0 to 6"),
-        ("risk jump", 1, 50, Task(), "hours of plotting for each light-year must be from 2 to 9"),
-        ("new route", 1, 50, Task(), "light-years must be"),
+        ("risk jump", 1, 50, Task(), "needs hours"),
+        ("risk jump", 1, 50, Task(hours=1), "hours of plotting for each light-year must be from 2 to 9"),
+        ("new route", 1, 50, Task(), "needs light_years"),
         ("design", 3, 50, Task(hull_size=5), "needs engineering 4"),
         ("evasion", 1, 50, Task(hull_size=21), "from 1 to 20"),
         ("open lock", 1, None, Task(hull_size=3, hours=2), "takes no hull size or hours"),
@@ -82,6 +85,18 @@ def test_plotting_a_charted_route_is_certain():
 def test_refusals(name, level, score, task, cause):
     with pytest.raises(Refusal, match=cause):
         subskill_check(name, level, score, task)
+
+
+def test_finding_a_location_also_aims_a_subspace_radio():
+    assert check_named("subspace radio") == "find location"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"), [("Pilot", "evasion, forward accuracy, extra MR"), ("technician", "open lock"), ("45", "/roll")]
+)
+def test_what_is_no_subskill_is_answered_with_the_way_forward(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        check_named(typed)
 
 
 def test_a_system_ship_needs_no_hull_size():

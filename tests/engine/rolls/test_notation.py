@@ -37,7 +37,7 @@ def seeded():
         ),
         ("d100", ["", "  ", "d%", "1d00", "1d100", "\ufeffD%"]),
         ("1d100-15", ["1d100−15", "1d100 – 15", "1d100—15"]),
-        ("4d6kh3", ["4d6k3", "4d6 k3", "4D6KH3", "4d6 kh 3"]),
+        ("4d6kh3", ["4d6k3", "4d6 k3", "4D6KH3", "4D6 K3", "4d6 kh 3"]),
         ("4d6pl1", ["4d6d1", "4d6 d1", "4d6dl", "4d6pl"]),
         ("3d6e6", ["3d6!", "3d6 e", "3d6 e6"]),
         ("2d6*3", ["2d6x3", "2d6 × 3", "2d6 X 3"]),
@@ -119,6 +119,27 @@ def test_a_label_is_kept_as_typed(label):
     assert (outcome.label, outcome.working) == (label, "1d20 (7)")
 
 
+@pytest.mark.parametrize(
+    ("dice", "label"),
+    [
+        *(("d100", f"{letter}1") for letter in "ABCEFGHIJKLMNOPQRSTUVWYZp"),
+        *[("1d100", "K2 fires"), ("D%", "P12"), ("d100", "R2-D2"), ("d100", "LB2"), ("d100", "P1a at U1")],
+        *[("d100 vs 45", "P1"), ("d100-10", "T1"), ("2d10", "P1"), ("2d10+4", "F2 damage"), ("4d6 k3", "P1")],
+    ],
+)
+def test_a_ships_tag_is_a_label(dice, label):
+    assert parse(f"{dice} {label}") == parse(f"{dice} # {label}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("2d10 T1", "with no space"), ("4d6+2 K3", "with no space"), ("d100 D1", "put #"), ("d100 under 45", "vs 45")],
+)
+def test_what_could_be_a_label_or_notation_is_refused_with_both_ways(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        parse(typed)
+
+
 @pytest.mark.parametrize(("typed", "label"), [("d6 ! Hello!", "Hello!"), ("d6 # 2d6 +1", "2d6 +1"), ("d6: hit", "hit")])
 def test_a_marked_label(typed, label):
     assert rolled(typed, 6)[0].label == label
@@ -129,6 +150,7 @@ def test_a_marked_label(typed, label):
     [
         *["d20 attack +5", "d20 hit 2d6", "d20 2d6", "d20 5", "d20,d6", "d20 + str", "d20+5 kh1", "d20 adv +5"],
         *["d20 pilot vs 45", "d20 attack adv", "d6 ! +2", "d6 !", "4d6 keep 3", "d20 cs20", "d6+4df", "d6)", "d6 ^ 2"],
+        *["d20 D6", "d100 P1 +5", "d100 P1 2d6", "d20+5 KH1", "d20 AD6 d6"],
         *["d20 d6", "2(d6)", "d6²", "d6+½", "d6+1½", "d6 ½", "d20attack", "4df", "20", "attack", "d6+", "(d6", "d6 vs"],
         *[
             "(2d6)kh1",
