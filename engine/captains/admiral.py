@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.captains import doctrine, halves, minutes, segments, strategy
 from engine.captains.deployment import deploy
-from engine.captains.duel import Duel, Plan, Temper
+from engine.captains.duel import Duel, Plan, Temper, is_duel
 from engine.captains.moves import BY_THRUST, ON_HEXES, ON_THE_TABLE
 from engine.movement.base import Movement
 from engine.movement.classic import Classic, Segmented
@@ -19,7 +19,7 @@ from engine.view import View
 
 MOST_PLANNED = 12  # ships that look ahead; the rest follow goals
 FLEET_EFFORT = 2  # a fleet thinks this many times as long as one ship
-ENGAGED = 40  # hexes from its foe within which a ship looks ahead
+DUELLING_RANGE = 40  # hexes
 LAUNCH_RANGE = 20
 
 
@@ -32,11 +32,15 @@ class Tactician(NamedTuple):
 
 # A way of moving that is not listed here is fought with goals alone.
 TACTICIANS: dict[type[Movement], Tactician] = {
-    Vector: Tactician(minutes.plan, Temper(its_ordnance=0.6, mask=3), 50, mid_turn=True),
-    Classic: Tactician(partial(halves.plan, ON_HEXES), Temper(its_ordnance=2, speed=0.3), 120),
-    Segmented: Tactician(segments.plan, Temper(next_turn=0.3), 80),
-    Newtonian: Tactician(partial(halves.plan, BY_THRUST), Temper(), 150),
-    Miniatures: Tactician(partial(halves.plan, ON_THE_TABLE), Temper(its_ordnance=2, speed=0.3), 70),
+    Vector: Tactician(minutes.plan, Temper(own_ordnance=0.2, its_ordnance=3, caution=1.2, mask=20), 90, mid_turn=True),
+    Classic: Tactician(partial(halves.plan, ON_HEXES, 0), Temper(its_ordnance=1.5, caution=1.6, speed=0.5), 120),
+    Segmented: Tactician(segments.plan, Temper(caution=2.2, next_turn=0.3), 80),
+    Newtonian: Tactician(
+        partial(halves.plan, BY_THRUST, 6),
+        Temper(own_ordnance=0.9, caution=1.8, speed=-0.4, follow_up=1.5, next_turn=1),
+        100,
+    ),
+    Miniatures: Tactician(partial(halves.plan, ON_THE_TABLE, 0), Temper(its_ordnance=1.5, caution=1.5, speed=0.5), 70),
 }
 
 
@@ -60,6 +64,9 @@ def sheet(view: View) -> str:
         own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
         own += doctrine.defences(view, ship, incoming, foe)
         own += doctrine.ordnance(view, ship, foe) if foe else ["search"] * view.rules.sensors
+    if view.rules.initiative and plans:
+        # The winner usually goes last, so choosing first keeps the sides alternating, as the look-ahead expects.
+        orders[next(iter(plans))].append("first")
     orders |= {tag: ["wake"] for tag in doctrine.seekers_to_wake(view)}
     return f"all: clear\n{_written(orders)}".strip()
 
@@ -71,13 +78,19 @@ def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[
     def hexes(ship: Ship) -> float:
         return view.geometry.distance(ship.at, foes[ship.tag].at) / view.geometry.scale
 
+    def engaged(ship: Ship) -> bool:
+        foe = foes[ship.tag]
+        if ship.docked_at or ship.flight:
+            return False
+        if is_duel(view, foe, attackers[foe.tag] - 1) and ship.mr > 1:
+            return hexes(ship) <= DUELLING_RANGE
+        # A short look-ahead cannot see a long approach through, nor a clumsy ship's wide turn. The pilot can.
+        return ship.mr > 1 and foe.design.kind != "station" and hexes(ship) <= ship.reach(view.tables) + ship.adf
+
     free = [ship for ship in ships if ship.tag in foes and strategy.can_steer(ship) and strategy.is_armed(view, ship)]
-    fighting = sorted(
-        (ship for ship in free if not (ship.docked_at or ship.flight) and hexes(ship) <= ENGAGED), key=hexes
-    )
-    fighting = fighting[:MOST_PLANNED]
-    effort = min(tactician.effort, tactician.effort * FLEET_EFFORT // max(1, len(fighting)))
     attackers, plans = Counter(foes[ship.tag].tag for ship in free), {}
+    fighting = sorted(filter(engaged, free), key=hexes)[:MOST_PLANNED]
+    effort = min(tactician.effort, tactician.effort * FLEET_EFFORT // max(1, len(fighting)))
     for ship in fighting:
         foe = foes[ship.tag]
         if plan := tactician.plan(Duel(view, ship, foe, tactician.temper, effort, attackers[foe.tag] - 1)):

@@ -1,5 +1,6 @@
 """The cadet: every armed ship closes on the nearest enemy, and fires by the default standing orders."""
 
+from engine.captains.strategy import can_steer
 from engine.view import View
 
 
@@ -7,13 +8,14 @@ def sheet(view: View) -> str:
     if view.asking != "orders":
         return ""
     geometry, lines = view.geometry, []
+    flights: set[str | None] = set()
+    known = {foe.tag: foe.at for foe in view.enemies} or {tag: seen.at for tag, seen in view.own.sightings.items()}
     for ship in view.friends:
         if ship.design.bays and any(other.docked_at == ship.tag for other in view.friends):
             lines.append(f"{ship.tag}: launch fighters")
-        if ship.holds_course or ship.design.kind == "station" or not ship.design.weapons:
+        if not (can_steer(ship) and ship.design.weapons) or ship.flight in flights:
             continue
-        known = [*view.enemies] or [seen for seen in view.own.sightings.values() if seen.tag not in view.ships]
+        flights |= {ship.flight} - {None}  # a flight takes its orders as one (D13)
         if known:
-            nearest = min(known, key=lambda enemy: geometry.distance(ship.at, enemy.at))
-            lines.append(f"{ship.tag}: intercept {nearest.tag}")
+            lines.append(f"{ship.tag}: intercept {min(known, key=lambda tag: geometry.distance(ship.at, known[tag]))}")
     return "\n".join(lines)

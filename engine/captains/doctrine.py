@@ -9,7 +9,6 @@ from engine.captains.worth import hit_worth
 from engine.combat.mines import aboard
 from engine.combat.odds import column
 from engine.ships import Ship
-
 from engine.tables import COLUMNS, SCREENS
 from engine.view import View
 

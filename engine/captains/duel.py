@@ -1,5 +1,8 @@
 """One ship against its chosen foe, on scratch copies: the ground that every look-ahead shares."""
 
+from __future__ import annotations
+
+from copy import copy
 from dataclasses import replace as with_fields
 from math import exp
 from typing import NamedTuple
@@ -7,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.battle import Secrets
+from engine.captains.strategy import can_steer
 from engine.captains.worth import Guns
 from engine.combat.stress import risk_per_point
 from engine.orders.types import Intercept, Order
@@ -26,12 +30,25 @@ class Temper(NamedTuple):
     mask: float = 2.0  # the price of a charge
     distance: float = 0.05  # for each hex from the foe at the end, so that equal courses close
     speed: float = 0.0  # for each hex of speed, both ships': a fast foe cannot choose its range
+    strain: float = 3.0  # for the risk of breaking up
+    follow_up: float = 0.0  # for the shot that a coasting ship's velocity sets up next turn
     next_turn: float = 0.8  # the share that shots just past the horizon count for
+
+
+FLEET_ACTION = Temper(own_ordnance=0.7, its_ordnance=0.7, caution=0.7, mask=3, distance=0.3, speed=-0.2, next_turn=0.3)
 
 
 class Plan(NamedTuple):
     worth: float
     orders: list[str]
+
+
+def gives_chase(foe: Ship) -> bool:
+    return bool(foe.design.weapons) and can_steer(foe)
+
+
+def is_duel(view: View, foe: Ship, allies: int) -> bool:
+    return gives_chase(foe) and not allies and len(view.enemies) == 1
 
 
 class Duel:
@@ -41,15 +58,26 @@ class Duel:
         """`effort` is how many moves may be tried; `allies` is how many other ships have the same foe."""
         self.view, self.ship, self.foe, self.effort = view, ship, foe, effort
         self.hunted = min(view.friends, key=lambda each: (view.geometry.distance(each.at, foe.at), each is not ship))
-        self.foe_steers = bool(foe.design.weapons) and not (foe.holds_course or foe.design.kind == "station")
+        self.foe_steers = gives_chase(foe)
         quiet = view.turn - max(ship.attacked_in, foe.attacked_in) - PATIENCE
         nerve = (1 - (view.turn / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
-        if allies or len(view.enemies) > 1 or not self.foe_steers:
+        self.alone = is_duel(view, foe, allies)
+        if not self.alone:
             # Fencing suits a duel. In a fleet action it only leaves the other ships to fight alone.
-            temper = temper._replace(
-                its_ordnance=temper.own_ordnance, speed=0, distance=0.3, caution=0.7 / (1 + allies)
-            )
-        self.temper = temper._replace(caution=temper.caution * nerve, speed=temper.speed * nerve)
+            temper = FLEET_ACTION._replace(caution=FLEET_ACTION.caution / (1 + allies), follow_up=temper.follow_up)
+        odds = max(0.5, min(1.3, (foe.hull + WRECK) / (ship.hull + WRECK)))
+        self.temper = temper._replace(caution=temper.caution * nerve * odds, speed=temper.speed * nerve)
+        self._arm()
+
+    def between(self, ship: Ship, foe: Ship) -> Duel:
+        """The same fight, further on."""
+        later = copy(self)
+        later.ship, later.foe = ship, foe
+        later._arm()
+        return later
+
+    def _arm(self) -> None:
+        view, ship, foe, temper = self.view, self.ship, self.foe, self.temper
         self.masks = [False, True] if ship.masked or ship.can_use("MS") else [False]
         self.mine = [Guns(view, replace(ship, masked=masked), foe, temper.own_ordnance) for masked in self.masks]
         self.theirs = [Guns(view, foe, replace(ship, masked=masked), temper.its_ordnance) for masked in self.masks]
@@ -66,12 +94,13 @@ class Duel:
 
     def strain_cost(self, points: int) -> float:
         risk = points * risk_per_point(self.ship) - self.ship.crew.stress
-        return max(0, min(100, risk)) / 100 * (self.ship.hull + WRECK) * 1.5
+        return max(0, min(100, risk)) / 100 * (self.ship.hull + WRECK) * self.temper.strain
 
     def standing(self, ship: Ship, foe: Ship) -> float:
         """What the ships' places and speeds at the horizon are worth."""
         geometry = self.view.geometry
-        speeds = min(24 * geometry.scale, ship.speed + foe.speed)
+        mine, its = self.view.drift(ship), self.view.drift(foe)
+        speeds = min(24 * geometry.scale, geometry.distance((0, 0), mine) + geometry.distance((0, 0), its))
         return (self.temper.speed * speeds - self.temper.distance * geometry.distance(ship.at, foe.at)) / geometry.scale
 
     def both_alive(self, given: float, taken: float) -> float:

@@ -5,17 +5,17 @@ from copy import copy
 from typing import NamedTuple
 
 from engine.captains.duel import Duel, Plan
+from engine.captains.moves import is_lost
 from engine.captains.worth import Volley
-from engine.helm.marks import fighting_range
 from engine.movement.manoeuvres import rotation, step_of
 from engine.movement.vector import MINUTES, hexsides_a_minute, travel
-from engine.orders.types import Burn, FaceShip, Flee, Goal, HoldRange, Intercept, Match, Order
+from engine.orders.types import Burn, FaceShip, Goal, Goto, HoldRange, Intercept, Order
 from engine.ships import Ship
-from engine.space.geometry import add
+from engine.space.geometry import FARTHEST, add
 from engine.space.hexes import STEPS
 
-BEYOND = 8  # minutes of the next turn that count too
-FADE = 0.97  # each minute's forecast is a little less sure than the last
+BEYOND = 12  # minutes of the next turn that count too
+BEACON = 300
 
 
 class Tactic(NamedTuple):
@@ -32,27 +32,30 @@ def plan(duel: Duel) -> Plan | None:
 
 
 def _tactics(duel: Duel) -> Iterator[Tactic]:
-    view, tag = duel.view, duel.foe.tag
-    now, scale, near = view.minute, view.geometry.scale, fighting_range(view, duel.ship)
-    goals = [
-        Intercept(tag, near, text=f"intercept {tag}"),
-        Intercept(tag, 0, text=f"intercept {tag} at 0"),
-        HoldRange(tag, 6 * scale, text=f"hold range {6 * scale} from {tag}"),
-        Match(tag, text=f"match {tag}"),
-        HoldRange(tag, 30 * scale, text=f"hold range {30 * scale} from {tag}"),
-    ]
+    """The plainest first, since a ship in a fleet has time for only a few."""
+    view, ship, tag = duel.view, duel.ship, duel.foe.tag
+    now, geometry = view.minute, view.geometry
+    yield Tactic(Intercept(tag, text=f"intercept {tag}"), now, MINUTES)
     yield Tactic(FaceShip(tag, text=f"face {tag}"), now, MINUTES)
-    spans = [
-        (now, MINUTES),
-        *((first, first + extra) for extra in (1, 3, 0) for first in range(now, MINUTES - extra + 1, 2)),
+    yield Tactic(close := Intercept(tag, 0, text=f"intercept {tag} at 0"), now, MINUTES)
+    yield Tactic(HoldRange(tag, 6 * geometry.scale, text=f"hold range {6 * geometry.scale} from {tag}"), now, MINUTES)
+    # Making for a distant point is a burn that way, after which the ship can go back to facing its foe.
+    toward = geometry.bearing(ship.at, duel.foe.at)
+    beacons = [geometry.ahead(ship.at, toward + off, BEACON) for off in (0, 180, 60, -60, 120, -120)]
+    goals = [
+        close,
+        *(Goto(at, text=f"goto {geometry.place(at)}") for at in beacons if max(map(abs, at)) < FARTHEST / 2),
     ]
-    for first, last in spans:
-        for goal in goals:
-            yield Tactic(goal, first, last)
+    burn = max(1, ship.thrust_left(view.turn))
+    spans = [
+        (first, min(MINUTES, first + minutes)) for minutes in (burn, burn // 2) for first in range(now, MINUTES, 2)
+    ]
+    for first, last in dict.fromkeys([*spans, (now, now), (MINUTES, MINUTES)]):
+        yield from (Tactic(goal, first, last) for goal in goals)
 
 
 def _weigh(duel: Duel, tactic: Tactic) -> Plan:
-    """The tactic's worth, with a mask from the best minute after its last burn if that helps."""
+    """The tactic's worth, with a mask for part of the time if that helps."""
     view, ship, foe = duel.view, copy(duel.ship), copy(duel.foe)
     mine, theirs = duel.seen_by(ship, foe), duel.seen_by(foe, ship)
     facing_foe = FaceShip(foe.tag)
@@ -85,20 +88,28 @@ def _weigh(duel: Duel, tactic: Tactic) -> Plan:
     if (tactic.first, tactic.last) != (view.minute, MINUTES):
         span = f"m{tactic.first}" + f"-{tactic.last}" * (tactic.last > tactic.first)
         orders = [f"face {foe.tag}", f"{span} {tactic.goal.text}"]
-    best = Plan(_balance(duel, unmasked) - cost, orders)
-    start = last_burn + 1 - view.round
-    if duel.ship.can_use("MS") and hidden <= start and last_burn + 1 < MINUTES:
-        worth = _balance(duel, unmasked[:start] + exchanges[-1][start:]) - cost - duel.temper.mask
-        if worth > best.worth:
-            return Plan(worth, [*orders, f"m{last_burn + 2} mask"])
-    return best
+    plans = [Plan(_balance(duel, unmasked) - cost, orders)]
+    if duel.ship.can_use("MS"):
+        for start, end in _mask_spans(view.round, hidden, first_burn, last_burn, len(frames)):
+            worth = _balance(duel, unmasked[:start] + exchanges[-1][start:end] + unmasked[end:])
+            plans.append(Plan(worth - cost - duel.temper.mask, [*orders, f"m{view.minute + start} mask"]))
+    return max(plans, key=lambda plan: plan.worth)
+
+
+def _mask_spans(now: int, hidden: int, first_burn: int, last_burn: int, frames: int) -> Iterator[tuple[int, int]]:
+    """A mask lasts until the next burn: from now to the first, or from some time after the last, for the turn."""
+    if not hidden and now < first_burn < MINUTES:
+        yield 0, first_burn - now
+    for clock in range(last_burn + 1, MINUTES, 3):
+        if clock - now >= hidden:
+            yield clock - now, frames
 
 
 def _manoeuvre(ship: Ship, plot: list[Order]) -> bool:
     """A minute's rotation and thrust, on a scratch ship. True if it burned."""
-    if not plot:
-        return False
-    if "navigation" not in ship.faults:
+    if is_lost(ship):
+        ship.facing = (ship.facing + 60) % 360
+    elif plot:
         most = 60 * hexsides_a_minute(ship.mr)
         degrees = max(-most, min(most, rotation(ship.facing, plot)))
         ship.facing, ship.turns_used = (ship.facing + degrees) % 360, ship.turns_used + abs(degrees) // 60
@@ -110,12 +121,11 @@ def _manoeuvre(ship: Ship, plot: list[Order]) -> bool:
 def _balance(duel: Duel, exchanges: list[tuple[Volley, Volley]]) -> float:
     """Damage given less damage taken. Each side's fire fades with the chance that it is already out of the fight."""
     given = taken = 0.0
-    weight, my_rounds, its_rounds = 1.0, _rounds(duel, duel.ship), _rounds(duel, duel.foe)
+    my_rounds, its_rounds = _rounds(duel, duel.ship), _rounds(duel, duel.foe)
     for mine, theirs in exchanges:
-        both_alive = weight * duel.both_alive(given, taken)
+        both_alive = duel.both_alive(given, taken)
         given += both_alive * _fire(mine, my_rounds)
         taken += both_alive * _fire(theirs, its_rounds)
-        weight *= FADE
     return given - duel.temper.caution * taken
 
 

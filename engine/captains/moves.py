@@ -1,18 +1,18 @@
 """The whole-turn moves that a ship could make, where each ends, and how to write it on a sheet."""
 
-from collections.abc import Callable, Iterator, Sequence
 from collections import defaultdict
-from itertools import chain, islice, zip_longest
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.captains.duel import Duel
 from engine.combat.stress import UNLIMITED
-from engine.movement.legs import thrust_for
 from engine.helm import classic, newtonian, table
 from engine.helm.heading import Course, faces_freely, speeds
+from engine.movement.legs import thrust_for
 from engine.movement.manoeuvres import rotation, step_of
 from engine.movement.newtonian import course
 from engine.movement.table import trace
@@ -43,6 +43,18 @@ class Move(NamedTuple):
 class Flying(NamedTuple):
     options: Callable[[View, Ship, Ship, int], Iterator[Option]]  # against a foe, and about how many
     outcome: Callable[[View, Ship, Sequence[Order]], Move]
+    veered: Callable[[Ship, list[Order], int], list[Order]]  # a plot as a navigation hit leaves it, to one side
+
+    def as_flown(self, ship: Ship, plot: list[Order]) -> list[list[Order]]:
+        """The equally likely things that a plot may turn into."""
+        return [self.veered(ship, plot, side) for side in (60, -60)] if is_lost(ship) else [plot]
+
+    def outcomes(self, view: View, ship: Ship, plot: list[Order]) -> list[Move]:
+        return [self.outcome(view, ship, each) for each in self.as_flown(ship, plot)]
+
+
+def is_lost(ship: Ship) -> bool:
+    return "navigation" in ship.faults and ship.mr > 0
 
 
 def shortlist(duel: Duel, flying: Flying, foe: Ship, count: int) -> list[Option]:
@@ -66,10 +78,13 @@ def shortlist(duel: Duel, flying: Flying, foe: Ship, count: int) -> list[Option]
 def hex_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Option]:
     geometry, allowed = view.geometry, speeds(view, ship, int(ship.adf) + 1)
     for speed in allowed:
+        if speed and is_lost(ship):
+            yield Option(ship.at, ship.facing, abs(speed - ship.speed) + ship.mr, False, partial(list, [Speed(speed)]))
+            continue
         near_planet = any(geometry.range(ship.at, planet.at) <= speed + 2 for planet in view.planets)
         if near_planet and speed not in (allowed[0], ship.speed, allowed[-1]):
             continue
-        if near_planet or not speed or faces_freely(ship):
+        if near_planet or not speed or faces_freely(view, ship):
             origin: Point = (0, 0)
             ways = [
                 way
@@ -100,14 +115,24 @@ def hex_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
     return Move(replace(ship, at=path[-1], facing=facing, speed=speed), path)
 
 
+def hex_veered(ship: Ship, plot: list[Order], side: int) -> list[Order]:
+    speed = step_of(plot, Speed) or Speed(ship.speed)
+    return [speed, *(Turn(side, after=flown + 1) for flown in range(ship.mr))] if speed.speed else plot
+
+
 def thrust_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Option]:
     for thrust in newtonian.thrusts(ship, ship.thrust_left(view.turn)):
         if view.planets and newtonian.peril(view, ship, thrust) >= newtonian.CRASH / 2:
             continue
-        toward = view.geometry.bearing(thrust.at, foe.at)
+        # The foe as it is now, for this move's fire; and where it is drifting to, for the answer.
+        bows = [view.geometry.bearing(thrust.at, at) for at in (foe.at, add(foe.at, foe.velocity))]
         for facing in STEPS:
             sides = abs(turn_between(thrust.facing, facing)) // 60
-            if sides <= ship.mr and (not sides or abs(turn_between(toward, facing)) <= 60 or thrust.at == foe.at):
+            if is_lost(ship) and (facing, thrust.facing) != (ship.facing, ship.facing):
+                continue
+            if sides <= ship.mr and (
+                facing in bows or (not sides and (ship.mr < 3 or ship.hull * 2 < ship.design.hull or is_lost(ship)))
+            ):
                 strain = abs(thrust.points) + min(ship.mr, thrust.strain - abs(thrust.points) + sides)
                 yield Option(
                     thrust.at, facing, strain, not thrust.points, partial(newtonian.plot_of, ship, thrust, facing)
@@ -122,6 +147,10 @@ def thrust_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
     return Move(
         replace(ship, at=path[-1], facing=(ship.facing + rotation(ship.facing, plot)) % 360, velocity=velocity), path
     )
+
+
+def thrust_veered(ship: Ship, plot: list[Order], side: int) -> list[Order]:
+    return [Face((ship.facing + side) % 360, after=0), *(step for step in plot if isinstance(step, Burn | Trim))]
 
 
 def table_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Option]:
@@ -139,7 +168,7 @@ def table_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Opti
     wide = [geometry.ahead(ship.at, line + side * off, 60) for off in BEARINGS for side in (1, -1)]
     routes = [(aim, table.LEG) for aim in (None, *wide)] + [(foe.at, run) for run in RUNS]
     ways = {table.pursue(view, ship, None, ship.speed, UNLIMITED, lambda at, facing: facing): None}
-    for speed in allowed[:: max(2, len(routes) * len(allowed) * 3 // most)]:
+    for speed in () if is_lost(ship) else allowed[:: max(2, len(routes) * len(allowed) * 3 // most)]:
         ways |= {table.pursue(view, ship, aim, speed, UNLIMITED, on_foe, run): None for aim, run in routes}
     for way in ways:
         strain = _strain(view, ship, way)
@@ -152,9 +181,9 @@ def table_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
     return Move(replace(ship, at=path[-1], facing=flown.facing, speed=flown.speed), path)
 
 
-ON_HEXES = Flying(hex_options, hex_outcome)
-BY_THRUST = Flying(thrust_options, thrust_outcome)
-ON_THE_TABLE = Flying(table_options, table_outcome)
+ON_HEXES = Flying(hex_options, hex_outcome, hex_veered)
+BY_THRUST = Flying(thrust_options, thrust_outcome, thrust_veered)
+ON_THE_TABLE = Flying(table_options, table_outcome, lambda ship, plot, side: plot)  # its trace knows (D11)
 
 
 def written(view: View, plot: Sequence[Order]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.captains.duel import Duel, Plan
-from engine.captains.moves import ON_HEXES, Option, shortlist, written
+from engine.captains.moves import ON_HEXES, Option, is_lost, shortlist, written
 from engine.captains.worth import NOTHING, Volley
 from engine.combat.odds import assess, chance
 from engine.events import Odds
@@ -72,6 +72,8 @@ def _weigh(duel: Duel, option: Option, reply: list[Order]) -> Iterator[tuple[flo
 
 
 def _fly(view: View, ship: Ship, plot: list[Order], minute: int) -> None:
+    if is_lost(ship):
+        plot = ON_HEXES.veered(ship, plot, 60)
     if minute == 1 and (order := step_of(plot, Speed)):
         ship.speed = order.speed
     if (minute == 1 or not ship.speed) and (face := step_of(plot, Face)):

@@ -25,7 +25,7 @@ def can_steer(ship: Ship) -> bool:
 
 
 def targets(view: View, ships: list[Ship]) -> dict[str, Ship]:
-    """Each ship's foe. They gather on the one that is most dangerous or most wanted for its hull, until it is covered."""
+    """Each ship's foe. They gather on the one most dangerous or most wanted for its hull, until it is covered."""
     geometry, prizes = view.geometry, _prizes(view)
     appeal = {
         foe.tag: (firepower(view, foe) + PRIZE * (foe.tag in prizes) + 0.5) / (foe.hull + 10) for foe in view.enemies

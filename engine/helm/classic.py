@@ -29,7 +29,8 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
 
         def cost(course: Course) -> float:
             risk = DOOMED * doomed(view, craft, course) + OVERSTRESS * (course.strain(craft) > spare)
-            return judge.cost(course) + risk + 2.5 * judge.stalls(course)
+            blocked = gravity(view.geometry, view.planets, add(course.at, STEPS[course.facing]), course.facing) is None
+            return judge.cost(course) + risk + 2.5 * judge.stalls(course) * (1 + blocked)
 
         allowed = speeds(view, craft, int(craft.adf) + 1)
         tried = [speed for speed in allowed if abs(speed - best.speed) <= 1 or speed in (allowed[0], 1, 2)]
@@ -45,7 +46,7 @@ def courses(view: View, craft: Craft, speed: int) -> Iterator[Course]:
     geometry, mr, first = view.geometry, craft.mr - craft.turns_used, _flown(view, craft) + 1
     planets = [planet for planet in view.planets if geometry.range(planet.at, craft.at) <= speed + 1]
     swung = isinstance(craft, Ship) and craft.swung
-    starts = STEPS if faces_freely(craft) else [None]
+    starts = STEPS if faces_freely(view, craft) else [None]
     front = [(Course(speed, (), craft.at, craft.facing if f is None else f, start=f), swung) for f in starts]
     yield from _search(geometry, planets, front, mr, first)
 
@@ -121,7 +122,7 @@ def _pursue(view: View, craft: Craft, judge: Judge, aim: Point | None, speed: in
     if not speed:
         swing = turn_between(facing, judge.facing(at, facing)) if craft.mr else 0
         return Course(0, (), at, (facing + max(-60 * spare, min(60 * spare, swing))) % 360)
-    if aim is not None and faces_freely(craft):
+    if aim is not None and faces_freely(view, craft):
         start = facing = geometry.bearing(at, aim)
     mr = min(craft.mr - craft.turns_used, spare)
     turns: list[tuple[float, int]] = []

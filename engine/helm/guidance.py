@@ -12,6 +12,7 @@ from engine.view import View
 RESERVE = 4  # thrust points held back for late corrections
 HORIZON = 300  # minutes
 CAUTION = 0.5  # the share of its thrust that it plans on, so that an error can still be made good
+LAST_MINUTES = 20  # it turns slowly, so this near the end it corrects at once
 LEAST_MISS = 3  # tenths of a hex; a smaller miss is not worth a burn
 
 
@@ -43,7 +44,8 @@ def _correction(seeker: Seeker, offset: complex, closing: complex) -> complex | 
     change = (offset + closing * minutes) * 10 / minutes
     if abs(change) > min(seeker.fuel, seeker.adf * (1 + minutes / 20)) * OFF_AXIS + 0.5:
         return None
-    return change if abs(change) > OFF_AXIS and abs(change) * minutes > LEAST_MISS else 0
+    enough = OFF_AXIS if minutes > LAST_MINUTES else WORTH_A_BURN
+    return change if abs(change) > enough and abs(change) * minutes > LEAST_MISS else 0
 
 
 def _part_hexes(velocity: Point, minute: int) -> complex:

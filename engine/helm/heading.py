@@ -35,8 +35,8 @@ class Course(NamedTuple):
         return [*plot, Steady()] if self.steady else plot
 
 
-def faces_freely(craft: Craft) -> bool:
-    return isinstance(craft, Ship) and bool(craft.mr and (craft.orbit or craft.docked_in)) and not craft.flown
+def faces_freely(view: View, craft: Craft) -> bool:
+    return isinstance(craft, Ship) and bool(craft.mr and (craft.orbit or craft.docked_in)) and view.minute <= 1
 
 
 def stopping_distance(speed: float, braking: float) -> float:

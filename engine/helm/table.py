@@ -52,7 +52,7 @@ def pursue(
     if not speed:
         swing = turn_between(facing, last_facing(at, facing)) if ship.mr else 0
         return Course(0, (), at, (facing + max(-60 * spare, min(60 * spare, swing))) % 360)
-    if aim is not None and faces_freely(ship):
+    if aim is not None and faces_freely(view, ship):
         start = facing = geometry.bearing(at, aim)
     turns: list[tuple[float, int]] = []
     mr, flown, distance = min(ship.mr, spare), 0, inches_flown(view, ship, speed)

@@ -2,10 +2,10 @@
 
 from engine.combat.stress import UNLIMITED
 from engine.helm.guidance import guide
-from engine.helm.inertia import BOWS, WORTH_A_BURN, facing_for, swerve, wanted_velocity
+from engine.helm.inertia import BOWS, OFF_AXIS, WORTH_A_BURN, facing_for, swerve, wanted_velocity
 from engine.helm.marks import Mark, mark_for, plane, spare_points, to_watch
 from engine.orders.types import Burn, Face, Goal, Intercept, Order
-from engine.ships import Craft, Seeker
+from engine.ships import Craft, Seeker, Ship
 from engine.space.geometry import add, turn_between
 from engine.view import View
 
@@ -49,7 +49,28 @@ def _change(view: View, craft: Craft, mark: Mark, velocity: complex, spare: int)
     if not craft.mr:
         bow = BOWS[craft.facing]
         return bow if (change / bow).real > slack else 0
-    return change if abs(change) > slack else 0
+    if abs(change) <= slack or (
+        mark.watch and mark.far and _can_wait(view, craft, mark, velocity - mark.drift, change)
+    ):
+        return 0
+    return change
+
+
+def _can_wait(view: View, craft: Craft, mark: Mark, closing: complex, change: complex) -> bool:
+    """Whether a burn that takes the bow guns off the target can be put off, and the ship still stop short of it."""
+    assert mark.at is not None
+    geometry, weapons = view.geometry, view.tables.weapons
+    toward = plane(geometry, mark.at) - plane(geometry, craft.at)
+    if mark.near or not isinstance(craft, Ship) or (change * toward.conjugate()).real > abs(change * toward) / 2:
+        return False
+    reach = max(
+        (weapons[gun.code].range for gun in craft.weapons if weapons[gun.code].forward and not gun.out), default=0
+    )
+    if abs(toward) > reach * geometry.scale:
+        return False
+    run = closing * (abs(closing) / (2 * craft.adf * OFF_AXIS) + 0.5)
+    left = toward - run
+    return abs(left) <= mark.far * OFF_AXIS or (abs(left) < abs(toward) - 1 and abs(run) < abs(toward))
 
 
 def _creep(view: View, craft: Craft, mark: Mark, velocity: complex) -> complex | None:
