@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from engine.refusal import LONGEST_QUOTE, Refusal, quote, suggest
+from engine.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, Refusal, quote, suggest
 
 T = TypeVar("T")
 
@@ -99,7 +99,9 @@ def _choices(error: str, kind: type) -> str:
     """What was probably meant by an unknown key, or by a value that is not one of a fixed few."""
     records = [record.get("properties", {}) for record in msgspec.json.schema(kind).get("$defs", {}).values()]
     if key := re.match(r"Object contains unknown field `(.*?)`", error):
-        close = get_close_matches(key[1][:LONGEST_QUOTE].casefold(), {name for keys in records for name in keys}, 1)
+        close = get_close_matches(
+            key[1][:LONGEST_QUOTE].casefold(), {name for keys in records for name in keys}, 1, CLOSE_ENOUGH
+        )
         return f" Did you mean {close[0]}?" if close and close[0] != key[1] else ""
     if value := re.fullmatch(r"Invalid enum value '(.*)' - at `.*\.(\w+)`", error):
         fields = [keys[value[2]] for keys in records if value[2] in keys]

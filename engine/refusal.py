@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 MOST_LISTED = 12
 LONGEST_QUOTE = 60
+CLOSE_ENOUGH = 0.74  # one slip in four letters
 
 
 class Refusal(Exception):
@@ -19,7 +20,7 @@ def quote(typed: str) -> str:
 def suggest(typed: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists some."""
     by_folded = {choice.casefold(): choice for choice in choices}
-    if close := get_close_matches(typed[:LONGEST_QUOTE].casefold(), by_folded, n=1):
+    if close := get_close_matches(typed[:LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=CLOSE_ENOUGH):
         return f"Did you mean {by_folded[close[0]]}?"
     listed = list(by_folded.values())
     if not listed:

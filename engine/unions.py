@@ -6,5 +6,5 @@ from operator import or_
 
 def any_of(family: type) -> object:
     """The union of a class's most derived subclasses."""
-    members = family.__subclasses__()
+    members: list[type] = family.__subclasses__()
     return reduce(or_, map(any_of, members)) if members else family

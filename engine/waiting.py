@@ -11,6 +11,7 @@ from engine.view import View
 
 MOST_EARLY_STOPS = 2
 QUIET_MINUTES = 3  # news this soon after a stop, or this near the turn's end, waits for the next
+LONGEST_SKIP = 10  # turns played unasked while waiting for reinforcements
 CONTACT_TURNS = 1  # how far ahead `coast until contact` looks
 
 
@@ -51,7 +52,7 @@ def _nobody_to_fight(battle: Battle) -> bool:
     """After a side's ships are wiped out, play skips ahead to its reinforcements (D16)."""
     present = {ship.side for ship in battle.ships.values() if ship.fate == "present"}
     has_fought = {ship.side for ship in battle.ships.values() if ship.fate != "due"}
-    return len(present) < 2 <= len(has_fought)
+    return len(present) < 2 <= len(has_fought) and battle.turn % LONGEST_SKIP > 0
 
 
 def in_weapon_range(view: View) -> bool:

@@ -1,12 +1,11 @@
 """Whether a weapon can fire, and its chance to hit."""
 
-from collections.abc import Sequence
-from itertools import repeat
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from engine.events import Odds
 from engine.ships import Craft, Ship, System
-from engine.space.geometry import Arc, Point
+from engine.space.geometry import Arc, Geometry, Point
 from engine.space.table import HAIR, SHIP_RADIUS, SPACING
 from engine.tables import COLUMNS, Tables, WeaponType
 from engine.view import View
@@ -106,29 +105,36 @@ def best_shot(
     ship: Ship,
     mount: int,
     target: Craft,
-    spots: Sequence[Point],
+    path: Sequence[Point],
     aim: str | None = None,
     reach: float | None = None,
-) -> tuple[Point, Odds | str]:
-    """The best of the places where a target can be fired at, with its odds."""
+) -> tuple[Point, Odds] | None:
+    """The best place on a target's path to fire at, with its odds."""
     geometry, combat = view.geometry, view.tables.combat
     weapon = view.tables.weapons[ship.weapons[mount].code]
-    ranked = sorted(zip(map(geometry.range, repeat(ship.at), spots), spots, strict=True), key=itemgetter(0))
     longest = reach or weapon.range * geometry.scale
     best: tuple[Point, Odds] | None = None
-    for distance, spot in ranked:
+    for distance, spot in sorted(_in_reach(geometry, ship.at, path, longest), key=itemgetter(0)):
         # Further out, only the head-on bonus can make up for the range.
         lost = combat.diffusion * (geometry.base_hexes(distance) - geometry.base_hexes(best[1].range)) if best else 0
-        if distance > longest or (best and lost >= combat.head_on):
+        if best and lost >= combat.head_on:
             break
         odds = assess(view, ship, mount, target, spot, aim, reach)
         if isinstance(odds, Odds) and (not best or odds.total > best[1].total):
             best = spot, odds
             if not weapon.forward or "head-on" in odds.modifiers:
                 break
-    if best or not ranked:
-        return best or (target.at, "nothing to fire at")
-    return ranked[0][1], assess(view, ship, mount, target, ranked[0][1], aim, reach)
+    return best
+
+
+def _in_reach(geometry: Geometry, at: Point, path: Sequence[Point], reach: float) -> Iterator[tuple[int, Point]]:
+    """Places on a path are at most one apart, so a stretch that is far off can be skipped."""
+    place = 0
+    while place < len(path):
+        distance = geometry.range(at, path[place])
+        if distance <= reach:
+            yield distance, path[place]
+        place += 1 if distance <= reach + 2 else int(distance - reach) - 1
 
 
 def stray(view: View, ship: Ship, weapon: str, target: Craft) -> Ship | None:

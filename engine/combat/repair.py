@@ -19,10 +19,10 @@ def jobs(ship: Ship) -> list[str]:
     weapons = [system.code for system in ship.weapons if system.out and system.rounds != 0]
     defences = [system.code for system in ship.defences.values() if system.out and system.rounds != 0]
     empty = [system.code for system in (*ship.weapons, *ship.defences.values()) if system.out and system.rounds == 0]
-    urgent = [fault for fault in ("fire", "navigation") if fault in ship.faults]
+    urgent: list[str] = [fault for fault in ("fire", "navigation") if fault in ship.faults]
     urgent += (drive[:1] if ship.adf < 1 else []) + (steering[:1] if not ship.mr else [])
     urgent += hull if ship.hull * 2 < ship.design.hull else []
-    faults = [fault for fault in ("control", "power", "DCR") if fault in ship.faults]
+    faults: list[str] = [fault for fault in ("control", "power", "DCR") if fault in ship.faults]
     rest = Counter([*weapons, *faults, *drive, *steering, *hull, *defences, *empty]) - Counter(urgent)
     return [job for job in (*urgent, *rest.elements()) if job not in ship.ruined]
 
@@ -47,11 +47,17 @@ def allot(view: View, ship: Ship) -> list[tuple[str, int]]:
     return plan
 
 
+def _is_damaged(ship: Ship) -> bool:
+    design, systems = ship.design, (*ship.weapons, *ship.defences.values())
+    worn = (ship.hull, ship.adf, ship.mr) != (design.hull, design.adf, design.mr)
+    return worn or bool(ship.faults) or any(system.out for system in systems)
+
+
 def make_repairs(play: Play) -> None:
     if play.battle.turn % play.rules.repair_every:
         return
     combat = play.tables.combat
-    for ship in play.present():
+    for ship in filter(_is_damaged, play.present()):
         tries: Counter[str] = Counter()
         for job, points in allot(play.view(ship.side), ship):
             tries[job] += 1

@@ -56,12 +56,16 @@ class Gunners:
                 self.rules.append(order)
         self._spent: dict[str, int] = {}
 
-    def aim(self, mount: int) -> Choice | None:
-        if (choice := self._choose(mount)) and (system := self.ship.weapons[mount]).rounds:
-            self._spent[system.code] = self._spent.get(system.code, 0) + choice.rounds
-        return choice
+    def volley(self, mounts: list[int]) -> list[tuple[Ship, Choice]]:
+        shots = []
+        for mount in mounts:
+            if choice := self._aim(mount):
+                shots.append((self.ship, choice))
+                code = self.ship.weapons[mount].code
+                self._spent[code] = self._spent.get(code, 0) + choice.rounds
+        return shots
 
-    def _choose(self, mount: int) -> Choice | None:
+    def _aim(self, mount: int) -> Choice | None:
         code = self.ship.weapons[mount].code
         weapon, rules = self.view.tables.weapons[code], self._rules(code)
         seekers = self.seekers if weapon.kind == "beam" else "never"
@@ -134,8 +138,10 @@ class Gunners:
         reach = self._guess(system, rule, target) if view.rules.guessed_ranges else None
         if spots is None:
             spot, odds = target.at, assess(view, ship, mount, target, None, limits.aim, reach)
+        elif best := best_shot(view, ship, mount, target, spots.get(target.tag, ()), limits.aim, reach):
+            spot, odds = best
         else:
-            spot, odds = best_shot(view, ship, mount, target, spots.get(target.tag, ()), limits.aim, reach)
+            return None
         if not isinstance(odds, Odds):
             return None
         if limits.when and not holds(view, ship, limits.when, {"range": odds.range, "odds": chance(view.tables, odds)}):
@@ -204,7 +210,7 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
         ]
         if mounts:
             gunners = Gunners(view, ship, phase, sweep, seekers)
-            yield from [(ship, choice) for mount in mounts if (choice := gunners.aim(mount))]
+            yield from gunners.volley(mounts)
 
 
 def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
@@ -214,6 +220,6 @@ def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
     for mount, system in enumerate(ship.weapons):
         for target in targets if system.code in phase.weapons and not unready(view, ship, mount) else ():
             spots = [target.at] if phase.spots is None else phase.spots.get(target.tag, ())
-            if isinstance(best_shot(view, ship, mount, target, spots, None, reach)[1], Odds):
+            if best_shot(view, ship, mount, target, spots, None, reach):
                 return True
     return False

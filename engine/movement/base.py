@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from engine.orders.types import Order, PlotStep
@@ -74,9 +75,14 @@ class ByVelocity(Movement):
         return ship.velocity == base.velocity
 
 
+@lru_cache(maxsize=16384)
+def _travel(geometry: Geometry, facing: int, speed: int) -> Point:
+    return geometry.ahead((0, 0), facing, speed)
+
+
 class BySpeed(Movement):
     def drift(self, craft: Craft) -> Point:
-        return self.geometry.ahead((0, 0), craft.facing, craft.speed)
+        return _travel(self.geometry, craft.facing, craft.speed)
 
     def set_drift(self, craft: Craft, drift: Point) -> None:
         craft.speed = self.geometry.range((0, 0), drift)

@@ -121,7 +121,11 @@ def collision(view: View, ship: Ship, corners: list[Point], others: Sequence[Shi
     ]
     fixed = [other for other in near if other.side != ship.side or not other.speed]
     for corner, (a, b) in enumerate(pairwise(corners)):
-        met = [(at, other) for other in fixed if (at := view.geometry.reaches(a, b, other.at, SPACING - 3 * HAIR))]
+        east, south, margin = b[0] - a[0], b[1] - a[1], SPACING * dist(a, b)
+        in_lane = [
+            other for other in fixed if abs((other.at[0] - a[0]) * south - (other.at[1] - a[1]) * east) <= margin
+        ]
+        met = [(at, other) for other in in_lane if (at := view.geometry.reaches(a, b, other.at, SPACING - 3 * HAIR))]
         if met:
             at, other = min(met, key=lambda contact: dist(a, contact[0]))
             return [*corners[: corner + 1], at], other
@@ -146,11 +150,16 @@ def _sheer_off(view: View, ship: Ship, wanted: Course, others: Sequence[Ship]) -
 def _nearest_safe(
     view: View, ship: Ship, wanted: Course, others: Sequence[Ship], choices: list[list[Turn]]
 ) -> Course | None:
+    if "navigation" in ship.faults:
+        return None
     most = ship.thrust_left(view.turn) * view.geometry.scale
     speeds = range(max(0, ship.speed - most), ship.speed + most + 1)
-    courses = [trace(view, ship, [Speed(speed), *turns]) for speed in speeds for turns in choices]
+    courses = [
+        trace(view, ship, [Speed(speed), *turns]) for speed in speeds for turns in (choices if ship.mr else [[]])
+    ]
+    near = [other for other in others if dist(ship.at, other.at) <= speeds[-1] + SPACING]
     courses.sort(key=lambda course: dist(course.corners[-1], wanted.corners[-1]))
-    return next((c for c in courses if not c.crashed and not collision(view, ship, c.corners, others)), None)
+    return next((c for c in courses if not c.crashed and not collision(view, ship, c.corners, near)), None)
 
 
 def point_along(corners: list[Point], inches: float) -> Point:

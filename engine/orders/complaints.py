@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from engine.orders.grammar import keywords, vocabulary
 from engine.orders.names import Names
 from engine.orders.words import Word
-from engine.refusal import LONGEST_QUOTE, quote
+from engine.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, quote
 from engine.view import View
 
-CLOSE_ENOUGH = 0.74  # one slip in four letters
 EXPECTED = {
     "NUMBER": "a number",
     "SHIP": "a ship",

@@ -86,8 +86,8 @@ def _without(order: Order, gone: str) -> Order | None:
 
 
 def _tested_in(order: Order) -> tuple[str | None, ...]:
-    when = order.when if isinstance(order, Gunnery | Evade) else ()
-    return tuple([condition.of for condition in (*order.trigger, *when)])
+    tests = order.trigger + order.when if isinstance(order, (Gunnery, Evade)) else order.trigger
+    return tuple([condition.of for condition in tests]) if tests else ()
 
 
 def _named_in(order: Order) -> tuple[str | None, ...]:

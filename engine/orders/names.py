@@ -5,8 +5,10 @@ import sys
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
+from engine.battle import Sighting
 from engine.reading import fold, plain
 from engine.refusal import Refusal, quote, suggest
+from engine.ships import Ship
 from engine.view import View
 
 LAST_LETTER = chr(sys.maxunicode)
@@ -18,7 +20,7 @@ def name_words(name: str) -> list[str]:
 
 class Names:
     def __init__(self, view: View) -> None:
-        self._known = {**view.own.sightings, **view.ships}
+        self._known: dict[str, Ship | Sighting] = {**view.own.sightings, **view.ships}
         self.tags = {tag.casefold(): tag for tag in (*self._known, *view.seekers, *view.own.dormant)}
 
     @cached_property

@@ -1,8 +1,8 @@
 """Reads a sheet into orders, or points at the word that it cannot read."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lark import Token, Tree, UnexpectedToken
+from lark import ParseTree, Token, Tree, UnexpectedToken
 from msgspec.structs import replace
 
 from engine.orders.building import Builder
@@ -10,7 +10,7 @@ from engine.orders.complaints import complaint
 from engine.orders.grammar import parser
 from engine.orders.names import Names
 from engine.orders.types import Conditions, Fire, Forward, Gunnery, Limits, Order, PlotStep
-from engine.orders.words import split_words
+from engine.orders.words import Word, split_words
 from engine.reading import plain
 from engine.refusal import Refusal, quote
 from engine.view import View
@@ -29,24 +29,28 @@ def read_sheet(view: View, typed: str) -> list[Section]:
     if len(typed) > LONGEST_SHEET or len(sheet := plain(typed)) > LONGEST_SHEET:
         raise Refusal(f"A sheet holds at most {LONGEST_SHEET:,} characters. Send it in parts; they are merged.")
     names = Names(view)
-    words = split_words(sheet, names)
-    reading = parser().parse_interactive("")
-    for place, word in enumerate(words):
-        choices = reading.choices()
-        terminal, value = next((each for each in word.readings if each[0] in choices), ("", ""))
-        if isinstance(value, list):
-            value = names.only(sheet[word.start : word.end], value)
-        token = Token(terminal, "", word.start, 1, 1, 1, 1, word.end)
-        token.value = value
-        try:
-            reading.feed_token(token)
-        except UnexpectedToken:
-            raise Refusal(complaint(view, sheet, words, place, reading.accepts(), names)) from None
+    tree = _parse(view, sheet, split_words(sheet, names), names)
+    return _sections(Builder(view, sheet), [item for item in tree.children if isinstance(item, Tree)])
+
+
+def _parse(view: View, sheet: str, words: list[Word], names: Names) -> ParseTree:
+    """Feeds the parser, for each word, the first meaning that can come next."""
+    reading: Any = parser().parse_interactive("")  # lark leaves its methods untyped
+    place = 0
     try:
-        tree = reading.feed_eof()
+        for word in words:
+            choices = reading.choices()
+            terminal, value = next((each for each in word.readings if each[0] in choices), ("", ""))
+            if isinstance(value, list):
+                value = names.only(sheet[word.start : word.end], value)
+            token = Token(terminal, "", word.start, 1, 1, 1, 1, word.end)
+            token.value = value
+            reading.feed_token(token)
+            place += 1
+        tree: ParseTree = reading.feed_eof()
     except UnexpectedToken:
-        raise Refusal(complaint(view, sheet, words, len(words), reading.accepts(), names)) from None
-    return _sections(Builder(view, sheet), tree.children)
+        raise Refusal(complaint(view, sheet, words, place, reading.accepts(), names)) from None
+    return tree
 
 
 def _sections(builder: Builder, items: list[Tree[Token]]) -> list[Section]:

@@ -211,7 +211,7 @@ def test_an_aimed_shot_costs_thirty_and_skips_the_table():
 
 @pytest.mark.parametrize(
     ("hexes", "roll", "table", "masked", "points"),
-    [(7, 6, 20, False, 3), (9, 3, 20, False, 0), (5, 9, 5, True, 8)],  # E091, E093 (C5), E094 (C6)
+    [(7, 6, 20, False, 3), (9, 3, 20, False, 0), (5, 9, 5, True, 8)],  # E091 and example 23, E093 (C5), E094 (C6)
 )
 def test_damage_diffusion(hexes, roll, table, masked, points):
     _, event = hit(at=(0, hexes), dice=(roll,), table=table, masked=masked, options=["damage-diffusion"])

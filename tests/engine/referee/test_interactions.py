@@ -258,3 +258,16 @@ def test_an_errand_is_measured_from_where_its_ship_arrives():
 def test_a_clock_position_needs_its_mark_placed_first():
     with pytest.raises(Refusal, match="List S2 first"):
         battle("classic", ship("U1"), ship("S1", clock=3, of=["S2"]), ship("S2", clock=6, of=["U1"]))
+
+
+def test_a_long_wait_for_reinforcements_is_broken_for_orders():  # D16
+    made = battle("vector", ship("U1"), ship("S1", at=(0, -2)), ship("S2", at=(0, 900), turn=25))
+    made.ships["S1"].hull = 1
+    play(made, {"U1 LB2": 1, "table": 20})
+    assert (made.turn, made.awaited) == (10, ["UPF"])
+
+
+@pytest.mark.parametrize(("rules", "abeam"), [("classic", 8), ("miniatures", 18)])
+def test_defensive_fire_finds_the_nearest_point_of_a_very_long_move(rules, abeam):
+    made = battle(rules, ship("U1", at=(0, 333), speed=1000), ship("S1", at=(abeam, 0)))
+    assert [e.odds.range for e in of(play_turn(made), Fired, tag="S1")] == [abeam]

@@ -97,6 +97,7 @@ def test_a_file_as_people_save_it_is_the_same_battle():
     ("right", "wrong", "said"),
     [
         ('"destroyer"', '"destoyer"', r"ship 2, S1.*Did you mean destroyer"),
+        ('"destroyer"', '"Kestrel"', "Choose from: fighter"),
         ("speed = 9", 'speed = "9"', r"whole number.*ship 2, speed"),
         ("speed = 9", "sped = 9", r"unknown key sped.*ship 2.*Did you mean speed"),
         ("speed = 9", '[[victory]]\nside = "UPF"\ngrade = "Tactical"', "victory 1, grade.*Did you mean tactical"),

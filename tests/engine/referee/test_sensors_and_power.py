@@ -123,6 +123,6 @@ def test_a_hit_on_solar_panels_e077_b18(options, left):
     assert ledger.seu * 6 == pytest.approx(left / 5)
 
 
-def test_default_parabatteries_e080_e081():
+def test_default_parabatteries_e081():
     expected = [5, 10, 15, 20, 25, 26, 28, 30, 31, 33, 35, 36, 38, 40, 45, 56, 67, 78, 89, 100]
     assert [default_parabatteries(size) for size in range(1, 21)] == expected
