@@ -57,7 +57,7 @@ async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
 @autocomplete
 async def _ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
     musters = await run(interaction, crews.muster, asker(interaction))
-    return choices({f"{each.tag} {each.name}": each.tag for each in musters}, typed)
+    return choices({each.title: each.tag for each in musters}, typed)
 
 
 @autocomplete
@@ -194,6 +194,9 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         name: str | None = None,
         leave: bool = False,
     ) -> None:
+        bot_is_here = interaction.is_guild_integration() or interaction.context.dm_channel
+        if interaction.is_user_integration() and not bot_is_here:
+            raise Refusal("Crews serve in battles, and a battle needs the bot to be added to the server.")
         if station is None:
             if leave or name is not None:
                 raise Refusal("Say which station: pilot, astrogator, engineer, or a gunner such as LB gunner.")
@@ -281,4 +284,4 @@ def _sheet(shown: Sheet) -> Markup:
 
 def _crew(muster: crews.Muster) -> Markup:
     empty = small(f"Empty: {', '.join(muster.empty)}") if muster.empty else None
-    return lines(bold(f"{muster.tag} {muster.name}"), *muster.filled, empty)
+    return lines(bold(muster.title), *muster.filled, empty)

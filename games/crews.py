@@ -22,7 +22,7 @@ class Muster(NamedTuple):
     """One ship's crew. `filled` has a line for each character; `stations` and `empty` hold names of stations."""
 
     tag: str
-    name: str
+    title: str
     filled: list[str]
     stations: list[str]
     empty: list[str]
@@ -96,4 +96,5 @@ def _named(ships: list[Ship], typed: str | None) -> Ship:
 def _muster(ship: Ship, tables: Tables) -> Muster:
     stations, names = crews.stations(ship, tables), ship.crew.names
     filled = [f"{names[each]}, {each}: {crews.effect(ship, tables, each)}" for each in stations if each in names]
-    return Muster(ship.tag, ship.name, filled, stations, [each for each in stations if each not in names])
+    title = ship.tag if ship.name == ship.tag else f"{ship.tag} {ship.name}"
+    return Muster(ship.tag, title, filled, stations, [each for each in stations if each not in names])

@@ -84,7 +84,7 @@ def skill_named(typed: str) -> str:
 
 def check_named(typed: str) -> str:
     """An ability's code, or a subskill's name."""
-    names = ABILITY_NAMES | {name: name for name in TABLES.subskills} | _OTHER_USES
+    names = {name: name for name in (*TABLES.abilities, *TABLES.subskills)} | ABILITY_NAMES | _OTHER_USES
     wanted = fold(typed)
     if wanted.isdecimal():
         raise Refusal("Name an ability or a subskill. To roll against a bare chance, use /roll, like: d100 vs 45")

@@ -118,7 +118,8 @@ def _label(text: str, original: str, start: int) -> str:
 def _doubt(read: str, rest: str) -> str | None:
     """What to type instead, if the rest may have been meant as part of the roll."""
     tag = _SHIP_TAG.match(rest)
-    if tag and _TAG_OR_MODIFIER.match(rest) and _SEVERAL_DICE.search(read):
+    failures = rest[0] == "F" and "t" in read.lower()
+    if tag and (failures or _TAG_OR_MODIFIER.match(rest)) and _SEVERAL_DICE.search(read):
         return "If it is a modifier, write it straight after its dice, with no space."
     if not tag and (target := _TARGET.match(rest)):
         return f"For a target, write vs {target[1]}; to add it, + {target[1]}."

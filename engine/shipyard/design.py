@@ -38,7 +38,7 @@ NUMBERS = {
     "fuel": (0, 10**7),
 }
 
-_PLANT = re.compile(r"solar|panel|parabatter|fuel|hatch|crew", re.IGNORECASE)
+_PLANT = re.compile(r"[\d, ]*+(?:solar panels?|panels?|parabatter(?:y|ies)|fuel|hatches|crew)[\d, ]*+$", re.IGNORECASE)
 _SYSTEM = re.compile(r"(?:([0-9]+) ?(?:[x*] ?)?)?([^0-9]+?)(?: ?\*| x)? ?\(?([0-9]+)?\)?", re.IGNORECASE)
 
 _AND = re.compile(r"\band\b|&", re.IGNORECASE)
@@ -105,14 +105,14 @@ def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
 
 def _counted(typed: str, items: Mapping[str, Item]) -> tuple[str, int | None]:
     words = " ".join(plain(typed).split())
+    if words not in items and _PLANT.match(words):
+        raise Refusal(f"Set {quote(words)} with the Crew and power button, or with its own key in a design file.")
     match = _SYSTEM.fullmatch(words) if len(words) <= LONGEST_SYSTEM else None
     if not match or (match[1] and match[3]):
         raise Refusal(f"I cannot read {quote(typed)}. Give each system with one number at most, like: 2 LB, T4, RH.")
     number = match[1] or match[3]
     if number and not 1 <= int(number) <= MOST_ROUNDS:
         raise Refusal(f"The number in {quote(typed)} must be from 1 to {MOST_ROUNDS}.")
-    if match[2] not in items and _PLANT.match(match[2]):
-        raise Refusal(f"Set {quote(match[2])} with the Crew and power button, or with its own key in a design file.")
     code = match[2] if match[2] in items else pick(match[2], _names(items), "system called")
     return code, int(number) if number else None
 

@@ -58,6 +58,18 @@ async def test_crews_are_chosen_in_the_lobby_and_changed_in_public(env, channel,
     assert "Ace" not in await say(alice, channel, "character crew", ship="U1", station="LB", leave=True)
 
 
+async def test_an_astrogator_searches_with_their_own_chance_and_only_their_side_is_told(channel, alice, bob):
+    await say(alice, channel, "character enter", **ACE | {"skills": "computer 2, astrogation 2"})
+    teams = {"UPF": [alice], "Sathar": [bob]}
+    await begin(channel, alice, teams, file=FILE, rules="vector", options="sensors", pace="turn")
+    # 30, 10 for each level, and half of Logic 80 less 25 (B10).
+    assert "visual search 65%" in await say(alice, channel, "character crew", ship="U1", station="astrogator")
+    await say(alice, channel, "orders", text="U1: search; all: hold fire")
+    await say(bob, channel, "ready")
+    assert "needing 65 less range" in await say(alice, channel, "ready")
+    assert "searched" not in await say(bob, channel, "battle log") + public(channel)[-1].content
+
+
 async def test_a_battle_with_a_crew_verifies(channel, alice, bob):
     await say(alice, channel, "character enter", **ACE)
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, pace="turn")

@@ -16,12 +16,6 @@ async def test_it_works_in_a_dm(env):
     assert result.response.content == "repair: 3d1 (1, 1, 1) + 2 = **5**, success (needs 5 or less)"
 
 
-@pytest.mark.parametrize("name", ["roll", "check", "character"])
-async def test_users_can_install_it_for_themselves(env, name):
-    described = env.bot.tree.get_command(name).to_dict(env.bot.tree)
-    assert (described["integration_types"], described["contexts"]) == ([0, 1], [0, 1, 2])
-
-
 @pytest.mark.parametrize("label", ["hit", "a long story " * 12 + "ends"])
 async def test_anyone_can_roll_again_after_a_restart(env, channel, alice, bob, label):
     first = await alice.slash(channel, "roll", dice=f"2d1 {label}")

@@ -92,7 +92,8 @@ def test_finding_a_location_also_aims_a_subspace_radio():
 
 
 @pytest.mark.parametrize(
-    ("typed", "advice"), [("Pilot", "evasion, forward accuracy, extra MR"), ("technician", "open lock"), ("45", "/roll")]
+    ("typed", "advice"),
+    [("Pilot", "evasion, forward accuracy, extra MR"), ("technician", "open lock"), ("45", "/roll")],
 )
 def test_what_is_no_subskill_is_answered_with_the_way_forward(typed, advice):
     with pytest.raises(Refusal, match=advice):

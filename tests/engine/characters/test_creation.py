@@ -14,7 +14,7 @@ SCORES = {"STR": 45, "STA": 50, "DEX": 55, "RS": 55, "INT": 60, "LOG": 40, "PER"
 RELL = roll_up("Rell", "vrusk", "tech", [53] * 4, "technician, beam")
 
 
-def test_the_score_table():
+def test_the_score_table_example_20():
     assert pair_score(53) == 45
     shares = Counter(map(pair_score, range(1, 101)))
     assert shares == {30: 10, 35: 10, 40: 15, 45: 20, 50: 15, 55: 10, 60: 10, 65: 5, 70: 5}

@@ -133,7 +133,13 @@ def test_a_ships_tag_is_a_label(dice, label):
 
 @pytest.mark.parametrize(
     ("typed", "advice"),
-    [("2d10 T1", "with no space"), ("4d6+2 K3", "with no space"), ("d100 D1", "put #"), ("d100 under 45", "vs 45")],
+    [
+        ("2d10 T1", "with no space"),
+        ("4d6+2 K3", "with no space"),
+        ("4d10 t8 F1", "with no space"),
+        ("d100 D1", "put #"),
+        ("d100 under 45", "vs 45"),
+    ],
 )
 def test_what_could_be_a_label_or_notation_is_refused_with_both_ways(typed, advice):
     with pytest.raises(Refusal, match=advice):

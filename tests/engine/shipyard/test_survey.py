@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from msgspec import json
 
 from engine.classes import ShipClass, standard_classes
+from engine.refusal import Refusal
 from engine.ships import commission
 from engine.shipyard.catalogue import standard_catalogue
 from engine.shipyard.design import CHOICES, Design, Fitting, tidied
@@ -18,6 +19,17 @@ FIGURES = standard_catalogue()
 
 def surveyed(hull_size, *systems, **more):
     return survey(tidied(Design(name="Trial", hull_size=hull_size, weapons=systems, **more), FIGURES), FIGURES)
+
+
+@pytest.mark.parametrize(("size", "fewest", "most"), [(4, 5, 20), (5, 25, 40), (14, 25, 40), (15, 45, 100)])
+def test_e080_the_parabatteries_that_a_hull_may_carry(size, fewest, most):
+    counts = (fewest - 1, fewest, most, most + 1)
+    assert [not surveyed(size, drive="ion", parabatteries=n).broken for n in counts] == [False, True, True, False]
+
+
+def test_panels_typed_as_a_system_point_to_their_own_box():
+    with pytest.raises(Refusal, match="Crew and power"):
+        surveyed(4, "500 solar panels")
 
 
 def test_e039_the_price_of_stealth():
