@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
 
 import discord
 import msgspec
@@ -70,6 +71,7 @@ class Bot(commands.AutoShardedBot):
         self._threads = ThreadPoolExecutor(THREADS, "command")
         self._background: set[asyncio.Task[None]] = set()
         self._under_way: dict[tuple[int, bool], set[asyncio.Task[object]]] = {}
+        self._queues: WeakValueDictionary[tuple[int, int | None, bool], asyncio.Lock] = WeakValueDictionary()
         self._stopping = self._released = False
         self._shards_down: set[int] = set()
 
@@ -110,6 +112,11 @@ class Bot(commands.AutoShardedBot):
                 task.add_done_callback(lambda _: self.spawn(self.sender.revive(interaction, channel)))
         self._under_way.setdefault(lane, set()).add(task)
         task.add_done_callback(partial(self._answered, lane))
+
+    def queue_for(self, interaction: Interaction) -> asyncio.Lock:
+        """One user's work in one channel is done in turn, so a flood on a huge battle holds one worker at most."""
+        typing = interaction.type is discord.InteractionType.autocomplete
+        return self._queues.setdefault((interaction.user.id, interaction.channel_id, typing), asyncio.Lock())
 
     def _answered(self, lane: tuple[int, bool], task: asyncio.Task[object]) -> None:
         self._under_way[lane].remove(task)
@@ -202,4 +209,5 @@ async def run(
     interaction: Interaction, function: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs
 ) -> T:
     """Calls `function(store, ...)` off the event loop."""
-    return await interaction.client.run_off_loop(function, *args, **kwargs)
+    async with interaction.client.queue_for(interaction):
+        return await interaction.client.run_off_loop(function, *args, **kwargs)

@@ -4,6 +4,7 @@ It reads memory from /proc, so it needs Linux.
 """
 
 import asyncio
+import os
 import random
 import re
 import tempfile
@@ -42,6 +43,11 @@ def megabytes(pid):
     return own, sum(megabytes(child)[0] for child in children)
 
 
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 class Load:
     def __init__(self, discord, store):
         self.discord = discord
@@ -73,11 +79,16 @@ class Load:
         return sum(any(post.button("Details") for post in battle.channel.posts) for battle in self.falling)
 
     async def watch(self, bot, seconds):
-        click.echo("seconds  bot MB  workers MB  deadline reports")
-        began = time.perf_counter()
+        click.echo("seconds  bot MB  workers MB  bot CPU s  load average  deadline reports  missed")
+        began, pid = time.perf_counter(), bot.process.pid
         async for _ in every(30):
-            passed, (own, workers) = time.perf_counter() - began, megabytes(bot.process.pid)
-            click.echo(f"{passed:7.0f} {own:7.0f} {workers:11.0f} {self.deadlines_reported():17}")
+            passed, (own, workers) = time.perf_counter() - began, megabytes(pid)
+            old = (each for sent in self.sent.values() for each in sent if each.sent < began + passed - 3)
+            missed = sum(each.acknowledged_after is None for each in old)
+            click.echo(
+                f"{passed:7.0f} {own:7.0f} {workers:11.0f} {cpu_seconds(pid):10.1f} {os.getloadavg()[0]:13.1f} "
+                f"{self.deadlines_reported():17} {missed:7}"
+            )
             if passed >= seconds - 1:
                 return
 

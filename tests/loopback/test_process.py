@@ -213,6 +213,16 @@ async def test_slow_work_is_acknowledged_holds_nobody_up_and_leaks_no_refusal(di
     assert [(message.content, message.pings) for message in channel.messages] == [("Done, <@1>", [])] * 2
 
 
+async def test_one_users_commands_take_turns_in_a_channel_but_not_across_channels(discord, channel, tmp_path):
+    flag = tmp_path / "go"
+    await discord.slash(ALICE, channel, "drill work", file=str(flag))
+    queued = await discord.slash(ALICE, channel, "drill post", texts="second")
+    assert (await discord.ask(ALICE, discord.channel(), "drill post", texts="elsewhere")).text == "Saved."
+    await until(lambda: queued.deferred)
+    flag.touch()
+    assert (await queued).text == "Saved."
+
+
 async def test_an_error_gets_a_reference_and_the_log_no_secret(bot, discord, channel):
     failed = await discord.ask(ALICE, channel, "drill fail")
     assert failed.text.startswith("Sorry") and failed.original.private
