@@ -82,13 +82,28 @@ def fly(view: View, ship: Ship, course: Course) -> Course | None:
 
 
 def doomed(view: View, ship: Ship, course: Course) -> bool:
-    """Whether the next move must start by hitting a planet, or a ship that is stopped."""
+    """Whether it ends where a runaway will ram it, or its next move must start by hitting something."""
+    if _in_a_runaways_path(view, ship, course.at):
+        return True
     geometry, least = view.geometry, course.speed - int(ship.adf) * view.geometry.scale
     if least <= 0:
         return False
     run = [course.at, geometry.ahead(course.at, course.facing, min(least, LEG + 0.5) if ship.mr else least * 3)]
     return any(geometry.passes(run, planet.at, geometry.close + 0.1) for planet in view.planets) or any(
         not other.speed and other is not ship and geometry.passes(run, other.at, SPACING) for other in view.obstacles
+    )
+
+
+def _in_a_runaways_path(view: View, ship: Ship, at: Point) -> bool:
+    """A ship that cannot steer has a track that everyone can see (D7)."""
+    geometry = view.geometry
+    return ship.design.kind != "fighter" and any(
+        geometry.passes(view.rules.movement.expected(view, other), at, 2 * SPACING)
+        for other in view.obstacles
+        if (not other.mr or "navigation" in other.faults)
+        and other.tag != ship.tag
+        and geometry.distance(other.at, at) <= other.speed + 1
+        and other.speed
     )
 
 
