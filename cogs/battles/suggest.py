@@ -31,7 +31,7 @@ async def options(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def levels(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices(LEVELS, typed)
+    return choices(list(LEVELS), typed)
 
 
 @autocomplete

@@ -25,7 +25,7 @@ async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices((await _view(interaction)).world.sides, typed)
+    return choices(list((await _view(interaction)).world.sides), typed)
 
 
 @autocomplete
@@ -51,7 +51,7 @@ async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
         return choices(Settings.__struct_fields__, typed)
     fleets, vessels = [fleet.name for fleet in view.own.fleets], [vessel.name for vessel in view.own.vessels()]
     own = {"move fleet": fleets, "remove": fleets + vessels, "ship": vessels, "add system": []}
-    return choices(own.get(what, view.world.stars.systems), typed)
+    return choices(own.get(what, list(view.world.stars.systems)), typed)
 
 
 @autocomplete
