@@ -12,7 +12,7 @@ from cogs.shared import Button, File, Interaction, Message, bold, lines, small
 from cogs.shared.messages import Item
 from engine.advice import placing, plotting
 from engine.advice.preview import Preview, placed, preview
-from engine.advice.sheets import leaders
+from engine.advice.sheets import Clerk, leaders
 from engine.refusal import Refusal
 from engine.reports.status import situation
 from engine.reports.words import called, length
@@ -77,12 +77,12 @@ class Step(Button, tag="panel.step", frozen=True):
         raise Refusal(f"{self.desk.who} can no longer do that.")
 
 
-def _keys(visit: Visit, name: str, able: Callable[[View, Craft], bool]) -> tuple[Visit, list[Item]]:
+def _keys(visit: Visit, name: str, able: Callable[[Clerk, Craft], bool]) -> tuple[Visit, list[Item]]:
     """The pad of the chosen ship, or else of the first that can use one."""
-    view = visit.sight.view
-    tags = [craft.tag for craft in leaders(view, commanded(visit.sight)) if able(view, craft)]
+    view, clerk = visit.sight.view, Clerk(visit.sight.view)
+    tags = [craft.tag for craft in leaders(view, commanded(visit.sight)) if able(clerk, craft)]
     chosen = view.craft(visit.desk.who)
-    if not (tags and (chosen is None or able(view, chosen))):
+    if not (tags and (chosen is None or able(clerk, chosen))):
         raise Refusal(f"{visit.desk.who or 'None of your ships'} can{'not' * bool(tags)} be steered by hand just now.")
     back = Go(visit.desk if len(tags) == 1 else replace(visit.desk, who=""))
     visit = visit._replace(desk=replace(visit.desk, who=visit.desk.who or tags[0]))

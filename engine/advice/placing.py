@@ -13,7 +13,11 @@ from engine.view import View
 
 def pad(view: View, craft: Craft, stride: int) -> Pad:
     """`stride` is how far a direction key moves it, in the base game's hexes."""
-    geometry, clerk = view.geometry, Clerk(view)
+    return _pad(Clerk(view), craft, stride)
+
+
+def _pad(clerk: Clerk, craft: Craft, stride: int) -> Pad:
+    view, geometry = clerk.view, clerk.view.geometry
     placed = next(iter(given(view, craft, Place)), Place(craft.at))
     at, facing = placed.at, craft.facing if placed.facing is None else placed.facing
     speed = geometry.range((0, 0), view.drift(craft)) if placed.speed is None else placed.speed
@@ -39,8 +43,8 @@ def pad(view: View, craft: Craft, stride: int) -> Pad:
     return [*filter(None, rows), [Key("Reset", lambda: f"{craft.tag}: clear plot")]]
 
 
-def can_set_up(view: View, craft: Craft) -> bool:
-    return view.side in view.zones and len(pad(view, craft, 1)) > 1
+def can_set_up(clerk: Clerk, craft: Craft) -> bool:
+    return clerk.view.side in clerk.view.zones and len(_pad(clerk, craft, 1)) > 1
 
 
 def _sow(view: View, craft: Craft, text: str) -> str:

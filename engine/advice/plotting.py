@@ -43,8 +43,7 @@ def pad(view: View, craft: Craft) -> Pad:
     return [[Key(label, partial(_sheet, view, craft, change)) for label, change in row.items()] for row in steps if row]
 
 
-def can_plot(view: View, craft: Craft) -> bool:
-    clerk = Clerk(view)
+def can_plot(clerk: Clerk, craft: Craft) -> bool:
     return any(clerk.can_obey(craft, text) for text in ("face N", "mine"))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.orders.checks import against_the_rules, beyond
 from engine.orders.describe import sheet_text
+from engine.orders.names import Names
 from engine.orders.parsing import read_sheet
 from engine.orders.sheet import take_sheet, with_orders
 from engine.orders.types import Order
@@ -16,12 +17,12 @@ class Clerk:
     """Knows which ships could obey which orders, by the checks that a typed sheet goes through."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
+        self.view, self._names = view, Names(view)
         self._read: dict[str, list[Order] | None] = {}
 
     def can_obey(self, craft: Craft, text: str) -> bool:
         if text not in self._read:
-            orders = [order for section in read_sheet(self.view, text) for order in section.orders]
+            orders = [order for section in read_sheet(self.view, text, self._names) for order in section.orders]
             self._read[text] = None if any(against_the_rules(self.view, order) for order in orders) else orders
         known = self._read[text]
         return known is not None and not any(beyond(self.view, craft, order) for order in known)

@@ -3,7 +3,7 @@
 import re
 import sys
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.battle import Sighting
 from engine.reading import fold, plain
@@ -18,6 +18,11 @@ def name_words(name: str) -> list[str]:
     return [word for word in map(fold, re.split(r"[\s,.]+", plain(name))) if word]
 
 
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    return " ".join(name_words(name))
+
+
 class Names:
     def __init__(self, view: View) -> None:
         self._known: dict[str, Ship | Sighting] = {**view.own.sightings, **view.ships}
@@ -26,7 +31,7 @@ class Names:
     @cached_property
     def _index(self) -> tuple[list[str], list[str]]:
         """The folded names in alphabetical order, and their tags."""
-        pairs = sorted((" ".join(name_words(ship.name)), tag) for tag, ship in self._known.items())
+        pairs = sorted((_folded(ship.name), tag) for tag, ship in self._known.items())
         return [name for name, _ in pairs], [tag for _, tag in pairs]
 
     def _between(self, first: str, last: str) -> list[str]:

@@ -25,10 +25,11 @@ class Section(NamedTuple):
     orders: list[Order]
 
 
-def read_sheet(view: View, typed: str) -> list[Section]:
+def read_sheet(view: View, typed: str, names: Names | None = None) -> list[Section]:
+    """Whoever reads many sheets against one view can pass its `names`, to have them indexed once."""
     if len(typed) > LONGEST_SHEET or len(sheet := plain(typed)) > LONGEST_SHEET:
         raise Refusal(f"A sheet holds at most {LONGEST_SHEET:,} characters. Send it in parts; they are merged.")
-    names = Names(view)
+    names = names or Names(view)
     tree = _parse(view, sheet, split_words(sheet, names), names)
     return _sections(Builder(view, sheet), [item for item in tree.children if isinstance(item, Tree)])
 
