@@ -187,7 +187,7 @@ def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
 
 def shot_explained(store: Store, who: Asker, typed: str) -> Message:
     sight = looking.look(store, who)
-    events = looking.events(store, sight, None)
+    events = looking.enough_events(store, sight, lambda found: shots.suffice(sight.view, found, typed))
     fired = shots.shots_in(events)
     shot = shots.shot_meant(sight.view, fired, typed)
     place, game = fired.index(shot), sight.sitting.id

@@ -30,18 +30,38 @@ def shot_meant(view: View, shots: Sequence[Fired], typed: str) -> Fired:
     """By its number, or a ship's latest; with nothing typed, the latest of all."""
     if not shots:
         raise Refusal("No shot has been fired yet.")
-    words = plain(typed).strip().removeprefix("#").split()
-    if not words:
-        return shots[-1]
-    if words[0].isascii() and words[0].isdigit():
-        if found := [shot for shot in shots if str(shot.number) == words[0].lstrip("0")]:
-            return found[0]
-        raise Refusal(f"You have seen no shot {quote(words[0])}. The latest is #{shots[-1].number}.")
+    if found := _named(view, shots, typed):
+        return found[-1]
+    if number := _number(typed):
+        raise Refusal(f"You have seen no shot {quote(number)}. The latest is #{shots[-1].number}.")
     tag = find(view, typed)
-    found = [shot for shot in shots if shot.tag == tag] or [shot for shot in shots if shot.target == tag]
-    if not found:
+    if not (found := [shot for shot in shots if shot.target == tag]):
         raise Refusal(f"{tag} has neither fired nor been fired at. The latest shot is #{shots[-1].number}.")
     return found[-1]
+
+
+def suffice(view: View, events: Sequence[Event], typed: str) -> bool:
+    """Whether a battle's latest events hold the shot that is meant and a hit before it, so that no more are needed."""
+    shots = shots_in(events)
+    found = _named(view, shots, typed) if shots else []
+    return bool(found) and any(shot.hit for shot in shots[: shots.index(found[-1])])
+
+
+def _named(view: View, shots: Sequence[Fired], typed: str) -> Sequence[Fired]:
+    if number := _number(typed):
+        return [shot for shot in shots if str(shot.number) == number.lstrip("0")]
+    if not _words(typed):
+        return shots
+    tag = find(view, typed)
+    return [shot for shot in shots if shot.tag == tag]
+
+
+def _words(typed: str) -> list[str]:
+    return plain(typed).strip().removeprefix("#").split()
+
+
+def _number(typed: str) -> str | None:
+    return next((word for word in _words(typed)[:1] if word.isascii() and word.isdigit()), None)
 
 
 def explain(view: View, events: Sequence[Event], shot: Fired) -> Section:

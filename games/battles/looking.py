@@ -1,5 +1,6 @@
 """What the asker may see of a battle. Everything shown to anyone starts here."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from engine.battle import Battle
 from engine.events import Event, seen_by
 from engine.refusal import Refusal
 from engine.view import View
-from games.battles.record import KIND
+from games.battles.record import KIND, Heading
 from games.battles.stops import battle_at
 from games.sittings.access import changing, entrust, find, is_gm, require_gm, require_neutral_gm, require_running
 from games.sittings.records import EVERY_SIDE, Asker, Seat, Sitting
@@ -90,12 +91,25 @@ def events(store: Store, sight: Sight, stops: int | None = 1) -> list[Event]:
         return [event for _, seen in history(db, sight, stops) for event in seen]
 
 
+def enough_events(store: Store, sight: Sight, suffice: Callable[[list[Event]], bool]) -> list[Event]:
+    """The latest events, from as far back as it takes, so that a long battle is seldom read whole."""
+    stops = 1
+    while not suffice(found := events(store, sight, stops)) and stops < sight.stop:
+        stops *= 8
+    return found
+
+
+def timeline(db: Db, sitting: Sitting) -> list[Heading]:
+    """The stops that led to the present, oldest first."""
+    return [each for each in battles.headings(db, sitting.id) if not each.undone]
+
+
 def history(db: Db, sight: Sight, stops: int | None) -> list[tuple[int, list[Event]]]:
     """Each stop's number and events, leaving out what rewinds undid. Once the battle is over, none is hidden."""
     found: list[tuple[int, list[Event]]] = []
     number = sight.stop
     while number and len(found) != stops:
-        stop = battles.stop(db, sight.sitting.id, number)
+        stop = battles.news(db, sight.sitting.id, number)
         seen = _reveal(stop.events) if sight.sitting.status == "over" else seen_by(stop.events, sight.view.side)
         found.append((number, seen))
         number = stop.previous
@@ -124,7 +138,7 @@ def secret_events(store: Store, sight: Sight) -> list[Event]:
 
 def can_replay(store: Store, sight: Sight) -> bool:
     with store.read() as db:
-        previous = battles.stop(db, sight.sitting.id, sight.stop).previous
+        previous = battles.previous(db, sight.sitting.id, sight.stop)
         return bool(previous and battles.snapshot(db, sight.sitting.id, previous))
 
 
@@ -150,13 +164,16 @@ def catch_up(store: Store, asker: Asker, turns: int | None) -> tuple[Sight, list
         sitting = sight.sitting
         if sitting.status == "lobby":
             raise Refusal("This battle has not started, so there is nothing to catch up on.")
-        played = history(db, sight, None)
+        stops = timeline(db, sitting)
         if turns:
-            played = [(number, [e for e in seen if e.turn >= sight.view.turn - turns]) for number, seen in played]
+            first = sight.view.turn - turns
+            played = history(db, sight, sum(each.turn >= first for each in stops))
+            played = [(number, [event for event in seen if event.turn >= first]) for number, seen in played]
             played = [each for each in played if each[1]] or played[-1:]
         elif sight.seat and sitting.status != "over":
-            unseen = sum(number > sight.seat.acted_at for number, _ in played)
-            played = played[-max(unseen, LEAST_RECAP) :]
-        began = [each.at for each in battles.headings(db, sitting.id) if each.number < played[0][0] and not each.undone]
+            played = history(db, sight, max(sum(each.number > sight.seat.acted_at for each in stops), LEAST_RECAP))
+        else:
+            played = history(db, sight, None)
+        began = [each.at for each in stops if each.number < played[0][0]]
         notices = sittings.journal(db, sitting.id, began[-1] if began else datetime.fromtimestamp(0, UTC))
     return sight, [event for _, seen in played for event in seen], notices

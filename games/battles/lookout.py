@@ -1,7 +1,5 @@
 """What /map, /ship and /odds are asked for: a moment, a place and a ship, from what was typed."""
 
-from bisect import bisect_right
-
 from engine.advice.menus import target_of
 from engine.events import Event
 from engine.orders.names import find
@@ -28,14 +26,13 @@ def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> 
         sight = looking.sight_of(db, sitting, user)
         if turn is not None and turn > sight.view.turn:
             raise Refusal(f"Turn {turn} has not been played. The battle has reached turn {sight.view.turn}.")
-        played = looking.history(db, sight, 1 if turn is None else None)
-        if turn is None or not played:
-            return sight, [event for _, seen in played for event in seen]
-        kept = battles.snapshots(db, sitting.id)
-        stops = [number for number, _ in played if number in kept]
-        place = bisect_right(stops, turn, key=lambda number: looking.sight_of(db, sitting, user, number).view.turn)
-        sight = looking.sight_of(db, sitting, user, stops[min(place, len(stops) - 1)])
-    return sight, [event for number, seen in played if number <= sight.stop for event in seen if event.turn >= turn]
+        if turn is None or not sight.stop:
+            return sight, [event for _, seen in looking.history(db, sight, 1) for event in seen]
+        kept, stops = battles.snapshots(db, sitting.id), looking.timeline(db, sitting)
+        after = next((each.number for each in stops if each.turn > turn and each.number in kept), sight.stop)
+        sight = looking.sight_of(db, sitting, user, after)
+        played = looking.history(db, sight, sum(each.turn >= turn and each.number <= after for each in stops))
+    return sight, [event for _, seen in played for event in seen if event.turn >= turn]
 
 
 def focus_of(view: View, typed: str) -> str | Point:

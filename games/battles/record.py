@@ -82,3 +82,13 @@ class Stop(Struct, omit_defaults=True):
     def source(self) -> int:
         """The stop whose position this one grew from."""
         return self.previous if self.copy_of is None else self.copy_of
+
+
+class Link(Struct):
+    """The start of a stored Stop. Reading only what is wanted of one is several times quicker."""
+
+    previous: int = 0
+
+
+class News(Link):
+    events: list[AnyEvent] = []

@@ -6,13 +6,14 @@ import msgspec
 from sqlite_utils import Migrations
 
 from engine.events import AnyEvent, Event
-from games.battles.record import Entry, Heading, Plan, Stop
+from games.battles.record import Entry, Heading, Link, News, Plan, Stop
 from games.store import Db
 
 migrations = Migrations("battles")
 
 _encode = msgspec.json.Encoder().encode
 _entry, _stop = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Stop)
+_link, _news = msgspec.json.Decoder(Link), msgspec.json.Decoder(News)
 _events = msgspec.json.Decoder(list[AnyEvent])
 
 
@@ -86,9 +87,21 @@ def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
 
 def stop(db: Db, battle: int, number: int) -> Stop:
     """What led to a stop. Nothing leads to the lobby."""
+    return _stop.decode(_record(db, battle, number))
+
+
+def news(db: Db, battle: int, number: int) -> News:
+    return _news.decode(_record(db, battle, number))
+
+
+def previous(db: Db, battle: int, number: int) -> int:
+    return _link.decode(_record(db, battle, number)).previous
+
+
+def _record(db: Db, battle: int, number: int) -> bytes:
     query = "SELECT CAST(record AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, number]).fetchone()
-    return _stop.decode(row[0]) if row else Stop()
+    return bytes(row[0]) if row else b"{}"
 
 
 def secret_events(db: Db, battle: int, number: int) -> list[Event]:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cogs.panel.hands import Hand, upload
-from tests.tabletop import APART, begin, say
+from tests.tabletop import APART, begin, confirm, say
 
 
 async def play(channel, *members):
@@ -72,3 +72,32 @@ async def test_a_hidden_ship_is_neither_suggested_nor_confirmed(channel, alice, 
     assert "S2" not in offered
     hidden, missing = [await say(alice, channel, command, **{option: tag}) for tag in ("S2", "S3")]
     assert hidden == missing.replace("S3", "S2")
+
+
+async def test_why_finds_shots_from_long_ago(channel, alice, bob):
+    ships = upload("U1 battleship 0,0 N", "S1 battleship 0,-3 S", "U2 frigate 500,0 N", rules="segmented")
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=ships, pace="turn")
+    await bob.slash(channel, "orders", text="hold fire")
+    await alice.slash(channel, "orders", text="U1: hold fire; LB at S1")
+    await play(channel, alice, bob)
+    asked = ("", "1", "U1", "S1")
+    fresh = [await say(alice, channel, "why", shot=shot) for shot in asked]
+    await alice.slash(channel, "orders", text="U1: clear fire; hold fire")
+    for _ in range(10):
+        await play(channel, alice, bob)
+    assert all("To hit: rolled" in text for text in fresh)
+    assert [await say(alice, channel, "why", shot=shot) for shot in asked] == fresh
+    assert "neither fired nor been fired at" in await say(alice, channel, "why", shot="U2")
+
+
+async def test_a_past_map_leaves_out_what_was_rewound(channel, alice, bob, carol):
+    await begin(channel, carol, {"UPF": [alice], "Sathar": [bob]}, file=upload(*APART, rules="segmented"), pace="turn")
+    await play(channel, alice, bob)
+    for speed in (3, 1):
+        await alice.slash(channel, "orders", text=f"U1: speed {speed}")
+        await play(channel, alice, bob)
+        if speed == 3:
+            await confirm(carol, channel, "gm rewind")
+    await play(channel, alice, bob)
+    for turn, place in ((1, "0,0"), (2, "0,-1"), (3, "0,-2")):
+        assert f"at {place}," in await picture(alice, channel, turn=turn, focus="u1")
