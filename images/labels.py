@@ -1,6 +1,5 @@
 """Finds room for labels, so that none overlaps another or leaves the picture."""
 
-from collections.abc import Iterator
 from functools import cache
 from math import atan2, ceil, pi
 from typing import NamedTuple
@@ -64,31 +63,28 @@ class Placer:
 
     def claim(self, box: Box) -> bool:
         """Reserves a box if it is free and inside the picture."""
-        left, top, right, bottom = box
-        if left < 0 or top < 0 or right > self.width or bottom > self.height:
-            return False
-        bits = (2 << int(right) // _CELL) - (1 << int(left) // _CELL)
-        rows = slice(int(top) // _CELL, int(bottom) // _CELL + 1)
-        for row in self._rows[rows]:
-            if row & bits:
-                return False
-        self._rows[rows] = [row | bits for row in self._rows[rows]]
-        return True
+        if free := self._is_free(*box):
+            self.reserve(box)
+        return free
 
     def place(self, width: float, height: float, near: XY, gap: float = 0, towards: XY = (1, 0)) -> Box | None:
         """The nearest free box at least `gap` from a point, on the side `towards` if it can be. None if all is full."""
-        for centre in _spots(width, height, near, gap + _CELL + 1, towards):
-            if self.claim(box := Box.around(centre, width, height)):
-                return box
+        ways = _ways_from(round(atan2(towards[1], towards[0]) / (pi / 4)) % 8)
+        half_width, half_height, gap = width / 2, height / 2, gap + _CELL + 1
+        for distance in _DISTANCES:
+            across, down = gap + distance + half_width, gap + distance + half_height
+            for dx, dy in ways:
+                x, y = near[0] + dx * across, near[1] + dy * down
+                if self._is_free(x - half_width, y - half_height, x + half_width, y + half_height):
+                    self.reserve(box := Box.around((x, y), width, height))
+                    return box
         return None
 
-
-def _spots(width: float, height: float, near: XY, gap: float, towards: XY) -> Iterator[XY]:
-    ways = _ways_from(round(atan2(towards[1], towards[0]) / (pi / 4)) % 8)
-    for distance in _DISTANCES:
-        across, down = gap + distance + width / 2, gap + distance + height / 2
-        for dx, dy in ways:
-            yield near[0] + dx * across, near[1] + dy * down
+    def _is_free(self, left: float, top: float, right: float, bottom: float) -> bool:
+        if left < 0 or top < 0 or right > self.width or bottom > self.height:
+            return False
+        bits = (2 << int(right) // _CELL) - (1 << int(left) // _CELL)
+        return not any(map(bits.__and__, self._rows[int(top) // _CELL : int(bottom) // _CELL + 1]))
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from math import atan2, cos, dist, hypot, inf, pi, sin, tau
+from math import atan2, cos, dist, inf, pi, sin, tau
 from statistics import median_high
 from typing import NamedTuple
 
@@ -209,8 +209,9 @@ def _fan_out(stack: list[Piece]) -> None:
 
 def _outwards(piece: Piece, pieces: list[Piece]) -> XY:
     """Away from the icons that crowd it, so that it keeps its place in the formation."""
-    x, y = piece.icon
-    near = [other.icon for other in pieces if hypot(other.icon[0] - x, other.icon[1] - y) < piece.size * 1.3]
+    x, y = at = piece.icon
+    reach = piece.size * 1.3
+    near = [other.icon for other in pieces if dist(other.icon, at) < reach]
     return sum(x - other_x for other_x, _ in near), sum(y - other_y for _, other_y in near)
 
 
