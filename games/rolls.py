@@ -2,14 +2,17 @@
 
 import os
 from random import Random
+from typing import TYPE_CHECKING
 
 from engine.refusal import Refusal
 from engine.rolls import outcomes
-from engine.rolls.chart import Chart, charts
 from engine.rolls.outcomes import Outcome
 from engine.rolls.pools import thrower
 from games.store import Store, rolls
 from games.workers import heavy
+
+if TYPE_CHECKING:
+    from engine.rolls.chart import Chart
 
 throw = thrower(os.urandom)
 
@@ -35,5 +38,7 @@ def recall(store: Store, number: int) -> str:
     return typed
 
 
-def odds(typed: str) -> list[Chart]:
+def odds(typed: str) -> list["Chart"]:
+    from engine.rolls.chart import charts  # slow to import, and most runs of the terminal need no odds
+
     return heavy(charts, typed)

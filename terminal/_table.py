@@ -19,7 +19,6 @@ from games.battles.record import KIND, Plan
 from games.sittings import access, clock, seats
 from games.sittings.records import Asker, Sitting
 from games.store import Store
-from images.maps import draw_map
 
 CHANNEL, GM = 1, 100
 
@@ -96,6 +95,8 @@ class Table:
 
     def _draw(self, sight: Sight) -> None:
         if self.maps:
+            from images.maps import draw_map  # slow to import, and most runs draw nothing
+
             side = f"-{fold(sight.view.side)}" if sight.view.side else ""
             picture = draw_map(sight.view, looking.events(self.store, sight))
             write_file(self.maps / f"{sight.stop:03}{side}.png", picture.content)

@@ -6,8 +6,6 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from icepool import d
-
 from engine.combat.damage import apply_row
 from engine.combat.odds import assess, chance, stray, unaimed, unready
 from engine.events import Damaged, Odds
@@ -56,6 +54,8 @@ def prospect(tables: Tables, code: str, odds: Odds, target: Craft) -> Prospect:
 @lru_cache(maxsize=512)
 def _points(throw: Throw, diffusion: int, halved: bool) -> list[tuple[int, Fraction]]:
     """Diffusion comes off first, and then a screen halves what is left (C6)."""
+    from icepool import d  # slow to import, and most runs of the terminal need no odds
+
     dice = throw.dice @ d(throw.sides)
     left = [(max(0, total + throw.plus - diffusion), dice.probability(total)) for total in dice.outcomes()]
     return [((points + 1) // 2 if halved else points, share) for points, share in left]
