@@ -5,19 +5,33 @@ from math import sqrt
 
 from engine.scenarios.library import read_scenario
 
-CLASSES = ("frigate", "destroyer", "assault scout", "light cruiser", "frigate", "heavy cruiser", "fighter", "battleship")
+CLASSES = (
+    "frigate", "destroyer", "assault scout", "light cruiser", "frigate", "heavy cruiser", "fighter", "battleship",
+)  # fmt: skip
+FLAGSHIP = """[class.flagship]
+hull = 1000
+adf = 4
+mr = 3
+dcr = 70
+weapons = ["LC", "LB", "RB4", "T2"]
+defences = ["RH", "MS2", "ICM4"]"""
 
 
-def fleets_file(ships: int, rng: random.Random, gap: int = 8, turn_limit: int = 30) -> bytes:
-    """Two mixed fleets, `gap` hexes apart and closing, with the same room for each ship whatever their number."""
+def fleets_file(
+    ships: int, rng: random.Random, gap: int = 8, turn_limit: int = 30, flagships: bool = False, abreast: bool = False
+) -> bytes:
+    """Two mixed fleets, `gap` hexes apart and closing, with the same room for each ship whatever their number.
+
+    With `flagships`, U1 and S1 are frigates with hulls that outlast any script. Fleets `abreast` share one course."""
     side = round(sqrt(ships * 2))
-    lines = ['name = "Benchmark"', 'units = "classic"', f"turn_limit = {turn_limit}"]
-    for letter, name, way, facing in (("U", "UPF", 1, "N"), ("S", "Sathar", -1, "S")):
+    lines = ['name = "Benchmark"', 'units = "classic"', f"turn_limit = {turn_limit}", FLAGSHIP * flagships]
+    for letter, name, way, facing in (("U", "UPF", 1, "N"), ("S", "Sathar", -1, "N" if abreast else "S")):
         places = rng.sample([(column, row) for column in range(side * 2) for row in range(side // 2)], ships // 2)
         for number, (column, row) in enumerate(places, 1):
-            lines += ["[[ship]]", f'tag = "{letter}{number}"', f'class = "{CLASSES[(number - 1) % len(CLASSES)]}"']
+            class_name = "flagship" if flagships and number == 1 else CLASSES[(number - 1) % len(CLASSES)]
+            lines += ["[[ship]]", f'tag = "{letter}{number}"', f'class = "{class_name}"']
             lines += [f'side = "{name}"', f"at = [{column}, {way * (gap // 2 + row)}]", f'facing = "{facing}"']
-            lines += [f"speed = {rng.randint(1, 3)}"]
+            lines += [f"speed = {2 if abreast else rng.randint(1, 3)}"]
     return "\n".join(lines).encode()
 
 
