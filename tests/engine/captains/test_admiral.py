@@ -111,3 +111,10 @@ def test_under_sensors_it_finds_an_enemy_that_starts_out_of_sight():
         give_sheets(made, dict.fromkeys(made.sides, "admiral"))
         referee.advance(made)
     assert made.shots_fired
+
+
+def test_on_the_table_it_drops_nothing_while_heading_straight_for_a_ship():  # D7
+    made = battle("miniatures", ship("U1", "heavy cruiser", facing=0, speed=8), ship("S1", at=(0, -5)))
+    while made.awaited != ["UPF"]:
+        play(made)
+    assert "drop seeker" not in orders(made, "U1")
