@@ -18,7 +18,7 @@ from engine.rules.registry import RULE_SETS
 from terminal import cli
 
 SIZES = (2, 200)
-EARLY, LATE, REPEATS = 2, 100, 3
+EARLY, LATE, REPEATS = 2, 100, 5
 ALONE = "alone"
 SLOWEST = 45
 # A late command may cost this much more before it is named: less is within the noise.

@@ -44,7 +44,9 @@ def engaged(rules: str, ships: int, rng: random.Random, **terms: int) -> Battle:
     referee.advance(battle)
     for side, own, enemy in (("UPF", "U", "S"), ("Sathar", "S", "U")):
         tags = range(1, ships // 2 + 1)
-        referee.give_orders(battle, side, "\n".join(f"{own}{n}: intercept {enemy}{n}; fire at {enemy}{n}" for n in tags))
+        referee.give_orders(
+            battle, side, "\n".join(f"{own}{n}: intercept {enemy}{n}; fire at {enemy}{n}" for n in tags)
+        )
         referee.give_orders(battle, side, "all: icm 2 v torpedo")
     return battle
 
@@ -57,7 +59,9 @@ def play_turn(battle: Battle) -> tuple[float, int, int]:
     while battle.turn == turn and not battle.result:
         events += referee.advance(battle).events
     spent = process_time() - start
-    minutes -= sum(10 - event.minute for event in events if isinstance(event, Gone) and event.minute and not event.seeker)
+    minutes -= sum(
+        10 - event.minute for event in events if isinstance(event, Gone) and event.minute and not event.seeker
+    )
     return spent, minutes, sum(isinstance(event, Fired) for event in events)
 
 
