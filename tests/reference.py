@@ -30,7 +30,9 @@ def page(commands):
     for command in commands:
         parts += [f"### /{command['name']}\n", "\n".join(_entries(command, "/")) + "\n"]
     parts.append("## In a terminal\n\nRun `python bot.py COMMAND`, or `knighthawks COMMAND` once installed.\n")
-    root = click.Context(cli, info_name="knighthawks", terminal_width=100, max_content_width=100)
+    root = click.Context(
+        cli, info_name="knighthawks", terminal_width=100, max_content_width=100, **cli.context_settings
+    )
     for name in cli.list_commands(root):
         if command := cli.get_command(root, name):
             parts += [f"### {name}\n", f"```\n{command.get_help(click.Context(command, root, name))}\n```\n"]
