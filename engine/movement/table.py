@@ -179,7 +179,8 @@ class Miniatures(BySpeed, WholeMove):
         distance = inches_flown(view, craft, speed) if isinstance(craft, Ship) else speed
         stamped = stamp_legs(view, craft, plot, distance)
         check_turns(view, craft, stamped, distance)
-        if isinstance(craft, Ship) and (view.mover, view.asking) == (view.side, "orders"):
+        steers = any(not isinstance(step, Drop) for step in plot)
+        if steers and isinstance(craft, Ship) and (view.mover, view.asking) == (view.side, "orders"):
             course, enemies = trace(view, craft, stamped), [s for s in view.obstacles if s.side != craft.side]
             if (met := collision(view, craft, course.corners, enemies)) and way_round(view, craft, course, enemies):
                 raise Refusal(f"That plot takes {craft.tag} within half an inch of {met[1].tag}. Steer round it (D7).")

@@ -149,3 +149,8 @@ def test_a_guess_that_falls_short_wastes_the_shot():
     events = play_turn(made, UPF="torpedo at S1")
     assert "out of range" in of(events, Noted, topic="wasted")[0].text
     assert made.ships["U1"].systems("T")[0].rounds == 1
+
+
+def test_a_drop_is_no_plot_so_a_goal_may_still_steer_clear_d7():
+    made = table(ship("U1", at=(0, -5)), ship("S1", "minelayer", speed=10))
+    assert referee.give_orders(made, "Sathar", "flee; mine")
