@@ -81,7 +81,10 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
     if geometry.grid and (hexes := geometry.distance(mark.at, centre)):
         # Between the rows, a count of hexes is longer than the straight line.
         centre = geometry.ahead(mark.at, bearing, arrival.range**2 / hexes)
-    taken = [other.at for other in battle.ships.values() if other.fate == "present" and other is not ship]
+    others = [other for other in battle.ships.values() if other.fate == "present" and other is not ship]
+    # Fighters that come in together keep together, as a flight does (D13).
+    wing = ship.side if ship.design.kind == "fighter" else None
+    taken = [other.at for other in others if not (other.side == wing and other.design.kind == "fighter")]
     occupied = set(taken)
 
     def is_free(at: Point) -> bool:

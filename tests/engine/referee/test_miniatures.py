@@ -154,3 +154,11 @@ def test_a_guess_that_falls_short_wastes_the_shot():
 def test_a_drop_is_no_plot_so_a_goal_may_still_steer_clear_d7():
     made = table(ship("U1", at=(0, -5)), ship("S1", "minelayer", speed=10))
     assert referee.give_orders(made, "Sathar", "flee; mine")
+
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_fighters_that_come_in_by_the_clock_form_a_flight_d13(turn):
+    wing = [ship(f"S{n}", "fighter", clock=3, of=["U1"], turn=turn) for n in (1, 2, 3)]
+    made = table(ship("U1"), *wing, far_enemy())
+    play_turn(made)
+    assert {(made.ships[each["tag"]].flight, place(made, each["tag"])) for each in wing} == {("S1", (20, 0))}
