@@ -39,6 +39,7 @@ SINGLE = (
     order.Reactor,
     order.Initiative,
 )
+USES_STORES = (order.Drop, order.Sow, order.LaunchSeeker)
 
 Orders = dict[str, list[Order]]
 
@@ -61,9 +62,10 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
     for tag, new in fresh.items():
         # A new goal takes over from a plot that has been flown.
         old = to_come(view, tag) if any(map(_is_goal, new)) else view.own.orders.get(tag, [])
-        after.own.orders[tag] = _merge(old, new)
+        merged = after.own.orders[tag] = _merge(old, new)
         fresh[tag] = _schedule(after, fleet[tag], new)
-        merged = after.own.orders[tag] = _merge(old, fresh[tag])
+        if fresh[tag] != new:
+            merged = after.own.orders[tag] = _merge(old, fresh[tag])
         _check_totals(after, fleet[tag], merged)
         if not merged:
             del after.own.orders[tag]
@@ -235,7 +237,7 @@ def _check_totals(view: View, craft: Craft, orders: list[Order]) -> None:
             if first != given and (first.hold if isinstance(first, order.Fire) else True):
                 who = f"{craft.tag}'s flight" if isinstance(craft, Ship) and craft.flight else craft.tag
                 raise Refusal(f"{who} cannot both {quote(first.text)} and {quote(given.text)}. Keep one.")
-    if isinstance(craft, Ship):
+    if isinstance(craft, Ship) and any(isinstance(given, USES_STORES) for given in orders):
         _check_stores(view, craft, orders)
         _check_racks(craft, orders)
 
