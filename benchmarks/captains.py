@@ -1,4 +1,6 @@
-"""The figures of docs/computer.md. Name parts to run only those: duels, scenarios, waits, thinking, pilots."""
+"""The figures of docs/computer.md: on a small sample, or with `full` on the manual's.
+
+Name rule sets or parts to run only those: duels, melees, scenarios, waits, thinking, pilots."""
 
 import os
 import random
@@ -18,27 +20,38 @@ from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 from games.workers import new_pool
 
-SEED = 2024
-DUELS = 200
-BATTLES = 6  # of each scenario under each rule set
-WATCHED = 1  # the same, for counting waits
+SEED = 2027
+WATCHED = 1  # battles of each scenario under each rule set, for counting waits
+# Battles for each figure: in the manual's run, and in a quick one.
+DUELS, MELEES, BATTLES = (200, 60, 6) if "full" in sys.argv else (40, 20, 2)
+
+
+def against_cadet(pool, rules, scenarios, battles):
+    """A table row. Each scenario is fought from both seats, so many times from each."""
+    jobs = []
+    for place, scenario in enumerate(scenarios):
+        for half, (admiral, cadet) in enumerate((("UPF", "Sathar"), ("Sathar", "UPF"))):
+            trial = Trial(scenario, rules, (), {admiral: "admiral", cadet: "cadet"}, SEED + 2 * place + half)
+            jobs += [(admiral, cadet, pool.submit(trial.fight, number)) for number in range(battles)]
+    results = [(admiral, cadet, job.result().result) for admiral, cadet, job in jobs]
+    won = sum(result.winner == admiral for admiral, _, result in results)
+    lost = sum(result.winner == cadet for _, cadet, result in results)
+    in_time = mean(bool(result.winner) and result.ending != "turn limit" for *_, result in results)
+    low, high = interval(won, won + lost)
+    return f"| `{rules}` | {won} | {lost} | {won / (won + lost):.0%} ({low:.0%} to {high:.0%}) | {in_time:.1%} |"
 
 
 def duels(pool, rule_sets):
     print(f"Admiral against cadet, {DUELS} duels, seats swapped halfway (targets: 80% of decided; 90% decided in time)")
     for rules in rule_sets:
-        won = lost = in_time = 0
-        for half, (admiral, cadet) in enumerate((("UPF", "Sathar"), ("Sathar", "UPF"))):
-            trial = Trial(bundled()["duel"], rules, (), {admiral: "admiral", cadet: "cadet"}, SEED + half)
-            outcomes = list(pool.map(trial.fight, range(DUELS // 2)))
-            won, lost = won + wins(outcomes, admiral), lost + wins(outcomes, cadet)
-            in_time += sum(bool(each.result.winner) and each.result.ending != "turn limit" for each in outcomes)
-        low, high = interval(won, won + lost)
-        decided = f"{in_time / DUELS:.1%}"
-        print(
-            f"| `{rules}` | {won} | {lost} | {won / (won + lost):.0%} ({low:.0%} to {high:.0%}) | {decided} |",
-            flush=True,
-        )
+        print(against_cadet(pool, rules, [bundled()["duel"]], DUELS // 2), flush=True)
+
+
+def melees(pool, rule_sets):
+    print(f"Admiral against cadet, {MELEES} battles of four a side, each random start fought from both seats")
+    starts = [fleets(8, random.Random(f"{SEED}/{number}"), gap=20) for number in range(MELEES // 2)]
+    for rules in rule_sets:
+        print(against_cadet(pool, rules, starts, 1), flush=True)
 
 
 def scenarios(pool, rule_sets):
@@ -116,7 +129,7 @@ def pilots(pool, rule_sets):
 
 
 def main():
-    parts = [duels, scenarios, waits, thinking, pilots]
+    parts = [duels, melees, scenarios, waits, thinking, pilots]
     rule_sets = [name for name in RULE_SETS if name in sys.argv] or list(RULE_SETS)
     with new_pool(os.cpu_count() or 1) as pool:
         for part in [part for part in parts if part.__name__ in sys.argv] or parts:

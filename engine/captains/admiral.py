@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from engine.captains import doctrine, halves, minutes, segments, strategy
 from engine.captains.deployment import deploy
-from engine.captains.duel import Duel, Plan, Temper, is_duel
+from engine.captains.duel import Duel, Plan, Temper, gives_chase, is_duel
 from engine.captains.moves import BY_THRUST, ON_HEXES, ON_THE_TABLE
+from engine.captains.search import Beam
 from engine.movement.base import Movement
 from engine.movement.classic import Classic, Segmented
 from engine.movement.newtonian import Newtonian
@@ -28,19 +29,24 @@ class Tactician(NamedTuple):
     temper: Temper
     effort: int  # moves tried for a lone ship
     mid_turn: bool = False  # whether it plans afresh when play stops within a turn
+    in_melee: bool = True  # whether it plans among several warships. Where it does not, the pilot fought better
 
 
 # A way of moving that is not listed here is fought with goals alone.
 TACTICIANS: dict[type[Movement], Tactician] = {
-    Vector: Tactician(minutes.plan, Temper(own_ordnance=0.2, its_ordnance=3, caution=1.2, mask=20), 90, mid_turn=True),
-    Classic: Tactician(partial(halves.plan, ON_HEXES, 0), Temper(its_ordnance=1.5, caution=1.6, speed=0.5), 120),
-    Segmented: Tactician(segments.plan, Temper(caution=2.2, next_turn=0.3), 80),
+    Vector: Tactician(minutes.plan, Temper(own_ordnance=0.5, its_ordnance=1.5, caution=1.2, mask=6), 90, mid_turn=True),
+    Classic: Tactician(
+        partial(halves.plan, ON_HEXES, Beam()), Temper(its_ordnance=1.5, caution=1.6, speed=0.5), 120, in_melee=False
+    ),
+    Segmented: Tactician(segments.plan, Temper(caution=2.2, next_turn=0.6), 56),
     Newtonian: Tactician(
-        partial(halves.plan, BY_THRUST, 6),
-        Temper(own_ordnance=0.9, caution=1.8, speed=-0.4, follow_up=1.5, next_turn=1),
+        partial(halves.plan, BY_THRUST, Beam((8, 7, 6), 18, 0.8)),
+        Temper(own_ordnance=0.9, caution=2.6, inertia=True, next_turn=1),
         100,
     ),
-    Miniatures: Tactician(partial(halves.plan, ON_THE_TABLE, 0), Temper(its_ordnance=1.5, caution=1.5, speed=0.5), 70),
+    Miniatures: Tactician(
+        partial(halves.plan, ON_THE_TABLE, Beam()), Temper(its_ordnance=1.5, caution=1.5, speed=0.5), 70, in_melee=False
+    ),
 }
 
 
@@ -64,7 +70,7 @@ def sheet(view: View) -> str:
         own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
         own += doctrine.defences(view, ship, incoming, foe)
         own += doctrine.ordnance(view, ship, foe) if foe else ["search"] * view.rules.sensors
-    if view.rules.initiative and plans:
+    if view.rules.initiative and plans and len(view.enemies) == 1:
         # The winner usually goes last, so choosing first keeps the sides alternating, as the look-ahead expects.
         orders[next(iter(plans))].append("first")
     orders |= {tag: ["wake"] for tag in doctrine.seekers_to_wake(view)}
@@ -82,13 +88,16 @@ def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[
         foe = foes[ship.tag]
         if ship.docked_at or ship.flight:
             return False
-        if is_duel(view, foe, attackers[foe.tag] - 1) and ship.mr > 1:
+        if is_duel(view, foe, attackers[foe.tag] - 1):
             return hexes(ship) <= DUELLING_RANGE
+        if melee and not tactician.in_melee:
+            return False
         # A short look-ahead cannot see a long approach through, nor a clumsy ship's wide turn. The pilot can.
         return ship.mr > 1 and foe.design.kind != "station" and hexes(ship) <= ship.reach(view.tables) + ship.adf
 
     free = [ship for ship in ships if ship.tag in foes and strategy.can_steer(ship) and strategy.is_armed(view, ship)]
     attackers, plans = Counter(foes[ship.tag].tag for ship in free), {}
+    melee = sum(map(gives_chase, view.enemies)) > 1
     fighting = sorted(filter(engaged, free), key=hexes)[:MOST_PLANNED]
     effort = min(tactician.effort, tactician.effort * FLEET_EFFORT // max(1, len(fighting)))
     for ship in fighting:

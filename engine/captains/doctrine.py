@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from engine.captains.worth import hit_worth
 from engine.combat.mines import aboard
 from engine.combat.odds import column
-from engine.movement.table import collision, trace
 from engine.ships import Ship
 from engine.tables import COLUMNS, SCREENS
 from engine.view import View
@@ -46,8 +45,7 @@ def defences(view: View, ship: Ship, incoming: Counter[str], foe: Ship | None) -
 def ordnance(view: View, ship: Ship, foe: Ship) -> Iterator[str]:
     geometry = view.geometry
     hexes = geometry.distance(ship.at, foe.at) / geometry.scale
-    # A drop counts as a plot, and on the table a plot that coasts into a ship is refused (D7).
-    if ship.docked_at or (view.obstacles and collision(view, ship, trace(view, ship, ()).corners, view.obstacles)):
+    if ship.docked_at:
         return
     if aboard(view, ship, "S") and hexes <= SEEKER_RANGE:
         if view.rules.steered_seekers:

@@ -1,8 +1,5 @@
 """One ship against its chosen foe, on scratch copies: the ground that every look-ahead shares."""
 
-from __future__ import annotations
-
-from copy import copy
 from dataclasses import replace as with_fields
 from math import exp
 from typing import NamedTuple
@@ -13,11 +10,12 @@ from engine.battle import Secrets
 from engine.captains.strategy import can_steer
 from engine.captains.worth import Guns
 from engine.combat.stress import risk_per_point
-from engine.orders.types import Intercept, Order
+from engine.orders.types import FaceShip, Intercept, Order
 from engine.ships import Ship
 from engine.view import View
 
 PATIENCE = 4  # turns without a shot, after which it grows bolder
+IDLE = 2  # turns without thrust, after which a foe is no longer expected to give chase
 WRECK = 20  # what a ship's guns and crew add to its hull points, when it may break up
 
 
@@ -31,11 +29,11 @@ class Temper(NamedTuple):
     distance: float = 0.05  # for each hex from the foe at the end, so that equal courses close
     speed: float = 0.0  # for each hex of speed, both ships': a fast foe cannot choose its range
     strain: float = 3.0  # for the risk of breaking up
-    follow_up: float = 0.0  # for the shot that a coasting ship's velocity sets up next turn
+    inertia: bool = False  # whether to weigh where the two velocities lead
     next_turn: float = 0.8  # the share that shots just past the horizon count for
 
 
-FLEET_ACTION = Temper(own_ordnance=0.7, its_ordnance=0.7, caution=0.7, mask=3, distance=0.3, speed=-0.2, next_turn=0.3)
+FLEET_ACTION = Temper(own_ordnance=1.3, its_ordnance=0.7, caution=0.6, mask=15, distance=1, speed=-0.3, next_turn=0.3)
 
 
 class Plan(NamedTuple):
@@ -52,32 +50,22 @@ def is_duel(view: View, foe: Ship, allies: int) -> bool:
 
 
 class Duel:
-    """The foe is expected to do the plain thing: intercept the nearest of this side's ships."""
+    """The foe is expected to do the plain thing: intercept the nearest of this side's ships, or else face it."""
 
     def __init__(self, view: View, ship: Ship, foe: Ship, temper: Temper, effort: int, allies: int) -> None:
         """`effort` is how many moves may be tried; `allies` is how many other ships have the same foe."""
         self.view, self.ship, self.foe, self.effort = view, ship, foe, effort
         self.hunted = min(view.friends, key=lambda each: (view.geometry.distance(each.at, foe.at), each is not ship))
-        self.foe_steers = gives_chase(foe)
+        idle = view.turn - foe.burned_in > IDLE and foe.thrust_left(view.turn + 1)
+        self.its_goal = (FaceShip if idle else Intercept)(self.hunted.tag) if gives_chase(foe) else None
         quiet = view.turn - max(ship.attacked_in, foe.attacked_in) - PATIENCE
-        nerve = (1 - (view.turn / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
+        nerve = self.nerve = (1 - (view.turn / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
         self.alone = is_duel(view, foe, allies)
         if not self.alone:
             # Fencing suits a duel. In a fleet action it only leaves the other ships to fight alone.
-            temper = FLEET_ACTION._replace(caution=FLEET_ACTION.caution / (1 + allies), follow_up=temper.follow_up)
-        odds = max(0.5, min(1.3, (foe.hull + WRECK) / (ship.hull + WRECK)))
+            temper = FLEET_ACTION._replace(caution=FLEET_ACTION.caution / (1 + allies), inertia=temper.inertia)
+        odds = max(1, min(1.3, (foe.hull + WRECK) / (ship.hull + WRECK)))
         self.temper = temper._replace(caution=temper.caution * nerve * odds, speed=temper.speed * nerve)
-        self._arm()
-
-    def between(self, ship: Ship, foe: Ship) -> Duel:
-        """The same fight, further on."""
-        later = copy(self)
-        later.ship, later.foe = ship, foe
-        later._arm()
-        return later
-
-    def _arm(self) -> None:
-        view, ship, foe, temper = self.view, self.ship, self.foe, self.temper
         self.masks = [False, True] if ship.masked or ship.can_use("MS") else [False]
         self.mine = [Guns(view, replace(ship, masked=masked), foe, temper.own_ordnance) for masked in self.masks]
         self.theirs = [Guns(view, foe, replace(ship, masked=masked), temper.its_ordnance) for masked in self.masks]
@@ -90,7 +78,7 @@ class Duel:
         return with_fields(self.view, side=ship.side, ships=ships, own=own, order_of_play=order)
 
     def reply(self, view: View, foe: Ship) -> list[Order]:
-        return view.rules.pilot(view, foe, Intercept(self.hunted.tag)) if self.foe_steers else []
+        return view.rules.pilot(view, foe, self.its_goal) if self.its_goal else []
 
     def strain_cost(self, points: int) -> float:
         risk = points * risk_per_point(self.ship) - self.ship.crew.stress

@@ -57,12 +57,12 @@ def is_lost(ship: Ship) -> bool:
     return "navigation" in ship.faults and ship.mr > 0
 
 
-def shortlist(duel: Duel, flying: Flying, foe: Ship, count: int) -> list[Option]:
+def shortlist(duel: Duel, flying: Flying, ship: Ship, foe: Ship, count: int) -> list[Option]:
     """The best-looking moves at each range from the foe, since which range is best shows only later."""
     geometry = duel.view.geometry
     by_range: dict[int, list[tuple[float, int, Option]]] = defaultdict(list)
     steady = []
-    for place, option in enumerate(flying.options(duel.view, duel.ship, foe, count * SIFTED)):
+    for place, option in enumerate(flying.options(duel.view, ship, foe, count * SIFTED)):
         if option.keeps_mask:
             steady.append(option)
             continue

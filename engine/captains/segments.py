@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.captains.duel import Duel, Plan
 from engine.captains.moves import ON_HEXES, Option, is_lost, shortlist, written
+from engine.captains.search import Beam, Line, search
 from engine.captains.worth import NOTHING, Volley
 from engine.combat.odds import assess, chance
 from engine.events import Odds
@@ -22,6 +24,9 @@ from engine.space.geometry import Point, add, sub
 from engine.space.hexes import STEPS
 from engine.view import View
 
+BEAM = Beam((4,), 36, 0.9)
+TAILING = 5  # hull points
+
 
 class Frame(NamedTuple):
     """The two ships when a minute's fire comes."""
@@ -35,19 +40,17 @@ class Frame(NamedTuple):
 
 
 def plan(duel: Duel) -> Plan | None:
-    view, foe = duel.view, duel.foe
-    opening = duel.reply(duel.seen_by(foe, duel.ship), foe)
-    options = shortlist(duel, ON_HEXES, ON_HEXES.outcome(view, foe, opening).ship, duel.effort)
-    weighed = [each for option in options for each in _weigh(duel, option, opening)]
-    if not weighed:
-        return None
-    worth, masked, plot, frames = max(weighed, key=lambda each: each[0])
-    mask = ["mask"] * (masked and not duel.ship.masked)
-    return Plan(worth, [written(view, plot), *mask, *_fire_orders(duel, frames, masked)])
+    return search(duel, partial(_onward, duel), BEAM)
 
 
-def _weigh(duel: Duel, option: Option, reply: list[Order]) -> Iterator[tuple[float, bool, list[Order], list[Frame]]]:
-    view, temper, ship, foe, plot = duel.view, duel.temper, copy(duel.ship), copy(duel.foe), option.plot() or []
+def _onward(duel: Duel, line: Line, effort: int) -> Iterator[Line]:
+    reply = duel.reply(duel.seen_by(line.foe, line.ship), line.foe)
+    for option in shortlist(duel, ON_HEXES, line.ship, ON_HEXES.outcome(duel.view, line.foe, reply).ship, effort):
+        yield from _weigh(duel, line, option, reply)
+
+
+def _weigh(duel: Duel, line: Line, option: Option, reply: list[Order]) -> Iterator[Line]:
+    view, temper, ship, foe, plot = duel.view, duel.temper, copy(line.ship), copy(line.foe), option.plot() or []
     theirs, frames, seen = duel.seen_by(foe, ship), [], None
     for minute in range(1, MINUTES + 1):
         theirs.round = minute - 1
@@ -58,17 +61,32 @@ def _weigh(duel: Duel, option: Option, reply: list[Order]) -> Iterator[tuple[flo
         _fly(view, foe, reply, minute)
         gap = plane(view.geometry, sub(foe.at, ship.at))
         closing = abs(gap + (BOWS[foe.facing] * foe.speed - BOWS[ship.facing] * ship.speed) / MINUTES) < abs(gap) - 1e-9
-        steady = (ship.speed, ship.facing, ship.turns_used) == (duel.ship.speed, duel.ship.facing, 0)
+        steady = (ship.speed, ship.facing, ship.turns_used) == (line.ship.speed, line.ship.facing, 0)
         frames.append(Frame(ship.at, ship.facing, foe.at, foe.facing, closing, steady))
-    last = duel.mine[0].volley(ship.at, ship.facing, foe.at).beams - sum(
-        duel.theirs[0].volley(foe.at, foe.facing, ship.at)
-    )
-    for masked in [True] if ship.masked else duel.masks if option.keeps_mask else [False]:
+    ship.flown = foe.flown = ship.turns_used = foe.turns_used = 0
+    shot, threat = duel.mine[0].volley(ship.at, ship.facing, foe.at), duel.theirs[0].volley(foe.at, foe.facing, ship.at)
+    for masked in [True] if line.masked else duel.masks if option.keeps_mask else [False]:
         mine = [duel.mine[masked and each.steady].volley(each.at, each.facing, each.its_at) for each in frames]
         its = [duel.theirs[masked and each.steady].volley(each.its_at, each.its_facing, each.at) for each in frames]
-        cost = duel.strain_cost(option.strain) + temper.mask * (masked and not ship.masked)
-        worth = _best_shots(view, mine) - temper.caution * _hasty_shots(view, its, frames) - cost
-        yield worth + temper.next_turn * last + duel.standing(ship, foe), masked, plot, frames
+        given, stock = line.stock.fire(_best_shots(view, mine))
+        taken, its_stock = line.its_stock.fire(_hasty_shots(view, its, frames))
+        cost = duel.strain_cost(option.strain) + temper.mask * (masked and not line.masked)
+        outlook = temper.next_turn * (shot.beams - its_stock.fire(threat)[0]) + duel.standing(ship, foe)
+        outlook += TAILING * duel.alone * _tailing(view, ship, foe)
+        worth = given - temper.caution * taken - cost
+        later = line.then(ship, foe, stock, its_stock, masked and frames[-1].steady, worth, outlook)
+        yield later._replace(orders=line.orders or partial(_orders, duel, plot, frames, masked))
+
+
+def _tailing(view: View, ship: Ship, foe: Ship) -> float:
+    """1 with its bow on the foe's stern, and -1 with the foe on its own, which is hard to shake off."""
+    gap = plane(view.geometry, sub(foe.at, ship.at))
+    return ((BOWS[ship.facing] + BOWS[foe.facing]) / gap).real * abs(gap) / 2 if gap else 0
+
+
+def _orders(duel: Duel, plot: list[Order], frames: list[Frame], masked: bool) -> list[str]:
+    mask = ["mask"] * (masked and not duel.ship.masked)
+    return [written(duel.view, plot), *mask, *_fire_orders(duel, frames, masked)]
 
 
 def _fly(view: View, ship: Ship, plot: list[Order], minute: int) -> None:
@@ -90,19 +108,19 @@ def _rations(view: View) -> Volley:
     return Volley(rate.beams, rate.beams, rate.rockets, rate.rockets)
 
 
-def _best_shots(view: View, volleys: list[Volley]) -> float:
+def _best_shots(view: View, volleys: list[Volley]) -> Volley:
     by_kind = zip(zip(*volleys, strict=True), _rations(view), strict=True)
-    return sum(sum(sorted(worths)[-int(shots) :]) for worths, shots in by_kind)
+    return Volley(*(sum(sorted(worths)[-int(shots) :]) for worths, shots in by_kind))
 
 
-def _hasty_shots(view: View, volleys: list[Volley], frames: list[Frame]) -> float:
+def _hasty_shots(view: View, volleys: list[Volley], frames: list[Frame]) -> Volley:
     """Gunners with no orders fire as soon as the range stops closing, however long it is."""
-    left, total = list(_rations(view)), 0.0
+    left, total = list(_rations(view)), list(NOTHING)
     for minute, (volley, frame) in enumerate(zip(volleys, frames, strict=True)):
         for kind, worth in enumerate(volley) if volley is not NOTHING else ():
             if worth and left[kind] and not (frame.closing and left[kind] < MINUTES - minute):
-                total, left[kind] = total + worth, left[kind] - 1
-    return total
+                total[kind], left[kind] = total[kind] + worth, left[kind] - 1
+    return Volley(*total)
 
 
 def _fire_orders(duel: Duel, frames: list[Frame], masked: bool) -> list[str]:

@@ -1,12 +1,14 @@
 """What each ship is for: whom it attacks, or why it does not. The victory conditions decide."""
 
 from collections import Counter
+from functools import partial
 
 from engine.battle import Sighting
 from engine.captains.worth import firepower
 from engine.endings import GRADES, grade
 from engine.movement.docks import no_berth
 from engine.ships import Ship
+from engine.space.geometry import Point, add
 from engine.view import View, imagine
 
 PRIZE = 6  # the firepower that a ship is as good as, when victory hangs on it
@@ -31,13 +33,13 @@ def targets(view: View, ships: list[Ship]) -> dict[str, Ship]:
         foe.tag: (firepower(view, foe) + PRIZE * (foe.tag in prizes) + 0.5) / (foe.hull + 10) for foe in view.enemies
     }
     chosen, trained = {}, Counter[str]()
+
+    def worth(drifted: Point, foe: Ship) -> float:
+        remoteness = 1 + geometry.distance(drifted, foe.at) / geometry.scale / FOCUS
+        return appeal[foe.tag] / remoteness**2 / (1 + 2 * (trained[foe.tag] > OVERKILL * foe.hull))
+
     for ship in ships if view.enemies else ():
-
-        def worth(foe: Ship, ship: Ship = ship) -> float:
-            remoteness = 1 + geometry.distance(ship.at, foe.at) / geometry.scale / FOCUS
-            return appeal[foe.tag] / remoteness**2 / (1 + 2 * (trained[foe.tag] > OVERKILL * foe.hull))
-
-        foe = chosen[ship.tag] = max(view.enemies, key=worth)
+        foe = chosen[ship.tag] = max(view.enemies, key=partial(worth, add(ship.at, view.drift(ship))))
         trained[foe.tag] += round(firepower(view, ship))
     return chosen
 

@@ -30,6 +30,20 @@ class Volley(NamedTuple):
 NOTHING = Volley()
 
 
+class Stock(NamedTuple):
+    """The volleys left in a ship's magazines."""
+
+    rockets: float
+    heavy: float
+
+    def fire(self, volley: Volley) -> tuple[float, "Stock"]:
+        """What a volley is worth with these magazines, and what is then left in them."""
+        rockets, heavy = volley.rockets * (self.rockets > 0), volley.heavy * (self.heavy > 0)
+        if not rockets + heavy:
+            return volley.beams, self
+        return volley.beams + rockets + heavy, Stock(self.rockets - bool(rockets), self.heavy - bool(heavy))
+
+
 def hit_worth(tables: Tables, weapon: WeaponType, halved: bool = False) -> float:
     damage, worth, below = weapon.damage.average / (1 + halved), 0.0, weapon.table_modifier
     for row in tables.damage:
@@ -49,14 +63,20 @@ class Guns:
         self._ship, self._target = replace(ship, at=(0, 0), facing=0), replace(target, track=[])
         self._mounts = [mount for mount, gun in enumerate(ship.weapons) if not gun.out and gun.rounds != 0]
         self._known: dict[int, tuple[Volley, ...]] = {}
+        self._aspects: dict[tuple[float, float, int], Volley] = {}
+        self.stock = _stock(view, ship)
         self.reach = ship.reach(view.tables) * view.geometry.scale
 
     def volley(self, at: Point, facing: int, target: Point) -> Volley:
-        geometry = self.geometry
-        distance = geometry.range(at, target)
-        if distance > self.reach or (self.planets and any(geometry.hides(p.at, at, target) for p in self.planets)):
+        geometry, aspect = self.geometry, (target[0] - at[0], target[1] - at[1], facing)
+        if (volley := self._aspects.get(aspect)) is None:
+            distance, volley = geometry.range(at, target), NOTHING
+            if distance <= self.reach:
+                volley = self.at_range(geometry.base_hexes(distance))[geometry.arc(at, facing, target)]
+            self._aspects[aspect] = volley
+        if self.planets and volley is not NOTHING and any(geometry.hides(p.at, at, target) for p in self.planets):
             return NOTHING
-        return self.at_range(geometry.base_hexes(distance))[geometry.arc(at, facing, target)]
+        return volley
 
     def at_range(self, hexes: int) -> tuple[Volley, ...]:
         """For each arc, at a range in the base game's hexes."""
@@ -84,6 +104,16 @@ class Guns:
         odds.modifiers.pop("head-on", None)
         for arc in (Arc.FORWARD,) if weapon.forward else (Arc.FORWARD, Arc.OUTSIDE):
             totals[arc][kind] += worth * chance(view.tables, odds) / 100
+
+
+def _stock(view: View, ship: Ship) -> Stock:
+    volleys = [0, 0]
+    for gun in ship.weapons:
+        weapon = view.tables.weapons[gun.code]
+        if weapon.kind == "rocket" and gun.rounds and not gun.out:
+            heavy = weapon.moving_player_only
+            volleys[heavy] = max(volleys[heavy], 1 if view.rules.salvos and weapon.arrays else gun.rounds)
+    return Stock(*volleys)
 
 
 def firepower(view: View, ship: Ship) -> float:

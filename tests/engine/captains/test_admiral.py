@@ -1,12 +1,19 @@
 """The admiral's judgement, in positions where the rules leave one sensible answer."""
 
+from functools import partial
+
 import pytest
+from msgspec.structs import replace
 
 from engine import referee
 from engine.battle import save
+from engine.captains.duel import Duel, Temper
 from engine.captains.levels import LEVELS
+from engine.captains.search import Beam, search
 from engine.captains.trials import give_sheets
+from engine.captains.worth import Stock, Volley
 from engine.events import Fired, Launched
+from engine.orders.types import Burn
 from engine.rules.registry import RULE_SETS
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
@@ -113,8 +120,57 @@ def test_under_sensors_it_finds_an_enemy_that_starts_out_of_sight():
     assert made.shots_fired
 
 
-def test_on_the_table_it_drops_nothing_while_heading_straight_for_a_ship():  # D7
+def test_on_the_table_it_drops_a_seeker_while_heading_straight_for_a_ship():  # D7
     made = battle("miniatures", ship("U1", "heavy cruiser", facing=0, speed=8), ship("S1", at=(0, -5)))
     while made.awaited != ["UPF"]:
         play(made)
-    assert "drop seeker" not in orders(made, "U1")
+    assert "drop seeker" in orders(made, "U1")
+
+
+def test_under_newtonian_it_gets_the_first_salvo_in_against_the_cadet():
+    made, salvos = set_up(bundled()["duel"], secret="test", rules="newtonian"), []
+    referee.advance(made)
+    while not (salvos or made.result):
+        give_sheets(made, {"UPF": "admiral", "Sathar": "cadet"})
+        salvos = [shot for shot in of(play(made), Fired) if shot.weapon in ("T", "RB")]
+    assert {shot.tag for shot in salvos} == {"U1"}
+
+
+def test_it_stops_expecting_a_chase_from_a_foe_that_has_not_used_its_drive():
+    made = battle("newtonian", ship("U1"), ship("S1", at=(0, -20), facing="S"))
+
+    def expects_a_burn():
+        seen = referee.view(made, "UPF")
+        own, foe = seen.ships["U1"], seen.ships["S1"]
+        duel = Duel(seen, own, foe, Temper(), effort=1, allies=0)
+        return any(isinstance(step, Burn) for step in duel.reply(duel.seen_by(foe, own), foe))
+
+    assert expects_a_burn()
+    play_turn(made)
+    play_turn(made)
+    assert not expects_a_burn()
+
+
+def test_the_search_takes_a_loss_now_for_a_greater_gain_next_turn():
+    seen = referee.view(battle("newtonian", ship("U1"), ship("S1", at=(0, -20))), "UPF")
+    duel = Duel(seen, seen.ships["U1"], seen.ships["S1"], Temper(), effort=2, allies=0)
+    moves = {0: [(1, 5), (2, -1)], 1: [(3, 0)], 2: [(4, 20)]}  # from a column, to another, for so much
+
+    def onward(line, effort):
+        for column, worth in moves[line.ship.at[0]]:
+            later = line.then(replace(line.ship, at=(column, 0)), line.foe, line.stock, line.its_stock, False, worth, 0)
+            yield later._replace(orders=line.orders or partial(list, [f"to {column}"]))
+
+    assert search(duel, onward, Beam()).orders == ["to 1"]
+    assert search(duel, onward, Beam((2,), 2)).orders == ["to 2"]
+
+
+def test_a_salvo_is_counted_only_while_there_is_one_aboard():
+    volley = Volley(forward=3, turrets=1, rockets=10, heavy=20)
+    worth, left = Stock(rockets=2, heavy=1).fire(volley)
+    assert (worth, left.fire(volley)) == (34, (14, Stock(0, 0)))
+
+
+def test_a_ship_in_a_fleet_takes_the_foe_that_its_course_leads_to():
+    foes = ship("S1", at=(0, 7)), ship("S2", at=(0, -12))
+    assert "fire at S2" in orders(battle("newtonian", ship("U1", facing="N", speed=10), *foes), "U1")
