@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks._targets import verdict
 from games import backups
 from games.store import Store
 from tests.loopback import crowd
@@ -52,10 +53,10 @@ def main() -> None:
     print(f"{STORED:,} stored and {ACTIVE} active battles. Targets: median {MEDIAN_TARGET}x, p99 {P99_TARGET}x.")
     for name, (middle, p99) in figures.items():
         ratios = middle / bare_median, p99 / bare_p99
-        verdict = "met" if ratios[0] <= MEDIAN_TARGET and ratios[1] <= P99_TARGET else "MISSED"
+        met = ratios[0] <= MEDIAN_TARGET and ratios[1] <= P99_TARGET
         print(
             f"{name:16} median {middle:5.2f} ms ({ratios[0]:.1f}x)   p99 {p99:6.2f} ms ({ratios[1]:.1f}x)   "
-            f"worst {1000 * max(times[name]):4.0f} ms   {verdict * name.startswith('/')}"
+            f"worst {1000 * max(times[name]):4.0f} ms   {verdict(met) * name.startswith('/')}"
         )
 
 

@@ -9,6 +9,7 @@ import cairosvg
 import diplomacy
 from PIL import Image
 
+from benchmarks._targets import verdict
 from images.canvas import Canvas
 from images.film import frames_of
 from images.maps import draw_map
@@ -35,10 +36,6 @@ def diplomacy_map(game: diplomacy.Game) -> bytes:
     # cairosvg draws the whole map black unless the root's font size is absolute.
     svg = game.render().replace("svg { font-size: 100% }", "svg { font-size: 16px }")
     return cairosvg.svg2png(svg.encode(), output_width=PEER_WIDTH)
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
 
 
 def maps(battles: list[staging.Staged]) -> None:

@@ -8,15 +8,12 @@ from time import process_time
 import diplomacy
 
 from benchmarks._fleets import fleets
+from benchmarks._targets import verdict
 from engine import referee
 from engine.battle import Battle, load, save
 from engine.events import Fired, Gone
 from engine.rules.registry import RULE_SETS
 from engine.scenarios.setup import set_up
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
 
 
 def peer(rng: random.Random) -> float:

@@ -8,6 +8,7 @@ from engine.dice import Dice, Roll
 from engine.endings import finish, sides_left
 from engine.events import Announced, Event
 from engine.losses import lose
+from engine.movement.vector import MINUTES
 from engine.orders.sheet import take_sheet
 from engine.play import Play
 from engine.refusal import Refusal
@@ -16,8 +17,6 @@ from engine.rules.registry import stored_rules
 from engine.sensors import scan
 from engine.view import View, look
 from engine.waiting import is_coasting
-
-MINUTES = 10
 
 
 class Played(NamedTuple):

@@ -12,7 +12,6 @@ from engine.view import View
 MOST_EARLY_STOPS = 2
 QUIET_MINUTES = 3  # news this soon after a stop, or this near the turn's end, waits for the next
 LONGEST_SKIP = 10  # turns played unasked while waiting for reinforcements
-CONTACT_TURNS = 1  # how far ahead `coast until contact` looks
 
 
 def ask(play: Play, question: Question, sides: list[str]) -> None:
@@ -119,6 +118,6 @@ def is_coasting(view: View) -> bool:
         for enemy in view.enemies:
             reach = (max(ship.reach(view.tables), enemy.reach(view.tables)) + enemy.adf) * geometry.scale
             travel = sum(geometry.distance((0, 0), view.drift(each)) for each in (ship, enemy))
-            if geometry.distance(ship.at, enemy.at) <= reach + travel * CONTACT_TURNS:
+            if geometry.distance(ship.at, enemy.at) <= reach + travel:
                 return False
     return True

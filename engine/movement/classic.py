@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from engine.combat.mines import lay
 from engine.losses import lose
 from engine.movement.base import BySpeed, WholeMove
 from engine.movement.docks import settle
 from engine.movement.legs import check_turns, plotted_speed, reachable_speed, stamp_legs
 from engine.movement.manoeuvres import (
+    drop_stores,
     plot_of,
     push,
     release_mask,
@@ -20,9 +20,9 @@ from engine.movement.manoeuvres import (
     spend_turns,
     step_of,
     tell_move,
+    veer,
 )
 from engine.movement.planets import side_of, well_of
-from engine.orders.standing import given
 from engine.orders.types import Drop, Face, Forward, Order, Speed, Steady, Turn
 from engine.play import Play
 from engine.refusal import Refusal
@@ -122,7 +122,7 @@ def set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
     if speed == ship.speed and not turning and not ship.turns_used:
         release_mask(play, ship)
     ship.speed = speed
-    _drop(play, ship)
+    drop_stores(play, ship, ship.flown, ship.at)
 
 
 def _face_freely(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
@@ -147,7 +147,7 @@ def enter_hex(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
             shed_mask(play, ship)
         else:
             play.warn(ship, f"had no MR left to turn at {play.geometry.place(ship.at)}")
-    _drop(play, ship)
+    drop_stores(play, ship, ship.flown, ship.at)
 
 
 def _pass_planets(play: Play, ship: Ship, plot: Sequence[Order]) -> bool:
@@ -174,22 +174,13 @@ def _turn_here(play: Play, ship: Ship, plot: Sequence[Order]) -> int:
     has_mr = ship.turns_used < ship.mr
     if "navigation" in ship.faults:
         if has_mr and not ship.swerve:
-            ship.swerve = play.left_or_right(ship, "navigation")
-            play.note(ship, "navigation", f"veered {'right' if ship.swerve > 0 else 'left'}, out of control")
+            ship.swerve = veer(play, ship)
         return ship.swerve * has_mr
     for step in plot:
         if isinstance(step, Turn) and step.after == ship.flown:
             return step.degrees
     # An evasion's price: a turn in every hex until the MR is gone.
     return (60 if ship.turns_used % 2 else -60) if ship.dodged and not ship.evading and has_mr else 0
-
-
-def _drop(play: Play, ship: Ship) -> None:
-    if ship.tag in play.told_to(Drop):
-        for order in given(play.view(ship.side), ship, Drop):
-            if (order.after or 0) <= ship.flown:
-                play.strike_off(ship, order)
-                lay(play, ship, order.weapon, ship.at)
 
 
 def move_segment(play: Play) -> None:
@@ -208,7 +199,7 @@ def move_segment(play: Play) -> None:
                 play, ship, [step for step in plot if step.minutes or isinstance(step, Face) if _due(step, minute)]
             )
         if minute > 1:
-            _drop(play, ship)
+            drop_stores(play, ship, ship.flown, ship.at)
         for _ in range(segment(play.tables, ship.speed, minute)):
             if ship.fate == "present":
                 enter_hex(play, ship, plot)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from engine.combat.mines import lay
 from engine.combat.stress import risk_per_point
 from engine.events import Moved
 from engine.orders.standing import given, goal_of, ruling
@@ -12,7 +13,7 @@ from engine.orders.types import Coast, Drop, Face, Goal, Mask, Orbit, Order, Plo
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.ships import Craft, Ship
-from engine.space.geometry import turn_between
+from engine.space.geometry import Point, turn_between
 from engine.view import View
 
 Kind = TypeVar("Kind", bound=Order)
@@ -134,6 +135,22 @@ def shed_mask(play: Play, ship: Ship) -> None:
     if ship.masked:
         ship.masked = False
         play.note(ship, "mask", "lost its masking screen")
+
+
+def veer(play: Play, ship: Ship) -> int:
+    """The way that a navigation hit throws a ship, in degrees."""
+    degrees = play.left_or_right(ship, "navigation")
+    play.note(ship, "navigation", f"veered {'right' if degrees > 0 else 'left'}, out of control")
+    return degrees
+
+
+def drop_stores(play: Play, ship: Ship, flown: float, at: Point, velocity: Point = (0, 0)) -> None:
+    """Lays the mines and seekers that the plot has due by this far into the move."""
+    if ship.tag in play.told_to(Drop):
+        for order in given(play.view(ship.side), ship, Drop):
+            if (order.after or 0) <= flown:
+                play.strike_off(ship, order)
+                lay(play, ship, order.weapon, at, velocity)
 
 
 def tell_move(play: Play, craft: Craft) -> None:

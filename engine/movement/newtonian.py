@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.combat.mines import explode, lay
+from engine.combat.mines import explode
 from engine.losses import lose
 from engine.movement.base import ByVelocity, WholeMove
 from engine.movement.manoeuvres import (
     can_push,
     check_thrust,
+    drop_stores,
     release_mask,
     rotate,
     rotation,
@@ -19,9 +20,9 @@ from engine.movement.manoeuvres import (
     spend_turns,
     step_of,
     tell_move,
+    veer,
 )
 from engine.movement.planets import first_crash, side_of, well_of
-from engine.orders.standing import given
 from engine.orders.types import Burn, Drop, Face, Forward, Order, Skim, Trim, Turn
 from engine.play import Play
 from engine.refusal import Refusal
@@ -95,7 +96,7 @@ class Newtonian(ByVelocity, WholeMove):
         ship.velocity = add(flight.velocity, step(ship.facing, trim))
         if flight.skimmed:
             play.note(ship, "gravity", "skimmed the planet")
-        _drop(play, ship, *coasting, 0)
+        drop_stores(play, ship, 0, *coasting)
         for at in flight.path[1:]:
             yield at
             if ship.fate != "present":
@@ -106,8 +107,8 @@ class Newtonian(ByVelocity, WholeMove):
                 tell_move(play, ship)
                 lose(play, ship, "destroyed", "planet")
                 return
-            _drop(play, ship, at, ship.velocity, ship.flown)
-        _drop(play, ship, ship.at, ship.velocity, inf)
+            drop_stores(play, ship, ship.flown, at, ship.velocity)
+        drop_stores(play, ship, inf, ship.at, ship.velocity)
         if dodged:
             ship.facing = _any_way(play, ship, "facing")
         elif "navigation" not in ship.faults:
@@ -125,8 +126,7 @@ def _swing(plot: Sequence[Order], *, first: bool) -> list[Order]:
 def _set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> tuple[int, int]:
     """Turns to thrust, and gives the points of burn and of trim that it can manage."""
     if "navigation" in ship.faults and ship.mr:
-        degrees: int = play.left_or_right(ship, "navigation")
-        play.note(ship, "navigation", f"veered {'right' if degrees > 0 else 'left'}, out of control")
+        degrees = veer(play, ship)
     else:
         degrees = rotation(ship.facing, _swing(plot, first=True))
     rotate(play, ship, degrees, ship.mr)
@@ -152,14 +152,6 @@ def _dodge(play: Play, ship: Ship) -> tuple[int, int]:
 
 def _any_way(play: Play, ship: Ship, what: str) -> int:
     return 60 * (play.roll(6, play.key(ship.tag, f"evasion {what}")) - 1)
-
-
-def _drop(play: Play, ship: Ship, at: Point, velocity: Point, flown: float) -> None:
-    if ship.tag in play.told_to(Drop):
-        for order in given(play.view(ship.side), ship, Drop):
-            if (order.after or 0) <= flown:
-                play.strike_off(ship, order)
-                lay(play, ship, order.weapon, at, velocity)
 
 
 def drift_stores(play: Play) -> None:

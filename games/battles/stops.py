@@ -8,6 +8,7 @@ import msgspec
 
 from engine import referee
 from engine.battle import Battle, load, save
+from engine.endings import sides_left
 from engine.refusal import Refusal
 from engine.reports.status import moment
 from games.battles.playing import play_on
@@ -116,7 +117,7 @@ def post_report(db: Db, sitting: Sitting, ping: list[int]) -> None:
 
 def muster(sitting: Sitting, battle: Battle) -> None:
     """Works out which sides and captains still have something to command."""
-    in_play = {ship.side for ship in battle.ships.values() if ship.fate in ("present", "due")}
+    in_play = sides_left(battle)
     sitting.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
     for side in sitting.sides:
         team = sitting.team(side)

@@ -6,6 +6,7 @@ import msgspec
 
 from engine import referee
 from engine.battle import MOST_SHIPS, MOST_SIDES, Battle, load, save
+from engine.movement.vector import MINUTES
 from engine.refusal import Refusal
 from engine.reports.status import position
 from engine.reports.stops import detail, private_notes, recap
@@ -62,7 +63,7 @@ def _sound(battle: Battle) -> bool:
         and len(battle.briefing) <= LONGEST_BRIEFING
         and max(map(len, _names(msgspec.to_builtins(battle) | {"briefing": ""}))) <= LONGEST_NAME
         and 1 <= battle.turn <= battle.turn_limit <= 500
-        and 0 <= battle.round < referee.MINUTES
+        and 0 <= battle.round < MINUTES
         and all(
             tag == each.tag
             and tag.isalnum()
