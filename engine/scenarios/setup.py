@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
+from engine import limits
 from engine.battle import MOST_SHIPS, MOST_SIDES, Battle, Pace, Secrets, Victory, Zone
 from engine.classes import ShipClass, standard_classes
 from engine.reading import fold, pick
@@ -73,6 +74,7 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
     ship = muster(battle, rules, entry, _side(battle, entry.side), {**standard_classes(), **(classes or {}), **known})
     position(battle, Units(rules, rules), ship, entry)
     check_tag(battle, ship)
+    limits.check(limits.totals(battle, [*battle.ships.values(), ship]), limits.totals(battle))
     battle.ships[ship.tag] = ship
     rescan(battle)
     return ship
@@ -87,6 +89,7 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             ship.fate = "due"  # until it has its place
             battle.ships[ship.tag] = ship
             ships.append((number, entry, ship))
+    limits.check(limits.totals(battle))  # Placing too many mounts would itself be slow.
     with _place("speeds"):
         speeds = {rules_for(name).name: speed for name, speed in scenario.speeds.items()}
     unplaced = set(battle.ships)
@@ -96,6 +99,7 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             if entry.clock and ship.fate == "present" and (mark := tag_of(battle, entry.of[0])) in unplaced:
                 raise Refusal(f"It is placed from {mark}, which has no place yet. List {mark} first, or use at.")
             unplaced.remove(ship.tag)
+    limits.check(limits.totals(battle))
     if units.played.flights:
         form_flights(battle)
 

@@ -1,0 +1,85 @@
+"""How much a new battle may hold. The limits bound the work of a turn, and leave room for 240 of any stock ship."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from engine.battle import Battle
+from engine.refusal import Refusal
+from engine.rules.parts import Rules
+from engine.rules.registry import stored_rules
+from engine.ships import Ship
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+    advice: str
+    share: Callable[[Battle, Rules, Ship], float]
+
+
+def _aboard(ship: Ship, code: str) -> int:
+    return sum(mount.full or 0 for mount in ship.systems(code))
+
+
+def _damage_dice(battle: Battle, rules: Rules, ship: Ship) -> int:
+    """An array can fire all its rounds at once, and any other mount one."""
+    dice = 0
+    for mount in ship.weapons:
+        weapon = battle.tables.weapons[mount.code]
+        rounds = mount.full or 1 if rules.salvos and weapon.arrays else 1
+        dice += rounds * weapon.damage.dice
+    return dice
+
+
+MOUNTS = Limit(
+    3_200,
+    "weapon mounts",
+    "Use fewer ships or weapons. Under salvos and newtonian, each array of rockets or torpedoes is a mount.",
+    lambda battle, rules, ship: len(ship.weapons),
+)
+DICE = Limit(
+    16_000,
+    "damage dice in one volley of every weapon",
+    "Use fewer weapons, or tables with fewer damage dice.",
+    _damage_dice,
+)
+MINES = Limit(5_000, "mines", "Carry fewer.", lambda battle, rules, ship: _aboard(ship, "M"))
+SEEKERS = Limit(1_000, "seekers", "Carry fewer.", lambda battle, rules, ship: _aboard(ship, "S"))
+AGILITY = Limit(
+    4_400,
+    "points of ADF and MR",
+    "Use fewer ships, or less agile ones.",
+    lambda battle, rules, ship: ship.design.adf + ship.design.mr,
+)
+SPEED = Limit(
+    20_000,
+    "points of speed",
+    "Slow some ships down.",
+    lambda battle, rules, ship: rules.geometry.range((0, 0), rules.movement.drift(ship)),
+)
+PLANETS = Limit(
+    2_000,
+    "ships times planets",
+    "Use fewer planets or fewer ships.",
+    lambda battle, rules, ship: len(battle.planets),
+)
+LIMITS = (MOUNTS, DICE, MINES, SEEKERS, AGILITY, SPEED, PLANETS)
+
+Totals = dict[Limit, float]
+
+
+def totals(battle: Battle, ships: Iterable[Ship] | None = None) -> Totals:
+    """What some ships, or else all that are in play or due, count for against each limit."""
+    rules = stored_rules(battle.rules, battle.options)
+    counted = [ship for ship in (battle.ships.values() if ships is None else ships) if ship.fate in ("present", "due")]
+    return {limit: sum(limit.share(battle, rules, ship) for ship in counted) for limit in LIMITS}
+
+
+def check(now: Totals, before: Totals | None = None) -> None:
+    """A battle that is already past a limit may change in any way that takes it no further."""
+    for limit, total in now.items():
+        if total > limit.most and (before is None or total > before[limit]):
+            raise Refusal(
+                f"A battle has a limit of {limit.most:,} {limit.what}, over all its ships, "
+                f"and this would have {total:,.10g}. {limit.advice}"
+            )
