@@ -74,7 +74,7 @@ def concede(battle: Battle, side: str) -> Played:
     return Played(play.events, play.rolls)
 
 
-def end(battle: Battle, ending: Literal["agreement", "called off"]) -> Played:
+def end(battle: Battle, ending: Literal["agreement", "called off", "turn limit"]) -> Played:
     play = Play(battle, rules_of(battle))
     finish(play, ending)
     return Played(play.events, play.rolls)

@@ -13,4 +13,4 @@ from terminal._table import read_file
 @click.option("--hash", "posted", help="The hash that was posted in the channel when the battle began.")
 def verify(file: Path, posted: str | None) -> None:
     """Play the export FILE again, and check every roll against the secret and its hash."""
-    click.echo("\n".join(archive.verify(file.name, read_file(file, archive.LARGEST_UNPACKED), posted)))
+    click.echo("\n".join(archive.verify(file.name, read_file(file, archive.LARGEST_TO_VERIFY), posted)))

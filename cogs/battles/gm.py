@@ -189,11 +189,9 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         who = asker(interaction)
         self.imports.spend(who.user, who.now)
         raw = await read_upload(file, LARGEST_UPLOAD)
-        await reply(
-            interaction,
-            lobby(await run(interaction, exports.bring_in, who, file.filename, raw, deadline)),
-            private=False,
-        )
+        sight = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
+        over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
+        await reply(interaction, over if sight.sitting.status == "over" else lobby(sight), private=False)
 
     @app_commands.command(description="Download the combat tables, or upload changed ones for new battles")
     @app_commands.describe(file="The tables, as you changed them", reset="Go back to the standard tables")

@@ -13,24 +13,21 @@ from msgspec.structs import replace
 from engine.battle import Battle, load, save
 from engine.dice import KeyedDice, Roll, commitment
 from engine.events import Event
+from engine.integrity import first_fault
 from engine.refusal import Refusal
 from engine.reports.summary import verdict
 from engine.reports.words import count, listing
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
-from games.battles.record import Amended, Entry, Heading, Rekeyed, Step, Stop
+from games.battles.record import Amended, Chapter, Heading, Rekeyed, Step, Stop
 from games.sittings.words import mid_sentence
 
 VERSION = 1
-LARGEST_UPLOAD = 8 * 1024 * 1024
-LARGEST_UNPACKED = 512 * 1024 * 1024
-
-
-class Chapter(Struct):
-    heading: Heading
-    stop: Stop
-    entries: list[Entry]  # while play waited here
+COMPRESS_ABOVE = 8 * 2**20
+# These bind exports as they do imports, so that whatever is exported can come back.
+LARGEST_UPLOAD, LARGEST_EXPORT = 25 * 2**20, 100 * 2**20
+LARGEST_TO_VERIFY = 512 * 2**20
 
 
 class Envelope(Struct):
@@ -61,10 +58,14 @@ class Export(Envelope, omit_defaults=True):
 def pack(export: Export, stem: str) -> tuple[str, bytes]:
     """A file's name and content. One too large to upload is compressed."""
     raw = msgspec.json.encode(replace(export, order=key_order.note(export.positions())))
-    return (f"{stem}.json", raw) if len(raw) <= LARGEST_UPLOAD else (f"{stem}.json.gz", gzip.compress(raw, mtime=0))
+    if len(raw) <= COMPRESS_ABOVE:
+        return f"{stem}.json", raw
+    if len(raw) > LARGEST_EXPORT or len(compressed := gzip.compress(raw, 6, mtime=0)) > LARGEST_UPLOAD:
+        raise Refusal(f"This game's file would be {len(raw) // 2**20} MB, which is too large ever to be imported.")
+    return f"{stem}.json.gz", compressed
 
 
-def unpack(name: str, raw: bytes, limit: int = LARGEST_UNPACKED) -> tuple[Export, Battle]:
+def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[Export, Battle]:
     """A whole export, and its opening position."""
     try:
         if name.lower().endswith(".gz"):
@@ -92,7 +93,14 @@ def unpack(name: str, raw: bytes, limit: int = LARGEST_UNPACKED) -> tuple[Export
     if not export.chapters:
         raise Refusal("The export is damaged: it has no stops.")
     key_order.restore(export.positions(), export.order)
+    _require_sound(export.opening, "opening position")
+    _require_sound(export.battle, "last position")
     return export, export.opening
+
+
+def _require_sound(battle: Battle, which: str) -> None:
+    if fault := first_fault(battle):
+        raise Refusal(f"The export is damaged, in its {which}: {fault}. Export the battle again.")
 
 
 def check_dice(export: Export, opening: Battle, posted: str | None = None) -> int:
@@ -141,9 +149,11 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
         battle = load(save(battle))
         for entry in chapter.entries:
             if isinstance(entry, Amended):
-                changed = _changes(battle, entry.battle) or "nothing"
+                amended = entry.applied_to(battle)
+                _require_sound(amended, f"change by hand at stop {heading.number}")
+                changed = _changes(battle, amended) or "nothing"
                 notes.append(f"Changed by hand at {mid_sentence(heading.moment)}: {changed}.")
-                battle = load(save(entry.battle))
+                battle = load(save(amended))
             else:
                 _redo(battle, Stop(), [entry], heading)
         left[heading.number] = save(battle)

@@ -4,23 +4,24 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from engine.battle import save
+from engine.battle import load
 from engine.dice import commitment
 from engine.events import seen_by
 from engine.reading import fold
 from engine.refusal import Refusal
-from engine.view import imagine
+from engine.view import View, imagine
 from games.battles import archive, vetting
-from games.battles.archive import Chapter, Export
+from games.battles.archive import Export
 from games.battles.looking import Sight, sight_from
 from games.battles.opening import create
-from games.battles.record import KIND, Sheet, Stop
-from games.battles.stops import battle_at, current, muster
+from games.battles.record import KIND, Chapter, Sheet, Stop
+from games.battles.stops import current, muster, post_ending
 from games.sittings import clock
 from games.sittings.access import announce, as_gm, changing, find, require_neutral_gm
-from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.sittings.records import EVERY_SIDE, Asker
 from games.sittings.words import Who
-from games.store import Db, Store, battles, sittings
+from games.store import Store, battles, sittings
+from games.store.battles import Packed, unpack
 from games.workers import heavy
 
 
@@ -30,17 +31,21 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         sitting = find(db, asker, KIND)
         if sitting.status == "lobby":
             raise Refusal("This battle has not started, so there is nothing to export.")
-        made = _whole(db, sitting)
+        stored, battle = battles.packed(db, sitting.id, sitting.stop), current(db, sitting)
     if whole is None:
         whole = asker.user == sitting.gm and sitting.neutral(asker.user)
     if sitting.status == "over":
         whole = True
     elif whole:
         _declare(store, replace(asker, game=sitting.id))
-    else:
-        made = _narrow(made, sight_from(sitting, made.battle, asker.user, sitting.stop))
+    view = None if whole else sight_from(sitting, battle, asker.user, sitting.stop).view
     stem = fold(sitting.title).encode("ascii", "ignore").decode() or KIND
-    return *archive.pack(made, f"{stem}-{sitting.id}"), whole
+    return *heavy(_file, stored, view, f"{stem}-{sitting.id}"), whole
+
+
+def _file(stored: Packed, view: View | None, stem: str) -> tuple[str, bytes]:
+    """With a view, the file holds only what that view may."""
+    return archive.pack(_narrow(_whole(stored), view) if view else _whole(stored), stem)
 
 
 def _declare(store: Store, asker: Asker) -> None:
@@ -51,23 +56,18 @@ def _declare(store: Store, asker: Asker) -> None:
         announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
 
 
-def _whole(db: Db, sitting: Sitting) -> Export:
-    battle, entries = current(db, sitting), battles.entries(db, sitting.id)
-    chapters = [
-        Chapter(heading, battles.stop(db, sitting.id, heading.number), entries.get(heading.number, []))
-        for heading in battles.headings(db, sitting.id)
-    ]
-    opening = battle_at(db, sitting.id, 0)
-    return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, chapters, opening)
+def _whole(stored: Packed) -> Export:
+    opening, battle = load(unpack(stored.opening)), load(unpack(stored.latest))
+    return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, stored.chapters(), opening)
 
 
-def _narrow(whole: Export, sight: Sight) -> Export:
+def _narrow(whole: Export, view: View) -> Export:
     """Built from the view and the events in it, so that nothing secret can be left in by mistake."""
-    if sight.view.rules.guessed_ranges:
+    if view.rules.guessed_ranges:
         raise Refusal(
             "Ranges are guessed in this battle, and its file would give them away. Export it once it is over."
         )
-    side = sight.view.side
+    side = view.side
     chapters = [
         Chapter(
             chapter.heading,
@@ -76,7 +76,7 @@ def _narrow(whole: Export, sight: Sight) -> Export:
         )
         for chapter in whole.chapters
     ]
-    return Export(whole.format, whole.version, whole.commitment, imagine(sight.view), chapters, side=side)
+    return Export(whole.format, whole.version, whole.commitment, imagine(view), chapters, side=side)
 
 
 def sheets(store: Store, asker: Asker) -> list[tuple[str, list[Sheet]]]:
@@ -85,29 +85,33 @@ def sheets(store: Store, asker: Asker) -> list[tuple[str, list[Sheet]]]:
         sitting = find(db, asker, KIND)
         if sitting.status != "over":
             raise Refusal("Orders stay secret until the battle is over.")
-        chapters = _whole(db, sitting).chapters
+        stored = battles.packed(db, sitting.id, sitting.stop)
+    return heavy(_sheets, stored)
+
+
+def _sheets(stored: Packed) -> list[tuple[str, list[Sheet]]]:
     found = []
-    for chapter, following in pairwise(chapters):
+    for chapter, following in pairwise(stored.chapters()):
         given = [entry for entry in (*chapter.entries, *following.stop.steps) if isinstance(entry, Sheet)]
         found.append((chapter.heading.moment + " (rewound)" * chapter.heading.undone, given))
     return [(moment, given) for moment, given in found if given]
 
 
 def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Sight:
-    """Opens a lobby for a running battle from a whole export. Its seats are taken afresh."""
+    """Opens a lobby for a running battle, whose seats are taken afresh. A finished one comes back to be looked at."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
-    made, opening = heavy(vetting.playable, name, raw)
+    stored = heavy(vetting.playable, name, raw)
+    opening, battle = load(unpack(stored.opening)), load(unpack(stored.latest))
     with store.write() as db:
         sitting = create(db, opening, asker.guild, asker.channel, asker.user, limit, asker.now)
-        for chapter in made.chapters:
-            battles.add_stop(db, sitting.id, chapter.heading, chapter.stop)
-            for entry in chapter.entries:
-                battles.log(db, sitting.id, chapter.heading.number, entry)
-        sitting.stop = len(made.chapters)
-        battles.put_snapshot(db, sitting.id, sitting.stop, save(made.battle))
+        battles.add_packed(db, sitting.id, stored)
+        sitting.stop = len(stored.stops)
         sitting.swear(asker.user, EVERY_SIDE)
-        muster(sitting, made.battle)
+        muster(sitting, battle)
         announce(db, sitting, asker.now, Who(asker.user), f" imported {sitting.title}, and is its GM.")
+        if battle.result:
+            sitting.status, sitting.moment = "over", stored.stops[-1].heading.moment
+            post_ending(db, sitting, battle)
         sittings.save(db, sitting)
-    return sight_from(sitting, made.battle, None, sitting.stop)
+    return sight_from(sitting, battle, None, sitting.stop)

@@ -178,6 +178,7 @@ def create(
         active_at=now,
     )
     access.add(db, sitting)
+    battles.give_room(db, sitting.id)
     battles.put_snapshot(db, sitting.id, 0, save(battle))
     return sitting
 

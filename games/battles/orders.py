@@ -8,7 +8,7 @@ from engine.battle import Battle, save
 from engine.refusal import Refusal
 from games.battles.looking import Sight, sight_from, sight_of
 from games.battles.record import KIND, Amended, Entry, Sheet
-from games.battles.stops import current, muster
+from games.battles.stops import FULL, current, muster
 from games.sittings import clock
 from games.sittings.access import (
     announce,
@@ -63,6 +63,8 @@ def _own_ships(sitting: Sitting, seat: Seat, battle: Battle) -> list[str] | None
 
 def keep(db: Db, sitting: Sitting, battle: Battle, entry: Entry) -> None:
     """Saves a change that was made while play waits. The caller saves the sitting, whose revision guards both."""
+    if battles.is_full(db, sitting.id):
+        raise Refusal(f"{FULL}, so it takes no more changes. It ends when everyone is next ready.")
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
     if sitting.stop:
         battles.log(db, sitting.id, sitting.stop, entry)
@@ -99,9 +101,9 @@ def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str]
         if by_gm:
             require_gm(sitting, asker)
         require_open(sitting)
-        battle = current(db, sitting)
+        before, battle = current(db, sitting), current(db, sitting)
         note = change(db, sight_from(sitting, battle, asker.user, sitting.stop), battle)
-        keep(db, sitting, battle, Amended(note, battle))
+        keep(db, sitting, battle, Amended.between(before, battle, note))
         muster(sitting, battle)
         announce(db, sitting, asker.now, *(as_gm(sitting, asker) if by_gm else [Who(asker.user)]), f" {note}.")
     return sight_from(sitting, battle, asker.user, sitting.stop)

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from engine.battle import Battle, Pace
 from engine.classes import ShipClass
@@ -39,7 +40,7 @@ class Conceded(Struct, tag=True):
 
 
 class Ended(Struct, tag=True):
-    ending: Literal["agreement", "called off"]
+    ending: Literal["agreement", "called off", "turn limit"]
 
 
 class Rekeyed(Struct, tag=True):
@@ -51,10 +52,18 @@ class Paced(Struct, tag=True):
 
 
 class Amended(Struct, tag=True):
-    """A change from outside the rules, such as a GM's edit."""
+    """A change from outside the rules, such as a GM's edit. Its battle leaves out the ships that did not change."""
 
     note: str
     battle: Battle
+
+    @classmethod
+    def between(cls, before: Battle, after: Battle, note: str) -> "Amended":
+        changed = {tag: ship for tag, ship in after.ships.items() if ship != before.ships.get(tag)}
+        return cls(note, replace(after, ships=changed))
+
+    def applied_to(self, before: Battle) -> Battle:
+        return replace(self.battle, ships=before.ships | self.battle.ships)
 
 
 Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced
@@ -82,6 +91,12 @@ class Stop(Struct, omit_defaults=True):
     def source(self) -> int:
         """The stop whose position this one grew from."""
         return self.previous if self.copy_of is None else self.copy_of
+
+
+class Chapter(Struct):
+    heading: Heading
+    stop: Stop
+    entries: list[Entry]  # while play waited here
 
 
 class Link(Struct):

@@ -11,16 +11,18 @@ from engine.battle import Battle, load, save
 from engine.endings import sides_left
 from engine.refusal import Refusal
 from engine.reports.status import moment
-from games.battles.playing import play_on
-from games.battles.record import KIND, Heading, Stop
+from games.battles.playing import play_on, take
+from games.battles.record import KIND, Ended, Heading, Stop
 from games.battles.reopening import expose, rekey
 from games.sittings import clock
-from games.sittings.access import post
+from games.sittings.access import announce, post
 from games.sittings.records import Sitting
 from games.store import Db, Store, battles, outbox, sittings
 from games.workers import heavy
 
 Listener: TypeAlias = Callable[[Db, Sitting, Battle, datetime], object]
+
+FULL = f"This battle's record has reached its limit of {battles.ROOM // 2**20} MB"
 
 _listeners: list[Listener] = []
 
@@ -90,10 +92,14 @@ def _ready_already(sitting: Sitting, battle: Battle) -> list[int]:
 
 def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, ready: Iterable[int] = ()) -> None:
     """The caller saves the sitting."""
+    if not battle.result and battles.is_full(db, sitting.id):
+        if sitting.status == "over":
+            raise Refusal(f"{FULL}, so it cannot be played on.")
+        announce(db, sitting, now, f"{FULL}, so it ends here and is judged as at its turn limit.")
+        take(battle, stop, Ended("turn limit"))
     muster(sitting, battle)
     now_at = moment(referee.view(battle, None))
     if battle.result:
-        expose(db, sitting, battle)
         clock.finish(sitting, now_at)
         ping = []
     else:
@@ -101,13 +107,19 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
         ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
     battles.add_stop(db, sitting.id, Heading(sitting.stop, battle.turn, now_at, now), stop)
-    # Where the computer opens play, the first that people need to hear is what it did.
-    if stop.source or not (sitting.seats and sitting.ticking and sitting.all_ready):
-        post_report(db, sitting, ping)
     if battle.result:
-        post(db, sitting, Finale(sitting.id, sitting.stop, battle.secret))
+        post_ending(db, sitting, battle)
         for listener in _listeners:
             listener(db, sitting, battle, now)
+    # Where the computer opens play, the first that people need to hear is what it did.
+    elif stop.source or not (sitting.seats and sitting.ticking and sitting.all_ready):
+        post_report(db, sitting, ping)
+
+
+def post_ending(db: Db, sitting: Sitting, battle: Battle) -> None:
+    expose(db, sitting, battle)
+    post_report(db, sitting, [])
+    post(db, sitting, Finale(sitting.id, sitting.stop, battle.secret))
 
 
 def post_report(db: Db, sitting: Sitting, ping: list[int]) -> None:

@@ -1,15 +1,22 @@
 """Battles: a snapshot and a record for each stop, and the log of orders."""
 
+import zlib
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import msgspec
 from sqlite_utils import Migrations
 
 from engine.events import AnyEvent, Event
-from games.battles.record import Entry, Heading, Link, News, Plan, Stop
+from games.battles.record import Chapter, Entry, Heading, Link, News, Plan, Stop
 from games.store import Db
 
 migrations = Migrations("battles")
+
+# What one battle may store: its events, rolls and orders as they are exported, and its snapshots compressed.
+ROOM = 50 * 2**20
+# Smaller values are stored as they are, which keeps a small battle's commands quick.
+COMPRESS_ABOVE = 32 * 2**10
 
 _encode = msgspec.json.Encoder().encode
 _entry, _stop = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Stop)
@@ -45,6 +52,40 @@ def create(db: Db) -> None:
     )
 
 
+@migrations()
+def limit_room(db: Db) -> None:
+    # Battles that are stored already get no row, and so no limit.
+    db.execute(
+        """CREATE TABLE battle_room (
+            battle INTEGER PRIMARY KEY REFERENCES sittings ON DELETE CASCADE, bytes_left INTEGER NOT NULL
+        )"""
+    )
+
+
+def give_room(db: Db, battle: int) -> None:
+    db.execute("INSERT INTO battle_room VALUES (?, ?)", [battle, ROOM])
+
+
+def is_full(db: Db, battle: int) -> bool:
+    return db.execute("SELECT 1 FROM battle_room WHERE battle = ? AND bytes_left <= 0", [battle]).fetchone() is not None
+
+
+def _use_room(db: Db, battle: int, size: int) -> None:
+    db.execute("UPDATE battle_room SET bytes_left = bytes_left - ? WHERE battle = ?", [size, battle])
+
+
+def pack(raw: bytes) -> bytes:
+    return zlib.compress(raw, 1) if len(raw) > COMPRESS_ABOVE else raw
+
+
+def unpack(stored: bytes) -> bytes:
+    """Compressed data starts with an x, which no JSON does."""
+    try:
+        return zlib.decompress(stored) if stored.startswith(b"x") else stored
+    except zlib.error as error:
+        raise msgspec.DecodeError(str(error)) from error
+
+
 def plan(db: Db, battle: int) -> Plan | None:
     row = db.execute("SELECT plan FROM battle_plans WHERE battle = ?", [battle]).fetchone()
     return msgspec.json.decode(row[0], type=Plan) if row else None
@@ -59,6 +100,11 @@ def drop_plan(db: Db, battle: int) -> None:
 
 
 def snapshot(db: Db, battle: int, stop: int) -> bytes | None:
+    stored = _packed_snapshot(db, battle, stop)
+    return stored and unpack(stored)
+
+
+def _packed_snapshot(db: Db, battle: int, stop: int) -> bytes | None:
     query = "SELECT CAST(state AS BLOB) FROM battle_snapshots WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, stop]).fetchone()
     return bytes(row[0]) if row else None
@@ -70,19 +116,37 @@ def snapshots(db: Db, battle: int) -> set[int]:
 
 
 def put_snapshot(db: Db, battle: int, stop: int, state: bytes) -> None:
+    stored = pack(state)
+    query = "UPDATE battle_snapshots SET state = ? WHERE battle = ? AND stop = ?"
+    if not db.execute(query, [stored, battle, stop]).rowcount:
+        db.execute("INSERT INTO battle_snapshots VALUES (?, ?, ?)", [battle, stop, stored])
+        _use_room(db, battle, len(stored))
+
+
+class StopRow(NamedTuple):
+    heading: Heading
+    secret_events: bytes
+    record: bytes
+
+
+def _stop_row(heading: Heading, stop: Stop) -> tuple[StopRow, int]:
+    """The row, and its record's size before it was packed."""
+    record, secret = _encode(stop), _encode([event for event in stop.events if event.audience is not None])
+    return StopRow(heading, pack(secret), pack(record)), len(record)
+
+
+def _insert_stop(db: Db, battle: int, row: StopRow) -> None:
+    heading = row.heading
     db.execute(
-        "INSERT INTO battle_snapshots VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state",
-        [battle, stop, state],
+        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [battle, heading.number, heading.turn, heading.moment, heading.at.timestamp(), heading.undone, *row[1:]],
     )
 
 
 def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
-    at = heading.at.timestamp()
-    secret = _encode([event for event in stop.events if event.audience is not None])
-    db.execute(
-        "INSERT INTO battle_stops VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [battle, heading.number, heading.turn, heading.moment, at, heading.undone, secret, _encode(stop)],
-    )
+    row, size = _stop_row(heading, stop)
+    _insert_stop(db, battle, row)
+    _use_room(db, battle, size)
 
 
 def stop(db: Db, battle: int, number: int) -> Stop:
@@ -101,14 +165,14 @@ def previous(db: Db, battle: int, number: int) -> int:
 def _record(db: Db, battle: int, number: int) -> bytes:
     query = "SELECT CAST(record AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, number]).fetchone()
-    return bytes(row[0]) if row else b"{}"
+    return unpack(row[0]) if row else b"{}"
 
 
 def secret_events(db: Db, battle: int, number: int) -> list[Event]:
     row = db.execute(
-        "SELECT secret_events FROM battle_stops WHERE battle = ? AND stop = ?", [battle, number]
+        "SELECT CAST(secret_events AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?", [battle, number]
     ).fetchone()
-    return _events.decode(row[0]) if row else []
+    return _events.decode(unpack(row[0])) if row else []
 
 
 def headings(db: Db, battle: int) -> list[Heading]:
@@ -126,15 +190,50 @@ def undo_from(db: Db, battle: int, stop: int) -> None:
 
 
 def log(db: Db, battle: int, stop: int, entry: Entry) -> None:
-    db.execute("INSERT INTO battle_log VALUES (NULL, ?, ?, ?)", [battle, stop, _encode(entry)])
+    raw = _encode(entry)
+    db.execute("INSERT INTO battle_log VALUES (NULL, ?, ?, ?)", [battle, stop, pack(raw)])
+    _use_room(db, battle, len(raw))
 
 
-def entries(db: Db, battle: int) -> dict[int, list[Entry]]:
-    """What was entered while play waited, by stop."""
-    found: dict[int, list[Entry]] = {}
-    for number, entry in db.execute("SELECT stop, entry FROM battle_log WHERE battle = ? ORDER BY id", [battle]):
-        found.setdefault(number, []).append(_entry.decode(entry))
-    return found
+class Packed(NamedTuple):
+    """A whole battle as it is stored. It is small and quick to copy, so a worker process can do the unpacking."""
+
+    opening: bytes
+    latest: bytes
+    stops: list[StopRow]
+    log: list[tuple[int, bytes]]  # each entry with its stop
+
+    @classmethod
+    def of(cls, opening: bytes, latest: bytes, chapters: list[Chapter]) -> "Packed":
+        stops = [_stop_row(chapter.heading, chapter.stop)[0] for chapter in chapters]
+        log = [(chapter.heading.number, pack(_encode(entry))) for chapter in chapters for entry in chapter.entries]
+        return cls(pack(opening), pack(latest), stops, log)
+
+    def chapters(self) -> list[Chapter]:
+        entries: dict[int, list[Entry]] = {}
+        for number, entry in self.log:
+            entries.setdefault(number, []).append(_entry.decode(unpack(entry)))
+        return [
+            Chapter(row.heading, _stop.decode(unpack(row.record)), entries.get(row.heading.number, []))
+            for row in self.stops
+        ]
+
+
+def packed(db: Db, battle: int, latest: int) -> Packed:
+    query = "SELECT CAST(secret_events AS BLOB), CAST(record AS BLOB) FROM battle_stops WHERE battle = ? ORDER BY stop"
+    rows = db.execute(query, [battle]).fetchall()
+    stops = [StopRow(heading, *row) for heading, row in zip(headings(db, battle), rows, strict=True)]
+    log = db.execute("SELECT stop, CAST(entry AS BLOB) FROM battle_log WHERE battle = ? ORDER BY id", [battle])
+    opening, now = (_packed_snapshot(db, battle, number) or b"" for number in (0, latest))
+    return Packed(opening, now, stops, log.fetchall())
+
+
+def add_packed(db: Db, battle: int, whole: Packed) -> None:
+    """Gives a new battle, which has only its opening snapshot, the rest of an imported one."""
+    for row in whole.stops:
+        _insert_stop(db, battle, row)
+    db.conn.executemany("INSERT INTO battle_log VALUES (NULL, ?, ?, ?)", [(battle, *entry) for entry in whole.log])
+    db.execute("INSERT INTO battle_snapshots VALUES (?, ?, ?)", [battle, len(whole.stops), whole.latest])
 
 
 def add_exposure(db: Db, battle: int, secret: str, turn: int, successor: str) -> None:

@@ -159,7 +159,7 @@ class Soak:
     def _audit(self, store, table):
         with store.read() as db:
             sitting = sittings.in_channel(db, "battle", table.channel.id)
-            entries = battles.entries(db, sitting.id)
+            entries = {each.heading.number: each.entries for each in battles.packed(db, sitting.id, 0).chapters()}
         over = sitting.status == "over"
         saved = {(stop, entry.text) for stop, found in entries.items() for entry in found if isinstance(entry, Sheet)}
         assert saved == set(table.acknowledged), "an order was lost, or saved for another turn"

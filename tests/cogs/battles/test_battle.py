@@ -246,7 +246,9 @@ async def test_a_running_battle_is_exported_and_imported_on_another_server(env, 
         elsewhere.create_text_channel("new"),
         [elsewhere.add_member(each.user) for each in (carol, bob)],
     )
-    lobby = (await gm.slash(there, "gm import", file=(file.filename, await file.read()))).response
+    # Discord takes files of 10 MB everywhere, so an export can be that large.
+    padded = (await file.read()).ljust(10 * 2**20)
+    lobby = (await gm.slash(there, "gm import", file=(file.filename, padded))).response
     for label in ("Join Sathar", "Add computer", "Start"):
         await player.click(lobby, label=label)
     await player.slash(there, "ready")

@@ -11,9 +11,10 @@ from engine.dice import commitment
 from engine.refusal import Refusal
 from engine.reports.stops import recap
 from engine.rules.registry import RULE_SETS
-from games.battles import archive, exports, looking, opening, orders, powers, vetting
+from games.battles import archive, exports, looking, motions, opening, orders, powers, stops
 from games.battles.edits import Edit
 from games.sittings import seats
+from games.store import battles
 from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 
 
@@ -85,11 +86,11 @@ def first_shot(export):
     [
         (lambda export: export["chapters"][1]["stop"]["rolls"].pop(), "the file has no roll"),
         (lambda export: first_shot(export).update(roll=101), r"Fired .*roll from \d+ to 101"),
-        (lambda export: export["battle"]["ships"]["U1"].update(hull=999), "final position.*U1 hull"),
+        (lambda export: export["battle"]["ships"]["U1"].update(burned_in=99), "final position.*U1 burned_in"),
         (lambda export: export["opening"].update(secret="lucky"), "does not match the hash"),
         (lambda export: export["chapters"][0]["entries"][0].update(text="U1: hold fire"), "differs"),
         (lambda export: export["chapters"].pop(0), "missing or out of place"),
-        (lambda export: export["opening"].update(step="tea"), "cannot be played again"),
+        (lambda export: export["opening"].update(step="tea"), "opening position: an unknown step, “tea”"),
         (lambda export: export.update(version=2, chapters=None), "newer version"),
     ],
 )
@@ -107,10 +108,10 @@ def test_other_files_are_refused(name, raw):
 
 
 def test_a_large_export_is_compressed_and_unpacking_is_limited(game, monkeypatch):
-    monkeypatch.setattr(archive, "LARGEST_UPLOAD", 100)
+    monkeypatch.setattr(archive, "COMPRESS_ABOVE", 100)
     name, raw, _ = game.do(exports.export, GM)
     assert name.endswith(".json.gz") and archive.verify(name, raw)
-    monkeypatch.setattr(vetting, "LARGEST_IMPORT", 2**20)
+    monkeypatch.setattr(archive, "LARGEST_EXPORT", 2**20)
     with pytest.raises(Refusal, match="limit of 1 MB"):
         game.do(exports.bring_in, GM, name, gzip.compress(bytes(2**21)))
 
@@ -199,3 +200,80 @@ def test_orders_are_revealed_only_at_the_end(game):
     game.do(powers.end, GM)
     sent = [sheet.text for _, sheets in game.do(exports.sheets, OUTSIDER) for sheet in sheets]
     assert sent == ["U1: m2 burn; hold torpedo", "S1: m9 launch seeker at U1"]
+
+
+@pytest.mark.parametrize("position", ["opening", "battle"])
+@pytest.mark.parametrize(
+    ("forge", "cause"),
+    [
+        (lambda ships: ships["U1"].update(docked_at="U1"), "U1 is docked at itself"),
+        (lambda ships: (ships["U1"].update(docked_at="U2"), ships["U2"].update(docked_at="U1")), "docked at itself"),
+        (lambda ships: ships["U1"].update(docked_at="U9"), "U1 has an unknown base, “U9”"),
+        (lambda ships: ships["U2"]["weapons"][0].update(code="ZZ"), "U2 has an unknown weapon, “ZZ”"),
+        (lambda ships: ships["U2"].update(orbit={"planet": 3}), "U2 has an orbit round no planet"),
+        (lambda ships: ships["U2"].update(facing=45), "U2 has an impossible facing"),
+    ],
+)
+def test_a_position_that_does_not_hold_together_is_refused_by_name(store, position, forge, cause):
+    game = Game(store, CLOSE, options="sensors")
+    export = json.loads(game.do(exports.export, GM)[1])
+    forge(export[position]["ships"])
+    game.channel = 8
+    with pytest.raises(Refusal, match=cause):
+        game.do(exports.bring_in, GM, "battle.json", json.dumps(export).encode())
+    with pytest.raises(Refusal, match=cause):
+        verify(export)
+
+
+def test_a_finished_battle_comes_back_to_be_looked_at(game):
+    game.do(motions.concede, BEA)
+    name, raw, _ = game.do(exports.export, ANN)
+    original, game.channel = game.state, 8
+    game.id = game.do(exports.bring_in, ANN, name, raw).sitting.id
+    assert (game.sitting.status, game.state) == ("over", original)
+    assert game.posts(stops.Finale) and game.do(exports.export, BEN)[1] == raw
+
+
+def test_a_file_too_large_to_import_is_never_exported(game, monkeypatch):
+    monkeypatch.setattr(archive, "COMPRESS_ABOVE", 100)
+    monkeypatch.setattr(archive, "LARGEST_UPLOAD", 100)
+    with pytest.raises(Refusal, match="too large ever to be imported"):
+        game.do(exports.export, GM)
+
+
+def test_an_edit_records_only_the_ship_that_it_changed(game):
+    game.do(powers.edit, GM, "U2", Edit(hull=7))
+    export = json.loads(game.do(exports.export, GM)[1])
+    assert list(export["chapters"][-1]["entries"][-1]["battle"]["ships"]) == ["U2"]
+    assert any("U2 hull from 40 to 7" in line for line in verify(export))
+
+
+def test_large_snapshots_are_stored_compressed_and_read_back(store):
+    game = Game(store, [f"{side}{n} battleship {n},{y} N" for side, y in (("U", 0), ("S", 20)) for n in range(1, 41)])
+    game.play()
+    with store.read() as db:
+        [(largest,)] = db.execute("SELECT max(length(state)) FROM battle_snapshots").fetchall()
+    assert largest < len(game.state) / 4
+    assert archive.verify(*game.do(exports.export, GM)[:2])
+
+
+def test_a_battle_ends_when_its_record_is_full(store, monkeypatch):
+    monkeypatch.setattr(battles, "ROOM", 40_000)
+    game = Game(store)
+    with pytest.raises(Refusal, match="record has reached its limit"):
+        for _ in range(50):
+            game.order(ANN, "U1: coast" + " " * 1000)
+    game.play()
+    assert game.battle.result.ending == "turn limit" and "judged as at its turn limit" in game.notices()[-1]
+    assert archive.verify(*game.do(exports.export, ANN)[:2])
+    with pytest.raises(Refusal, match="cannot be played on"):
+        game.rewind()
+
+
+def test_a_battle_stored_before_there_was_a_limit_has_none(store, monkeypatch):
+    monkeypatch.setattr(battles, "give_room", lambda db, battle: None)
+    monkeypatch.setattr(battles, "ROOM", 1)
+    game = Game(store)
+    game.order(ANN, "U1: coast")
+    game.play()
+    assert (game.battle.turn, game.battle.result) == (2, None)
