@@ -1,0 +1,93 @@
+"""One worker process. It shares no pipe or lock with another, so killing it at any moment harms no other job.
+
+The pools of the standard library and of Pebble do share them, and can break as a whole when one worker dies."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+
+class Died(Exception):
+    """The process ended without an answer."""
+
+
+class Worker:
+    def __init__(self, megabytes: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs.recv_bytes, theirs.send_bytes, megabytes))
+        self._process.daemon = True
+        with theirs:
+            self._process.start()
+
+    def begin(self, call: bytes) -> None:
+        # A dead worker shows when its answer is read.
+        with suppress(OSError):
+            self._pipe.send_bytes(call)
+
+    def has_ended(self, within: float) -> bool:
+        try:
+            return self._pipe.poll(within)
+        except OSError:
+            return True
+
+    def answer(self) -> tuple[Any, Exception | None]:
+        """What the function returned, and what it raised."""
+        try:
+            pickled = self._pipe.recv_bytes()
+        except (EOFError, OSError):
+            raise Died from None
+        result, error = pickle.loads(pickled)
+        return result, error
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+
+def _serve(receive: Callable[[], bytes], send: Callable[[bytes], None], megabytes: int) -> None:
+    settle_in()
+    # Windows has no such limit, and macOS does not enforce it.
+    if sys.platform == "linux":
+        import resource
+
+        # A lower limit that the host has set stays.
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+    with suppress(EOFError, OSError):
+        while True:
+            send(_answer(receive()))
+
+
+def _answer(call: bytes) -> bytes:
+    try:
+        return pickle.dumps((pickle.loads(call)(), None))
+    except MemoryError:
+        # Leaving this block frees what the job held, so that there is room to answer.
+        pass
+    except Exception as error:
+        error.add_note(f"In the worker: {traceback.format_exc()}")
+        return pickle.dumps((None, error))
+    return pickle.dumps((None, MemoryError()))
+
+
+def settle_in() -> None:
+    """A worker leaves Ctrl-C to its parent, gives way to it, and ends with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
