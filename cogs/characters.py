@@ -33,6 +33,7 @@ from engine.reading import fold
 from engine.refusal import Refusal
 from games import characters, crews
 from games.characters import Owner, Sheet
+from games.store.characters import Stored
 
 _RACES = [Choice(name=race, value=race) for race in TABLES.races]
 _AREAS = [Choice(name=area, value=area) for area in AREAS]
@@ -44,7 +45,7 @@ _NEW = {"name": "The character's name", "race": "One of the four races", "area":
 @autocomplete
 async def own_characters(interaction: Interaction, typed: str) -> list[Choice[str]]:
     owned = await run(interaction, characters.roster, interaction.user.id)
-    return choices([stored.character.name for stored in owned], typed)
+    return choices([stored.name for stored in owned], typed)
 
 
 @autocomplete
@@ -130,11 +131,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
     @app_commands.command(name="list", description="List your characters")
     async def roster(self, interaction: Interaction) -> None:
         owned = await run(interaction, characters.roster, interaction.user.id)
-        rows = [
-            bold(each.character.name) + f"{' (active)' * each.active} · {sheet.heading(each.character)}"
-            for each in owned
-        ]
-        await reply(interaction, lines(*rows) or "You have no characters. Make one with /character roll.")
+        await reply(interaction, lines(*map(_entry, owned)) or "You have no characters. Make one with /character roll.")
 
     @app_commands.command(description="Choose your active character")
     @app_commands.describe(name="The character that /check will use")
@@ -227,7 +224,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
     async def delete(self, interaction: Interaction, name: str) -> None:
         stored = await run(interaction, characters.look_up, interaction.user.id, name)
         confirm = DeleteCharacter(stored.id).button("Delete", discord.ButtonStyle.danger)
-        await reply(interaction, Message("Delete " + bold(stored.character.name) + "?", controls=[confirm]))
+        await reply(interaction, Message("Delete " + bold(stored.name) + "?", controls=[confirm]))
 
     @app_commands.command(description="Show or set this server's prerequisites and XP costs for spacer skills")
     @app_commands.describe(use="For server managers: the house rules, or the book's")
@@ -255,7 +252,16 @@ class DeleteCharacter(Button, tag="delete character", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         gone = await run(interaction, characters.delete, interaction.user.id, self.character)
-        await update(interaction, Message(f"Deleted {gone.name}. To undo that, import this file.", [_file(gone)]))
+        if gone.damaged:
+            await update(interaction, f"Deleted {gone.name}.")
+        else:
+            text = f"Deleted {gone.name}. To undo that, import this file."
+            await update(interaction, Message(text, [_file(gone.character)]))
+
+
+def _entry(stored: Stored) -> Markup:
+    about = "cannot be read; remove it with /character delete" if stored.damaged else sheet.heading(stored.character)
+    return bold(stored.name) + (" (active)" if stored.active else "") + f" · {about}"
 
 
 def _owner(interaction: Interaction) -> Owner:

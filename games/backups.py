@@ -43,8 +43,8 @@ def back_up(database: Path, now: datetime, target: Path | None = None, label: st
 
 def is_due(store: Store, now: datetime) -> bool:
     with store.read() as db:
-        due = notes.get(db, "backup due")
-    return due is None or datetime.fromisoformat(due) <= now
+        due = notes.time(db, "backup due", if_damaged=now)
+    return due is None or due <= now
 
 
 def back_up_daily(store: Store, now: datetime) -> None:

@@ -38,7 +38,7 @@ def find(db: Db, user: int, name: str | None = None) -> Stored:
     if not owned:
         raise Refusal("There is no character yet. Make one with /character roll or /character enter.")
     if name is not None:
-        return pick(name, {stored.character.name: stored for stored in owned}, "character")
+        return pick(name, {stored.name: stored for stored in owned}, "character")
     # After the active character is deleted, the newest takes over.
     return next((stored for stored in owned if stored.active), owned[-1])
 
@@ -121,24 +121,25 @@ def award(store: Store, user: int, name: str | None, xp: int, offer: int | None 
         stored = find(db, user, name)
         if offer is not None and not characters.take_offer(db, user, offer):
             raise Refusal("You have already accepted that award.")
+        before = stored.character
         characters.award_xp(db, stored.id, xp)
-    return f"{stored.character.name}: {xp:+,} XP, and now has {stored.character.xp + xp:,} to spend."
+    return f"{before.name}: {xp:+,} XP, and now has {before.xp + xp:,} to spend."
 
 
 def use(store: Store, user: int, name: str) -> Character:
     with store.write() as db:
         stored = find(db, user, name)
         characters.activate(db, user, stored.id)
-    return stored.character
+        return stored.character
 
 
-def delete(store: Store, user: int, character_id: int) -> Character:
+def delete(store: Store, user: int, character_id: int) -> Stored:
     with store.write() as db:
-        stored = characters.get(db, character_id)
-        if stored is None or stored.user != user:
+        stored = next((each for each in characters.owned(db, user) if each.id == character_id), None)
+        if stored is None:
             raise Refusal("That character is already gone. /character list shows yours.")
         characters.remove(db, stored.id)
-    return stored.character
+    return stored
 
 
 def skill_rules(store: Store, server: int | None, manager: bool, book: bool | None) -> bool:
@@ -152,7 +153,7 @@ def skill_rules(store: Store, server: int | None, manager: bool, book: bool | No
 
 
 def _namesake(db: Db, user: int, name: str) -> Stored | None:
-    return next((each for each in characters.owned(db, user) if fold(each.character.name) == fold(name)), None)
+    return next((each for each in characters.owned(db, user) if fold(each.name) == fold(name)), None)
 
 
 def _add(store: Store, owner: Owner, character: Character, news: str) -> Sheet:

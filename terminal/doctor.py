@@ -9,7 +9,7 @@ import click
 import data
 from engine.refusal import Refusal
 from games import backups, settings
-from games.store import files, outbox
+from games.store import damage, files, outbox
 
 MEGABYTE = 1024 * 1024
 LEAST_FREE = 100 * MEGABYTE
@@ -29,6 +29,20 @@ def database() -> str:
         stalled = outbox.stalled_channels(db)
     waiting = f"; posts are held up in channels {', '.join(map(str, stalled))}" if stalled else ""
     return f"{path} is sound ({path.stat().st_size / MEGABYTE:.1f} MB){waiting}"
+
+
+def rows() -> str:
+    path = settings.database()
+    if not path.exists():
+        return "none yet"
+    with files.inspect(path) as db:
+        found = damage.damaged_rows(db)
+    if found:
+        advice = (
+            "Each harms only its owner, who is told the way forward. Restoring a backup undoes everyone's play since."
+        )
+        raise Refusal("\n      ".join([f"{len(found):,} damaged. {advice}", *found]))
+    return "every one can be read"
 
 
 def disk() -> str:
@@ -77,6 +91,7 @@ def _use_data() -> None:
 CHECKS: dict[str, Callable[[], str]] = {
     "Token": token,
     "Database": database,
+    "Rows": rows,
     "Disk": disk,
     "Backups": backup,
     "Data": data_files,
@@ -85,7 +100,7 @@ CHECKS: dict[str, Callable[[], str]] = {
 
 @click.command()
 def doctor() -> None:
-    """Check the token's form, the database, the backups and the data files.
+    """Check the token's form, the database and its rows, the backups and the data files.
 
     It changes nothing, needs no network, and exits with 1 if something is wrong.
     """

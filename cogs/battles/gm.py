@@ -204,11 +204,12 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         if file or reset:
             count_costly(interaction)
             tables = await run(interaction, house_tables.upload, who, await read_upload(file) if file else None)
-            text = "Done. Battles and lobbies that are already open keep their tables. Attached are the old ones."
+            text = "Done. Battles and lobbies that are already open keep their tables."
+            text += " Attached are the old ones." if tables else ""
         else:
             tables = await run(interaction, house_tables.in_force, who)
             text = "These are the tables that your next battle would use. Change them, and upload them with /gm tables."
-        await reply(interaction, Message(text, [File("tables.toml", tables)]))
+        await reply(interaction, Message(text, [File("tables.toml", tables)] if tables else []))
 
     @app_commands.command(description="Call the battle off, with no winner. It asks first")
     async def end(self, interaction: Interaction) -> None:

@@ -11,6 +11,7 @@ from discord.utils import utcnow
 
 from cogs.shared import hooks
 from games.store import Store, notes
+from games.store.damage import alone
 
 if TYPE_CHECKING:
     from cogs.shared.client import Bot
@@ -66,9 +67,11 @@ class Clock:
 def keep_time(store: Store, now: datetime) -> None:
     """Notes that the bot is up, in the same transaction as any allowance for the time that it was not."""
     with store.write() as db:
-        last = notes.get(db, "last tick")
-        if last and now - (since := datetime.fromisoformat(last)) > OUTAGE:
-            log.info("Back after an outage since %s", last)
+        # When in doubt, players get the time that a long outage would earn them.
+        since = notes.time(db, "last tick", if_damaged=now - timedelta(days=1))
+        if since and now - since > OUTAGE:
+            log.info("Back after an outage since %s", since.isoformat())
             for allow in hooks.after_outage:
-                allow(db, since, now)
+                with alone(db, "An allowance for the outage"):
+                    allow(db, since, now)
         notes.put(db, "last tick", now.isoformat())

@@ -9,13 +9,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 import discord
-import msgspec
 from discord.utils import utcnow
 
 from cogs.shared import hooks, posting
 from cogs.shared.messages import Message, Page, pages
 from cogs.shared.replies import reply
 from games.store import Db, Store, outbox
+from games.store.damage import Damaged, alone
 from games.store.outbox import Delivery, Post, Waiting
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ class Sender:
 
     async def _deliver(self, row: Waiting) -> None:
         kind, render = hooks.renderers[row.kind]
-        post = msgspec.json.decode(row.payload, type=kind)
+        post = outbox.read(row, kind)
         async with self._rendering:
             message = await self.bot.run_off_loop(render, post)
         if message is None:
@@ -145,6 +145,9 @@ class Sender:
         elif isinstance(error, discord.HTTPException) and posting.is_refusal(error):
             log.warning("Cannot post to %s: %s", row.target, error)
             await self._refused(row, error)
+        elif isinstance(error, Damaged):
+            log.warning("Post %s (%s) cannot be made: %s", row.id, row.kind, error)
+            await self._write(_give_up, row, apologise=True, cause=str(error))
         else:
             log.error("Post %s (%s) failed", row.id, row.kind, exc_info=error)
             if row.failures + 1 < MOST_ERRORS:
@@ -189,13 +192,14 @@ class Apology(Post, tag="apology"):
     """Takes the place of a post that could not be made, so that the gap shows and later posts go on."""
 
     post: int
+    cause: str = ""
 
 
 @hooks.renders(Apology)
 def apology(store: Store, post: Apology) -> Message:
+    cause = post.cause or "The game itself is saved."
     return Message(
-        "Sorry, I could not post a message here. The game itself is saved. "
-        f"Give the bot's host this reference: post {post.post}"
+        f"Sorry, I could not post a message here. {cause} Give the bot's host this reference: post {post.post}"
     )
 
 
@@ -204,11 +208,8 @@ def _finish(db: Db, row: Waiting, post: Post, delivery: Delivery) -> None:
         post.delivered(db, delivery)
 
 
-def _give_up(db: Db, row: Waiting, apologise: bool) -> None:
-    if not (outbox.replace(db, row, Apology(row.id)) if apologise else outbox.remove(db, row)):
+def _give_up(db: Db, row: Waiting, apologise: bool, cause: str = "") -> None:
+    if not (outbox.replace(db, row, Apology(row.id, cause)) if apologise else outbox.remove(db, row)):
         return
-    try:
-        with db.atomic():
-            msgspec.json.decode(row.payload, type=hooks.renderers[row.kind][0]).undelivered(db)
-    except Exception:
-        log.exception("Post %s (%s) could not be reported as undelivered", row.id, row.kind)
+    with alone(db, f"Reporting post {row.id} ({row.kind}) as undelivered"), suppress(Damaged):
+        outbox.read(row, hooks.renderers[row.kind][0]).undelivered(db)

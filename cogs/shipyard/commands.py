@@ -33,6 +33,7 @@ from engine.shipyard.stock import mixed_warning
 from engine.shipyard.survey import Survey
 from games.battles.looking import look
 from games.shipyard import designs, fielding
+from games.store.designs import Saved
 
 
 @autocomplete
@@ -104,9 +105,9 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
     @app_commands.command(name="list", description="List your designs, and those shared with this server")
     async def list_(self, interaction: Interaction) -> None:
         rows: list[Text] = [
-            bold(saved.design.name)
+            bold(saved.name)
             + (" by " + mention(saved.user) if saved.user != interaction.user.id else "")
-            + f": size {saved.design.hull_size}, {_standing(found)}"
+            + f": {_standing(saved, found)}"
             for saved, found in await run(interaction, designs.listing, asker(interaction))
         ]
         await reply(interaction, lines(*rows) or "There is no saved design yet. Make one with /shipyard design.")
@@ -127,7 +128,11 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
     @app_commands.autocomplete(name=_own_designs)
     async def delete(self, interaction: Interaction, name: str) -> None:
         gone = await run(interaction, designs.delete, asker(interaction), name)
-        await reply(interaction, Message(f"{gone.name} is deleted. This file can bring it back.", [file_of(gone)]))
+        if gone.damaged:
+            await reply(interaction, f"{gone.name} is deleted.")
+        else:
+            text = f"{gone.name} is deleted. This file can bring it back."
+            await reply(interaction, Message(text, [file_of(gone.design)]))
 
     @app_commands.command(description="Put a design into this channel's battle, before it starts", extras=PUBLIC)
     @app_commands.describe(name="The design", replacing="The ship whose place it takes; otherwise your side's first")
@@ -163,7 +168,10 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
             await reply(interaction, Message(words, [File("shipyard.toml", raw)]))
 
 
-def _standing(found: Survey | None) -> str:
+def _standing(saved: Saved, found: Survey | None) -> str:
+    if saved.damaged:
+        return "cannot be read; remove it with /shipyard delete"
+    size = f"size {saved.design.hull_size}"
     if not found:
-        return "has equipment that this server's figures lack"
-    return f"{found.price:,} Cr" + f", breaks {len(found.broken)} of the rules" * bool(found.broken)
+        return f"{size}, has equipment that this server's figures lack"
+    return f"{size}, {found.price:,} Cr" + f", breaks {len(found.broken)} of the rules" * bool(found.broken)

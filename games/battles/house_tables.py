@@ -11,6 +11,7 @@ from engine.tables import Tables, read_tables, standard_tables
 from games.sittings.records import Asker
 from games.sittings.words import Notice, Who
 from games.store import Db, Store, house_tables, outbox, sittings
+from games.store.damage import Damaged
 
 
 def tables_for(db: Db, guild: int | None, gm: int | None) -> Tables | None:
@@ -24,15 +25,19 @@ def in_force(store: Store, asker: Asker) -> bytes:
         return house_tables.get(db, asker.guild, asker.user) or data.read("tables.toml")
 
 
-def upload(store: Store, asker: Asker, file: bytes | None) -> bytes:
-    """With no file, goes back to the standard tables. Returns those replaced.
+def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
+    """With no file, goes back to the standard tables. Returns those replaced, unless they were damaged.
 
     Anyone can become a GM by opening a battle, so only a manager's tables bind other GMs."""
     changed = changes(read_tables(file)) if file is not None else ""
-    replaced = in_force(store, asker)
+    try:
+        replaced = in_force(store, asker)
+    except Damaged:
+        replaced = None
     with store.write() as db:
         is_gm = any(sitting.gm == asker.user for sitting in sittings.open_on(db, asker.guild))
-        if asker.guild is None or not (asker.manager or is_gm):
+        # Damaged tables would keep their owner from opening the battle that makes them a GM.
+        if asker.guild is None or not (asker.manager or is_gm or house_tables.has_own(db, asker.guild, asker.user)):
             raise Refusal("Only the GM of a game on this server, or someone with Manage Server, can change the tables.")
         house_tables.put(db, asker.guild, asker.user, None)
         house_tables.put(db, asker.guild, house_tables.EVERYONE if asker.manager else asker.user, file)

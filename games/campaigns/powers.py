@@ -6,10 +6,11 @@ from engine.campaign import edits
 from engine.campaign.state import Outcome
 from engine.reading import pick
 from games.campaigns.looking import KIND, admit, designs_of
-from games.campaigns.rounds import arrive
+from games.campaigns.rounds import abandon, arrive
 from games.sittings.access import announce, as_gm, changing, require_gm, require_open
 from games.sittings.records import Asker
 from games.store import Store, campaigns
+from games.store.damage import Damaged
 
 
 def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, value: str) -> str:
@@ -36,7 +37,11 @@ def end(store: Store, asker: Asker, winner: int | None) -> None:
     with changing(store, asker, KIND) as (db, sitting):
         require_open(sitting)
         require_gm(sitting, asker)
-        campaign = campaigns.get(db, sitting.id)
-        campaign.world.outcome = Outcome(None if winner is None else sitting.sides[winner], "the GM ended the campaign")
         announce(db, sitting, asker.now, *as_gm(sitting, asker), " ended the campaign.")
+        try:
+            campaign = campaigns.get(db, sitting.id)
+        except Damaged:
+            abandon(db, sitting, asker.now)
+            return
+        campaign.world.outcome = Outcome(None if winner is None else sitting.sides[winner], "the GM ended the campaign")
         arrive(db, sitting, campaign, asker.now, campaign.world.round)

@@ -22,6 +22,7 @@ from games.sittings import clock
 from games.sittings.access import announce, post
 from games.sittings.records import Sitting
 from games.store import Db, Store, campaigns, characters, outbox, sittings
+from games.store.damage import Damaged
 from games.workers import heavy
 
 
@@ -100,7 +101,11 @@ def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
     sitting = sittings.get(db, where[0]) if where else None
     if not (where and sitting):
         return
-    campaign = campaigns.get(db, sitting.id)
+    try:
+        campaign = campaigns.get(db, sitting.id)
+    except Damaged as damage:
+        announce(db, sitting, now, f"The result of {fought.title} cannot be counted. {damage}")
+        return
     for character, xp in settle(campaign, where[1], battle).items():
         # A sheet that can hold no more XP must not stop the battle from ending.
         with suppress(Refusal):
@@ -137,11 +142,17 @@ def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of:
     campaigns.put(db, sitting.id, campaign)
 
 
+def abandon(db: Db, sitting: Sitting, now: datetime) -> None:
+    """Ends a campaign that is damaged beyond reading, so that it gives up its channel. The caller saves the sitting."""
+    _call_off_battles(db, sitting, now)
+    clock.finish(sitting, "Called off")
+
+
 def _call_off_battles(db: Db, sitting: Sitting, now: datetime) -> None:
     """Any that are left when a campaign ends or is undone. Nothing comes back from them."""
     for number in sitting.children:
         campaigns.take_battle(db, number)
-        if battle := sittings.get(db, number):
+        if (battle := sittings.get(db, number)) and battle.status != "over":
             announce(db, battle, now, f"This battle is called off: it no longer counts in {sitting.title}.")
             if readable(db, battle, battle.stop):
                 step(db, battle, Ended("called off"), now)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,8 +23,6 @@ MOST_DESIGNS = 50
 MOST_SHARED = 200
 FIRST_HULL = 5
 
-_read_catalogue = lru_cache(64)(read_catalogue)
-
 
 class Bench(Struct, frozen=True):
     """A saved design, surveyed with the figures of the server that it is looked at from."""
@@ -41,13 +38,17 @@ def figures_file(db: Db, guild: int | None) -> bytes:
 
 
 def catalogue(db: Db, guild: int | None) -> Catalogue:
-    return _read_catalogue(figures_file(db, guild))
+    return designs.catalogue_in(figures_file(db, guild))
 
 
 def usable(db: Db, guild: int | None, user: int) -> dict[str, Saved]:
+    return {name: saved for name, saved in _listed(db, guild, user).items() if not saved.damaged}
+
+
+def _listed(db: Db, guild: int | None, user: int) -> dict[str, Saved]:
     """The user's own designs, which win any clash of names, and those shared with the server."""
-    by_name = {fold(saved.design.name): saved for saved in (*designs.shared(db, guild), *designs.owned(db, user))}
-    return {saved.design.name: saved for saved in by_name.values()}
+    by_name = {fold(saved.name): saved for saved in (*designs.shared(db, guild), *designs.owned(db, user))}
+    return {saved.name: saved for saved in by_name.values()}
 
 
 def surveys(saved: Iterable[Saved], figures: Catalogue) -> dict[str, Survey]:
@@ -61,7 +62,8 @@ def surveys(saved: Iterable[Saved], figures: Catalogue) -> dict[str, Survey]:
 
 def classes(db: Db, guild: int | None, user: int, wanted: Iterable[str] = ()) -> dict[str, ShipClass]:
     """The usable designs that break no rule, for a battle. One that is `wanted` and breaks any is refused."""
-    found, names = surveys(usable(db, guild, user).values(), catalogue(db, guild)), set(map(fold, wanted))
+    saved, names = usable(db, guild, user), set(map(fold, wanted))
+    found = surveys(saved.values(), catalogue(db, guild)) if saved else {}
     for name, each in found.items():
         if fold(name) in names:
             each.require_sound()
@@ -70,7 +72,7 @@ def classes(db: Db, guild: int | None, user: int, wanted: Iterable[str] = ()) ->
 
 def listing(store: Store, asker: Asker) -> list[tuple[Saved, Survey | None]]:
     with store.read() as db:
-        saved = usable(db, asker.guild, asker.user)
+        saved = _listed(db, asker.guild, asker.user)
         found = surveys(saved.values(), catalogue(db, asker.guild))
     return [(each, found.get(name)) for name, each in saved.items()]
 
@@ -78,12 +80,12 @@ def listing(store: Store, asker: Asker) -> list[tuple[Saved, Survey | None]]:
 def names(store: Store, asker: Asker, *, own: bool) -> list[str]:
     with store.read() as db:
         return [
-            name for name, each in usable(db, asker.guild, asker.user).items() if not own or each.user == asker.user
+            name for name, each in _listed(db, asker.guild, asker.user).items() if not own or each.user == asker.user
         ]
 
 
 def find(db: Db, asker: Asker, name: str) -> Bench:
-    saved = usable(db, asker.guild, asker.user)
+    saved = _listed(db, asker.guild, asker.user)
     if not saved:
         raise Refusal("There is no saved design yet. Make one with /shipyard design.")
     return _bench(db, asker, pick(name, saved, "design called"))
@@ -125,11 +127,11 @@ def upload(store: Store, asker: Asker, raw: bytes) -> Bench:
         return replace(_save(db, asker, old, new), replaced=old.design if old and old.design != new else None)
 
 
-def delete(store: Store, asker: Asker, name: str) -> Design:
+def delete(store: Store, asker: Asker, name: str) -> Saved:
     with store.write() as db:
         saved = _own(db, asker.user, name)
         designs.remove(db, saved.id)
-    return saved.design
+    return saved
 
 
 def share(store: Store, asker: Asker, name: str, stop: bool) -> Bench:
@@ -189,11 +191,11 @@ def _bench(db: Db, asker: Asker, saved: Saved) -> Bench:
 
 
 def _named(db: Db, user: int, name: str) -> Saved | None:
-    return next((saved for saved in designs.owned(db, user) if fold(saved.design.name) == fold(name)), None)
+    return next((saved for saved in designs.owned(db, user) if fold(saved.name) == fold(name)), None)
 
 
 def _own(db: Db, user: int, name: str) -> Saved:
-    return pick(name, {saved.design.name: saved for saved in designs.owned(db, user)}, "design of yours called")
+    return pick(name, {saved.name: saved for saved in designs.owned(db, user)}, "design of yours called")
 
 
 def _numbered(db: Db, user: int, number: int) -> Saved:

@@ -19,8 +19,10 @@ def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
     if asker.game is not None:
         sitting = sittings.get(db, asker.game)
         if not sitting or kind not in (None, sitting.kind):
+            sittings.refuse_damaged(db, asker.game, asker.channel)
             raise Refusal(_GONE)
     elif not (sitting := sittings.in_channel(db, kind, asker.channel) if kind else _open_in(db, asker.channel)):
+        sittings.refuse_damaged(db, None, asker.channel)
         other = _open_in(db, asker.channel)
         raise Refusal(
             f"There is no {kind or 'game'} in this channel. Open one with /{kind or 'battle'} new, or see /games."

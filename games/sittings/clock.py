@@ -22,6 +22,7 @@ from games.sittings.limits import Limit, read_limit
 from games.sittings.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Sitting
 from games.sittings.words import SeatOffer, When, Who, Words, mid_sentence, people
 from games.store import Db, Store, preferences, sittings
+from games.store.damage import alone
 from games.store.files import is_disk_trouble
 
 log = logging.getLogger(__name__)
@@ -245,11 +246,16 @@ def set_limit(store: Store, asker: Asker, kind: str | None, typed: str) -> None:
 def allow_for_outage(db: Db, since: datetime, now: datetime) -> None:
     """Leaves every game as long as the outage lasted, up to its own time limit or a day."""
     for sitting in sittings.ticking(db):
-        if sitting.due and sitting.limit and not sitting.all_ready:
-            grace = min(max(now - since, LEAST_GRACE), sitting.limit.length, MOST_GRACE)
-            if sitting.due < now + grace:
-                sitting.due = sitting.limit.not_before(now + grace)
-                reminders.reschedule(db, sitting, now)
-                words = "I was offline for a while, so there is extra time, and no turn was missed."
-                announce(db, sitting, now, words, *deadline_words(sitting))
-                sittings.save(db, sitting)
+        with alone(db, f"The allowance for sitting {sitting.id}"):
+            _extend(db, sitting, now - since, now)
+
+
+def _extend(db: Db, sitting: Sitting, outage: timedelta, now: datetime) -> None:
+    if sitting.due and sitting.limit and not sitting.all_ready:
+        grace = min(max(outage, LEAST_GRACE), sitting.limit.length, MOST_GRACE)
+        if sitting.due < now + grace:
+            sitting.due = sitting.limit.not_before(now + grace)
+            reminders.reschedule(db, sitting, now)
+            words = "I was offline for a while, so there is extra time, and no turn was missed."
+            announce(db, sitting, now, words, *deadline_words(sitting))
+            sittings.save(db, sitting)

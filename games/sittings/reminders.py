@@ -30,7 +30,7 @@ def call(db: Db, sitting: Sitting, seats: Iterable[Seat], now: datetime, *, firs
     """Sends the direct messages, sets each seat's next reminder, and returns whom to ping in the channel."""
     ping = []
     for seat in seats:
-        wanted = preferences.get(db, seat.user)
+        wanted = preferences.in_force(db, seat.user)
         if wanted.reminders == "off" or sitting.channel is None:
             seat.remind_at = None
         elif quiet := quiet_spell(wanted, now):
@@ -48,7 +48,7 @@ def call(db: Db, sitting: Sitting, seats: Iterable[Seat], now: datetime, *, firs
 
 def may_ping(db: Db, users: Iterable[int], now: datetime) -> list[int]:
     """Those who take pings at this hour."""
-    wishes = {user: preferences.get(db, user) for user in users}
+    wishes = {user: preferences.in_force(db, user) for user in users}
     return [user for user, wanted in wishes.items() if wanted.reminders != "off" and not quiet_spell(wanted, now)]
 
 
@@ -71,13 +71,13 @@ def remind(db: Db, sitting: Sitting, now: datetime) -> None:
 def reschedule(db: Db, sitting: Sitting, now: datetime) -> None:
     """For when the deadline has moved."""
     for seat in sitting.seats:
-        seat.remind_at = _last_call(sitting, preferences.get(db, seat.user), now, first=True)
+        seat.remind_at = _last_call(sitting, preferences.in_force(db, seat.user), now, first=True)
 
 
 def choose(store: Store, user: int, reminders: Reminders | None, zone: str | None, quiet: str | None) -> Preferences:
-    """Changes whichever settings are given."""
+    """Changes whichever settings are given. Any change replaces damaged settings."""
     with store.write() as db:
-        wanted = preferences.get(db, user)
+        wanted = preferences.in_force(db, user) if reminders or zone or quiet else preferences.get(db, user)
         wanted.reminders = reminders or wanted.reminders
         wanted.zone = read_zone(zone) if zone else wanted.zone
         if quiet and fold(quiet) in ("none", "off", "no", "never"):

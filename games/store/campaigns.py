@@ -1,17 +1,20 @@
 """Each campaign's state, its past rounds' news and ledgers, and which of its battles is fought where."""
 
-import logging
-
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.campaign.state import Campaign, Page, load, save
-from engine.refusal import Refusal
+from engine.campaign.state import Campaign, News, Page, load, save
 from games.store import Db
-
-log = logging.getLogger(__name__)
+from games.store.damage import Reader
 
 migrations = Migrations("campaigns")
+
+_DAMAGED = "This campaign's save is damaged. The bot's host can restore a backup, or the GM can use /campaign end."
+_state, _spare = Reader("campaigns", "state", load, _DAMAGED), Reader("campaigns", "spare", load, _DAMAGED)
+_undo = Reader(
+    "campaign_undo", "state", load, "The save of the last round is damaged, so it cannot be undone. Play can go on."
+)
+_page = Reader("campaign_pages", "page", msgspec.json.Decoder(Page).decode, "Part of this round's log is damaged.")
 
 
 @migrations()
@@ -50,23 +53,15 @@ def create(db: Db) -> None:
 
 
 def get(db: Db, number: int) -> Campaign:
-    if campaign := _copy(db, "campaigns", "state", number) or _copy(db, "campaigns", "spare", number):
-        return campaign
-    raise Refusal("This campaign's save is damaged. The bot's host can restore it from a backup.")
+    row = db.execute("SELECT state, spare FROM campaigns WHERE campaign = ?", [number]).fetchone()
+    state, spare = row or (None, None)
+    return _state.salvage(state) or _spare.read(spare)
 
 
 def earlier(db: Db, number: int) -> Campaign | None:
     """As it stood when its last round was played, orders and all."""
-    return _copy(db, "campaign_undo", "state", number)
-
-
-def _copy(db: Db, table: str, column: str, number: int) -> Campaign | None:
-    row = db.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE campaign = ?", [number]).fetchone()
-    try:
-        return load(row[0]) if row else None
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        log.warning("A copy of campaign %s is damaged", number)
-        return None
+    row = db.execute("SELECT state FROM campaign_undo WHERE campaign = ?", [number]).fetchone()
+    return _undo.read(*row) if row else None
 
 
 def put(db: Db, number: int, campaign: Campaign) -> None:
@@ -77,7 +72,7 @@ def put(db: Db, number: int, campaign: Campaign) -> None:
 
 
 def keep_for_undo(db: Db, number: int) -> None:
-    db.execute("REPLACE INTO campaign_undo SELECT campaign, state FROM campaigns WHERE campaign = ?", [number])
+    db.execute("REPLACE INTO campaign_undo VALUES (?, ?)", [number, save(get(db, number))])
 
 
 def forget_since(db: Db, number: int, round_: int) -> None:
@@ -87,8 +82,9 @@ def forget_since(db: Db, number: int, round_: int) -> None:
 
 
 def pages(db: Db, number: int, side: str, since: int) -> list[Page]:
-    query = "SELECT page FROM campaign_pages WHERE campaign = ? AND side = ? AND round >= ? ORDER BY round"
-    return [msgspec.json.decode(page, type=Page) for [page] in db.execute(query, [number, side, since])]
+    query = "SELECT round, page FROM campaign_pages WHERE campaign = ? AND side = ? AND round >= ? ORDER BY round"
+    rows = db.execute(query, [number, side, since])
+    return [_page.salvage(page) or Page([News(round_, _page.message)]) for round_, page in rows]
 
 
 def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:

@@ -3,18 +3,39 @@
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.characters.character import Character
+from engine.characters.character import Character, checked
 from engine.characters.skills import award
 from games.store import Db
+from games.store.damage import Reader
 
 migrations = Migrations("characters")
+
+_sheet = Reader(
+    "characters",
+    "sheet",
+    lambda sheet: checked(msgspec.json.decode(sheet, type=Character)),
+    "The sheet of the character now called Damaged {number} cannot be read. Remove it with /character delete, "
+    "then import or enter it again. /character use picks another.",
+)
 
 
 class Stored(msgspec.Struct, frozen=True):
     id: int
     user: int
     active: bool
-    character: Character
+    sheet: bytes
+
+    @property
+    def character(self) -> Character:
+        return _sheet.read(self.sheet, number=self.id)
+
+    @property
+    def damaged(self) -> bool:
+        return not _sheet.can_read(self.sheet)
+
+    @property
+    def name(self) -> str:
+        return f"Damaged {self.id}" if self.damaged else self.character.name
 
 
 @migrations()
@@ -34,10 +55,7 @@ def create(db: Db) -> None:
 
 def _where(db: Db, condition: str, value: int) -> list[Stored]:
     rows = db.execute(f"SELECT id, user, active, sheet FROM characters WHERE {condition} ORDER BY id", [value])
-    return [
-        Stored(number, user, bool(active), msgspec.json.decode(sheet, type=Character))
-        for number, user, active, sheet in rows
-    ]
+    return [Stored(number, user, bool(active), sheet) for number, user, active, sheet in rows]
 
 
 def owned(db: Db, user: int) -> list[Stored]:
@@ -45,7 +63,8 @@ def owned(db: Db, user: int) -> list[Stored]:
 
 
 def get(db: Db, character_id: int) -> Stored | None:
-    return next(iter(_where(db, "id = ?", character_id)), None)
+    """A damaged one counts as deleted, so that a campaign goes on without it."""
+    return next((stored for stored in _where(db, "id = ?", character_id) if not stored.damaged), None)
 
 
 def add(db: Db, user: int, character: Character) -> int:
@@ -94,7 +113,7 @@ def set_by_the_book(db: Db, server: int, book: bool) -> None:
 
 def held(db: Db, user: int) -> list[str]:
     """What is stored about a user, a line for each thing."""
-    found = [f"The character {stored.character.name}" for stored in owned(db, user)]
+    found = [f"The character {stored.name}" for stored in owned(db, user)]
     [(offers,)] = db.execute("SELECT count(*) FROM xp_taken WHERE user = ?", [user]).fetchall()
     return found + [f"Which XP awards you have accepted ({offers})"] * (offers > 0)
 

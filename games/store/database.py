@@ -80,7 +80,10 @@ class Store:
 
 
 def connect(path: Path) -> Db:
-    return Database(sqlite3.connect(path, timeout=10, check_same_thread=False), execute_plugins=False)
+    connection = sqlite3.connect(path, timeout=10, check_same_thread=False)
+    # By default, one cell that is not UTF-8 would fail a whole query, for the owners of every row in it.
+    connection.text_factory = lambda cell: cell.decode(errors="replace")
+    return Database(connection, execute_plugins=False)
 
 
 def all_migrations() -> list[Migrations]:

@@ -1,18 +1,58 @@
 """Each user's ship designs, and each server's own shipyard figures."""
 
+from functools import lru_cache
+
 import msgspec
 from sqlite_utils import Migrations
 
+from engine.shipyard.catalogue import read_catalogue
 from engine.shipyard.design import Design
 from games.store import Db
+from games.store.damage import Reader
 
 migrations = Migrations("designs")
+
+
+catalogue_in = lru_cache(64)(read_catalogue)
+
+
+def _checked(file: bytes) -> bytes:
+    # A memoryview refuses a cell that is not bytes.
+    catalogue_in(bytes(memoryview(file)))
+    return file
+
+
+_figures = Reader(
+    "server_figures",
+    "file",
+    _checked,
+    "This server's shipyard figures are damaged. "
+    "Someone with Manage Server can upload them again with /shipyard figures, or reset them.",
+)
+_design = Reader(
+    "designs",
+    "design",
+    msgspec.json.Decoder(Design).decode,
+    "The design now called Damaged {number} cannot be read. Remove it with /shipyard delete, then upload it again.",
+)
 
 
 class Saved(msgspec.Struct, frozen=True):
     id: int
     user: int
-    design: Design
+    record: bytes
+
+    @property
+    def design(self) -> Design:
+        return _design.read(self.record, number=self.id)
+
+    @property
+    def damaged(self) -> bool:
+        return not _design.can_read(self.record)
+
+    @property
+    def name(self) -> str:
+        return f"Damaged {self.id}" if self.damaged else self.design.name
 
 
 @migrations()
@@ -35,7 +75,7 @@ def create(db: Db) -> None:
 
 def _where(db: Db, condition: str, value: int | None) -> list[Saved]:
     rows = db.execute(f"SELECT id, user, design FROM designs WHERE {condition} ORDER BY id", [value])
-    return [Saved(number, user, msgspec.json.decode(design, type=Design)) for number, user, design in rows]
+    return [Saved(*row) for row in rows]
 
 
 def owned(db: Db, user: int) -> list[Saved]:
@@ -43,13 +83,16 @@ def owned(db: Db, user: int) -> list[Saved]:
 
 
 def shared(db: Db, guild: int | None) -> list[Saved]:
-    return _where(db, "id IN (SELECT design FROM shared_designs WHERE guild = ?)", guild)
+    """Only its owner sees a damaged one."""
+    found = _where(db, "id IN (SELECT design FROM shared_designs WHERE guild = ?)", guild)
+    return [saved for saved in found if not saved.damaged]
 
 
 def put(db: Db, number: int | None, user: int, design: Design) -> Saved:
+    record = msgspec.json.encode(design)
     query = "INSERT INTO designs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET design = excluded.design RETURNING id"
-    [(number,)] = db.execute(query, [number, user, msgspec.json.encode(design)]).fetchall()
-    return Saved(number or 0, user, design)
+    [(number,)] = db.execute(query, [number, user, record]).fetchall()
+    return Saved(number or 0, user, record)
 
 
 def remove(db: Db, number: int) -> None:
@@ -66,7 +109,7 @@ def unshare(db: Db, guild: int, number: int) -> None:
 
 def figures(db: Db, guild: int | None) -> bytes | None:
     row = db.execute("SELECT file FROM server_figures WHERE guild = ?", [guild]).fetchone()
-    return bytes(row[0]) if row else None
+    return _figures.read(*row) if row else None
 
 
 def put_figures(db: Db, guild: int, file: bytes | None) -> None:
@@ -76,7 +119,7 @@ def put_figures(db: Db, guild: int, file: bytes | None) -> None:
 
 
 def held(db: Db, user: int) -> list[str]:
-    return [f"The ship design {saved.design.name}" for saved in owned(db, user)]
+    return [f"The ship design {saved.name}" for saved in owned(db, user)]
 
 
 def forget(db: Db, user: int) -> None:

@@ -2,11 +2,27 @@
 
 from sqlite_utils import Migrations
 
+from engine.tables import read_tables
 from games.store import Db
+from games.store.damage import Reader
 
 migrations = Migrations("house_tables")
 
 EVERYONE = 0
+
+
+def _checked(file: bytes) -> bytes:
+    # A memoryview refuses a cell that is not bytes.
+    read_tables(bytes(memoryview(file)))
+    return file
+
+
+_file = Reader(
+    "house_tables",
+    "file",
+    _checked,
+    "The combat tables that {owner} uploaded are damaged. {who} can upload them again with /gm tables, or reset them.",
+)
 
 
 @migrations()
@@ -20,9 +36,17 @@ def create(db: Db) -> None:
 
 def get(db: Db, guild: int | None, gm: int | None) -> bytes | None:
     """The GM's own, or else the server's."""
-    query = "SELECT file FROM house_tables WHERE guild = ? AND gm IN (?, ?) ORDER BY gm DESC"
+    query = "SELECT file, gm FROM house_tables WHERE guild = ? AND gm IN (?, ?) ORDER BY gm DESC"
     row = db.execute(query, [guild, gm, EVERYONE]).fetchone()
-    return bytes(row[0]) if row else None
+    if not row:
+        return None
+    if row[1] == EVERYONE:
+        return _file.read(row[0], owner="this server", who="Someone with Manage Server")
+    return _file.read(row[0], owner="this battle's GM", who="They")
+
+
+def has_own(db: Db, guild: int, gm: int) -> bool:
+    return db.execute("SELECT 1 FROM house_tables WHERE guild = ? AND gm = ?", [guild, gm]).fetchone() is not None
 
 
 def put(db: Db, guild: int, gm: int, file: bytes | None) -> None:

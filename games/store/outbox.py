@@ -2,12 +2,13 @@
 
 import secrets
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlite_utils import Migrations
 
 from games.store import Db
+from games.store.damage import Reader
 
 migrations = Migrations("outbox")
 
@@ -71,6 +72,34 @@ class Waiting(NamedTuple):
         return self.retry_at is not None and self.retry_at <= now.timestamp()
 
 
+class _Envelope(msgspec.Struct):
+    kind: str
+
+
+def _decode(payload: bytes, kind: type[Post] | type[_Envelope] = _Envelope) -> Any:
+    """Only the sender knows every kind of post, so `doctor` reads no more than their envelopes."""
+    return msgspec.json.decode(payload, type=kind)
+
+
+_payload = Reader(
+    "outbox",
+    "payload",
+    _decode,
+    "It was damaged as it waited. /battle status or /campaign status shows where play stands.",
+)
+_progress = Reader(
+    "outbox",
+    "pages_sent, last_message, in_doubt_since, failures, retry_at",
+    lambda *cells: msgspec.convert(cells, tuple[int, int | None, float | None, int, float | None]),
+)
+_mark = Reader("outbox_marks", "last_message", int)
+
+
+def read(row: Waiting, kind: type[Post]) -> Post:
+    post: Post = _payload.read(row.payload, kind)
+    return post
+
+
 def kind_of(post: type[Post]) -> str:
     return str(post.__struct_config__.tag)
 
@@ -106,13 +135,19 @@ def discard(db: Db, target: int) -> None:
 
 def waiting(db: Db, target: int, most: int = -1) -> list[Waiting]:
     rows = db.execute("SELECT * FROM outbox WHERE target = ? ORDER BY id LIMIT ?", [target, most])
-    return [Waiting(*row) for row in rows]
+    return [_readable(row) for row in rows]
+
+
+def _readable(row: tuple[Any, ...]) -> Waiting:
+    """A post whose progress is damaged is sent from its start, since a repeat is better than a gap."""
+    return Waiting._make((*row[:6], *(_progress.salvage(*row[6:]) or (0, None, None, 0, 0))))
 
 
 def due_targets(db: Db, now: datetime) -> list[int]:
     """The channels and users whose oldest post may be tried now."""
     rows = db.execute(
-        "SELECT target FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY target) AND retry_at <= ?",
+        """SELECT target FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY target)
+        AND CAST(retry_at AS REAL) <= ?""",
         [now.timestamp()],
     )
     return [target for (target,) in rows]
@@ -129,7 +164,7 @@ def stalled_channels(db: Db) -> list[int]:
 def last_message(db: Db, channel: int) -> int:
     """The last message known to have been posted there from the outbox, or 0."""
     row = db.execute("SELECT last_message FROM outbox_marks WHERE channel = ?", [channel]).fetchone()
-    return int(row[0]) if row else 0
+    return (_mark.salvage(*row) if row else None) or 0
 
 
 def mark_in_doubt(db: Db, row: Waiting, now: datetime) -> None:

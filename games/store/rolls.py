@@ -1,12 +1,23 @@
 """Rolls that are too long to fit inside their Roll again button. No result is stored."""
 
+from functools import partial
+
+import msgspec
 from sqlite_utils import Migrations
 
 from games.store import Db
+from games.store.damage import Reader
 
 KEPT = 50
 
 migrations = Migrations("rolls")
+
+_typed: Reader[str] = Reader(
+    "long_rolls",
+    "typed",
+    partial(msgspec.convert, type=str),
+    "The saved text of that roll is damaged. Type it again with /roll.",
+)
 
 
 @migrations()
@@ -32,7 +43,7 @@ def keep(db: Db, user: int, typed: str) -> int:
 
 def get(db: Db, number: int) -> str | None:
     row = db.execute("SELECT typed FROM long_rolls WHERE id = ?", [number]).fetchone()
-    return str(row[0]) if row else None
+    return _typed.read(*row) if row else None
 
 
 def held(db: Db, user: int) -> list[str]:

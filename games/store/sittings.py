@@ -1,6 +1,5 @@
 """Sittings, the people in them, and the journal of what was announced."""
 
-import logging
 from datetime import UTC, datetime
 
 import msgspec
@@ -10,12 +9,20 @@ from engine.refusal import Refusal
 from games.sittings.records import Sitting
 from games.sittings.words import Words
 from games.store import Db
-
-log = logging.getLogger(__name__)
+from games.store.damage import Damaged, Reader
 
 migrations = Migrations("sittings")
 
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder(Sitting).decode
+
+_DAMAGED = "The record of this {kind} is damaged. The bot's host can restore a backup, or /{kind} new opens another."
+_record, _spare = Reader("sittings", "record", _decode, _DAMAGED), Reader("sittings", "spare", _decode, _DAMAGED)
+_line = Reader(
+    "sitting_journal",
+    "at, words",
+    lambda at, words: (datetime.fromtimestamp(at, UTC), msgspec.json.decode(words, type=Words)),
+    "The notice that stood here is damaged.",
+)
 
 
 class Conflict(Refusal):
@@ -101,18 +108,38 @@ def delete(db: Db, sitting: int) -> None:
     db.execute("DELETE FROM sittings WHERE id = ?", [sitting])
 
 
+def _copies(db: Db, where: str, *values: object) -> list[tuple[int, str, Sitting | None]]:
+    rows = db.execute(f"SELECT id, kind, record, spare FROM sittings WHERE {where}", values).fetchall()
+    return [(number, kind, _record.salvage(record) or _spare.salvage(spare)) for number, kind, record, spare in rows]
+
+
 def _select(db: Db, where: str, *values: object) -> list[Sitting]:
-    rows = db.execute(f"SELECT id, CAST(record AS BLOB), CAST(spare AS BLOB) FROM sittings WHERE {where}", values)
-    return [sitting for row in rows.fetchall() if (sitting := _read(*row))]
+    """Those that are damaged beyond reading are left out, so that no list of games fails for one of them."""
+    return [sitting for _, _, sitting in _copies(db, where, *values) if sitting]
 
 
-def _read(number: int, *copies: bytes) -> Sitting | None:
-    for copy in copies:
-        try:
-            return _decode(copy)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            log.warning("A copy of sitting %s is damaged", number)
-    return None
+def refuse_damaged(db: Db, sitting: int | None, channel: int) -> None:
+    """Gives the true cause, if it is damage that hides a sitting, or else the channel's open one."""
+    where, value = ("channel = ? AND open", channel) if sitting is None else ("id = ?", sitting)
+    for _, kind, found in _copies(db, where, value):
+        if not found:
+            raise Damaged(_DAMAGED.format(kind=kind))
+
+
+def _damaged_naming(db: Db, user: int) -> dict[int, str]:
+    copies = _copies(db, "id IN (SELECT sitting FROM sitting_people WHERE user = ?)", user)
+    return {number: kind for number, kind, sitting in copies if not sitting}
+
+
+def held(db: Db, user: int) -> list[str]:
+    """The readable sittings are listed with the user's part in each, by `games.sittings.people`."""
+    return [f"A {kind} whose record is damaged (game {number})" for number, kind in _damaged_naming(db, user).items()]
+
+
+def forget(db: Db, user: int) -> None:
+    """Nobody can be taken out of a record that cannot be read, and nobody can play it, so all of it goes."""
+    for number in _damaged_naming(db, user):
+        delete(db, number)
 
 
 def get(db: Db, sitting: int) -> Sitting | None:
@@ -164,7 +191,10 @@ def journal(db: Db, sitting: int, since: datetime) -> list[tuple[datetime, Words
     rows = db.execute(
         "SELECT at, words FROM sitting_journal WHERE sitting = ? AND at >= ? ORDER BY id", [sitting, since.timestamp()]
     )
-    return [(datetime.fromtimestamp(at, UTC), msgspec.json.decode(words, type=Words)) for at, words in rows]
+    found: list[tuple[datetime, Words]] = []
+    for row in rows:
+        found.append(_line.salvage(*row) or (found[-1][0] if found else since, [_line.message]))
+    return found
 
 
 def reword(db: Db, sitting: int, old: object, new: object) -> None:

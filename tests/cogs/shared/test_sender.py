@@ -53,13 +53,17 @@ async def test_a_direct_message(env, alice):
     assert said(alice.user.dm_channel) == ["secret"]
 
 
+class Unheard(outbox.Post, tag="test.unheard"):
+    """Nothing renders it."""
+
+
 async def test_a_post_that_cannot_be_made_leaves_an_apology_and_blocks_nothing(env, channel, logged_errors):
-    await send(env, channel, Say(7), Say("next"))
+    await send(env, channel, Unheard(), Say("next"))
     for _ in range(2):
         await env.wait(seconds=30)
     apology, following = said(channel)
     assert apology.startswith("Sorry") and apology.endswith("post 1") and following == "next"
-    assert logged_errors[0].getMessage() == "Post 1 (test.say) failed"
+    assert logged_errors[0].getMessage() == "Post 1 (test.unheard) failed"
     logged_errors.clear()
 
 
