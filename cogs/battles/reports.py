@@ -32,6 +32,7 @@ from games.rates import Rate
 from games.sittings.records import Asker
 from games.sittings.words import When, people
 from games.store import Store
+from games.store.damage import Damaged
 from games.workers import heavy
 from images.maps import draw_map
 from images.replay import draw_replay
@@ -107,8 +108,12 @@ class Replay(Button, tag="replay", frozen=True):
 def finale(store: Store, post: stops.Finale) -> Message | None:
     if not (sight := looking.public(store, post.game, post.stop)):
         return None
+    try:
+        story: Text = fleets(summary(sight.view, looking.events(store, sight, None)))
+    except Damaged as damage:
+        story = str(damage)
     text = lines(
-        fleets(summary(sight.view, looking.events(store, sight, None))),
+        story,
         small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),
     )
     controls = [

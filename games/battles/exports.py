@@ -4,7 +4,6 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from engine.battle import load
 from engine.dice import commitment
 from engine.events import seen_by
 from engine.reading import fold
@@ -21,7 +20,7 @@ from games.sittings.access import announce, as_gm, changing, find, require_neutr
 from games.sittings.records import EVERY_SIDE, Asker
 from games.sittings.words import Who
 from games.store import Store, battles, sittings
-from games.store.battles import Packed, unpack
+from games.store.battles import Packed
 from games.workers import heavy
 
 
@@ -57,7 +56,7 @@ def _declare(store: Store, asker: Asker) -> None:
 
 
 def _whole(stored: Packed) -> Export:
-    opening, battle = load(unpack(stored.opening)), load(unpack(stored.latest))
+    opening, battle = stored.positions()
     return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, stored.chapters(), opening)
 
 
@@ -102,7 +101,7 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
     stored = heavy(vetting.playable, name, raw)
-    opening, battle = load(unpack(stored.opening)), load(unpack(stored.latest))
+    opening, battle = stored.positions()
     with store.write() as db:
         sitting = create(db, opening, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.add_packed(db, sitting.id, stored)

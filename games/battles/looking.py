@@ -139,7 +139,7 @@ def secret_events(store: Store, sight: Sight) -> list[Event]:
 def can_replay(store: Store, sight: Sight) -> bool:
     with store.read() as db:
         previous = battles.previous(db, sight.sitting.id, sight.stop)
-        return bool(previous and battles.snapshot(db, sight.sitting.id, previous))
+        return bool(previous and previous in battles.snapshots(db, sight.sitting.id))
 
 
 def film(store: Store, sight: Sight, stops: int | None) -> tuple[View, list[tuple[View, list[Event]]]]:

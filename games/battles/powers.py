@@ -31,6 +31,7 @@ from games.sittings import access, clock, moving
 from games.sittings.access import announce, as_gm, changing, entrust, require_gm, require_neutral_gm, require_open
 from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, battles, sittings
+from games.store.damage import Damaged
 
 
 def editable(store: Store, asker: Asker) -> dict[str, str]:
@@ -58,7 +59,10 @@ def class_names(store: Store, asker: Asker) -> list[str]:
 
 
 def _classes(db: Db, asker: Asker, *wanted: str) -> dict[str, ShipClass]:
-    plan = battles.plan(db, access.find(db, asker, KIND).id)
+    try:
+        plan = battles.plan(db, access.find(db, asker, KIND).id)
+    except Damaged:
+        plan = None
     return designs.classes(db, asker.guild, asker.user, wanted) | (plan.scenario.classes if plan else {})
 
 

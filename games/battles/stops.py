@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TypeAlias
 
-import msgspec
-
 from engine import referee
 from engine.battle import Battle, load, save
 from engine.endings import sides_left
@@ -50,10 +48,7 @@ def on_battle_end(listener: Listener) -> Listener:
 
 
 def battle_at(db: Db, game: int, stop: int) -> Battle:
-    try:
-        return load(battles.snapshot(db, game, stop) or b"")
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        raise Refusal("This battle's save is damaged. /gm rewind goes back to the last good one.") from None
+    return battles.snapshot(db, game, stop)
 
 
 def current(db: Db, sitting: Sitting) -> Battle:

@@ -2,14 +2,16 @@
 
 import zlib
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from sqlite_utils import Migrations
 
+from engine.battle import Battle, load
 from engine.events import AnyEvent, Event
 from games.battles.record import Chapter, Entry, Heading, Link, News, Plan, Stop
 from games.store import Db
+from games.store.damage import Damaged, Reader
 
 migrations = Migrations("battles")
 
@@ -19,9 +21,49 @@ ROOM = 50 * 2**20
 COMPRESS_ABOVE = 32 * 2**10
 
 _encode = msgspec.json.Encoder().encode
-_entry, _stop = msgspec.json.Decoder(Entry), msgspec.json.Decoder(Stop)
-_link, _news = msgspec.json.Decoder(Link), msgspec.json.Decoder(News)
-_events = msgspec.json.Decoder(list[AnyEvent])
+
+T = TypeVar("T")
+
+_SAVE_DAMAGED = "This battle's save is damaged. /gm rewind goes back to the last good one, or /gm end calls it off."
+_RECORD_DAMAGED = (
+    "The record of this battle's stop {stop} is damaged, so no log, replay or export can cover it. "
+    "The position is safe: /battle status shows it."
+)
+
+
+def _unpack(stored: bytes) -> bytes:
+    """Compressed data starts with an x, which no JSON does."""
+    return zlib.decompress(stored) if stored[:1] == b"x" else stored
+
+
+def _reader(table: str, column: str, kind: type[T], message: str = "") -> Reader[T]:
+    decode = msgspec.json.Decoder(kind).decode
+    return Reader(table, column, lambda stored: decode(_unpack(stored)), message)
+
+
+def _decode_heading(number: int, turn: int, moment: str, at: float, undone: int) -> Heading:
+    fields = {"number": number, "turn": turn, "moment": moment, "at": datetime.fromtimestamp(at, UTC)}
+    return msgspec.convert(fields | {"undone": bool(undone)}, Heading)
+
+
+_state = Reader("battle_snapshots", "state", lambda stored: load(_unpack(stored)), _SAVE_DAMAGED)
+_heading = Reader("battle_stops", "stop, turn, moment, at, undone", _decode_heading, _RECORD_DAMAGED)
+_stop = _reader("battle_stops", "record", Stop, _RECORD_DAMAGED)
+_news = _reader("battle_stops", "record", News, _RECORD_DAMAGED)
+_link = _reader("battle_stops", "record", Link)
+_events = _reader("battle_stops", "secret_events", list[AnyEvent])
+_entry: Reader[Entry] = _reader(
+    "battle_log",
+    "entry",
+    Entry,  # type: ignore[arg-type]
+    "An order or edit logged at this battle's stop {stop} is damaged, so it cannot be exported. Play can go on.",
+)
+_plan = _reader(
+    "battle_plans",
+    "plan",
+    Plan,
+    "This lobby's scenario is damaged, so its fleets cannot be changed. Start it as it is, or use /battle new again.",
+)
 
 
 @migrations()
@@ -71,24 +113,18 @@ def is_full(db: Db, battle: int) -> bool:
 
 
 def _use_room(db: Db, battle: int, size: int) -> None:
-    db.execute("UPDATE battle_room SET bytes_left = bytes_left - ? WHERE battle = ?", [size, battle])
+    # SQLite would take a damaged figure for 0, which ends the battle.
+    query = "UPDATE battle_room SET bytes_left = bytes_left - ? WHERE battle = ? AND typeof(bytes_left) = 'integer'"
+    db.execute(query, [size, battle])
 
 
 def pack(raw: bytes) -> bytes:
     return zlib.compress(raw, 1) if len(raw) > COMPRESS_ABOVE else raw
 
 
-def unpack(stored: bytes) -> bytes:
-    """Compressed data starts with an x, which no JSON does."""
-    try:
-        return zlib.decompress(stored) if stored.startswith(b"x") else stored
-    except zlib.error as error:
-        raise msgspec.DecodeError(str(error)) from error
-
-
 def plan(db: Db, battle: int) -> Plan | None:
     row = db.execute("SELECT plan FROM battle_plans WHERE battle = ?", [battle]).fetchone()
-    return msgspec.json.decode(row[0], type=Plan) if row else None
+    return _plan.read(*row) if row else None
 
 
 def put_plan(db: Db, battle: int, plan: Plan) -> None:
@@ -99,9 +135,8 @@ def drop_plan(db: Db, battle: int) -> None:
     db.execute("DELETE FROM battle_plans WHERE battle = ?", [battle])
 
 
-def snapshot(db: Db, battle: int, stop: int) -> bytes | None:
-    stored = _packed_snapshot(db, battle, stop)
-    return stored and unpack(stored)
+def snapshot(db: Db, battle: int, stop: int) -> Battle:
+    return _state.read(_packed_snapshot(db, battle, stop))
 
 
 def _packed_snapshot(db: Db, battle: int, stop: int) -> bytes | None:
@@ -150,39 +185,43 @@ def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
 
 
 def stop(db: Db, battle: int, number: int) -> Stop:
-    """What led to a stop. Nothing leads to the lobby."""
-    return _stop.decode(_record(db, battle, number))
+    """What led to a stop. Nothing leads to the lobby. A damaged one comes back bare, for a rewind to replace."""
+    return _stop.salvage(_record(db, battle, number)) or Stop(_stop_before(db, battle, number))
+
+
+def _stop_before(db: Db, battle: int, number: int) -> int:
+    return max((each.number for each in headings(db, battle) if each.number < number and not each.undone), default=0)
 
 
 def news(db: Db, battle: int, number: int) -> News:
-    return _news.decode(_record(db, battle, number))
+    return _news.read(_record(db, battle, number), stop=number)
 
 
 def previous(db: Db, battle: int, number: int) -> int:
-    return _link.decode(_record(db, battle, number)).previous
+    return (_link.salvage(_record(db, battle, number)) or Link()).previous
 
 
 def _record(db: Db, battle: int, number: int) -> bytes:
     query = "SELECT CAST(record AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?"
     row = db.execute(query, [battle, number]).fetchone()
-    return unpack(row[0]) if row else b"{}"
+    return bytes(row[0]) if row else b"{}"
 
 
 def secret_events(db: Db, battle: int, number: int) -> list[Event]:
-    row = db.execute(
-        "SELECT CAST(secret_events AS BLOB) FROM battle_stops WHERE battle = ? AND stop = ?", [battle, number]
-    ).fetchone()
-    return _events.decode(unpack(row[0])) if row else []
+    query = "SELECT secret_events FROM battle_stops WHERE battle = ? AND stop = ?"
+    row = db.execute(query, [battle, number]).fetchone()
+    events = _events.salvage(*row) if row else []
+    if events is None:
+        events = [event for event in stop(db, battle, number).events if event.audience is not None]
+    return list(events)
 
 
 def headings(db: Db, battle: int) -> list[Heading]:
-    rows = db.execute(
-        "SELECT stop, turn, moment, at, undone FROM battle_stops WHERE battle = ? ORDER BY stop", [battle]
-    )
-    return [
-        Heading(number, turn, moment, datetime.fromtimestamp(at, UTC), bool(undone))
-        for number, turn, moment, at, undone in rows
-    ]
+    """A damaged one takes the turn and time of the one before it."""
+    found = [Heading(0, 1, "", datetime.fromtimestamp(0, UTC))]
+    for row in db.execute(f"SELECT {_heading.columns} FROM battle_stops WHERE battle = ? ORDER BY stop", [battle]):
+        found.append(_heading.salvage(*row) or Heading(row[0], found[-1].turn, f"Damaged stop {row[0]}", found[-1].at))
+    return found[1:]
 
 
 def undo_from(db: Db, battle: int, stop: int) -> None:
@@ -209,13 +248,20 @@ class Packed(NamedTuple):
         log = [(chapter.heading.number, pack(_encode(entry))) for chapter in chapters for entry in chapter.entries]
         return cls(pack(opening), pack(latest), stops, log)
 
+    def positions(self) -> tuple[Battle, Battle]:
+        """The first and the last."""
+        opening = _state.salvage(self.opening)
+        if not opening:
+            raise Damaged("This battle's opening position is damaged, so it cannot be exported. Play can go on.")
+        return opening, _state.read(self.latest)
+
     def chapters(self) -> list[Chapter]:
         entries: dict[int, list[Entry]] = {}
         for number, entry in self.log:
-            entries.setdefault(number, []).append(_entry.decode(unpack(entry)))
+            entries.setdefault(number, []).append(_entry.read(entry, stop=number))
         return [
-            Chapter(row.heading, _stop.decode(unpack(row.record)), entries.get(row.heading.number, []))
-            for row in self.stops
+            Chapter(heading, _stop.read(record, stop=heading.number), entries.get(heading.number, []))
+            for heading, _, record in self.stops
         ]
 
 

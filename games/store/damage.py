@@ -1,6 +1,7 @@
 """Decodes what is stored, so that a damaged row harms only its owner and can be found."""
 
 import logging
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
@@ -16,7 +17,7 @@ T = TypeVar("T")
 
 # The types that a cell may have, by the type of its column. A `Reader` judges the cells of a BLOB column.
 _SOUND_TYPES = {"INTEGER": "'integer', 'null'", "REAL": "'real', 'null'", "TEXT": "'text', 'null'"}
-_UNREADABLE = (Refusal, ValueError, TypeError, LookupError, OverflowError, RecursionError)
+_UNREADABLE = (Refusal, ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error)
 
 
 class Damaged(Refusal):
