@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from cogs.shared import Markup, Text, bold, join, lines, mention
 from cogs.sittings.asking import say
 from engine.reports.words import listing
+from games.sittings.clock import why_stuck
 from games.sittings.records import Seat, Sitting
 from games.sittings.words import When
 
@@ -14,7 +15,6 @@ _HELD = {
     "paused": "Paused. /{} resume starts the clock.",
     "dormant": "Dormant, as nobody was playing. /{} resume wakes it.",
     "parked": "Parked, as I could not post in its channel. Use /gm move elsewhere, or /{} resume there.",
-    "stuck": "Stopped by a fault. /{} resume tries again.",
 }
 
 
@@ -42,6 +42,8 @@ def _captain(sitting: Sitting, seat: Seat, in_sight: Container[str]) -> Markup:
 def clock_line(sitting: Sitting) -> Text:
     if sitting.status == "over":
         return "It is over."
+    if sitting.hold == "stuck":
+        return why_stuck(sitting)
     if sitting.hold:
         return _HELD[sitting.hold].format(sitting.kind)
     if sitting.due:

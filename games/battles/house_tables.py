@@ -12,6 +12,7 @@ from games.sittings.records import Asker
 from games.sittings.words import Notice, Who
 from games.store import Db, Store, house_tables, outbox, sittings
 from games.store.damage import Damaged
+from games.workers import heavy
 
 
 def tables_for(db: Db, guild: int | None, gm: int | None) -> Tables | None:
@@ -29,7 +30,7 @@ def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
     """With no file, goes back to the standard tables. Returns those replaced, unless they were damaged.
 
     Anyone can become a GM by opening a battle, so only a manager's tables bind other GMs."""
-    changed = changes(read_tables(file)) if file is not None else ""
+    changed = changes(heavy(read_tables, file)) if file is not None else ""
     try:
         replaced = in_force(store, asker)
     except Damaged:

@@ -15,6 +15,7 @@ from engine.scenarios.format import Scenario
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
 from engine.shipyard.stock import mixed_warning
+from engine.tables import Tables
 from engine.view import View
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Sight, sight_from
@@ -29,6 +30,7 @@ from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import Notice
 from games.store import Db, Store, battles, outbox, sittings
+from games.workers import heavy
 
 
 class Opening(outbox.Post, tag="battle.opening"):
@@ -80,7 +82,7 @@ def draw_up(
     chosen = tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
     if file is None:
         return Plan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
-    scenario = read_scenario(file)
+    scenario = heavy(read_scenario, file)
     wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
     with store.read() as db:
         saved = designs.classes(db, asker.guild, asker.user, wanted)
@@ -100,7 +102,8 @@ def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = No
     """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
-        battle = _set_up(db, asker.guild, asker.user, plan, secret)
+        tables = tables_for(db, asker.guild, asker.user)
+    battle = heavy(_set_up, plan, tables, secret or new_secret())
     # The GM's other designs are no part of this battle, and must not outlive a request to be forgotten.
     fielded = {ship.class_name for ship in battle.ships.values()}
     plan = replace(plan, classes={name: design for name, design in plan.classes.items() if name in fielded})
@@ -125,7 +128,7 @@ def open_in_thread(
     level: str = seats.DEFAULT_LEVEL,
 ) -> int:
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
-    battle = _set_up(db, guild, gm, plan, None)
+    battle = _set_up(plan, tables_for(db, guild, gm), new_secret())
     if prepare:
         prepare(battle)
     sitting = create(db, battle, guild, None, gm, limit, now, parent)
@@ -143,14 +146,14 @@ def open_in_thread(
     return sitting.id
 
 
-def _set_up(db: Db, guild: int | None, gm: int | None, plan: Plan, secret: str | None) -> Battle:
+def _set_up(plan: Plan, tables: Tables | None, secret: str) -> Battle:
     return set_up(
         plan.scenario,
-        secret=secret or new_secret(),
+        secret=secret,
         rules=plan.rules,
         options=plan.options,
         pace=plan.pace,
-        tables=tables_for(db, guild, gm),
+        tables=tables,
         classes=plan.classes,
     )
 
@@ -192,7 +195,7 @@ def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Sitting, S
             raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
         before = current(db, sitting)
         plan = replace(plan, scenario=change(db, sitting, plan.scenario), pace=before.pace)
-        battle = _set_up(db, sitting.guild, sitting.gm, plan, before.secret)
+        battle = _set_up(plan, tables_for(db, sitting.guild, sitting.gm), before.secret)
         if set(battle.sides) != set(sitting.sides):
             raise Refusal(f"That would change the sides, which must stay {', '.join(sitting.sides)}.")
         for tag, ship in battle.ships.items():

@@ -17,6 +17,7 @@ from games.shipyard import designs
 from games.sittings import access, clock, seats
 from games.sittings.records import Asker, Sitting
 from games.store import Store, campaigns
+from games.workers import heavy
 
 
 class Terms(Struct, frozen=True):
@@ -34,12 +35,14 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
     if terms.name and terms.file is not None:
         raise Refusal("Name a campaign or attach a file, not both.")
     file = (
-        pick(terms.name or DEFAULT, ready_campaigns(), "campaign") if terms.file is None else read_campaign(terms.file)
+        pick(terms.name or DEFAULT, ready_campaigns(), "campaign")
+        if terms.file is None
+        else heavy(read_campaign, terms.file)
     )
     file = replace(file, settings=replace(file.settings, rules=terms.rules or file.settings.rules))
     with store.read() as db:
-        figures = designs.catalogue(db, asker.guild) if terms.figures is None else read_catalogue(terms.figures)
-        campaign = set_up(file, secrets.token_hex(16), figures, designs_of(db, asker))
+        figures = designs.catalogue(db, asker.guild) if terms.figures is None else heavy(read_catalogue, terms.figures)
+        campaign = heavy(set_up, file, secrets.token_hex(16), figures, designs_of(db, asker))
         sitting = Sitting(
             kind=KIND,
             title=campaign.world.title,

@@ -18,6 +18,7 @@ from engine.shipyard.survey import Survey, survey
 from games.sittings.records import Asker
 from games.store import Db, Store, designs
 from games.store.designs import Saved
+from games.workers import heavy
 
 MOST_DESIGNS = 50
 MOST_SHARED = 200
@@ -121,7 +122,7 @@ def on_bench(store: Store, asker: Asker, number: int) -> Bench:
 def upload(store: Store, asker: Asker, raw: bytes) -> Bench:
     with store.read() as db:
         figures = catalogue(db, asker.guild)
-    new = read_design(raw, figures)
+    new = heavy(read_design, raw, figures)
     with store.write() as db:
         old = _named(db, asker.user, new.name)
         return replace(_save(db, asker, old, new), replaced=old.design if old and old.design != new else None)
@@ -163,7 +164,7 @@ def replace_figures(store: Store, asker: Asker, raw: bytes | None) -> None:
             "Replacing a server's figures needs Manage Server. A GM can give a campaign its own with /campaign new."
         )
     if raw is not None:
-        read_catalogue(raw)
+        heavy(read_catalogue, raw)
     with store.write() as db:
         designs.put_figures(db, asker.guild, raw)
 

@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from typing import TypeAlias
 
 from engine.refusal import Refusal
@@ -24,6 +24,7 @@ from games.sittings.words import SeatOffer, When, Who, Words, mid_sentence, peop
 from games.store import Db, Store, preferences, sittings
 from games.store.damage import alone
 from games.store.files import is_disk_trouble
+from games.workers import Abandoned, Overrun, on_behalf_of
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +46,20 @@ def resolves(kind: str) -> Callable[[Resolver], Resolver]:
     return register
 
 
-def due_jobs(store: Store, now: datetime) -> list[Callable[[Store, datetime], object]]:
+@dataclass(frozen=True)
+class Due:
+    """The clock's job for one game."""
+
+    game: int
+    guild: int | None
+
+    def __call__(self, store: Store, now: datetime) -> None:
+        proceed(store, now, self.game)
+
+
+def due_jobs(store: Store, now: datetime) -> list[Due]:
     with store.read() as db:
-        return [partial(proceed, game=game) for game in sittings.due(db, now)]
+        return [Due(game, guild) for game, guild in sittings.due(db, now)]
 
 
 def proceed(store: Store, now: datetime, game: int, stop: int | None = None) -> None:
@@ -72,26 +84,44 @@ def proceed(store: Store, now: datetime, game: int, stop: int | None = None) -> 
 
 
 def _resolve(store: Store, sitting: Sitting, now: datetime) -> None:
+    revision = sitting.revision
+
+    def unchanged() -> Sitting | None:
+        with store.read() as db:
+            stored = sittings.get(db, sitting.id)
+        return stored if stored and stored.revision == revision else None
+
     try:
-        _resolvers[sitting.kind](store, sitting, now)
-    except sittings.Conflict:
-        log.info("Sitting %s changed while it was played, and will be played again", sitting.id)
+        with on_behalf_of(sitting.guild, sitting.gm, wanted=lambda: unchanged() is not None):
+            _resolvers[sitting.kind](store, sitting, now)
+    except (sittings.Conflict, Abandoned):
+        log.info("The turn of sitting %s was interrupted, and will be played again if it is still due", sitting.id)
     except Exception as error:
         if is_disk_trouble(error):
             raise
+        if isinstance(error, Refusal):
+            log.warning("Sitting %s is stuck: %s", sitting.id, _cause(error))
+        else:
+            log.exception("Sitting %s is stuck", sitting.id)
         # Trying again each tick would only fail again, with nobody told.
-        log.log(
-            logging.WARNING if isinstance(error, Refusal) else logging.ERROR,
-            "Sitting %s is stuck",
-            sitting.id,
-            exc_info=True,
-        )
-        cause = str(error) if isinstance(error, Refusal) else "Something went wrong on my side as I played the turn."
         with store.write() as db:
-            if unchanged := sittings.get(db, sitting.id):
-                hold(unchanged, "stuck", now)
-                announce(db, unchanged, now, f"{cause} The clock is stopped. /{sitting.kind} resume tries again.")
-                sittings.save(db, unchanged)
+            if stuck := unchanged():
+                hold(stuck, "stuck", now)
+                stuck.fault = _cause(error)
+                announce(db, stuck, now, why_stuck(stuck))
+                sittings.save(db, stuck)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Overrun):
+        return f"Playing the turn {error.why}, so I gave it up."
+    return str(error) if isinstance(error, Refusal) else "Something went wrong on my side as I played the turn."
+
+
+def why_stuck(sitting: Sitting) -> str:
+    ways_out = "/gm rewind or /gm end" if sitting.kind == "battle" else "/campaign undo or /campaign end"
+    advice = f"The clock is stopped by this fault. /{sitting.kind} resume tries again, or use {ways_out}."
+    return f"{sitting.fault or 'The turn could not be played.'} {advice}"
 
 
 def _deserted(sitting: Sitting, now: datetime) -> bool:
@@ -163,7 +193,7 @@ def hold(sitting: Sitting, why: Hold, now: datetime) -> None:
 def release(db: Db, sitting: Sitting, now: datetime) -> None:
     """A pause gives back the time that was left. After anything else, the whole limit starts again."""
     paused_at = sitting.held_at if sitting.hold == "paused" else None
-    sitting.hold, sitting.held_at, sitting.active_at = None, None, now
+    sitting.hold, sitting.held_at, sitting.active_at, sitting.fault = None, None, now, ""
     if paused_at and sitting.limit and sitting.due:
         sitting.due = sitting.limit.after_pause(sitting.due, paused_at, now)
     else:

@@ -85,6 +85,7 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
     due: datetime | None = None
     hold: Hold | None = None
     held_at: datetime | None = None
+    fault: str = ""  # why it is stuck
     active_at: datetime
     motion: Motion | None = None
     motions: int = 0

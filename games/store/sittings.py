@@ -174,9 +174,10 @@ def ticking(db: Db) -> list[Sitting]:
     return _select(db, "wake_at IS NOT NULL")
 
 
-def due(db: Db, now: datetime) -> list[int]:
-    rows = db.execute("SELECT id FROM sittings WHERE wake_at <= ? ORDER BY wake_at", [now.timestamp()])
-    return [number for (number,) in rows]
+def due(db: Db, now: datetime) -> list[tuple[int, int | None]]:
+    """Each one's id and server."""
+    rows = db.execute("SELECT id, guild FROM sittings WHERE wake_at <= ? ORDER BY wake_at", [now.timestamp()])
+    return rows.fetchall()
 
 
 def stop_waking(db: Db, sitting: int) -> None:
