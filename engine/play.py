@@ -23,6 +23,7 @@ class Play:
         self.rolls: list[Roll] = []
         self._views: dict[str | None, View] = {}
         self._told: dict[type[Order], set[str]] = {}
+        self.naming: dict[str | None, set[str]] | None = None  # for each tag, who may have an order about it
 
     def view(self, side: str | None) -> View:
         if side not in self._views:
@@ -32,6 +33,12 @@ class Play:
     def refresh(self) -> None:
         """Call when the clock, a position or the list of ships has changed under the views."""
         self._views.clear()
+
+    def moved(self, ship: Ship) -> None:
+        """A cheaper `refresh`, for when one ship has moved on hexes and nothing else has changed."""
+        for side, view in self._views.items():
+            if side != ship.side:
+                view.forget_places()
 
     @property
     def mover(self) -> str | None:

@@ -1,8 +1,6 @@
 """The `sensors` option: who sees which ship, and so who hears of which event (B13)."""
 
-from collections.abc import Iterable
-from itertools import compress, repeat
-from math import dist
+from typing import NamedTuple
 
 from engine.battle import Sighting
 from engine.endings import sides_left
@@ -12,16 +10,28 @@ from engine.orders.types import Search
 from engine.play import Play
 from engine.ships import Craft, Ship
 from engine.space.geometry import Arc
-from engine.space.table import HAIR
+from engine.space.places import Places
+
+
+class Echo(NamedTuple):
+    """What a craft gives away, which is the same to every side."""
+
+    craft: Craft
+    sighting: Sighting | None
+    exposed: bool  # to everyone, at any range
+    on_radar: bool
+    glows: bool  # to energy sensors
+    glows_astern: bool
 
 
 def scan(play: Play, events: list[Event]) -> None:
     """Brings each side's picture up to date, and limits fresh events to the sides that saw them."""
     battle = play.battle
     present = play.present()
-    windows = [ship for ship in present if ship.window]
+    windows = Places(play.geometry, (ship for ship in present if ship.window))
+    echoes = {craft.tag: _echo(play, craft, windows) for craft in (*present, *battle.seekers.values())}
     saw = {side: set(secrets.sees) for side, secrets in battle.secrets.items()}
-    pictures = {side: _picture(play, side, present, windows) for side in battle.sides}
+    pictures = {side: _picture(play, side, present, echoes) for side in battle.sides}
     playing = sides_left(battle)
     for side, secrets in battle.secrets.items():
         sees = pictures[side]
@@ -42,27 +52,24 @@ def scan(play: Play, events: list[Event]) -> None:
             event.audience = None if sides == battle.sides else tuple(sides)
 
 
-def _picture(play: Play, side: str, present: list[Ship], windows: list[Ship]) -> dict[str, Sighting | None]:
+def _picture(play: Play, side: str, present: list[Ship], echoes: dict[str, Echo]) -> dict[str, Sighting | None]:
     battle, secrets = play.battle, play.battle.secrets[side]
-    watchers = [ship for ship in present if ship.side == side]
-    places, spotted = [play.geometry.xy(ship.at) for ship in watchers], set(secrets.spotted)
-    farthest = max(play.tables.sensors.radar, play.tables.sensors.energy) * play.geometry.scale + HAIR
+    watchers, spotted = [ship for ship in present if ship.side == side], set(secrets.spotted)
+    radars = Places(play.geometry, (ship for ship in watchers if ship.design.radar))
+    sensors = Places(play.geometry, (ship for ship in watchers if ship.design.energy_sensors))
     sees: dict[str, Sighting | None] = {}
     for craft in (*battle.ships.values(), *battle.seekers.values()):
         if craft.side == side:
             sees[craft.tag] = None
-        elif isinstance(craft, Ship) and craft.fate != "present":
+        elif (echo := echoes.get(craft.tag)) is None:
             if craft.tag in secrets.sees:
                 sees[craft.tag] = None
-        else:
-            # A straight line is never longer than a count of hexes, so this sieve misses no watcher.
-            near = compress(watchers, map(farthest.__ge__, map(dist, repeat(play.geometry.xy(craft.at)), places)))
-            if craft.tag in spotted or _detected(play, craft, near, windows):
+        elif echo.exposed or craft.tag in spotted or _detected(play, echo, radars, sensors):
+            sees[craft.tag] = echo.sighting
+            # A docked ship shows its base.
+            while isinstance(craft, Ship) and craft.docked_at:
+                craft = battle.ships[craft.docked_at]
                 sees[craft.tag] = _sighting(play, craft)
-                # A docked ship shows its base.
-                while isinstance(craft, Ship) and craft.docked_at:
-                    craft = battle.ships[craft.docked_at]
-                    sees[craft.tag] = _sighting(play, craft)
     return sees
 
 
@@ -84,38 +91,34 @@ def search(play: Play) -> None:
         secrets.spotted = list(spotted[side])
 
 
-def _detected(play: Play, craft: Craft, watchers: Iterable[Ship], windows: list[Ship]) -> bool:
-    geometry, figures = play.geometry, play.tables.sensors
-    if isinstance(craft, Ship) and craft.exposed_in == play.battle.turn:
+def _detected(play: Play, echo: Echo, radars: Places[Ship], sensors: Places[Ship]) -> bool:
+    geometry, figures, craft = play.geometry, play.tables.sensors, echo.craft
+    if echo.on_radar and any(radars.within(craft.at, figures.radar * geometry.scale)):
         return True
-    unveiled = isinstance(craft, Ship) and (craft.screen is not None or craft.unveiled_in == play.battle.turn)
-    in_window = not unveiled and any(geometry.distance(maker.at, craft.at) <= geometry.close for maker in windows)
-    for watcher in watchers:
-        hexes = geometry.distance(watcher.at, craft.at) / geometry.scale
-        if watcher.design.radar and hexes <= figures.radar and not in_window:
-            return True
-        if watcher.design.energy_sensors and hexes <= figures.energy and _glows(play, craft, watcher):
-            return True
-    return False
+    return (echo.glows or echo.glows_astern) and any(
+        echo.glows or geometry.arc(craft.at, (craft.facing + 180) % 360, watcher.at) is Arc.HEAD_ON
+        for watcher in sensors.within(craft.at, figures.energy * geometry.scale)
+    )
 
 
-def _glows(play: Play, craft: Craft, watcher: Ship) -> bool:
+def _echo(play: Play, craft: Craft, windows: Places[Ship]) -> Echo:
+    turn, in_window = play.battle.turn, any(windows.within(craft.at, play.geometry.close))
     if not isinstance(craft, Ship):
-        return True
-    burning, design = craft.burned_in == play.battle.turn, craft.design
-    if burning and design.drive != "ion":
-        return True
-    if not play.rules.reactor_signature:
-        return False
+        return Echo(craft, None, exposed=False, on_radar=not in_window, glows=True, glows_astern=False)
+    burning, design, signature = craft.burned_in == turn, craft.design, play.rules.reactor_signature
     has_pile = design.drive == "ion" and (design.plant is None or design.plant.piles > 0)
-    if craft.reactor and (has_pile or design.drive == "atomic"):
-        return True
-    return burning and play.geometry.arc(craft.at, (craft.facing + 180) % 360, watcher.at) is Arc.HEAD_ON
+    hot = signature and craft.reactor and (has_pile or design.drive == "atomic")
+    return Echo(
+        craft,
+        _sighting(play, craft),
+        exposed=craft.exposed_in == turn,
+        on_radar=not in_window or craft.screen is not None or craft.unveiled_in == turn,
+        glows=hot or (burning and design.drive != "ion"),
+        glows_astern=signature and burning,
+    )
 
 
-def _sighting(play: Play, craft: Craft) -> Sighting | None:
-    if not isinstance(craft, Ship):
-        return None
+def _sighting(play: Play, craft: Ship) -> Sighting:
     drift = play.rules.movement.drift(craft)
     return Sighting(
         craft.tag, craft.name, craft.side, craft.class_name, craft.at, craft.facing, drift, play.battle.turn

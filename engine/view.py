@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
+from operator import attrgetter, countOf
 from typing import TYPE_CHECKING
 
 from engine.battle import Arrival, Battle, Errand, Pace, Question, Result, Secrets, Shot, Victory, Zone, load, save
 from engine.ships import Craft, Mine, Seeker, Ship, System
 from engine.space.geometry import Geometry, Planet, Point
+from engine.space.places import Places
 from engine.tables import Tables
 
 if TYPE_CHECKING:
@@ -80,13 +82,33 @@ class View:
         """Those that can be shot at."""
         return [ship for ship in self.ships.values() if ship.side != self.side and ship.targetable]
 
-    @cached_property
+    @property
     def enemy_xy(self) -> list[tuple[float, float]]:
-        return [self.geometry.xy(ship.at) for ship in self.enemies]
+        return self.enemy_places.drawn
+
+    @cached_property
+    def enemy_places(self) -> Places[Ship]:
+        return Places(self.geometry, self.enemies)
+
+    @cached_property
+    def hostile_seekers(self) -> Places[Seeker]:
+        return Places(self.geometry, (seeker for seeker in self.seekers.values() if seeker.side != self.side))
+
+    @cached_property
+    def size(self) -> int:
+        """The ships in play, as far as this side can tell. Where it sees few, it guesses from its own numbers."""
+        seen = sum(ship.fate == "present" for ship in self.ships.values())
+        return max(seen, len(self.friends) * len(self.sides) // 2) if self.rules.sensors else seen
+
+    def forget_places(self) -> None:
+        """Drops what was worked out from where the enemy stood."""
+        for name in ("enemies", "enemy_places", "_ranges", "obstacles", "_targetable"):
+            vars(self).pop(name, None)
 
     def range_to_enemy(self, at: Point) -> float:
         if at not in self._ranges:
-            self._ranges[at] = min((self.geometry.range(at, enemy.at) for enemy in self.enemies), default=inf)
+            nearest = self.enemy_places.nearest(at)
+            self._ranges[at] = self.geometry.range(at, nearest[0].at) if nearest else inf
         return self._ranges[at]
 
     @cached_property
@@ -100,15 +122,12 @@ class View:
 
     def between(self, a: Point, b: Point, margin: float) -> list[Ship]:
         """The ships in the box that two points span, with a margin."""
-        ships, eastings = self._west_to_east
-        north, south = min(a[1], b[1]) - margin, max(a[1], b[1]) + margin
-        first, last = bisect_left(eastings, min(a[0], b[0]) - margin), bisect_right(eastings, max(a[0], b[0]) + margin)
-        return [ship for ship in ships[first:last] if north <= ship.at[1] <= south]
+        return self._targetable.around((a, b), margin)
 
     @cached_property
-    def _west_to_east(self) -> tuple[list[Ship], list[float]]:
-        ships = sorted((ship for ship in self.ships.values() if ship.targetable), key=lambda ship: ship.at[0])
-        return ships, [ship.at[0] for ship in ships]
+    def _targetable(self) -> Places[Ship]:
+        ships = (ship for ship in self.ships.values() if ship.targetable)
+        return Places(self.geometry, sorted(ships, key=lambda ship: ship.at[0]))
 
     def craft(self, tag: str) -> Craft | None:
         """A ship that is present, or a seeker."""
@@ -125,13 +144,16 @@ class View:
         """What is left in a magazine, less the mines and seekers that this side knows to be lying in wait."""
         if system.rounds is None or system.code not in ("M", "S") or self.result:
             return system.rounds
-        laid: list[Seeker] | list[Mine] = self.own.mines if system.code == "M" else list(self.own.dormant.values())
-        hidden = sum(item.launcher == ship.tag for item in laid)
-        for mount in ship.systems(system.code):
-            if mount is system:
-                break
-            hidden = max(0, hidden - (mount.rounds or 0))
-        return max(0, system.rounds - hidden)
+        return next((left for mount, left in self.stores(ship, system.code) if mount is system), system.rounds)
+
+    def stores(self, ship: Ship, code: str) -> Iterator[tuple[System, int]]:
+        """Each rack of mines or seekers, with what is left in it. Those in wait came out of the first racks."""
+        laid: Iterable[Seeker | Mine] = self.own.mines if code == "M" else self.own.dormant.values()
+        hidden = 0 if self.result else countOf(map(attrgetter("launcher"), laid), ship.tag)
+        for mount in ship.systems(code):
+            taken = min(hidden, mount.rounds or 0)
+            hidden -= taken
+            yield mount, (mount.rounds or 0) - taken
 
 
 def look(battle: Battle, rules: Rules, side: str | None) -> View:

@@ -74,11 +74,11 @@ def ask_for_fire(question: Question, firing: Firing, play: Play) -> None:
     if play.battle.pace == "live":
         public = play.view(None)
         ships, phase = firing(play)
-        ask(
-            play,
-            question,
-            [ship.side for ship in ships if ship.tag in public.ships and has_a_shot(public, ship, phase)],
-        )
+        sides: list[str] = []
+        for ship in ships:
+            if ship.side not in sides and ship.tag in public.ships and has_a_shot(public, ship, phase):
+                sides.append(ship.side)
+        ask(play, question, sides)
 
 
 def ask_for_defence(play: Play) -> None:
@@ -86,9 +86,9 @@ def ask_for_defence(play: Play) -> None:
     if battle.pace != "live":
         return
     sides = []
-    for shot in battle.volley:
+    for shot in {(shot.target, shot.weapon): shot for shot in battle.volley}.values():
         target = battle.ships.get(shot.target)
-        if target and play.tables.weapons[shot.weapon].kind != "beam":
+        if target and target.side not in sides and play.tables.weapons[shot.weapon].kind != "beam":
             may_evade = shot.weapon in evasion.against and not (evasion.with_move or target.evading)
             near = [
                 ship

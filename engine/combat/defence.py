@@ -34,8 +34,9 @@ def answer(play: Play, shots: list[Shot]) -> None:
     for shot in evadable:
         if ships[shot.target].evading:
             shot.odds.modifiers["evasion"] = evasion(play.tables, ships[shot.target])
+    escorts = {tag: _escorts(play, ships[tag]) for tag in {shot.target for shot in incoming}}
     for shot in sorted(incoming, key=lambda shot: -weapons[shot.weapon].damage.average * shot.odds.total):
-        _launch_icms(play, ships[shot.target], shot)
+        _launch_icms(play, ships[shot.target], escorts[shot.target], shot)
 
 
 def _consider_evading(play: Play, ship: Ship, shot: Shot) -> None:
@@ -48,15 +49,19 @@ def _consider_evading(play: Play, ship: Ship, shot: Shot) -> None:
             play.strike_off(ship, order)
 
 
-def _launch_icms(play: Play, target: Ship, shot: Shot) -> None:
-    view, per_icm = play.view(target.side), play.tables.weapons[shot.weapon].per_icm
-    escorts = [
+def _escorts(play: Play, target: Ship) -> list[Ship]:
+    view, covering = play.view(target.side), play.told_to(Cover)
+    return [
         friend
-        for friend in (view.friends if play.told_to(Cover) else ())
-        if friend.tag in play.told_to(Cover)
+        for friend in (view.friends if covering else ())
+        if friend.tag in covering
         and view.geometry.distance(friend.at, target.at) <= view.geometry.close
         and any(cover.target == target.tag for cover in in_force(view, friend, Cover))
     ]
+
+
+def _launch_icms(play: Play, target: Ship, escorts: list[Ship], shot: Shot) -> None:
+    view, per_icm = play.view(target.side), play.tables.weapons[shot.weapon].per_icm
     for ship in filter(has_icms, [target, *escorts]):
         launcher = ship.defences["ICM"]
         order = next((order for order in in_force(view, ship, Icm) if order.against in (shot.weapon, None)), None)

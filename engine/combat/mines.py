@@ -1,5 +1,6 @@
 """Mines, and the seekers that wait like them: laying them in secret, and setting mines off."""
 
+from collections import defaultdict
 from itertools import count, product
 from string import ascii_lowercase
 
@@ -7,12 +8,13 @@ from engine.combat.firing import strike
 from engine.play import Play
 from engine.ships import Mine, Seeker, Ship
 from engine.space.geometry import Point
+from engine.space.places import Places
 from engine.view import View
 
 
 def aboard(view: View, ship: Ship, code: str) -> int:
     """The mines or seekers that a ship can still put out."""
-    return sum(view.rounds(ship, system) or 0 for system in ship.systems(code) if not system.out)
+    return sum(left for rack, left in view.stores(ship, code) if not rack.out)
 
 
 def spend(ship: Ship, code: str) -> None:
@@ -51,17 +53,17 @@ def set_off_mines(play: Play, ships: list[Ship] | None = None) -> None:
     for side, secrets in play.battle.secrets.items():
         if not secrets.mines:
             continue
-        moved = [
-            ship for ship in ships or play.movers() if ship.side != side and ship.targetable and len(ship.track) > 1
-        ]
-        for mine in list(secrets.mines):
-            caught = [
-                ship
-                for ship in moved
-                if geometry.distance(ship.track[0], mine.at) > geometry.close
-                and geometry.passes(ship.track, mine.at, geometry.close)
-            ]
-            explode(play, mine, caught)
+        field = Places(geometry, secrets.mines)
+        caught: defaultdict[int, list[Ship]] = defaultdict(list)
+        for ship in ships or play.movers():
+            if ship.side == side or not ship.targetable or len(ship.track) < 2:
+                continue
+            for mine in field.passed(ship.track, geometry.close):
+                if geometry.distance(ship.track[0], mine.at) > geometry.close:
+                    caught[id(mine)].append(ship)
+        for mine in field.things:
+            if id(mine) in caught:
+                explode(play, mine, caught[id(mine)])
 
 
 def explode(play: Play, mine: Mine, caught: list[Ship]) -> None:

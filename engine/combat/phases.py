@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from engine.combat.damage import burn, land_hits
+from engine.combat.damage import burn
 from engine.combat.firing import declare, roll_shots, roll_volley, weapons_where
 from engine.combat.mines import set_off_mines
 from engine.combat.odds import shots_left
 from engine.combat.targeting import Patience, Phase
 from engine.play import Play
 from engine.ships import Craft, Ship, System
-from engine.space.geometry import Point, sub
+from engine.space.geometry import Point
 from engine.tables import WeaponType
 
 # The ships that may fire, and the terms.
@@ -84,27 +84,6 @@ def close_rockets(play: Play) -> None:
             shot.origin, shot.spot = battle.ships[shot.firer].at, target.at
             shot.odds.range = play.geometry.range(shot.origin, shot.spot)
     roll_volley(play)
-
-
-def exchange_fire(play: Play, ship: Ship, heading_for: Point | None) -> None:
-    """Path fire in one hex: the defenders first, and each hit at once (C7).
-
-    `heading_for` is the next hex on the course that all can see, or None in the last.
-    """
-    onward = play.geometry.xy(sub(heading_for or ship.at, ship.at))
-    patience = Patience(lambda craft: onward if craft is ship else (0, 0), lambda system, weapon: True)
-    play.refresh()
-    defenders = [other for other in play.present() if other.side != ship.side]
-    weapons = weapons_where(play, lambda weapon: not weapon.moving_player_only)
-    _fire_at_once(play, defenders, Phase(weapons, {ship.tag: [ship.at]}, patience=patience))
-    if ship.fate == "present":
-        _fire_at_once(play, [ship], Phase(weapons_where(play, lambda weapon: True), patience=patience))
-
-
-def _fire_at_once(play: Play, ships: list[Ship], phase: Phase) -> None:
-    declare(play, ships, phase)
-    roll_volley(play)
-    land_hits(play)
 
 
 def burn_movers(play: Play) -> None:

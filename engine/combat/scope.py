@@ -17,8 +17,10 @@ class Scope:
 
     def __init__(self, view: View, paths: Mapping[str, Sequence[Point]] | None) -> None:
         self.geometry = view.geometry
-        self.targets, self.centres, self.radii = view.enemies, view.enemy_xy, None
-        if paths is not None:
+        self.radii = None
+        if paths is None:
+            self.targets, self.centres = view.enemies, view.enemy_xy
+        else:
             self.targets = [ship for tag in paths if (ship := view.ships.get(tag)) and ship.targetable]
             drawn = [list(map(self.geometry.xy, paths[ship.tag])) for ship in self.targets]
             self.centres = [path[len(path) // 2] for path in drawn]

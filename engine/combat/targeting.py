@@ -1,10 +1,16 @@
 """A ship's gunners obeying its fire orders, or their own judgement, from their side's view."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from math import ceil, dist, hypot, inf
+from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from engine import effort
 from engine.combat.odds import assess, best_shot, chance, stray, unready
 from engine.combat.scope import Scope, Sweep
 from engine.events import Odds
@@ -55,35 +61,46 @@ class Gunners:
             elif order.after is None or (phase.spots is None and order.after >= ship.flown):
                 self.rules.append(order)
         self._spent: dict[str, int] = {}
+        self._aboard: dict[str, int] = {}
 
     def volley(self, mounts: list[int]) -> list[tuple[Ship, Choice]]:
-        shots = []
+        """Mounts that are alike in all that bears on their choice make it once."""
+        ship, shots = self.ship, []
+        manned = {gunner.mount for gunner in ship.crew.gunners}
+        chosen: dict[Hashable, Choice | None] = {}
         for mount in mounts:
-            if choice := self._aim(mount):
-                shots.append((self.ship, choice))
-                code = self.ship.weapons[mount].code
-                self._spent[code] = self._spent.get(code, 0) + choice.rounds
+            system = ship.weapons[mount]
+            spent = self._spent.get(system.code, 0)
+            kind = mount if mount in manned else (system.code, system.shots, system.rounds, spent)
+            if kind not in chosen:
+                choice = chosen[kind] = self._aim(mount)
+            elif choice := chosen[kind]:
+                choice = choice._replace(mount=mount, odds=replace(choice.odds, modifiers=dict(choice.odds.modifiers)))
+            if choice:
+                shots.append((ship, choice))
+                if system.rounds is not None:
+                    self._spent[system.code] = spent + choice.rounds
         return shots
 
     def _aim(self, mount: int) -> Choice | None:
         code = self.ship.weapons[mount].code
         weapon, rules = self.view.tables.weapons[code], self._rules(code)
         seekers = self.seekers if weapon.kind == "beam" else "never"
-        if seekers == "first" and not rules[0].hold and (choice := self._first(mount, FIRE_AT_WILL, self._seekers())):
+        reach, most = _generous_reach(self.view, weapon), effort.targets(self.view.size)
+        if seekers == "first" and not rules[0].hold and (choice := self._at_seekers(mount, reach, most)):
             return choice
-        reach = _generous_reach(self.view, weapon)
         for rule in rules:
             if rule.hold or (rule.after is not None and rule.after != self.ship.flown):
                 return None
-            targets = self._named(rule) if rule.targets else self.sweep.best_first(reach, weapon.forward)
+            targets = self._named(rule) if rule.targets else self._likely(weapon, reach, ceil(most / len(rules)))
             if choice := self._first(mount, rule, targets):
                 return choice
         if weapon.kind != "beam" or rule.when:
             return None
         # Beams cost nothing, so they do not idle while a named target is out of reach.
-        if rule.targets and (choice := self._first(mount, FIRE_AT_WILL, self.sweep.best_first(reach, weapon.forward))):
+        if rule.targets and (choice := self._first(mount, FIRE_AT_WILL, self._likely(weapon, reach, most))):
             return choice
-        return self._first(mount, FIRE_AT_WILL, self._seekers()) if seekers == "last" else None
+        return self._at_seekers(mount, reach, most) if seekers == "last" else None
 
     def _rules(self, code: str) -> list[Fire]:
         """The orders that govern a weapon: the winning one, and its alternatives."""
@@ -94,9 +111,19 @@ class Gunners:
         rank = top.weapon, top.trigger, top.minutes, top.after
         return [rule for rule in rules if (rule.weapon, rule.trigger, rule.minutes, rule.after) == rank]
 
-    def _seekers(self) -> list[Seeker]:
-        hostile = [seeker for seeker in self.view.seekers.values() if seeker.side != self.ship.side]
-        return sorted(hostile, key=lambda seeker: self.view.geometry.distance(self.ship.at, seeker.at))
+    def _likely(self, weapon: WeaponType, reach: float, most: int) -> Iterator[Ship]:
+        return islice(self.sweep.best_first(reach, weapon.forward), most)
+
+    def _at_seekers(self, mount: int, reach: float, most: int) -> Choice | None:
+        near = (seeker for distance, seeker in self._seekers[:most] if distance <= reach)
+        return self._first(mount, FIRE_AT_WILL, near)
+
+    @cached_property
+    def _seekers(self) -> list[tuple[float, Seeker]]:
+        """The hostile ones that it might reach, the nearest first."""
+        geometry, at = self.view.geometry, self.ship.at
+        near = self.view.hostile_seekers.around([at], self.ship.reach(self.view.tables) * geometry.scale)
+        return sorted(((geometry.distance(at, seeker.at), seeker) for seeker in near), key=itemgetter(0))
 
     def _named(self, rule: Fire) -> Iterator[Craft]:
         for tag in rule.targets:
@@ -158,8 +185,9 @@ class Gunners:
             return 0
         if not insisted and (bystander := stray(view, self.ship, code, target)) and bystander.side == self.ship.side:
             return 0
-        aboard = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
-        spent, wanted = self._spent.get(code, 0), 1
+        if code not in self._aboard:
+            self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
+        aboard, spent, wanted = self._aboard[code], self._spent.get(code, 0), 1
         if view.rules.salvos and weapon.arrays:
             hull = target.hull if isinstance(target, Ship) else 1
             enough = ceil(hull * 100 / (weapon.damage.average * chance(view.tables, odds) or 1))
@@ -196,7 +224,7 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
     """What some ships of one side fire."""
     scope = Scope(view, phase.spots)
     reaches = {code: _generous_reach(view, view.tables.weapons[code]) for code in phase.weapons}
-    hunted = view.rules.steered_seekers and any(seeker.side != view.side for seeker in view.seekers.values())
+    hunted = view.rules.steered_seekers and bool(view.hostile_seekers.things)
     for ship in ships:
         order = ruling(view, ship, ShootSeekers) if hunted else None
         seekers = order.priority if order else "last" if hunted else "never"
@@ -213,12 +241,27 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
             yield from gunners.volley(mounts)
 
 
+def _ready(view: View, ship: Ship, weapons: frozenset[str]) -> dict[str, int]:
+    """One mount that can fire, of each of these weapons."""
+    found: dict[str, int] = {}
+    for mount, system in enumerate(ship.weapons):
+        if system.code in weapons and system.code not in found and not unready(view, ship, mount):
+            found[system.code] = mount
+    return found
+
+
+def ready_reach(view: View, ship: Ship, weapons: frozenset[str]) -> float:
+    """No weapon of these that is ready can hit anything further off."""
+    ready = _ready(view, ship, weapons)
+    return max((_generous_reach(view, view.tables.weapons[code]) for code in ready), default=-inf)
+
+
 def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
     """Whether any weapon bears on an enemy, whatever the ship's orders."""
     targets = [other for other in view.ships.values() if other.side != ship.side and other.targetable]
     reach = inf if view.rules.guessed_ranges else None
-    for mount, system in enumerate(ship.weapons):
-        for target in targets if system.code in phase.weapons and not unready(view, ship, mount) else ():
+    for mount in _ready(view, ship, phase.weapons).values():
+        for target in targets:
             spots = [target.at] if phase.spots is None else phase.spots.get(target.tag, ())
             if best_shot(view, ship, mount, target, spots, None, reach):
                 return True

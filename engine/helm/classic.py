@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from engine import effort
 from engine.helm.heading import Course, Judge, faces_freely, speeds, stopping_distance
 from engine.helm.marks import mark_for, spare_points
 from engine.movement.classic import gravity
@@ -34,7 +35,8 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
 
         allowed = speeds(view, craft, int(craft.adf) + 1)
         tried = [speed for speed in allowed if abs(speed - best.speed) <= 1 or speed in (allowed[0], 1, 2)]
-        best = min((c for speed in tried for c in courses(view, craft, speed)), key=cost, default=best)
+        ways = [way for speed in tried for way in courses(view, craft, speed)]
+        best = effort.cheapest(ways or [best], judge.floor, cost)
     return best.plot(craft)
 
 
@@ -43,7 +45,8 @@ def courses(view: View, craft: Craft, speed: int) -> Iterator[Course]:
     if not speed:
         yield from (Course(0, (), craft.at, facing) for facing in (STEPS if craft.mr else [craft.facing]))
         return
-    geometry, mr, first = view.geometry, craft.mr - craft.turns_used, _flown(view, craft) + 1
+    geometry, first = view.geometry, _flown(view, craft) + 1
+    mr = effort.turns(view.size, speed, craft.mr - craft.turns_used)
     planets = [planet for planet in view.planets if geometry.range(planet.at, craft.at) <= speed + 1]
     swung = isinstance(craft, Ship) and craft.swung
     starts = STEPS if faces_freely(view, craft) else [None]
@@ -62,11 +65,13 @@ def _search(
 ) -> list[Course]:
     speed = front[0][0].speed
     middle = range(speed // 2 - 1, speed // 2 + 2)
+    # Only a planet's own hex and those next to it can change a course.
+    nearby = {add(planet.at, way) for planet in planets for way in ((0, 0), *STEPS.values())}
     for flown in range(first, speed + 1):
         may_turn = flown < first + TURNING_HEXES or flown > speed - TURNING_HEXES or flown in middle
         onward: dict[tuple[Point, int], tuple[Course, bool]] = {}
         for before, swung in front:
-            for course, now_swung in _enter(geometry, planets, before, swung, flown, mr if may_turn else 0):
+            for course, now_swung in _enter(geometry, planets, nearby, before, swung, flown, mr if may_turn else 0):
                 rival = onward.get((course.at, course.facing))
                 if rival is None or len(course.turns) < len(rival[0].turns):
                     onward[course.at, course.facing] = course, now_swung
@@ -86,17 +91,19 @@ def doomed(view: View, craft: Craft, course: Course) -> bool:
 
 
 def _enter(
-    geometry: Geometry, planets: Sequence[Planet], course: Course, swung: bool, flown: int, mr: int
+    geometry: Geometry, planets: Sequence[Planet], nearby: set[Point], course: Course, swung: bool, flown: int, mr: int
 ) -> Iterator[tuple[Course, bool]]:
     """The ways to take the next hex."""
     speed, turns, at, facing, _, start = course
     at = add(at, STEPS[facing])
-    if planets:
+    if at in nearby:
         if (swing := gravity(geometry, planets, at, facing)) is None:
             return
         if swing and not swung:
             facing, swung = (facing + swing) % 360, True
         swung = swung and well_of(geometry, planets, at) is not None
+    elif planets:
+        swung = False
     yield Course(speed, turns, at, facing, False, start), swung
     for degrees in (60, -60) if len(turns) < mr else ():
         yield Course(speed, (*turns, (flown, degrees)), at, (facing + degrees) % 360, False, start), swung

@@ -111,6 +111,10 @@ class Judge:
         lag = stopping_distance(-excess, self.braking)
         return cost + abs(gap) + 1.5 * overshoot + lag / 2 + (0 if gap else abs(excess) / 20)
 
+    def floor(self, course: Course) -> float:
+        """A quick figure that its cost is never below."""
+        return 0 if self.at is None or self.mark.drift is None else abs(self._gap(course.at))
+
     def stalls(self, course: Course) -> bool:
         """Whether it sits still short of the mark. Beside a planet, every first step can look worse than that."""
         return not (course.speed or self.craft.speed) and self.at is not None and self._gap(course.at) > 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from engine.effort import cheapest
 from engine.helm.inertia import BOWS, facing_for, swerve, wanted_velocity
 from engine.helm.marks import Mark, mark_for, plane, point, spare_points, to_watch
 from engine.orders.types import Burn, Face, Goal, Order, Trim
@@ -69,16 +70,12 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     spare = spare_points(view, craft)
     braking = 2 * min(craft.adf, max(1, spare - 1))
 
-    def cost(thrust: Thrust) -> float:
-        danger = peril(view, craft, thrust) if view.planets else 0
-        return (
-            _error(view, craft, mark, thrust, braking)
-            + danger
-            + OVERSTRESS * (thrust.strain > spare)
-            + thrust.strain / 100
-        )
+    def cost(thrust: Thrust, danger: float = 0) -> float:
+        error = _error(view, craft, mark, thrust, braking)
+        return error + danger + OVERSTRESS * (thrust.strain > spare) + thrust.strain / 100
 
-    best = min(thrusts(craft, craft.thrust_left(view.turn)), key=cost)
+    ways = thrusts(craft, craft.thrust_left(view.turn))
+    best = cheapest(ways, cost, lambda way: cost(way, peril(view, craft, way))) if view.planets else min(ways, key=cost)
     sides = min(craft.mr, max(0, spare - best.strain))
     swing = turn_between(best.facing, _last_facing(view, craft, mark, best, braking))
     return plot_of(craft, best, (best.facing + max(-60 * sides, min(60 * sides, swing))) % 360)

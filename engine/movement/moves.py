@@ -2,7 +2,7 @@
 
 from math import inf
 
-from engine.combat.phases import exchange_fire
+from engine.combat.path_fire import PathFire
 from engine.combat.stress import check_hull
 from engine.movement.base import WholeMove
 from engine.movement.docks import launch, settle
@@ -50,46 +50,41 @@ def move_side(movement: WholeMove, play: Play) -> None:
     for ship in ships:
         ship.track = [ship.at]
     settle(play, [ship for ship in ships if ship.orbit])  # before a base moves on
+    fire = PathFire(play) if play.rules.path_fire else None
     for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf))):
         if ship.fate == "present" and not ship.docked_at:
-            _move(movement, play, ship)
-    for ship in ships if play.rules.path_fire else ():
-        if ship.fate == "present" and ship.docked_at:
-            exchange_fire(play, ship, None)
+            _move(movement, play, ship, fire)
+    for ship in ships:
+        if fire and ship.fate == "present" and ship.docked_at:
+            fire.exchange(ship, None)
     finish_moves(play)
 
 
-def _move(movement: WholeMove, play: Play, ship: Ship) -> None:
+def _move(movement: WholeMove, play: Play, ship: Ship, fire: PathFire | None) -> None:
     if play.battle.planets:
         enter_orbit(play, ship)
     before = ship.facing, ship.speed, ship.velocity
     plot = plot_of(play.view(ship.side), ship)
     if ship.orbit and not _leaves_orbit(play, ship, plot):
         carry_round(play, ship)
-    out_of_range = _hexes_to_contact(play, ship) if play.rules.path_fire else inf
+    out_of_range = fire.hexes_to_contact(ship) if fire else inf
     for heading_for in movement.fly(play, ship, plot):
-        if ship.flown >= out_of_range:
-            exchange_fire(play, ship, heading_for)
+        if fire and ship.flown >= out_of_range:
+            fire.exchange(ship, heading_for)
             if ship.fate != "present":
                 tell_move(play, ship)
-            out_of_range = ship.flown + _hexes_to_contact(play, ship)
+            out_of_range = ship.flown + fire.hexes_to_contact(ship)
     if ship.fate == "present":
         if len(ship.track) > 1 or (ship.facing, ship.speed, ship.velocity) != before:
             tell_move(play, ship)
         settle(play, [ship])
-        if play.rules.path_fire:
-            exchange_fire(play, ship, None)
+        if fire:
+            fire.exchange(ship, None)
 
 
 def _leaves_orbit(play: Play, ship: Ship, plot: list[Order]) -> bool:
     thrusts = any(isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot)
     return (thrusts or ship.dodged) and ship.thrust_left(play.battle.turn) > 0
-
-
-def _hexes_to_contact(play: Play, ship: Ship) -> float:
-    """How far a ship can certainly fly with no weapon in range, either way."""
-    gaps = (play.geometry.range(ship.at, other.at) for other in play.present() if other.side != ship.side)
-    return min(gaps, default=inf) - max(weapon.range for weapon in play.tables.weapons.values())
 
 
 def finish_moves(play: Play) -> None:

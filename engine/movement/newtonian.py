@@ -27,8 +27,9 @@ from engine.orders.types import Burn, Drop, Face, Forward, Order, Skim, Trim, Tu
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.ships import Craft, Ship
-from engine.space.geometry import Geometry, Planet, Point, add, sub
+from engine.space.geometry import Geometry, Planet, Point, add
 from engine.space.hexes import step
+from engine.space.places import Places
 from engine.view import View
 
 AFTER_THE_MOVE = 10**6
@@ -159,13 +160,13 @@ def drift_stores(play: Play) -> None:
     secrets, geometry = play.battle.secrets[play.battle.order_of_play[play.battle.round]], play.geometry
     for seeker in secrets.dormant.values():
         seeker.at = add(seeker.at, seeker.velocity)
+    enemies = Places(geometry, (ship for ship in play.present() if ship.side != play.mover and ship.targetable))
     for mine in [mine for mine in secrets.mines if any(mine.velocity)]:
-        mine.at = add(mine.at, mine.velocity)
-        path = geometry.line(sub(mine.at, mine.velocity), mine.at)[1:]
-        enemies = [ship for ship in play.present() if ship.side != mine.side and ship.targetable]
-        if met := next((at for at in path if any(ship.at == at for ship in enemies)), None):
-            mine.at = met
-            explode(play, mine, [ship for ship in enemies if ship.at == met])
+        start, mine.at = mine.at, add(mine.at, mine.velocity)
+        if crossed := [ship for ship in enemies.passed((start, mine.at), 0) if ship.at != start]:
+            caught = Places(geometry, crossed).nearest(start)
+            mine.at = caught[0].at
+            explode(play, mine, caught)
 
 
 def end_evasions(play: Play) -> None:

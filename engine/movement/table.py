@@ -5,6 +5,7 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
+from engine import effort
 from engine.combat.defence import evade_order
 from engine.combat.mines import lay
 from engine.combat.odds import unaimed
@@ -27,7 +28,7 @@ from engine.orders.types import Drop, Evade, Face, Forward, Order, Speed, Steady
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.ships import Craft, Ship
-from engine.space.geometry import Point
+from engine.space.geometry import Planet, Point
 from engine.space.table import HAIR, SPACING, crossing, part_way
 from engine.view import View
 
@@ -77,10 +78,11 @@ def trace(view: View, ship: Ship, plot: Sequence[Order], mr: int | None = None) 
     turns = [(step.after or 0, step.degrees) for step in plot if isinstance(step, Turn)]
     turns = [turn for turn in turns if turn[0] <= distance + HAIR][:mr]
     steady = step_of(plot, Steady) is not None and len(turns) < mr
+    planets = [planet for planet in view.planets if dist(ship.at, planet.at) <= distance + view.geometry.well + 1]
     corners, flown, bent, steadied = [ship.at], 0.0, False, False
     for after, degrees in [*turns, (distance, 0)]:
         end = view.geometry.ahead(corners[-1], facing, after - flown)
-        bend = None if bent or steadied or ship.orbit else _leaving_well(view, corners[-1], end, facing)
+        bend = None if bent or steadied or ship.orbit else _leaving_well(view, planets, corners[-1], end, facing)
         if bend and steady:
             steadied = True
         elif bend:
@@ -91,15 +93,15 @@ def trace(view: View, ship: Ship, plot: Sequence[Order], mr: int | None = None) 
         if end != corners[-1]:
             corners.append(end)
         facing, flown = (facing + degrees) % 360, after
-    for corner, leg in enumerate(pairwise(corners if view.planets else ())):
-        if crash := first_crash(view.geometry, view.planets, leg):
+    for corner, leg in enumerate(pairwise(corners if planets else ())):
+        if crash := first_crash(view.geometry, planets, leg):
             return Course([*corners[: corner + 1], crash], facing, speed, turns, len(turns), bent, True)
     return Course(corners, facing, speed, turns, len(turns) + steadied, bent, False)
 
 
-def _leaving_well(view: View, a: Point, b: Point, facing: int) -> tuple[Point, int] | None:
+def _leaving_well(view: View, planets: Sequence[Planet], a: Point, b: Point, facing: int) -> tuple[Point, int] | None:
     """A pass is bent as it leaves the well (G7). Any sooner, and the bend could aim it at the planet."""
-    for planet in view.planets:
+    for planet in planets:
         span = crossing(a, b, planet.at, view.geometry.well) if planet.gravity and a != b else None
         if span and HAIR < span[1] <= dist(a, b):
             edge = view.geometry.from_xy(*part_way(a, b, span[1]))
@@ -153,7 +155,7 @@ def _nearest_safe(
     if "navigation" in ship.faults:
         return None
     most = ship.thrust_left(view.turn) * view.geometry.scale
-    speeds = range(max(0, ship.speed - most), ship.speed + most + 1)
+    speeds = effort.speeds(view.size, range(max(0, ship.speed - most), ship.speed + most + 1), ship.speed)
     courses = [
         trace(view, ship, [Speed(speed), *turns]) for speed in speeds for turns in (choices if ship.mr else [[]])
     ]

@@ -1,6 +1,8 @@
 """Orders that run out: with the move that they were for, or with the ship that they were about."""
 
 import re
+from collections import defaultdict
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -45,18 +47,35 @@ def lapse_after_move(play: Play, side: str) -> None:
 
 def lapse_with(play: Play, gone: str) -> None:
     """Drops or redirects every order about a ship or seeker that has left, for each side that saw it go."""
+    naming = _naming(play)
     for side, secrets in play.battle.secrets.items():
         secrets.orders.pop(gone, None)
         if play.rules.sensors and gone not in secrets.sees:
             continue
         for tag, given in secrets.orders.items():
+            # Dormant seekers swap tags as they wake, so the index cannot speak for them.
+            if tag not in naming[gone] and tag not in secrets.dormant:
+                continue
             for order in [order for order in given if gone in _named_in(order)]:
                 view, place = play.view(side), given.index(order)
                 left = _without(order, gone) or _redirected(view, tag, order, gone)
                 given[place : place + 1] = [left] if left else []
+                for name in _named_in(left) if left else ():
+                    naming[name].add(tag)
                 has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
                 if not has_an_else and (craft := view.craft(tag)):
                     play.warn(craft, f"gave up “{order.text}”, as {gone} is gone{_fallback(order, left)}")
+
+
+def _naming(play: Play) -> dict[str | None, set[str]]:
+    """The orders are read once, at the first loss."""
+    if play.naming is None:
+        play.naming = defaultdict(set)
+        for secrets in play.battle.secrets.values():
+            for tag, given in secrets.orders.items():
+                for name in chain.from_iterable(map(_named_in, given)):
+                    play.naming[name].add(tag)
+    return play.naming
 
 
 def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
@@ -68,7 +87,7 @@ def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
         return None
     named = (view.ships.get(target) for fire in in_force(view, ship, Fire) for target in fire.targets)
     enemy = next((other for other in named if other and other.targetable), None)
-    enemy = enemy or min(view.enemies, key=lambda other: view.geometry.distance(ship.at, other.at))
+    enemy = enemy or view.enemy_places.nearest(ship.at)[0]
     return replace(order, target=enemy.tag, text=re.sub(rf"\b{gone}\b", enemy.tag, order.text))
 
 

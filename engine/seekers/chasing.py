@@ -1,5 +1,6 @@
 """The base game's seekers: dormant until woken, and then after the nearest ship of either side."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from engine.combat.firing import strike
@@ -14,7 +15,8 @@ from engine.orders.types import Drop, Wake
 from engine.play import Play
 from engine.ships import Seeker, Ship
 from engine.space.geometry import Point, add, sub
-from engine.space.hexes import STEPS
+from engine.space.hexes import STEPS, step
+from engine.space.places import Places
 
 WAKES_WITHIN = 2  # inches (D9)
 
@@ -50,11 +52,15 @@ def _toward(play: Play, seeker: Seeker, quarry: Ship, distance: int) -> list[Poi
 
 def thrusting(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
     """The burn that meets its quarry, or else ends nearest to it (B5)."""
+    geometry, drifted = play.geometry, add(seeker.at, seeker.velocity)
+
+    def miss(burn: tuple[int, int]) -> tuple[bool, float]:
+        end = add(drifted, step(*burn))
+        return geometry.reaches(seeker.at, end, quarry.at, 0) is None, geometry.distance(end, quarry.at)
+
     burns = [(facing, points) for points in range(play.tables.seekers.adf, -1, -1) for facing in STEPS]
-    flights = [(course(play.geometry, (), seeker, facing, points), facing) for facing, points in burns]
-    flight, seeker.facing = min(
-        flights, key=lambda pair: (quarry.at not in pair[0].path, play.geometry.distance(pair[0].path[-1], quarry.at))
-    )
+    seeker.facing, points = min(burns, key=miss)
+    flight = course(geometry, (), seeker, seeker.facing, points)
     seeker.velocity = flight.velocity
     return [flight.path[0], flight.path[-1]]
 
@@ -108,23 +114,25 @@ def _wake(play: Play, seeker: Seeker) -> None:
 
 def wake_by_proximity(play: Play) -> None:
     """On the table any ship wakes a seeker, though its layer must first have got clear (D9)."""
-    geometry, ships = play.geometry, _prey(play)
-    for seeker in [seeker for secrets in play.battle.secrets.values() for seeker in secrets.dormant.values()]:
-        near = [
-            ship.tag
-            for ship in ships
-            if geometry.distance(ship.at, seeker.at) <= WAKES_WITHIN
-            or geometry.passes(ship.track, seeker.at, WAKES_WITHIN)
-        ]
-        if any(seeker.armed or tag != seeker.launcher for tag in near):
+    geometry = play.geometry
+    dormant = Places(geometry, (each for secrets in play.battle.secrets.values() for each in secrets.dormant.values()))
+    tripped = {
+        id(seeker)
+        for ship in (_prey(play) if dormant.things else ())
+        for seeker in (*dormant.within(ship.at, WAKES_WITHIN), *dormant.passed(ship.track or [ship.at], WAKES_WITHIN))
+        if seeker.armed or ship.tag != seeker.launcher
+    }
+    for seeker in dormant.things:
+        if id(seeker) in tripped:
             _wake(play, seeker)
         elif geometry.distance(play.battle.ships[seeker.launcher].at, seeker.at) > WAKES_WITHIN:
             seeker.armed = True
 
 
 def chase(play: Play, drive: Drive, side: str | None, last_of_turn: bool = True) -> None:
+    prey = Places(play.geometry, _prey(play))
     for seeker in [seeker for seeker in play.battle.seekers.values() if side in (None, seeker.side)]:
-        if reached := _fly(play, seeker, drive):
+        if reached := _fly(play, seeker, drive, prey):
             _attack(play, seeker, reached)
         elif last_of_turn:
             seeker.age += 1
@@ -132,13 +140,13 @@ def chase(play: Play, drive: Drive, side: str | None, last_of_turn: bool = True)
                 lose_seeker(play, seeker, "spent")
 
 
-def _fly(play: Play, seeker: Seeker, drive: Drive) -> list[Ship]:
+def _fly(play: Play, seeker: Seeker, drive: Drive, prey: Places[Ship]) -> list[Ship]:
     """Moves it until it meets any ship, and gives the ships there."""
-    geometry, ships = play.geometry, _prey(play)
-    if not ships:
+    geometry = play.geometry
+    if not prey.things:
         return []
-    quarry = _by_die(play, seeker, ships, lambda ship: geometry.distance(seeker.at, ship.at), "quarry")
-    start, end = drive(play, seeker, quarry)
+    start, end = drive(play, seeker, _by_die(play, seeker, prey.nearest(seeker.at), "quarry"))
+    ships = prey.around((start, end), geometry.contact + 1)
     met = [(at, ship) for ship in ships if (at := geometry.reaches(start, end, ship.at, geometry.contact))]
     seeker.at = min((at for at, _ in met), key=lambda at: geometry.distance(start, at), default=end)
     seeker.track = [start, seeker.at]
@@ -148,9 +156,14 @@ def _fly(play: Play, seeker: Seeker, drive: Drive) -> list[Ship]:
 
 def catch_movers(play: Play) -> None:
     """A ship that enters an active seeker's hex is attacked."""
+    if not play.battle.seekers:
+        return
+    entered: defaultdict[Point, list[Ship]] = defaultdict(list)
+    for ship in _prey(play):
+        for at in set(ship.track[1:]) if play.mover in (None, ship.side) else ():
+            entered[at].append(ship)
     for seeker in list(play.battle.seekers.values()):
-        movers = {ship.tag for ship in play.movers()}
-        if caught := [ship for ship in _prey(play) if ship.tag in movers and seeker.at in ship.track[1:]]:
+        if caught := entered.get(seeker.at):
             _attack(play, seeker, caught)
 
 
@@ -159,16 +172,13 @@ def _prey(play: Play) -> list[Ship]:
 
 
 def _attack(play: Play, seeker: Seeker, ships: list[Ship]) -> None:
-    largest = _by_die(play, seeker, ships, lambda ship: -ship.design.hull, "victim")
+    hull = max(ship.design.hull for ship in ships)
+    largest = _by_die(play, seeker, [ship for ship in ships if ship.design.hull == hull], "victim")
     strike(play, "S", seeker.tag, seeker.launcher, seeker.at, largest)
     lose_seeker(play, seeker, "exploded")
 
 
-def _by_die(play: Play, seeker: Seeker, ships: list[Ship], rank: Callable[[Ship], float], what: str) -> Ship:
-    """The ship that ranks lowest; a die settles a tie."""
-    ranks = [rank(ship) for ship in ships]
-    lowest = min(ranks)
-    tied = [ship for ship, its in zip(ships, ranks, strict=True) if its == lowest]
+def _by_die(play: Play, seeker: Seeker, tied: list[Ship], what: str) -> Ship:
     return tied[play.roll(len(tied), play.key(seeker.tag, what)) - 1] if len(tied) > 1 else tied[0]
 
 

@@ -1,6 +1,7 @@
 """Flat-topped hexes, held as axial coordinates and shown as column and row."""
 
-from math import sqrt
+from collections.abc import Iterator
+from math import inf, sqrt
 
 from engine.refusal import Refusal
 from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add, sub
@@ -86,14 +87,21 @@ class Hexes(Geometry):
         return (self.close + self.scale) * COLUMN
 
     def line(self, a: Point, b: Point) -> list[Point]:
+        return list(self._stretch(a, b, 0, inf))
+
+    def _stretch(self, a: Point, b: Point, first: float, last: float) -> Iterator[Point]:
+        """The hexes of a line that lie from `first` to `last` hexes along it."""
         hexes = self.range(a, b)
         q, r = b[0] - a[0], b[1] - a[1]
-        return [a, *(add(a, nearest_hex(q * i / hexes, r * i / hexes)) for i in range(1, hexes + 1))]
+        for i in range(int(max(0, first)), int(min(hexes, last)) + 1):
+            yield add(a, nearest_hex(q * i / hexes, r * i / hexes)) if i else a
 
     def reaches(self, a: Point, b: Point, centre: Point, radius: float) -> Point | None:
         if self._too_far(a, b, centre, radius):
             return None
-        return next((at for at in self.line(a, b) if self.range(at, centre) <= radius), None)
+        along = self.range(a, centre)
+        stretch = self._stretch(a, b, along - radius, along + radius)
+        return next((at for at in stretch if self.range(at, centre) <= radius), None)
 
     def hides(self, planet: Point, a: Point, b: Point) -> bool:
         """True only if every shortest path crosses the planet."""
