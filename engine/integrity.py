@@ -25,8 +25,8 @@ def first_fault(battle: Battle) -> str | None:
 
 def _faults(battle: Battle) -> Iterator[str]:
     """Each check may rely on those before it, since only the first fault is asked for."""
-    yield from _unknown("rule set", [battle.rules], RULE_SETS)
-    yield from _unknown("option", battle.options, OPTIONS)
+    yield from unknown("rule set", [battle.rules], RULE_SETS)
+    yield from unknown("option", battle.options, OPTIONS)
     try:
         rules = stored_rules(battle.rules, battle.options)
     except Refusal as refusal:
@@ -41,7 +41,7 @@ def _faults(battle: Battle) -> Iterator[str]:
     yield from _docking_circles(battle)
 
 
-def _unknown(what: str, named: Iterable[str | None], known: Iterable[str]) -> Iterator[str]:
+def unknown(what: str, named: Iterable[str | None], known: Iterable[str]) -> Iterator[str]:
     known = set(known)
     return (f"an unknown {what}, {quote(name)}" for name in named if name is not None and name not in known)
 
@@ -72,13 +72,13 @@ def _sequence(battle: Battle, rules: Rules) -> Iterator[str]:
         yield f"turn {battle.turn} of {battle.turn_limit} is impossible"
     if not 0 <= battle.round < (MINUTES if rules.by_minute else len(battle.sides)):
         yield "its place in the turn is impossible"
-    yield from _unknown("step", [battle.step], rules.places)
+    yield from unknown("step", [battle.step], rules.places)
     fleets = {ship.side for ship in battle.ships.values()}
     for what, sides in {"order of play": battle.order_of_play, "orders": battle.secrets, "ships": fleets}.items():
         if sorted(sides) != sorted(battle.sides):
             yield f"the sides of its {what} are not the battle's"
     named = [*battle.awaited, *battle.conceded, *battle.zones, battle.initiative]
-    yield from _unknown("side", [*named, *(condition.side for condition in battle.victory)], battle.sides)
+    yield from unknown("side", [*named, *(condition.side for condition in battle.victory)], battle.sides)
 
 
 def _references(battle: Battle) -> Iterator[str]:
@@ -91,14 +91,14 @@ def _references(battle: Battle) -> Iterator[str]:
     for secrets in battle.secrets.values():
         tags += [mine.launcher for mine in secrets.mines]
         tags += [seeker.launcher for seeker in (*secrets.dormant.values(), *battle.seekers.values())]
-    yield from _unknown("ship", tags, battle.ships)
-    yield from _unknown("weapon", [shot.weapon for shot in shots], battle.tables.weapons)
+    yield from unknown("ship", tags, battle.ships)
+    yield from unknown("weapon", [shot.weapon for shot in shots], battle.tables.weapons)
 
 
 def _craft_faults(battle: Battle, rules: Rules, tag: str, craft: Craft) -> Iterator[str]:
     if tag != craft.tag or not tag.isalnum() or len(tag) > LONGEST_TAG:
         yield "a bad tag"
-    yield from _unknown("side", [craft.side], battle.sides)
+    yield from unknown("side", [craft.side], battle.sides)
     if any(abs(part) > FARTHEST_IN_PLAY for place in (craft.at, *craft.track) for part in place):
         yield "an impossible place"
     if craft.facing not in range(0, 360, rules.geometry.facing_step):
@@ -114,12 +114,12 @@ def _craft_faults(battle: Battle, rules: Rules, tag: str, craft: Craft) -> Itera
 def _ship_faults(battle: Battle, ship: Ship) -> Iterator[str]:
     if not 0 <= ship.hull <= ship.design.hull:
         yield f"hull {ship.hull} of {ship.design.hull}"
-    yield from _unknown("weapon", [mount.code for mount in ship.weapons], battle.tables.weapons)
-    yield from _unknown("defence", [*ship.defences, *(system.code for system in ship.defences.values())], DEFENCES)
-    yield from _unknown("screen", [ship.screen], SCREENS)
-    yield from _unknown("fault", ship.faults, FAULTS)
-    yield from _unknown("base", [ship.docked_at], battle.ships)
-    yield from _unknown("destroyer", [ship.killed_by], battle.ships)
+    yield from unknown("weapon", [mount.code for mount in ship.weapons], battle.tables.weapons)
+    yield from unknown("defence", [*ship.defences, *(system.code for system in ship.defences.values())], DEFENCES)
+    yield from unknown("screen", [ship.screen], SCREENS)
+    yield from unknown("fault", ship.faults, FAULTS)
+    yield from unknown("base", [ship.docked_at], battle.ships)
+    yield from unknown("destroyer", [ship.killed_by], battle.ships)
     if ship.orbit and ship.orbit.planet not in range(len(battle.planets)):
         yield "an orbit round no planet"
     if any(gunner.mount not in range(len(ship.weapons)) for gunner in ship.crew.gunners):

@@ -1,11 +1,12 @@
 """Daily backups, backups on request, and restoring one."""
 
 import shutil
+from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from engine.refusal import Refusal
-from games.store import Store, files, notes
+from games.store import Store, files, notes, servers
 
 KEPT = 7
 EVERY = timedelta(days=1)
@@ -63,6 +64,9 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
         files.check(backup)
         incoming = database.with_name(database.name + "-incoming")
         files.copy(backup, incoming)
+        with closing(Store(incoming)) as store, store.write() as db:
+            # A server may have added the bot again, and removed it again, since the backup.
+            servers.restart_counts(db)
         replaced = database.with_name(_name(database, "replaced", now))
         if replaced.exists():
             raise Refusal(f"{replaced} already exists. Try again in a moment.")

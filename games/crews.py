@@ -15,7 +15,7 @@ from games.battles.record import KIND
 from games.battles.stops import current
 from games.sittings.access import find, require_seat
 from games.sittings.records import Asker, Sitting
-from games.store import Db, Store
+from games.store import Db, Store, crew_members
 
 
 class Muster(NamedTuple):
@@ -55,6 +55,7 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
                     other.crew = crews.without(other, battle.tables, held)
                     note += f", leaving the post of {held} on {other.tag}" * ((other.tag, held) != (chosen.tag, place))
         chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
+        crew_members.note(db, asker.user, sight.sitting.id, chosen.tag, character.name)
         return note
 
     orders.amend(store, asker, change)

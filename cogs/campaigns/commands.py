@@ -183,10 +183,10 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
 
     @app_commands.command(description="Take back the last round. It needs a GM with no seat, or every side's consent")
     async def undo(self, interaction: Interaction) -> None:
-        sitting, moment = await run(interaction, undoing.target, asker(interaction))
+        sitting, moment, also = await run(interaction, undoing.target, asker(interaction))
         question = (
             f"Go back to the orders for {moment}? All that has happened since is lost, and its battles are called "
-            "off. Unless you are a GM with no seat, every side must agree."
+            f"off.{also} Unless you are a GM with no seat, every side must agree."
         )
         await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "undo"), question)
 

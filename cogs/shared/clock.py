@@ -10,6 +10,7 @@ from discord.ext import tasks
 from discord.utils import utcnow
 
 from cogs.shared import hooks
+from cogs.shared.servers import Servers
 from games.store import Store, notes
 from games.store.damage import alone
 
@@ -28,6 +29,7 @@ class Clock:
     def __init__(self, bot: "Bot") -> None:
         self.bot = bot
         self.loop = tasks.loop(seconds=TICK_SECONDS)(self.tick)
+        self._servers = Servers(bot)
         self._busy: set[hooks.FindJobs] = set()
         self._places = asyncio.Semaphore(JOBS_AT_ONCE)
 
@@ -41,6 +43,7 @@ class Clock:
             log.exception("The clock could not keep time")
             return
         self.bot.sender.wake()
+        self.bot.spawn(self._servers.roll_call())
         for find in hooks.job_finders:
             if find not in self._busy:
                 self._busy.add(find)

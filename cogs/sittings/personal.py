@@ -75,6 +75,8 @@ class Personal(commands.Cog):
         await reply(interaction, text)
 
     @app_commands.command(description="See what is stored about you, and delete it")
+    @app_commands.allowed_installs(guilds=True, users=True)
+    @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def privacy(self, interaction: Interaction) -> None:
         found = await run(interaction, people.stored, interaction.user.id)
         if not found:

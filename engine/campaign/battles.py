@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.battle import Battle
+from engine.campaign import room
 from engine.campaign.crews import rank
 from engine.campaign.forces import armed, bays_of, stranded, strength, unused, worn
 from engine.campaign.state import Campaign, Order, Sighting, Vessel, View, World
@@ -33,7 +34,9 @@ class Engagement(Struct, frozen=True):
 def engage(campaign: Campaign, system: str) -> Engagement | None:
     world = campaign.world
     forces = {side: ships for side in world.playing if (ships := campaign.sides[side].present(system))}
-    if len(forces) < 2 or not any(map(armed, forces.values())):
+    if _hostile(forces):
+        forces = {side: ships for side, ships in room.admit(campaign, forces).items() if ships}
+    if not _hostile(forces):
         return None
     classes: dict[str, ShipClass] = {}
     entries: list[ShipEntry] = []
@@ -58,6 +61,10 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
     )
     world.fronts[system], campaign.musters[system] = list(forces), muster
     return Engagement(system, scenario, {side: side for side in forces})
+
+
+def _hostile(forces: dict[str, list[Vessel]]) -> bool:
+    return len(forces) > 1 and any(map(armed, forces.values()))
 
 
 def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:

@@ -38,9 +38,8 @@ def officers(vessel: Vessel, characters: Characters) -> dict[str, Character]:
 
 def man(campaign: Campaign, system: str, characters: Characters, battle: Battle) -> None:
     """Crews the ships of a battle that is about to begin. A ship's own crew fills the stations left empty."""
-    vessels = {(name, vessel.name): vessel for name, side in campaign.sides.items() for vessel in side.vessels()}
-    for tag, known_as in campaign.musters[system].items():
-        ship, vessel = battle.ships[tag], vessels[known_as]
+    for tag, vessel in campaign.mustered(system).items():
+        ship = battle.ships[tag]
         own = {figure: rank(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
         ship.crew = replace(ship.crew, **own)
         for station, character in officers(vessel, characters).items():

@@ -5,6 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 import data
+from engine.campaign import room
 from engine.campaign.forces import Designs, christen, model_named, new_fleet, worn
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, Goal, Settings, ShipEntry, SideEntry
 from engine.campaign.series import scenario_of
@@ -65,7 +66,8 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         origin, to = map(stars.named, probe.between)
         sides[side_named(world, probe.side)].probes.append(Probe(origin, to, probe.answers))
     world.victory = tuple(checked_goal(world, goal) for goal in file.victory)
-    world.chapters = tuple(_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
+    world.chapters = tuple(checked_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
+    world.points = dict.fromkeys(world.sides, 0) if world.chapters else {}
     _check_start(campaign)
     return campaign
 
@@ -119,14 +121,13 @@ def checked_goal(world: World, goal: Goal) -> Goal:
     return replace(goal, side=side, hold=tuple(map(world.stars.named, goal.hold)))
 
 
-def _chapter(world: World, chapter: Chapter, place: int) -> Chapter:
+def checked_chapter(world: World, chapter: Chapter, place: int) -> Chapter:
     own = {side: side for side in scenario_of(chapter).sides}
     named = {pick(side, own, f"side in {chapter.scenario} called"): player for side, player in chapter.plays.items()}
     plays = {side: side_named(world, named.get(side, side)) for side in own}
     carry = tuple(side_named(world, side) for side in chapter.carry)
     if set(plays.values()) != set(world.sides) or len(world.sides) != 2:
         raise Refusal(f"A series has two sides, and both must play in chapter {place + 1}.")
-    world.points = dict.fromkeys(world.sides, 0)
     return Chapter(chapter.scenario, world.stars.named(chapter.at), plays, carry)
 
 
@@ -135,5 +136,6 @@ def _check_start(campaign: Campaign) -> None:
     if world.chapters and world.victory:
         raise Refusal("A series is won on points. Take out its [[victory]] entries.")
     for name, side in campaign.sides.items():
+        room.require_room(world, name, list(side.vessels()))
         if not (world.chapters or side.fleets or world.yards(name)):
             raise Refusal(f"{name} starts with no fleet and no yard. Give it a [[fleet]].")

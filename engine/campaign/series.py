@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine.battle import Victory
+from engine.campaign import room
 from engine.campaign.battles import Engagement, class_key
 from engine.campaign.forces import stock_model, unused
 from engine.campaign.format import Chapter
@@ -27,7 +28,9 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     world, chapter = campaign.world, campaign.world.chapters[campaign.world.round - 1]
     scenario = scenario_of(chapter)
     plays = {side: chapter.plays.get(side, side) for side in scenario.sides}
-    if absent := [side for side in chapter.carry if not campaign.sides[side].fleets]:
+    survivors = {side: list(campaign.sides[side].vessels()) for side in chapter.carry}
+    brought = {side: room.admit(campaign, {side: ships}, share=0.5)[side] for side, ships in survivors.items()}
+    if absent := [side for side in chapter.carry if not brought[side]]:
         for side in set(plays.values()).difference(absent):
             world.points[side] += FORFEIT
         world.tell(f"{scenario.name} is forfeited: {' and '.join(absent)} had no ship left to bring.")
@@ -37,10 +40,12 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     for side in dict.fromkeys(plays.values()):
         entries = [entry for entry in scenario.ships if plays[entry.side] == side]
         if side in chapter.carry:
-            lineup[side] = _carried(world, list(campaign.sides[side].vessels()), entries, scenario, classes)
+            lineup[side] = _carried(world, brought[side], entries, scenario, classes)
         else:
             lineup[side] = _fresh(world, entries, classes)
-        campaign.sides[side].fleets = [Fleet(f"{side} fleet", [vessel for _, vessel in lineup[side]], chapter.at)]
+        reserve = [vessel for vessel in survivors.get(side, ()) if vessel not in brought[side]]
+        ships = [*(vessel for _, vessel in lineup[side]), *reserve]
+        campaign.sides[side].fleets = [Fleet(f"{side} fleet", ships, chapter.at)]
     cast = [(side, entry, vessel) for side, pairs in lineup.items() for entry, vessel in pairs]
     campaign.musters[chapter.at] = {entry.tag: (side, vessel.name) for side, entry, vessel in cast}
     world.fronts[chapter.at] = list(lineup)

@@ -236,9 +236,16 @@ class Campaign(Struct, kw_only=True):
     sides: dict[str, Side]
     musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
     awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
+    overpaid: dict[int, int] = {}  # XP, by character, that an undo could not take back because it was spent
+    changes: list[str] = []  # public words for each edit and concession since the last round was played
 
     def view(self, side: str | None) -> View:
         return View(self.world, self.sides[side] if side else NOBODY)
+
+    def mustered(self, system: str) -> dict[str, Vessel]:
+        """The ships in the battle at a system, by tag."""
+        vessels = {(name, vessel.name): vessel for name, side in self.sides.items() for vessel in side.vessels()}
+        return {tag: vessels[known_as] for tag, known_as in self.musters[system].items()}
 
     def shed(self) -> dict[tuple[str, int], Page]:
         """Takes out the old pages, by side and round, so that a long campaign is no larger than a new one."""

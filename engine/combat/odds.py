@@ -200,3 +200,11 @@ def _add_crew(odds: Odds, ship: Ship, mount: int, weapon: WeaponType) -> None:
                 odds.base, odds.modifiers["gunner"] = base, skill
             else:
                 odds.note = f"the computer fires; {gunner.name} would start from {base + skill}"
+
+
+def rename_gunner(odds: Odds, old: str, new: str) -> None:
+    """Makes the note what `_add_crew` would have written, had the gunner had the new name."""
+    for wording in ("{} fires; the computer's base would be ", "the computer fires; {} would start from "):
+        if odds.note.startswith(wording.format(old)):
+            odds.note = wording.format(new) + odds.note.removeprefix(wording.format(old))
+            return

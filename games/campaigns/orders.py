@@ -89,6 +89,7 @@ def concede(store: Store, asker: Asker) -> None:
         if len(campaign.world.playing) > 2 and any(side in sides for sides in campaign.world.fronts.values()):
             raise Refusal("Your side is in a battle. Concede that first, in its thread.")
         retire(campaign, side, "conceded")
+        campaign.changes.append(f"{side} conceded")
         judge(campaign, closing=False)
         announce(db, sitting, asker.now, Who(asker.user), f" conceded for {side}.")
         retire_seats(sitting, campaign.world)

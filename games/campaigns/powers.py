@@ -26,8 +26,9 @@ def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, v
     with changing(store, replace(asker, game=sitting.id, stop=sitting.stop), KIND) as (db, sitting):
         campaign = campaigns.get(db, sitting.id)
         done = edits.edit(campaign, what, side, target, value, designs_of(db, asker))
-        campaigns.put(db, sitting.id, campaign)
         public = f"changed the forces of {side} ({what}), which is told how" if secret else done
+        campaign.changes.append(f"the GM changed the forces of {side} ({what})" if secret else f"the GM {done}")
+        campaigns.put(db, sitting.id, campaign)
         announce(db, sitting, asker.now, *as_gm(sitting, asker), f" {public}.")
     return done
 

@@ -21,7 +21,7 @@ from games.campaigns.looking import KIND, aboard
 from games.sittings import clock
 from games.sittings.access import announce, post
 from games.sittings.records import Sitting
-from games.store import Db, Store, campaigns, characters, outbox, sittings
+from games.store import Db, Store, campaigns, characters, crew_members, outbox, sittings
 from games.store.damage import Damaged
 from games.workers import heavy
 
@@ -57,7 +57,7 @@ def _play(campaign: Campaign, computers: dict[str, str], people: Characters) -> 
 def fight(db: Db, sitting: Sitting, campaign: Campaign, engagements: list[Engagement], now: datetime) -> None:
     """Opens the round's battles or, if it has none, closes it. The caller saves the sitting."""
     campaigns.keep_for_undo(db, sitting.id)
-    campaign.awarded = {}
+    campaign.awarded, campaign.changes = {}, []
     if not engagements:
         _close(db, sitting, campaign, now)
         return
@@ -91,6 +91,10 @@ def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engag
                 battle.swear(user, side)
         sittings.save(db, battle)
     campaigns.add_battle(db, number, sitting.id, engagement.system)
+    for tag, vessel in campaign.mustered(engagement.system).items():
+        for character in vessel.officers.values():
+            if stored := characters.get(db, character):
+                crew_members.note(db, stored.user, number, tag, stored.character.name)
     return number
 
 
@@ -107,10 +111,7 @@ def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
         announce(db, sitting, now, f"The result of {fought.title} cannot be counted. {damage}")
         return
     for character, xp in settle(campaign, where[1], battle).items():
-        # A sheet that can hold no more XP must not stop the battle from ending.
-        with suppress(Refusal):
-            characters.award_xp(db, character, xp)
-            campaign.awarded[character] = campaign.awarded.get(character, 0) + xp
+        _pay(db, campaign, character, xp)
     sitting.children.remove(fought.id)
     sitting.active_at = now
     if sitting.children:
@@ -118,6 +119,18 @@ def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
     else:
         _close(db, sitting, campaign, now)
     sittings.save(db, sitting)
+
+
+def _pay(db: Db, campaign: Campaign, character: int, earned: int) -> None:
+    """XP that the character kept from an undone round counts as paid already."""
+    ahead = campaign.overpaid.pop(character, 0)
+    if ahead > earned:
+        campaign.overpaid[character] = ahead - earned
+    elif xp := earned - ahead:
+        # A sheet that can hold no more XP must not stop the battle from ending.
+        with suppress(Refusal):
+            characters.award_xp(db, character, xp)
+            campaign.awarded[character] = campaign.awarded.get(character, 0) + xp
 
 
 def _close(db: Db, sitting: Sitting, campaign: Campaign, now: datetime) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime
 from engine.campaign.state import Campaign
 from engine.campaign.words import moment
 from engine.refusal import Refusal
+from engine.reports.words import within
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import arrive
 from games.sittings import reminders
@@ -13,28 +14,37 @@ from games.sittings.records import Asker, Motion, Sitting
 from games.sittings.words import Who, mid_sentence, people
 from games.store import Db, Store, campaigns, characters
 
+CHANGES_ROOM = 1200
 
-def target(store: Store, asker: Asker) -> tuple[Sitting, str]:
-    """The campaign, and the moment that it would go back to."""
+
+def target(store: Store, asker: Asker) -> tuple[Sitting, str, str]:
+    """The campaign, the moment that it would go back to, and words for what else would be taken back."""
     with store.read() as db:
         sitting = find(db, asker, KIND)
-        return sitting, mid_sentence(moment(_earlier(db, sitting, asker).world))
+        return sitting, mid_sentence(moment(_earlier(db, sitting, asker).world)), _also(campaigns.get(db, sitting.id))
+
+
+def _also(campaign: Campaign) -> str:
+    if not campaign.changes:
+        return ""
+    changes = within(campaign.changes, CHANGES_ROOM, "and {} more")
+    return f" That also takes back these later changes: {'; '.join(changes)}."
 
 
 def undo(store: Store, asker: Asker) -> None:
     """A captain who asks gives their side's consent, which lapses when play moves on."""
     with changing(store, asker, KIND) as (db, sitting):
         earlier = _earlier(db, sitting, asker)
-        what = mid_sentence(moment(earlier.world))
+        what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, sitting.id))
         if is_umpire(sitting, asker):
-            announce(db, sitting, asker.now, *as_gm(sitting, asker), f" undid {what}.")
+            announce(db, sitting, asker.now, *as_gm(sitting, asker), f" undid {what}.{also}")
         elif asked := _still_to_agree(sitting, asker):
-            words = f" asks to undo {what}. To agree, use /campaign undo. Over to "
+            words = f" asks to undo {what}.{also} To agree, use /campaign undo. Over to "
             ping = reminders.may_ping(db, asked, asker.now)
             announce(db, sitting, asker.now, Who(asker.user), words, *people(asked), ".", ping=ping)
             return
         else:
-            announce(db, sitting, asker.now, Who(asker.user), f" undid {what}, and no side is left to ask.")
+            announce(db, sitting, asker.now, Who(asker.user), f" undid {what}, and no side is left to ask.{also}")
         _go_back(db, sitting, earlier, asker.now)
 
 
@@ -61,11 +71,23 @@ def _still_to_agree(sitting: Sitting, asker: Asker) -> list[int]:
 def _go_back(db: Db, sitting: Sitting, earlier: Campaign, now: datetime) -> None:
     """The orders that were sent come back, and nobody is ready."""
     undone = campaigns.get(db, sitting.id)
-    for number, xp in undone.awarded.items():
-        if stored := characters.get(db, number):
-            characters.award_xp(db, number, -min(xp, stored.character.xp))
+    if _take_back_xp(db, undone, earlier):
+        words = "Some of that round's XP was already spent. It counts against what those characters next earn here."
+        announce(db, sitting, now, words)
     for name, side in earlier.sides.items():
         side.delegates = undone.sides[name].delegates
     campaigns.forget_since(db, sitting.id, earlier.world.remembered)
     sitting.active_at = now
     arrive(db, sitting, earlier, now, None)
+
+
+def _take_back_xp(db: Db, undone: Campaign, earlier: Campaign) -> bool:
+    """Returns whether any was spent already, and so is carried in the earlier campaign as overpaid."""
+    any_spent = False
+    for number, xp in undone.awarded.items():
+        unspent = min(xp, stored.character.xp) if (stored := characters.get(db, number)) else xp
+        characters.award_xp(db, number, -unspent)
+        if spent := xp - unspent:
+            earlier.overpaid[number] = earlier.overpaid.get(number, 0) + spent
+            any_spent = True
+    return any_spent

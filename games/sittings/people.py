@@ -7,7 +7,7 @@ from games.sittings import seats
 from games.sittings.access import announce
 from games.sittings.records import Sitting
 from games.sittings.words import Who
-from games.store import Db, Store, outbox, sittings
+from games.store import Db, Store, erasing, sittings, wiping
 
 NOBODY = "a former player"
 
@@ -44,18 +44,20 @@ def _part(sitting: Sitting, user: int) -> str:
 
 
 def forget(store: Store, user: int, now: datetime) -> None:
-    """Their games go on without them. One that nobody else has had a part in is deleted."""
+    """Their games go on without them. One that nobody else has had a part in is deleted, with its battles."""
     with store.write() as db:
+        families = erasing.families(db, erasing.games_naming(db, user))
+        alone = [family for family in families if all(set(sittings.people_in(db, game)) <= {user} for game in family)]
+        erasing.delete_games(db, set[int]().union(*alone))
         for module in modules_in("games.store"):
             if hasattr(module, "forget"):
                 module.forget(db, user)
         for sitting in sittings.naming(db, user, open_only=False):
-            if sittings.people_in(db, sitting.id) == [user] and not sitting.parent:
-                sittings.delete(db, sitting.id)
-            else:
-                _withdraw(db, sitting, user, now)
+            _withdraw(db, sitting, user, now)
         sittings.unname(db, user)
-        outbox.discard(db, user)
+        erasing.unname_in_posts(db, user, NOBODY)
+        wiping.request(db)
+    wiping.wipe(store, now)
 
 
 def _withdraw(db: Db, sitting: Sitting, user: int, now: datetime) -> None:

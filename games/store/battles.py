@@ -31,14 +31,14 @@ _RECORD_DAMAGED = (
 )
 
 
-def _unpack(stored: bytes) -> bytes:
+def unpack(stored: bytes) -> bytes:
     """Compressed data starts with an x, which no JSON does."""
     return zlib.decompress(stored) if stored[:1] == b"x" else stored
 
 
 def _reader(table: str, column: str, kind: type[T], message: str = "") -> Reader[T]:
     decode = msgspec.json.Decoder(kind).decode
-    return Reader(table, column, lambda stored: decode(_unpack(stored)), message)
+    return Reader(table, column, lambda stored: decode(unpack(stored)), message)
 
 
 def _decode_heading(number: int, turn: int, moment: str, at: float, undone: int) -> Heading:
@@ -46,7 +46,7 @@ def _decode_heading(number: int, turn: int, moment: str, at: float, undone: int)
     return msgspec.convert(fields | {"undone": bool(undone)}, Heading)
 
 
-_state = Reader("battle_snapshots", "state", lambda stored: load(_unpack(stored)), _SAVE_DAMAGED)
+_state = Reader("battle_snapshots", "state", lambda stored: load(unpack(stored)), _SAVE_DAMAGED)
 _heading = Reader("battle_stops", "stop, turn, moment, at, undone", _decode_heading, _RECORD_DAMAGED)
 _stop = _reader("battle_stops", "record", Stop, _RECORD_DAMAGED)
 _news = _reader("battle_stops", "record", News, _RECORD_DAMAGED)

@@ -72,6 +72,10 @@ class Store:
         with self._finding_lock:
             return self._locks.setdefault(game, threading.RLock())
 
+    def without_writers(self) -> AbstractContextManager[object]:
+        """Makes this process's writes wait, for work on the file that cannot be part of a transaction."""
+        return self._writing
+
     def close(self) -> None:
         with self._writing:
             while self._readers:

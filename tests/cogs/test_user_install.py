@@ -38,7 +38,7 @@ def installed(request, env, monkeypatch):
     assert rewritten
 
 
-@pytest.mark.parametrize("name", ["roll", "check", "character", "jump", "help", "rules", "tutorial"])
+@pytest.mark.parametrize("name", ["roll", "check", "character", "jump", "help", "rules", "tutorial", "privacy"])
 async def test_discord_is_told_that_users_can_install_it(env, name):
     described = env.bot.tree.get_command(name).to_dict(env.bot.tree)
     assert (described["integration_types"], described["contexts"]) == ([0, 1], [0, 1, 2])
@@ -75,3 +75,13 @@ async def test_the_rules_a_jump_and_the_tutorial(installed, channel, alice):
     assert "The void" in await say(alice, channel, "rules", topic="misjump")
     assert "Plotting: 80 hours" in await say(alice, channel, "jump", light_years=8)
     assert files_of(await alice.slash(channel, "tutorial"))
+
+
+async def test_their_data_can_be_seen_and_deleted(installed, channel, alice):
+    await alice.slash(channel, "character roll", **RELL)
+    await alice.slash(channel, "tutorial")
+    shown = await alice.slash(channel, "privacy")
+    assert "The character Rell" in text_of(shown)
+    for label in ("Delete my data", "Delete it all"):
+        await alice.click(shown.response, label=label)
+    assert await say(alice, channel, "privacy") == "Nothing is stored about you."

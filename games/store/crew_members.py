@@ -1,0 +1,183 @@
+"""Whose characters have been aboard which ships, so that their names can be taken out of a battle that others keep."""
+
+import re
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+from sqlite_utils import Migrations
+
+from engine.battle import Battle
+from engine.combat.odds import rename_gunner
+from engine.events import AnyEvent, Fired
+from games.battles.record import Amended, Entry, Stop
+from games.sittings.words import Words
+from games.store import Db, battles, erasing, sittings
+
+NOBODY = "a former crew member"
+
+migrations = Migrations("crew_members")
+
+
+@migrations()
+def create(db: Db) -> None:
+    db.execute(
+        """CREATE TABLE crew_members (
+            user INTEGER NOT NULL,
+            battle INTEGER NOT NULL REFERENCES sittings ON DELETE CASCADE,
+            ship TEXT NOT NULL,
+            name TEXT NOT NULL,
+            PRIMARY KEY (user, battle, ship, name)
+        )"""
+    )
+    db.execute("CREATE INDEX crew_members_battle ON crew_members (battle)")
+    if db.table("sittings").exists():
+        _find_announced(db)
+        _find_officers(db)
+
+
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, zlib.error)
+
+
+def _find_announced(db: Db) -> None:
+    """Version 0.1.0 recorded who put a character aboard only in the battle's journal."""
+    posted = re.compile(r" made (.+) the (?:pilot|astrogator|engineer|\w+ gunner(?: \d+)?) of ([^\s,.]+)")
+    query = "SELECT sitting, CAST(words AS BLOB) FROM sitting_journal WHERE instr(words, ' made ')"
+    for battle, words in db.execute(query).fetchall():
+        with suppress(*_UNREADABLE):
+            match msgspec.json.decode(words):
+                case [{"user": int(user)}, str(line)] if found := posted.match(line):
+                    note(db, user, battle, found[2], found[1])
+
+
+def _find_officers(db: Db) -> None:
+    """A campaign's officers were not announced, so they are matched by name with its players' characters."""
+    rows = db.execute(
+        """SELECT battle, user, CAST(sheet AS BLOB), CAST(state AS BLOB) FROM sittings
+        JOIN battle_snapshots ON battle = sittings.id AND stop = 0
+        JOIN sitting_people ON sitting = CASE
+            WHEN json_valid(CAST(record AS TEXT)) THEN json_extract(CAST(record AS TEXT), '$.parent') END
+        JOIN characters USING (user)"""
+    )
+    for battle, user, sheet, state in rows:
+        with suppress(*_UNREADABLE, KeyError, TypeError):
+            name = msgspec.json.decode(sheet)["name"]
+            for tag, ship in msgspec.json.decode(state)["ships"].items():
+                if name in ship.get("crew", {}).get("names", {}).values():
+                    note(db, user, battle, tag, name)
+
+
+def note(db: Db, user: int, battle: int, ship: str, name: str) -> None:
+    db.execute("INSERT OR IGNORE INTO crew_members VALUES (?, ?, ?, ?)", [user, battle, ship, name])
+
+
+def held(db: Db, user: int) -> list[str]:
+    [(count,)] = db.execute("SELECT count(DISTINCT battle) FROM crew_members WHERE user = ?", [user]).fetchall()
+    return [f"Your characters' names in the crews of battles ({count})"] if count else []
+
+
+class Member(NamedTuple):
+    ship: str
+    name: str
+
+
+def forget(db: Db, user: int) -> None:
+    """The figures that the characters gave their ships stay, so that each battle still plays and verifies."""
+    aboard: dict[int, list[Member]] = {}
+    query = "SELECT battle, ship, name FROM crew_members WHERE user = ? ORDER BY length(name) DESC"
+    for battle, ship, name in db.execute(query, [user]).fetchall():
+        aboard.setdefault(battle, []).append(Member(ship, name))
+    for battle, members in aboard.items():
+        for place in _PLACES:
+            _rewrite(db, place, battle, members)
+        if sitting := sittings.get(db, battle):
+            erasing.revise_posts(db, partial(_in_post, members, sitting.channel))
+            # A turn that is being played from the old snapshot must not be stored.
+            sittings.save(db, sitting)
+    db.execute("DELETE FROM crew_members WHERE user = ?", [user])
+
+
+class Place(NamedTuple):
+    """A column that can hold a name, with the type of what it holds and the way to take a name out of that."""
+
+    table: str
+    column: str
+    kind: Any
+    unname: Callable[[Member, Any], Any]
+    key: str = "battle"
+    pack: Callable[[bytes], bytes] = battles.pack
+
+
+def _rewrite(db: Db, place: Place, battle: int, members: list[Member]) -> None:
+    table, column, kind, unname, key, pack = place
+    for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {key} = ?", [battle]).fetchall():
+        [stored] = db.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE rowid = ?", [row]).fetchone()
+        try:
+            raw = battles.unpack(stored)
+            named = [member for member in members if msgspec.json.encode(member.name)[1:-1] in raw]
+            if not named:
+                continue
+            value = msgspec.json.decode(raw, type=kind)
+            for member in named:
+                value = unname(member, value)
+            stored = pack(msgspec.json.encode(value))
+        except _UNREADABLE:
+            # Nothing can read a damaged row, but it may still hold the name.
+            stored = b""
+        db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [stored, row])
+
+
+def _in_battle(member: Member, battle: Battle) -> Battle:
+    if ship := battle.ships.get(member.ship):
+        crew = ship.crew
+        names = {station: NOBODY if name == member.name else name for station, name in crew.names.items()}
+        gunners = tuple(replace(each, name=NOBODY) if each.name == member.name else each for each in crew.gunners)
+        ship.crew = replace(crew, names=names, gunners=gunners)
+    return battle
+
+
+def _in_events(member: Member, events: list[AnyEvent]) -> list[AnyEvent]:
+    for event in events:
+        if isinstance(event, Fired) and event.tag == member.ship:
+            rename_gunner(event.odds, member.name, NOBODY)
+    return events
+
+
+def _in_stop(member: Member, stop: Stop) -> Stop:
+    return replace(stop, events=_in_events(member, stop.events))
+
+
+def _in_entry(member: Member, entry: Entry) -> Entry:
+    if isinstance(entry, Amended):
+        return replace(entry, note=_in_line(member, entry.note), battle=_in_battle(member, entry.battle))
+    return entry
+
+
+def _in_words(member: Member, words: Words) -> Words:
+    return [_in_line(member, word) if isinstance(word, str) else word for word in words]
+
+
+def _in_post(members: list[Member], channel: int | None, target: int, post: erasing.Payload) -> erasing.Payload:
+    if target == channel and "words" in post:
+        for member in members:
+            post = post | {"words": _in_words(member, post["words"])}
+    return post
+
+
+def _in_line(member: Member, line: str) -> str:
+    """A line about another ship may be about someone else's character of the same name."""
+    ship, name = (re.compile(rf"(?<!\w){re.escape(text)}(?!\w)") for text in member)
+    return name.sub(NOBODY, line) if ship.search(line) else line
+
+
+_PLACES = (
+    Place("battle_snapshots", "state", Battle, _in_battle),
+    Place("battle_stops", "record", Stop, _in_stop),
+    Place("battle_stops", "secret_events", list[AnyEvent], _in_events),
+    Place("battle_log", "entry", Entry, _in_entry),
+    Place("sitting_journal", "words", Words, _in_words, key="sitting", pack=bytes),
+)

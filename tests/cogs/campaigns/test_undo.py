@@ -1,0 +1,36 @@
+"""An undo pays no XP twice, and names the later changes that it takes back."""
+
+import pytest
+
+from tests.campaigning import play, said
+from tests.cogs.campaigns.test_results import meet, xp_of_rell
+from tests.tabletop import confirm, say
+
+
+@pytest.mark.parametrize("spent", [2, 5])
+async def test_xp_that_was_spent_is_not_paid_again(env, channel, alice, bob, carol, spent):
+    await confirm(bob, await meet(channel, carol, alice, bob), "battle concede")
+    await alice.slash(channel, "character xp", amount=-spent)
+    for _ in range(2):
+        await confirm(carol, channel, "campaign undo")
+        assert xp_of_rell(env) == 0
+        await play(channel, (alice, "jump Mid"), (bob, "jump Mid"))
+        await confirm(bob, channel.threads[-1], "battle concede")
+        assert xp_of_rell(env) == 5 - spent
+    assert said(channel).count("was already spent") == 1
+    await carol.slash(channel, "campaign edit", what="add ship", side="Sathar", target="Mid", value="fighter")
+    await play(channel, (alice, "hold"), (bob, "build fighter"))
+    await confirm(bob, channel.threads[-1], "battle concede")
+    assert xp_of_rell(env) == 10 - spent
+
+
+async def test_later_edits_are_named_before_and_after(channel, alice, bob, carol):
+    await confirm(bob, await meet(channel, carol, alice, bob), "battle concede")
+    await carol.slash(channel, "campaign edit", what="astrogators", side="UPF", value="1")
+    await play(channel, (alice, "hold"), (bob, "build fighter"))
+    await carol.slash(channel, "campaign edit", what="holder", target="Far", value="Sathar")
+    await carol.slash(channel, "campaign edit", what="add ship", side="UPF", target="Home", value="frigate named Wasp")
+    lost = "these later changes: the GM gave Far to Sathar; the GM changed the forces of UPF (add ship)."
+    assert lost in await say(carol, channel, "campaign undo")
+    await confirm(carol, channel, "campaign undo")
+    assert lost in said(channel) and "Wasp" not in said(channel)
