@@ -1,22 +1,24 @@
 """The engine's front door: take orders, play on to the next stop, and show each side its view."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
+from engine import waiting
 from engine.battle import Battle
 from engine.dice import Dice, Roll
 from engine.endings import finish, sides_left
 from engine.events import Announced, Event
 from engine.losses import lose
 from engine.movement.vector import MINUTES
+from engine.orders.parsing import read_sheet
 from engine.orders.sheet import take_sheet
+from engine.orders.types import Coast, Order
 from engine.play import Play
 from engine.refusal import Refusal
 from engine.rules.parts import Rules
 from engine.rules.registry import stored_rules
 from engine.sensors import scan
 from engine.view import View, look
-from engine.waiting import is_coasting
 
 
 class Played(NamedTuple):
@@ -40,8 +42,23 @@ def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | N
     return echo
 
 
-def coasting(battle: Battle, side: str) -> bool:
-    return is_coasting(view(battle, side))
+def in_contact(battle: Battle, side: str) -> bool:
+    return waiting.in_contact(view(battle, None), side)
+
+
+def coasts_until_contact(battle: Battle, side: str) -> bool:
+    return any(map(_until_contact, battle.secrets[side].orders.values()))
+
+
+def says_until_contact(battle: Battle, side: str, text: str) -> bool:
+    """Whether a sheet that has just been taken holds `coast until contact`, which also makes its sender ready."""
+    if not coasts_until_contact(battle, side):
+        return False
+    return any(_until_contact(section.orders) for section in read_sheet(view(battle, side), text))
+
+
+def _until_contact(orders: Iterable[Order]) -> bool:
+    return any(isinstance(given, Coast) and given.until_contact for given in orders)
 
 
 def advance(battle: Battle, dice: Dice | None = None) -> Played:

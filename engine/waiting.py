@@ -4,8 +4,6 @@ from engine.battle import Battle, Question
 from engine.combat.defence import can_evade, has_icms
 from engine.combat.phases import Firing
 from engine.combat.targeting import has_a_shot
-from engine.orders.standing import goal_of
-from engine.orders.types import Coast
 from engine.play import Play
 from engine.view import View
 
@@ -100,24 +98,23 @@ def ask_for_defence(play: Play) -> None:
     ask(play, "defence", sides)
 
 
-def is_coasting(view: View) -> bool:
-    """Whether a side has said `coast until contact`, and no enemy could be in range by the end of next turn."""
-    ships = [ship for ship in view.friends if not (ship.docked_at or ship.holds_course)]
-    goals = [goal_of(view, ship) for ship in ships]
-    if view.asking != "orders" or not any(isinstance(goal, Coast) and goal.until_contact for goal in goals):
-        return False
-    if any(goal is not None and not isinstance(goal, Coast) for goal in goals):
-        return False
-    if any(seeker.side != view.side for seeker in view.seekers.values()):
-        return False
-    geometry = view.geometry
-    for ship in view.friends:
-        track = view.rules.movement.expected(view, ship)
-        if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in view.planets):
-            return False
-        for enemy in view.enemies:
-            reach = (max(ship.reach(view.tables), enemy.reach(view.tables)) + enemy.adf) * geometry.scale
-            travel = sum(geometry.distance((0, 0), view.drift(each)) for each in (ship, enemy))
-            if geometry.distance(ship.at, enemy.at) <= reach + travel:
-                return False
-    return True
+def in_contact(public: View, side: str) -> bool:
+    """Whether a side may need orders before the next turn ends. Everyone learns the answer, so the view is public."""
+    present = [ship for ship in public.ships.values() if ship.fate == "present"]
+    if public.rules.sensors:
+        # The range to a hidden ship is secret, so whatever comes into sight counts.
+        return bool(present or public.seekers)
+    if public.volley or any(seeker.side != side for seeker in public.seekers.values()):
+        return True
+    geometry = public.geometry
+    enemies = [ship for ship in present if ship.side != side and ship.targetable]
+    for ship in (each for each in present if each.side == side):
+        track = public.rules.movement.expected(public, ship)
+        if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in public.planets):
+            return True
+        for enemy in enemies:
+            reach = max(ship.reach(public.tables), enemy.reach(public.tables))
+            travel = sum(geometry.distance((0, 0), public.drift(each)) for each in (ship, enemy))
+            if geometry.distance(ship.at, enemy.at) <= (reach + ship.adf + enemy.adf) * geometry.scale + travel:
+                return True
+    return False

@@ -13,7 +13,7 @@ import msgspec
 from engine.advice.prospects import odds_lines
 from engine.battle import Pace
 from engine.orders.names import find
-from engine.reading import plain
+from engine.reading import fold, plain
 from engine.refusal import Refusal, quote
 from engine.reports.status import position, ship_status
 from engine.reports.stops import detail
@@ -28,6 +28,7 @@ LONGEST_LINE = 6000
 HELP = """Start a line with a side, as in UPF> ready. With no side, it is for the first one awaited.
 U1: intercept S1 at 6; fire at S1   a sheet of orders
 ready, unready                      lock the sheet in, or take that back
+ready until contact                 stay ready until an enemy is near
 odds U1 S1                          each weapon's chance
 status, ship U1                     the position, or one ship
 why                                 every roll behind the last report
@@ -108,7 +109,9 @@ def _obey(at: Table, line: str) -> None:
     if side in at.sitting().computers:
         raise Refusal(f"The computer plays {side}.")
     word, *words = text.rstrip(".!").split() or ["help"]
-    if ":" not in text and word.casefold() in _COMMANDS:
+    if fold(text) == fold("ready until contact"):
+        click.echo("\n".join(_ready(at, side, until_contact=True)))
+    elif ":" not in text and word.casefold() in _COMMANDS:
         needed, command = _COMMANDS[word.casefold()]
         words = [part.strip() for part in " ".join(words).split(",")] if "," in text or needed == 1 else words
         if len(list(filter(None, words))) != needed:
@@ -116,16 +119,24 @@ def _obey(at: Table, line: str) -> None:
         click.echo("\n".join(command(at, side, *words)))
     elif not words and (meant := get_close_matches(word.casefold(), _COMMANDS, n=1, cutoff=0.8)):
         raise Refusal(f"I cannot read {quote(text)}. Did you mean {meant[0]}?")
-    elif re.search(r"[;:,] *(un)?ready\W*$", text, re.IGNORECASE):
+    elif re.search(r"[;:,] *(un)?ready( until contact)?\W*$", text, re.IGNORECASE):
         raise Refusal(f"Ready goes on a line of its own, as in {side}> ready.")
     else:
         given = orders.give(at.store, at.asker(side), text)
         click.echo("\n".join([*given.echo, *(f"Warning: {danger}" for danger in dangers(given.sight))]))
+        if given.locked:
+            click.echo(_locked_in(side, given.locked))
 
 
-def _ready(at: Table, side: str) -> list[str]:
-    early = orders.ready(at.store, at.asker(side)).how == "early"
-    return [f"{side} is ready{' for when its move comes up' * early}."]
+def _ready(at: Table, side: str, until_contact: bool = False) -> list[str]:
+    return [_locked_in(side, orders.ready(at.store, at.asker(side), until_contact))]
+
+
+def _locked_in(side: str, locked: orders.Locked) -> str:
+    if any(seat.until_contact for seat in locked.sitting.team(side)):
+        return f"{side} is ready until contact."
+    said = f"{side} is ready for when its move comes up." if locked.how == "early" else f"{side} is ready."
+    return f"{said} It is in contact, so it will be asked again." if locked.in_contact else said
 
 
 def _unready(at: Table, side: str) -> list[str]:

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from cogs.battles.telling import told
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
+from cogs.shared.messages import Item
 from cogs.sittings.asking import asker, say
 from cogs.sittings.roster import clock_line
 from engine.reports.stops import private_notes, report
 from games.battles import looking, orders
-from games.battles.advice import dangers
+from games.battles.advice import dangers, known_contact
 from games.battles.looking import Sight
 from games.sittings.records import Asker, Stale
 from games.sittings.words import people
@@ -30,8 +31,9 @@ class Orders(commands.Cog):
             await _open_panel(interaction)
 
     @app_commands.command(description="Lock your orders in. Play goes on when every captain has")
-    async def ready(self, interaction: Interaction) -> None:
-        await lock_in(interaction)
+    @app_commands.describe(until_contact="Stay ready, turn after turn, until an enemy is near. Everyone sees that")
+    async def ready(self, interaction: Interaction, until_contact: bool = False) -> None:
+        await lock_in(interaction, until_contact=until_contact)
 
 
 async def _open_panel(interaction: Interaction, game: int | None = None, note: str = "") -> None:
@@ -53,9 +55,11 @@ async def offering_the_panel(interaction: Interaction, game: int | None) -> Asyn
         await _open_panel(interaction, game, str(stale))
 
 
-async def lock_in(interaction: Interaction, game: int | None = None, stop: int | None = None) -> None:
+async def lock_in(
+    interaction: Interaction, game: int | None = None, stop: int | None = None, until_contact: bool = False
+) -> None:
     async with offering_the_panel(interaction, game):
-        await reply(interaction, await run(interaction, _ready, asker(interaction, game, stop)))
+        await reply(interaction, await run(interaction, _ready, asker(interaction, game, stop), until_contact))
 
 
 class Ready(Button, tag="ready", frozen=True):
@@ -64,6 +68,21 @@ class Ready(Button, tag="ready", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         await lock_in(interaction, self.game, self.stop)
+
+
+class ReadyUntilContact(Button, tag="ready.until-contact", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await lock_in(interaction, self.game, self.stop, until_contact=True)
+
+
+def until_contact_button(sight: Sight, row: int | None = None) -> list[Item]:
+    """There is none where it would add nothing to Ready."""
+    if not sight.seat or sight.seat.until_contact or known_contact(sight):
+        return []
+    return [ReadyUntilContact(sight.sitting.id, sight.stop).button("Ready until contact", row=row)]
 
 
 class Unready(Button, tag="unready", frozen=True):
@@ -88,38 +107,55 @@ class OpenPanel(Button, tag="orders", frozen=True):
 
 
 def _give(store: Store, who: Asker, text: str) -> Message:
-    echo, sight, first = orders.give(store, who, text)
-    sitting, locked = sight.sitting, bool(sight.seat and (sight.seat.ready or sight.seat.early))
+    echo, sight, first, just_locked = orders.give(store, who, text)
+    sitting, locked = sight.sitting, bool(sight.seat and sight.seat.locked_in)
+    saved = lines(
+        bold(f"Orders saved: {sitting.moment}"), *echo, *(bold("Warning: ") + danger for danger in dangers(sight))
+    )
+    if just_locked:
+        said, controls = _locked_in(store, who, just_locked)
+        return Message(lines(saved, said), controls=controls)
     said = lines(
-        bold(f"Orders saved: {sitting.moment}"),
-        *echo,
-        *(bold("Warning: ") + danger for danger in dangers(sight)),
+        saved,
         *(_notes(store, sight) if first else []),
         small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
     )
     at = sitting.id, sitting.stop
     lock = Unready(*at).button("Not ready") if locked else Ready(*at).button("Ready", ButtonStyle.success)
-    return Message(said, controls=[lock, OpenPanel(*at).button("Review")])
+    return Message(said, controls=[lock, *until_contact_button(sight), OpenPanel(*at).button("Review")])
 
 
-def _ready(store: Store, who: Asker) -> Message:
-    how, sitting, first = orders.ready(store, who)
-    here = replace(who, game=sitting.id, stop=None)
-    if how == "played":
-        return Message(lines("Ready, and that was everyone.", *_aftermath(store, looking.look(store, here))))
-    if how == "early":
-        said: Text = "Locked in. Your sheet is played when your side's move comes up."
+def _ready(store: Store, who: Asker, until_contact: bool) -> Message:
+    said, controls = _locked_in(store, who, orders.ready(store, who, until_contact))
+    return Message(said, controls=controls)
+
+
+def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, list[Item]]:
+    sitting, seat = locked.sitting, locked.sitting.seat(who.user)
+    sight = looking.look(store, replace(who, game=sitting.id, stop=None))
+    until_contact = bool(seat and seat.until_contact)
+    ready = "Ready until contact" if until_contact else "Ready"
+    caveats = ["Your side is in contact, so you will be asked again at the next stop."] if locked.in_contact else []
+    if until_contact and sight.view.rules.sensors and sight.view.planets:
+        caveats.append("A planet in a hidden ship's way is no contact, so check your courses.")
+    if locked.how == "played":
+        return lines(f"{ready}, and that was everyone.", *caveats, *_aftermath(store, sight)), []
+    if locked.how == "early" and until_contact:
+        said: Text = f"{ready}."
+    elif locked.how == "early":
+        said = "Locked in. Your sheet is played when your side's move comes up."
     elif sitting.waiting_for:
-        said = "Ready. Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
+        said = f"{ready}. Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
     else:
-        said = "Ready." if sitting.hold else f"Ready. Waiting for a captain for {', '.join(sitting.vacant)}."
+        said = f"{ready}." if sitting.hold else f"{ready}. Waiting for a captain for {', '.join(sitting.vacant)}."
     text = lines(
         said,
+        *caveats,
         clock_line(sitting) if sitting.hold or sitting.due else None,
-        *(_notes(store, looking.look(store, here)) if first else []),
+        *(_notes(store, sight) if locked.first else []),
         small("You can change your orders until the last captain is ready."),
     )
-    return Message(text, controls=[Unready(sitting.id, sitting.stop).button("Not ready")])
+    return text, [Unready(sitting.id, sitting.stop).button("Not ready"), *until_contact_button(sight)]
 
 
 def _aftermath(store: Store, sight: Sight) -> list[Text]:

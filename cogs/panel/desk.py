@@ -79,6 +79,8 @@ def _save(store: Store, who: Asker, sight: Sight, write: Write) -> tuple[Sight, 
         raise
     except Refusal as refusal:
         return sight, f"Not saved. {refusal}"
+    if given.locked and given.locked.how == "played":
+        return looking.look(store, replace(who, stop=None)), "Ready, and that was everyone."
     return given.sight, ""
 
 

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from cogs.battles.ready import Ready, Unready
+from cogs.battles.ready import Ready, Unready, until_contact_button
 from cogs.panel.desk import Go, Visit, screen
 from cogs.panel.editing import Edit
 from cogs.panel.menus import answer_buttons, order_menu, ship_menu
@@ -18,7 +18,7 @@ from games.battles import advice, looking
 @screen("orders")
 def home(visit: Visit) -> Message:
     sight, desk = visit.sight, visit.desk
-    locked = sight.seat and (sight.seat.ready or sight.seat.early)
+    locked = sight.seat and sight.seat.locked_in
     notes = private_notes(sight.view, looking.secret_events(visit.store, sight))
     text = lines(
         bold(f"Your orders: {sight.sitting.moment}"),
@@ -31,7 +31,12 @@ def home(visit: Visit) -> Message:
     )
     at = desk.game, desk.stop
     lock = Unready(*at).button("Not ready", row=4) if locked else Ready(*at).button("Ready", ButtonStyle.success, row=4)
-    return Message(text, controls=[*menus(visit), lock, *tools(visit)])
+    controls = [*menus(visit), lock, *tools(visit)]
+    # A message holds five rows, and the last is full.
+    taken = {control.row for control in controls}
+    if free_rows := [row for row in range(4) if row not in taken]:
+        controls += until_contact_button(sight, free_rows[-1])
+    return Message(text, controls=controls)
 
 
 def note(visit: Visit) -> Text | None:

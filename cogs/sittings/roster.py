@@ -34,7 +34,10 @@ def _team(sitting: Sitting, side: str, in_sight: Container[str]) -> Text:
 def _captain(sitting: Sitting, seat: Seat, in_sight: Container[str]) -> Markup:
     notes = [listing(ships)] if (ships := [tag for tag in seat.ships if tag in in_sight]) else []
     if sitting.status == "running":
-        notes += ["ready"] * (seat.ready or seat.early) + ["awaited"] * (seat in sitting.waiting_for)
+        if seat in sitting.waiting_for:
+            notes.append("awaited")
+        elif seat.locked_in:
+            notes.append("ready until contact" if seat.until_contact else "ready")
         notes += ["seat on offer"] * seat.offered
     return mention(seat.user) + (f" ({'; '.join(notes)})" if notes else "")
 

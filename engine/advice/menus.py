@@ -127,7 +127,7 @@ def _courses(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
         yield Pick(GOTO, "Go to a place…", "Type a place from the map's edges; it stops there", _fixed("stop"))
     yield _plain("Stop", "stop", "Brake to a halt")
     yield _plain("Coast", "coast", "No thrust and no turns")
-    yield _plain("Coast until contact", "coast until contact", "Skip the empty turns without being asked")
+    yield _plain("Coast until contact", "coast until contact", "Coast, and be Ready until contact at once")
     yield _plain("Orbit", "orbit", "Circle the nearest planet")
     yield _plain("Flee", "flee", "Run, and leave the battle once well clear")
     friends = [ship for ship in view.friends if not ship.docked_at]

@@ -79,8 +79,8 @@ def _movement(view: View, given: Order) -> str | None:
             words = f"intercept {target}" + ("" if distance is None else f" at range {distance:g}")
         case order.Goto(at):
             words = f"go to {geometry.place(at)} and stop"
-        case order.Coast(until_contact):
-            words = "coast" + ", unprompted until contact" * until_contact
+        case order.Coast():
+            words = "coast"
     return words
 
 
@@ -162,8 +162,13 @@ def standing_orders(view: View, tag: str) -> list[str]:
 
 
 def sheet_text(view: View, tags: Iterable[str]) -> str:
-    lines = {tag: "; ".join(_lines(view, to_come(view, tag), typed=True)) for tag in tags}
+    lines = {tag: "; ".join(_lines(view, list(map(_standing_part, to_come(view, tag))), typed=True)) for tag in tags}
     return "\n".join(grouped(lines))
+
+
+def _standing_part(given: Order) -> Order:
+    """A sheet that is edited and sent again must not make its captain Ready until contact a second time."""
+    return replace(given, text="coast") if isinstance(given, order.Coast) and given.until_contact else given
 
 
 def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from engine.advice import preview
 from engine.advice.sheets import share_of
 from engine.captains.levels import LEVELS
+from engine.waiting import in_contact
 from games.battles.looking import Sight
 from games.sittings.seats import DEFAULT_LEVEL
 from games.workers import heavy
@@ -13,6 +14,14 @@ from games.workers import heavy
 def dangers(sight: Sight) -> list[str]:
     """Crashes, break-up risks and seeker strikes in the asker's orders as they stand."""
     return heavy(preview.dangers, sight.view, sight.ships) if preview.at_risk(sight.view, sight.ships) else []
+
+
+def known_contact(sight: Sight) -> bool:
+    """Whether the asker's side is in contact by their own view, which under `sensors` is not the one that decides."""
+    view = sight.view
+    if view.rules.sensors:
+        return bool(view.enemies)
+    return view.side is not None and in_contact(view, view.side)
 
 
 def commanded(sight: Sight) -> list[str]:

@@ -170,7 +170,7 @@ def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
     if sitting.hold in ("stuck", "dormant"):
         clock.release(db, sitting, now)
     for seat in sitting.seats:
-        seat.early = False
+        seat.unlock()
     sitting.active_at = now
     arrive(db, sitting, battle, stop, now)
 

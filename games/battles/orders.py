@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine import referee
 from engine.battle import Battle, save
 from engine.refusal import Refusal
-from games.battles.looking import Sight, sight_from, sight_of
+from games.battles.looking import Sight, sight_from
 from games.battles.record import KIND, Amended, Entry, Sheet
 from games.battles.stops import FULL, current, muster
 from games.sittings import clock
@@ -24,16 +24,18 @@ from games.sittings.words import Who
 from games.store import Db, Store, battles, sittings
 
 
-class Given(NamedTuple):
-    echo: list[str]
-    sight: Sight  # with the orders in it
-    first: bool  # the captain's first word at this stop
-
-
 class Locked(NamedTuple):
     how: Literal["waiting", "early", "played"]
     sitting: Sitting  # as it stood before any play
+    first: bool  # the captain's first word at this stop
+    in_contact: bool = False  # so that Ready until contact is only Ready
+
+
+class Given(NamedTuple):
+    echo: list[str]
+    sight: Sight  # with the orders in it
     first: bool
+    locked: Locked | None  # if the sheet said `coast until contact`
 
 
 def give(store: Store, asker: Asker, text: str) -> Given:
@@ -43,15 +45,15 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         with store.read() as db:
             battle = current(db, sitting)
         sheet, first = Sheet(seat.side, text, _own_ships(sitting, seat, battle)), not seat.acted
-        was_coasting = referee.coasting(battle, seat.side)
         echo = referee.give_orders(battle, seat.side, text, sheet.ships)
-        if was_coasting and not referee.coasting(battle, seat.side):
-            seat.ready = False
+        says_ready = referee.says_until_contact(battle, seat.side, text)
+        locked = _lock(sitting, seat, battle, until_contact=True) if says_ready else None
         with store.write() as db:
             keep(db, sitting, battle, sheet)
             clock.attend(db, sitting, seat, asker.now)
             sittings.save(db, sitting)
-    return Given(echo, sight_from(sitting, battle, asker.user, sitting.stop), first)
+    sight = sight_from(sitting, battle, asker.user, sitting.stop)
+    return Given(echo, sight, first, _play_if_last(store, asker, locked) if locked else None)
 
 
 def _own_ships(sitting: Sitting, seat: Seat, battle: Battle) -> list[str] | None:
@@ -70,26 +72,44 @@ def keep(db: Db, sitting: Sitting, battle: Battle, entry: Entry) -> None:
         battles.log(db, sitting.id, sitting.stop, entry)
 
 
-def ready(store: Store, asker: Asker) -> Locked:
+def ready(store: Store, asker: Asker, until_contact: bool = False) -> Locked:
     """Locks the asker's sheet in, and plays on if theirs was the last."""
     with changing(store, asker, KIND) as (db, sitting):
         seat = require_captain(sitting, asker.user)
-        early, first = seat.side not in sitting.awaited, not seat.acted
-        if early and sight_of(db, sitting, None).view.rules.by_minute:
-            raise Refusal(f"Play is waiting only for {', '.join(sitting.awaited)} just now.")
-        seat.early, seat.ready = seat.early or early, not early
+        if seat.side in sitting.awaited and not until_contact:
+            # The usual press needs no reading of the battle.
+            seat.ready, locked = True, Locked("waiting", sitting, not seat.acted)
+        else:
+            locked = _lock(sitting, seat, current(db, sitting), until_contact)
+            if not seat.locked_in:
+                raise Refusal(f"Play is waiting only for {', '.join(sitting.awaited)} just now.")
         clock.attend(db, sitting, seat, asker.now)
-    # The flag is saved first, so that the clock plays the turn if the bot is killed here.
-    if sitting.ticking and sitting.all_ready:
-        clock.proceed(store, asker.now, sitting.id, sitting.stop)
-        return Locked("played", sitting, first)
-    return Locked("early" if early else "waiting", sitting, first)
+    return _play_if_last(store, asker, locked)
+
+
+def _lock(sitting: Sitting, seat: Seat, battle: Battle, until_contact: bool) -> Locked:
+    in_contact = until_contact and referee.in_contact(battle, seat.side)
+    if until_contact:
+        seat.until_contact = not in_contact
+    seat.ready = seat.side in sitting.awaited
+    if not (seat.ready or seat.until_contact or referee.rules_of(battle).by_minute):
+        seat.early = True
+    return Locked("waiting" if seat.ready else "early", sitting, not seat.acted, in_contact)
+
+
+def _play_if_last(store: Store, asker: Asker, locked: Locked) -> Locked:
+    """The seat has been saved already, so that the clock plays the turn if the bot is killed here."""
+    sitting = locked.sitting
+    if not (sitting.ticking and sitting.all_ready):
+        return locked
+    clock.proceed(store, asker.now, sitting.id, sitting.stop)
+    return locked._replace(how="played")
 
 
 def unready(store: Store, asker: Asker) -> Sitting:
     with changing(store, asker, KIND) as (db, sitting):
         seat = require_captain(sitting, asker.user)
-        seat.ready = seat.early = False
+        seat.unlock()
         clock.attend(db, sitting, seat, asker.now)
     return sitting
 

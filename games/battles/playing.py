@@ -11,7 +11,7 @@ from games.battles.record import Advanced, Conceded, Ended, Paced, Rekeyed, Shee
 
 log = logging.getLogger(__name__)
 
-# One report covers at most this much coasting.
+# One report covers at most this many turns.
 MOST_TURNS = 10
 
 
@@ -42,7 +42,9 @@ def take(battle: Battle, stop: Stop, step: Step) -> None:
     stop.steps.append(step)
 
 
-def play_on(state: bytes, previous: int, computers: dict[str, str], locked: set[str], watched: bool) -> Outcome:
+def play_on(
+    state: bytes, previous: int, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
+) -> Outcome:
     """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
     battle, stop, locked = load(state), Stop(previous), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
@@ -53,7 +55,8 @@ def play_on(state: bytes, previous: int, computers: dict[str, str], locked: set[
         take(battle, stop, Advanced())
         answered = locked if battle.asking == "orders" else set()
         needed = (side for side in battle.awaited if side not in computers and side not in answered)
-        if battle.result or battle.turn >= last_turn or not all(referee.coasting(battle, side) for side in needed):
+        must_ask = (side not in until_contact or referee.in_contact(battle, side) for side in needed)
+        if battle.result or battle.turn >= last_turn or any(must_ask):
             return Outcome(save(battle), stop, locked)
         locked -= answered.intersection(battle.awaited)
 

@@ -58,11 +58,15 @@ def current(db: Db, sitting: Sitting) -> Battle:
 @clock.resolves(KIND)
 def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
     with store.read() as db:
-        state = save(current(db, sitting))
+        before = current(db, sitting)
+    for seat in sitting.seats:
+        if seat.until_contact is None:
+            seat.until_contact = seat not in sitting.waiting_for and referee.coasts_until_contact(before, seat.side)
     teams = {side: [seat for seat in sitting.team(side) if not seat.idle] for side in sitting.sides}
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
+    until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
     watched = not (sitting.parent or any(teams.values()))
-    outcome = heavy(play_on, state, sitting.stop, sitting.computers, locked, watched)
+    outcome = heavy(play_on, save(before), sitting.stop, sitting.computers, locked, until_contact, watched)
     for seat in sitting.seats:
         seat.early = seat.early and seat.side not in locked - outcome.still_locked
     battle = load(outcome.state)
@@ -73,14 +77,17 @@ def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
 
 
 def _ready_already(sitting: Sitting, battle: Battle) -> list[int]:
-    """Those who are coasting, and those whose early sheets now fall due."""
-    coasting = {side for side in battle.awaited if referee.coasting(battle, side)}
+    """Those whose early sheets now fall due, and those who are Ready until contact, which lapses here."""
+    asked = [seat for seat in sitting.seats if seat.side in battle.awaited]
+    waiting_sides = {seat.side for seat in asked if seat.until_contact}
+    quiet = {side for side in waiting_sides if not referee.in_contact(battle, side)}
     ready = []
-    for seat in sitting.seats:
-        if seat.early and seat.side in battle.awaited and battle.asking == "orders":
+    for seat in asked:
+        seat.until_contact = seat.until_contact and seat.side in quiet
+        if seat.early and battle.asking == "orders":
             seat.early = False
             ready.append(seat.user)
-        elif seat.side in coasting:
+        elif seat.until_contact:
             ready.append(seat.user)
     return ready
 
@@ -124,11 +131,13 @@ def post_report(db: Db, sitting: Sitting, ping: list[int]) -> None:
 
 def muster(sitting: Sitting, battle: Battle) -> None:
     """Works out which sides and captains still have something to command."""
-    in_play = sides_left(battle)
+    in_play, in_sight = sides_left(battle), referee.view(battle, None).ships
+    # Everyone sees who is awaited, so a ship that was lost unseen still counts.
+    counted = [ship for ship in battle.ships.values() if ship.fate == "present" or ship.tag not in in_sight]
     sitting.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
     for side in sitting.sides:
         team = sitting.team(side)
-        active = [ship.tag for ship in battle.ships.values() if ship.side == side and ship.fate == "present"]
+        active = [ship.tag for ship in counted if ship.side == side]
         busy = [seat for seat in team if any(sitting.commands(seat, tag) for tag in active)] or team
         for seat in team:
             seat.idle = side in sitting.out or seat not in busy

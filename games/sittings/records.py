@@ -42,6 +42,7 @@ class Seat(Struct, omit_defaults=True):
     idle: bool = False  # nothing left to command
     ready: bool = False
     early: bool = False  # locked in before the side's move came up
+    until_contact: bool | None = None  # ready at each stop; None in a seat from 0.1.0, where an order said so
     acted: bool = False  # at this stop
     acted_at: int = 0  # the last stop at which they did
     misses: int = 0  # deadlines in a row
@@ -50,6 +51,13 @@ class Seat(Struct, omit_defaults=True):
     @property
     def offered(self) -> bool:
         return self.misses >= MISSES_ALLOWED
+
+    @property
+    def locked_in(self) -> bool:
+        return bool(self.ready or self.early or self.until_contact)
+
+    def unlock(self) -> None:
+        self.ready = self.early = self.until_contact = False
 
 
 class Motion(Struct):

@@ -64,7 +64,7 @@ def sit(sitting: Sitting, user: int, side: str) -> Seat:
         sitting.seats.remove(seat)
     if len(sitting.seats) >= MOST_SEATS:
         raise Refusal(f"A {sitting.kind} seats at most {MOST_SEATS} people.")
-    sitting.seats.append(Seat(user, side))
+    sitting.seats.append(Seat(user, side, until_contact=False))
     sitting.computers.pop(side, None)
     if sitting.status == "running":
         sitting.swear(user, side)
@@ -189,7 +189,7 @@ def hand_over(db: Db, sitting: Sitting, asker: Asker, to: int, ships: Sequence[s
     if foreign := [ship for ship in ships if not sitting.commands(mine, ship)]:
         raise Refusal(f"{foreign[0]} is a team-mate's, so it is not yours to hand over.")
     theirs = sit(sitting, to, mine.side)
-    theirs.ready = theirs.early = False
+    theirs.unlock()
     clock.attend(db, sitting, mine, asker.now)
     if ships:
         assign(sitting, theirs, ships)

@@ -59,7 +59,7 @@ def orders(sheet, made=None):
         ("repair drive, fire", "repair drive, electrical fire"),
         ("stress <= 20", "let a goal risk at most 20% break-up a turn"),
         ("if hull < 50% then flee, hold fire", "if hull < 50% then flee, hold fire"),
-        ("coast until contact", "coast, unprompted until contact"),
+        ("coast until contact", "coast"),
         ("chase S1 range 6 and attack S2", "intercept S1 at range 6; fire at S2"),
         ("face NE and then burn", "minute 1 face NE, burn 1"),
         ("left 2", "minutes 1-2 face SW"),
@@ -271,10 +271,11 @@ def test_repairs_can_be_cleared_alone():
 def test_coasting_until_contact():
     made = battle("classic", ship("U1", speed=5), ship("S1", at=(0, -40)))
     referee.give_orders(made, "UPF", "coast until contact")
-    while referee.coasting(made, "UPF"):
+    while not referee.in_contact(made, "UPF"):
         play_turn(made)
-    assert 10 < made.ships["U1"].at[1] + 40 < 20
-    assert not referee.coasting(made, "Sathar")
+    # A frigate reaches 10 hexes, each has ADF 4, and U1 covers 5 a turn.
+    assert 23 - 5 < made.ships["U1"].at[1] + 40 <= 23
+    assert referee.in_contact(made, "Sathar")
 
 
 def test_finding_a_ship():

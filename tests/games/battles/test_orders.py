@@ -153,26 +153,6 @@ def test_an_early_lock_does_not_answer_a_question_about_defensive_fire(store):
     assert [(seat.user, seat.early) for seat in game.sitting.waiting_for] == [(BEA, True)]
 
 
-def test_coasting_sides_are_not_asked_until_contact(store):
-    game = Game(store, ("U1 frigate 0,0 N", "S1 frigate 0,-120 S"))
-    game.do(powers.edit, GM, "U1", Edit(speed=12))
-    game.order(ANN, "all: coast until contact")
-    game.play()
-    assert [seat.user for seat in game.sitting.waiting_for] == [BEA]
-    game.order(BEA, "all: coast until contact")
-    game.play()
-    assert game.battle.turn > 4 and len(game.posts(Report)) == 3 and len(game.sitting.waiting_for) == 2
-    assert not any(isinstance(event, Fired) for event in game.events())
-
-
-def test_a_coasting_captain_who_takes_the_helm_is_awaited_again(store):
-    game = Game(store)
-    game.order(ANN, "all: coast until contact")
-    game.play()
-    game.order(ANN, "U1: intercept S1")
-    assert len(game.sitting.waiting_for) == 2
-
-
 def test_a_standing_order_never_stops_play_twice_for_the_same_thing(store):
     game = Game(store, pace="auto")
     game.do(powers.edit, GM, "U1", Edit(hull=5))
