@@ -1,6 +1,7 @@
 """Starts the Discord bot or, given any argument, a terminal command."""
 
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,19 +33,31 @@ def serve() -> None:
         run_until_stopped(make_bot(settings.database()), token)
 
 
-def main() -> None:
+def load_settings() -> None:
     for folder in (Path.cwd(), Path(__file__).parent):
-        load_dotenv(folder / ".env", encoding="utf-8-sig")
-    if sys.argv[1:]:
-        from terminal import cli
-
-        cli()
-    else:
         try:
+            load_dotenv(folder / ".env", encoding="utf-8-sig")
+        except ValueError:
+            raise Refusal(f"{folder / '.env'} is not UTF-8 text. Save it as UTF-8.") from None
+        except OSError as error:
+            raise Refusal(f"Cannot read {folder / '.env'}: {error.strerror}.") from None
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A pipe on Windows has an encoding with no arrows, and perhaps not the letters of a ship's name.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        load_settings()
+        if sys.argv[1:]:
+            from terminal import cli
+
+            cli()
+        else:
             serve()
-        except Refusal as refusal:
-            print(refusal, file=sys.stderr)
-            sys.exit(2)
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        sys.exit(2)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ from cogs.shared import (
     small,
     update,
 )
+from cogs.shared.permissions import invite_link
 from cogs.sittings.asking import asker
 from engine.characters import files, sheet
 from engine.characters.character import MOST_XP, Character
@@ -51,14 +52,14 @@ async def own_characters(interaction: Interaction, typed: str) -> list[Choice[st
 @autocomplete
 async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
     own = await run(interaction, characters.sheet, _owner(interaction), interaction.namespace.name or None)
-    labels = {f"{skill}: {sheet.next_level(own.character, skill, book=own.book)}": skill for skill in TABLES.skills}
-    return choices({label: skill for label, skill in labels.items() if fold(typed) in fold(skill)}, typed)
+    skills = (skill for skill in TABLES.skills if fold(typed) in fold(skill))
+    return choices({skill: sheet.next_level(own.character, skill, book=own.book) for skill in skills}, typed)
 
 
 @autocomplete
 async def _ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
     musters = await run(interaction, crews.muster, asker(interaction))
-    return choices({each.title: each.tag for each in musters}, typed)
+    return choices({each.tag: each.title.removeprefix(each.tag).strip() for each in musters}, typed)
 
 
 @autocomplete
@@ -193,7 +194,8 @@ class Characters(commands.GroupCog, name="character", description="Your characte
     ) -> None:
         bot_is_here = interaction.is_guild_integration() or interaction.context.dm_channel
         if interaction.is_user_integration() and not bot_is_here:
-            raise Refusal("Crews serve in battles, and a battle needs the bot to be added to the server.")
+            link = invite_link(interaction.client)
+            raise Refusal(f"Crews serve in battles, and a battle needs the bot to be added to the server: {link}")
         if station is None:
             if leave or name is not None:
                 raise Refusal("Say which station: pilot, astrogator, engineer, or a gunner such as LB gunner.")

@@ -16,9 +16,8 @@ from games.checks import Checked
 
 @autocomplete
 async def _subjects(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    abilities = {f"{name} ({code})": code for code, name in TABLES.abilities.items()}
-    subskills = {f"{name} ({' or '.join(rule.skills)})": name for name, rule in TABLES.subskills.items()}
-    return choices(abilities | subskills, typed)
+    subskills = {name: " or ".join(rule.skills) for name, rule in TABLES.subskills.items()}
+    return choices(TABLES.abilities | subskills, typed)
 
 
 class Checks(commands.Cog):

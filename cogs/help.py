@@ -32,8 +32,8 @@ from games.store import Store
 def _topics(name: str, typed: str) -> list[Choice[str]]:
     """By their words, and then by their other names."""
     pages = manual.book(name)
-    found = choices({f"{topic}: {manual.about(topic, page)}": topic for topic, page in pages.items()}, typed)
-    return found or choices({f"{other}: see {topic}": topic for topic in pages for other in pages[topic].also}, typed)
+    found = choices({topic: manual.about(topic, page) for topic, page in pages.items()}, typed)
+    return found or choices({other: f"see {topic}" for topic in pages for other in pages[topic].also}, typed)
 
 
 @autocomplete

@@ -45,9 +45,13 @@ LAST_TURN = 500
 CLOSEST = float(MOST_ZOOM)  # a Range's ends must be of one type
 
 
-def _labels(view: View, tags: Iterable[str]) -> dict[str, str]:
-    kinds = {tag: f"{s.side} {s.class_name}" for seen in (view.own.sightings, view.ships) for tag, s in seen.items()}
-    return {f"{called(view, tag)} ({kinds.get(tag, 'seeker')})": tag for tag in tags}
+def _notes(view: View, tags: Iterable[str]) -> dict[str, str]:
+    notes = {}
+    for seen in (view.own.sightings, view.ships):
+        for tag, ship in seen.items():
+            kind = f"{ship.side} {ship.class_name}"
+            notes[tag] = kind if ship.name == tag else f"{ship.name}, {kind}"
+    return {tag: notes.get(tag, "seeker") for tag in tags}
 
 
 def _on_the_map(view: View) -> list[str]:
@@ -63,21 +67,21 @@ async def _view(interaction: Interaction) -> View:
 @autocomplete
 async def present(interaction: Interaction, typed: str) -> list[Choice[str]]:
     view = await _view(interaction)
-    return choices(_labels(view, _on_the_map(view)), typed)
+    return choices(_notes(view, _on_the_map(view)), typed)
 
 
 @autocomplete
 async def known(interaction: Interaction, typed: str) -> list[Choice[str]]:
     view = await _view(interaction)
     tags = [*_on_the_map(view), *view.seekers, *view.own.dormant, *view.own.sightings, *view.ships]
-    return choices(_labels(view, tags), typed)
+    return choices(_notes(view, tags), typed)
 
 
 @autocomplete
 async def places(interaction: Interaction, typed: str) -> list[Choice[str]]:
     view = await _view(interaction)
-    planets = {planet.name: planet.name for planet in view.planets}
-    return choices(_labels(view, [*_on_the_map(view), *view.seekers]) | planets, typed)
+    planets = {planet.name: "planet" for planet in view.planets}
+    return choices(_notes(view, [*_on_the_map(view), *view.seekers]) | planets, typed)
 
 
 @autocomplete
@@ -85,15 +89,15 @@ async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
     view, named = await _view(interaction), interaction.namespace.ship
     firer = view.ships.get(find(view, named)) if named else None
     crafts = [*(ship for ship in view.ships.values() if ship.targetable), *view.seekers.values()]
-    return choices(_labels(view, (c.tag for c in crafts if c.side != (firer.side if firer else view.side))), typed)
+    return choices(_notes(view, (c.tag for c in crafts if c.side != (firer.side if firer else view.side))), typed)
 
 
 @autocomplete
 async def recent_shots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     sight = await run(interaction, looking.look, asker(interaction))
     fired = shots.shots_in(await run(interaction, looking.events, sight, SUGGESTED_STOPS))
-    labels = {f"{shots.headline(sight.view, shot)}, {shots.when(shot)}": str(shot.number) for shot in reversed(fired)}
-    return choices(labels, typed)
+    notes = {str(shot.number): f"{shots.headline(sight.view, shot)}, {shots.when(shot)}" for shot in reversed(fired)}
+    return choices(notes, typed)
 
 
 class Looking(commands.Cog):

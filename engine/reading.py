@@ -22,6 +22,8 @@ _PHONE_PUNCTUATION = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad", "")
     | {"≤": "<=", "≥": ">=", "×": "*", "÷": "/", "、": ",", "。": "."}
 )
+# Web pages and word processors put these in place of a space.
+_SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
 
 
 def plain(typed: str) -> str:
@@ -51,7 +53,8 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
     if len(raw) > LARGEST_FILE:
         raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
     try:
-        parsed = tomllib.loads(raw.decode("utf-8-sig"))
+        text = raw.decode("utf-8-sig").translate(_SPACES)
+        parsed = tomllib.loads(text)
         return msgspec.convert(parsed, kind)
     except UnicodeDecodeError:
         raise Refusal(f"The {what} is not UTF-8 text. Save it as UTF-8 and send it again.") from None
@@ -61,9 +64,21 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
         mistake = _in_plain_words(_with_entry_named(str(error), parsed, kind))
         raise Refusal(f"The {what} has a mistake: {mistake}.{_choices(str(error), kind)}") from None
     except ValueError as error:
-        raise Refusal(
-            f'The {what} is not valid TOML: {error}. Write lines like name = "Pelor", with straight quotes.'
-        ) from None
+        raise Refusal(f"The {what} is not valid TOML: {error}. {_advice(text, str(error))}") from None
+
+
+def _advice(text: str, error: str) -> str:
+    """What to do about the line at which reading stopped."""
+    lines = text.split("\n")
+    number = re.search(r"at line (\d+)", error)
+    line = lines[int(number[1]) - 1] if number else lines[-1]
+    if any(each.lstrip().startswith(("```", "~~~")) for each in lines):
+        return "It is inside a Markdown code fence. Keep only what stands between the two lines of the fence."
+    if re.search("[‘’‚“”„«»]", line):
+        return 'That line has curly quotes. Use straight quotes, as in name = "Pelor".'
+    if odd := re.search(r"[^\w\t\r -~]", re.sub(r'"[^"]*"|#.*', "", line)):
+        return f"That line has the character {unicodedata.name(odd[0], ascii(odd[0])).lower()}. Type the line again."
+    return 'Write lines like name = "Pelor".'
 
 
 _JARGON = {

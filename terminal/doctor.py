@@ -1,6 +1,7 @@
 """`doctor`: check a host's set-up. Each check returns what it found, or refuses with what to do."""
 
 import shutil
+import sqlite3
 import tomllib
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ import data
 from engine.refusal import Refusal
 from games import backups, settings
 from games.store import damage, files, outbox
+from games.store.database import check_sqlite
 
 MEGABYTE = 1024 * 1024
 LEAST_FREE = 100 * MEGABYTE
@@ -18,6 +20,11 @@ LEAST_FREE = 100 * MEGABYTE
 def token() -> str:
     settings.token()
     return "has the form of a bot token; only Discord can say whether it is current"
+
+
+def sqlite() -> str:
+    check_sqlite()
+    return f"{sqlite3.sqlite_version} is new enough"
 
 
 def database() -> str:
@@ -90,6 +97,7 @@ def _use_data() -> None:
 
 CHECKS: dict[str, Callable[[], str]] = {
     "Token": token,
+    "SQLite": sqlite,
     "Database": database,
     "Rows": rows,
     "Disk": disk,

@@ -64,7 +64,7 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         deadline: str | None = None,
         file: discord.Attachment | None = None,
     ) -> None:
-        require_voice(interaction)
+        await require_voice(interaction)
         who = asker(interaction)
         count_costly(interaction)
         raw = await read_upload(file) if file else None

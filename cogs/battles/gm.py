@@ -171,7 +171,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         channel: discord.TextChannel | discord.Thread | None = None,
         game: str | None = None,
     ) -> None:
-        require_voice(interaction, channel)
+        await require_voice(interaction, channel)
         await run(interaction, powers.move, asker(interaction), game, channel.id if channel else None)
         await reply(interaction, "Moved.")
 
@@ -185,7 +185,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     @app_commands.describe(file="From /battle export, by a GM with no seat", deadline=DEADLINE)
     @app_commands.autocomplete(deadline=suggest.deadlines)
     async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
-        require_voice(interaction)
+        await require_voice(interaction)
         who = asker(interaction)
         self.imports.spend(who.user, who.now)
         raw = await read_upload(file, LARGEST_UPLOAD)

@@ -7,7 +7,6 @@ from discord.app_commands import Choice
 from cogs.shared import Interaction, autocomplete, choices, run
 from cogs.sittings.asking import asker
 from engine.captains.levels import LEVELS
-from engine.reports.words import called
 from engine.rules.registry import OPTIONS, RULE_SETS
 from engine.scenarios.library import bundled
 from games.battles import looking, motions, powers
@@ -16,17 +15,17 @@ from games.sittings import access, moving
 
 @autocomplete
 async def scenarios(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({f"{name}: {each.name}, {len(each.ships)} ships": name for name, each in bundled().items()}, typed)
+    return choices({name: f"{each.name}, {len(each.ships)} ships" for name, each in bundled().items()}, typed)
 
 
 @autocomplete
 async def rule_sets(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({f"{name}: {rules.summary}": name for name, rules in RULE_SETS.items()}, typed)
+    return choices({name: rules.summary for name, rules in RULE_SETS.items()}, typed)
 
 
 @autocomplete
 async def options(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _next_in_list({name: f"{name}: {option.summary}" for name, option in OPTIONS.items()}, typed)
+    return _next_in_list({name: option.summary for name, option in OPTIONS.items()}, typed)
 
 
 @autocomplete
@@ -51,7 +50,7 @@ async def fleet(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Several ships: one's own side's or, with no seat, any in sight."""
     view = (await run(interaction, looking.look, asker(interaction))).view
     ships = [ship for ship in view.ships.values() if view.side in (None, ship.side) and ship.fate in ("present", "due")]
-    return _next_in_list({ship.tag: called(view, ship.tag) for ship in ships}, typed)
+    return _next_in_list({ship.tag: ship.class_name if ship.name == ship.tag else ship.name for ship in ships}, typed)
 
 
 @autocomplete
@@ -67,17 +66,17 @@ async def classes(interaction: Interaction, typed: str) -> list[Choice[str]]:
 @autocomplete
 async def past_stops(interaction: Interaction, typed: str) -> list[Choice[str]]:
     past = await run(interaction, motions.past_stops, asker(interaction))
-    return choices({f"{each.moment} ({back} back)": f"#{each.number}" for back, each in enumerate(past, 1)}, typed)
+    return choices({f"#{each.number}": f"{each.moment}, {back} back" for back, each in enumerate(past, 1)}, typed)
 
 
 @autocomplete
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
     found = await run(interaction, moving.movable, asker(interaction))
-    return choices({f"{each.id}: {each.title}, {each.hold or each.moment}": str(each.id) for each in found}, typed)
+    return choices({str(each.id): f"{each.title}, {each.hold or each.moment}" for each in found}, typed)
 
 
-def _next_in_list(labels: dict[str, str], typed: str) -> list[Choice[str]]:
+def _next_in_list(notes: dict[str, str], typed: str) -> list[Choice[str]]:
     """Completes the last item of a list, and keeps those before it."""
     *before, last = re.split(r"[,+ ]\s*", typed)
     kept = "".join(f"{item}, " for item in before if item)
-    return choices({kept + label: kept + name for name, label in labels.items() if name not in before}, kept + last)
+    return choices({kept + name: note for name, note in notes.items() if name not in before}, kept + last)

@@ -55,7 +55,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         file: discord.Attachment | None = None,
         figures: discord.Attachment | None = None,
     ) -> None:
-        require_voice(interaction)
+        await require_voice(interaction)
         if not (
             isinstance(interaction.channel, discord.TextChannel) and interaction.app_permissions.create_public_threads
         ):

@@ -20,7 +20,7 @@ async def _view(interaction: Interaction) -> View:
 
 @autocomplete
 async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({f"{name}: {file.name}": name for name, file in ready_campaigns().items()}, typed)
+    return choices({name: file.name for name, file in ready_campaigns().items()}, typed)
 
 
 @autocomplete
@@ -41,7 +41,7 @@ async def stations(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def edits(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({f"{name}: {edit.example}": name for name, edit in EDITS.items()}, typed)
+    return choices({name: edit.example for name, edit in EDITS.items()}, typed)
 
 
 @autocomplete

@@ -3,7 +3,8 @@
 from discord import ButtonStyle
 
 from cogs.panel.desk import Desk, Go, Visit, screen, serve, show
-from cogs.shared import Button, Form, Interaction, Message, block, bold, field, lines, run, small, update
+from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
+from cogs.shared.controls import fingerprint
 from cogs.shared.text import FENCE, shorten
 from cogs.sittings.asking import asker
 from engine.advice.briefing import editable_sheet
@@ -17,11 +18,14 @@ from games.store import Store
 LONGEST_BOX = 4000
 # A refused sheet is kept in the message that refuses it.
 LONGEST_KEPT = 1200
+LONGEST_SHOWN = 500
+CHANGED = "The orders changed after this form was opened. You wrote:"
 
 
 class Edit(Button, tag="panel.edit", frozen=True):
     desk: Desk
     again: bool = False
+    basis: str = ""  # of the orders that the refused text was to replace
 
     async def pressed(self, interaction: Interaction) -> None:
         desk = self.desk
@@ -31,17 +35,19 @@ class Edit(Button, tag="panel.edit", frozen=True):
             await show(interaction, desk)
             return
         text = editable_sheet(sight.view, desk.tags(sight))
+        basis = self.basis or fingerprint(text)
         if self.again and interaction.message:
             text = interaction.message.content.split(FENCE)[1].strip()
         if len(text) > LONGEST_BOX:
             raise Refusal(f"A form holds {LONGEST_BOX:,} characters, and these orders are longer. Pick one ship first.")
         hint = f"{next(iter(desk.tags(sight)), 'all')}: {sight.view.rules.movement.example}"
         box = field("sheet", "This replaces what they have now", default=text, hint=hint, long=True, required=False)
-        await Sheet(desk).show(interaction, f"Orders for {desk.who or 'all your ships'}", box)
+        await Sheet(desk, basis).show(interaction, f"Orders for {desk.who or 'all your ships'}", box)
 
 
 class Sheet(Form, tag="panel.sheet", frozen=True):
     desk: Desk
+    basis: str = ""  # the fingerprint of the orders that it replaces
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
         who = asker(interaction, self.desk.game, self.desk.stop)
@@ -49,16 +55,26 @@ class Sheet(Form, tag="panel.sheet", frozen=True):
 
     def _save(self, store: Store, who: Asker, text: str) -> Message:
         try:
-            tags = self.desk.tags(looking.look(store, who))
+            sight = looking.look(store, who)
+            tags = self.desk.tags(sight)
+            standing = editable_sheet(sight.view, tags)
+            if self.basis and self.basis != fingerprint(standing):
+                now = lines("They are now:", block(shorten(standing, LONGEST_SHOWN) or "none"))
+                return self._not_saved(CHANGED, text, fingerprint(standing), now)
             # One ship's form needs no heading, even in a fleet.
             headed = f"{tags[0]}: {text}" if len(tags) == 1 and text.strip() and ":" not in text else text
             echo = orders.give(store, who, in_place_of_all(tags, headed)).echo
         except Refusal as refusal:
-            again = [] if isinstance(refusal, Stale) or len(text) > LONGEST_KEPT else [Edit(self.desk, again=True)]
-            controls = [*(each.button("Fix it", ButtonStyle.primary) for each in again), Go(self.desk).button("Back")]
-            return Message(lines(bold("Not saved"), shorten(str(refusal), 300), block(text)), controls=controls)
+            return self._not_saved(str(refusal), text, None if isinstance(refusal, Stale) else self.basis)
         passed_over = [line for line in echo if line.startswith("Not all")]
         return serve(store, who, self.desk, note=" ".join(["Saved.", *passed_over]))
+
+    def _not_saved(self, why: str, text: str, basis: str | None, more: Text | None = None) -> Message:
+        """With a basis, the text can be opened again."""
+        controls = [Go(self.desk).button("Back")]
+        if basis is not None and len(text) <= LONGEST_KEPT:
+            controls.insert(0, Edit(self.desk, True, basis).button("Fix it", ButtonStyle.primary))
+        return Message(lines(bold("Not saved"), shorten(why, 300), block(text), more), controls=controls)
 
 
 @screen("suggest")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 import discord
@@ -16,9 +16,12 @@ from discord import app_commands
 from discord.ext import commands
 from discord.utils import utcnow
 
-from cogs.shared import controls
+from cogs.shared import controls, labels
 from cogs.shared.clock import Clock
-from cogs.shared.replies import acknowledge_if_slow, report
+from cogs.shared.lateness import Lateness
+from cogs.shared.names import Names
+from cogs.shared.replies import Interaction as Interaction
+from cogs.shared.replies import acknowledge_if_slow, report, require_unexpired
 from cogs.shared.sender import Sender
 from engine.refusal import Refusal
 from games.discovery import modules_in
@@ -29,8 +32,6 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-Interaction: TypeAlias = discord.Interaction["Bot"]
 
 # Threads mostly wait, for a game's lock or a worker process, and are made only as needed.
 THREADS = 64
@@ -43,6 +44,7 @@ class Tree(app_commands.CommandTree["Bot"]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         try:
             self.client.admit(interaction)
+            labels.read_as_values(interaction)
         except Refusal as refusal:
             await report(interaction, refusal)
             return False
@@ -67,6 +69,8 @@ class Bot(commands.AutoShardedBot):
         self.store = store
         self.sender = Sender(self)
         self.clock = Clock(self)
+        self.lateness = Lateness()
+        self.names = Names(self)
         self.rate = Rate(600, 5, "commands")
         self._threads = ThreadPoolExecutor(THREADS, "command")
         self._background: set[asyncio.Task[None]] = set()
@@ -106,10 +110,12 @@ class Bot(commands.AutoShardedBot):
             raise Refusal(f"I am still working on your last {MOST_AT_ONCE} commands. Try again when they are done.")
         if not typing:
             self.rate.spend(interaction.user.id, utcnow())
-            timer = acknowledge_if_slow(interaction)
-            task.add_done_callback(lambda _: timer.cancel())
-            if (channel := interaction.channel_id) and channel in self.sender.stalled:
-                task.add_done_callback(lambda _: self.spawn(self.sender.revive(interaction, channel)))
+            self.names.note(interaction)
+            # A shard replays what it missed before it says that it has resumed.
+            replayed = (interaction.guild.shard_id if interaction.guild else 0) in self._shards_down
+            if timer := acknowledge_if_slow(interaction, replayed):
+                task.add_done_callback(lambda _: timer.cancel())
+            task.add_done_callback(lambda _: self.sender.visited(interaction))
         self._under_way.setdefault(lane, set()).add(task)
         task.add_done_callback(partial(self._answered, lane))
 
@@ -208,6 +214,7 @@ class Bot(commands.AutoShardedBot):
 async def run(
     interaction: Interaction, function: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    """Calls `function(store, ...)` off the event loop."""
+    """Calls `function(store, ...)` off the event loop, unless the interaction has expired."""
     async with interaction.client.queue_for(interaction):
+        await require_unexpired(interaction)
         return await interaction.client.run_off_loop(function, *args, **kwargs)

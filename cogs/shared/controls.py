@@ -1,5 +1,8 @@
 """Buttons, menus and forms. All their state is in their custom ids, so they outlive any restart."""
 
+import hashlib
+import secrets
+import string
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -91,12 +94,19 @@ def field(
     return discord.ui.Label(text=shorten(label, 45), component=box)
 
 
+def fingerprint(*texts: str) -> str:
+    """A form carries this of what it replaces, so that it can tell whether that changed while it was open."""
+    return hashlib.blake2b(msgspec.json.encode(texts), digest_size=4).hexdigest()
+
+
 class Form(Control, frozen=True):
     async def show(
         self, interaction: discord.Interaction[Any], title: str, *fields: discord.ui.Label[discord.ui.Modal]
     ) -> None:
         """A form must be the first answer, so do nothing slow before it."""
-        modal = discord.ui.Modal(title=shorten(title, 45), custom_id=self.custom_id)
+        # Phones keep a form's text by its id, and would show it again in place of the new text.
+        showing = (self.custom_id + secrets.token_hex(6))[:LONGEST_ID]
+        modal = discord.ui.Modal(title=shorten(title, 45), custom_id=showing)
         for each in fields:
             modal.add_item(each)
         modal.stop()
@@ -119,7 +129,8 @@ def register(kind: type[Control]) -> None:
 async def dispatch(interaction: discord.Interaction[Any]) -> None:
     data: Mapping[str, Any] = interaction.data or {}
     try:
-        fields = msgspec.json.decode(data["custom_id"], type=list)
+        # A form's id ends with the digits of its showing.
+        fields = msgspec.json.decode(data["custom_id"].rstrip(string.hexdigits), type=list)
         control = msgspec.convert(fields, _kinds[fields[0]])
     except (msgspec.DecodeError, LookupError):
         raise Refusal("That control is from an older version of the bot. Run the command again.") from None

@@ -9,12 +9,11 @@ from discord.app_commands import Choice
 
 from cogs.shared.client import Interaction
 from cogs.shared.controls import MOST_OPTIONS
+from cogs.shared.labels import LONGEST_LABEL, label
 from cogs.shared.replies import report
-from cogs.shared.text import shorten
+from cogs.shared.text import width
 from engine.reading import LARGEST_FILE, fold
 from engine.refusal import Refusal, quote
-
-LONGEST_CHOICE = 100
 
 
 async def read_upload(upload: discord.Attachment, limit: int = LARGEST_FILE) -> bytes:
@@ -28,13 +27,14 @@ async def read_upload(upload: discord.Attachment, limit: int = LARGEST_FILE) -> 
 
 
 def choices(options: Mapping[str, str] | Iterable[str], typed: str) -> list[Choice[str]]:
-    """Up to 25 of the names, or of the labels mapped to values, that hold what was typed; best matches first."""
-    values = options if isinstance(options, Mapping) else {name: name for name in options}
+    """Up to 25 of the values, each perhaps mapped to a note, that hold what was typed; best matches first."""
+    notes = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
     wanted = fold(typed)
-    found = [label for label, value in values.items() if wanted in fold(label) and len(value) <= LONGEST_CHOICE]
+    words = {value: fold(value + note) for value, note in notes.items() if width(value) <= LONGEST_LABEL}
+    found = [value for value in words if wanted in words[value]]
     if wanted:
-        found.sort(key=lambda label: (fold(values[label]) != wanted, not fold(label).startswith(wanted)))
-    return [Choice(name=shorten(label, LONGEST_CHOICE), value=values[label]) for label in found[:MOST_OPTIONS]]
+        found.sort(key=lambda value: (fold(value) != wanted, not words[value].startswith(wanted)))
+    return [Choice(name=label(value, notes[value]), value=value) for value in found[:MOST_OPTIONS]]
 
 
 def autocomplete(

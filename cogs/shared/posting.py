@@ -1,6 +1,7 @@
 """The calls to Discord that post the outbox, and what their failures mean."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -23,15 +24,6 @@ THREAD_EXISTS = 160004
 CLOCK_DRIFT = timedelta(minutes=10)
 NO_FILES = "-# I need the Attach Files permission here to post maps and files."
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    create_public_threads=True,
-    attach_files=True,
-    read_message_history=True,
-)
-
 
 async def send(channel: discord.PartialMessageable, page: Page, nonce: str) -> int:
     """If files are not allowed, the text goes out without them."""
@@ -46,16 +38,27 @@ async def send(channel: discord.PartialMessageable, page: Page, nonce: str) -> i
 async def find(channel: discord.PartialMessageable, author: int, page: Page, since: float, after: int) -> int | None:
     """Looks for a page that was being sent at the time `since`. Discord remembers its nonce only for minutes."""
     after = max(after, time_snowflake(datetime.fromtimestamp(since, UTC) - CLOCK_DRIFT))
-    async for message in channel.history(after=discord.Object(after), limit=1000):
-        is_reply = message.webhook_id or message.interaction_metadata
-        if message.author.id == author and not is_reply and _heading(message.content) == _heading(page.content):
-            return message.id
+    # Where history is closed, as in a voice channel without Connect, the nonce is the only guard.
+    with suppress(discord.Forbidden):
+        async for message in channel.history(after=discord.Object(after), limit=1000):
+            is_post = message.author.id == author and not (message.webhook_id or message.interaction_metadata)
+            if is_post and _heading(message.content) == _heading(page.content):
+                return message.id
     return None
 
 
 def _heading(content: str) -> str:
     # The rest, such as who is still awaited, may have been rendered differently then.
     return content.removesuffix(NO_FILES).strip().partition("\n")[0].strip()
+
+
+async def server_of(client: discord.Client, channel: int) -> int | None:
+    """Archived threads are not in the cache, nor is anything just after a start."""
+    with suppress(discord.Forbidden):
+        found = client.get_channel(channel) or await client.fetch_channel(channel)
+        if isinstance(found, discord.abc.GuildChannel | discord.Thread):
+            return found.guild.id
+    return None
 
 
 async def open_thread(client: discord.Client, channel: int, message: int, name: str) -> int | None:
@@ -82,16 +85,3 @@ def will_pass(error: Exception) -> bool:
 
 def is_refusal(error: discord.HTTPException) -> bool:
     return error.status in (403, 404) or error.code in DMS_CLOSED
-
-
-def obstacle(interaction: discord.Interaction) -> str | None:
-    """What the server must change before the bot can post where this interaction happened."""
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    allowed = interaction.app_permissions
-    if not allowed.view_channel:
-        return "give me the View Channel permission here"
-    if not (allowed.send_messages_in_threads if in_thread else allowed.send_messages):
-        return f"give me the Send Messages{' in Threads' * in_thread} permission here"
-    if isinstance(interaction.channel, discord.Thread) and interaction.channel.locked:
-        return "unlock this thread"
-    return None

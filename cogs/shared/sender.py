@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -11,9 +12,10 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 import discord
 from discord.utils import utcnow
 
-from cogs.shared import hooks, posting
+from cogs.shared import hooks, permissions, posting
 from cogs.shared.messages import Message, Page, pages
-from cogs.shared.replies import reply
+from cogs.shared.names import unpinged
+from cogs.shared.replies import UNREACHABLE, Interaction, reply
 from games.store import Db, Store, outbox
 from games.store.damage import Damaged, alone
 from games.store.outbox import Delivery, Post, Waiting
@@ -37,12 +39,15 @@ MOST_ERRORS = 3
 # Commands share the worker processes and the writer, and must not queue behind hundreds of posts.
 RENDERS_AT_ONCE = 2
 QUERIES_AT_ONCE = 2
+MOST_VISITORS = 200
+WAITING = "Posts are waiting for this channel."
 
 
 class Sender:
     def __init__(self, bot: "Bot") -> None:
         self.bot = bot
         self.stalled: set[int] = set()
+        self._visitors: OrderedDict[int, Interaction] = OrderedDict()
         self._draining: set[int] = set()
         self._looking = self._woken = False
         self._rendering = asyncio.Semaphore(RENDERS_AT_ONCE)
@@ -65,16 +70,33 @@ class Sender:
             self._looking = True
             self.bot.spawn(self._look())
 
-    async def revive(self, interaction: discord.Interaction, channel: int) -> None:
-        """Someone is in a stalled channel: tries it again at once, or tells them what is in the way."""
-        if not await self._read(outbox.waiting, channel, 1):
-            self.stalled.discard(channel)
-        elif obstacle := posting.obstacle(interaction):
-            with suppress(discord.HTTPException):
-                await reply(interaction, f"Posts are waiting for this channel. Ask a server manager to {obstacle}.")
-        else:
-            self.stalled.discard(channel)
-            await self._write(outbox.resume, channel)
+    def visited(self, interaction: Interaction) -> None:
+        """Someone has just been answered, so they can still be told if posts do not reach their channel."""
+        if not (channel := interaction.channel_id) or not interaction.response.is_done():
+            return
+        self._visitors[channel] = interaction
+        self._visitors.move_to_end(channel)
+        if len(self._visitors) > MOST_VISITORS:
+            self._visitors.popitem(last=False)
+        if channel in self.stalled:
+            self.bot.spawn(self._revive(interaction, channel))
+
+    async def _revive(self, interaction: Interaction, channel: int) -> None:
+        """Tries a stalled channel again at once, or says what is in the way."""
+        with suppress(*UNREACHABLE):
+            if not await self._read(outbox.waiting, channel, 1):
+                self.stalled.discard(channel)
+            elif obstacle := await permissions.obstacle(interaction):
+                self._visitors.pop(channel, None)
+                await reply(interaction, f"{WAITING} {obstacle}")
+            else:
+                self.stalled.discard(channel)
+                await self._write(outbox.resume, channel)
+
+    async def _tell(self, visitor: Interaction) -> None:
+        with suppress(*UNREACHABLE):
+            cause = await permissions.obstacle(visitor) or permissions.after_refusal(visitor)
+            await reply(visitor, f"{WAITING} {cause}")
 
     async def channel_gone(self, channel: int) -> None:
         for park in hooks.after_channel_gone:
@@ -112,6 +134,10 @@ class Sender:
             await self._write(outbox.remove, row)
             return
         channel = await self._channel(row)
+        if unpinged(message):
+            server = None if row.direct else await posting.server_of(self.bot, channel.id)
+            await self.bot.names.look_up(message, server)
+            message = self.bot.names.written_into(message, server)
         last = row.last_message or 0
         for number, page in list(enumerate(pages(message, abridge=False)))[row.pages_sent :]:
             last = await self._send_once(row, channel, number, page)
@@ -165,6 +191,8 @@ class Sender:
             await self._write(outbox.postpone, row, None)
         else:
             await self._postpone(row, LONGEST_WAIT_IF_REFUSED)
+            if visitor := self._visitors.pop(row.target, None):
+                self.bot.spawn(self._tell(visitor))
 
     async def _postpone(self, row: Waiting, longest: timedelta) -> timedelta:
         wait = min(FIRST_WAIT * (1 << min(row.failures, 20)), longest)

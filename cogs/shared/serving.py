@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from cogs.shared.client import Bot
-from cogs.shared.posting import PERMISSIONS
+from cogs.shared.permissions import invite_link
 from engine.refusal import Refusal
 from games.settings import TOKEN_HELP
 
@@ -83,6 +83,5 @@ async def _serve(bot: Bot, token: str) -> None:
 
 async def _connect(bot: Bot, token: str) -> None:
     await bot.login(token)
-    link = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
-    print(f"Games are kept in {bot.store.path}\nInvite the bot to a server: {link}", flush=True)
+    print(f"Games are kept in {bot.store.path}\nInvite the bot to a server: {invite_link(bot)}", flush=True)
     await bot.connect()

@@ -1,7 +1,7 @@
 """Discord's markdown. A `str` is always shown literally; only a `Markup` carries formatting."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TypeAlias
 
@@ -13,7 +13,8 @@ FENCE = "```"
 LONGEST_MESSAGE = 1920
 
 _SPECIAL = re.compile(
-    r"""[\\*_~`|]
+    r"""(?P<link>\bhttps?://[A-Za-z0-9][\w./?=&+%-]*[A-Za-z0-9])  # a backslash here would spoil the address
+    | [\\*_~`|]
     | <(?=[@\#:/a-z])  # mentions, emoji, timestamps
     | (?<=\])\(  # masked links
     """,
@@ -23,6 +24,8 @@ _LINE_START = re.compile(r"^( *)(>|#(?=#* )|-(?=#? ))", re.MULTILINE)
 _NUMBERED = re.compile(r"^( *\d+)\.(?= )", re.MULTILINE)
 # Most text has none of what those look for, and one search says so.
 _SUSPECT = re.compile(r"[\\*_~`|<>#@\]\n]|^ *(?:-|\d+\. )")
+# Code and escaped characters are matched so as to be passed over: what looks like a mention there is users' text.
+_MENTION = re.compile(r"\\.|```.*?```|`[^`]*`|<@(\d+)>", re.DOTALL)
 
 
 class Markup(Struct, frozen=True):
@@ -52,7 +55,8 @@ def escape(text: Text) -> Markup:
         return text
     if not _SUSPECT.search(text):
         return Markup(text, text)
-    escaped = _NUMBERED.sub(r"\1\\.", _LINE_START.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text)))
+    escaped = _SPECIAL.sub(lambda found: found["link"] or "\\" + found[0], text)
+    escaped = _NUMBERED.sub(r"\1\\.", _LINE_START.sub(r"\1\\\2", escaped))
     return Markup(escape_mentions(escaped), text)
 
 
@@ -91,8 +95,26 @@ def block(text: str) -> Markup:
 
 
 def mention(user: int) -> Markup:
-    """Shows the user's name. It pings only those listed in the message's `ping`."""
+    """Pings those listed in the message's `ping`. For anyone else, their name is written out as it is sent."""
     return Markup(f"<@{user}>", f"@{user}")
+
+
+def mentioned(text: Markup) -> set[int]:
+    return {int(user) for user in _MENTION.findall(text.markdown) if user} if "<@" in text.markdown else set()
+
+
+def with_names(text: Markup, names: Mapping[int, str]) -> Markup:
+    shown = {str(user): _name(name) for user, name in names.items()}
+    return Markup(
+        _MENTION.sub(lambda found: shown[found[1]].markdown if found[1] in shown else found[0], text.markdown),
+        re.sub(r"@(\d+)", lambda found: shown[found[1]].plain if found[1] in shown else found[0], text.plain),
+    )
+
+
+def _name(name: str) -> Markup:
+    """A name can neither turn the rest of its line around nor become a link."""
+    visible = "".join(filter(str.isprintable, name))
+    return escape("@" + visible.replace("/", "/\u200b"))
 
 
 def channel_link(channel: int) -> Markup:

@@ -1,6 +1,6 @@
 """The design bench: a design's sheet, and the menus that change it. Every change is saved at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from discord import SelectOption
@@ -22,7 +22,7 @@ from cogs.shared import (
     small,
     update,
 )
-from cogs.shared.controls import MOST_OPTIONS
+from cogs.shared.controls import MOST_OPTIONS, fingerprint
 from cogs.sittings.asking import asker
 from engine.reading import fold
 from engine.shipyard import sheet
@@ -177,22 +177,34 @@ class Ask(Button, tag="yard.ask", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         design = (await run(interaction, designs.on_bench, asker(interaction), self.design)).survey.design
+        texts = _as_text(design, ["systems"] if self.what == "systems" else NUMBERS)
         if self.what == "systems":
-            listed, hint = ", ".join(design.systems), "2 laser batteries, 4 torpedoes, reflective hull, radar"
-            boxes = [field("systems", "All its systems", default=listed, hint=hint, long=True, required=False)]
+            hint = "2 laser batteries, 4 torpedoes, reflective hull, radar"
+            boxes = [field("systems", "All its systems", default=texts[0], hint=hint, long=True, required=False)]
         else:
-            given = {key: getattr(design, key) for key in NUMBERS}
             boxes = [
-                field(key, label, default="" if given[key] is None else str(given[key]), hint="Usual", required=False)
-                for key, label in NUMBERS.items()
+                field(key, label, default=text, hint="Usual", required=False)
+                for (key, label), text in zip(NUMBERS.items(), texts, strict=True)
             ]
-        await Typed(self.design).show(interaction, design.name, *boxes)
+        await Typed(self.design, fingerprint(*texts)).show(interaction, design.name, *boxes)
+
+
+def _as_text(design: Design, keys: Iterable[str]) -> list[str]:
+    given = (", ".join(design.systems) if key == "systems" else getattr(design, key) for key in keys)
+    return ["" if value is None else str(value) for value in given]
 
 
 class Typed(Form, tag="yard.typed", frozen=True):
     design: int
+    basis: str = ""  # the fingerprint of what it replaces
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
+        design = (await run(interaction, designs.on_bench, asker(interaction), self.design)).survey.design
+        if self.basis and self.basis != fingerprint(*_as_text(design, ["systems"] if "systems" in values else NUMBERS)):
+            written = "\n".join(f"{key}: {text}" for key, text in values.items())
+            why = f"{design.name} changed after this form was opened. Open it again. You wrote:"
+            await reply(interaction, lines(bold("Not saved"), why, block(written)))
+            return
         numbers: dict[str, str | int | None] = {
             key: read_number(typed, key) if typed.strip() else 0 if key == "panels" else None
             for key, typed in values.items()

@@ -54,7 +54,7 @@ async def _models(interaction: Interaction, typed: str) -> list[Choice[str]]:
 @autocomplete
 async def _lobby_ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
     ships = (await run(interaction, look, asker(interaction))).view.ships.values()
-    return choices({f"{ship.tag} {ship.name} ({ship.side} {ship.class_name})": ship.tag for ship in ships}, typed)
+    return choices({ship.tag: f"{ship.name}, {ship.side} {ship.class_name}" for ship in ships}, typed)
 
 
 class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, and send them into battle"):

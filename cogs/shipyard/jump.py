@@ -19,7 +19,7 @@ from games.shipyard import jumping
 
 @autocomplete
 async def _systems(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({f"{each.name} ({', '.join(each.planets)})": each.name for each in frontier_file().systems}, typed)
+    return choices({each.name: ", ".join(each.planets) for each in frontier_file().systems}, typed)
 
 
 class Jumps(commands.Cog):

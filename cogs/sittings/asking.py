@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 from discord.utils import utcnow
 
-from cogs.shared import Interaction, Markup, Text, channel_link, join, mention, timestamp
+from cogs.shared import Interaction, Markup, Text, channel_link, join, mention, permissions, timestamp
 from engine.refusal import Refusal
 from games.sittings.records import Asker
 from games.sittings.words import When, Where, Who, Word
@@ -17,20 +17,17 @@ def asker(interaction: Interaction, game: int | None = None, stop: int | None = 
     return Asker(interaction.user.id, interaction.channel_id or 0, interaction.guild_id, utcnow(), manager, game, stop)
 
 
-def require_voice(interaction: Interaction, elsewhere: discord.TextChannel | discord.Thread | None = None) -> None:
+async def require_voice(
+    interaction: Interaction, elsewhere: discord.TextChannel | discord.Thread | None = None
+) -> None:
     """Replies need no permission, so a game could otherwise land where its reports can never be posted."""
-    needed = {"I": interaction.app_permissions}
-    if elsewhere and isinstance(interaction.user, discord.Member):
-        needed = {
-            "I": elsewhere.permissions_for(elsewhere.guild.me),
-            "You": elsewhere.permissions_for(interaction.user),
-        }
-    in_thread = isinstance(elsewhere or interaction.channel, discord.Thread)
-    for who, allowed in needed.items():
-        can_send = allowed.send_messages_in_threads if in_thread else allowed.send_messages
-        if interaction.guild_id and not (allowed.view_channel and can_send):
-            send = "Send Messages in Threads" if in_thread else "Send Messages"
-            raise Refusal(f"{who} need the View Channel and {send} permissions {'there' if elsewhere else 'here'}.")
+    if obstacle := await permissions.obstacle(interaction, elsewhere):
+        raise Refusal(obstacle)
+    user = interaction.user
+    if elsewhere and isinstance(user, discord.Member):
+        needed = permissions.lacking(elsewhere.permissions_for(user), elsewhere)
+        if needed:
+            raise Refusal(f"You need {needed} there.")
 
 
 def person(user: discord.abc.User) -> int:

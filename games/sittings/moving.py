@@ -57,7 +57,7 @@ def move(db: Db, sitting: Sitting, asker: Asker, to: int) -> None:
     if to == old:
         raise Refusal(f"The {sitting.kind} is already there.")
     claim(db, sitting.kind, to)
-    if old and parked:
+    if old and (parked or old in outbox.stalled_channels(db)):
         outbox.move(db, old, to)
     elif old:
         outbox.post(db, old, Notice([*as_gm(sitting, asker), f" moved {sitting.title} to ", Where(to), "."]))

@@ -67,7 +67,7 @@ def earlier(db: Db, number: int) -> Campaign | None:
 def put(db: Db, number: int, campaign: Campaign) -> None:
     for (side, round_), page in campaign.shed().items():
         db.execute("INSERT INTO campaign_pages VALUES (?, ?, ?, ?)", [number, side, round_, msgspec.json.encode(page)])
-    query = "INSERT INTO campaigns VALUES (?1, ?2, ?2) ON CONFLICT DO UPDATE SET state = ?2, spare = ?2"
+    query = "INSERT INTO campaigns VALUES (?1, ?2, ?2) ON CONFLICT (campaign) DO UPDATE SET state = ?2, spare = ?2"
     db.execute(query, [number, save(campaign)])
 
 
@@ -93,5 +93,6 @@ def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:
 
 def take_battle(db: Db, battle: int) -> tuple[int, str] | None:
     """Its campaign and system, the first time that they are asked for."""
-    rows = db.execute("DELETE FROM campaign_battles WHERE battle = ? RETURNING campaign, system", [battle]).fetchall()
+    rows = db.execute("SELECT campaign, system FROM campaign_battles WHERE battle = ?", [battle]).fetchall()
+    db.execute("DELETE FROM campaign_battles WHERE battle = ?", [battle])
     return next(((campaign, system) for campaign, system in rows), None)

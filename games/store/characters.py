@@ -69,9 +69,7 @@ def get(db: Db, character_id: int) -> Stored | None:
 
 def add(db: Db, user: int, character: Character) -> int:
     sheet = msgspec.json.encode(character)
-    return int(
-        db.execute("INSERT INTO characters (user, sheet) VALUES (?, ?) RETURNING id", [user, sheet]).fetchall()[0][0]
-    )
+    return db.execute("INSERT INTO characters (user, sheet) VALUES (?, ?)", [user, sheet]).lastrowid or 0
 
 
 def save(db: Db, character_id: int, character: Character) -> None:

@@ -15,6 +15,9 @@ from games.discovery import modules_in
 
 Db: TypeAlias = Database
 
+# Debian 11 and Red Hat 9 have this one. A test keeps later syntax out of the SQL.
+OLDEST_SQLITE = (3, 34)
+
 
 class Store:
     """Safe to share between threads. `on_commit` is called, on the writer's thread, after each commit."""
@@ -90,6 +93,15 @@ def connect(path: Path) -> Db:
     return Database(connection, execute_plugins=False)
 
 
+def check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise Refusal(
+            f"Knight Hawks needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade the system's SQLite, or use a Python that brings its own."
+        )
+
+
 def all_migrations() -> list[Migrations]:
     return [module.migrations for module in modules_in("games.store") if hasattr(module, "migrations")]
 
@@ -106,6 +118,7 @@ def refuse_newer(db: Db, path: Path) -> None:
 
 
 def _open(path: Path) -> Db:
+    check_sqlite()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():

@@ -90,9 +90,9 @@ def shared(db: Db, guild: int | None) -> list[Saved]:
 
 def put(db: Db, number: int | None, user: int, design: Design) -> Saved:
     record = msgspec.json.encode(design)
-    query = "INSERT INTO designs VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET design = excluded.design RETURNING id"
-    [(number,)] = db.execute(query, [number, user, record]).fetchall()
-    return Saved(number or 0, user, record)
+    query = "INSERT INTO designs VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET design = excluded.design"
+    added = db.execute(query, [number, user, record]).lastrowid
+    return Saved(number or added or 0, user, record)
 
 
 def remove(db: Db, number: int) -> None:

@@ -30,15 +30,13 @@ def create(db: Db) -> None:
 
 
 def keep(db: Db, user: int, typed: str) -> int:
-    [(number,)] = db.execute(
-        "INSERT INTO long_rolls (user, typed) VALUES (?, ?) RETURNING id", [user, typed]
-    ).fetchall()
+    number = db.execute("INSERT INTO long_rolls (user, typed) VALUES (?, ?)", [user, typed]).lastrowid
     db.execute(
         """DELETE FROM long_rolls WHERE id IN
         (SELECT id FROM long_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
         [user, KEPT],
     )
-    return int(number)
+    return number or 0
 
 
 def get(db: Db, number: int) -> str | None:

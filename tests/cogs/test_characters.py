@@ -78,7 +78,7 @@ async def test_several_characters_with_one_active(channel, say, alice, bob, rell
 
 async def test_training_and_editing(channel, say, alice, rell):
     [offer] = await alice.autocomplete(channel, "character train", "skill", "pilot")
-    assert offer["name"] == "piloting: level 1 costs 10 XP"
+    assert offer["name"] == "piloting ⟨level 1 costs 10 XP⟩"
     assert "Bought piloting 2 for 30 XP" in await say(alice, "character train", skill="pilot", level=2)
     assert "piloting 3 needs technician 3 (has 2)" in await say(alice, "character train", skill="pilot")
     assert "piloting 2 needs technician 2 (has 0)" in await say(alice, "character edit", skills="technician 0")

@@ -21,7 +21,7 @@ async def test_anyone_can_roll_again_after_a_restart(env, channel, alice, bob, l
     first = await alice.slash(channel, "roll", dice=f"2d1 {label}")
     await env.restart(days=3)
     again = await bob.click(first.response, label="Roll again")
-    assert again.response.content == f"<@{bob.id}> rolled again\n{label}: 2d1 (1, 1) = **2**"
+    assert again.response.content == f"@bob rolled again\n{label}: 2d1 (1, 1) = **2**"
 
 
 async def test_a_private_roll_stays_private_when_rolled_again(channel, alice):

@@ -12,10 +12,10 @@ from tests.loopback.world import (
     BOT,
     DM,
     EPHEMERAL,
-    GUILD,
     TEXT,
     THREAD,
     TOKEN,
+    VOICE,
     Channel,
     Exchange,
     Message,
@@ -25,8 +25,8 @@ from tests.loopback.world import (
     user_json,
 )
 
-COMMAND, COMPONENT = 2, 3
-MESSAGE, THINKING, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
+COMMAND, COMPONENT, AUTOCOMPLETE, FORM_SENT = 2, 3, 4, 5
+MESSAGE, THINKING, DEFERRED_UPDATE, UPDATE, CHOICES, FORM = 4, 5, 6, 7, 8, 9
 
 
 def respond(body, status=200):
@@ -46,6 +46,9 @@ class Discord:
         self.calls = Counter()
         self.interfere = None
         self.keep_files = True
+        self.nicks, self.phone_forms = {}, {}
+        self.clock_ahead = 0  # of the host's, in seconds
+        self.next_delay = 0  # how long ago the next interaction was sent
 
     async def __aenter__(self):
         app = web.Application(client_max_size=25 * 1024 * 1024)
@@ -57,6 +60,9 @@ class Discord:
             ("GET", "/applications/{app}/commands", self._list_commands),
             ("PUT", "/applications/{app}/commands", self._sync),
             ("POST", "/users/@me/channels", self._open_dm),
+            ("GET", "/users/{user}", self._user),
+            ("GET", "/guilds/{guild}/members/{user}", self._member),
+            ("GET", "/channels/{channel}", self._get_channel),
             ("GET", "/channels/{channel}/messages", self._history),
             ("POST", "/channels/{channel}/messages", self._post),
             ("POST", "/channels/{channel}/messages/{message}/threads", self._open_thread),
@@ -88,6 +94,15 @@ class Discord:
 
     async def slash(self, user, channel, command, /, **values):
         """Sends a command. Await what this returns to wait for the answer."""
+        return await self._interact(user, Exchange(channel), COMMAND, self._command(command, values))
+
+    async def suggest(self, user, channel, command, option, typed=""):
+        """The labels on offer. A client sends one in place of its value once the text is edited or pasted."""
+        data = self._command(command, {option: typed}, focused=option)
+        exchange = await (await self._interact(user, Exchange(channel), AUTOCOMPLETE, data))
+        return [choice["name"] for choice in exchange.choices]
+
+    def _command(self, command, values, focused=None):
         root, *path = command.split()
         found = next(each for each in self.commands if each["name"] == root)
         data = level = {"id": found["id"], "name": root, "type": 1}
@@ -96,8 +111,24 @@ class Discord:
             level["options"] = [{"name": name, "type": found["type"]}]
             level = level["options"][0]
         types = {option["name"]: option["type"] for option in found["options"]}
-        level["options"] = [{"name": name, "type": types[name], "value": value} for name, value in values.items()]
-        return await self._interact(user, Exchange(channel), COMMAND, data)
+        level["options"] = [
+            {"name": name, "type": types[name], "value": value, "focused": name == focused}
+            for name, value in values.items()
+        ]
+        return data
+
+    def boxes(self, user, shown):
+        """A form's text as a phone shows it: whatever it last held under the same id."""
+        boxes = (label["component"] for label in shown.form["components"])
+        given = {box["custom_id"]: box.get("value") or "" for box in boxes}
+        return self.phone_forms.setdefault((user, shown.form["custom_id"]), given)
+
+    async def submit(self, user, shown, **typed):
+        boxes = self.boxes(user, shown)
+        boxes.update(typed)
+        labels = [{"type": 18, "component": {"type": 4, "custom_id": name, "value": boxes[name]}} for name in boxes]
+        data = {"custom_id": shown.form["custom_id"], "components": labels}
+        return await (await self._interact(user, Exchange(shown.channel, shown.source), FORM_SENT, data))
 
     async def press(self, user, message, label):
         data = {"component_type": 2, "custom_id": message.button(label)["custom_id"]}
@@ -108,15 +139,18 @@ class Discord:
 
     async def _interact(self, user, exchange, kind, data):
         channel = exchange.channel
+        exchange.id += int((self.clock_ahead - self.next_delay) * 1000) << 22
+        exchange.sent -= self.next_delay
+        self.next_delay = 0
         self.exchanges[exchange.token] = exchange
         event = {"id": str(exchange.id), "application_id": str(BOT), "token": exchange.token, "version": 1}
         event |= {"type": kind, "data": data, "channel": channel.json(), "attachment_size_limit": limits.LARGEST_FILE}
-        event |= {"app_permissions": str(channel.permissions.value)}
+        event |= {"app_permissions": str(channel.app_permissions.value)}
         if channel.type == DM:
             event |= {"user": user_json(user), "context": 1, "authorizing_integration_owners": {"0": "0"}}
         else:
-            event |= {"member": member_json(user), "guild_id": str(GUILD), "context": 0}
-            event |= {"authorizing_integration_owners": {"0": str(GUILD)}}
+            event |= {"member": member_json(user, self.nicks.get(user)), "guild_id": str(channel.guild), "context": 0}
+            event |= {"authorizing_integration_owners": {"0": str(channel.guild)}}
         if exchange.source:
             event["message"] = exchange.source.json()
         await self.gateway.dispatch("INTERACTION_CREATE", event)
@@ -183,9 +217,21 @@ class Discord:
             return channel
         raise Rejected(404, 10003, "Unknown Channel")
 
-    def _history(self, request, body, files):
+    def _user(self, request, body, files):
+        return user_json(int(request.match_info["user"]))
+
+    def _member(self, request, body, files):
+        user = int(request.match_info["user"])
+        return member_json(user, self.nicks.get(user))
+
+    def _get_channel(self, request, body, files):
         channel = self._channel(request)
         channel.need("view_channel")
+        return channel.json()
+
+    def _history(self, request, body, files):
+        channel = self._channel(request)
+        channel.need("connect" if channel.type == VOICE else "view_channel")
         later = [message for message in channel.messages if message.id > int(request.query["after"])]
         visible = later[: int(request.query["limit"])] if channel.permissions.read_message_history else []
         return [message.json() for message in reversed(visible)]
@@ -194,7 +240,7 @@ class Discord:
         channel = self._channel(request)
         if channel.closed:
             raise Rejected(403, 50007, "Cannot send messages to this user")
-        channel.need("send_messages_in_threads" if channel.type == THREAD else "send_messages")
+        channel.need("send_messages_in_threads" if channel.is_thread else "send_messages")
         if files:
             channel.need("attach_files")
         if not (body.get("enforce_nonce") and body["nonce"] in self.nonces):
@@ -218,12 +264,18 @@ class Discord:
         if exchange.acknowledged_after is not None:
             raise Rejected(400, 40060, "Interaction has already been acknowledged")
         if (delay := time.perf_counter() - exchange.sent) > 3:
+            exchange.expired = True
             raise Rejected(404, 10062, "Unknown interaction")
         kind, data = body["type"], body.get("data") or {}
         if kind == MESSAGE:
             exchange.original = self._add(exchange.channel, data, files)
         elif kind == THINKING:
             exchange.original = Message(exchange.channel, flags=data.get("flags", 0), loading=True).publish()
+        elif kind == FORM:
+            self._enforce(["a form's id"] if len(data["custom_id"]) > 100 else [])
+            exchange.form = data
+        elif kind == CHOICES:
+            exchange.choices = data["choices"]
         elif kind in (UPDATE, DEFERRED_UPDATE):
             self._enforce(["an update of no message"] * (exchange.source is None))
             exchange.original = self._write(exchange.source, data, files, editing=True)

@@ -210,7 +210,7 @@ async def test_slow_work_is_acknowledged_holds_nobody_up_and_leaks_no_refusal(di
     await asyncio.gather(*(each.wait() for each in slow))
     await until(lambda: slow[0].original is None)
     assert [(reply.content, reply.private) for reply in slow[0].replies] == [("A secret reason.", True)]
-    assert [(message.content, message.pings) for message in channel.messages] == [("Done, <@1>", [])] * 2
+    assert [(message.content, message.pings) for message in channel.messages] == [("Done, @user1", [])] * 2
 
 
 async def test_one_users_commands_take_turns_in_a_channel_but_not_across_channels(discord, channel, tmp_path):
@@ -273,6 +273,6 @@ async def test_sigterm_finishes_the_command_under_way_and_closes_cleanly(bot, di
         pass
     flag.touch()
     assert await bot.exit_code() == 0
-    assert slow.text == "Done, <@1>"
+    assert slow.text == "Done, @user1"
     assert "Traceback" not in bot.log and discord.gateway.close_codes[-1] == 1000
     assert not list(bot.database.parent.glob("*-wal"))

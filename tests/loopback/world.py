@@ -1,17 +1,20 @@
 """What the loopback Discord remembers: channels, messages and interactions, and their JSON."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field
 
 import discord
 
-from cogs.shared.posting import PERMISSIONS
+from cogs.shared.permissions import PERMISSIONS
 
 BOT = 900_000_000_000_000_001
 GUILD = 900_000_000_000_000_002
 TOKEN = "OTAwMDAwMDAwMDAwMDAwMDAx.loopback.not-a-real-token"
-TEXT, DM, THREAD = 0, 1, 11
+TEXT, DM, VOICE, THREAD, PRIVATE_THREAD = 0, 1, 2, 11, 12
+# A server that has added the commands, but not the bot's user.
+GUILD_WITHOUT_BOT = 900_000_000_000_000_003
 EPHEMERAL = 64
 STAMP = "2026-01-01T00:00:00+00:00"
 
@@ -36,8 +39,8 @@ def user_json(user):
     return {"id": str(user), "username": f"user{user}", "discriminator": "0", "avatar": None, "bot": user == BOT}
 
 
-def member_json(user):
-    return {"user": user_json(user), "roles": [], "joined_at": STAMP, "flags": 0, "permissions": "0"}
+def member_json(user, nick=None):
+    return {"user": user_json(user), "nick": nick, "roles": [], "joined_at": STAMP, "flags": 0, "permissions": "0"}
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Channel:
     permissions: discord.Permissions = field(default_factory=lambda: discord.Permissions(PERMISSIONS.value))
     archived: bool = False
     closed: bool = False
+    guild: int = GUILD
+    bot_added: bool = False  # to a private thread
     messages: list = field(default_factory=list)
 
     @property
@@ -59,16 +64,30 @@ class Channel:
         return [message for message in self.messages if message.nonce]
 
     def need(self, permission):
-        if not self.permissions.view_channel:
+        shut_out = self.guild != GUILD or (self.type == PRIVATE_THREAD and not self.bot_added)
+        if shut_out or not self.permissions.view_channel:
             raise Rejected(403, 50001, "Missing Access")
         if not getattr(self.permissions, permission):
             raise Rejected(403, 50013, "Missing Permissions")
 
+    @property
+    def app_permissions(self):
+        """What an interaction reports. It says nothing of who is in a private thread."""
+        if self.type == DM or self.guild != GUILD:
+            return discord.Permissions(embed_links=True, attach_files=True, mention_everyone=True)
+        return self.permissions
+
+    @property
+    def is_thread(self):
+        return self.type in (THREAD, PRIVATE_THREAD)
+
     def json(self):
         if self.type == DM:
             return {"id": str(self.id), "type": DM, "recipients": [user_json(self.recipient)]}
-        found = {"id": str(self.id), "type": self.type, "name": self.name, "guild_id": str(GUILD), "position": 0}
-        if self.type == THREAD:
+        found = {"id": str(self.id), "type": self.type, "name": self.name, "guild_id": str(self.guild), "position": 0}
+        if self.type == VOICE:
+            found |= {"bitrate": 64000, "user_limit": 0}
+        if self.is_thread:
             metadata = {"archived": self.archived, "auto_archive_duration": 60, "archive_timestamp": STAMP}
             found |= {"parent_id": str(self.parent), "owner_id": str(BOT), "thread_metadata": metadata}
             found |= {"message_count": 0, "member_count": 0}
@@ -90,6 +109,15 @@ class Message:
     @property
     def private(self):
         return bool(self.flags & EPHEMERAL)
+
+    @property
+    def shown(self):
+        """The text on a client that knows only the users whom the message pings."""
+        return re.sub(
+            r"(?<!\\)<@(\d+)>",
+            lambda found: f"@user{found[1]}" if int(found[1]) in self.pings else "@unknown-user",
+            self.content,
+        )
 
     def publish(self):
         if not self.private:
@@ -136,6 +164,9 @@ class Exchange:
     answered_after: float | None = None
     deferred: bool = False
     original: Message | None = None
+    form: dict | None = None
+    choices: list | None = None
+    expired: bool = False
     followups: list = field(default_factory=list)
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cogs.shared import File, Message, block, bold, choices, code, lines, mention
 from cogs.shared.messages import pages
-from cogs.shared.text import FENCE, escape, paginate, width
+from cogs.shared.text import FENCE, escape, paginate, width, with_names
 
 awkward = st.lists(
     st.tuples(st.sampled_from(["a", " ", "\n", "\\", "*", "`", "🚀", "word ", "a line\n"]), st.integers(1, 900)),
@@ -62,7 +62,13 @@ def test_a_very_long_reply_keeps_its_ends_and_is_attached_whole():
     assert found[-1].files[-1].content.decode() == text
 
 
+def test_names_take_the_place_of_real_mentions_only():
+    text = lines(mention(7), "<@7>", code("<@7>"), block("<@7>"), mention(8))
+    named = with_names(text, {7: "\u202e_x_ https://a.b"}).markdown
+    assert named == "@\\_x\\_ https:/\u200b/\u200ba.b\n\\<@7>\n`<@7>`\n```\n<@7>\n```\n<@8>"
+
+
 def test_the_last_of_42_targets_can_still_be_picked():
-    targets = {f"S{number} Doomfist": f"S{number}" for number in range(42, 0, -1)}
+    targets = {f"S{number}": "Doomfist" for number in range(42, 0, -1)}
     assert len(choices(targets, "")) == 25
     assert choices(targets, "s1")[0].value == "S1"
