@@ -17,6 +17,9 @@ class Battle:
     channel: Channel
     users: list[int]
 
+    def reports(self):
+        return [post for post in self.channel.posts if post.button("Details")]
+
 
 def start(store, channel, scenario="convoy", *, file=None, computer=None, deadline=None, now=None):
     """The computer, if any, takes the second side."""
@@ -48,12 +51,19 @@ def store_finished(store, count):
             outbox.discard(db, battle.channel.id)
 
 
-def start_falling_due(store, channel, when):
+def play_a_turn(store, battle):
+    with store.write() as db:
+        for user in battle.users:
+            orders.ready(store, Asker(user, battle.channel.id, GUILD, utcnow()))
+        outbox.discard(db, battle.channel.id)
+
+
+def start_falling_due(store, channel, when, file=None):
     """A battle against the admiral, whose player lets the deadline pass."""
-    return start(store, channel, computer="admiral", deadline="1h", now=when - timedelta(hours=1))
+    return start(store, channel, file=file, computer="admiral", deadline="1h", now=when - timedelta(hours=1))
 
 
-def armada(ships):
+def armada(ships, name="Armada"):
     """A scenario file of two fleets of destroyers, in range of each other."""
     entries = (
         f'[[ship]]\ntag = "{side[0]}{number + 1}"\nclass = "destroyer"\nside = "{side}"\n'
@@ -61,4 +71,4 @@ def armada(ships):
         for side, sign, facing in [("UPF", 1, "N"), ("Sathar", -1, "S")]
         for number in range(ships // 2)
     )
-    return ('name = "Armada"\n' + "".join(entries)).encode()
+    return (f'name = "{name}"\n' + "".join(entries)).encode()
