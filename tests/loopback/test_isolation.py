@@ -11,6 +11,7 @@ from games.store import Store, sittings
 from tests.loopback import crowd
 from tests.loopback.process import BotProcess, until
 from tests.loopback.server import Discord
+from tests.tabletop import APART, scenario
 
 EXTRA_COGS = Path(__file__).parent / "extra_cogs"
 
@@ -48,7 +49,8 @@ async def test_hung_turns_hold_up_no_deadline_and_no_command_and_can_be_ended(di
 
 async def test_a_gm_can_rewind_while_their_own_ready_hangs(discord, database):
     with closing(Store(database)) as store:
-        battle = crowd.start(store, discord.channel(), file=crowd.armada(2, "spin"), computer="cadet")
+        file = scenario(*APART).replace(b"Trial", b"spin")
+        battle = crowd.start(store, discord.channel(), file=file, computer="cadet")
         crowd.play_a_turn(store, battle)
     async with BotProcess(discord, database, EXTRA_COGS) as bot:
         ready = await discord.slash(battle.users[0], battle.channel, "ready")
