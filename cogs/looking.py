@@ -173,7 +173,7 @@ def _odds(store: Store, who: Asker, ship: str | None, target: str | None) -> Mar
 def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
     view, tag = sight.view, lookout.ship_of(sight, ship)
     other = lookout.target_for(view, tag, target)
-    found = outlooks(view, tag, other)
+    found = heavy(outlooks, view, tag, other)
     start, end = (craft.at for craft in map(view.craft, (tag, other)) if craft)
     rows = (
         lines(

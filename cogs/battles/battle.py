@@ -28,9 +28,8 @@ from cogs.sittings.asking import asker, person, require_voice, say
 from cogs.sittings.roster import clock_line, roster
 from engine.battle import Pace
 from engine.reports.status import position
-from engine.reports.stops import private_notes, recap
 from engine.reports.words import Section, within
-from games.battles import looking, motions, opening, seating
+from games.battles import chronicle, looking, motions, opening, seating
 from games.battles.record import KIND
 from games.sittings import access, clock, seats
 from games.sittings.records import Asker, Sitting
@@ -174,13 +173,13 @@ def _status(store: Store, who: Asker) -> Message:
 
 
 def _log(store: Store, who: Asker, turns: int | None) -> Text:
-    sight, events, notices = looking.catch_up(store, who, turns)
-    notes = within(private_notes(sight.view, events)[::-1], 600, "…and {} earlier.")
+    sitting, report, private_notes, notices = chronicle.recap(store, who, turns)
+    notes = within(private_notes[::-1], 600, "…and {} earlier.")
     return lines(
-        told(recap(sight.view, events)),
+        told(report),
         sections([Section("For your side only, latest first", notes)]) if notes else None,
         lines("", bold("At the table")) if notices else None,
         f"…{len(notices) - MOST_NOTICES} earlier." if len(notices) > MOST_NOTICES else None,
         *(timestamp(at, "d") + " " + say(words) for at, words in notices[-MOST_NOTICES:]),
-        clock_line(sight.sitting),
+        clock_line(sitting),
     )

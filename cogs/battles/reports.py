@@ -21,19 +21,19 @@ from cogs.shared import (
     run,
     small,
 )
+from cogs.shared.pictures import with_map
 from cogs.sittings.asking import asker, say
 from engine.refusal import Refusal
 from engine.reports import stops as words
 from engine.reports.status import position
-from engine.reports.summary import summary
 from engine.reports.words import Section
-from games.battles import exports, looking, stops
+from games.battles import chronicle, exports, looking, stops
 from games.rates import Rate
 from games.sittings.records import Asker
 from games.sittings.words import When, people
 from games.store import Store
 from games.store.damage import Damaged
-from games.workers import heavy
+from games.workers import Overrun
 from images.maps import draw_map
 from images.replay import draw_replay
 
@@ -57,7 +57,7 @@ def report(store: Store, post: stops.Report) -> Message | None:
     controls.append(Details(*at).button("Details"))
     if looking.can_replay(store, sight):
         controls.append(Replay(*at).button("Replay"))
-    return Message(text, [File(*heavy(draw_map, view, events))], controls, post.ping)
+    return with_map(Message(text, controls=controls, ping=post.ping), draw_map, view, events)
 
 
 def _waiting(post: stops.Report, sight: looking.Sight) -> list[Text]:
@@ -86,7 +86,7 @@ class Details(Button, tag="details", frozen=True):
         found = [Section(title, notes)] * bool(notes) + words.detail(view, events)
         if view.side and view.rules.sensors:
             text = lines(told(words.report(view, events)), sections(found))
-            return Message(text, [File(*heavy(draw_map, view, events))])
+            return with_map(Message(text), draw_map, view, events)
         return Message(sections(found) or lines("Nothing was rolled.", "", fleets(position(view))))
 
 
@@ -100,8 +100,8 @@ class Replay(Button, tag="replay", frozen=True):
         await reply(interaction, await run(interaction, self._replay, asker(interaction, self.game)))
 
     def _replay(self, store: Store, who: Asker) -> Message:
-        before, played = looking.film(store, looking.look(store, who, self.stop), None if self.whole else 1)
-        return Message(files=[File(*heavy(draw_replay, before, played))])
+        sight = looking.look(store, who, self.stop)
+        return Message(files=[File(*chronicle.replay(store, sight, None if self.whole else 1, draw_replay))])
 
 
 @renders(stops.Finale)
@@ -109,9 +109,11 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     if not (sight := looking.public(store, post.game, post.stop)):
         return None
     try:
-        story: Text = fleets(summary(sight.view, looking.events(store, sight, None)))
+        story: Text = fleets(chronicle.summing_up(store, sight))
     except Damaged as damage:
         story = str(damage)
+    except Overrun as overrun:
+        story = f"The battle is over. There is no summary: making it {overrun.why}."
     text = lines(
         story,
         small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),

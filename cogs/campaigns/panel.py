@@ -8,7 +8,6 @@ from discord import ButtonStyle, SelectOption
 from cogs.battles.telling import fleets
 from cogs.shared import (
     Button,
-    File,
     Interaction,
     Markup,
     Message,
@@ -24,6 +23,7 @@ from cogs.shared import (
 )
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
+from cogs.shared.pictures import with_map
 from cogs.sittings.asking import asker, say
 from cogs.sittings.roster import clock_line, roster
 from engine.campaign import menus, words
@@ -37,7 +37,6 @@ from games.sittings.access import require_captain
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import people
 from games.store import Store
-from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
@@ -62,7 +61,7 @@ def status(sight: Sight) -> Message:
         controls = [Delegate(sitting.id, sitting.stop).offer()]
     elif view.own.name and sitting.status == "running":
         controls = buttons(sitting.id, sitting.stop, orders=not world.chapters)
-    return Message(text, [File(*heavy(draw_star_map, view))], controls)
+    return with_map(Message(text, controls=controls), draw_star_map, view)
 
 
 def _news(view: View, room: int) -> Markup | None:

@@ -7,7 +7,6 @@ from discord import ButtonStyle
 from cogs.campaigns.panel import Delegate, Status, buttons
 from cogs.shared import (
     Button,
-    File,
     Interaction,
     Message,
     Text,
@@ -20,6 +19,7 @@ from cogs.shared import (
     small,
     update,
 )
+from cogs.shared.pictures import with_map
 from cogs.sittings.asking import asker, say
 from cogs.sittings.posts import stored
 from cogs.sittings.roster import clock_line, roster
@@ -34,7 +34,6 @@ from games.sittings import seats
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import When, people
 from games.store import Db, Store
-from games.workers import heavy
 from images.star_map import draw_star_map
 
 NEWS_ROOM = 3000
@@ -93,14 +92,17 @@ class Lobby(Button, tag="campaign.lobby", frozen=True):
 def bulletin(store: Store, post: Bulletin) -> Message | None:
     if not stored(store, post.game):
         return None
+    return with_map(_bulletin_text(post), draw_star_map, View(post.world, NOBODY))
+
+
+def _bulletin_text(post: Bulletin) -> Message:
     world = post.world
     heading = bold(f"{world.title}: {'the end' if world.outcome else words.moment(world)}")
-    picture = [File(*heavy(draw_star_map, View(world, NOBODY)))]
     if world.fronts and not world.outcome:
         met = (f"{listing(sides)} meet at {system}." for system, sides in world.fronts.items())
         wait = small("Each battle has its own thread. The campaign goes on when all have ended.")
         controls = [Delegate(post.game, post.stop).offer(), Status(post.game).button("My fleets")]
-        return Message(lines(heading, *met, wait), picture, controls)
+        return Message(lines(heading, *met, wait), controls=controls)
     text = lines(
         heading,
         *within([item.text for item in world.news], NEWS_ROOM, "…and {} more: see /campaign log."),
@@ -109,7 +111,7 @@ def bulletin(store: Store, post: Bulletin) -> Message | None:
         *_closing(post),
     )
     controls = [] if world.outcome else buttons(post.game, post.stop, orders=not world.chapters)
-    return Message(text, picture, [*controls, Status(post.game).button("My fleets")], post.ping)
+    return Message(text, controls=[*controls, Status(post.game).button("My fleets")], ping=post.ping)
 
 
 def _closing(post: Bulletin) -> list[Text]:

@@ -5,10 +5,9 @@ import hashlib
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
-from weakref import WeakValueDictionary
 
 import discord
 import msgspec
@@ -23,7 +22,9 @@ from cogs.shared.names import Names
 from cogs.shared.replies import Interaction as Interaction
 from cogs.shared.replies import acknowledge_if_slow, report, require_unexpired
 from cogs.shared.sender import Sender
+from cogs.shared.turnstile import Turnstile
 from engine.refusal import Refusal
+from games import workers
 from games.discovery import modules_in
 from games.rates import Rate
 from games.store import Store, notes
@@ -34,8 +35,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # Threads mostly wait, for a game's lock or a worker process, and are made only as needed.
-THREADS = 64
-# Fewer than the worker processes, so that one user cannot hold them all.
+THREADS = 1024
 MOST_AT_ONCE = 3
 SECONDS_TO_FINISH = 10
 
@@ -75,7 +75,7 @@ class Bot(commands.AutoShardedBot):
         self._threads = ThreadPoolExecutor(THREADS, "command")
         self._background: set[asyncio.Task[None]] = set()
         self._under_way: dict[tuple[int, bool], set[asyncio.Task[object]]] = {}
-        self._queues: WeakValueDictionary[tuple[int, int | None, bool], asyncio.Lock] = WeakValueDictionary()
+        self._queues = Turnstile(1)
         self._stopping = self._released = False
         self._shards_down: set[int] = set()
 
@@ -119,10 +119,10 @@ class Bot(commands.AutoShardedBot):
         self._under_way.setdefault(lane, set()).add(task)
         task.add_done_callback(partial(self._answered, lane))
 
-    def queue_for(self, interaction: Interaction) -> asyncio.Lock:
-        """One user's work in one channel is done in turn, so a flood on a huge battle holds one worker at most."""
+    def queue_for(self, interaction: Interaction) -> AbstractAsyncContextManager[None]:
+        """One user's work in one channel is done in turn, but /gm end can pass the Ready whose turn hangs."""
         typing = interaction.type is discord.InteractionType.autocomplete
-        return self._queues.setdefault((interaction.user.id, interaction.channel_id, typing), asyncio.Lock())
+        return self._queues.turn((interaction.user.id, interaction.channel_id, typing))
 
     def _answered(self, lane: tuple[int, bool], task: asyncio.Task[object]) -> None:
         self._under_way[lane].remove(task)
@@ -202,11 +202,12 @@ class Bot(commands.AutoShardedBot):
                     await asyncio.wait(busy)
 
     async def release(self) -> None:
-        """Lets running transactions end, and closes the database. What was not posted yet stays in the outbox."""
+        """Stops the jobs, lets transactions end, and closes the database. What is unposted stays in the outbox."""
         self._released = True
         self.store.on_commit = lambda: None
         for task in self._background:
             task.cancel()
+        workers.stop()
         await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
         self.store.close()
 
@@ -217,4 +218,5 @@ async def run(
     """Calls `function(store, ...)` off the event loop, unless the interaction has expired."""
     async with interaction.client.queue_for(interaction):
         await require_unexpired(interaction)
-        return await interaction.client.run_off_loop(function, *args, **kwargs)
+        counted = workers.on_behalf_of(interaction.user.id)(function)
+        return await interaction.client.run_off_loop(counted, *args, **kwargs)

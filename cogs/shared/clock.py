@@ -1,8 +1,6 @@
 """The one clock: it notices outages, and runs the jobs that fall due."""
 
-import asyncio
 import logging
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -11,8 +9,10 @@ from discord.utils import utcnow
 
 from cogs.shared import hooks
 from cogs.shared.servers import Servers
+from cogs.shared.turnstile import Turnstile
 from games.store import Store, notes
 from games.store.damage import alone
+from games.workers import on_behalf_of
 
 if TYPE_CHECKING:
     from cogs.shared.client import Bot
@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 30
 OUTAGE = timedelta(minutes=5)
-# Fewer than the worker processes, so that some are always free for commands.
 JOBS_AT_ONCE = 2
 
 
@@ -30,8 +29,8 @@ class Clock:
         self.bot = bot
         self.loop = tasks.loop(seconds=TICK_SECONDS)(self.tick)
         self._servers = Servers(bot)
-        self._busy: set[hooks.FindJobs] = set()
-        self._places = asyncio.Semaphore(JOBS_AT_ONCE)
+        self._under_way: set[hooks.Job] = set()
+        self._starting = Turnstile(JOBS_AT_ONCE, in_all=JOBS_AT_ONCE)
 
     async def tick(self) -> None:
         # Nobody can send orders while the gateway is down, so that time counts as an outage too.
@@ -45,26 +44,24 @@ class Clock:
         self.bot.sender.wake()
         self.bot.spawn(self._servers.roll_call())
         for find in hooks.job_finders:
-            if find not in self._busy:
-                self._busy.add(find)
-                self.bot.spawn(self._run_due(find))
+            self.bot.spawn(self._start_due(find))
 
-    async def _run_due(self, find: hooks.FindJobs) -> None:
-        try:
-            jobs = iter(await self.bot.run_off_loop(lambda store, now: list(find(store, now)), utcnow()))
-            await asyncio.gather(*(self._work_through(jobs) for _ in range(JOBS_AT_ONCE)))
-        finally:
-            self._busy.remove(find)
-
-    async def _work_through(self, jobs: Iterator[hooks.Job]) -> None:
+    async def _start_due(self, find: hooks.FindJobs) -> None:
+        jobs = await self.bot.run_off_loop(lambda store, now: list(find(store, now)), utcnow())
         for job in jobs:
-            async with self._places:
-                if not self.bot.is_online():
-                    return
-                try:
-                    await self.bot.run_off_loop(job, utcnow())
-                except Exception:
-                    log.exception("A timed job failed, and will be tried again")
+            if job not in self._under_way:
+                self._under_way.add(job)
+                self.bot.spawn(self._run(job))
+
+    async def _run(self, job: hooks.Job) -> None:
+        try:
+            async with self._starting.turn(getattr(job, "guild", None)):
+                if self.bot.is_online():
+                    await self.bot.run_off_loop(on_behalf_of(background=True)(job), utcnow())
+        except Exception:
+            log.exception("A timed job failed, and will be tried again")
+        finally:
+            self._under_way.remove(job)
 
 
 def keep_time(store: Store, now: datetime) -> None:

@@ -33,7 +33,9 @@ def renders(kind: type[P]) -> Callable[[Renderer[P]], Renderer[P]]:
 
 
 def on_tick(find: FindJobs) -> FindJobs:
-    """`find(store, now)` quickly lists what is due. Each job then runs as `job(store, now)`, and may be slow."""
+    """`find(store, now)` quickly lists what is due. Each job then runs as `job(store, now)`, and may be slow.
+
+    A job is skipped while an equal one is under way. Those with a `guild` take turns by server."""
     job_finders.append(find)
     return find
 

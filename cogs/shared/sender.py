@@ -16,9 +16,11 @@ from cogs.shared import hooks, permissions, posting
 from cogs.shared.messages import Message, Page, pages
 from cogs.shared.names import unpinged
 from cogs.shared.replies import UNREACHABLE, Interaction, reply
+from cogs.shared.turnstile import Turnstile
 from games.store import Db, Store, outbox
 from games.store.damage import Damaged, alone
 from games.store.outbox import Delivery, Post, Waiting
+from games.workers import on_behalf_of
 
 if TYPE_CHECKING:
     from cogs.shared.client import Bot
@@ -50,7 +52,7 @@ class Sender:
         self._visitors: OrderedDict[int, Interaction] = OrderedDict()
         self._draining: set[int] = set()
         self._looking = self._woken = False
-        self._rendering = asyncio.Semaphore(RENDERS_AT_ONCE)
+        self._rendering = Turnstile(RENDERS_AT_ONCE, in_all=RENDERS_AT_ONCE)
         self._querying = asyncio.Semaphore(QUERIES_AT_ONCE)
 
     async def start(self) -> None:
@@ -128,8 +130,9 @@ class Sender:
     async def _deliver(self, row: Waiting) -> None:
         kind, render = hooks.renderers[row.kind]
         post = outbox.read(row, kind)
-        async with self._rendering:
-            message = await self.bot.run_off_loop(render, post)
+        owner = self._owner(row)
+        async with self._rendering.turn(owner):
+            message = await self.bot.run_off_loop(on_behalf_of(owner, background=True)(render), post)
         if message is None:
             await self._write(outbox.remove, row)
             return
@@ -144,6 +147,11 @@ class Sender:
         name = post.thread_name()
         thread = await posting.open_thread(self.bot, channel.id, last, name) if name else None
         await self._write(_finish, row, post, Delivery(channel.id, last, thread, utcnow()))
+
+    def _owner(self, row: Waiting) -> int:
+        """The server, if its channel is in the cache; or else the channel or user."""
+        channel = self.bot.get_channel(row.target)
+        return channel.guild.id if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else row.target
 
     async def _channel(self, row: Waiting) -> discord.PartialMessageable:
         channel = (await self.bot.create_dm(discord.Object(row.target))).id if row.direct else row.target

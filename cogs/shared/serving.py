@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import os
 import re
 import signal
 import sys
+import threading
 from contextlib import suppress
 
 import aiohttp
 import discord
 
-from cogs.shared.client import Bot
+from cogs.shared.client import SECONDS_TO_FINISH, Bot
 from cogs.shared.permissions import invite_link
 from engine.refusal import Refusal
 from games.settings import TOKEN_HELP
@@ -18,6 +20,7 @@ from games.settings import TOKEN_HELP
 log = logging.getLogger(__name__)
 
 AUTHENTICATION_FAILED = 4004
+SECONDS_TO_EXIT = SECONDS_TO_FINISH + 5
 
 # An interaction's token, in an address; and any long run of hex digits, which could be a battle's secret.
 _SECRETS = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.-]+|\b[0-9a-f]{32,}\b")
@@ -66,8 +69,15 @@ def run_until_stopped(bot: Bot, token: str) -> None:
 
 async def _serve(bot: Bot, token: str) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        backstop = threading.Timer(SECONDS_TO_EXIT, _exit_now)
+        backstop.daemon = True
+        backstop.start()
+        loop.call_soon_threadsafe(stop.set)
+
     for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop.set))
+        signal.signal(each, on_signal)
     try:
         async with bot:
             running, stopping = asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())
@@ -79,6 +89,12 @@ async def _serve(bot: Bot, token: str) -> None:
     finally:
         await bot.release()
     log.info("Stopped")
+
+
+def _exit_now() -> None:
+    """Nothing can stop a thread from outside. This is as safe as a kill: each transaction is whole or absent."""
+    log.warning("Stopped, without waiting any longer for the work under way")
+    os._exit(0)
 
 
 async def _connect(bot: Bot, token: str) -> None:

@@ -143,7 +143,7 @@ def _needs_consent(db: Db, sitting: Sitting, asker: Asker, number: int) -> bool:
 
 def rewind(store: Store, asker: Asker, number: int) -> None:
     """Goes back to a stop, or asks the other sides' consent to."""
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, KIND, urgent=True) as (db, sitting):
         _check_rewind(sitting, asker)
         moment = _moment(_past(db, sitting), number)
         if _needs_consent(db, sitting, asker, number):
@@ -202,7 +202,7 @@ def _propose(db: Db, sitting: Sitting, asker: Asker, what: Literal["draw", "rewi
 
 def vote(store: Store, asker: Asker, number: int, agree: bool) -> bool:
     """Any captain speaks for their side, and a neutral GM may settle a rewind. True if the matter is now closed."""
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, KIND, urgent=True) as (db, sitting):
         motion = sitting.motion
         if not motion or motion.number != number:
             raise Refusal("That proposal is closed: it was settled or replaced, or play moved on.")

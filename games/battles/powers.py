@@ -174,7 +174,7 @@ def check_end(store: Store, asker: Asker) -> Sitting:
 
 def end(store: Store, asker: Asker) -> None:
     """Calls the battle off, with no winner. One that never started leaves no trace."""
-    with access.held(store, asker, KIND) as sitting, store.write() as db:
+    with access.held(store, asker, KIND, urgent=True) as sitting, store.write() as db:
         require_gm(sitting, asker)
         require_open(sitting)
         announce(db, sitting, asker.now, *as_gm(sitting, asker), f" called off {sitting.title}.")

@@ -35,7 +35,7 @@ def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, v
 
 def end(store: Store, asker: Asker, winner: int | None) -> None:
     """`winner` is a side's place."""
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, KIND, urgent=True) as (db, sitting):
         require_open(sitting)
         require_gm(sitting, asker)
         announce(db, sitting, asker.now, *as_gm(sitting, asker), " ended the campaign.")

@@ -8,7 +8,7 @@ from engine.refusal import Refusal
 from engine.reports.words import within
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import arrive
-from games.sittings import reminders
+from games.sittings import clock, reminders
 from games.sittings.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
 from games.sittings.records import Asker, Motion, Sitting
 from games.sittings.words import Who, mid_sentence, people
@@ -33,7 +33,7 @@ def _also(campaign: Campaign) -> str:
 
 def undo(store: Store, asker: Asker) -> None:
     """A captain who asks gives their side's consent, which lapses when play moves on."""
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, KIND, urgent=True) as (db, sitting):
         earlier = _earlier(db, sitting, asker)
         what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, sitting.id))
         if is_umpire(sitting, asker):
@@ -77,6 +77,8 @@ def _go_back(db: Db, sitting: Sitting, earlier: Campaign, now: datetime) -> None
     for name, side in earlier.sides.items():
         side.delegates = undone.sides[name].delegates
     campaigns.forget_since(db, sitting.id, earlier.world.remembered)
+    if sitting.hold == "stuck":
+        clock.release(db, sitting, now)
     sitting.active_at = now
     arrive(db, sitting, earlier, now, None)
 

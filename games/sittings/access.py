@@ -1,7 +1,7 @@
 """Finding the asker's game, checking their authority in it, and announcing what they did."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 
 from engine.refusal import Refusal
@@ -11,6 +11,7 @@ from games.store import Db, Store, outbox, sittings
 
 MOST_AS_GM = 50
 LOBBY_KEPT = timedelta(days=1)
+SECONDS_TO_WAIT, SECONDS_IF_URGENT = 10, 1
 _GONE = "That game no longer exists. /games lists yours."
 
 
@@ -49,10 +50,17 @@ def check_stop(sitting: Sitting, stop: int | None) -> None:
 
 
 @contextmanager
-def held(store: Store, asker: Asker, kind: str | None) -> Iterator[Sitting]:
-    """The asker's game, locked. A command that waited while a turn was played is refused: it was meant for the last."""
+def held(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) -> Iterator[Sitting]:
+    """The asker's game, locked. A command that waited while a turn was played is refused: it was meant for the last.
+
+    What is `urgent` soon goes ahead without the lock. Saving then cancels the turn that holds it."""
     seen = look_up(store, asker, kind)
-    with store.lock("sitting", seen.id):
+    lock = store.lock("sitting", seen.id)
+    with ExitStack() as stack:
+        if lock.acquire(timeout=SECONDS_IF_URGENT if urgent else SECONDS_TO_WAIT):
+            stack.callback(lock.release)
+        elif not urgent:
+            raise Refusal(f"This {seen.kind}'s turn is still being played. Try again when its report is posted.")
         with store.read() as db:
             sitting = sittings.get(db, seen.id)
         if not sitting:
@@ -62,9 +70,9 @@ def held(store: Store, asker: Asker, kind: str | None) -> Iterator[Sitting]:
 
 
 @contextmanager
-def changing(store: Store, asker: Asker, kind: str | None) -> Iterator[tuple[Db, Sitting]]:
+def changing(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) -> Iterator[tuple[Db, Sitting]]:
     """`held`, in a transaction that saves the sitting at its end. For quick work only."""
-    with held(store, asker, kind) as sitting, store.write() as db:
+    with held(store, asker, kind, urgent=urgent) as sitting, store.write() as db:
         yield db, sitting
         sittings.save(db, sitting)
 

@@ -22,10 +22,10 @@ OLDEST_SQLITE = (3, 34)
 class Store:
     """Safe to share between threads. `on_commit` is called, on the writer's thread, after each commit."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         self.on_commit: Callable[[], object] = lambda: None
-        self._writer = _open(path)
+        self._writer = _reader(path) if read_only else _open(path)
         self._writing = threading.RLock()
         self._writing_thread: int | None = None
         self._readers: list[Db] = []
@@ -61,8 +61,7 @@ class Store:
         try:
             db = self._readers.pop()
         except IndexError:
-            db = connect(self.path)
-            db.execute("PRAGMA query_only = ON")
+            db = _reader(self.path)
         db.begin()
         try:
             yield db
@@ -70,7 +69,7 @@ class Store:
             db.rollback()
             self._readers.append(db)
 
-    def lock(self, *game: Hashable) -> AbstractContextManager[object]:
+    def lock(self, *game: Hashable) -> "threading.RLock":
         """Serialises work on one game, as in `with store.lock("battle", 7)`. Take it before `write`, never inside."""
         with self._finding_lock:
             return self._locks.setdefault(game, threading.RLock())
@@ -100,6 +99,12 @@ def check_sqlite() -> None:
             f"Knight Hawks needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}. "
             "Upgrade the system's SQLite, or use a Python that brings its own."
         )
+
+
+def _reader(path: Path) -> Db:
+    db = connect(path)
+    db.execute("PRAGMA query_only = ON")
+    return db
 
 
 def all_migrations() -> list[Migrations]:

@@ -1,8 +1,12 @@
+import threading
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
+from bot import make_bot
 from cogs.shared import hooks
+from tests.loopback.process import until
 
 
 @pytest.fixture
@@ -32,8 +36,26 @@ async def test_a_failing_job_stops_neither_the_others_nor_the_clock(env, seen, l
     def fail(store, now):
         raise ValueError("damaged")
 
-    hooks.job_finders[:0] = [fail, lambda store, now: [fail, fail, lambda store, now: seen.append("job")]]
+    hooks.job_finders[:0] = [fail, lambda store, now: [fail, partial(fail), lambda store, now: seen.append("job")]]
     await env.advance_time(61)
     assert seen == ["job"] * 4
     assert len(logged_errors) == 6
     logged_errors.clear()
+
+
+async def test_a_slow_job_is_not_started_twice_and_later_ticks_go_on_without_it(database, monkeypatch):
+    bot, seen, free = make_bot(database), [], threading.Event()
+
+    def slow(store, now):
+        seen.append("slow")
+        free.wait()
+
+    monkeypatch.setattr(hooks, "job_finders", [lambda store, now: [slow, lambda store, now: seen.append("quick")]])
+    try:
+        for ticks in (1, 2, 3):
+            await bot.clock.tick()
+            await until(lambda ticks=ticks: seen.count("quick") == ticks, 10)
+    finally:
+        free.set()
+        await bot.release()
+    assert seen.count("slow") == 1
