@@ -5,61 +5,99 @@ from time import process_time
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from engine import limits, referee
 from engine.battle import MOST_SHIPS, MOST_SIDES, Battle
+from engine.captains import admiral
 from engine.rules.registry import OPTIONS, RULE_SETS, rules_for
 from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
+from engine.space.geometry import FASTEST
+from engine.tables import Tables, standard_tables
 from engine.view import View
 
 TURNS = 3
 ABREAST = 20
+MOST_LISTED, MOST_ROUNDS, MOST_AGILE, MOST_PLANETS = 40, 99, 10, 50
 
 
 class Mix(NamedTuple):
-    options: tuple[str, ...] = ()
+    ships: int = MOST_SHIPS
     sides: int = 2
+    options: bool = False  # all that fit the rule set
     fast: bool = False
-    goals: bool = False
-    triggers: int = 0
+    orders: bool = False  # goals, and as many conditions as a side may have
+    tables: bool = False  # every weapon reaches 100 hexes, and seekers are as agile and lasting as they can be
 
 
-def scenario(rules: str, mix: Mix = Mix()) -> bytes:  # noqa: B008
+PACKED = Mix()
+EVERYTHING = Mix(sides=MOST_SIDES, options=True, orders=True)
+MIXES = {
+    "packed": PACKED,
+    "everything": EVERYTHING,
+    "fast": EVERYTHING._replace(fast=True),
+    "70 ships": EVERYTHING._replace(ships=70),
+    "30 ships": EVERYTHING._replace(ships=30),
+    "30 fast": EVERYTHING._replace(ships=30, fast=True),
+    "tables": EVERYTHING._replace(fast=True, tables=True),
+}
+
+
+def _weapons(ships: int, arrays: bool) -> list[str]:
+    """One ship's share of the mounts, mines and seekers."""
+    mines, seekers = (min(MOST_ROUNDS, limit.most // ships) for limit in (limits.MINES, limits.SEEKERS))
+    mounts = limits.MOUNTS.most // ships
+    weapons = ["LC", "T4", f"M{mines}", f"S{seekers}"]
+    # A class lists only so many weapons, so a small fleet makes up its share with arrays of four.
+    rounds = 4 * min(24, max(1, mounts - MOST_LISTED + 1)) if arrays else MOST_ROUNDS
+    return [*weapons, f"RB{rounds}", *["LB"] * (min(mounts, MOST_LISTED) - len(weapons) - 1)]
+
+
+def scenario(rules: str, mix: Mix = PACKED) -> bytes:
     """Ships that are hard to sink, packed together beside planets and on one course, so that they stay in range."""
-    mines, seekers = limits.MINES.most // MOST_SHIPS, limits.SEEKERS.most // MOST_SHIPS
-    weapons = ["LC", "RB4", "T4", f"M{mines}", f"S{seekers}"]
-    weapons += ["LB"] * (limits.MOUNTS.most // MOST_SHIPS - len(weapons))
-    adf, mr = (limits.AGILITY.most // MOST_SHIPS + 1) // 2, limits.AGILITY.most // MOST_SHIPS // 2
-    speed = limits.SPEED.most // MOST_SHIPS // rules_for(rules).geometry.scale if mix.fast else 2
+    options = [name for name, option in OPTIONS.items() if mix.options and rules in option.fits]
+    played = rules_for(rules, options)
+    agility = min(2 * MOST_AGILE, limits.AGILITY.most // mix.ships)
+    speed = min(FASTEST, limits.SPEED.most // mix.ships) // played.geometry.scale // 2 * 2 if mix.fast else 2
     lines = [
-        f'name = "Costliest"\nrules = "{rules}"\nunits = "classic"\noptions = {list(mix.options)}\nturn_limit = 500',
-        f"[class.big]\nhull = 1000\nadf = {adf}\nmr = {mr}\ndcr = 1000\nweapons = {weapons}",
-        'defences = ["RH", "SS", "MS99", "ICM99"]',
+        f'name = "Costliest"\nrules = "{rules}"\nunits = "classic"\noptions = {options}\nturn_limit = 500',
+        f"[class.big]\nhull = 1000\nadf = {agility - agility // 2}\nmr = {agility // 2}\ndcr = 1000",
+        f'weapons = {_weapons(mix.ships, played.salvos)}\ndefences = ["RH", "SS", "MS99", "ICM99"]',
     ]
-    for number in range(MOST_SHIPS):
+    for number in range(mix.ships):
         side = "USPABCDE"[number % mix.sides]
         lines.append(f'[[ship]]\ntag = "{side}{number // mix.sides + 1}"\nclass = "big"\nside = "{side}"')
         lines.append(f"at = [{number // ABREAST}, {number % ABREAST}]\nspeed = {speed}")
-    for number in range(limits.PLANETS.most // MOST_SHIPS):
-        lines.append(f'[[planet]]\nname = "P{number}"\nat = [{ABREAST + 2}, {4 * number}]')
+    for number in range(min(MOST_PLANETS, limits.PLANETS.most // mix.ships)):
+        lines.append(f'[[planet]]\nname = "P{number}"\nat = [{-2 - number // 10 * 3}, {20 - 4 * (number % 10)}]')
     return "\n".join(lines).encode()
 
 
+def far_reaching() -> Tables:
+    tables = standard_tables()
+    weapons = {code: replace(weapon, range=100 if weapon.range else 0) for code, weapon in tables.weapons.items()}
+    return replace(tables, weapons=weapons, seekers=replace(tables.seekers, adf=10, mr=10, fuel=100, turns=30))
+
+
 def sheet(view: View, mix: Mix) -> str:
-    orders = [f"if hull < {hull + 1} and range < 3 then flee" for hull in range(mix.triggers)]
     enemy = view.enemies[0].tag if view.enemies else None
-    if mix.goals and enemy:
-        orders.append(f"intercept {enemy}")
+    orders = []
+    if mix.orders and enemy and view.friends:
+        conditions = min(100, limits.PARTICULARS.most // len(view.friends))
+        # Gunners who are never satisfied weigh every target, every time.
+        orders += [f"intercept {enemy}", "fire LC if hull < 2", "fire RB if hull < 2"]
+        orders += [f"if hull < {hull} then flee" for hull in range(2, conditions)]
     if view.turn == 1 and view.rules.steered_seekers:
         orders += ["m1-10 mine", f"m1-2 launch seeker at {enemy}"]
     elif view.turn == 1:
         orders += ["mine", "drop seeker", "drop seeker", "wake"]
-    return "all: " + "; ".join(orders) if orders else ""
+    return "all: " + "; ".join(orders) if orders and view.friends and view.asking == "orders" else ""
 
 
 def start(rules: str, mix: Mix) -> Battle:
-    battle = set_up(read_scenario(scenario(rules, mix)), secret="costliest", pace="turn")
+    tables = far_reaching() if mix.tables else None
+    battle = set_up(read_scenario(scenario(rules, mix)), secret="costliest", pace="turn", tables=tables)
     referee.advance(battle)
     return battle
 
@@ -73,6 +111,7 @@ def worst_turn(rules: str, mix: Mix) -> tuple[float, int]:
         for side in battle.awaited:
             if orders := sheet(referee.view(battle, side), mix):
                 referee.give_orders(battle, side, orders)
+                limits.check(limits.order_totals(battle, side))
         began = process_time()
         played = referee.advance(battle)
         seconds[turn] += process_time() - began
@@ -80,20 +119,22 @@ def worst_turn(rules: str, mix: Mix) -> tuple[float, int]:
     return max(seconds), max(size)
 
 
-def mixes(rules: str) -> dict[str, Mix]:
-    every = tuple(name for name, option in OPTIONS.items() if rules in option.fits)
-    return {
-        "packed": Mix(),
-        "everything": Mix(every, MOST_SIDES, fast=True, goals=True, triggers=10),
-    }
+def computer(rules: str, mix: Mix) -> float:
+    """The CPU seconds for the admiral to write and hand in one side's first sheet."""
+    battle = start(rules, mix)
+    side, began = battle.awaited[0], process_time()
+    referee.give_orders(battle, side, admiral.sheet(referee.view(battle, side)))
+    return process_time() - began
 
 
 def main() -> None:
-    print(f"CPU time and events of the worst of {TURNS} turns, with {MOST_SHIPS} ships at the limits.")
+    print(f"CPU time and record of the worst of {TURNS} turns at the limits, and the time for the admiral's sheet.")
     for rules in sys.argv[1:] or RULE_SETS:
-        for name, mix in mixes(rules).items():
+        for name, mix in MIXES.items():
             seconds, size = worst_turn(rules, mix)
-            print(f"{rules:11} {name:12} {seconds:5.1f} s {size / 1e6:5.1f} MB", flush=True)
+            print(
+                f"{rules:11} {name:11} {seconds:5.1f} s {size / 1e6:5.1f} MB {computer(rules, mix):5.1f} s", flush=True
+            )
 
 
 if __name__ == "__main__":

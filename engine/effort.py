@@ -9,13 +9,18 @@ from typing import TypeVar
 
 Option = TypeVar("Option")
 
-TARGETS, SPEEDS = 4_800, 2_000  # for all ships together
+TARGETS, WATCHERS, SPEEDS = 4_800, 2_400, 2_000  # for all ships together
 TURNS = ((30, inf), (60, 3), (150, 2), (inf, 1))  # up to each size, the turns in a course
 
 
 def targets(size: int) -> int:
-    """How many enemies a weapon weighs when it picks its own target, and how many defenders watch a hex of a path."""
+    """How many enemies a weapon weighs when it picks its own target."""
     return max(1, TARGETS // max(1, size))
+
+
+def watchers(size: int) -> int:
+    """How many defenders get a chance to fire at one hex of a mover's path."""
+    return max(1, WATCHERS // max(1, size))
 
 
 def turns(size: int, speed: int, mr: int) -> int:

@@ -27,10 +27,13 @@ class PathFire:
         self.longest = max(weapon.range for weapon in play.tables.weapons.values())
         self._watched: defaultdict[str, int] = defaultdict(int)  # when each defender last had its chance
         self._clock = count(1)
+        self._engaged: Ship | None = None  # the mover, while a defender has it in reach
         self._muster()
 
     def hexes_to_contact(self, ship: Ship) -> float:
         """How far a ship can certainly fly with no weapon in range, either way."""
+        if self._engaged is ship:
+            return 0
         self._catch_up()
         nearest = self.defenders.nearest(ship.at)
         return self.play.geometry.range(ship.at, nearest[0].at) - self.longest if nearest else inf
@@ -46,6 +49,7 @@ class PathFire:
         self._catch_up()
         play.moved(ship)
         places = self._watching(ship)
+        self._engaged = ship if places else None
         defenders = [self.defenders.things[place] for place in places]
         self._fire(defenders, Phase(self.defensive, {ship.tag: [ship.at]}, patience=patience))
         for place, defender in zip(places, defenders, strict=True):
@@ -85,4 +89,4 @@ class PathFire:
         present = play.present()
         self.defenders = Places(play.geometry, (ship for ship in present if ship.side != play.mover))
         self._reaches = [self._reach(defender) for defender in self.defenders.things]
-        self._most, self._heard = effort.targets(len(present)), len(play.events)
+        self._most, self._heard = effort.watchers(len(present)), len(play.events)

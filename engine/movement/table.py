@@ -117,10 +117,10 @@ def collision(view: View, ship: Ship, corners: list[Point], others: Sequence[Shi
     """
     if ship.design.kind == "fighter" or len(corners) < 2:
         return None
-    length = sum(dist(a, b) for a, b in pairwise(corners))
-    near = [
-        other for other in others if other is not ship and SPACING - HAIR <= dist(ship.at, other.at) <= length + SPACING
-    ]
+    across, down = zip(*corners, strict=True)
+    left, right, top, bottom = min(across) - SPACING, max(across) + SPACING, min(down) - SPACING, max(down) + SPACING
+    boxed = [other for other in others if left <= other.at[0] <= right and top <= other.at[1] <= bottom]
+    near = [other for other in boxed if other is not ship and dist(ship.at, other.at) >= SPACING - HAIR]
     fixed = [other for other in near if other.side != ship.side or not other.speed]
     for corner, (a, b) in enumerate(pairwise(corners)):
         east, south, margin = b[0] - a[0], b[1] - a[1], SPACING * dist(a, b)

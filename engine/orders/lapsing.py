@@ -109,6 +109,11 @@ def _tested_in(order: Order) -> tuple[str | None, ...]:
     return tuple([condition.of for condition in tests]) if tests else ()
 
 
+def particulars(order: Order) -> int:
+    """Its conditions and the targets that it fires at, each of which is looked at whenever the order is."""
+    return len(_tested_in(order)) + (len(order.targets) if isinstance(order, Fire) else 0)
+
+
 def _named_in(order: Order) -> tuple[str | None, ...]:
     tested = _tested_in(order)
     if isinstance(order, Fire):
