@@ -120,6 +120,11 @@ class View:
         """The ships that block fire and collide."""
         return [ship for ship in self.ships.values() if ship.solid] if self.geometry.solid_ships else []
 
+    @cached_property
+    def runaways(self) -> list[Ship]:
+        """The obstacles that cannot steer."""
+        return [ship for ship in self.obstacles if not ship.mr or "navigation" in ship.faults]
+
     def between(self, a: Point, b: Point, margin: float) -> list[Ship]:
         """The ships in the box that two points span, with a margin."""
         return self._targetable.around((a, b), margin)

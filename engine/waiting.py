@@ -3,7 +3,7 @@
 from engine.battle import Battle, Question
 from engine.combat.defence import can_evade, has_icms
 from engine.combat.phases import Firing
-from engine.combat.targeting import has_a_shot
+from engine.combat.targeting import sides_with_a_shot
 from engine.play import Play
 from engine.view import View
 
@@ -72,11 +72,7 @@ def ask_for_fire(question: Question, firing: Firing, play: Play) -> None:
     if play.battle.pace == "live":
         public = play.view(None)
         ships, phase = firing(play)
-        sides: list[str] = []
-        for ship in ships:
-            if ship.side not in sides and ship.tag in public.ships and has_a_shot(public, ship, phase):
-                sides.append(ship.side)
-        ask(play, question, sides)
+        ask(play, question, sides_with_a_shot(public, [ship for ship in ships if ship.tag in public.ships], phase))
 
 
 def ask_for_defence(play: Play) -> None:

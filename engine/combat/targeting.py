@@ -256,13 +256,21 @@ def ready_reach(view: View, ship: Ship, weapons: frozenset[str]) -> float:
     return max((_generous_reach(view, view.tables.weapons[code]) for code in ready), default=-inf)
 
 
-def has_a_shot(view: View, ship: Ship, phase: Phase) -> bool:
-    """Whether any weapon bears on an enemy, whatever the ship's orders."""
-    targets = [other for other in view.ships.values() if other.side != ship.side and other.targetable]
-    reach = inf if view.rules.guessed_ranges else None
-    for mount in _ready(view, ship, phase.weapons).values():
-        for target in targets:
-            spots = [target.at] if phase.spots is None else phase.spots.get(target.tag, ())
-            if best_shot(view, ship, mount, target, spots, None, reach):
+def sides_with_a_shot(view: View, ships: Iterable[Ship], phase: Phase) -> list[str]:
+    """Those of whose ships one has a weapon that bears on an enemy, whatever its orders."""
+    scope = Scope(view, phase.spots)
+    sides: list[str] = []
+    for ship in ships:
+        if ship.side not in sides and _has_a_shot(view, ship, phase, Sweep(scope, ship)):
+            sides.append(ship.side)
+    return sides
+
+
+def _has_a_shot(view: View, ship: Ship, phase: Phase, sweep: Sweep) -> bool:
+    guess = inf if view.rules.guessed_ranges else None
+    for code, mount in _ready(view, ship, phase.weapons).items():
+        for target in sweep.best_first(guess or _generous_reach(view, view.tables.weapons[code]), forward=False):
+            spots = [target.at] if phase.spots is None else phase.spots[target.tag]
+            if target.side != ship.side and best_shot(view, ship, mount, target, spots, None, guess):
                 return True
     return False

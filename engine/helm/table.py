@@ -99,11 +99,8 @@ def _in_a_runaways_path(view: View, ship: Ship, at: Point) -> bool:
     geometry = view.geometry
     return ship.design.kind != "fighter" and any(
         geometry.passes(view.rules.movement.expected(view, other), at, 2 * SPACING)
-        for other in view.obstacles
-        if (not other.mr or "navigation" in other.faults)
-        and other.tag != ship.tag
-        and geometry.distance(other.at, at) <= other.speed + 1
-        and other.speed
+        for other in view.runaways
+        if other.tag != ship.tag and geometry.distance(other.at, at) <= other.speed + 1 and other.speed
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from engine import referee
+from engine import limits, referee
 from engine.battle import Battle, save
 from engine.refusal import Refusal
 from games.battles.looking import Sight, sight_from
@@ -45,7 +45,10 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         with store.read() as db:
             battle = current(db, sitting)
         sheet, first = Sheet(seat.side, text, _own_ships(sitting, seat, battle)), not seat.acted
+        before = limits.order_totals(battle, seat.side)
         echo = referee.give_orders(battle, seat.side, text, sheet.ships)
+        # The referee does not check this itself, since it also replays sheets that older limits allowed.
+        limits.check(limits.order_totals(battle, seat.side), before)
         says_ready = referee.says_until_contact(battle, seat.side, text)
         locked = _lock(sitting, seat, battle, until_contact=True) if says_ready else None
         with store.write() as db:

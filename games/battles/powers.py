@@ -5,7 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from engine import referee
+from engine import limits, referee
 from engine.battle import Battle, Pace
 from engine.classes import ShipClass, standard_classes
 from engine.losses import lose
@@ -88,7 +88,9 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, B
 
     def altered(db: Db, sight: Sight, battle: Battle) -> str:
         hidden = battle.ships.keys() - referee.view(battle, None).ships
+        before = limits.totals(battle)
         ship, how = change(db, sight, battle)
+        limits.check(limits.totals(battle), before)
         referee.rescan(battle)
         if sight.sitting.status == "lobby":
             # Setting up afresh would lose this change.

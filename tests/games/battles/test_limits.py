@@ -1,0 +1,43 @@
+"""Sheets and a GM's changes are held to a battle's limits, and a refusal changes nothing."""
+
+import pytest
+
+from engine.refusal import Refusal
+from games.battles import powers
+from games.battles.edits import Edit
+from tests.tabletop import ANN, GM, Game
+
+FLEET = (*(f"U{number} frigate {number},0 N" for number in range(1, 14)), "S1 frigate 0,-200 S")
+
+
+def triggers(count):
+    return "all: " + "; ".join(f"if turn = {turn + 1} then flee" for turn in range(count))
+
+
+def test_a_sheet_may_hold_only_so_many_conditions(store):
+    game = Game(store, FLEET)
+    game.order(ANN, triggers(92))
+    before = game.state
+    with pytest.raises(Refusal, match=r"1,200 conditions.* 1,209.*clear triggers"):
+        game.order(ANN, triggers(93))
+    assert game.state == before
+    game.order(ANN, "all: clear triggers")
+    assert not game.battle.secrets["UPF"].orders
+
+
+def test_a_free_set_up_has_its_share_of_the_speed(store):
+    game = Game(store, FLEET, extra='[[setup]]\nside = "UPF"\nwithin = 50')
+    with pytest.raises(Refusal, match=r"5,000 points of speed.* 13,000"):
+        game.order(ANN, "all: place 0,0 facing N speed 1000")
+
+
+def test_a_gm_cannot_pass_the_limit_on_speeds(store):
+    game = Game(store, FLEET)
+    for number in range(1, 11):
+        game.do(powers.edit, GM, f"U{number}", Edit(speed=1000))
+    before = game.state
+    with pytest.raises(Refusal, match=r"10,000 points of speed.* 10,001"):
+        game.do(powers.edit, GM, "U11", Edit(speed=1))
+    with pytest.raises(Refusal, match=r"10,000 points of speed.* 10,005"):
+        game.do(powers.spawn, GM, "frigate", "UPF", None, None, Edit(at="9,9", speed=5))
+    assert game.state == before
