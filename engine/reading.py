@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
+from io import BytesIO, TextIOWrapper
 from typing import Any, TypeVar
 
 import msgspec
@@ -53,7 +54,9 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
     if len(raw) > LARGEST_FILE:
         raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
     try:
-        text = raw.decode("utf-8-sig").translate(_SPACES)
+        text = TextIOWrapper(BytesIO(raw), encoding="utf-8-sig").read().translate(_SPACES)
+        if not text.strip():
+            raise Refusal(f"The {what} is empty. Save it again, and send it again.")
         parsed = tomllib.loads(text)
         return msgspec.convert(parsed, kind)
     except UnicodeDecodeError:
@@ -76,7 +79,7 @@ def _advice(text: str, error: str) -> str:
         return "It is inside a Markdown code fence. Keep only what stands between the two lines of the fence."
     if re.search("[‘’‚“”„«»]", line):
         return 'That line has curly quotes. Use straight quotes, as in name = "Pelor".'
-    if odd := re.search(r"[^\w\t\r -~]", re.sub(r'"[^"]*"|#.*', "", line)):
+    if odd := re.search(r"[^\w\t -~]", re.sub(r'"[^"]*"|#.*', "", line)):
         return f"That line has the character {unicodedata.name(odd[0], ascii(odd[0])).lower()}. Type the line again."
     return 'Write lines like name = "Pelor".'
 
@@ -90,6 +93,7 @@ _JARGON = {
     "`int`": "a whole number",
     "`float`": "a number",
     "`int | float`": "a number",
+    "`str` of length >= 1": "some text",
     "`str`": "text in quotes",
     "`bool`": "true or false",
     "`array`": "a list",

@@ -19,12 +19,12 @@ from terminal import cli
 
 ROOT = Path(__file__).parents[1]
 
-# What SQLite has learnt since 3.34, and the JSON and maths functions, which its older builds may leave out.
+# What SQLite has learnt since 3.34, and the maths functions, which a build may leave out.
 LATER_SQL = re.compile(
     r"""\b(RETURNING | ON\s+CONFLICT\s+DO\s+UPDATE | DROP\s+COLUMN | MATERIALIZED | (RIGHT|FULL)\s+(OUTER\s+)?JOIN
-    | IS\s+(NOT\s+)?DISTINCT\s+FROM | table_list)\b | \)[\sA-Z,]*\bSTRICT\b | ->>
-    | \b(?i:unixepoch|timediff|unhex|octet_length|concat|concat_ws|string_agg|format|if|jsonb?(_\w+)?
-    |ceil|floor|pow|power|sqrt|mod|sign|trunc|ln|log|exp)\(""",
+    | IS\s+(NOT\s+)?DISTINCT\s+FROM | table_list)\b | \)[\sA-Z,]*\bSTRICT\b | ->>?\s*'
+    | \b(?i:unixepoch|timediff|unhex|octet_length|concat|concat_ws|string_agg|format|if|jsonb\w*
+    |json_(pretty|error_position)|ceil|floor|pow|power|sqrt|mod|sign|trunc|ln|log|exp)\(""",
     re.VERBOSE,
 )
 

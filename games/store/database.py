@@ -93,10 +93,11 @@ def connect(path: Path) -> Db:
 
 
 def check_sqlite() -> None:
-    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE or not _has_json():
         needed = ".".join(map(str, OLDEST_SQLITE))
         raise Refusal(
-            f"Knight Hawks needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}. "
+            f"Knight Hawks needs SQLite {needed} or later, with its JSON functions. "
+            f"This Python has {sqlite3.sqlite_version}. "
             "Upgrade the system's SQLite, or use a Python that brings its own."
         )
 
@@ -105,6 +106,15 @@ def _reader(path: Path) -> Db:
     db = connect(path)
     db.execute("PRAGMA query_only = ON")
     return db
+
+
+def _has_json() -> bool:
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("SELECT json_valid('1')")
+        except sqlite3.OperationalError:
+            return False
+    return True
 
 
 def all_migrations() -> list[Migrations]:

@@ -17,9 +17,15 @@ def test_any_space_reads_as_a_space(space):
     assert read(space + FILE.replace(" ", space)) == {"name": "Pelor II", "hull": 40}
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_any_line_ending_is_read(ending):
+    assert read(FILE.replace("\n", ending)) == {"name": "Pelor II", "hull": 40}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("\ufeff\n", "is empty"),
         (f"```toml\n{FILE}```\n", "Markdown code fence"),
         (f"Here is the file:\n\n```\n{FILE}```", "Markdown code fence"),
         (FILE.replace("40", "−40"), "line 2.*minus sign"),
