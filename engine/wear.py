@@ -10,6 +10,9 @@ from engine.refusal import Refusal
 from engine.ships import Ship
 from engine.tables import FAULTS, Count, Figures
 
+# A class may list 40 magazines of 99. Under salvos they are split into arrays, each of which can be knocked out.
+MOST_ROUNDS = 4000
+
 
 class Wear(Figures, frozen=True):
     """Whatever is left out stays as it is."""
@@ -17,8 +20,8 @@ class Wear(Figures, frozen=True):
     hull: Annotated[int, Meta(ge=1)] | None = None
     adf: Count | Annotated[float, Meta(ge=0)] | None = None
     mr: Count | None = None
-    rounds: dict[str, Count] = {}  # left aboard, by code
-    out: Annotated[tuple[str, ...], Meta(max_length=100)] = ()  # a code for each mount, or a fault
+    rounds: dict[str, Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]] = {}  # left aboard, by code
+    out: Annotated[tuple[str, ...], Meta(max_length=MOST_ROUNDS)] = ()  # a code for each mount, or a fault
 
 
 def wear_of(ship: Ship) -> Wear:

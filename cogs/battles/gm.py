@@ -11,6 +11,7 @@ from cogs.battles.consent import ANNOUNCED, ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly
 from cogs.battles.telling import fleets, sections
+from cogs.campaigns.commands import bring_in_campaign
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
 from cogs.sittings.asking import asker, person, require_voice, say
 from engine.battle import Pace
@@ -21,6 +22,7 @@ from engine.reports.words import Section
 from games.battles import exports, house_tables, looking, motions, powers, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.edits import Edit
+from games.campaigns.exports import is_campaign
 from games.rates import Rate
 from games.sittings import access, clock, moving, seats
 from games.sittings.records import Asker
@@ -181,14 +183,19 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         await run(interaction, seats.change, asker(interaction), None, moving.pass_gm, person(user))
         await reply(interaction, ANNOUNCED)
 
-    @app_commands.command(name="import", description="Carry on here with a battle from a whole export", extras=PUBLIC)
-    @app_commands.describe(file="From /battle export, by a GM with no seat", deadline=DEADLINE)
+    @app_commands.command(
+        name="import", description="Carry on here with a battle or a campaign from a whole export", extras=PUBLIC
+    )
+    @app_commands.describe(file="From /battle export or /campaign export, by a GM with no seat", deadline=DEADLINE)
     @app_commands.autocomplete(deadline=suggest.deadlines)
     async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
         await require_voice(interaction)
         who = asker(interaction)
         self.imports.spend(who.user, who.now)
         raw = await read_upload(file, LARGEST_UPLOAD)
+        if await run(interaction, is_campaign, file.filename, raw):
+            await bring_in_campaign(interaction, file.filename, raw, deadline)
+            return
         sight = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
         over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
         await reply(interaction, over if sight.sitting.status == "over" else lobby(sight), private=False)

@@ -146,14 +146,19 @@ class Download(Button, tag="export", frozen=True):
 
 async def send_export(interaction: Interaction, who: Asker, whole: bool | None) -> None:
     count_costly(interaction)
-    name, content, is_whole = await run(interaction, exports.export, who, whole)
+    await reply_with_export(interaction, "battle", *await run(interaction, exports.export, who, whole))
+
+
+async def reply_with_export(interaction: Interaction, kind: str, name: str, content: bytes, is_whole: bool) -> None:
     if len(content) > interaction.filesize_limit:
         raise Refusal(
             f"The export is {len(content) / 2**20:.0f} MB even compressed, which is more than Discord takes here."
         )
     text = (
-        "The whole battle, with every order and the dice secret. " + code(f"knighthawks verify {name}") + " checks it."
+        f"The whole {kind}, with every side's orders and the dice secret. "
+        + code(f"knighthawks verify {name}")
+        + " checks it."
         if is_whole
-        else "The battle so far, with only what you may see. Once it is over, the export holds everything."
+        else f"The {kind} so far, with only what you may see. Once it is over, the export holds everything."
     )
     await reply(interaction, Message(text, [File(name, content)]))

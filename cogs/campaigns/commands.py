@@ -10,6 +10,7 @@ from discord.ext import commands
 import data
 from cogs.battles import suggest as battle_suggest
 from cogs.battles.consent import Cancel
+from cogs.battles.reports import count_costly, reply_with_export
 from cogs.battles.telling import sections
 from cogs.campaigns import panel, suggest
 from cogs.campaigns.posts import lobby
@@ -20,7 +21,7 @@ from cogs.sittings.roster import roster
 from engine.campaign import words
 from engine.campaign.library import ready_campaigns
 from engine.refusal import Refusal
-from games.campaigns import looking, opening, orders, powers, undoing
+from games.campaigns import exports, looking, opening, orders, powers, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
 from games.sittings import access, clock, seats
@@ -55,13 +56,7 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         file: discord.Attachment | None = None,
         figures: discord.Attachment | None = None,
     ) -> None:
-        await require_voice(interaction)
-        if not (
-            isinstance(interaction.channel, discord.TextChannel) and interaction.app_permissions.create_public_threads
-        ):
-            raise Refusal(
-                "A campaign opens its battles in threads. Use a text channel where I may Create Public Threads."
-            )
+        await require_threads(interaction)
         who = asker(interaction)
         self.openings.spend(who.user, who.now)
         uploads = [await read_upload(each) if each else None for each in (file, figures)]
@@ -202,11 +197,31 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         confirm = Confirm(sitting.id, sitting.stop, "end", sitting.sides.index(winner) if winner else None)
         await _ask_first(interaction, confirm, f"End {sitting.title} for good, with {winner or 'nobody'} as winner?")
 
+    @app_commands.command(description="Save the campaign as a file, with what you may see of it")
+    @app_commands.describe(whole="For a GM with no seat: every side's secrets, as /gm import needs. It is announced")
+    async def export(self, interaction: Interaction, whole: bool | None = None) -> None:
+        count_costly(interaction)
+        await reply_with_export(interaction, KIND, *await run(interaction, exports.export, asker(interaction), whole))
+
     @app_commands.command(description="Get the ready campaigns and the Frontier's map as files to start your own from")
     async def files(self, interaction: Interaction) -> None:
         names = ["frontier.toml", *(f"campaigns/{name}.toml" for name in ready_campaigns())]
         found = [File(name.rpartition("/")[2], data.read(name)) for name in names]
         await reply(interaction, Message("Edit one, and send it with /campaign new. A map alone is enough.", found))
+
+
+async def bring_in_campaign(interaction: Interaction, name: str, raw: bytes, deadline: str | None) -> None:
+    """The part of /gm import that takes a campaign's file."""
+    await require_threads(interaction)
+    sight = await run(interaction, exports.bring_in, asker(interaction), name, raw, deadline)
+    over = "That campaign is over. Its ending follows, and /campaign status, log and ledger look back on it."
+    await reply(interaction, over if sight.sitting.status == "over" else lobby(sight), private=False)
+
+
+async def require_threads(interaction: Interaction) -> None:
+    await require_voice(interaction)
+    if not (isinstance(interaction.channel, discord.TextChannel) and interaction.app_permissions.create_public_threads):
+        raise Refusal("A campaign opens its battles in threads. Use a text channel where I may Create Public Threads.")
 
 
 class Confirm(Button, tag="campaign.confirm", frozen=True):

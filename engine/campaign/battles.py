@@ -28,7 +28,6 @@ SPEED = 4
 class Engagement(Struct, frozen=True):
     system: str
     scenario: Scenario
-    plays: dict[str, str]  # the campaign's side for each side of the scenario
 
 
 def engage(campaign: Campaign, system: str) -> Engagement | None:
@@ -60,7 +59,7 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
         ships=tuple(entries),
     )
     world.fronts[system], campaign.musters[system] = list(forces), muster
-    return Engagement(system, scenario, {side: side for side in forces})
+    return Engagement(system, scenario)
 
 
 def _hostile(forces: dict[str, list[Vessel]]) -> bool:

@@ -118,7 +118,7 @@ def checked_goal(world: World, goal: Goal) -> Goal:
     if goal.systems > len(world.stars.systems):
         raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
     side = None if goal.side is None else side_named(world, goal.side)
-    return replace(goal, side=side, hold=tuple(map(world.stars.named, goal.hold)))
+    return replace(goal, side=side, hold=tuple(dict.fromkeys(map(world.stars.named, goal.hold))))
 
 
 def checked_chapter(world: World, chapter: Chapter, place: int) -> Chapter:

@@ -27,7 +27,7 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     """A side that must bring its survivors, and has none, forfeits."""
     world, chapter = campaign.world, campaign.world.chapters[campaign.world.round - 1]
     scenario = scenario_of(chapter)
-    plays = {side: chapter.plays.get(side, side) for side in scenario.sides}
+    plays = world.players_of(scenario.sides)
     survivors = {side: list(campaign.sides[side].vessels()) for side in chapter.carry}
     brought = {side: room.admit(campaign, {side: ships}, share=0.5)[side] for side, ships in survivors.items()}
     if absent := [side for side in chapter.carry if not brought[side]]:
@@ -54,7 +54,7 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     settings = world.settings
     units = scenario.units or scenario.rules
     scenario = replace(scenario, rules=settings.rules, units=units, options=settings.options)
-    return [Engagement(chapter.at, scenario, plays)]
+    return [Engagement(chapter.at, scenario)]
 
 
 def _fresh(world: World, entries: list[ShipEntry], classes: dict[str, ShipClass]) -> list[tuple[ShipEntry, Vessel]]:

@@ -1,7 +1,7 @@
 """A campaign's state. `World` is what everyone knows, and each `Side` what one side alone knows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import msgspec
@@ -190,6 +190,11 @@ class World(Struct, kw_only=True):
     def remembered(self) -> int:
         """The first round whose news and ledger are in the state. Older pages are kept apart from it."""
         return self.round - 1
+
+    def players_of(self, sides: Iterable[str]) -> dict[str, str]:
+        """The campaign's side for each side of a battle in this round. Only a series' may differ in name."""
+        plays = self.chapters[self.round - 1].plays if self.chapters else {}
+        return {side: plays.get(side, side) for side in sides}
 
     def held(self, side: str) -> list[str]:
         return [system for system in self.stars.systems if self.holders.get(system) == side]

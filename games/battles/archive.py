@@ -1,10 +1,10 @@
-"""The export file: its format, and the check of its dice and its play."""
+"""The export file: how any is written and read, a battle's format, and the check of its dice and its play."""
 
 import gzip
 import zlib
 from io import BytesIO
 from itertools import zip_longest
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -31,8 +31,11 @@ LARGEST_TO_VERIFY = 512 * 2**20
 
 
 class Envelope(Struct):
-    format: Literal["knighthawks-battle"]
+    format: Literal["knighthawks-battle", "knighthawks-campaign"]
     version: int
+
+
+E = TypeVar("E", bound=Envelope)
 
 
 class Export(Envelope, omit_defaults=True):
@@ -56,8 +59,16 @@ class Export(Envelope, omit_defaults=True):
 
 
 def pack(export: Export, stem: str) -> tuple[str, bytes]:
+    return write(with_order(export), stem)
+
+
+def with_order(export: Export) -> Export:
+    return replace(export, order=key_order.note(export.positions()))
+
+
+def write(export: Envelope, stem: str) -> tuple[str, bytes]:
     """A file's name and content. One too large to upload is compressed."""
-    raw = msgspec.json.encode(replace(export, order=key_order.note(export.positions())))
+    raw = msgspec.json.encode(export)
     if len(raw) <= COMPRESS_ABOVE:
         return f"{stem}.json", raw
     if len(raw) > LARGEST_EXPORT or len(compressed := gzip.compress(raw, 6, mtime=0)) > LARGEST_UPLOAD:
@@ -65,20 +76,54 @@ def pack(export: Export, stem: str) -> tuple[str, bytes]:
     return f"{stem}.json.gz", compressed
 
 
-def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[Export, Battle]:
-    """A whole export, and its opening position."""
+def format_of(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> str:
+    return _decode(_text(name, raw, limit), Envelope).format
+
+
+def read(name: str, raw: bytes, limit: int, format_: str, kind: type[E]) -> E:
+    text = _text(name, raw, limit)
+    envelope = _decode(text, Envelope)
+    if envelope.version > VERSION:
+        raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
+    if envelope.format != format_:
+        raise Refusal(f"That export is a {envelope.format}, and a {format_} is needed here.")
+    return _decode(text, kind)
+
+
+def _text(name: str, raw: bytes, limit: int) -> str:
     try:
         if name.lower().endswith(".gz"):
             raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(limit + 1)
         if len(raw) > limit:
             raise Refusal(f"The export is over the limit of {limit // 2**20} MB, unpacked.")
-        text = raw.decode("utf-8-sig")
-        if msgspec.json.decode(text, type=Envelope).version > VERSION:
-            raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
-        export = msgspec.json.decode(text, type=Export)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, OSError, EOFError, zlib.error) as error:
-        cause = "it is not UTF-8 text" if isinstance(error, UnicodeDecodeError) else str(error)[:200]
-        raise Refusal(f"That is not a battle export, or it is damaged: {cause}. Use /battle export again.") from None
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise _unreadable("it is not UTF-8 text") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(str(error)) from None
+
+
+def _decode(text: str, kind: type[E]) -> E:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise _unreadable(str(error)) from None
+
+
+def _unreadable(cause: str) -> Refusal:
+    return Refusal(
+        f"That is not a battle export or a campaign export, or it is damaged: {cause[:200]}. "
+        "Use /battle export or /campaign export again."
+    )
+
+
+def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[Export, Battle]:
+    """A whole export, and its opening position."""
+    return opened(read(name, raw, limit, "knighthawks-battle", Export))
+
+
+def opened(export: Export) -> tuple[Export, Battle]:
+    """Puts an export that has just been read in order, and refuses one that is partial or does not hold together."""
     if not export.opening:
         raise Refusal(
             f"That export holds only what {export.side or 'a spectator'} could see, without the dice. "
@@ -103,10 +148,14 @@ def _require_sound(battle: Battle, which: str) -> None:
         raise Refusal(f"The export is damaged, in its {which}: {fault}. Export the battle again.")
 
 
+def check_hash(kind: str, own: str, posted: str | None) -> None:
+    if posted is not None and "".join(posted.lower().split()) != own:
+        raise Refusal(f"This is not the {kind} whose hash was posted: its hash is {own}.")
+
+
 def check_dice(export: Export, opening: Battle, posted: str | None = None) -> int:
     """Checks the secret against its hash, and every roll against the secret. Returns the number of rolls."""
-    if posted is not None and "".join(posted.lower().split()) != export.commitment:
-        raise Refusal(f"This is not the battle whose hash was posted: its hash is {export.commitment}.")
+    check_hash("battle", export.commitment, posted)
     if commitment(opening.secret) != export.commitment:
         raise Refusal("The dice secret in the file does not match the hash that was posted at the start.")
     secrets, number = {0: opening.secret}, 0
@@ -128,8 +177,12 @@ def check_dice(export: Export, opening: Battle, posted: str | None = None) -> in
 
 
 def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
+    return replay(read(name, raw, LARGEST_TO_VERIFY, "knighthawks-battle", Export), posted)
+
+
+def replay(export: Export, posted: str | None = None) -> list[str]:
     """Plays an export again from its opening position and its orders. The first difference is a refusal."""
-    export, opening = unpack(name, raw)
+    export, opening = opened(export)
     rolls = check_dice(export, opening, posted)
     left, battle, counted = {0: save(opening)}, opening, 0
     notes = [f"The tables differ from the standard: {changed}."] if (changed := changes(opening.tables)) else []

@@ -12,12 +12,12 @@ from engine.view import View, imagine
 from games.battles import archive, vetting
 from games.battles.archive import Export
 from games.battles.looking import Sight, sight_from
-from games.battles.opening import create
+from games.battles.opening import create_imported
 from games.battles.record import KIND, Chapter, Sheet, Stop
-from games.battles.stops import current, muster, post_ending
+from games.battles.stops import current, post_ending
 from games.sittings import clock
 from games.sittings.access import announce, as_gm, changing, find, require_neutral_gm
-from games.sittings.records import EVERY_SIDE, Asker
+from games.sittings.records import EVERY_SIDE, Asker, Sitting
 from games.sittings.words import Who
 from games.store import Store, battles, sittings
 from games.store.battles import Packed
@@ -28,34 +28,48 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
     """The file's name and content, and whether it is whole: as it is once over, or by default for a GM with no seat."""
     with store.read() as db:
         sitting = find(db, asker, KIND)
-        if sitting.status == "lobby":
-            raise Refusal("This battle has not started, so there is nothing to export.")
         stored, battle = battles.packed(db, sitting.id, sitting.stop), current(db, sitting)
+    whole = grant_whole(store, asker, sitting, whole)
+    view = None if whole else sight_from(sitting, battle, asker.user, sitting.stop).view
+    return *heavy(_file, stored, view, stem(sitting)), whole
+
+
+def grant_whole(store: Store, asker: Asker, sitting: Sitting, whole: bool | None) -> bool:
+    """Whether the asker's export of a battle or a campaign is to hold every secret."""
+    if sitting.status == "lobby":
+        raise Refusal(f"This {sitting.kind} has not started, so there is nothing to export.")
+    if sitting.status == "over":
+        return True
     if whole is None:
         whole = asker.user == sitting.gm and sitting.neutral(asker.user)
-    if sitting.status == "over":
-        whole = True
-    elif whole:
+    if whole:
         _declare(store, replace(asker, game=sitting.id))
-    view = None if whole else sight_from(sitting, battle, asker.user, sitting.stop).view
-    stem = fold(sitting.title).encode("ascii", "ignore").decode() or KIND
-    return *heavy(_file, stored, view, f"{stem}-{sitting.id}"), whole
+    return whole
+
+
+def stem(sitting: Sitting) -> str:
+    return f"{fold(sitting.title).encode('ascii', 'ignore').decode() or sitting.kind}-{sitting.id}"
 
 
 def _file(stored: Packed, view: View | None, stem: str) -> tuple[str, bytes]:
     """With a view, the file holds only what that view may."""
-    return archive.pack(_narrow(_whole(stored), view) if view else _whole(stored), stem)
+    return archive.pack(_narrow(whole_export(stored), view) if view else whole_export(stored), stem)
 
 
 def _declare(store: Store, asker: Asker) -> None:
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, None) as (db, sitting):
         require_neutral_gm(sitting, asker, "export all of it")
         sitting.swear(asker.user, EVERY_SIDE)
-        words = " exported the whole battle, with every side's secrets, and so can never take a seat in it."
+        for battle in filter(None, (sittings.get(db, number) for number in sitting.children)):
+            if not battle.neutral(asker.user):
+                raise Refusal(f"You have had a seat in {battle.title}, so you cannot export its secrets until it ends.")
+            battle.swear(asker.user, EVERY_SIDE)
+            sittings.save(db, battle)
+        words = f" exported the whole {sitting.kind}, with every side's secrets, and so can never take a seat in it."
         announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
 
 
-def _whole(stored: Packed) -> Export:
+def whole_export(stored: Packed) -> Export:
     opening, battle = stored.positions()
     return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, stored.chapters(), opening)
 
@@ -101,13 +115,9 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
     stored = heavy(vetting.playable, name, raw)
-    opening, battle = stored.positions()
     with store.write() as db:
-        sitting = create(db, opening, asker.guild, asker.channel, asker.user, limit, asker.now)
-        battles.add_packed(db, sitting.id, stored)
-        sitting.stop = len(stored.stops)
+        sitting, battle = create_imported(db, stored, asker.guild, asker.channel, asker.user, limit, asker.now)
         sitting.swear(asker.user, EVERY_SIDE)
-        muster(sitting, battle)
         announce(db, sitting, asker.now, Who(asker.user), f" imported {sitting.title}, and is its GM.")
         if battle.result:
             sitting.status, sitting.moment = "over", stored.stops[-1].heading.moment

@@ -22,7 +22,7 @@ from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Plan, Stop
 from games.battles.reopening import new_secret
-from games.battles.stops import arrive, current
+from games.battles.stops import arrive, current, muster
 from games.shipyard import designs
 from games.sittings import access, clock, seats
 from games.sittings.access import announce, changing, post, require_part
@@ -30,6 +30,7 @@ from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import Notice
 from games.store import Db, Store, battles, outbox, sittings
+from games.store.battles import Packed
 from games.workers import heavy
 
 
@@ -115,7 +116,7 @@ def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = No
 
 def open_in_thread(
     db: Db,
-    plan: Plan,
+    source: Plan | Packed,
     *,
     guild: int | None,
     channel: int,
@@ -128,13 +129,17 @@ def open_in_thread(
     level: str = seats.DEFAULT_LEVEL,
 ) -> int:
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
-    battle = _set_up(plan, tables_for(db, guild, gm), new_secret())
-    if prepare:
-        prepare(battle)
-    sitting = create(db, battle, guild, None, gm, limit, now, parent)
+    if isinstance(source, Packed):
+        sitting, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
+        battles.add_exposure(db, sitting.id, battle.secret, 0, new_secret())
+    else:
+        battle = _set_up(source, tables_for(db, guild, gm), new_secret())
+        if prepare:
+            prepare(battle)
+        sitting = create(db, battle, guild, None, gm, limit, now, parent)
     sitting.computers = dict.fromkeys(battle.sides, level)
     for side, team in teams.items():
-        for user in team:
+        for user in () if side in sitting.out else team:
             seats.sit(sitting, user, side)
     if parent and (campaign := sittings.get(db, parent)):
         # Whoever has an interest in the campaign is no neutral in its battles, even in those between other sides.
@@ -184,6 +189,25 @@ def create(
     battles.give_room(db, sitting.id)
     battles.put_snapshot(db, sitting.id, 0, save(battle))
     return sitting
+
+
+def create_imported(
+    db: Db,
+    stored: Packed,
+    guild: int | None,
+    channel: int | None,
+    gm: int | None,
+    limit: Limit | None,
+    now: datetime,
+    parent: int | None = None,
+) -> tuple[Sitting, Battle]:
+    """A lobby for a battle that has a past, and its last position. The caller saves the sitting."""
+    opening, battle = stored.positions()
+    sitting = create(db, opening, guild, channel, gm, limit, now, parent)
+    battles.add_packed(db, sitting.id, stored)
+    sitting.stop = len(stored.stops)
+    muster(sitting, battle)
+    return sitting, battle
 
 
 def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Sitting, Scenario], Scenario]) -> Sight:

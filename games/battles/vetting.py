@@ -1,5 +1,8 @@
 """Checks a file for import. It may hold anything at all, and battles are never loaded by replay, so it is tried out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from engine import referee
 from engine.battle import load, save
 from engine.refusal import Refusal
@@ -12,20 +15,30 @@ from games.store.battles import Packed
 
 def playable(name: str, raw: bytes) -> Packed:
     """An exported battle, ready to be stored."""
-    made, opening = archive.unpack(name, raw, archive.LARGEST_EXPORT)
+    return tried_out(archive.read(name, raw, archive.LARGEST_EXPORT, "knighthawks-battle", Export))
+
+
+def tried_out(made: Export) -> Packed:
+    made, opening = archive.opened(made)
     archive.check_dice(made, opening)
     battle = made.battle
     if not all(2000 < chapter.heading.at.year < 9000 for chapter in made.chapters):
         raise Refusal("The export is damaged: one of its dates is impossible.")
     if (battle.title, battle.sides) != (opening.title, opening.sides):
         raise Refusal("The export is damaged: its first and last positions differ in their title or sides.")
-    try:
+    with trial("battle"):
         _try_out(made)
+    return Packed.of(save(opening), save(battle), made.chapters)
+
+
+@contextmanager
+def trial(kind: str) -> Iterator[None]:
+    try:
+        yield
     except MemoryError:
         raise
     except Exception as error:
-        raise Refusal("The export is damaged: its position cannot be played. Use /battle export again.") from error
-    return Packed.of(save(opening), save(battle), made.chapters)
+        raise Refusal(f"The export is damaged: its position cannot be played. Use /{kind} export again.") from error
 
 
 def _try_out(made: Export) -> None:

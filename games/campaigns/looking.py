@@ -40,9 +40,13 @@ def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
 def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> View:
     """A view whose news and ledger reach back so many rounds."""
     sight = look(store, asker, side)
-    world, own = sight.view.world, sight.view.own
     with store.read() as db:
-        public, private = (campaigns.pages(db, sight.sitting.id, name, world.round - rounds) for name in ("", own.name))
+        return with_history(db, sight.sitting.id, sight.view, sight.view.world.round - rounds)
+
+
+def with_history(db: Db, game: int, view: View, since: int) -> View:
+    world, own = view.world, view.own
+    public, private = (campaigns.pages(db, game, name, since) for name in ("", own.name))
     if own.name:
         news, ledger = (
             [item for page in private for item in page.news],
@@ -66,8 +70,8 @@ def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> 
 
 def admit(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
     """Lets the asker into a side's secrets: their own or, if that wrongs no player, any side's for the GM."""
-    # A lobby holds nothing but what its GM's own file says.
-    if side == own_side(sitting, asker.user) or (sitting.status == "lobby" and asker.user == sitting.gm):
+    # A new lobby holds nothing but what its GM's own file says. An imported one is past its first stop.
+    if side == own_side(sitting, asker.user) or (not sitting.stop and asker.user == sitting.gm):
         return
     alone = [seat.user for seat in sitting.seats] == [asker.user]
     if not (is_umpire(sitting, asker) or (alone and is_gm(sitting, asker))):

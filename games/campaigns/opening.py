@@ -1,22 +1,25 @@
 """Opens a campaign's lobby, and starts it."""
 
 import secrets
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.campaign import series
 from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
+from engine.campaign.state import Campaign
 from engine.dice import commitment
 from engine.reading import pick
 from engine.refusal import Refusal
 from engine.shipyard.catalogue import read_catalogue
 from games.campaigns.looking import KIND, Sight, designs_of, sight_of
-from games.campaigns.rounds import arrive, fight
+from games.campaigns.rounds import arrive, fight, open_battles
 from games.shipyard import designs
 from games.sittings import access, clock, seats
+from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
-from games.store import Store, campaigns
+from games.store import Db, Store, campaigns, imported_battles
 from games.workers import heavy
 
 
@@ -43,21 +46,26 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
     with store.read() as db:
         figures = designs.catalogue(db, asker.guild) if terms.figures is None else heavy(read_catalogue, terms.figures)
         campaign = heavy(set_up, file, secrets.token_hex(16), figures, designs_of(db, asker))
-        sitting = Sitting(
-            kind=KIND,
-            title=campaign.world.title,
-            guild=asker.guild,
-            channel=asker.channel,
-            gm=asker.user,
-            sides=list(campaign.world.sides),
-            moment="Lobby",
-            limit=clock.limit_for(db, asker.user, terms.deadline),
-            active_at=asker.now,
-        )
+        limit = clock.limit_for(db, asker.user, terms.deadline)
     with store.write() as db:
-        access.add(db, sitting)
-        campaigns.put(db, sitting.id, campaign)
-        return sight_of(db, sitting, campaign, None)
+        return sight_of(db, create(db, campaign, asker, limit), campaign, None)
+
+
+def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Sitting:
+    sitting = Sitting(
+        kind=KIND,
+        title=campaign.world.title,
+        guild=asker.guild,
+        channel=asker.channel,
+        gm=asker.user,
+        sides=list(campaign.world.sides),
+        moment="Lobby",
+        limit=limit,
+        active_at=asker.now,
+    )
+    access.add(db, sitting)
+    campaigns.put(db, sitting.id, campaign)
+    return sitting
 
 
 def start(store: Store, asker: Asker) -> Sitting:
@@ -67,8 +75,20 @@ def start(store: Store, asker: Asker) -> Sitting:
         campaign = campaigns.get(db, sitting.id)
         words = f"{sitting.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
         access.announce(db, sitting, asker.now, words)
-        if campaign.world.chapters:
+        if sitting.stop:
+            _resume(db, sitting, campaign, asker.now)
+        elif campaign.world.chapters:
             fight(db, sitting, campaign, series.open_chapter(campaign), asker.now)
         else:
             arrive(db, sitting, campaign, asker.now, None)
     return sitting
+
+
+def _resume(db: Db, sitting: Sitting, campaign: Campaign, now: datetime) -> None:
+    """An imported campaign goes on from where it was exported, even in the middle of its battles."""
+    words = "An import brings no characters along. Post yours to their ships again with /campaign crew."
+    access.announce(db, sitting, now, words)
+    if fronts := campaign.world.fronts:
+        open_battles(db, sitting, campaign, {at: imported_battles.take(db, sitting.id, at) for at in fronts}, now)
+    else:
+        arrive(db, sitting, campaign, now, None)

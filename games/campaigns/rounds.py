@@ -1,5 +1,6 @@
 """Takes a campaign from round to round, and through the battles between them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -22,6 +23,7 @@ from games.sittings import clock
 from games.sittings.access import announce, post
 from games.sittings.records import Sitting
 from games.store import Db, Store, campaigns, characters, crew_members, outbox, sittings
+from games.store.battles import Packed
 from games.store.damage import Damaged
 from games.workers import heavy
 
@@ -61,40 +63,52 @@ def fight(db: Db, sitting: Sitting, campaign: Campaign, engagements: list[Engage
     if not engagements:
         _close(db, sitting, campaign, now)
         return
+    open_battles(db, sitting, campaign, {each.system: Plan(each.scenario) for each in engagements}, now)
+    for number, engagement in zip(sitting.children, engagements, strict=True):
+        for tag, vessel in campaign.mustered(engagement.system).items():
+            for character in vessel.officers.values():
+                if stored := characters.get(db, character):
+                    crew_members.note(db, stored.user, number, tag, stored.character.name)
+
+
+def open_battles(
+    db: Db, sitting: Sitting, campaign: Campaign, sources: Mapping[str, Plan | Packed], now: datetime
+) -> None:
+    """Opens a new or an imported battle at each system, and waits for them. The caller saves the sitting."""
     clock.open_stop(db, sitting, now, f"{moment(campaign.world)}, battles", [])
     sitting.due = None
     post(db, sitting, Bulletin(sitting.id, sitting.stop, replace(campaign.world, news=[])))
-    sitting.children = [_open_battle(db, sitting, campaign, each, now) for each in engagements]
+    sitting.children = [_open_battle(db, sitting, campaign, system, each, now) for system, each in sources.items()]
     campaigns.put(db, sitting.id, campaign)
 
 
-def _open_battle(db: Db, sitting: Sitting, campaign: Campaign, engagement: Engagement, now: datetime) -> int:
-    teams = {side: [seat.user for seat in sitting.team(player)] for side, player in engagement.plays.items()}
+def _open_battle(
+    db: Db, sitting: Sitting, campaign: Campaign, system: str, source: Plan | Packed, now: datetime
+) -> int:
+    sides = source.scenario.sides if isinstance(source, Plan) else source.positions()[0].sides
+    plays = campaign.world.players_of(sides)
+    teams = {side: [seat.user for seat in sitting.team(player)] for side, player in plays.items()}
     number = open_in_thread(
         db,
-        Plan(engagement.scenario),
+        source,
         guild=sitting.guild,
         channel=sitting.channel or 0,
         gm=sitting.gm,
-        teams={side: team for side, team in teams.items() if not campaign.sides[engagement.plays[side]].delegates},
+        teams={side: team for side, team in teams.items() if not campaign.sides[plays[side]].delegates},
         now=now,
         limit=sitting.limit,
         parent=sitting.id,
-        prepare=partial(man, campaign, engagement.system, aboard(db, campaign.sides.values())),
+        prepare=partial(man, campaign, system, aboard(db, campaign.sides.values())),
     )
     if battle := sittings.get(db, number):
-        for side, player in engagement.plays.items():
+        for side, player in plays.items():
             if player in sitting.computers:
                 battle.computers[side] = sitting.computers[player]
             # Those who left it to the computer can take it back, under whatever name the scenario has for their side.
             for user in teams[side]:
                 battle.swear(user, side)
         sittings.save(db, battle)
-    campaigns.add_battle(db, number, sitting.id, engagement.system)
-    for tag, vessel in campaign.mustered(engagement.system).items():
-        for character in vessel.officers.values():
-            if stored := characters.get(db, character):
-                crew_members.note(db, stored.user, number, tag, stored.character.name)
+    campaigns.add_battle(db, number, sitting.id, system)
     return number
 
 

@@ -91,6 +91,11 @@ def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:
     db.execute("INSERT INTO campaign_battles VALUES (?, ?, ?)", [battle, campaign, system])
 
 
+def open_battles(db: Db, campaign: int) -> dict[int, str]:
+    """The system of each."""
+    return dict(db.execute("SELECT battle, system FROM campaign_battles WHERE campaign = ?", [campaign]).fetchall())
+
+
 def take_battle(db: Db, battle: int) -> tuple[int, str] | None:
     """Its campaign and system, the first time that they are asked for."""
     rows = db.execute("SELECT campaign, system FROM campaign_battles WHERE battle = ?", [battle]).fetchall()

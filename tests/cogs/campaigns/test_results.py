@@ -3,7 +3,7 @@
 import pytest
 
 from engine.campaign.state import save
-from games.store import battles, characters
+from games.store import characters
 from tests.campaigning import RELL, WAR, begin, play, said, stored, until
 from tests.tabletop import confirm, say, text_of, with_button
 
@@ -108,11 +108,11 @@ async def test_a_refused_edit_is_no_secret_look(channel, alice, bob, carol):
     assert "every side's secrets" in said(channel)
 
 
-async def test_an_undo_gets_past_a_battle_whose_saves_are_damaged(env, channel, alice, bob, carol, monkeypatch):
+async def test_an_undo_gets_past_a_battle_whose_saves_are_damaged(env, channel, alice, bob, carol):
     await meet(channel, carol, alice, bob)
-    with monkeypatch.context() as damage:
-        damage.setattr(battles, "snapshot", lambda *_: b"x")
-        await confirm(carol, channel, "campaign undo")
+    with env.bot.store.write() as db:
+        db.execute("UPDATE battle_snapshots SET state = 'x'")
+    await confirm(carol, channel, "campaign undo")
     assert "orders saved" in await say(alice, channel, "campaign orders", text="hold")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from engine import limits
+from engine.campaign.battles import settle
 from engine.campaign.edits import edit
 from engine.campaign.library import ready_campaigns
 from engine.classes import ShipClass, standard_classes
@@ -48,3 +49,21 @@ def test_a_series_keeps_its_reserve_for_later():
     limits.check(limits.totals(battle))
     assert sum(ship.class_name == "layer" for ship in battle.ships.values()) == 2 * len(chapter.carry)
     assert len(list(war.campaign.sides[chapter.carry[0]].vessels())) == 8
+
+
+def test_the_wear_of_the_largest_ship_can_be_stored():
+    war = War(SALVOS.replace('class = "destroyer"', 'class = "dread"'))
+    war.fleet("Fang").at = "Home"
+    [battle] = war.meet().values()
+    for mount in battle.ships["S1"].weapons[:150]:
+        mount.out, mount.rounds = True, 0
+    settle(war.campaign, "Home", battle)
+    war.close()
+    assert war.vessel("Viper").wear.rounds == {"RB": 34 * 99}
+
+
+def test_an_aim_that_repeats_a_system_can_be_stored():
+    war = War()
+    edit(war.campaign, "victory", "UPF", "", "hold " + ", ".join(["Mid"] * 61), {})
+    war.close()
+    assert war.world.victory[-1].hold == ("Mid",)

@@ -1,0 +1,95 @@
+"""Taking a campaign out as a file, and bringing one in."""
+
+from msgspec.structs import replace
+
+from engine.campaign.state import Campaign, Entry
+from engine.dice import commitment
+from engine.refusal import Refusal
+from games.battles import exports
+from games.battles.archive import LARGEST_EXPORT, VERSION, format_of
+from games.battles.reopening import new_secret
+from games.campaigns import archive
+from games.campaigns.looking import KIND, Sight, own_side, sight_of, with_history
+from games.campaigns.opening import create
+from games.campaigns.rounds import arrive, retire_seats
+from games.sittings import clock
+from games.sittings.access import announce, find, look_up
+from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.sittings.words import Who
+from games.store import Db, Store, battles, campaigns, imported_battles, sittings
+from games.store.battles import Packed
+from games.workers import heavy
+
+
+def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, bytes, bool]:
+    """The file's name and content, and whether it is whole, by the same rule as for a battle."""
+    sitting = look_up(store, asker, KIND)
+    whole = exports.grant_whole(store, asker, sitting, whole)
+    with store.read() as db:
+        # Battles that opened since the grant were no part of it, and so make it out of date.
+        sitting = find(db, replace(asker, game=sitting.id, stop=sitting.stop), KIND)
+        campaign = campaigns.get(db, sitting.id)
+        side = None if whole else own_side(sitting, asker.user)
+        seen = _with_past(db, sitting, campaign, sitting.sides if whole else [side] if side else [])
+        if whole:
+            seen.secret, seen.musters = campaign.secret, campaign.musters
+        fought = _open_battles(db, sitting) if whole else {}
+    made = archive.Export(archive.FORMAT, VERSION, commitment(campaign.secret), whole, seen, side=side)
+    return *heavy(_file, made, fought, exports.stem(sitting)), whole
+
+
+def _with_past(db: Db, sitting: Sitting, campaign: Campaign, sides: list[str]) -> Campaign:
+    """Built from these sides' views, so that nothing secret can be left in by mistake."""
+    world = with_history(db, sitting.id, campaign.view(None), 0).world
+    seen = {side: with_history(db, sitting.id, campaign.view(side), 0).own for side in sides}
+    for own in seen.values():
+        if missing := own.credits - sum(entry.credits for entry in own.ledger):
+            own.ledger.insert(0, Entry(0, missing, "Entries that were damaged"))
+        # A character is its owner's, and its id means nothing in another database.
+        for vessel in own.vessels():
+            vessel.officers = {}
+    return Campaign(secret="", world=world, sides=seen)
+
+
+def _open_battles(db: Db, sitting: Sitting) -> dict[str, Packed]:
+    found = {}
+    for number, system in campaigns.open_battles(db, sitting.id).items():
+        battle = sittings.get(db, number)
+        if not battle or battle.status == "lobby":
+            raise Refusal(f"The battle at {system} has not opened yet, or is damaged. Try again once it has opened.")
+        found[system] = battles.packed(db, number, battle.stop)
+    return found
+
+
+def _file(made: archive.Export, fought: dict[str, Packed], stem: str) -> tuple[str, bytes]:
+    made.battles = {system: exports.whole_export(stored) for system, stored in fought.items()}
+    return archive.pack(made, stem)
+
+
+def is_campaign(store: Store, name: str, raw: bytes) -> bool:
+    return heavy(format_of, name, raw, LARGEST_EXPORT) == archive.FORMAT
+
+
+def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Sight:
+    """Opens a lobby for a running campaign, whose seats are taken afresh. A finished one comes back to be looked at."""
+    with store.read() as db:
+        limit = clock.limit_for(db, asker.user, deadline)
+    campaign, fought = heavy(archive.playable, name, raw)
+    campaign.changes = []
+    if not campaign.world.outcome:
+        campaign.secret = new_secret()
+    for side in campaign.sides.values():
+        side.delegates = False
+    with store.write() as db:
+        sitting = create(db, campaign, asker, limit)
+        # A lobby that is past its first stop holds a game in progress, as an imported battle's does.
+        sitting.stop = 1
+        sitting.swear(asker.user, EVERY_SIDE)
+        retire_seats(sitting, campaign.world)
+        for system, stored in fought.items():
+            imported_battles.put(db, sitting.id, system, stored)
+        announce(db, sitting, asker.now, Who(asker.user), f" imported {sitting.title}, and is its GM.")
+        if campaign.world.outcome:
+            arrive(db, sitting, campaign, asker.now, campaign.world.round)
+        sittings.save(db, sitting)
+        return sight_of(db, sitting, campaign, None)
