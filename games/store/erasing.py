@@ -57,7 +57,11 @@ def delete_games(db: Db, games: Collection[int]) -> None:
     for channel in channels:
         if not db.execute("SELECT 1 FROM sittings WHERE channel = ?", [channel]).fetchone():
             outbox.discard(db, channel)
-            db.execute("DELETE FROM outbox_marks WHERE channel = ?", [channel])
+    # This also drops the marks of DM channels, which cannot be told apart by user.
+    db.execute(
+        """DELETE FROM outbox_marks WHERE channel NOT IN
+        (SELECT channel FROM sittings WHERE channel IS NOT NULL UNION SELECT target FROM outbox)"""
+    )
     revise_posts(db, lambda _, post: None if post.get("game") in games else post)
 
 

@@ -259,3 +259,38 @@ async def test_a_restore_starts_the_thirty_days_again(env, database, guild, furn
         assert servers.stored(store, guild.id)
         servers.roll_call(store, set(), utcnow() + timedelta(days=32))
         assert not servers.stored(store, guild.id)
+
+
+def as_first_release(env, *subjects):
+    """Takes back these subjects' migrations, so that the next start meets rows from before them."""
+    with env.bot.store.write() as db:
+        for subject in subjects:
+            db.execute(f"DROP TABLE IF EXISTS {subject}")
+            db.execute("DELETE FROM _sqlite_migrations WHERE migration_set = ?", [subject])
+
+
+async def test_crews_from_before_the_upgrade_are_found(env, database, guild, channel, alice, bob, carol):
+    await alice.slash(channel, "character enter", name="Zebedee", **ACE)
+    await campaigning.begin(channel, carol, alice, bob)
+    await alice.slash(channel, "campaign crew", ship="Pelor", station="LB")
+    await campaigning.play(channel, (alice, "jump Mid"), (bob, "jump Mid"))
+    await alice.slash(channel, "character enter", name="Yorick the Bold", **ACE)
+    await begin(other := guild.create_text_channel("other"), bob, {"UPF": [alice], "Sathar": [bob]}, file=FILE)
+    await alice.slash(other, "character crew", ship="U1", station="LB")
+    await alice.slash(other, "character edit", rename="Renamed")
+    as_first_release(env, "crew_members")
+    await env.restart()
+    await delete_data(alice, channel)
+    assert not traces(database, "Zebedee", "Yorick")
+
+
+async def test_the_upgrade_deletes_the_battles_that_a_deleted_solo_campaign_left(env, guild, channel, alice, bob):
+    await campaigning.begin(channel, alice, alice, None, None, campaign="admiral-kraal")
+    await campaigning.begin(guild.create_text_channel("other"), bob, bob, None, None, campaign="admiral-kraal")
+    with env.bot.store.write() as db:
+        db.execute("DELETE FROM sittings WHERE id = 1")
+        db.execute("DELETE FROM sitting_people WHERE user = ?", [alice.id])
+    as_first_release(env, "erasing")
+    await env.restart()
+    with env.bot.store.read() as db:
+        assert [row["id"] for row in db["sittings"].rows] == [3, 4]
