@@ -1,6 +1,17 @@
+import pytest
+
+from tests.loopback.players import Campaign, TeamBattle
 from tests.loopback.soak import soak
 
+# A campaign's battle has ended and its XP is on the character's sheet, but the result is not yet saved.
+XP_PAID = "UPDATE characters > (INSERT|UPDATE) (campaign|sittings)"
 
-async def test_battles_survive_being_killed(tmp_path):
-    counts = await soak(tmp_path, kills=3, tables=2, seed=1)
-    assert counts["kills"] >= 3 and counts["reports"] > counts["battles"] and counts["acknowledged orders"]
+
+async def test_a_campaign_and_a_team_battle_survive_a_kill_between_two_writes(tmp_path):
+    counts = await soak(tmp_path, kills=1, tables=[(Campaign, 2), (TeamBattle, 2)], aim=XP_PAID)
+    assert counts["kills at chosen points"] == 1 and counts["campaign battles"] >= 2 and counts["team battles"]
+
+
+async def test_the_soak_fails_at_the_same_kill_without_transactions(tmp_path):
+    with pytest.raises(AssertionError, match="is stuck"):
+        await soak(tmp_path, kills=1, tables=[(Campaign, 1)], aim=XP_PAID, transactions=False)
