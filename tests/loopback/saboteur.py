@@ -1,6 +1,6 @@
 """The real bot, rigged for the soak: it kills itself between two writes, and can be run without transactions.
 
-A point is named as in `resolve: INSERT outbox > UPDATE sittings`. The bot dies at the first point that matches
+A point is named as in `resolve: outbox._add > sittings.save`. The bot dies at the first point that matches
 SOAK_AIM and is not yet in the file of tried points, so a long run tries each point once."""
 
 import os
@@ -11,9 +11,11 @@ import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
+import games.store
 from games.store import Store
 
-_WRITE = re.compile(r"\s*(INSERT|REPLACE|UPDATE|DELETE)(?: OR \w+)?(?: INTO| FROM)? (\w+)")
+STORE = Path(games.store.__file__).parent
+_WRITE = re.compile(r"\s*(INSERT|REPLACE|UPDATE|DELETE)")
 
 TEAMS = """
 name = "Skirmish"
@@ -60,16 +62,17 @@ class Fuse:
     def __init__(self):
         callers = (frame for frame in reversed(traceback.extract_stack()) if "contextlib" not in frame.filename)
         self.opener = next(frame.name for frame in callers if frame.name not in ("__init__", "write", "changing"))
-        self.last = None
+        self.last = "begun"
 
     def before(self, statement):
-        if write := _WRITE.match(statement):
-            self.reach(" ".join(write.groups()))
+        if _WRITE.match(statement):
+            frame = next(each for each in reversed(traceback.extract_stack()) if Path(each.filename).parent == STORE)
+            self.reach(f"{Path(frame.filename).stem}.{frame.name}")
 
     def reach(self, step):
-        last, self.last = self.last, step
-        point = f"{self.opener}: {last} > {step}"
-        if last and re.search(os.environ["SOAK_AIM"], point):
+        point = f"{self.opener}: {self.last} > {step}"
+        self.last = step
+        if re.search(os.environ["SOAK_AIM"], point):
             tried = tried_points(os.environ["KNIGHTHAWKS_DB"])
             if point not in tried.read_text().splitlines():
                 with tried.open("a") as file:
@@ -99,7 +102,7 @@ def rig(inner):
                     yield db
             finally:
                 writing.pop()
-            if not writing and fuse.last:
+            if not writing and fuse.last != "begun":
                 fuse.reach("committed")
 
     Store.write = write

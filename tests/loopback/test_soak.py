@@ -4,7 +4,7 @@ from tests.loopback.players import Campaign, TeamBattle
 from tests.loopback.soak import soak
 
 # A campaign's battle has ended and its XP is on the character's sheet, but the result is not yet saved.
-XP_PAID = "UPDATE characters > (INSERT|UPDATE) (campaign|sittings)"
+XP_PAID = "^resolve: characters.save > "
 
 
 async def test_a_campaign_and_a_team_battle_survive_a_kill_between_two_writes(tmp_path):
