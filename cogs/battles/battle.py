@@ -129,7 +129,10 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         who = asker(interaction)
         sitting = await run(interaction, access.look_up, who, KIND)
         side = access.require_captain(sitting, who.user).side
-        await ask_first(interaction, sitting, "concede", f"Concede for all of {side}? Its ships surrender at once.")
+        question = f"Concede for all of {side}? Its ships surrender at once."
+        if sitting.parent:
+            question += " They are lost to the campaign. To save them, order all: flee instead."
+        await ask_first(interaction, sitting, "concede", question)
 
     @app_commands.command(description="Offer a draw, or accept one")
     async def draw(self, interaction: Interaction) -> None:

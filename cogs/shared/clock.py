@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 30
-OUTAGE = timedelta(minutes=5)
+# A deadline can be as short as a minute, so any gap that is more than a late tick counts.
+OUTAGE = timedelta(minutes=1)
 JOBS_AT_ONCE = 2
 
 

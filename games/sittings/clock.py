@@ -21,7 +21,7 @@ from games.sittings.access import (
 from games.sittings.limits import Limit, read_limit
 from games.sittings.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Sitting
 from games.sittings.words import SeatOffer, When, Who, Words, mid_sentence, people
-from games.store import Db, Store, preferences, sittings
+from games.store import Db, Store, outbox, preferences, sittings
 from games.store.damage import alone
 from games.store.files import is_disk_trouble
 from games.workers import Abandoned, Overrun, on_behalf_of
@@ -67,11 +67,16 @@ def proceed(store: Store, now: datetime, game: int, stop: int | None = None) -> 
     with store.lock("sitting", game):
         with store.read() as db:
             sitting = sittings.get(db, game)
+            unheard = sitting and outbox.is_held_up(db, sitting.channel)
         if not sitting:
             with store.write() as db:
                 sittings.stop_waking(db, game)
         elif stop not in (None, sitting.stop):
             return
+        elif unheard and sitting.ticking and sitting.overdue(now) and not sitting.all_ready:
+            with store.write() as db:
+                go_dormant(db, sitting, now, f"I could not post here when the deadline of {sitting.title} came")
+                sittings.save(db, sitting)
         elif sitting.ticking and (sitting.all_ready or (sitting.overdue(now) and not _deserted(sitting, now))):
             _resolve(store, sitting, now)
         elif sitting.wake_at and sitting.wake_at <= now:
@@ -131,9 +136,10 @@ def _deserted(sitting: Sitting, now: datetime) -> bool:
     return sitting.overdue(now) and all(seat.misses >= MISSES_ALLOWED - 1 and not seat.acted for seat in playing)
 
 
-def go_dormant(db: Db, sitting: Sitting, now: datetime) -> None:
+def go_dormant(db: Db, sitting: Sitting, now: datetime, cause: str | None = None) -> None:
     hold(sitting, "dormant", now)
-    words = f"Nobody is playing {sitting.title}, so it is dormant. Nothing is lost: /{sitting.kind} resume wakes it."
+    cause = cause or f"Nobody is playing {sitting.title}"
+    words = f"{cause}, so it is dormant. Nothing is lost: /{sitting.kind} resume wakes it."
     announce(db, sitting, now, words)
 
 

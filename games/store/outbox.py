@@ -12,6 +12,9 @@ from games.store.damage import Reader
 
 migrations = Migrations("outbox")
 
+# The waits between tries double, so this many take about a quarter of a minute.
+FAILURES_THAT_PASS = 5
+
 
 @migrations()
 def create(db: Db) -> None:
@@ -159,6 +162,12 @@ def has_untried(db: Db) -> bool:
 
 def stalled_channels(db: Db) -> list[int]:
     return [target for (target,) in db.execute("SELECT DISTINCT target FROM outbox WHERE failures AND NOT direct")]
+
+
+def is_held_up(db: Db, channel: int | None) -> bool:
+    """Whether its oldest post has failed for longer than a passing fault lasts."""
+    query = "SELECT 1 FROM outbox WHERE target = ? AND failures >= ?"
+    return db.execute(query, [channel, FAILURES_THAT_PASS]).fetchone() is not None
 
 
 def last_message(db: Db, channel: int) -> int:

@@ -8,6 +8,8 @@ import pytest
 import data
 from games import backups
 from games.sittings import reminders
+from games.sittings.words import Notice
+from games.store import outbox
 from tests import campaigning
 from tests.campaigning import RELL
 from tests.tabletop import begin, confirm, public, say, text_of, with_button
@@ -179,3 +181,14 @@ async def test_a_campaign_damaged_beyond_reading_says_so_and_frees_its_channel(e
     if table == "campaigns":
         await confirm(alice, channel, "campaign end")
     assert "GM" in await say(bob, channel, "campaign new")
+
+
+@pytest.mark.parametrize(("column", "posted"), [("payload", "damaged as it waited"), ("retry_at", "first")])
+async def test_a_damaged_post_holds_up_no_other(env, channel, column, posted):
+    with env.bot.store.write() as db:
+        for words in ("first", "second"):
+            outbox.post(db, channel.id, Notice([words]))
+        spoil(env, "outbox", column, where="id = 1")
+    await env.settle()
+    first, second = (message.content for message in public(channel))
+    assert posted in first and second == "second"

@@ -181,3 +181,24 @@ async def test_a_simulated_sixty_day_battle(env, guild, thread, alice, bob, caro
     path.write_text(json.dumps(export))
     checked = CliRunner().invoke(cli, ["verify", str(path)])
     assert checked.exit_code == 1 and "Roll 3 differs" in checked.output
+
+
+async def test_a_short_outage_costs_no_turn(env, channel, alice, bob):
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, deadline="2 minutes")
+    await env.restart(minutes=3)
+    assert reports(channel) == 1
+    await env.wait(minutes=3)
+    assert reports(channel) == 2
+
+
+async def test_no_deadline_passes_while_the_report_cannot_be_posted(env, channel, alice, bob):
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, pace="turn", deadline="1 hour")
+    env.inject_error("POST", f"/channels/{channel.id}/messages", status=403, code=50013, times=12)
+    for member in (alice, bob):
+        await member.slash(channel, "ready")
+    for _ in range(30):
+        await env.wait(minutes=10)
+    assert reports(channel) == 2 and "I could not post" in public(channel)[-1].content
+    await alice.slash(channel, "ready")
+    await env.wait(minutes=61)
+    assert reports(channel) == 3

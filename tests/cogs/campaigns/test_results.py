@@ -152,3 +152,7 @@ async def test_the_first_chapter_of_a_series_can_be_undone(channel, alice, bob, 
     for member in (alice, bob):
         await member.slash(channel, "campaign ready")
     assert channel.threads[1].name == channel.threads[0].name
+
+
+async def test_conceding_a_campaign_battle_warns_that_the_ships_are_lost(channel, alice, bob, carol):
+    assert "lost to the campaign" in await say(bob, await meet(channel, carol, alice, bob), "battle concede")
