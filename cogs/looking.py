@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
@@ -24,14 +25,14 @@ from cogs.shared import (
     update,
 )
 from cogs.sittings.asking import asker
-from engine.advice import why as shots
 from engine.advice.prospects import outlooks
 from engine.orders.describe import standing_orders
 from engine.orders.names import find
 from engine.reports.status import ship_status
 from engine.reports.words import called, offset
 from engine.view import View
-from games.battles import looking, lookout
+from games.battles import chronicle, looking, lookout
+from games.battles.chronicle import in_worker
 from games.battles.looking import Sight
 from games.rates import Rate
 from games.sittings.records import Asker
@@ -40,7 +41,6 @@ from games.workers import heavy
 from images.maps import LEAST_ZOOM, MOST_ZOOM, draw_map
 from images.record import draw_record
 
-SUGGESTED_STOPS = 6
 LAST_TURN = 500
 CLOSEST = float(MOST_ZOOM)  # a Range's ends must be of one type
 
@@ -94,10 +94,7 @@ async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def recent_shots(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    sight = await run(interaction, looking.look, asker(interaction))
-    fired = shots.shots_in(await run(interaction, looking.events, sight, SUGGESTED_STOPS))
-    notes = {str(shot.number): f"{shots.headline(sight.view, shot)}, {shots.when(shot)}" for shot in reversed(fired)}
-    return choices(notes, typed)
+    return choices(await run(interaction, in_worker, chronicle.recent_shots, asker(interaction), typed), typed)
 
 
 class Looking(commands.Cog):
@@ -124,10 +121,8 @@ class Looking(commands.Cog):
     ) -> None:
         who = asker(interaction)
         self.pictures.spend(who.user, who.now)
-        sight, events = await run(interaction, lookout.moment_of, who, turn, public=public)
-        view = sight.view
-        centre, ship = lookout.focus_of(view, focus) if focus else None, find(view, arcs) if arcs else None
-        picture = await run(interaction, lambda _: heavy(draw_map, view, events, focus=centre, zoom=zoom, arcs=ship))
+        draw = partial(draw_map, zoom=zoom)
+        picture = await run(interaction, in_worker, chronicle.map_of, draw, who, turn, public, focus, arcs)
         await reply(interaction, Message(files=[File(*picture)]), private=not public)
 
     @app_commands.command(description="Show a ship's record sheet: hull, drives, weapons, defences and damage")
@@ -155,8 +150,13 @@ class Looking(commands.Cog):
 
 def _ship(store: Store, who: Asker, typed: str | None, public: bool) -> Message:
     own = looking.look(store, who)
-    view = lookout.moment_of(store, who, None, public=True)[0].view if public else own.view
+    view = _public_view(store, own) if public else own.view
     return record_sheet(view, find(view, typed or lookout.ship_of(own, None)))
+
+
+def _public_view(store: Store, own: Sight) -> View:
+    with store.read() as db:
+        return looking.sight_of(db, own.sitting, None).view
 
 
 def record_sheet(view: View, tag: str) -> Message:
@@ -191,14 +191,9 @@ def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
 
 def shot_explained(store: Store, who: Asker, typed: str) -> Message:
     sight = looking.look(store, who)
-    events = looking.enough_events(store, sight, lambda found: shots.suffice(sight.view, found, typed))
-    fired = shots.shots_in(events)
-    shot = shots.shot_meant(sight.view, fired, typed)
-    place, game = fired.index(shot), sight.sitting.id
-    hits = [each for each in fired[:place] if each.hit]
-    ways = {"Earlier hit": hits[-1:], "Earlier": fired[:place][-1:], "Later": fired[place + 1 : place + 2]}
-    controls = [Why(game, way[0].number, label).button(label) for label, way in ways.items() if way]
-    return Message(sections([shots.explain(sight.view, events, shot)]), controls=controls)
+    explained, ways = in_worker(store, chronicle.shot, sight, typed)
+    controls = [Why(sight.sitting.id, number, label).button(label) for label, number in ways.items()]
+    return Message(sections([explained]), controls=controls)
 
 
 class Why(Button, tag="why", frozen=True):

@@ -176,7 +176,7 @@ def _status(store: Store, who: Asker) -> Message:
 
 
 def _log(store: Store, who: Asker, turns: int | None) -> Text:
-    sitting, report, private_notes, notices = chronicle.recap(store, who, turns)
+    sitting, report, private_notes, notices = chronicle.in_worker(store, chronicle.recap, who, turns)
     notes = within(private_notes[::-1], 600, "…and {} earlier.")
     return lines(
         told(report),

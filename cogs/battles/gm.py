@@ -21,6 +21,7 @@ from engine.reports.status import position
 from engine.reports.words import Section
 from games.battles import exports, house_tables, looking, motions, powers, seating
 from games.battles.archive import LARGEST_UPLOAD
+from games.battles.chronicle import in_worker, tell
 from games.battles.edits import Edit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
@@ -28,7 +29,6 @@ from games.sittings import access, clock, moving, seats
 from games.sittings.records import Asker
 from games.sittings.words import mid_sentence, people
 from games.store import Store
-from games.workers import heavy
 from images.maps import draw_map
 
 AT, FACING = "A place, such as 12,7", "N, NE, SE, S, SW or NW; on a table, degrees"
@@ -232,4 +232,4 @@ def _look(store: Store, who: Asker, side: str) -> Message:
     view = sight.view
     sheet = sheet_text(view, view.own.orders).splitlines() or ["None, so the standing orders run."]
     text = lines(sections([Section(f"The orders of {view.side}", sheet)]), "", fleets(position(view)[1:]))
-    return Message(text, [File(*heavy(draw_map, view, looking.events(store, sight)))])
+    return Message(text, [File(*in_worker(store, tell, draw_map, sight))])

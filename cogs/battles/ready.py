@@ -15,6 +15,7 @@ from cogs.sittings.roster import clock_line
 from engine.reports.stops import private_notes, report
 from games.battles import looking, orders
 from games.battles.advice import dangers, known_contact
+from games.battles.chronicle import in_worker, tell
 from games.battles.looking import Sight
 from games.sittings.records import Asker, Stale
 from games.sittings.words import people
@@ -162,7 +163,7 @@ def _aftermath(store: Store, sight: Sight) -> list[Text]:
     if sight.sitting.status == "over":
         return []
     if sight.view.rules.sensors and (public := looking.public(store, sight.sitting.id, sight.stop)):
-        own, common = (report(each.view, looking.events(store, each)) for each in (sight, public))
+        own, common = (in_worker(store, tell, report, each) for each in (sight, public))
         if own != common:
             return [told(own._replace(title="As your side saw it")), *_notes(store, sight)]
     return _notes(store, sight)

@@ -26,8 +26,10 @@ from cogs.sittings.asking import asker, say
 from engine.refusal import Refusal
 from engine.reports import stops as words
 from engine.reports.status import position
+from engine.reports.summary import summary
 from engine.reports.words import Section
 from games.battles import chronicle, exports, looking, stops
+from games.battles.chronicle import in_worker, tell
 from games.rates import Rate
 from games.sittings.records import Asker
 from games.sittings.words import When, people
@@ -50,14 +52,14 @@ def count_costly(interaction: Interaction) -> None:
 def report(store: Store, post: stops.Report) -> Message | None:
     if not (sight := looking.public(store, post.game, post.stop)):
         return None
-    view, events, at = sight.view, looking.events(store, sight), (post.game, post.stop)
-    text = lines(told(words.report(view, events)), *([] if view.result else _waiting(post, sight)))
+    view, at = sight.view, (post.game, post.stop)
+    text = lines(told(in_worker(store, tell, words.report, sight)), *([] if view.result else _waiting(post, sight)))
     controls = [OpenPanel(*at).button("Orders", ButtonStyle.primary), Ready(*at).button("Ready", ButtonStyle.success)]
     controls = [] if view.result else controls
     controls.append(Details(*at).button("Details"))
     if looking.can_replay(store, sight):
         controls.append(Replay(*at).button("Replay"))
-    return with_map(Message(text, controls=controls, ping=post.ping), draw_map, view, events)
+    return with_map(Message(text, controls=controls, ping=post.ping), in_worker, store, tell, draw_map, sight)
 
 
 def _waiting(post: stops.Report, sight: looking.Sight) -> list[Text]:
@@ -80,13 +82,13 @@ class Details(Button, tag="details", frozen=True):
 
     def _details(self, store: Store, who: Asker) -> Message:
         sight = looking.look(store, who, self.stop)
-        view, events = sight.view, looking.events(store, sight)
-        notes = words.private_notes(view, events)
+        view = sight.view
+        notes, rolls = in_worker(store, tell, chronicle.details, sight)
         title = "Each side's notes" if sight.sitting.status == "over" else "For your side only"
-        found = [Section(title, notes)] * bool(notes) + words.detail(view, events)
+        found = [Section(title, notes)] * bool(notes) + rolls
         if view.side and view.rules.sensors:
-            text = lines(told(words.report(view, events)), sections(found))
-            return with_map(Message(text), draw_map, view, events)
+            text = lines(told(in_worker(store, tell, words.report, sight)), sections(found))
+            return with_map(Message(text), in_worker, store, tell, draw_map, sight)
         return Message(sections(found) or lines("Nothing was rolled.", "", fleets(position(view))))
 
 
@@ -101,7 +103,7 @@ class Replay(Button, tag="replay", frozen=True):
 
     def _replay(self, store: Store, who: Asker) -> Message:
         sight = looking.look(store, who, self.stop)
-        return Message(files=[File(*chronicle.replay(store, sight, None if self.whole else 1, draw_replay))])
+        return Message(files=[File(*in_worker(store, chronicle.replay, draw_replay, sight, None if self.whole else 1))])
 
 
 @renders(stops.Finale)
@@ -109,7 +111,7 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     if not (sight := looking.public(store, post.game, post.stop)):
         return None
     try:
-        story: Text = fleets(chronicle.summing_up(store, sight))
+        story: Text = fleets(in_worker(store, tell, summary, sight, None))
     except Damaged as damage:
         story = str(damage)
     except Overrun as overrun:

@@ -37,6 +37,7 @@ from games.sittings.access import require_captain
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import people
 from games.store import Store
+from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
@@ -61,7 +62,7 @@ def status(sight: Sight) -> Message:
         controls = [Delegate(sitting.id, sitting.stop).offer()]
     elif view.own.name and sitting.status == "running":
         controls = buttons(sitting.id, sitting.stop, orders=not world.chapters)
-    return with_map(Message(text, controls=controls), draw_star_map, view)
+    return with_map(Message(text, controls=controls), heavy, draw_star_map, view)
 
 
 def _news(view: View, room: int) -> Markup | None:

@@ -34,6 +34,7 @@ from games.sittings import seats
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import When, people
 from games.store import Db, Store
+from games.workers import heavy
 from images.star_map import draw_star_map
 
 NEWS_ROOM = 3000
@@ -92,7 +93,7 @@ class Lobby(Button, tag="campaign.lobby", frozen=True):
 def bulletin(store: Store, post: Bulletin) -> Message | None:
     if not stored(store, post.game):
         return None
-    return with_map(_bulletin_text(post), draw_star_map, View(post.world, NOBODY))
+    return with_map(_bulletin_text(post), heavy, draw_star_map, View(post.world, NOBODY))
 
 
 def _bulletin_text(post: Bulletin) -> Message:

@@ -1,25 +1,49 @@
-"""Accounts of many stops at once. A worker reads the stops itself, so the bot never holds a whole battle's record."""
+"""Accounts of what happened. A worker reads the events itself, as one turn's can be megabytes and stall the bot."""
 
 from collections.abc import Callable
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from engine.advice import why
 from engine.events import Event
+from engine.orders.names import find
+from engine.reading import fold
 from engine.reports import stops as words
-from engine.reports.summary import summary
 from engine.reports.words import Section
 from engine.view import View
-from games.battles import looking
+from games.battles import looking, lookout
 from games.battles.looking import Sight
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import Words
 from games.store import Store
 from games.workers import heavy
 
+P = ParamSpec("P")
 T = TypeVar("T")
-Draw = Callable[[View, list[tuple[View, list[Event]]]], T]
+
+SUGGESTED_STOPS, SUGGESTED_SHOTS = 6, 25
+
+
+def in_worker(store: Store, read: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Calls one of the functions below as a job, with a store of its own that can only be read."""
+    return heavy(_with_store, store.path, read, *args, **kwargs)
+
+
+def _with_store(database: Path, read: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+    with closing(Store(database, read_only=True)) as store:
+        return read(store, *args, **kwargs)
+
+
+def tell(store: Store, teller: Callable[[View, list[Event]], T], sight: Sight, stops: int | None = 1) -> T:
+    """The words or the picture that `teller` makes of so many stops, or with None of them all."""
+    return teller(sight.view, looking.events(store, sight, stops))
+
+
+def details(view: View, events: list[Event]) -> tuple[list[str], list[Section]]:
+    """The side's private notes, and every roll."""
+    return words.private_notes(view, events), words.detail(view, events)
 
 
 class Recap(NamedTuple):
@@ -30,29 +54,47 @@ class Recap(NamedTuple):
 
 
 def recap(store: Store, asker: Asker, turns: int | None) -> Recap:
-    return heavy(_recap, store.path, asker, turns)
-
-
-def _recap(database: Path, asker: Asker, turns: int | None) -> Recap:
-    with closing(Store(database, read_only=True)) as store:
-        sight, events, notices = looking.catch_up(store, asker, turns)
+    sight, events, notices = looking.catch_up(store, asker, turns)
     return Recap(sight.sitting, words.recap(sight.view, events), words.private_notes(sight.view, events), notices)
 
 
-def summing_up(store: Store, sight: Sight) -> list[Section]:
-    return heavy(_summing_up, store.path, sight)
+def replay(
+    store: Store, draw: Callable[[View, list[tuple[View, list[Event]]]], T], sight: Sight, stops: int | None
+) -> T:
+    return draw(*looking.film(store, sight, stops))
 
 
-def _summing_up(database: Path, sight: Sight) -> list[Section]:
-    with closing(Store(database, read_only=True)) as store:
-        return summary(sight.view, looking.events(store, sight, None))
+def map_of(
+    store: Store,
+    draw: Callable[..., T],
+    asker: Asker,
+    turn: int | None,
+    public: bool,
+    focus: str | None,
+    arcs: str | None,
+) -> T:
+    sight, events = lookout.moment_of(store, asker, turn, public=public)
+    view = sight.view
+    centre, ship = lookout.focus_of(view, focus) if focus else None, find(view, arcs) if arcs else None
+    return draw(view, events, focus=centre, arcs=ship)
 
 
-def replay(store: Store, sight: Sight, stops: int | None, draw: Draw[T]) -> T:
-    """What `draw` makes of so many stops, or with None of them all."""
-    return heavy(_replay, store.path, sight, stops, draw)
+def shot(store: Store, sight: Sight, typed: str) -> tuple[Section, dict[str, int]]:
+    """A shot explained, and the numbers of the shots round it."""
+    events = looking.enough_events(store, sight, lambda found: why.suffice(sight.view, found, typed))
+    fired = why.shots_in(events)
+    meant = why.shot_meant(sight.view, fired, typed)
+    place = fired.index(meant)
+    hits = [each for each in fired[:place] if each.hit]
+    ways = {"Earlier hit": hits[-1:], "Earlier": fired[:place][-1:], "Later": fired[place + 1 : place + 2]}
+    return why.explain(sight.view, events, meant), {label: way[0].number for label, way in ways.items() if way}
 
 
-def _replay(database: Path, sight: Sight, stops: int | None, draw: Draw[T]) -> T:
-    with closing(Store(database, read_only=True)) as store:
-        return draw(*looking.film(store, sight, stops))
+def recent_shots(store: Store, asker: Asker, typed: str) -> dict[str, str]:
+    """Notes by number, for the latest few that hold what was typed. A shot with that very number comes first."""
+    sight, wanted = looking.look(store, asker), fold(typed)
+    fired = why.shots_in(looking.events(store, sight, SUGGESTED_STOPS))
+    notes = {str(each.number): f"{why.headline(sight.view, each)}, {why.when(each)}" for each in reversed(fired)}
+    found = [number for number, note in notes.items() if wanted in fold(number + note)]
+    found.sort(key=lambda number: number != wanted)
+    return {number: notes[number] for number in found[:SUGGESTED_SHOTS]}

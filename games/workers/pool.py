@@ -1,6 +1,5 @@
 """Runs each job within its caps. A job moves to a slower lane as it ages, so quick ones never wait long behind it."""
 
-import math
 import pickle
 import threading
 import time
@@ -17,11 +16,14 @@ from games.workers.process import Died, Worker
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# How long a job may stay in the quick, the slow and the last lane.
+# A job's CPU time in the quick, the slow and the last lane. By the wall clock, a busy machine would demote every job.
 SECONDS = (2, 18, 100)
+# A job that is blocked uses no CPU time, so the wall clock does count, at this many to one.
+WALL_CLOCK_ALLOWANCE = 5
 MEGABYTES = 1024
 QUICK_PLACES, SLOW_PLACES = 4, 2
-SECONDS_BETWEEN_CHECKS = 0.5
+SECONDS_BETWEEN_CHECKS = 0.25
+RESTARTING = "I am restarting. Try again in a minute."
 
 
 class Overrun(Refusal):
@@ -50,6 +52,8 @@ class Pool(Executor):
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """The calling thread watches the job, so this returns or raises only when the job has ended."""
+        if self._stopped:
+            raise Abandoned(RESTARTING)
         done: Future[T] = Future()
         done.set_result(self._run_twice_at_most(pickle.dumps(partial(function, *args, **kwargs))))
         return done
@@ -76,11 +80,12 @@ class Pool(Executor):
                         # The job is pure, so it can start again when there is room.
                         worker.kill()
                         worker = None
-                    self._wait(admitted.wait, math.inf)
+                    while not admitted.wait(SECONDS_BETWEEN_CHECKS):
+                        self._require_wanted()
                     if not worker:
                         worker = hire()
                         worker.begin(call)
-                    if self._wait(worker.has_ended, lane.seconds):
+                    if self._ends_within(worker, lane.seconds):
                         result, error = worker.answer()
                         if isinstance(error, MemoryError):
                             raise Overrun(f"needed over {self._megabytes:,} MB of memory")
@@ -94,16 +99,19 @@ class Pool(Executor):
             if worker:
                 worker.kill()
 
-    def _wait(self, happens_within: Callable[[float], bool], seconds: float) -> bool:
-        end = time.monotonic() + seconds
-        while not self._stopped:
-            if happens_within(min(SECONDS_BETWEEN_CHECKS, seconds)):
-                return True
-            if not caller.get().wanted():
-                raise Abandoned("The game changed meanwhile. Try again.")
-            if time.monotonic() >= end:
+    def _ends_within(self, worker: Worker, seconds: float) -> bool:
+        cpu_limit, wall_limit = worker.cpu_seconds() + seconds, time.monotonic() + seconds * WALL_CLOCK_ALLOWANCE
+        while not worker.has_ended(SECONDS_BETWEEN_CHECKS):
+            self._require_wanted()
+            if worker.cpu_seconds() >= cpu_limit or time.monotonic() >= wall_limit:
                 return False
-        raise Abandoned("I am restarting. Try again in a minute.")
+        return True
+
+    def _require_wanted(self) -> None:
+        if self._stopped:
+            raise Abandoned(RESTARTING)
+        if not caller.get().wanted():
+            raise Abandoned("The game changed meanwhile. Try again.")
 
     def _new(self) -> Worker:
         return Worker(self._megabytes)

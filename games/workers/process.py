@@ -13,6 +13,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import psutil
+
 
 class Died(Exception):
     """The process ended without an answer."""
@@ -31,6 +33,13 @@ class Worker:
         # A dead worker shows when its answer is read.
         with suppress(OSError):
             self._pipe.send_bytes(call)
+
+    def cpu_seconds(self) -> float:
+        try:
+            used = psutil.Process(self._process.pid).cpu_times()
+        except psutil.Error:
+            return 0
+        return used.user + used.system
 
     def has_ended(self, within: float) -> bool:
         try:

@@ -14,7 +14,8 @@ def overrunning(env, monkeypatch):
 
     class Capped(Pickling):
         def submit(self, function, /, *args, **kwargs):
-            if function.__name__ in names:
+            called = [getattr(each, "func", each) for each in (function, *args) if callable(each)]
+            if any(each.__name__ in names for each in called):
                 raise workers.Overrun("took over 100 seconds")
             return super().submit(function, *args, **kwargs)
 
@@ -31,7 +32,7 @@ async def test_a_report_whose_map_passes_a_cap_goes_out_as_text(overrunning, cha
 
 
 @pytest.mark.parametrize(
-    ("job", "command"), [("outlooks", "odds"), ("_recap", "battle log"), ("draw_map", "map"), ("_set_up", "battle new")]
+    ("job", "command"), [("outlooks", "odds"), ("recap", "battle log"), ("draw_map", "map"), ("_set_up", "battle new")]
 )
 async def test_a_command_that_passes_a_cap_is_refused_and_play_goes_on(overrunning, channel, alice, bob, job, command):
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]})
@@ -42,7 +43,7 @@ async def test_a_command_that_passes_a_cap_is_refused_and_play_goes_on(overrunni
 
 async def test_the_secret_is_published_even_if_the_summary_passes_a_cap(overrunning, channel, alice, bob):
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]})
-    overrunning.add("_summing_up")
+    overrunning.add("summary")
     await confirm(bob, channel, "battle concede")
     (finale,) = with_button(channel, "Export")
     assert "There is no summary" in finale.content and "dice secret" in finale.content
