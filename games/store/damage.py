@@ -53,6 +53,18 @@ class Reader(Generic[T]):
         return True
 
 
+def upload_reader(table: str, parse: Callable[[bytes], object], message: str) -> Reader[bytes]:
+    """For a `file` column, which keeps an upload as it was sent."""
+
+    def checked(file: object) -> bytes:
+        if not isinstance(file, bytes):
+            raise TypeError("It is not a file.")
+        parse(file)
+        return file
+
+    return Reader(table, "file", checked, message)
+
+
 @contextmanager
 def alone(db: Db, what: str) -> Iterator[None]:
     """One game's share of a transaction that serves many. If it fails, it is undone and the others go on."""

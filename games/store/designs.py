@@ -8,24 +8,15 @@ from sqlite_utils import Migrations
 from engine.shipyard.catalogue import read_catalogue
 from engine.shipyard.design import Design
 from games.store import Db
-from games.store.damage import Reader
+from games.store.damage import Reader, upload_reader
 
 migrations = Migrations("designs")
 
-
 catalogue_in = lru_cache(64)(read_catalogue)
 
-
-def _checked(file: bytes) -> bytes:
-    # A memoryview refuses a cell that is not bytes.
-    catalogue_in(bytes(memoryview(file)))
-    return file
-
-
-_figures = Reader(
+_figures = upload_reader(
     "server_figures",
-    "file",
-    _checked,
+    catalogue_in,
     "This server's shipyard figures are damaged. "
     "Someone with Manage Server can upload them again with /shipyard figures, or reset them.",
 )

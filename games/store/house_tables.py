@@ -4,23 +4,15 @@ from sqlite_utils import Migrations
 
 from engine.tables import read_tables
 from games.store import Db
-from games.store.damage import Reader
+from games.store.damage import upload_reader
 
 migrations = Migrations("house_tables")
 
 EVERYONE = 0
 
-
-def _checked(file: bytes) -> bytes:
-    # A memoryview refuses a cell that is not bytes.
-    read_tables(bytes(memoryview(file)))
-    return file
-
-
-_file = Reader(
+_file = upload_reader(
     "house_tables",
-    "file",
-    _checked,
+    read_tables,
     "The combat tables that {owner} uploaded are damaged. {who} can upload them again with /gm tables, or reset them.",
 )
 

@@ -26,11 +26,17 @@ def spoil(env, table, *columns, junk=JUNK["bytes"], where="1"):
 
 
 def contents(db):
-    """Each table's columns, apart from its keys."""
+    """Each table's columns apart from its keys, and the column that names a row's game, or else 0."""
     for table in db.tables:
         keys = KEYS | set(table.pks) | {key.column for key in table.foreign_keys}
-        if (columns := [column.name for column in table.columns if column.name not in keys]) and table.name[0] != "_":
-            yield table.name, columns
+        columns = [column.name for column in table.columns if column.name not in keys]
+        games = (
+            ["id"]
+            if table.name == "sittings"
+            else [key.column for key in table.foreign_keys if key.other_table == "sittings"]
+        )
+        if columns and not table.name.startswith(("_", "sqlite")):
+            yield table.name, columns, next(iter(games), 0)
 
 
 @pytest.fixture
@@ -66,12 +72,13 @@ async def test_no_damaged_table_gives_a_raw_error_or_stops_another_game(
     elsewhere = env.create_guild()
     far_room, dana = elsewhere.create_text_channel("far"), elsewhere.add_member(env.create_user("dana"))
     await begin(far_room, dana, {"UPF": [dana], "Sathar": []}, pace="turn", deadline="1 hour")
-    with env.bot.store.read() as db, closing(sqlite3.connect(":memory:")) as sound:
-        db.conn.backup(sound)
-        far = db.execute("SELECT max(id) FROM sittings").fetchone()[0]
-        for number, (table, columns) in enumerate(list(contents(db))):
-            owner = {"sittings": "id"}.get(table) or next(iter({"battle", "sitting"} & {*db[table].columns_dict}), 0)
-            if not spoil(env, table, *columns, junk=list(JUNK.values())[number % 3], where=f"{owner} != {far}"):
+    with closing(sqlite3.connect(":memory:")) as sound:
+        with env.bot.store.read() as db:
+            db.conn.backup(sound)
+            far = db.execute("SELECT max(id) FROM sittings").fetchone()[0]
+            tables = list(contents(db))
+        for number, (table, columns, game) in enumerate(tables):
+            if not spoil(env, table, *columns, junk=list(JUNK.values())[number % 3], where=f"{game} != {far}"):
                 continue
             before = len(with_button(far_room, "Ready"))
             await env.restart(minutes=6)
