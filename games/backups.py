@@ -1,16 +1,19 @@
 """Daily backups, backups on request, and restoring one."""
 
+import secrets
 import shutil
 from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from engine.refusal import Refusal
-from games.store import Store, files, notes, servers
+from games.sittings.dice import announce_secret, retire_secret
+from games.store import Db, Store, files, ids, notes, servers, sittings
 
 KEPT = 7
 EVERY = timedelta(days=1)
 RETRY = timedelta(hours=1)
+FEWEST_SKIPPED, MOST_SKIPPED = 10**6, 10**8
 
 
 def folder(database: Path) -> Path:
@@ -67,12 +70,27 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
         with closing(Store(incoming)) as store, store.write() as db:
             # A server may have added the bot again, and removed it again, since the backup.
             servers.restart_counts(db)
+            _disown_lost_play(db, now)
         replaced = database.with_name(_name(database, "replaced", now))
         if replaced.exists():
             raise Refusal(f"{replaced} already exists. Try again in a moment.")
         files.rename(database, replaced)
         incoming.replace(database)
     return replaced if replaced.exists() else None
+
+
+def _disown_lost_play(db: Db, now: datetime) -> None:
+    """What was posted after the backup is still in the channels: dice secrets, and buttons with numbers in them."""
+    # The lost database may be unreadable, and this backup may have been restored before, so the gap is random.
+    skipped = FEWEST_SKIPPED + secrets.randbelow(MOST_SKIPPED - FEWEST_SKIPPED)
+    ids.skip(db, skipped)
+    for game in ids.of_games(db):
+        retire_secret(db, game, "restored")
+        if sitting := sittings.get(db, game):
+            sitting.motions += skipped
+            if sitting.status == "running":
+                announce_secret(db, sitting, now)
+            sittings.save(db, sitting)
 
 
 def _name(database: Path, label: str, now: datetime) -> str:

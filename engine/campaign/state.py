@@ -237,12 +237,18 @@ class View(Struct, frozen=True):
 class Campaign(Struct, kw_only=True):
     format: int = FORMAT
     secret: str
+    earlier_secrets: list[str] = []  # that were replaced because they may have become known
     world: World
     sides: dict[str, Side]
     musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
     awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
     overpaid: dict[int, int] = {}  # XP, by character, that an undo could not take back because it was spent
     changes: list[str] = []  # public words for each edit and concession since the last round was played
+
+    def rekey(self, secret: str) -> None:
+        if secret != self.secret:
+            self.earlier_secrets.append(self.secret)
+            self.secret = secret
 
     def view(self, side: str | None) -> View:
         return View(self.world, self.sides[side] if side else NOBODY)

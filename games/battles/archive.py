@@ -2,8 +2,9 @@
 
 import gzip
 import zlib
+from collections.abc import Iterable
 from io import BytesIO
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Literal, TypeVar
 
 import msgspec
@@ -20,7 +21,7 @@ from engine.reports.words import count, listing
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
-from games.battles.record import Amended, Chapter, Heading, Rekeyed, Step, Stop
+from games.battles.record import Advanced, Amended, Chapter, Heading, Rekeyed, Step, Stop
 from games.sittings.words import mid_sentence
 
 VERSION = 1
@@ -160,20 +161,24 @@ def check_dice(export: Export, opening: Battle, posted: str | None = None) -> in
         raise Refusal("The dice secret in the file does not match the hash that was posted at the start.")
     secrets, number = {0: opening.secret}, 0
     for chapter in export.chapters:
-        secret = secrets[chapter.stop.source]
-        dice = KeyedDice(secret)
+        secret, steps = secrets[chapter.stop.source], chapter.stop.steps
+        dice = KeyedDice(_secret_after(secret, takewhile(lambda step: not isinstance(step, Advanced), steps)))
         for roll in chapter.stop.rolls:
             number += 1
             if roll.sides < 1 or (true := dice.roll(roll.key, roll.sides)) != roll.value:
                 gives = f"the secret gives {true}" if roll.sides >= 1 else "there is no such die"
                 raise Refusal(f"Roll {number} differs: the file has {_shown(roll)}, but {gives}.")
-        secret = [secret, *(step.secret for step in chapter.stop.steps if isinstance(step, Rekeyed))][-1]
+        secret = _secret_after(secret, steps)
         if any(isinstance(entry, Amended) and entry.battle.secret != secret for entry in chapter.entries):
             raise Refusal(f"A change by hand at stop {chapter.heading.number} swaps the dice secret.")
         secrets[chapter.heading.number] = secret
     if export.battle.secret != secrets[len(export.chapters)]:
         raise Refusal("The final position's dice secret does not match the hash that was posted.")
     return number
+
+
+def _secret_after(secret: str, steps: Iterable[Step]) -> str:
+    return [secret, *(step.secret for step in steps if isinstance(step, Rekeyed))][-1]
 
 
 def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
@@ -193,9 +198,7 @@ def replay(export: Export, posted: str | None = None) -> list[str]:
         _compare_rolls(stop.rolls, again.rolls, counted)
         counted += len(stop.rolls)
         rekeyed = (commitment(step.secret) for step in stop.steps if isinstance(step, Rekeyed))
-        notes += [
-            f"A new secret from turn {heading.turn}. Check that this hash was posted then: {each}" for each in rekeyed
-        ]
+        notes += [f"A new secret by turn {heading.turn}. Check that this hash was posted: {each}" for each in rekeyed]
         if stop.copy_of is not None:
             notes.append(f"Rewound or resumed at {mid_sentence(heading.moment)}.")
         _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)

@@ -17,6 +17,7 @@ from games.battles.record import KIND, Chapter, Sheet, Stop
 from games.battles.stops import current, post_ending
 from games.sittings import clock
 from games.sittings.access import announce, as_gm, changing, find, require_neutral_gm
+from games.sittings.dice import retire_exported
 from games.sittings.records import EVERY_SIDE, Asker, Sitting
 from games.sittings.words import Who
 from games.store import Store, battles, sittings
@@ -30,6 +31,8 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         sitting = find(db, asker, KIND)
         stored, battle = battles.packed(db, sitting.id, sitting.stop), current(db, sitting)
     whole = grant_whole(store, asker, sitting, whole)
+    if whole:
+        retire_exported(store, [sitting.id], asker.now)
     view = None if whole else sight_from(sitting, battle, asker.user, sitting.stop).view
     return *heavy(_file, stored, view, stem(sitting)), whole
 

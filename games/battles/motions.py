@@ -10,7 +10,7 @@ from engine.refusal import Refusal
 from games.battles.opening import stand_in
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Conceded, Ended, Heading, Paced, Stop
-from games.battles.stops import arrive, battle_at, current
+from games.battles.stops import arrive, battle_at, current, rekey
 from games.sittings import clock, reminders
 from games.sittings.access import (
     announce,
@@ -147,7 +147,7 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
         _check_rewind(sitting, asker)
         moment = _moment(_past(db, sitting), number)
         if _needs_consent(db, sitting, asker, number):
-            caveat = ", though its orders and dice have been published" * (sitting.status == "over")
+            caveat = ", though its orders have been published and its dice will be new" * (sitting.status == "over")
             _propose(db, sitting, asker, "rewind", number, f"a rewind to {moment}{caveat}")
         else:
             who = as_gm(sitting, asker) if is_gm(sitting, asker) else [Who(asker.user)]
@@ -166,6 +166,7 @@ def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
     if (latest := readable(db, sitting, sitting.stop)) and latest.pace != battle.pace:
         take(battle, stop, Paced(latest.pace))
     if not number:
+        rekey(db, sitting, battle, stop)
         take(battle, stop, Advanced())
     if sitting.hold in ("stuck", "dormant"):
         clock.release(db, sitting, now)

@@ -21,11 +21,11 @@ from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Plan, Stop
-from games.battles.reopening import new_secret
-from games.battles.stops import arrive, current, muster
+from games.battles.stops import arrive, current, muster, rekey
 from games.shipyard import designs
 from games.sittings import access, clock, seats
-from games.sittings.access import announce, changing, post, require_part
+from games.sittings.access import changing, post, require_part
+from games.sittings.dice import new_secret, retire_secret
 from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
 from games.sittings.words import Notice
@@ -131,7 +131,6 @@ def open_in_thread(
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
     if isinstance(source, Packed):
         sitting, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
-        battles.add_exposure(db, sitting.id, battle.secret, 0, new_secret())
     else:
         battle = _set_up(source, tables_for(db, guild, gm), new_secret())
         if prepare:
@@ -207,6 +206,7 @@ def create_imported(
     battles.add_packed(db, sitting.id, stored)
     sitting.stop = len(stored.stops)
     muster(sitting, battle)
+    retire_secret(db, sitting.id, "exported")
     return sitting, battle
 
 
@@ -247,8 +247,8 @@ def begin(db: Db, sitting: Sitting, now: datetime) -> None:
     post_opening(db, sitting, battle)
     if sitting.stop:
         stop = stand_in(db, sitting, sitting.stop)
-        announce(db, sitting, now, "This battle was imported. Whoever holds its file can read its dice secret.")
     else:
+        rekey(db, sitting, battle, stop)
         take(battle, stop, Advanced())
     arrive(db, sitting, battle, stop, now)
 

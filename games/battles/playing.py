@@ -43,10 +43,10 @@ def take(battle: Battle, stop: Stop, step: Step) -> None:
 
 
 def play_on(
-    state: bytes, previous: int, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
+    state: bytes, stop: Stop, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
 ) -> Outcome:
     """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
-    battle, stop, locked = load(state), Stop(previous), set(locked)
+    battle, locked = load(state), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
     while True:
         for side in battle.awaited:

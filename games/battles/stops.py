@@ -10,12 +10,12 @@ from engine.endings import sides_left
 from engine.refusal import Refusal
 from engine.reports.status import moment
 from games.battles.playing import play_on, take
-from games.battles.record import KIND, Ended, Heading, Stop
-from games.battles.reopening import expose, rekey
+from games.battles.record import KIND, Ended, Heading, Rekeyed, Stop
 from games.sittings import clock
 from games.sittings.access import announce, post
+from games.sittings.dice import retire_secret
 from games.sittings.records import Sitting
-from games.store import Db, Store, battles, outbox, sittings
+from games.store import Db, Store, battles, dice_secrets, outbox, sittings
 from games.workers import heavy
 
 Listener: TypeAlias = Callable[[Db, Sitting, Battle, datetime], object]
@@ -55,10 +55,18 @@ def current(db: Db, sitting: Sitting) -> Battle:
     return battle_at(db, sitting.id, sitting.stop)
 
 
+def rekey(db: Db, sitting: Sitting, battle: Battle, stop: Stop) -> None:
+    """Must come before any play from a saved position, whose secret may have become known."""
+    secret = dice_secrets.replacement(db, sitting.id)
+    if secret and secret != battle.secret:
+        take(battle, stop, Rekeyed(secret))
+
+
 @clock.resolves(KIND)
 def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
     with store.read() as db:
-        before = current(db, sitting)
+        before, stop = current(db, sitting), Stop(sitting.stop)
+        rekey(db, sitting, before, stop)
     for seat in sitting.seats:
         if seat.until_contact is None:
             seat.until_contact = seat not in sitting.waiting_for and referee.coasts_until_contact(before, seat.side)
@@ -66,7 +74,7 @@ def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
     until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
     watched = not (sitting.parent or any(teams.values()))
-    outcome = heavy(play_on, save(before), sitting.stop, sitting.computers, locked, until_contact, watched)
+    outcome = heavy(play_on, save(before), stop, sitting.computers, locked, until_contact, watched)
     for seat in sitting.seats:
         seat.early = seat.early and seat.side not in locked - outcome.still_locked
     battle = load(outcome.state)
@@ -105,7 +113,7 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
         clock.finish(sitting, now_at)
         ping = []
     else:
-        rekey(db, sitting, battle, stop, now)
+        rekey(db, sitting, battle, stop)
         ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
     battles.add_stop(db, sitting.id, Heading(sitting.stop, battle.turn, now_at, now), stop)
@@ -119,7 +127,7 @@ def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, 
 
 
 def post_ending(db: Db, sitting: Sitting, battle: Battle) -> None:
-    expose(db, sitting, battle)
+    retire_secret(db, sitting.id, "published")
     post_report(db, sitting, [])
     post(db, sitting, Finale(sitting.id, sitting.stop, battle.secret))
 

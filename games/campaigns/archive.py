@@ -132,7 +132,7 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
         "careful change to it would not show. Each finished battle has its own export.",
         f"The hash is the one given: {export.commitment}"
         if posted
-        else f"Check that this is the campaign's latest posted hash: {export.commitment}",
+        else f"Check that this hash was posted for the campaign: {export.commitment}",
     ]
     if export.battles:
         found.append(f"{count(len(export.battles), 'open battle')}, played again:")

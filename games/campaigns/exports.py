@@ -7,13 +7,13 @@ from engine.dice import commitment
 from engine.refusal import Refusal
 from games.battles import exports
 from games.battles.archive import LARGEST_EXPORT, VERSION, format_of
-from games.battles.reopening import new_secret
 from games.campaigns import archive
 from games.campaigns.looking import KIND, Sight, own_side, sight_of, with_history
 from games.campaigns.opening import create
 from games.campaigns.rounds import arrive, retire_seats
 from games.sittings import clock
 from games.sittings.access import announce, find, look_up
+from games.sittings.dice import new_secret, retire_exported
 from games.sittings.records import EVERY_SIDE, Asker, Sitting
 from games.sittings.words import Who
 from games.store import Db, Store, battles, campaigns, imported_battles, sittings
@@ -32,8 +32,11 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         side = None if whole else own_side(sitting, asker.user)
         seen = _with_past(db, sitting, campaign, sitting.sides if whole else [side] if side else [])
         if whole:
-            seen.secret, seen.musters = campaign.secret, campaign.musters
+            seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
+            seen.musters = campaign.musters
         fought = _open_battles(db, sitting) if whole else {}
+    if whole:
+        retire_exported(store, [sitting.id, *sitting.children], asker.now)
     made = archive.Export(archive.FORMAT, VERSION, commitment(campaign.secret), whole, seen, side=side)
     return *heavy(_file, made, fought, exports.stem(sitting)), whole
 
@@ -77,7 +80,7 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     campaign, fought = heavy(archive.playable, name, raw)
     campaign.changes = []
     if not campaign.world.outcome:
-        campaign.secret = new_secret()
+        campaign.secret, campaign.earlier_secrets = new_secret(), []
     for side in campaign.sides.values():
         side.delegates = False
     with store.write() as db:

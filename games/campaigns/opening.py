@@ -1,6 +1,5 @@
 """Opens a campaign's lobby, and starts it."""
 
-import secrets
 from datetime import datetime
 
 from msgspec import Struct
@@ -17,6 +16,7 @@ from games.campaigns.looking import KIND, Sight, designs_of, sight_of
 from games.campaigns.rounds import arrive, fight, open_battles
 from games.shipyard import designs
 from games.sittings import access, clock, seats
+from games.sittings.dice import new_secret
 from games.sittings.limits import Limit
 from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, campaigns, imported_battles
@@ -45,7 +45,7 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
     file = replace(file, settings=replace(file.settings, rules=terms.rules or file.settings.rules))
     with store.read() as db:
         figures = designs.catalogue(db, asker.guild) if terms.figures is None else heavy(read_catalogue, terms.figures)
-        campaign = heavy(set_up, file, secrets.token_hex(16), figures, designs_of(db, asker))
+        campaign = heavy(set_up, file, new_secret(), figures, designs_of(db, asker))
         limit = clock.limit_for(db, asker.user, terms.deadline)
     with store.write() as db:
         return sight_of(db, create(db, campaign, asker, limit), campaign, None)

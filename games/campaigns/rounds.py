@@ -22,7 +22,7 @@ from games.campaigns.looking import KIND, aboard
 from games.sittings import clock
 from games.sittings.access import announce, post
 from games.sittings.records import Sitting
-from games.store import Db, Store, campaigns, characters, crew_members, outbox, sittings
+from games.store import Db, Store, campaigns, characters, crew_members, dice_secrets, outbox, sittings
 from games.store.battles import Packed
 from games.store.damage import Damaged
 from games.workers import heavy
@@ -44,6 +44,7 @@ class Bulletin(outbox.Post, tag="campaign.bulletin"):
 def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
     with store.read() as db:
         campaign = campaigns.get(db, sitting.id)
+        campaign.rekey(dice_secrets.replacement(db, sitting.id) or campaign.secret)
         people = aboard(db, campaign.sides.values())
     campaign, engagements = heavy(_play, campaign, sitting.computers, people)
     with store.write() as db:
@@ -164,7 +165,7 @@ def arrive(db: Db, sitting: Sitting, campaign: Campaign, now: datetime, news_of:
         ping = clock.open_stop(db, sitting, now, moment(world), world.playing)
     told = replace(world, news=[item for item in world.news if item.round == news_of])
     waiting, due = [seat.user for seat in sitting.waiting_for], sitting.due if sitting.ticking else None
-    secret = campaign.secret if world.outcome else None
+    secret = ", then ".join([*campaign.earlier_secrets, campaign.secret]) if world.outcome else None
     post(db, sitting, Bulletin(sitting.id, sitting.stop, told, waiting, ping, due, secret))
     campaigns.put(db, sitting.id, campaign)
 

@@ -18,6 +18,7 @@ from games.sittings.access import (
     require_part,
     require_running,
 )
+from games.sittings.dice import announce_secret
 from games.sittings.limits import Limit, read_limit
 from games.sittings.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Sitting
 from games.sittings.words import SeatOffer, When, Who, Words, mid_sentence, people
@@ -145,6 +146,7 @@ def go_dormant(db: Db, sitting: Sitting, now: datetime, cause: str | None = None
 
 def close_stop(db: Db, sitting: Sitting, now: datetime) -> None:
     """Counts a miss against those who sent nothing by the deadline, and offers the seats of those who keep missing."""
+    announce_secret(db, sitting, now)
     missing = [seat for seat in sitting.waiting_for if not seat.acted]
     if not (missing and sitting.overdue(now)):
         return
@@ -162,6 +164,7 @@ def open_stop(
     """Begins a new wait, with its own deadline. Returns whom to ping in the post that announces it."""
     if sitting.status != "running":
         sitting.status, sitting.active_at = "running", now
+    announce_secret(db, sitting, now)
     sitting.stop += 1
     sitting.moment, sitting.awaited, sitting.motion, sitting.forced = moment, list(awaited), None, False
     _restart(sitting, now)

@@ -280,14 +280,3 @@ def add_packed(db: Db, battle: int, whole: Packed) -> None:
         _insert_stop(db, battle, row)
     db.conn.executemany("INSERT INTO battle_log VALUES (NULL, ?, ?, ?)", [(battle, *entry) for entry in whole.log])
     db.execute("INSERT INTO battle_snapshots VALUES (?, ?, ?)", [battle, len(whole.stops), whole.latest])
-
-
-def add_exposure(db: Db, battle: int, secret: str, turn: int, successor: str) -> None:
-    db.execute("INSERT OR IGNORE INTO battle_exposures VALUES (?, ?, ?, ?)", [battle, secret, turn, successor])
-
-
-def successor(db: Db, battle: int, secret: str, turn: int) -> str | None:
-    """What takes over from a secret that was published before this turn."""
-    query = "SELECT successor FROM battle_exposures WHERE battle = ? AND secret = ? AND turn < ?"
-    row = db.execute(query, [battle, secret, turn]).fetchone()
-    return str(row[0]) if row else None

@@ -128,13 +128,15 @@ def test_a_mid_game_export_holds_only_what_its_asker_may_see(game):
 
 
 def test_a_gm_who_has_exported_everything_is_announced_and_can_never_sit(game, whole):
-    assert "exported the whole battle" in game.notices()[-1]
+    assert "exported the whole battle" in game.notices()[-2]
     game.seats(BEA, seats.leave)
     with pytest.raises(Refusal, match="every side's secrets"):
         game.seats(GM, seats.join, "Sathar")
 
 
-def test_an_imported_battle_plays_on_as_the_original_does(game, whole):
+def test_an_imported_battle_plays_on_as_the_original_does_given_the_same_new_dice(game, whole, monkeypatch):
+    monkeypatch.setattr("games.sittings.dice.new_secret", lambda: "the same replacement")
+    game.do(exports.export, GM)
     game.play()
     original, game.channel = game.state, 8
     game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole, sort_keys=True).encode()).sitting.id

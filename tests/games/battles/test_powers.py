@@ -3,7 +3,6 @@ from contextlib import suppress
 import pytest
 
 import data
-from engine.dice import commitment
 from engine.events import Fired
 from engine.refusal import Refusal
 from games.battles import archive, exports, house_tables, looking, motions, opening, orders, powers, seating
@@ -98,31 +97,6 @@ def test_a_draw_needs_every_side_and_lapses_when_play_moves_on(store):
     game.do(motions.offer_draw, BEA)
     game.do(motions.offer_draw, ANN)
     assert game.battle.result.ending == "agreement"
-
-
-def test_a_finished_battle_can_be_rewound_and_then_gets_a_new_secret(store):
-    game = Game(store, ("U1 heavy cruiser 0,0 N", "S1 fighter 1,-3 S"))
-    game.play()
-    rolled, published = rolls(game), game.battle.secret
-    assert game.battle.result.winner == "UPF"
-    game.rewind(BEA)
-    assert game.sitting.status == "over"
-    game.do(motions.vote, ANN, 1, True)
-    game.play()
-    assert rolls(game) == rolled
-    game.rewind()
-    secrets = set()
-    for _ in range(2):
-        game.order(ANN, "U1: hold fire")
-        game.play()
-        secrets.add(game.battle.secret)
-        game.rewind()
-    [fresh] = secrets
-    game.play()
-    game.order(ANN, "U1: clear")
-    game.play()
-    assert fresh != published and rolls(game) and any(commitment(fresh) in notice for notice in game.notices())
-    assert any(commitment(fresh) in line for line in archive.verify(*game.do(exports.export, GM)[:2]))
 
 
 def test_a_finished_battle_is_not_reopened_over_a_new_one_or_in_a_campaign(store):
