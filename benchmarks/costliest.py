@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from engine import limits, referee
-from engine.battle import MOST_SHIPS, MOST_SIDES, Battle
+from engine.battle import Battle
 from engine.captains import admiral
+from engine.limits import MOST_SHIPS, MOST_SIDES
 from engine.rules.registry import OPTIONS, RULE_SETS, rules_for
 from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
@@ -87,7 +88,8 @@ def sheet(view: View, mix: Mix) -> str:
         conditions = min(100, limits.PARTICULARS.most // len(view.friends))
         # Gunners who are never satisfied weigh every target, every time.
         orders += [f"intercept {enemy}", "fire LC if hull < 2", "fire RB if hull < 2"]
-        orders += [f"if hull < {hull} then flee" for hull in range(2, conditions)]
+        subject = "hull" if view.rules.guessed_ranges else "range"
+        orders += [f"if {subject} = {5000 + number} then flee" for number in range(2, conditions)]
     if view.turn == 1 and view.rules.steered_seekers:
         orders += ["m1-10 mine", f"m1-2 launch seeker at {enemy}"]
     elif view.turn == 1:

@@ -13,7 +13,7 @@ from time import process_time
 
 from discord.utils import utcnow
 
-from engine.battle import MOST_SHIPS
+from engine.limits import MOST_SHIPS, MOUNTS, SPEED
 from engine.reading import LARGEST_FILE
 from engine.refusal import Refusal
 from engine.space.geometry import FARTHEST, FASTEST
@@ -43,8 +43,9 @@ def _fleets(ships: int, sheet: str = "all: fire at S1") -> Callable[[Store], Non
     return partial(_turn, file=crowd.armada(ships), sheet=sheet)
 
 
-def _flying(rules: str, speed: int) -> Callable[[Store], None]:
-    file = f'rules = "{rules}"\n'.encode() + crowd.armada(20).replace(b"facing", b"speed = %d\nfacing" % speed)
+def _flying(rules: str, speed: int, ships: int = SPEED.most // FASTEST) -> Callable[[Store], None]:
+    fleets = crowd.armada(ships).replace(b"facing", b"speed = %d\nfacing" % speed)
+    file = f'rules = "{rules}"\n'.encode() + fleets
     return partial(_turn, file=file)
 
 
@@ -56,6 +57,10 @@ def _sheet(characters: int) -> str:
 def _seekers(ships: int) -> Callable[[Store], None]:
     file = crowd.armada(ships).replace(b"destroyer", b"minelayer")
     return partial(_turn, file=file, sheet="all: m1 launch seeker at S1; m4 launch seeker at S2")
+
+
+def _battleships(ships: int) -> Callable[[Store], None]:
+    return partial(_turn, file=b'options = ["salvos"]\n' + crowd.armada(ships).replace(b"destroyer", b"battleship"))
 
 
 CASES = {
@@ -73,6 +78,9 @@ CASES = {
         for speed in (100, FASTEST)
     },
     f"speed {FASTEST + 1:,}": _flying("vector", FASTEST + 1),
+    f"speeds past {SPEED.most:,} in all": _flying("vector", FASTEST, 20),
+    "240 battleships": _battleships(240),
+    f"past {MOUNTS.most:,} mounts": _battleships(MOST_SHIPS),
     f"a ship {FARTHEST:,} hexes away": partial(_turn, file=crowd.armada(20).replace(b"[0, 8]", b"[0, %d]" % FARTHEST)),
     "a file of nested brackets": partial(_turn, file=b"a = " + b"[" * (LARGEST_FILE - 4)),
     "a file over the limit": partial(_turn, file=b"#" * (LARGEST_FILE + 1)),

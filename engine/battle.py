@@ -18,8 +18,6 @@ Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensiv
 Ending = Literal["last side", "concession", "agreement", "turn limit", "called off"]
 
 FORMAT = 1
-MOST_SHIPS = 400
-MOST_SIDES = 8
 
 
 class Victory(Figures, frozen=True):

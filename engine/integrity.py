@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from engine.battle import MOST_SHIPS, MOST_SIDES, Battle
+from engine.battle import Battle
+from engine.limits import MOST_SHIPS, MOST_SIDES
 from engine.movement.vector import MINUTES
 from engine.refusal import Refusal, quote
 from engine.rules.parts import Rules

@@ -11,6 +11,9 @@ from engine.rules.parts import Rules
 from engine.rules.registry import stored_rules
 from engine.ships import Ship
 
+MOST_SHIPS = 400
+MOST_SIDES = 8
+
 
 class Limit(NamedTuple):
     most: int
@@ -46,7 +49,7 @@ DICE = Limit(16_000, "damage dice in one volley of every weapon", "Use fewer wea
 MINES = Limit(5_000, "mines", "Carry fewer.")
 SEEKERS = Limit(1_000, "seekers", "Carry fewer.")
 AGILITY = Limit(4_400, "points of ADF and MR", "Use fewer ships, or less agile ones.")
-SPEED = Limit(10_000, "points of speed", "Slow some ships down.")
+SPEED = Limit(8_000, "points of speed", "Slow some ships down.")
 PLANETS = Limit(2_000, "ships times planets", "Use fewer planets or fewer ships.")
 PARTICULARS = Limit(
     1_200,

@@ -107,8 +107,8 @@ class View:
 
     def range_to_enemy(self, at: Point) -> float:
         if at not in self._ranges:
-            nearest = self.enemy_places.nearest(at)
-            self._ranges[at] = self.geometry.range(at, nearest[0].at) if nearest else inf
+            # Conditions are tested while other ships move, so this cannot use `enemy_places`.
+            self._ranges[at] = min([self.geometry.range(at, enemy.at) for enemy in self.enemies], default=inf)
         return self._ranges[at]
 
     @cached_property

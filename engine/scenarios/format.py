@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from engine.battle import MOST_SHIPS, Victory
+from engine.battle import Victory
 from engine.classes import ShipClass
+from engine.limits import MOST_SHIPS
 from engine.space.geometry import FARTHEST, FASTEST
 from engine.tables import Figures
 from engine.wear import Wear

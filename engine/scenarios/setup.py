@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from engine import limits
-from engine.battle import MOST_SHIPS, MOST_SIDES, Battle, Pace, Secrets, Victory, Zone
+from engine.battle import Battle, Pace, Secrets, Victory, Zone
 from engine.classes import ShipClass, standard_classes
+from engine.limits import MOST_SHIPS, MOST_SIDES
 from engine.reading import fold, pick
 from engine.referee import rescan, rules_of
 from engine.refusal import Refusal

@@ -50,8 +50,8 @@ PLANETS = [{"name": f"P{number}", "at": (100, 9 * number)} for number in range(5
         (fleets(26), big("M99"), "5,000 mines.* 5,148"),
         (fleets(6), big("S99"), "1,000 seekers.* 1,188"),
         (fleets(111), big(adf=10, mr=10), "4,400 points of ADF and MR.* 4,440"),
-        (fleets(6, speed=1000), big(), "10,000 points of speed.* 12,000"),
-        (fleets(6, speed=1000, turn=3), big(), "10,000 points of speed.* 12,000"),
+        (fleets(6, speed=1000), big(), "8,000 points of speed.* 12,000"),
+        (fleets(6, speed=1000, turn=3), big(), "8,000 points of speed.* 12,000"),
         (fleets(21), big() | {"planet": PLANETS}, "2,000 ships times planets.* 2,100"),
     ],
 )
@@ -73,7 +73,7 @@ def test_uploaded_tables_count_too():
 def test_there_is_room_for_120_a_side_of_every_stock_class(rules):
     options = [name for name, option in OPTIONS.items() if rules in option.fits]
     for kind in standard_classes():
-        pair = battle(rules, *fleets(1, kind, gap=9, speed=40), options=options, planet=PLANETS[:8])
+        pair = battle(rules, *fleets(1, kind, gap=9, speed=30), options=options, planet=PLANETS[:8])
         limits.check(limits.totals(pair, [*pair.ships.values()] * 120))
     assert len(battle(rules, *fleets(120, "battleship"), options=options).ships) == 240
 
@@ -139,3 +139,11 @@ def test_an_order_that_turned_to_a_new_target_lapses_with_that_one_too():
     for tag in ("S1", "S2"):
         lose(play, made.ships[tag], "destroyed", "planet")
     assert [order.target for order in made.secrets["UPF"].orders["U1"]] == ["S3"]
+
+
+def test_a_range_trigger_sees_an_enemy_that_moved_earlier_in_the_same_step():
+    made = battle("vector", ship("U1", at=(0, -9)), ship("S1", at=(0, 3)))
+    view = referee.view(made, "UPF")
+    assert view.range_to_enemy(made.ships["U1"].at) == 12
+    made.ships["S1"].at = (0, -3)
+    assert view.range_to_enemy((0, -8)) == 5

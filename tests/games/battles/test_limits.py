@@ -27,17 +27,17 @@ def test_a_sheet_may_hold_only_so_many_conditions(store):
 
 def test_a_free_set_up_has_its_share_of_the_speed(store):
     game = Game(store, FLEET, extra='[[setup]]\nside = "UPF"\nwithin = 50')
-    with pytest.raises(Refusal, match=r"5,000 points of speed.* 13,000"):
+    with pytest.raises(Refusal, match=r"4,000 points of speed.* 13,000"):
         game.order(ANN, "all: place 0,0 facing N speed 1000")
 
 
 def test_a_gm_cannot_pass_the_limit_on_speeds(store):
     game = Game(store, FLEET)
-    for number in range(1, 11):
+    for number in range(1, 9):
         game.do(powers.edit, GM, f"U{number}", Edit(speed=1000))
     before = game.state
-    with pytest.raises(Refusal, match=r"10,000 points of speed.* 10,001"):
+    with pytest.raises(Refusal, match=r"8,000 points of speed.* 8,001"):
         game.do(powers.edit, GM, "U11", Edit(speed=1))
-    with pytest.raises(Refusal, match=r"10,000 points of speed.* 10,005"):
+    with pytest.raises(Refusal, match=r"8,000 points of speed.* 8,005"):
         game.do(powers.spawn, GM, "frigate", "UPF", None, None, Edit(at="9,9", speed=5))
     assert game.state == before
