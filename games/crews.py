@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine import referee
 from engine.battle import Battle
 from engine.characters import crews
 from engine.reading import fold, pick
@@ -10,11 +11,11 @@ from engine.ships import Ship
 from engine.tables import Tables
 from games import characters
 from games.battles import orders
-from games.battles.looking import Sight
+from games.battles.looking import Sight, sight_from
 from games.battles.record import KIND
 from games.battles.stops import current
 from games.sittings.access import find, require_seat
-from games.sittings.records import Asker, Sitting
+from games.sittings.records import Asker
 from games.store import Db, Store, crew_members
 
 
@@ -33,7 +34,7 @@ def muster(store: Store, asker: Asker, ship: str | None = None) -> list[Muster]:
     with store.read() as db:
         sitting = find(db, asker, KIND)
         battle = current(db, sitting)
-    ships = _commanded(sitting, battle, asker.user)
+    ships = _commanded(sight_from(sitting, battle, asker.user, sitting.stop), battle, asker.user)
     return [_muster(each, battle.tables) for each in (ships if ship is None else [_named(ships, ship)])]
 
 
@@ -41,46 +42,58 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
     """A character holds one station, so they leave any other."""
 
     def change(db: Db, sight: Sight, battle: Battle) -> str:
-        ships = _commanded(sight.sitting, battle, asker.user)
+        ships = _commanded(sight, battle, asker.user)
         chosen, character = _named(ships, ship), characters.find(db, asker.user, name).character
         place = crews.station_named(station, chosen, battle.tables)
         relieved = chosen.crew.names.get(place, character.name)
         note = f"made {character.name} the {place} of {chosen.tag}"
         note += f" in place of {relieved}" * (relieved != character.name)
-        for other in battle.ships.values():
+        named = [chosen]
+        for other in (battle.ships[tag] for tag in sight.view.ships):
             for held, holder in other.crew.names.items():
                 if other.side == chosen.side and fold(holder) == fold(character.name):
                     if other not in ships:
                         raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
                     other.crew = crews.without(other, battle.tables, held)
+                    named.append(other)
                     note += f", leaving the post of {held} on {other.tag}" * ((other.tag, held) != (chosen.tag, place))
         chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
         crew_members.note(db, asker.user, sight.sitting.id, chosen.tag, character.name)
-        return note
+        return _for_the_channel(note, battle, named)
 
     orders.amend(store, asker, change)
 
 
 def relieve(store: Store, asker: Asker, ship: str | None, station: str) -> None:
     def change(db: Db, sight: Sight, battle: Battle) -> str:
-        chosen = _named(_commanded(sight.sitting, battle, asker.user), ship)
+        chosen = _named(_commanded(sight, battle, asker.user), ship)
         place = crews.station_named(station, chosen, battle.tables)
         if place not in chosen.crew.names:
             raise Refusal(f"{chosen.tag} has no {place} to relieve. /character crew shows who is aboard.")
         note = f"relieved {chosen.crew.names[place]} as the {place} of {chosen.tag}"
         chosen.crew = crews.without(chosen, battle.tables, place)
-        return note
+        return _for_the_channel(note, battle, [chosen])
 
     orders.amend(store, asker, change)
 
 
-def _commanded(sitting: Sitting, battle: Battle, user: int) -> list[Ship]:
+def _for_the_channel(note: str, battle: Battle, named: list[Ship]) -> str:
+    public = referee.view(battle, None).ships
+    if all(ship.tag in public for ship in named):
+        return note
+    return "changed the crew of a ship that not every side can see"
+
+
+def _commanded(sight: Sight, battle: Battle, user: int) -> list[Ship]:
+    sitting = sight.sitting
     seat = require_seat(sitting, user)
     ships = [
-        ship
-        for ship in battle.ships.values()
-        if ship.side == seat.side and ship.fate in ("present", "due") and sitting.commands(seat, ship.tag)
+        battle.ships[tag]
+        for tag, ship in sight.view.ships.items()
+        if ship.side == seat.side and ship.fate in ("present", "due") and sitting.commands(seat, tag)
     ]
+    if not ships and sitting.status == "lobby" and sight.view.rules.sensors:
+        raise Refusal("Ships are hidden while sides can still be changed. Crew yours once the battle has started.")
     if not ships:
         raise Refusal("You command no ship in this battle now.")
     return ships

@@ -84,7 +84,7 @@ class Details(Button, tag="details", frozen=True):
         sight = looking.look(store, who, self.stop)
         view = sight.view
         notes, rolls = in_worker(store, tell, chronicle.details, sight)
-        title = "Each side's notes" if sight.sitting.status == "over" else "For your side only"
+        title = "Each side's notes" if sight.published else "For your side only"
         found = [Section(title, notes)] * bool(notes) + rolls
         if view.side and view.rules.sensors:
             text = lines(told(in_worker(store, tell, words.report, sight)), sections(found))
@@ -120,6 +120,8 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
         story,
         small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),
     )
+    if not sight.published:
+        text = lines(text, small("Unseen ships, the orders and the whole export stay secret until the campaign ends."))
     controls = [
         Reveal(post.game).button("Everyone's orders"),
         Replay(post.game, sight.stop, whole=True).button("Replay it all"),
@@ -161,6 +163,6 @@ async def reply_with_export(interaction: Interaction, kind: str, name: str, cont
         + code(f"knighthawks verify {name}")
         + " checks it."
         if is_whole
-        else f"The {kind} so far, with only what you may see. Once it is over, the export holds everything."
+        else f"The {kind} so far, with only what you may see. Once nothing is secret, the export holds everything."
     )
     await reply(interaction, Message(text, [File(name, content)]))

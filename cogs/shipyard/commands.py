@@ -146,6 +146,8 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
             f"{sheet.ratings_line(ship.design)}; {systems}",
             warning and f"⚠ {warning}",
         )
+        if ship.tag not in sight.view.ships:
+            text = lines(bold(f"A hidden ship of {ship.side} has been replaced by a saved design"))
         await reply(interaction, text, private=False)
 
     @app_commands.command(description="Get the prices and figures as a file, or replace them for this server")

@@ -11,14 +11,15 @@ from engine.refusal import Refusal
 from engine.view import View, imagine
 from games.battles import archive, vetting
 from games.battles.archive import Export
-from games.battles.looking import Sight, sight_from
+from games.battles.looking import Sight, hides_ships, sight_from, sight_of
 from games.battles.opening import create_imported
 from games.battles.record import KIND, Chapter, Sheet, Stop
 from games.battles.stops import current, post_ending
 from games.sittings import clock
-from games.sittings.access import announce, as_gm, changing, find, require_neutral_gm
+from games.sittings.access import announce, as_gm, changing, find
 from games.sittings.dice import retire_exported
 from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.sittings.secrecy import admit_gm, clearance
 from games.sittings.words import Who
 from games.store import Store, battles, sittings
 from games.store.battles import Packed
@@ -30,21 +31,21 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
     with store.read() as db:
         sitting = find(db, asker, KIND)
         stored, battle = battles.packed(db, sitting.id, sitting.stop), current(db, sitting)
-    whole = grant_whole(store, asker, sitting, whole)
+    whole = grant_whole(store, asker, sitting, whole, hides_ships=hides_ships(battle))
     if whole:
         retire_exported(store, [sitting.id], asker.now)
     view = None if whole else sight_from(sitting, battle, asker.user, sitting.stop).view
     return *heavy(_file, stored, view, stem(sitting)), whole
 
 
-def grant_whole(store: Store, asker: Asker, sitting: Sitting, whole: bool | None) -> bool:
+def grant_whole(store: Store, asker: Asker, sitting: Sitting, whole: bool | None, *, hides_ships: bool = False) -> bool:
     """Whether the asker's export of a battle or a campaign is to hold every secret."""
     if sitting.status == "lobby":
         raise Refusal(f"This {sitting.kind} has not started, so there is nothing to export.")
-    if sitting.status == "over":
+    if clearance(sitting, asker.user, hides_ships=hides_ships).everything:
         return True
     if whole is None:
-        whole = asker.user == sitting.gm and sitting.neutral(asker.user)
+        whole = asker.user == sitting.gm and sitting.neutral(asker.user) and sitting.status != "over"
     if whole:
         _declare(store, replace(asker, game=sitting.id))
     return whole
@@ -61,13 +62,7 @@ def _file(stored: Packed, view: View | None, stem: str) -> tuple[str, bytes]:
 
 def _declare(store: Store, asker: Asker) -> None:
     with changing(store, asker, None) as (db, sitting):
-        require_neutral_gm(sitting, asker, "export all of it")
-        sitting.swear(asker.user, EVERY_SIDE)
-        for battle in filter(None, (sittings.get(db, number) for number in sitting.children)):
-            if not battle.neutral(asker.user):
-                raise Refusal(f"You have had a seat in {battle.title}, so you cannot export its secrets until it ends.")
-            battle.swear(asker.user, EVERY_SIDE)
-            sittings.save(db, battle)
+        admit_gm(db, sitting, asker, "export all of it")
         words = f" exported the whole {sitting.kind}, with every side's secrets, and so can never take a seat in it."
         announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
 
@@ -99,8 +94,9 @@ def sheets(store: Store, asker: Asker) -> list[tuple[str, list[Sheet]]]:
     """Every side's orders at each stop of a finished battle, the computer's too."""
     with store.read() as db:
         sitting = find(db, asker, KIND)
-        if sitting.status != "over":
-            raise Refusal("Orders stay secret until the battle is over.")
+        if not sight_of(db, sitting, None).published:
+            game = "campaign" if sitting.status == "over" else "battle"
+            raise Refusal(f"Orders stay secret until the {game} is over.")
         stored = battles.packed(db, sitting.id, sitting.stop)
     return heavy(_sheets, stored)
 
@@ -120,7 +116,7 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     stored = heavy(vetting.playable, name, raw)
     with store.write() as db:
         sitting, battle = create_imported(db, stored, asker.guild, asker.channel, asker.user, limit, asker.now)
-        sitting.swear(asker.user, EVERY_SIDE)
+        sitting.mark_seen(asker.user, EVERY_SIDE)
         announce(db, sitting, asker.now, Who(asker.user), f" imported {sitting.title}, and is its GM.")
         if battle.result:
             sitting.status, sitting.moment = "over", stored.stops[-1].heading.moment

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+import msgspec
+
 from engine import referee
 from engine.battle import Battle
 from engine.events import Event, seen_by
@@ -12,13 +14,16 @@ from engine.refusal import Refusal
 from engine.view import View
 from games.battles.record import KIND, Heading
 from games.battles.stops import battle_at
-from games.sittings.access import changing, entrust, find, is_gm, require_gm, require_neutral_gm, require_running
-from games.sittings.records import EVERY_SIDE, Asker, Seat, Sitting
+from games.sittings.access import changing, find, require_gm, require_running
+from games.sittings.campaign_ties import refresh
+from games.sittings.records import Asker, Seat, Sitting
+from games.sittings.secrecy import admit_gm, clearance, sees_everything
 from games.sittings.words import Words
 from games.store import Db, Store, battles, sittings
 
 # A recap covers at least this many stops.
 LEAST_RECAP = 3
+_LOST = ("destroyed", "surrendered")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Sight:
     seat: Seat | None  # None for a spectator
     view: View
     stop: int  # that the view is of
+    published: bool = False  # nothing is secret any more
 
     @property
     def ships(self) -> list[str]:
@@ -49,12 +55,22 @@ def sight_of(db: Db, sitting: Sitting, user: int | None, at: int | None = None) 
 
 def sight_from(sitting: Sitting, battle: Battle, user: int | None, stop: int) -> Sight:
     seat = sitting.seat(user) if user else None
-    # Sides can still be changed in the lobby, so nobody sees any secret there.
-    side = seat.side if seat and sitting.status != "lobby" else None
-    if sitting.status == "over":
-        # Nothing stays hidden, even at a past stop.
-        return Sight(sitting, seat, _in_plain_sight(battle, side), stop)
-    return Sight(sitting, seat, referee.view(battle, side), stop)
+    side, everything = clearance(sitting, user, hides_ships=hides_ships(battle))
+    view = _in_plain_sight(battle, side) if everything else _as_seen(battle, side)
+    return Sight(sitting, seat, view, stop, published=everything)
+
+
+def hides_ships(battle: Battle) -> bool:
+    return referee.rules_of(battle).sensors
+
+
+def _as_seen(battle: Battle, side: str | None) -> View:
+    """The referee shows every ship once there is a result, but a campaign makes only the losses public."""
+    if not battle.result:
+        return referee.view(battle, side)
+    view = referee.view(msgspec.structs.replace(battle, result=None), side)
+    shown = {tag: ship for tag, ship in battle.ships.items() if tag in view.ships or ship.fate in _LOST}
+    return replace(view, ships=shown, result=battle.result)
 
 
 def _in_plain_sight(battle: Battle, side: str | None) -> View:
@@ -69,7 +85,7 @@ def _in_plain_sight(battle: Battle, side: str | None) -> View:
 
 def gm_view(sitting: Sitting, battle: Battle, asker: Asker) -> View:
     """Every ship, for a GM who has been let into every side's secrets. For anyone else, their own view."""
-    if is_gm(sitting, asker) and sitting.sworn(asker.user) == EVERY_SIDE:
+    if sees_everything(sitting, asker, hides_ships=hides_ships(battle)):
         return _in_plain_sight(battle, None)
     return sight_from(sitting, battle, asker.user, sitting.stop).view
 
@@ -79,9 +95,8 @@ def oversee(store: Store, asker: Asker, side: str) -> Sight:
     with changing(store, asker, KIND) as (db, sitting):
         require_gm(sitting, asker)
         require_running(sitting)
-        require_neutral_gm(sitting, asker, "see a side's secrets")
+        admit_gm(db, sitting, asker, "see a side's secrets")
         view = referee.view(battle_at(db, sitting.id, sitting.stop), sitting.side_named(side))
-        entrust(db, sitting, asker)
     return Sight(sitting, None, view, sitting.stop)
 
 
@@ -105,12 +120,12 @@ def timeline(db: Db, sitting: Sitting) -> list[Heading]:
 
 
 def history(db: Db, sight: Sight, stops: int | None) -> list[tuple[int, list[Event]]]:
-    """Each stop's number and events, leaving out what rewinds undid. Once the battle is over, none is hidden."""
+    """Each stop's number and events, leaving out what rewinds undid. Once the battle is published, none is hidden."""
     found: list[tuple[int, list[Event]]] = []
     number = sight.stop
     while number and len(found) != stops:
         stop = battles.news(db, sight.sitting.id, number)
-        seen = _reveal(stop.events) if sight.sitting.status == "over" else seen_by(stop.events, sight.view.side)
+        seen = _reveal(stop.events) if sight.published else seen_by(stop.events, sight.view.side)
         found.append((number, seen))
         number = stop.previous
     return found[::-1]
@@ -126,7 +141,7 @@ def public(store: Store, game: int, at: int | None = None) -> Sight | None:
     """For a post. None if the battle was deleted, or that stop's save damaged, while the post waited."""
     with store.read() as db, suppress(Refusal):
         sitting = sittings.get(db, game)
-        return sight_of(db, sitting, None, at) if sitting else None
+        return sight_of(db, refresh(db, sitting), None, at) if sitting else None
     return None
 
 

@@ -140,11 +140,6 @@ def open_in_thread(
     for side, team in teams.items():
         for user in () if side in sitting.out else team:
             seats.sit(sitting, user, side)
-    if parent and (campaign := sittings.get(db, parent)):
-        # Whoever has an interest in the campaign is no neutral in its battles, even in those between other sides.
-        sitting.oaths = campaign.oaths
-        for seat in (*campaign.seats, *sitting.seats):
-            sitting.swear(seat.user, seat.side)
     sittings.save(db, sitting)
     outbox.post(db, channel, Thread(sitting.id, battle.title))
     return sitting.id

@@ -20,7 +20,7 @@ from engine.ships import Ship
 from engine.shipyard.stock import mixed_warning
 from games.battles import edits
 from games.battles.edits import Edit
-from games.battles.looking import Sight, gm_view
+from games.battles.looking import Sight, gm_view, hides_ships
 from games.battles.motions import readable, step
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
@@ -28,8 +28,9 @@ from games.battles.record import KIND, Ended, Paced
 from games.battles.stops import current, post_report
 from games.shipyard import designs
 from games.sittings import access, clock, moving
-from games.sittings.access import announce, as_gm, changing, entrust, require_gm, require_neutral_gm, require_open
+from games.sittings.access import announce, as_gm, changing, require_gm, require_open
 from games.sittings.records import Asker, Sitting
+from games.sittings.secrecy import admit_gm, clearance
 from games.store import Db, Store, battles, sittings
 from games.store.damage import Damaged
 
@@ -73,8 +74,7 @@ def _named(store: Store, asker: Asker, typed: str) -> tuple[Sitting, Ship]:
     view = gm_view(sitting, battle, asker)
     if sitting.neutral(asker.user) and any(fold(tag) == fold(typed) for tag in battle.ships.keys() - view.ships):
         with changing(store, asker, KIND) as (db, sitting):
-            require_neutral_gm(sitting, asker, "touch a hidden ship")
-            entrust(db, sitting, asker)
+            admit_gm(db, sitting, asker, "touch a hidden ship")
         view = gm_view(sitting, battle, asker)
     tag = find(view, typed)
     if tag not in view.ships:
@@ -99,7 +99,7 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, B
         hidden |= battle.ships.keys() - referee.view(battle, None).ships
         if ship.tag not in hidden or not sight.sitting.neutral(asker.user):
             return story[0]
-        entrust(db, sight.sitting, asker)
+        admit_gm(db, sight.sitting, asker, "touch a hidden ship")
         return f"{verb} a ship that not every side can see"
 
     amend(store, asker, altered, by_gm=True)
@@ -137,6 +137,8 @@ def remove(store: Store, asker: Asker, typed: str) -> str:
 def spawn(
     store: Store, asker: Asker, class_name: str, side: str, tag: str | None, name: str | None, where: Edit
 ) -> str:
+    _guard_hidden_tags(store, asker, side, tag)
+
     def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
         owner = sight.sitting.side_named(side)
         if owner in battle.conceded:
@@ -145,11 +147,21 @@ def spawn(
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
         ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
         how = "; ".join(edits.steer(sight.view, ship, where))
-        stock = {each.design.custom for each in battle.ships.values() if each is not ship}
-        warning = None if ship.design.custom in stock else mixed_warning(each.design for each in battle.ships.values())
+        others = [each.design for each in gm_view(sight.sitting, battle, asker).ships.values() if each is not ship]
+        stock = {design.custom for design in others}
+        warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])
         return ship, f" for {owner} ({ship.class_name}): {how}" + (f". {warning.rstrip('.')}" if warning else "")
 
     return _alter(store, asker, "added", change)
+
+
+def _guard_hidden_tags(store: Store, asker: Asker, side: str, tag: str | None) -> None:
+    """Whether a tag is free, and which comes next for a side, would tell a GM about hidden ships."""
+    sitting, battle = _in_hand(store, asker)
+    owner, own_side = sitting.side_named(side), clearance(sitting, asker.user).side
+    if hides_ships(battle) and (tag or owner != own_side) and not sitting.plays_alone(asker.user):
+        with changing(store, asker, KIND) as (db, sitting):
+            admit_gm(db, sitting, asker, "choose a new ship's tag or add to another side, while ships are hidden")
 
 
 def _free_tag(battle: Battle, side: str) -> str:

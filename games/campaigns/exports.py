@@ -8,13 +8,14 @@ from engine.refusal import Refusal
 from games.battles import exports
 from games.battles.archive import LARGEST_EXPORT, VERSION, format_of
 from games.campaigns import archive
-from games.campaigns.looking import KIND, Sight, own_side, sight_of, with_history
+from games.campaigns.looking import KIND, Sight, sight_of, with_history
 from games.campaigns.opening import create
 from games.campaigns.rounds import arrive, retire_seats
 from games.sittings import clock
 from games.sittings.access import announce, find, look_up
 from games.sittings.dice import new_secret, retire_exported
 from games.sittings.records import EVERY_SIDE, Asker, Sitting
+from games.sittings.secrecy import clearance
 from games.sittings.words import Who
 from games.store import Db, Store, battles, campaigns, imported_battles, sittings
 from games.store.battles import Packed
@@ -29,7 +30,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         # Battles that opened since the grant were no part of it, and so make it out of date.
         sitting = find(db, replace(asker, game=sitting.id, stop=sitting.stop), KIND)
         campaign = campaigns.get(db, sitting.id)
-        side = None if whole else own_side(sitting, asker.user)
+        side = None if whole else clearance(sitting, asker.user).side
         seen = _with_past(db, sitting, campaign, sitting.sides if whole else [side] if side else [])
         if whole:
             seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
@@ -87,7 +88,7 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
         sitting = create(db, campaign, asker, limit)
         # A lobby that is past its first stop holds a game in progress, as an imported battle's does.
         sitting.stop = 1
-        sitting.swear(asker.user, EVERY_SIDE)
+        sitting.mark_seen(asker.user, EVERY_SIDE)
         retire_seats(sitting, campaign.world)
         for system, stored in fought.items():
             imported_battles.put(db, sitting.id, system, stored)

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs
 from engine.campaign.state import Campaign, Side, View
-from engine.refusal import Refusal
 from games.shipyard import designs
-from games.sittings.access import changing, entrust, find, is_gm, is_umpire
+from games.sittings.access import changing, find
 from games.sittings.records import Asker, Sitting
+from games.sittings.secrecy import admit_gm, chose_the_file, clearance, sees_everything
 from games.store import Db, Store, campaigns, characters, sittings
 
 KIND = "campaign"
@@ -29,12 +29,11 @@ def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
     if side is not None:
         with changing(store, asker, KIND) as (db, sitting):
             side = sitting.side_named(side)
-            if sitting.status != "over":
-                admit(db, sitting, asker, side)
+            admit(db, sitting, asker, side)
             return sight_of(db, sitting, campaigns.get(db, sitting.id), side)
     with store.read() as db:
         sitting = find(db, asker, KIND)
-        return sight_of(db, sitting, campaigns.get(db, sitting.id), own_side(sitting, asker.user))
+        return sight_of(db, sitting, campaigns.get(db, sitting.id), clearance(sitting, asker.user).side)
 
 
 def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> View:
@@ -56,12 +55,6 @@ def with_history(db: Db, game: int, view: View, since: int) -> View:
     return View(replace(world, news=[item for page in public for item in page.news] + world.news), own)
 
 
-def own_side(sitting: Sitting, user: int) -> str | None:
-    """Sides can still be changed in the lobby, so nobody sees any secret there."""
-    seat = sitting.seat(user)
-    return seat.side if seat and sitting.status != "lobby" else None
-
-
 def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> Sight:
     view = campaign.view(side)
     battles = [battle for number in sitting.children if (battle := sittings.get(db, number))]
@@ -70,13 +63,9 @@ def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> 
 
 def admit(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
     """Lets the asker into a side's secrets: their own or, if that wrongs no player, any side's for the GM."""
-    # A new lobby holds nothing but what its GM's own file says. An imported one is past its first stop.
-    if side == own_side(sitting, asker.user) or (not sitting.stop and asker.user == sitting.gm):
-        return
-    alone = [seat.user for seat in sitting.seats] == [asker.user]
-    if not (is_umpire(sitting, asker) or (alone and is_gm(sitting, asker))):
-        raise Refusal(f"{side}'s fleets are secret. Only a GM who has no seat, or who plays alone, may see them.")
-    entrust(db, sitting, asker)
+    own = side == clearance(sitting, asker.user).side
+    if not (own or sees_everything(sitting, asker) or chose_the_file(sitting, asker.user)):
+        admit_gm(db, sitting, asker, f"see {side}'s secret fleets", or_alone=True)
 
 
 def aboard(db: Db, sides: Iterable[Side]) -> Characters:

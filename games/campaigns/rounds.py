@@ -21,6 +21,7 @@ from games.battles.stops import on_battle_end
 from games.campaigns.looking import KIND, aboard
 from games.sittings import clock
 from games.sittings.access import announce, post
+from games.sittings.campaign_ties import carry_to_campaign
 from games.sittings.records import Sitting
 from games.store import Db, Store, campaigns, characters, crew_members, dice_secrets, outbox, sittings
 from games.store.battles import Packed
@@ -102,12 +103,13 @@ def _open_battle(
         prepare=partial(man, campaign, system, aboard(db, campaign.sides.values())),
     )
     if battle := sittings.get(db, number):
+        battle.plays = plays
         for side, player in plays.items():
             if player in sitting.computers:
                 battle.computers[side] = sitting.computers[player]
             # Those who left it to the computer can take it back, under whatever name the scenario has for their side.
             for user in teams[side]:
-                battle.swear(user, side)
+                battle.mark_seen(user, side)
         sittings.save(db, battle)
     campaigns.add_battle(db, number, sitting.id, system)
     return number
@@ -127,6 +129,7 @@ def bring_home(db: Db, fought: Sitting, battle: Battle, now: datetime) -> None:
         return
     for character, xp in settle(campaign, where[1], battle).items():
         _pay(db, campaign, character, xp)
+    carry_to_campaign(fought, sitting)
     sitting.children.remove(fought.id)
     sitting.active_at = now
     if sitting.children:
@@ -181,6 +184,7 @@ def _call_off_battles(db: Db, sitting: Sitting, now: datetime) -> None:
     for number in sitting.children:
         campaigns.take_battle(db, number)
         if (battle := sittings.get(db, number)) and battle.status != "over":
+            carry_to_campaign(battle, sitting)
             announce(db, battle, now, f"This battle is called off: it no longer counts in {sitting.title}.")
             if readable(db, battle, battle.stop):
                 step(db, battle, Ended("called off"), now)

@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
-from engine.reading import pick
+from engine.reading import fold, pick
 from engine.refusal import Refusal
 from engine.scenarios.format import Scenario
 from engine.ships import Ship, commission
 from engine.wear import Wear
-from games.battles.looking import Sight
+from games.battles.looking import Sight, gm_view
 from games.battles.opening import change_scenario
+from games.battles.stops import current
 from games.shipyard import designs
 from games.sittings.access import is_gm
 from games.sittings.records import Asker, Sitting
+from games.sittings.secrecy import chose_the_file
 from games.store import Db, Store
 
 
@@ -24,7 +26,17 @@ def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[Sigh
         found.require_sound()
         entries = [entry for entry in scenario.ships if is_gm(sitting, asker) or (seat and entry.side == seat.side)]
         if ship is not None:
-            known = {label: entry for entry in entries for label in (entry.tag, entry.name) if label}
+            in_sight = gm_view(sitting, current(db, sitting), asker).ships
+            labels = {label: entry for entry in entries for label in (entry.tag, entry.name) if label}
+            # A refusal lists what is known, so a hidden ship is known only to one who has its name from the file.
+            own_file = chose_the_file(sitting, asker.user)
+            known = {
+                label: entry
+                for label, entry in labels.items()
+                if entry.tag in in_sight or (own_file and fold(label) == fold(ship))
+            }
+            if entries and not known:
+                raise Refusal("Ships are hidden until the start. Name none, and your side's first is replaced.")
             old = pick(ship, known, "ship that you may replace called")
         elif seat:
             old = next(entry for entry in entries if entry.side == seat.side)

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 
 from engine.refusal import Refusal
+from games.sittings.campaign_ties import refresh
 from games.sittings.records import EVERY_SIDE, Asker, Seat, Sitting, Stale
 from games.sittings.words import Notice, Who, Word, Words, mid_sentence
 from games.store import Db, Store, outbox, sittings
@@ -19,7 +20,7 @@ def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
     """The game that a control names, or else the channel's: of that kind, or with None whichever is open."""
     if asker.game is not None:
         sitting = sittings.get(db, asker.game)
-        if not sitting or kind not in (None, sitting.kind):
+        if not sitting or kind not in (None, sitting.kind) or _is_elsewhere(sitting, asker):
             sittings.refuse_damaged(db, asker.game, asker.channel)
             raise Refusal(_GONE)
     elif not (sitting := sittings.in_channel(db, kind, asker.channel) if kind else _open_in(db, asker.channel)):
@@ -30,7 +31,15 @@ def find(db: Db, asker: Asker, kind: str | None) -> Sitting:
             + (f" For {other.title}, which is played here, use /{other.kind} status." if other else "")
         )
     check_stop(sitting, asker.stop)
-    return sitting
+    return refresh(db, sitting)
+
+
+def _is_elsewhere(sitting: Sitting, asker: Asker) -> bool:
+    """A game never leaves its server, so a control from another was made for some other game with this id."""
+    if sitting.guild is None and sitting.channel is None:
+        # A tutorial is in no place, and belongs to its player.
+        return asker.user != sitting.gm
+    return asker.guild != sitting.guild
 
 
 def look_up(store: Store, asker: Asker, kind: str | None) -> Sitting:
@@ -63,8 +72,9 @@ def held(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) 
             raise Refusal(f"This {seen.kind}'s turn is still being played. Try again when its report is posted.")
         with store.read() as db:
             sitting = sittings.get(db, seen.id)
-        if not sitting:
-            raise Refusal(_GONE)
+            if not sitting:
+                raise Refusal(_GONE)
+            refresh(db, sitting)
         check_stop(sitting, seen.stop)
         yield sitting
 
@@ -73,7 +83,8 @@ def held(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) 
 def changing(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) -> Iterator[tuple[Db, Sitting]]:
     """`held`, in a transaction that saves the sitting at its end. For quick work only."""
     with held(store, asker, kind, urgent=urgent) as sitting, store.write() as db:
-        yield db, sitting
+        # The game's lock does not cover the rest of its campaign, but the transaction does.
+        yield db, refresh(db, sitting)
         sittings.save(db, sitting)
 
 
@@ -117,9 +128,9 @@ def require_seat(sitting: Sitting, user: int) -> Seat:
     if seat := sitting.seat(user):
         return seat
     free = sitting.status == "lobby" or sitting.vacant or any(seat.offered for seat in sitting.seats)
-    if sitting.status == "over" or sitting.sworn(user) == EVERY_SIDE:
+    if sitting.status == "over" or sitting.side_seen(user) == EVERY_SIDE:
         advice = ""
-    elif free or sitting.sworn(user) in sitting.computers:
+    elif free or sitting.side_seen(user) in sitting.computers:
         advice = f" Take one with /{sitting.kind} join."
     else:
         advice = " None is open, but a captain or the GM can give you one."
@@ -158,21 +169,8 @@ def require_part(sitting: Sitting, asker: Asker) -> None:
 def as_gm(sitting: Sitting, asker: Asker) -> Words:
     """The subject of an announcement, with any interest that they have."""
     role = "GM" if asker.user == sitting.gm else "standing in for the GM"
-    side = sitting.sworn(asker.user)
+    side = sitting.side_seen(asker.user)
     return [Who(asker.user), f" ({role}, playing {side})" if side else f" ({role})"]
-
-
-def entrust(db: Db, sitting: Sitting, asker: Asker) -> None:
-    """Lets a GM into every side's secrets, for good. The caller checks that this wrongs no player."""
-    if sitting.sworn(asker.user) != EVERY_SIDE:
-        sitting.swear(asker.user, EVERY_SIDE)
-        words = f" can now see every side's secrets, and so cannot take a new seat in this {sitting.kind}."
-        announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
-
-
-def require_neutral_gm(sitting: Sitting, asker: Asker, what: str) -> None:
-    if not is_umpire(sitting, asker):
-        raise Refusal(f"Until the {sitting.kind} ends, only a GM who has never had a seat in it can {what}.")
 
 
 def record(db: Db, sitting: Sitting, now: datetime, *words: Word) -> None:

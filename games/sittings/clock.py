@@ -170,7 +170,7 @@ def open_stop(
     _restart(sitting, now)
     already = set(ready)
     for seat in sitting.seats:
-        sitting.swear(seat.user, seat.side)
+        sitting.mark_seen(seat.user, seat.side)
         seat.ready, seat.acted, seat.remind_at = seat.user in already, False, None
     return [] if sitting.hold else reminders.call(db, sitting, sitting.waiting_for, now, first=True)
 

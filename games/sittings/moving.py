@@ -71,4 +71,5 @@ def pass_gm(db: Db, sitting: Sitting, asker: Asker, to: int) -> None:
     require_gm(sitting, asker)
     require_open(sitting)
     announce(db, sitting, asker.now, *as_gm(sitting, asker), " made ", Who(to), " the GM.", ping=[to])
+    sitting.gm_changed = sitting.gm_changed or to != sitting.gm
     sitting.gm = to

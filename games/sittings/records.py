@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from engine.reading import pick
 from engine.refusal import Refusal
@@ -77,14 +77,17 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
     guild: int | None
     channel: int | None  # None while it has nowhere to post
     gm: int | None
+    gm_changed: bool = False
     parent: int | None = None  # the sitting that opened this one
+    parent_over: bool = False
+    plays: dict[str, str] = {}  # the parent's side for each of this one's
     children: list[int] = []  # games of its own; its clock waits for them
     status: Literal["lobby", "running", "over"] = "lobby"
     sides: list[str]
     out: list[str] = []  # sides that have no more part in play
     seats: list[Seat] = []
     computers: dict[str, str] = {}  # the level, by side
-    oaths: dict[str, str] = {}  # whose secrets each user has seen; see `sworn`
+    seen: dict[str, str] = field(default_factory=dict, name="oaths")  # whose secrets, by a digest of each user
     stop: int = 0  # only ever rises, even in a rewind
     moment: str = ""  # the stop in words
     awaited: list[str] = []
@@ -110,21 +113,27 @@ class Sitting(Struct, kw_only=True, omit_defaults=True):
     def commands(self, seat: Seat, ship: str) -> bool:
         return ship in seat.ships or not any(ship in mate.ships for mate in self.team(seat.side))
 
-    def sworn(self, user: int) -> str | None:
+    def side_seen(self, user: int) -> str | None:
         """The side whose secrets a user has seen."""
-        return self.oaths.get(self._digest(user))
+        return self.seen.get(self._digest(user))
 
-    def swear(self, user: int, side: str) -> None:
-        self.oaths[self._digest(user)] = side
+    def mark_seen(self, user: int, side: str) -> None:
+        self.seen[self._digest(user)] = side
 
     def _digest(self, user: int) -> str:
         # This must outlast a request to be forgotten, or that would be a way to change sides.
-        # A game's own games share its digests, so that they can inherit its oaths.
+        # A game's own games share its digests, so that they can share what people have seen.
         return blake2b(f"{self.parent or self.id}/{user}".encode(), digest_size=6).hexdigest()
 
     def neutral(self, user: int) -> bool:
         """Whether the user has never had a side's interest in this game."""
-        return not self.seat(user) and self.sworn(user) in (None, EVERY_SIDE)
+        return not self.seat(user) and self.side_seen(user) in (None, EVERY_SIDE)
+
+    def plays_alone(self, user: int) -> bool:
+        """Whether the user has the only seat, and nobody else has a rival side to come back to."""
+        if [seat.user for seat in self.seats] != [user]:
+            return False
+        return set(self.seen.values()) <= {self.seats[0].side, EVERY_SIDE}
 
     @property
     def vacant(self) -> list[str]:

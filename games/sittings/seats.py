@@ -51,10 +51,11 @@ def change(
 
 def sit(sitting: Sitting, user: int, side: str) -> Seat:
     """Puts a user on a side, in place of the computer if it had it. It checks secrecy, but not authority."""
-    sworn = sitting.sworn(user)
-    if sworn not in (None, side):
-        seen = "every side's" if sworn == EVERY_SIDE else f"{sworn}'s"
-        raise Refusal(f"Someone who has seen {seen} secrets cannot play {side} in the same {sitting.kind}.")
+    seen = sitting.side_seen(user)
+    if seen not in (None, side):
+        whose = "every side's" if seen == EVERY_SIDE else f"{seen}'s"
+        game = "campaign" if sitting.parent else sitting.kind
+        raise Refusal(f"Someone who has seen {whose} secrets cannot play {side} in the same {game}.")
     if side in sitting.out:
         raise Refusal(f"{side} has no more part in this {sitting.kind}.")
     seat = sitting.seat(user)
@@ -67,7 +68,7 @@ def sit(sitting: Sitting, user: int, side: str) -> Seat:
     sitting.seats.append(Seat(user, side, until_contact=False))
     sitting.computers.pop(side, None)
     if sitting.status == "running":
-        sitting.swear(user, side)
+        sitting.mark_seen(user, side)
     return sitting.seats[-1]
 
 
@@ -90,7 +91,7 @@ def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: i
         clock.attend(db, sitting, mine, asker.now)
         return mine
     absent = next((seat for seat in sitting.team(side) if seat.offered and replacing in (None, seat.user)), None)
-    free = absent or side in sitting.vacant or (side in sitting.computers and sitting.sworn(asker.user) is not None)
+    free = absent or side in sitting.vacant or (side in sitting.computers and sitting.side_seen(asker.user) is not None)
     if not free or (replacing and not absent):
         raise Refusal(f"{side} has no open seat. One of its captains, or the GM, can give you one.")
     seat = sit(sitting, asker.user, side)
@@ -105,7 +106,7 @@ def join(db: Db, sitting: Sitting, asker: Asker, typed: str | None, replacing: i
 def _obvious_side(sitting: Sitting, user: int) -> str:
     seat = sitting.seat(user)
     offered = [each.side for each in sitting.seats if each.offered]
-    found = [seat.side if seat else sitting.sworn(user), *sitting.vacant, *offered]
+    found = [seat.side if seat else sitting.side_seen(user), *sitting.vacant, *offered]
     if side := next(filter(None, found), None):
         return side
     raise Refusal(f"Every side is taken. To join a team, name its side: {', '.join(sitting.sides)}.")
@@ -208,7 +209,7 @@ def appoint(db: Db, sitting: Sitting, asker: Asker, user: int, side: str | None,
     if not touched:
         raise Refusal("They have no seat to take away. To give them one, name a side.")
     active = [each for each in sitting.team(touched) if not each.offered and (side or each is seat)]
-    rival = not sitting.neutral(asker.user) and sitting.sworn(asker.user) != touched
+    rival = not sitting.neutral(asker.user) and sitting.side_seen(asker.user) != touched
     if sitting.status == "running" and active and (rival or (user == asker.user and not seat)):
         raise Refusal(
             f"You have an interest in this {sitting.kind}, so {touched}'s own captains must hand over its seats. "

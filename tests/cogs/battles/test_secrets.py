@@ -1,37 +1,12 @@
 """Two battles that differ only in one side's secrets look the same to everyone else, whatever the table does."""
 
-import re
-
-from tests.tabletop import answers, begin, confirm, labels, public, say, scenario, with_button
+from games.store import sittings
+from tests.campaigning import RELL, said
+from tests.tabletop import begin, confirm, labels, public, say, scenario, text_of, with_button
+from tests.twins import BATTLE_LOOKS, all_that_is_shown, assert_alike
 
 SECRET = "a secret of the dice"
-LOOKS = [
-    ("battle status", {}),
-    ("battle log", {}),
-    ("battle export", {}),
-    ("battle export", {"whole": True}),
-    ("battle join", {"side": "Sathar", "ships": "S1"}),
-    ("battle handover", {"ships": "S1"}),
-    ("map", {}),
-    ("ship", {"ship": "S1"}),
-    ("gm look", {"side": "Sathar"}),
-    ("gm edit", {"ship": "S1", "hull": 999}),
-    ("gm remove", {"ship": "S1"}),
-]
-SUGGESTIONS = [("gm edit", "ship"), ("gm rewind", "to"), ("battle join", "ships"), ("ship", "ship")]
-
-
-async def all_that_is_shown(channel, member, other):
-    results = [
-        await member.slash(channel, name, **options, **({"to": other} if "handover" in name else {}))
-        for name, options in LOOKS
-    ]
-    results += [await member.click(report, label="Details") for report in with_button(channel, "Details")]
-    messages = [*public(channel), *(message for result in results for message in answers(result))]
-    seen = [message.content for message in messages]
-    for file in (file for message in messages for file in message.attachments):
-        seen += [file.description, re.sub(rb'"at":"2[^"]+"', b"", await file.read())]
-    return seen + [await member.autocomplete(channel, *suggestion, "") for suggestion in SUGGESTIONS]
+UNSEEN = ("U1 frigate 0,0 N", "S1 minelayer 0,-5000 S")
 
 
 async def test_under_sensors_after_a_rewind_and_a_hand_over(env, guild, alice, bob, carol, monkeypatch):
@@ -49,6 +24,56 @@ async def test_under_sensors_after_a_rewind_and_a_hand_over(env, guild, alice, b
         await confirm(alice, channel, "gm force")
         assert "Ready" in labels(public(channel)[-1]) and "S1" in await say(dan, channel, "battle status")
         # The GM, who plays; a spectator; and the captain who has left.
-        seen.append([await all_that_is_shown(channel, member, carol) for member in (alice, carol, bob)])
-    first, second = (re.sub(r"<t:[0-9]+", "", repr(each)) for each in seen)
-    assert first == second and SECRET not in first
+        seen.append([await all_that_is_shown(channel, member, carol, BATTLE_LOOKS) for member in (alice, carol, bob)])
+    assert_alike(*seen)
+    assert SECRET not in repr(seen)
+
+
+async def test_in_a_lobby_whichever_side_is_tried(guild, alice, bob, carol):
+    seen = []
+    await bob.slash(guild.create_text_channel("yard"), "shipyard design", name="Kestrel", hull_size=5, add="LB")
+    for more in [[], ["S2 battleship 5,-5000 S"]]:
+        channel, shown = guild.create_text_channel("same"), []
+        await alice.slash(channel, "battle new", file=("trial.toml", scenario(*UNSEEN, *more)), options="sensors")
+        for side in ("Sathar", "UPF"):
+            await bob.slash(channel, "battle join", side=side)
+            shown.append([await say(bob, channel, "shipyard field", name="Kestrel", replacing="S2")])
+            assert "A hidden ship" in await say(bob, channel, "shipyard field", name="Kestrel")
+            shown.append(await all_that_is_shown(channel, bob, carol, BATTLE_LOOKS))
+        seen.append(shown)
+    assert_alike(*seen)
+    assert "minelayer" not in repr(seen).lower()
+
+
+async def test_in_who_is_awaited(guild, alice, bob, carol, monkeypatch):
+    monkeypatch.setattr("games.battles.opening.new_secret", lambda: SECRET)
+    seen = []
+    for more, sheet in [([], "all: coast until contact"), (["S2 frigate 9,-5000 S"], "all: goto 0,-4000")]:
+        channel = guild.create_text_channel("same")
+        file = "trial.toml", scenario(*UNSEEN, *more)
+        await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=file, options="sensors")
+        saved = (await bob.slash(channel, "orders", text=sheet)).response
+        if "until contact" not in sheet:
+            await bob.click(saved, label="Ready until contact")
+        for _ in range(2):
+            assert "that was everyone" in await say(alice, channel, "ready")
+        assert "ready until contact" in await say(carol, channel, "battle status")
+        seen.append([await all_that_is_shown(channel, member, carol, BATTLE_LOOKS) for member in (alice, carol)])
+    assert_alike(*seen)
+
+
+async def test_crewing_a_hidden_ship_does_not_name_it_in_the_channel(channel, alice, bob):
+    file = "trial.toml", scenario(*UNSEEN)
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=file, options="sensors")
+    await bob.slash(channel, "character enter", **RELL, skills="computer 3, astrogation 3")
+    assert "Rell" in await say(bob, channel, "character crew", station="astrogator")
+    assert "changed the crew" in said(channel) and "S1" not in said(channel)
+
+
+async def test_a_button_does_not_reach_a_game_of_its_number_on_another_server(env, channel, alice, bob):
+    lobby = (await alice.slash(channel, "battle new")).response
+    with env.bot.store.write() as db:
+        sitting = sittings.get(db, 1)
+        sitting.guild += 1
+        sittings.save(db, sitting)
+    assert "no longer exists" in text_of(await bob.click(lobby, label="Join UPF"))
