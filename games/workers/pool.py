@@ -17,7 +17,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 # A job's CPU time in the quick, the slow and the last lane. By the wall clock, a busy machine would demote every job.
-SECONDS = (2, 18, 100)
+SECONDS = (2, 8, 100)
 # A job that is blocked uses no CPU time, so the wall clock does count, at this many to one.
 WALL_CLOCK_ALLOWANCE = 5
 MEGABYTES = 1024

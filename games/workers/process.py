@@ -15,6 +15,8 @@ from typing import Any
 
 import psutil
 
+SECONDS_TO_START = 1
+
 
 class Died(Exception):
     """The process ended without an answer."""
@@ -35,11 +37,12 @@ class Worker:
             self._pipe.send_bytes(call)
 
     def cpu_seconds(self) -> float:
+        """It leaves out the cost of starting and of importing, which is no job's doing."""
         try:
             used = psutil.Process(self._process.pid).cpu_times()
         except psutil.Error:
             return 0
-        return used.user + used.system
+        return max(used.user + used.system - SECONDS_TO_START, 0)
 
     def has_ended(self, within: float) -> bool:
         try:
