@@ -63,8 +63,7 @@ def _file(stored: Packed, view: View | None, stem: str) -> tuple[str, bytes]:
 def _declare(store: Store, asker: Asker) -> None:
     with changing(store, asker, None) as (db, sitting):
         admit_gm(db, sitting, asker, "export all of it")
-        words = f" exported the whole {sitting.kind}, with every side's secrets, and so can never take a seat in it."
-        announce(db, sitting, asker.now, *as_gm(sitting, asker), words)
+        announce(db, sitting, asker.now, *as_gm(sitting, asker), f" exported the whole {sitting.kind}.")
 
 
 def whole_export(stored: Packed) -> Export:

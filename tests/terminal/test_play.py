@@ -84,3 +84,9 @@ def test_the_demo_referees_a_whole_battle_that_verifies(tmp_path, monkeypatch, d
     assert result.exit_code == 0 and re.search("wins|draw", result.output) and not database.exists()
     assert len(list(tmp_path.glob("demo/*.png"))) > 2
     assert CliRunner().invoke(cli, ["verify", "demo/battle.json"]).exit_code == 0
+
+
+def test_ready_until_contact_as_a_line_and_as_an_order(play):
+    output, state = play("UPF> U1: intercept S1\nUPF> Ready until contact.\nSathar> all: coast until contact\n")
+    assert "UPF is ready until contact." in output and "Sathar is ready until contact." in output
+    assert state["turn"] > 2 and state["awaited"] == ["UPF", "Sathar"]
