@@ -6,18 +6,18 @@ import msgspec
 from msgspec import Meta, Struct
 
 from engine.events import Odds
+from engine.notes import Note
 from engine.orders.types import AnyOrder
 from engine.ships import Mine, Seeker, Ship
 from engine.space.geometry import Planet, Point
 from engine.tables import Figures, Tables
+from engine.upgrades import FORMAT, Format
 
 Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
 Ending = Literal["last side", "concession", "agreement", "turn limit", "called off"]
-
-FORMAT = 1
 
 
 class Victory(Figures, frozen=True):
@@ -111,7 +111,7 @@ class Hit(Struct, omit_defaults=True):
 
 
 class Battle(Struct, kw_only=True):
-    format: int = FORMAT
+    format: Format = FORMAT
     title: str
     briefing: str
     rules: str
@@ -142,7 +142,7 @@ class Battle(Struct, kw_only=True):
     hits: list[Hit] = []
     shots_fired: int = 0
     launches: dict[str, int] = {}  # seekers revealed, by ship
-    news: str | None = None  # why `auto` pace stops early
+    news: Note | None = None  # why `auto` pace stops early
     early_stops: int = 0  # this turn
     stopped_at: int = 0  # the round of the last stop
     in_range: bool = False

@@ -1,6 +1,7 @@
 """Ship classes: the figures of a ship as it leaves the yard."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Annotated, Literal
 
@@ -8,7 +9,8 @@ from msgspec import Meta
 
 import data
 from engine.reading import read_toml
-from engine.tables import DEFENCES, WEAPONS, Count, Figures
+from engine.refusal import Refusal, quote
+from engine.tables import DEFENCES, Count, Figures, Tables
 
 Shape = Literal[
     "fighter",
@@ -26,8 +28,6 @@ Shape = Literal[
 ]
 Systems = Annotated[tuple[str, ...], Meta(max_length=40)]
 Large = Annotated[int, Meta(ge=0, le=10**7)]
-
-COUNTED = ("T", "AR", "RB", "M", "S", "ICM")
 
 
 class Plant(Figures, frozen=True):
@@ -57,16 +57,21 @@ class ShipClass(Figures, frozen=True):
     plant: Plant | None = None
     custom: bool = False  # built in the shipyard, under limits that stock warships break (A22)
 
-    def __post_init__(self) -> None:
-        for listed, known in ((self.weapons, WEAPONS), (self.defences, tuple(DEFENCES))):
+    def check(self, name: str, tables: Tables) -> None:
+        """Refuses a class that lists a system which these tables lack, or counts its rounds wrongly."""
+        if fault := next(self._faults(tables), None):
+            raise Refusal(f"The class {quote(name)} has a mistake: {fault}.")
+
+    def _faults(self, tables: Tables) -> Iterator[str]:
+        for listed, known in ((self.weapons, tables.weapons), (self.defences, DEFENCES)):
             for system in listed:
                 code, rounds = split_system(system)
                 if code not in known:
-                    raise ValueError(f"{system[:20]} is not one of {', '.join(known)}")
-                if code != "MS" and (rounds is None) == (code in COUNTED):
-                    raise ValueError(f"{code} takes {'a count, as in T2' if rounds is None else 'no count'}")
+                    yield f"{system[:20]} is not one of {', '.join(known)}"
+                elif code != "MS" and (rounds is None) == tables.has_rounds(code):
+                    yield f"{code} takes {'a count, as in T2' if rounds is None else 'no count'}"
         if len({split_system(system)[0] for system in self.defences}) < len(self.defences):
-            raise ValueError("a defence is listed twice")
+            yield "a defence is listed twice"
 
 
 @lru_cache(maxsize=512)

@@ -5,14 +5,10 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from engine.notes import Note
 from engine.ships import Fate
 from engine.space.geometry import Point
 from engine.tables import Effect
-from engine.unions import any_of
-
-Topic = Literal[
-    "screen", "mask", "evasion", "orbit", "gravity", "dock", "navigation", "laid", "wasted", "sensors", "power"
-]
 
 
 class Odds(Struct, omit_defaults=True):
@@ -24,7 +20,7 @@ class Odds(Struct, omit_defaults=True):
     modifiers: dict[str, int]
     halved: bool = False
     diffusion: int = 0  # damage lost on the way, under `damage-diffusion`
-    note: str = ""
+    note: Note | None = None  # who worked the weapon, if it has a gunner
 
     @property
     def total(self) -> int:
@@ -32,7 +28,7 @@ class Odds(Struct, omit_defaults=True):
         return self.base + sum(self.modifiers.values())
 
 
-class Event(Struct, kw_only=True, tag=True, omit_defaults=True):
+class Event(Struct, kw_only=True, tag_field="type", omit_defaults=True):
     turn: int = 0
     minute: int = 0  # 0 where a turn has no minutes
     audience: tuple[str, ...] | None = None  # None is everyone
@@ -42,13 +38,13 @@ class ShipEvent(Event):
     tag: str  # a ship's or a seeker's
 
 
-class Moved(ShipEvent):
+class Moved(ShipEvent, tag="Moved"):
     path: list[Point]  # from where it was to where it is
     facing: int
     drift: Point  # a turn's travel from here
 
 
-class Fired(ShipEvent):
+class Fired(ShipEvent, tag="Fired"):
     """For a mine or a seeker, `tag` is the ship that laid or launched it."""
 
     number: int
@@ -64,7 +60,7 @@ class Fired(ShipEvent):
     aim: str | None = None
 
 
-class Damaged(ShipEvent):
+class Damaged(ShipEvent, tag="Damaged"):
     shot: int | None  # None for a fire, or a blast at a dock
     cause: str  # a weapon's code, "fire" or "blast"
     effect: Effect | Literal["nothing"]  # as it fell, so a result that could not apply shows as "hull"
@@ -76,7 +72,7 @@ class Damaged(ShipEvent):
     points: int = 0
 
 
-class Gone(ShipEvent):
+class Gone(ShipEvent, tag="Gone"):
     """A ship or a seeker has left the battle."""
 
     fate: Fate
@@ -86,22 +82,22 @@ class Gone(ShipEvent):
     seeker: bool = False
 
 
-class Launched(ShipEvent):
+class Launched(ShipEvent, tag="Launched"):
     what: Literal["seeker", "fighter", "ship"]
     by: str
     at: Point
 
 
-class Arrived(ShipEvent):
+class Arrived(ShipEvent, tag="Arrived"):
     at: Point
 
 
-class Stressed(ShipEvent):
+class Stressed(ShipEvent, tag="Stressed"):
     chance: int
     roll: int
 
 
-class Repaired(ShipEvent):
+class Repaired(ShipEvent, tag="Repaired"):
     job: str
     points: int
     roll: int
@@ -110,27 +106,28 @@ class Repaired(ShipEvent):
     ruined: bool = False
 
 
-class Noted(ShipEvent):
-    """A small change, in words that follow the tag: "raised its stasis screen"."""
+class Noted(ShipEvent, tag="Noted"):
+    """A small change to a ship, such as raising a screen."""
 
-    topic: Topic
-    text: str
-
-
-class Warned(ShipEvent):
-    """For the owner alone: an order could not be obeyed. The words follow the tag."""
-
-    text: str
+    note: Note
 
 
-class Announced(Event):
-    text: str
+class Warned(ShipEvent, tag="Warned"):
+    """An order could not be obeyed. Only its owner is told."""
+
+    note: Note
 
 
+class Announced(Event, tag="Announced"):
+    note: Note
+
+
+# Tags are stored, so they stay as they are when a class is renamed.
+StoredEvent = Moved | Fired | Damaged | Gone | Launched | Arrived | Stressed | Repaired | Noted | Warned | Announced
 if TYPE_CHECKING:
     AnyEvent = Event
 else:
-    AnyEvent = any_of(Event)
+    AnyEvent = StoredEvent
 
 
 def seen_by(events: Iterable[Event], side: str | None) -> list[Event]:

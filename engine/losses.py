@@ -21,7 +21,7 @@ def lose(play: Play, ship: Ship, fate: Fate, cause: str, by: str | None = None) 
         return
     ship.hull = 0
     if ship.tag in play.view(None).ships:
-        play.battle.news = f"{ship.tag} was destroyed"
+        play.make_news("ship-destroyed", ship=ship.tag)
     for other in aboard:
         other.docked_at, other.orbit = None, ship.orbit
     for other in [*aboard, *([ships[ship.docked_at]] if ship.docked_at else [])]:

@@ -4,7 +4,8 @@ from typing import Literal
 
 from engine.battle import Battle
 from engine.dice import Dice, KeyedDice, Roll
-from engine.events import Event, Noted, Topic, Warned
+from engine.events import Announced, Event, Noted, Warned
+from engine.notes import Code, Note
 from engine.orders.types import Order
 from engine.rules.parts import Rules
 from engine.ships import Craft, Ship
@@ -88,11 +89,18 @@ class Play:
             event.minute = self.battle.round + 1
         self.events.append(event)
 
-    def note(self, craft: Craft, topic: Topic, text: str, *, secret: bool = False) -> None:
-        self.tell(Noted(craft.tag, topic, text, audience=(craft.side,) if secret else None))
+    def note(self, craft: Craft, code: Code, *, secret: bool = False, **figures: object) -> None:
+        self.tell(Noted(craft.tag, Note(code, figures), audience=(craft.side,) if secret else None))
 
-    def warn(self, craft: Craft, text: str) -> None:
-        self.tell(Warned(craft.tag, text, audience=(craft.side,)))
+    def warn(self, craft: Craft, code: Code, **figures: object) -> None:
+        self.tell(Warned(craft.tag, Note(code, figures), audience=(craft.side,)))
+
+    def announce(self, code: Code, **figures: object) -> None:
+        self.tell(Announced(Note(code, figures)))
+
+    def make_news(self, code: Code, **figures: object) -> None:
+        """Gives `auto` pace a reason to stop early."""
+        self.battle.news = Note(code, figures)
 
     def strike_off(self, craft: Craft, order: Order) -> None:
         """Removes an order that has been carried out, or never can be."""

@@ -53,11 +53,11 @@ def balance_ledgers(play: Play) -> None:
             had_power = ledger.seu > 0
             ledger.seu = max(0, min(ledger.seu, bank) + output + sunlight - life_support)
             if had_power and not ledger.seu:
-                play.note(ship, "power", "drained its parabatteries", secret=True)
+                play.note(ship, "batteries-drained", secret=True)
 
 
 def wreck_panels(play: Play, ship: Ship, points: int) -> None:
     if ledger := ship.ledger:
         lost = min(points, ledger.panels) if play.rules.tough_panels else ledger.panels
         ledger.panels -= lost
-        play.note(ship, "power", f"lost {lost} m² of solar panels")
+        play.note(ship, "panels-lost", area=lost)

@@ -7,7 +7,7 @@ from engine import waiting
 from engine.battle import Battle
 from engine.dice import Dice, Roll
 from engine.endings import finish, sides_left
-from engine.events import Announced, Event
+from engine.events import Event
 from engine.losses import lose
 from engine.movement.vector import MINUTES
 from engine.orders.parsing import read_sheet
@@ -79,7 +79,7 @@ def advance_one_step(battle: Battle, dice: Dice | None = None) -> Played:
 def concede(battle: Battle, side: str) -> Played:
     play = Play(battle, rules_of(battle))
     battle.conceded.append(side)
-    play.tell(Announced(f"{side} conceded."))
+    play.announce("conceded", side=side)
     for ship in battle.ships.values():
         if ship.side == side:
             lose(play, ship, "surrendered", "conceded")

@@ -82,7 +82,7 @@ def search(play: Play) -> None:
             continue
         skill = figures.search if ship.crew.search is None else ship.crew.search
         roll = play.roll(100, play.key(ship.tag, "search"))
-        play.note(ship, "sensors", f"searched by eye (rolled {roll}, needing {skill} less range)", secret=True)
+        play.note(ship, "searched", roll=roll, chance=skill, secret=True)
         for other in play.present():
             hexes = play.geometry.base_hexes(play.geometry.range(ship.at, other.at))
             if other.side != ship.side and roll <= skill - figures.search_falloff * (hexes - hexes % 5):

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 import data
 from engine.reading import read_toml
@@ -13,6 +14,7 @@ Percent = Annotated[int, Meta(ge=0, le=100)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Amount = Annotated[int, Meta(ge=1, le=10**9)]
 Row = Annotated[tuple[Percent, ...], Meta(min_length=6, max_length=6)]
+WeaponCode = Annotated[str, Meta(pattern=r"^[A-Z]{1,3}\Z")]
 Effect = Literal[
     "double hull",
     "hull",
@@ -25,7 +27,6 @@ Effect = Literal[
     "disastrous fire",
 ]
 
-WEAPONS = ("LC", "LB", "PB", "EB", "DC", "LP", "T", "AR", "RB", "M", "S")
 DEFENCES = {
     "RH": "reflective hull",
     "PS": "proton screen",
@@ -144,7 +145,7 @@ class Power(Figures, frozen=True):
 
 
 class Tables(Figures, frozen=True):
-    weapons: dict[str, WeaponType]
+    weapons: Annotated[dict[WeaponCode, WeaponType], Meta(max_length=25)]
     damage: Annotated[tuple[DamageRow, ...], Meta(min_length=1, max_length=200)]
     combat: Combat
     seekers: Seekers
@@ -153,14 +154,16 @@ class Tables(Figures, frozen=True):
     power: Power
 
     def __post_init__(self) -> None:
-        if set(self.weapons) != set(WEAPONS):
-            raise ValueError(f"the weapons must be {', '.join(WEAPONS)}")
+        if missing := {"M", "S"} - set(self.weapons):
+            raise ValueError(f"the weapons must include {min(missing)}")
+        if taken := set(self.weapons) & {*DEFENCES, *FAULTS}:
+            raise ValueError(f"{min(taken)} is the code of another system")
         if any(row.up_to >= after.up_to for row, after in pairwise(self.damage)):
             raise ValueError("the damage rows must rise by up_to")
-        if unknown := {name for row in self.damage for name in row.systems} - {*WEAPONS, *DEFENCES, *FAULTS}:
+        if unknown := {name for row in self.damage for name in row.systems} - {*self.weapons, *DEFENCES, *FAULTS}:
             raise ValueError(f"the damage table names an unknown system, {min(unknown)}")
-        if unknown := {*self.defaults.icms, *self.combat.table_defensive_fire} - set(WEAPONS):
-            raise ValueError(f"icms and table_defensive_fire take the codes {', '.join(WEAPONS)}, not {min(unknown)}")
+        if unknown := {*self.defaults.icms, *self.combat.table_defensive_fire} - set(self.weapons):
+            raise ValueError(f"icms and table_defensive_fire take the codes of weapons, not {min(unknown)}")
         for code, weapon in self.weapons.items():
             kinds = {"M": ("mine",), "S": ("seeker",)}.get(code, ("beam", "rocket"))
             if weapon.kind not in kinds:
@@ -172,6 +175,10 @@ class Tables(Figures, frozen=True):
             return self.weapons[system].name
         return DEFENCES.get(system) or FAULTS.get(system, system)
 
+    def has_rounds(self, system: str) -> bool:
+        """Whether a weapon or a defence uses ammunition."""
+        return self.weapons[system].kind != "beam" if system in self.weapons else system in ("ICM", "MS")
+
     def damage_row(self, result: int) -> DamageRow:
         for row in self.damage:
             if result <= row.up_to:
@@ -180,9 +187,11 @@ class Tables(Figures, frozen=True):
 
 
 def read_tables(raw: bytes) -> Tables:
-    return read_toml(raw, Tables, "tables file")
+    """A weapon that the file does not list keeps its standard figures, so the file stays good when one is added."""
+    tables = read_toml(raw, Tables, "tables file")
+    return replace(tables, weapons=standard_tables().weapons | tables.weapons)
 
 
 @cache
 def standard_tables() -> Tables:
-    return read_tables(data.read("tables.toml"))
+    return read_toml(data.read("tables.toml"), Tables, "tables file")

@@ -2,8 +2,9 @@
 
 from engine.battle import Arrival, Battle
 from engine.combat.mines import lay
-from engine.events import Announced, Arrived
+from engine.events import Arrived
 from engine.movement.docks import carry_along
+from engine.notes import Code
 from engine.orders.standing import given, ruling
 from engine.orders.types import Initiative, Place, SetUp, Sow
 from engine.play import Play
@@ -50,7 +51,7 @@ def open_turn(play: Play) -> None:
         _close_ranks(play.present())
     if battle.dice_for_first_move and not play.rules.by_minute and not play.rules.initiative:
         battle.dice_for_first_move = False
-        _put(battle, _roll_off(play, "the first move"), first=True)
+        _put(battle, _roll_off(play, "the first move", "first-move-won"), first=True)
 
 
 def _close_ranks(ships: list[Ship]) -> None:
@@ -105,7 +106,7 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
 
 def roll_initiative(play: Play) -> None:
     battle = play.battle
-    battle.initiative = _roll_off(play, "the initiative")
+    battle.initiative = _roll_off(play, "the initiative", "initiative-won")
     if battle.pace == "live":
         ask(play, "initiative", [battle.initiative])
 
@@ -117,7 +118,7 @@ def choose_first_or_last(play: Play) -> None:
         order = next(filter(None, (ruling(view, ship, Initiative) for ship in view.friends)), None)
         first = bool(order and order.first)
         _put(play.battle, winner, first=first)
-        play.tell(Announced(f"{winner} chose to move {'first' if first else 'last'}."))
+        play.announce("moves-first" if first else "moves-last", side=winner)
 
 
 def _put(battle: Battle, side: str, *, first: bool) -> None:
@@ -125,8 +126,8 @@ def _put(battle: Battle, side: str, *, first: bool) -> None:
     battle.order_of_play = [side, *others] if first else [*others, side]
 
 
-def _roll_off(play: Play, prize: str) -> str:
-    """A d10 each, and ties roll again (D2)."""
+def _roll_off(play: Play, prize: str, won: Code) -> str:
+    """Each side rolls a d10, and ties roll again (D2). The prize is part of the dice's keys."""
     present = {ship.side for ship in play.present()}
     sides, attempt = [side for side in play.battle.sides if side in present] or play.battle.sides, 0
     while len(sides) > 1:
@@ -134,5 +135,5 @@ def _roll_off(play: Play, prize: str) -> str:
         rolls = {side: play.roll(10, play.key(side, f"{prize} {attempt}")) for side in sides}
         sides = [side for side in sides if rolls[side] == max(rolls.values())]
         if len(sides) == 1:
-            play.tell(Announced(f"{sides[0]} won {prize} ({', '.join(f'{side} {rolls[side]}' for side in rolls)})."))
+            play.announce(won, side=sides[0], rolls=list(rolls.items()))
     return sides[0]

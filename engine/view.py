@@ -10,6 +10,7 @@ from operator import attrgetter, countOf
 from typing import TYPE_CHECKING
 
 from engine.battle import Arrival, Battle, Errand, Pace, Question, Result, Secrets, Shot, Victory, Zone, load, save
+from engine.notes import Note
 from engine.ships import Craft, Mine, Seeker, Ship, System
 from engine.space.geometry import Geometry, Planet, Point
 from engine.space.places import Places
@@ -47,7 +48,7 @@ class View:
     initiative: str | None
     awaited: list[str]
     asking: Question
-    news: str | None
+    news: Note | None
     volley: list[Shot]
     result: Result | None
 

@@ -4,6 +4,7 @@ from engine.battle import Battle, Question
 from engine.combat.defence import can_evade, has_icms
 from engine.combat.phases import Firing
 from engine.combat.targeting import sides_with_a_shot
+from engine.notes import Note
 from engine.play import Play
 from engine.view import View
 
@@ -40,7 +41,7 @@ def _stops_early(play: Play) -> bool:
     if battle.pace != "auto":
         return False
     if not battle.in_range and in_weapon_range(play.view(None)):
-        battle.in_range, battle.news = True, battle.news or "the fleets are in weapon range"
+        battle.in_range, battle.news = True, battle.news or Note("in-range")
     spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= 10 - QUIET_MINUTES
     return bool(battle.news) and spaced and battle.early_stops < MOST_EARLY_STOPS
 

@@ -11,7 +11,7 @@ import data
 from engine.refusal import Refusal
 from games import backups, settings
 from games.store import damage, files, outbox
-from games.store.database import check_sqlite
+from games.store.database import all_migrations, check_sqlite
 
 MEGABYTE = 1024 * 1024
 LEAST_FREE = 100 * MEGABYTE
@@ -43,6 +43,8 @@ def rows() -> str:
     if not path.exists():
         return "none yet"
     with files.inspect(path) as db:
+        if any(subject.pending(db) for subject in all_migrations()):
+            return "not checked, since the bot has yet to bring them up to date as it starts"
         found = damage.damaged_rows(db)
     if found:
         advice = (

@@ -14,6 +14,7 @@ from engine.events import Event, Fired, Gone, Moved, Noted, ShipEvent, Stressed,
 from engine.movement.planets import first_crash
 from engine.orders.standing import given
 from engine.orders.types import Fire
+from engine.reports.notes import note_words, topic_of
 from engine.reports.status import course, nearest_enemy
 from engine.reports.words import count, grouped, listing, whereabouts
 from engine.ships import Ship
@@ -154,20 +155,20 @@ def _planet_near(view: View, at: Point) -> str:
 def _mishaps(view: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
     if "navigation" in ship.faults:
         yield f"{ship.tag}'s navigation is out, so it may not fly the track shown."
-    if ship.dodged or any(isinstance(event, Noted) and "pay for" in event.text for event in events):
+    if ship.dodged or any(isinstance(event, Noted) and event.note.code == "evasion-burn" for event in events):
         yield f"{ship.tag} must pay for an evasion, so it may not fly the track shown."
     told = []
     for event in events:
-        if isinstance(event, Noted) and "extra turn" in event.text:
+        if isinstance(event, Noted) and event.note.code in ("extra-turn-made", "extra-turn-failed"):
             yield f"{ship.tag}'s extra turn needs its pilot's roll: {ship.crew.extra_mr}%."
         elif isinstance(event, Warned) or (isinstance(event, Noted) and _is_waste(view, event)):
-            told.append(f"In this preview {ship.tag} {event.text}.")
+            told.append(f"In this preview {ship.tag} {note_words(view, event.note)}.")
     yield from dict.fromkeys(told)
 
 
-def _is_waste(view: View, note: Noted) -> bool:
+def _is_waste(view: View, event: Noted) -> bool:
     """A shot that would fall short is for its captain to guess (D13)."""
-    return note.topic == "wasted" and not view.rules.guessed_ranges
+    return topic_of(event.note) == "wasted" and not view.rules.guessed_ranges
 
 
 def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames: list[dict[str, Point]]) -> str:

@@ -10,6 +10,7 @@ from engine.combat.damage import apply_row
 from engine.combat.odds import assess, chance, stray, unaimed, unready
 from engine.events import Damaged, Odds
 from engine.refusal import Refusal
+from engine.reports.notes import note_words
 from engine.reports.status import known_ship
 from engine.reports.words import FATE_WORDS
 from engine.ships import Craft, Ship
@@ -72,8 +73,9 @@ def _hull_multiples(tables: Tables, weapon: WeaponType, target: Ship) -> dict[in
     return {multiple: Fraction(rolls, 100) for multiple, rolls in multiples.items()}
 
 
-def working(tables: Tables, odds: Odds) -> str:
+def working(view: View, odds: Odds) -> str:
     """`60 against reflective hull, +10 head-on, -25 range = 45`."""
+    tables = view.tables
     parts = [f"{odds.base} against {tables.name(odds.column) if odds.column else 'a bare hull'}"]
     parts += [f"{change:+} {name}" for name, change in odds.modifiers.items()]
     text = ", ".join(parts) + (f" = {odds.total}" if odds.modifiers else "")
@@ -82,7 +84,7 @@ def working(tables: Tables, odds: Odds) -> str:
         text += f"; {combat.always_hits} or under always hits"
     if odds.total >= combat.always_misses:
         text += f"; {combat.always_misses} or over always misses"
-    return f"{text}; {odds.note}" if odds.note else text
+    return f"{text}; {note_words(view, odds.note)}" if odds.note else text
 
 
 def outlooks(view: View, tag: str, target_tag: str) -> list[Outlook]:
@@ -136,7 +138,7 @@ def _outlook(view: View, ship: Ship, mount: int, target: Craft) -> Outlook:
     verdict = f"{shot.chance}% to hit{' if it gets there' * laid}"
     verdict += f", {float(shot.damage):.2f} hull expected" if isinstance(target, Ship) else ""
     verdict += f", {_percent(shot.kill)} to kill" if shot.kill else ""
-    return Outlook(name, verdict, "; ".join([working(tables, odds), *_riders(view, ship, system.code, target, odds)]))
+    return Outlook(name, verdict, "; ".join([working(view, odds), *_riders(view, ship, system.code, target, odds)]))
 
 
 def _percent(share: Fraction) -> str:

@@ -70,7 +70,7 @@ def explain(view: View, events: Sequence[Event], shot: Fired) -> Section:
     lines = [f"{called(view, shot.tag)} at {called(view, shot.target)}, {when(shot)}{reach}."]
     lines += [f"It aimed for the {tables.name(shot.aim)}."] if shot.aim else []
     lines += [f"{count(shot.icms, 'ICM')} met it."] if shot.icms else []
-    lines.append(f"Chance: {working(tables, shot.odds)}.")
+    lines.append(f"Chance: {working(view, shot.odds)}.")
     lines.append(f"To hit: rolled {shot.roll}, needing {shot.chance} or under. {'A hit' if shot.hit else 'A miss'}.")
     if shot.hit:
         lines += _aftermath(view, events, shot)

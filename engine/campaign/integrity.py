@@ -7,12 +7,13 @@ import msgspec
 from engine.campaign.format import MOST_FLEETS, MOST_ROUNDS, MOST_SHIPS, MOST_SIDES
 from engine.campaign.library import checked, checked_chapter
 from engine.campaign.orders import MOST_QUEUED
-from engine.campaign.state import FORMAT, Campaign, Fleet, Side, World
+from engine.campaign.state import Campaign, Fleet, Side, World
 from engine.campaign.voyages import HURRIES
 from engine.integrity import unknown
 from engine.reading import fold
 from engine.refusal import Refusal, quote
 from engine.shipyard.design import tidy_name
+from engine.tables import standard_tables
 from engine.travel.stars import LONGEST_JUMP, MOST_SYSTEMS, MapFile, Routes, chart
 
 LONGEST_TITLE, LONGEST_BRIEFING, LONGEST_SECRET, LONGEST_TEXT = 120, 1200, 64, 8000
@@ -32,8 +33,8 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     """Each check may rely on those before it, since only the first fault is asked for."""
     world = campaign.world
     yield from _oversized(msgspec.to_builtins(campaign))
-    if campaign.format != FORMAT or not (campaign.secret.isalnum() and len(campaign.secret) <= LONGEST_SECRET):
-        yield "its format or its dice secret is impossible"
+    if not (campaign.secret.isalnum() and len(campaign.secret) <= LONGEST_SECRET):
+        yield "its dice secret is impossible"
     yield from _world_faults(world)
     if list(campaign.sides) != world.sides or any(name != side.name for name, side in campaign.sides.items()):
         yield "the sides of its fleets are not the campaign's"
@@ -67,6 +68,8 @@ def _world_faults(world: World) -> Iterator[str]:
     yield from _name_faults("side", world.sides, MOST_SIDES)
     yield from _name_faults("system", systems, MOST_SYSTEMS)
     yield from _name_faults("class", world.classes, MOST_CLASSES)
+    for name, design in world.classes.items():
+        design.check(name, standard_tables())
     if len(world.victory) > MOST_GOALS or len(world.chapters) > MOST_CHAPTERS:
         yield "it has too many aims or chapters"
     if checked(world.settings) != world.settings:
@@ -127,6 +130,7 @@ def _side_faults(world: World, side: Side) -> Iterator[str]:
         yield "an impossible sighting"
     for vessel in ships:
         tidy_name(vessel.model.name, "class")
+        vessel.model.design.check(vessel.model.name, standard_tables())
         vessel.ship()
         if min(vessel.xp, vessel.model.price, vessel.model.engines) < 0:
             yield f"a ship with a negative figure, {vessel.name}"

@@ -15,6 +15,7 @@ from engine.refusal import Refusal
 from engine.rules.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import tidy_name
+from engine.tables import standard_tables
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 
 DEFAULT = "frontier-war"
@@ -44,6 +45,8 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
     stars = chart(MapFile(systems=file.systems or frontier.systems, routes=routes))
     if not file.sides:
         file = _with_two_sides(file, stars)
+    for name, design in file.classes.items():
+        design.check(name, standard_tables())
     sides = _sides(file)
     world = World(
         title=" ".join(plain(file.name).split()) or "Campaign",

@@ -13,9 +13,8 @@ from engine.ships import Ship, commission
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
 from engine.travel.stars import Place, Routes, Stars
+from engine.upgrades import FORMAT, Format
 from engine.wear import Wear, apply_wear
-
-FORMAT = 1
 
 Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
 
@@ -235,7 +234,7 @@ class View(Struct, frozen=True):
 
 
 class Campaign(Struct, kw_only=True):
-    format: int = FORMAT
+    format: Format = FORMAT
     secret: str
     earlier_secrets: list[str] = []  # that were replaced because they may have become known
     world: World

@@ -44,7 +44,7 @@ def _consider_evading(play: Play, ship: Ship, shot: Shot) -> None:
         return
     if order := evade_order(play.view(ship.side), ship, chance(play.tables, shot.odds)):
         ship.evading = ship.dodged = True
-        play.note(ship, "evasion", "evaded")
+        play.note(ship, "evaded")
         if not (order.when or order.trigger or play.rules.by_minute):
             play.strike_off(ship, order)
 

@@ -10,6 +10,7 @@ from engine.combat.defence import answer
 from engine.combat.odds import chance, column, stray, unaimed
 from engine.combat.targeting import Choice, Phase, choose_shots
 from engine.events import Fired
+from engine.notes import Code
 from engine.play import Play
 from engine.ships import Craft, Ship
 from engine.space.geometry import Point
@@ -42,7 +43,7 @@ def _commit(play: Play, ship: Ship, choice: Choice) -> None:
     if system.rounds is not None:
         system.rounds -= rounds
         if bystander := stray(play.view(ship.side), ship, system.code, target):
-            play.note(ship, "wasted", f"aimed a torpedo at {target.tag}, but {bystander.tag} was in its path")
+            play.note(ship, "shot-strayed", system=system.code, target=target.tag, bystander=bystander.tag)
             weapon = play.tables.weapons[system.code]
             target, spot, odds.column = bystander, bystander.at, column(weapon, bystander)
             odds.base = (weapon.gunner if "gunner" in odds.modifiers else weapon.to_hit)[COLUMNS[odds.column]]
@@ -104,12 +105,12 @@ def _arrives(play: Play, shot: Shot) -> bool:
     battle, weapon = play.battle, play.tables.weapons[shot.weapon]
     ship = battle.ships.get(shot.target)
     if not (ship.fate == "present" if ship else shot.target in battle.seekers):
-        why = "which was already gone"
+        why: Code = "target-gone"
     elif ship and not ship.targetable:
-        why = "which had docked"
+        why = "target-docked"
     elif shot.odds.range > weapon.range * play.geometry.scale:
-        why = "which was out of range"
+        why = "shot-short"
     else:
         return True
-    play.note(battle.ships[shot.firer], "wasted", f"spent a {weapon.name} shot on {shot.target}, {why}")
+    play.note(battle.ships[shot.firer], why, system=shot.weapon, target=shot.target)
     return False

@@ -30,21 +30,21 @@ def seeker_tag(ship: str, number: int) -> str:
 
 
 def lay(play: Play, ship: Ship, code: str, at: Point, velocity: Point = (0, 0)) -> None:
-    secrets, place = play.battle.secrets[ship.side], play.geometry.place(at)
+    secrets = play.battle.secrets[ship.side]
     if not aboard(play.view(ship.side), ship, code):
-        play.warn(ship, f"had no {play.tables.name(code)} to drop")
+        play.warn(ship, "none-to-drop", system=code)
     elif code == "S":
         waiting = sum(seeker.launcher == ship.tag for seeker in secrets.dormant.values())
         tag = seeker_tag(ship.tag, play.battle.launches.get(ship.tag, 0) + waiting)
         secrets.dormant[tag] = Seeker(
             tag=tag, side=ship.side, launcher=ship.tag, at=at, facing=ship.facing, velocity=velocity, armed=False
         )
-        play.note(ship, "laid", f"dropped seeker {tag} at {place}", secret=True)
+        play.note(ship, "seeker-dropped", seeker=tag, at=at, secret=True)
     elif any(mine.at == at and mine.velocity == velocity for mine in secrets.mines):
-        play.warn(ship, f"kept its mine: {place} is already mined")
+        play.warn(ship, "already-mined", at=at)
     else:
         secrets.mines.append(Mine(ship.side, ship.tag, at, velocity))
-        play.note(ship, "laid", f"laid a mine at {place}", secret=True)
+        play.note(ship, "mine-laid", at=at, secret=True)
 
 
 def set_off_mines(play: Play, ships: list[Ship] | None = None) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from engine.events import Odds
+from engine.notes import Note
 from engine.ships import Craft, Ship, System
 from engine.space.geometry import Arc, Geometry, Point
 from engine.space.table import HAIR, SHIP_RADIUS, SPACING
@@ -196,15 +197,12 @@ def _add_crew(odds: Odds, ship: Ship, mount: int, weapon: WeaponType) -> None:
             base, skill = weapon.gunner[COLUMNS[odds.column]], gunner.accuracy
             # B11: the better of the two fires, and both figures are shown.
             if base + skill > odds.base:
-                odds.note = f"{gunner.name} fires; the computer's base would be {odds.base}"
+                odds.note = Note("gunner-fires", {"gunner": gunner.name, "base": odds.base})
                 odds.base, odds.modifiers["gunner"] = base, skill
             else:
-                odds.note = f"the computer fires; {gunner.name} would start from {base + skill}"
+                odds.note = Note("computer-fires", {"gunner": gunner.name, "base": base + skill})
 
 
 def rename_gunner(odds: Odds, old: str, new: str) -> None:
-    """Makes the note what `_add_crew` would have written, had the gunner had the new name."""
-    for wording in ("{} fires; the computer's base would be ", "the computer fires; {} would start from "):
-        if odds.note.startswith(wording.format(old)):
-            odds.note = wording.format(new) + odds.note.removeprefix(wording.format(old))
-            return
+    if odds.note and odds.note.figures["gunner"] == old:
+        odds.note.figures["gunner"] = new

@@ -109,10 +109,10 @@ def set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
     order = step_of(plot, Speed)
     wanted = order.speed if order else ship.speed
     if ship.dodged:
-        play.warn(ship, "zig-zagged to pay for its evasion")
+        play.warn(ship, "evasion-zigzag")
     speed = reachable_speed(play.view(ship.side), ship, max(wanted, ship.mr * ship.dodged))
     if speed != wanted and not ship.dodged:
-        play.warn(ship, f"could reach only speed {speed}")
+        play.warn(ship, "speed-short", speed=speed)
     ship.swerve = 0
     ship.evading = False
     if not speed or ship.orbit or ship.docked_in:
@@ -146,7 +146,7 @@ def enter_hex(play: Play, ship: Ship, plot: Sequence[Order]) -> None:
             ship.facing = (ship.facing + degrees) % 360
             shed_mask(play, ship)
         else:
-            play.warn(ship, f"had no MR left to turn at {play.geometry.place(ship.at)}")
+            play.warn(ship, "no-mr", at=ship.at)
     drop_stores(play, ship, ship.flown, ship.at)
 
 
@@ -165,7 +165,7 @@ def _pass_planets(play: Play, ship: Ship, plot: Sequence[Order]) -> bool:
             spend_turns(ship, 1)
         else:
             ship.facing = (ship.facing + swing) % 360
-            play.note(ship, "gravity", f"was swung {'right' if swing > 0 else 'left'} by gravity")
+            play.note(ship, "gravity-swing", degrees=swing)
             shed_mask(play, ship)
     return True
 

@@ -63,7 +63,7 @@ def launch(play: Play) -> None:
         elif ship.tag in play.told_to(Drop):
             for drop in in_force(view, ship, Drop):
                 play.strike_off(ship, drop)
-                play.warn(ship, f"could not drop a {play.tables.name(drop.weapon)} while docked")
+                play.warn(ship, "drop-while-docked", system=drop.weapon)
 
 
 def settle(play: Play, moved: Sequence[Ship]) -> None:
@@ -88,15 +88,16 @@ def _dock(play: Play, ship: Ship) -> None:
     alongside = base.fate == "present" and play.geometry.distance(ship.at, base.at) <= play.geometry.close
     if not (alongside and play.rules.movement.can_dock(ship, base)):
         return
-    if why := no_berth(view.friends, ship, base):
+    # Whatever else could keep it from a berth was checked when the order was given.
+    if no_berth(view.friends, ship, base):
         play.strike_off(ship, goal)
-        play.warn(ship, f"could not dock: {why}")
+        play.warn(ship, "bays-full", base=base.tag)
         return
     ship.docked_at, ship.docked_in, ship.orbit = base.tag, play.battle.turn, None
     ship.at, ship.facing = base.at, base.facing
     if base.design.kind == "station":
         ship.ruined = []
-    play.note(ship, "dock", f"docked at {base.tag}")
+    play.note(ship, "docked", base=base.tag)
 
 
 def rearm(play: Play) -> None:
@@ -110,9 +111,9 @@ def rearm(play: Play) -> None:
         if not spent or ship.rearmed == base.reloads:
             continue
         if base.attacked_in == turn:
-            play.note(ship, "dock", f"could not rearm while {base.tag} was under attack")
+            play.note(ship, "rearming-stopped", base=base.tag)
             continue
         for weapon in spent:
             weapon.rounds = weapon.full
         ship.rearmed += 1
-        play.note(ship, "dock", f"rearmed at {base.tag}")
+        play.note(ship, "rearmed", base=base.tag)

@@ -63,7 +63,7 @@ def spend_thrust(play: Play, craft: Craft, points: int) -> None:
             craft.ledger.seu -= points * craft.ledger.draw
         if craft.orbit:
             craft.orbit = None
-            play.note(craft, "orbit", "left orbit")
+            play.note(craft, "orbit-left")
         shed_mask(play, craft)
 
 
@@ -93,8 +93,7 @@ def push(play: Play, craft: Craft) -> bool:
     craft.pushed = True
     roll = play.roll(100, play.key(craft.tag, "extra MR"))
     made = roll <= craft.crew.extra_mr
-    outcome = "made" if made else "failed to make"
-    play.note(craft, "navigation", f"{outcome} an extra turn (rolled {roll}, needing {craft.crew.extra_mr})")
+    play.note(craft, "extra-turn-made" if made else "extra-turn-failed", roll=roll, chance=craft.crew.extra_mr)
     return made
 
 
@@ -122,25 +121,25 @@ def release_mask(play: Play, ship: Ship) -> None:
         return
     play.strike_off(ship, order)
     if not ship.can_use("MS"):
-        play.warn(ship, "could not release a masking screen")
+        play.warn(ship, "no-mask")
         return
     launcher = ship.defences["MS"]
     if launcher.rounds:
         launcher.rounds -= 1
     ship.masked, ship.mask_age, ship.unveiled_in = True, 0, play.battle.turn
-    play.note(ship, "mask", "released a masking screen")
+    play.note(ship, "mask-released")
 
 
 def shed_mask(play: Play, ship: Ship) -> None:
     if ship.masked:
         ship.masked = False
-        play.note(ship, "mask", "lost its masking screen")
+        play.note(ship, "mask-lost")
 
 
 def veer(play: Play, ship: Ship) -> int:
     """The way that a navigation hit throws a ship, in degrees."""
     degrees = play.left_or_right(ship, "navigation")
-    play.note(ship, "navigation", f"veered {'right' if degrees > 0 else 'left'}, out of control")
+    play.note(ship, "veered", degrees=degrees)
     return degrees
 
 

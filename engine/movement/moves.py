@@ -30,14 +30,16 @@ def _set_switches(play: Play, ship: Ship) -> None:
     screen = order.screen if order and order.screen and ship.can_use(order.screen) else None
     if screen != ship.screen and not (play.rules.screens_by_turn and play.battle.round):
         ship.screen = screen
-        play.note(ship, "screen", f"raised its {play.tables.name(screen)}" if screen else "lowered its screen")
+        if screen:
+            play.note(ship, "screen-raised", system=screen)
+        else:
+            play.note(ship, "screen-lowered")
     if play.rules.sensors or play.rules.ion_power:
         window, reactor = ruling(view, ship, Window), ruling(view, ship, Reactor)
         switches = bool(window and window.on), not reactor or reactor.on
         if switches != (ship.window, ship.reactor):
             ship.window, ship.reactor = switches
-            states = f"window {'on' if ship.window else 'off'}, reactor {'on' if ship.reactor else 'off'}"
-            play.note(ship, "sensors", f"switched to {states}", secret=True)
+            play.note(ship, "switched", window=ship.window, reactor=ship.reactor, secret=True)
 
 
 def move_side(movement: WholeMove, play: Play) -> None:

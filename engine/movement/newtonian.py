@@ -96,7 +96,7 @@ class Newtonian(ByVelocity, WholeMove):
             release_mask(play, ship)
         ship.velocity = add(flight.velocity, step(ship.facing, trim))
         if flight.skimmed:
-            play.note(ship, "gravity", "skimmed the planet")
+            play.note(ship, "skimmed")
         drop_stores(play, ship, 0, *coasting)
         for at in flight.path[1:]:
             yield at
@@ -133,7 +133,7 @@ def _set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> tuple[int, int]:
     rotate(play, ship, degrees, ship.mr)
     left, burn, trim = ship.thrust_left(play.battle.turn), _burn(plot), sum(isinstance(order, Trim) for order in plot)
     if burn + trim > left:
-        play.warn(ship, f"had only {left} ADF to use")
+        play.warn(ship, "adf-short", adf=left)
     return min(burn, left), min(trim, max(0, left - burn))
 
 
@@ -147,7 +147,7 @@ def _dodge(play: Play, ship: Ship) -> tuple[int, int]:
         if not first_crash(play.geometry, play.battle.planets, [path[0], path[-1]]):
             break
     spend_turns(ship, 1)
-    play.note(ship, "evasion", f"burned {thrust} to the {play.geometry.heading(ship.facing)} to pay for its evasion")
+    play.note(ship, "evasion-burn", thrust=thrust, facing=ship.facing)
     return thrust, 0
 
 

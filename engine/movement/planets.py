@@ -51,7 +51,7 @@ def enter_orbit(play: Play, ship: Ship) -> None:
         if any(drift):
             shed_mask(play, ship)
         start_orbit(play.geometry, planets, planet, ship, heading)
-        play.note(ship, "orbit", f"entered orbit round {planets[planet].name}")
+        play.note(ship, "orbit-entered", planet=planets[planet].name)
 
 
 def carry_round(play: Play, ship: Ship) -> None:

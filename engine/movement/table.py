@@ -200,7 +200,10 @@ class Miniatures(BySpeed, WholeMove):
         others = [other for other in play.battle.ships.values() if other.solid]
         met = collision(view, ship, course.corners, others)
         if met and (safe := way_round(view, ship, course, others) or _sheer_off(view, ship, course, others)):
-            play.warn(ship, f"changed course to miss {met[1].tag if met[1].tag in view.ships else 'something'}")
+            if met[1].tag in view.ships:
+                play.warn(ship, "swerved", ship=met[1].tag)
+            else:
+                play.warn(ship, "swerved-blind")
             course, met = safe, None
         _follow(play, ship, course, met[0] if met else course.corners)
         if met or course.crashed:
@@ -215,11 +218,11 @@ def _follow(play: Play, ship: Ship, course: Course, corners: list[Point]) -> Non
     view = play.view(ship.side)
     ship.evading = evades(view, ship)
     if ship.evading:
-        play.note(ship, "evasion", "evaded, at half speed")
+        play.note(ship, "evaded-slowly")
     if "navigation" in ship.faults:
-        play.note(ship, "navigation", "repeated its last move, out of control")
+        play.note(ship, "move-repeated")
     if course.bent:
-        play.note(ship, "gravity", "was swung by gravity")
+        play.note(ship, "gravity-bend")
     spend_thrust(play, ship, thrust_for(view, ship.speed, course.speed))
     spend_turns(ship, course.mr_used)
     if course.speed == ship.speed and (ship.orbit or not (course.mr_used or course.bent)):

@@ -128,7 +128,7 @@ def manoeuvre(play: Play, craft: Craft, steps: Sequence[Order]) -> bool:
     if step_of(steps, Burn) is None:
         return False
     if not craft.thrust_left(play.battle.turn):
-        play.warn(craft, "had no thrust left to burn")
+        play.warn(craft, "no-thrust")
         return False
     spend_thrust(play, craft, 1)
     craft.velocity = add(craft.velocity, STEPS[craft.facing])
@@ -185,5 +185,5 @@ def pull_of_gravity(play: Play) -> None:
         if well is not None and not (ship.orbit or ship.docked_at or ship.design.kind == "station"):
             planet = play.battle.planets[well]
             ship.velocity = add(ship.velocity, STEPS[play.geometry.bearing(ship.at, planet.at)])
-            play.note(ship, "gravity", f"was pulled toward {planet.name}")
+            play.note(ship, "gravity-pull", planet=planet.name)
             settle(play, [ship])

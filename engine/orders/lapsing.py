@@ -24,6 +24,7 @@ from engine.orders.types import (
     Screen,
 )
 from engine.play import Play
+from engine.ships import Craft
 from engine.view import View
 
 
@@ -64,7 +65,7 @@ def lapse_with(play: Play, gone: str) -> None:
                     naming[name].add(tag)
                 has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
                 if not has_an_else and (craft := view.craft(tag)):
-                    play.warn(craft, f"gave up “{order.text}”, as {gone} is gone{_fallback(order, left)}")
+                    _tell_lapse(play, craft, order, left, gone)
 
 
 def _naming(play: Play) -> dict[str | None, set[str]]:
@@ -123,9 +124,10 @@ def _named_in(order: Order) -> tuple[str | None, ...]:
     return (*tested, order.target) if isinstance(order, Relative | Cover | LaunchSeeker) else tested
 
 
-def _fallback(order: Order, left: Order | None) -> str:
+def _tell_lapse(play: Play, craft: Craft, order: Order, left: Order | None, gone: str) -> None:
     if isinstance(left, Goal) or (isinstance(left, Fire) and left.targets):
-        return f"; its order is now “{left.text}”"
-    if isinstance(order, Fire) and not order.trigger:
-        return "; it picks its own targets"
-    return "; it coasts" if isinstance(order, Goal) and not order.trigger else ""
+        play.warn(craft, "order-changed", order=order.text, gone=gone, instead=left.text)
+    elif isinstance(order, Fire | Goal) and not order.trigger:
+        play.warn(craft, "targets-lapsed" if isinstance(order, Fire) else "goal-lapsed", order=order.text, gone=gone)
+    else:
+        play.warn(craft, "order-lapsed", order=order.text, gone=gone)

@@ -18,6 +18,7 @@ from engine.events import (
     Warned,
     seen_by,
 )
+from engine.reports.notes import note_words
 from engine.reports.words import Section, called, count, ending, sentence, system_lost, whereabouts
 from engine.view import View
 
@@ -54,9 +55,9 @@ def tell(view: View, event: Event) -> str | None:
         case Repaired():
             return _repair(view, event)
         case Noted() | Warned():
-            return sentence(f"{event.tag} {event.text}")
+            return sentence(f"{event.tag} {note_words(view, event.note)}")
         case Announced():
-            return sentence(event.text)
+            return sentence(note_words(view, event.note))
     return None
 
 

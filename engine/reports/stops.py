@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeGuard
 
 from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Noted, Warned, seen_by
 from engine.reports.detail import detail, tell
+from engine.reports.notes import note_words, topic_of
 from engine.reports.status import closest_enemies, incoming, moment, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
@@ -73,14 +74,14 @@ def private_notes(view: View, events: Iterable[Event]) -> list[str]:
         if _lays_a_mine(event) and mines[event.tag] > MOST_NAMED:
             said.append((event.tag, f"laid {mines[event.tag]} mines."))
         elif isinstance(event, Noted | Warned):
-            said.append((event.tag, sentence(event.text)))
+            said.append((event.tag, sentence(note_words(view, event.note))))
         elif words := tell(view, event):
             said.append(("", words))
     return [f"{listing(tags)}{' each' * (len(tags) > 1)} {words}".strip() for words, tags in alike(said).items()]
 
 
 def _lays_a_mine(event: Event) -> TypeGuard[Noted]:
-    return isinstance(event, Noted) and event.text.startswith("laid a mine")
+    return isinstance(event, Noted) and topic_of(event.note) == "mine"
 
 
 def span(view: View, events: Sequence[Event]) -> str:
@@ -147,7 +148,7 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
         yield from (f"{called(view, e.tag)} arrived{when(e) or whereabouts(view, e.at)}." for e in arrivals)
     if not dated:
         yield from (f"Seeker {event.tag} {ending(view, event)}." for event in gone if event.seeker)
-        yield from dict.fromkeys(sentence(event.text) for event in events if isinstance(event, Announced))
+        yield from dict.fromkeys(sentence(note_words(view, e.note)) for e in events if isinstance(e, Announced))
 
 
 def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
@@ -205,7 +206,7 @@ def _changes(view: View, ship: Ship, record: Record) -> list[str]:
     patched = f"{sum(repair.hull for repair in record.repairs)} hull"
     if mended := dict.fromkeys(patched if r.hull else view.tables.name(r.job) for r in record.repairs if r.success):
         changes.append(f"repaired {listing(mended, most=4)}")
-    return [*changes, *{note.topic: note.text.rstrip(".") for note in record.notes}.values()]
+    return [*changes, *{topic_of(note): note_words(view, note) for note in record.notes}.values()]
 
 
 def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
@@ -236,4 +237,4 @@ def _question(view: View) -> str:
         shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in incoming(view))
         return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
     asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view).removeprefix('Start of ')[1:]}."
-    return f"Play stopped early: {sentence(view.news)} {asked}" if view.news else asked
+    return f"Play stopped early: {sentence(note_words(view, view.news))} {asked}" if view.news else asked

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.events import Damaged, Event, Fired, Gone, Noted, Repaired
+from engine.notes import Note
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Record:
     kills: list[str] = field(default_factory=list)
     damage: list[Damaged] = field(default_factory=list)
     repairs: list[Repaired] = field(default_factory=list)
-    notes: list[Noted] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     gone: Gone | None = None
 
     @property
@@ -48,5 +49,5 @@ def tally(events: Iterable[Event]) -> defaultdict[str, Record]:
         elif isinstance(event, Repaired):
             records[event.tag].repairs.append(event)
         elif isinstance(event, Noted):
-            records[event.tag].notes.append(event)
+            records[event.tag].notes.append(event.note)
     return records

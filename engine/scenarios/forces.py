@@ -26,6 +26,7 @@ def muster(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: M
     # A later spelling wins, so that a scenario's own `Frigate` replaces the stock `frigate`.
     names = {name: name for name in {fold(name): name for name in classes}.values()}
     class_name = entry.class_name if names.get(entry.class_name) else pick(entry.class_name, names, "ship class")
+    classes[class_name].check(class_name, battle.tables)
     tag = entry.tag.strip().upper()
     ship = commission(tag, " ".join((entry.name or "").split()) or tag, side, class_name, classes[class_name])
     ship.holds_course, ship.reloads = entry.holds_course, entry.reloads

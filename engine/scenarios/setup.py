@@ -56,6 +56,8 @@ def set_up(
     for number, planet in enumerate(scenario.planets, 1):
         with _place(f"planet {number}"):
             battle.planets.append(Planet(_tidy(planet.name), units.place(planet.at), planet.gravity))
+    for name, design in scenario.classes.items():
+        design.check(name, battle.tables)
     _add_ships(battle, scenario, units, {**standard_classes(), **(classes or {}), **scenario.classes})
     for number, zone in enumerate(scenario.set_ups, 1):
         with _place(f"setup {number}"):

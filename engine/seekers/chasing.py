@@ -84,7 +84,7 @@ def _woken_by(play: Play, ship: Ship, order: Wake) -> list[Seeker]:
     if dropped or not (order.trigger or any(drop.weapon == "S" for drop in given(view, ship, Drop))):
         play.strike_off(ship, order)
         if not dropped:
-            play.warn(ship, "had no dormant seeker to wake")
+            play.warn(ship, "no-dormant-seeker")
     return dropped
 
 
@@ -102,14 +102,14 @@ def _wake(play: Play, seeker: Seeker) -> None:
         secrets.dormant[other.tag] = other
         if tag in secrets.orders:
             secrets.orders[other.tag] = secrets.orders.pop(tag)
-        play.warn(battle.ships[seeker.launcher], f"woke {seeker.tag} as {tag}; the dormant {tag} is now {other.tag}")
+        play.warn(battle.ships[seeker.launcher], "seekers-renamed", old=seeker.tag, new=tag)
     seeker.tag, seeker.armed, seeker.age = tag, True, 1
     battle.launches[seeker.launcher] = number + 1
     battle.seekers[tag] = seeker
     spend(battle.ships[seeker.launcher], "S")
     play.tell(Launched(tag, "seeker", seeker.launcher, seeker.at))
     if not play.rules.sensors:
-        battle.news = f"seeker {tag} woke"
+        play.make_news("seeker-woke", seeker=tag)
 
 
 def wake_by_proximity(play: Play) -> None:

@@ -24,7 +24,7 @@ def launch_seekers(play: Play) -> None:
             if aboard(view, ship, "S") and not ship.docked_at:
                 _launch(play, ship, order.target)
             else:
-                play.warn(ship, "had no seeker ready to launch")
+                play.warn(ship, "no-seeker")
 
 
 def _launch(play: Play, ship: Ship, target: str) -> None:
@@ -48,7 +48,7 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
     ship.unveiled_in = battle.turn
     play.tell(Launched(tag, "seeker", ship.tag, ship.at))
     if not play.rules.sensors:
-        battle.news = f"{ship.tag} launched a seeker"
+        play.make_news("seeker-launched", ship=ship.tag)
 
 
 def fly_seekers(play: Play) -> None:

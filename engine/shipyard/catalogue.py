@@ -6,11 +6,12 @@ from math import pi
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 import data
-from engine.classes import COUNTED
 from engine.reading import read_toml
-from engine.tables import DEFENCES, WEAPONS, Count, Figures, Percent
+from engine.refusal import Refusal, quote
+from engine.tables import DEFENCES, Count, Figures, Percent, standard_tables
 
 Credits = Annotated[int, Meta(ge=0, le=10**9)]
 Volume = Annotated[float, Meta(ge=0, le=10**7)]
@@ -136,16 +137,12 @@ class Catalogue(Figures, frozen=True, kw_only=True):
     travel: Travel
 
     def __post_init__(self) -> None:
-        for listed, codes in ((self.weapons, WEAPONS), (self.defences, (*DEFENCES, STEALTH))):
-            if set(listed) != set(codes):
-                raise ValueError(f"these must all be listed, and no others: {', '.join(codes)}")
+        if set(self.defences) != {*DEFENCES, STEALTH}:
+            raise ValueError(f"these must all be listed, and no others: {', '.join((*DEFENCES, STEALTH))}")
         if missing := {"radar", "sensor", "pile", "bay"} - set(self.equipment):
             raise ValueError(f"the equipment must include {min(missing)}")
         if STEALTH in self.equipment:
             raise ValueError("stealth is a defence")
-        for code, item in self.items.items():
-            if (item.round is None) == (code in (*COUNTED, "MS")):
-                raise ValueError(f"{code} {'takes no' if item.round else 'needs a'} round")
         if any(unit.people >= larger.people for unit, larger in pairwise(self.life_support)):
             raise ValueError("the life support units must rise in size")
 
@@ -158,9 +155,16 @@ class Catalogue(Figures, frozen=True, kw_only=True):
 
 
 def read_catalogue(raw: bytes) -> Catalogue:
-    return read_toml(raw, Catalogue, "figures file")
+    """A weapon that the file does not list keeps its standard figures, so the file stays good when one is added."""
+    figures, tables = read_toml(raw, Catalogue, "figures file"), standard_tables()
+    if unknown := set(figures.weapons) - set(tables.weapons):
+        raise Refusal(f"The figures file lists {quote(min(unknown))}, which is not one of {', '.join(tables.weapons)}.")
+    for code, item in figures.items.items():
+        if (item.round is None) == tables.has_rounds(code):
+            raise Refusal(f"The figures file has a mistake: {code} {'takes no' if item.round else 'needs a'} round.")
+    return replace(figures, weapons=standard_catalogue().weapons | figures.weapons)
 
 
 @cache
 def standard_catalogue() -> Catalogue:
-    return read_catalogue(data.read("shipyard.toml"))
+    return read_toml(data.read("shipyard.toml"), Catalogue, "figures file")

@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterable
 from io import BytesIO
 from itertools import takewhile, zip_longest
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.battle import Battle, load, save
@@ -18,13 +18,14 @@ from engine.integrity import first_fault
 from engine.refusal import Refusal
 from engine.reports.summary import verdict
 from engine.reports.words import count, listing
+from engine.upgrades import DAMAGE, FORMAT, UPGRADES
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
 from games.battles.record import Advanced, Amended, Chapter, Heading, Rekeyed, Step, Stop
+from games.battles.upgrades import upgrade_export
 from games.sittings.words import mid_sentence
 
-VERSION = 1
 COMPRESS_ABOVE = 8 * 2**20
 # These bind exports as they do imports, so that whatever is exported can come back.
 LARGEST_UPLOAD, LARGEST_EXPORT = 25 * 2**20, 100 * 2**20
@@ -33,7 +34,7 @@ LARGEST_TO_VERIFY = 512 * 2**20
 
 class Envelope(Struct):
     format: Literal["knighthawks-battle", "knighthawks-campaign"]
-    version: int
+    version: Annotated[int, Meta(ge=1)]
 
 
 E = TypeVar("E", bound=Envelope)
@@ -84,11 +85,21 @@ def format_of(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> str:
 def read(name: str, raw: bytes, limit: int, format_: str, kind: type[E]) -> E:
     text = _text(name, raw, limit)
     envelope = _decode(text, Envelope)
-    if envelope.version > VERSION:
+    if envelope.version > FORMAT:
         raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
     if envelope.format != format_:
         raise Refusal(f"That export is a {envelope.format}, and a {format_} is needed here.")
-    return _decode(text, kind)
+    return _decode(text if envelope.version == FORMAT else _upgraded(text), kind)
+
+
+def _upgraded(text: str) -> str:
+    try:
+        export = msgspec.json.decode(text)
+        while export["version"] < FORMAT:
+            upgrade_export(UPGRADES[export["version"]], export)
+        return msgspec.json.encode(export).decode()
+    except (*DAMAGE, RecursionError):
+        raise _unreadable("a part of it is missing or out of place") from None
 
 
 def _text(name: str, raw: bytes, limit: int) -> str:
@@ -261,7 +272,16 @@ def _changes(old: object, new: object) -> str:
     if old == new:
         return ""
     before, after = (msgspec.json.decode(msgspec.json.encode(each)) for each in (old, new))
+    _pass_over_old_words(before, after)
     return listing(list(differences(before, after))) if before != after else ""
+
+
+def _pass_over_old_words(replayed: object, recorded: object) -> None:
+    """A note that was stored as a sentence has no figures to compare, so the replayed note takes its place."""
+    if isinstance(replayed, dict) and isinstance(recorded, dict):
+        for key in recorded.keys() & {"note", "news"}:
+            if recorded[key] and recorded[key][0] == "text" and replayed.get(key):
+                recorded[key] = replayed[key]
 
 
 def _shown(roll: Roll | None) -> str:

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from engine import upgrades
 from engine.dice import commitment
 from engine.events import seen_by
 from engine.reading import fold
@@ -68,7 +69,7 @@ def _declare(store: Store, asker: Asker) -> None:
 
 def whole_export(stored: Packed) -> Export:
     opening, battle = stored.positions()
-    return Export("knighthawks-battle", archive.VERSION, commitment(opening.secret), battle, stored.chapters(), opening)
+    return Export("knighthawks-battle", upgrades.FORMAT, commitment(opening.secret), battle, stored.chapters(), opening)
 
 
 def _narrow(whole: Export, view: View) -> Export:

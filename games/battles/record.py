@@ -25,33 +25,33 @@ class Plan(Struct, omit_defaults=True):
     classes: dict[str, ShipClass] = {}  # saved designs
 
 
-class Sheet(Struct, tag=True, omit_defaults=True):
+class Sheet(Struct, tag="Sheet", omit_defaults=True):
     side: str
     text: str
     ships: list[str] | None = None  # a team captain's own
 
 
-class Advanced(Struct, tag=True):
+class Advanced(Struct, tag="Advanced"):
     pass
 
 
-class Conceded(Struct, tag=True):
+class Conceded(Struct, tag="Conceded"):
     side: str
 
 
-class Ended(Struct, tag=True):
+class Ended(Struct, tag="Ended"):
     ending: Literal["agreement", "called off", "turn limit"]
 
 
-class Rekeyed(Struct, tag=True):
+class Rekeyed(Struct, tag="Rekeyed"):
     secret: str
 
 
-class Paced(Struct, tag=True):
+class Paced(Struct, tag="Paced"):
     pace: Pace
 
 
-class Amended(Struct, tag=True):
+class Amended(Struct, tag="Amended"):
     """A change from outside the rules, such as a GM's edit. Its battle leaves out the ships that did not change."""
 
     note: str

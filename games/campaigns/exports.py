@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
+from engine import upgrades
 from engine.campaign.state import Campaign, Entry
 from engine.dice import commitment
 from engine.refusal import Refusal
 from games.battles import exports
-from games.battles.archive import LARGEST_EXPORT, VERSION, format_of
+from games.battles.archive import LARGEST_EXPORT, format_of
 from games.campaigns import archive
 from games.campaigns.looking import KIND, Sight, sight_of, with_history
 from games.campaigns.opening import create
@@ -38,7 +39,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         fought = _open_battles(db, sitting) if whole else {}
     if whole:
         retire_exported(store, [sitting.id, *sitting.children], asker.now)
-    made = archive.Export(archive.FORMAT, VERSION, commitment(campaign.secret), whole, seen, side=side)
+    made = archive.Export(archive.FORMAT, upgrades.FORMAT, commitment(campaign.secret), whole, seen, side=side)
     return *heavy(_file, made, fought, exports.stem(sitting)), whole
 
 

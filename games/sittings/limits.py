@@ -40,7 +40,7 @@ _NICKNAMES = {
 }
 
 
-class Span(Struct, frozen=True, tag=True):
+class Span(Struct, frozen=True, tag="Span"):
     """So long for each turn."""
 
     minutes: int
@@ -64,7 +64,7 @@ class Span(Struct, frozen=True, tag=True):
         return f"{count} {unit}{'s' * (count != 1)}"
 
 
-class Appointment(Struct, frozen=True, tag=True):
+class Appointment(Struct, frozen=True, tag="Appointment"):
     """A time on a zone's wall clock, each day or each week."""
 
     at: time

@@ -9,15 +9,15 @@ from games.store import Db, outbox
 from games.store.outbox import Post
 
 
-class Who(Struct, frozen=True, tag=True):
+class Who(Struct, frozen=True, tag="Who"):
     user: int
 
 
-class When(Struct, frozen=True, tag=True):
+class When(Struct, frozen=True, tag="When"):
     at: datetime
 
 
-class Where(Struct, frozen=True, tag=True):
+class Where(Struct, frozen=True, tag="Where"):
     channel: int
 
 

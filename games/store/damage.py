@@ -96,8 +96,7 @@ def damaged_rows(db: Db) -> list[str]:
             if kind in _SOUND_TYPES:
                 rows += db.execute(f"{select} FROM {table.name} WHERE typeof([{name}]) NOT IN ({_SOUND_TYPES[kind]})")
         for reader in readers():
-            # A database that awaits a migration may lack a column.
-            if reader.table == table.name and types.keys() >= set(reader.columns.split(", ")):
+            if reader.table == table.name:
                 every = db.execute(f"{select}, {reader.columns} FROM {table.name}")
                 rows += [row for row in every if not reader.can_read(*row[len(keys) :])]
         for row in rows:

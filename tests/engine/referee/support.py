@@ -80,3 +80,7 @@ def odds(made, tag, weapon, target, **terms):
     mount = [system.code for system in firer.weapons].index(weapon)
     found = assess(view, firer, mount, view.craft(target), **terms)
     return found if isinstance(found, str) else chance(made.tables, found)
+
+
+def codes(events, kind):
+    return [event.note.code for event in of(events, kind)]

@@ -29,6 +29,7 @@ window on | window off | reactor off | reactor on | search | if hull < 50% then 
     .split(" | ")
 )
 ION = {"hull": 30, "adf": 1.5, "mr": 2, "dcr": 40, "drive": "ion", "weapons": ["LP", "LB"], "defences": ["MS"]}
+WASTED = ("target-gone", "target-docked", "shot-short")
 MIXES = [(name, ()) for name in RULE_SETS] + [
     (name, tuple(option for option, terms in OPTIONS.items() if name in terms.fits)) for name in RULE_SETS
 ]
@@ -81,9 +82,9 @@ def check_books(start, end, events):
                 hull += event.hull
         assert after.hull == (0 if after.fate == "destroyed" else hull) <= after.design.hull
         spent = Counter(e.weapon for e in of(events, Fired, tag=tag))
-        wasted = [e.text for e in of(events, Noted, tag=tag, topic="wasted")]
+        wasted = [e.note for e in of(events, Noted, tag=tag) if e.note.code in WASTED]
         for code in ("T", "RB", "AR") if not after.rearmed else ():
-            lost = sum(f"spent a {end.tables.name(code)} " in text for text in wasted)
+            lost = sum(note.figures["system"] == code for note in wasted)
             assert rounds(before, code) - rounds(after, code) == spent[code] + lost
         dormant = sum(seeker.launcher == tag for seeker in end.secrets[after.side].dormant.values())
         assert rounds(before, "S") - rounds(after, "S") == len(of(events, Launched, by=tag, what="seeker")) + dormant

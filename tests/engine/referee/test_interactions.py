@@ -7,7 +7,7 @@ from engine.events import Fired, Gone, Launched, Moved, Noted, Warned, seen_by
 from engine.refusal import Refusal
 from engine.rules.registry import RULE_SETS
 from engine.view import imagine
-from tests.engine.referee.support import battle, far_enemy, of, place, planet, play, play_turn, ship
+from tests.engine.referee.support import battle, codes, far_enemy, of, place, planet, play, play_turn, ship
 
 every_rule_set = pytest.mark.parametrize("rules", RULE_SETS)
 
@@ -75,7 +75,7 @@ def test_a_rocket_misses_a_fighter_that_docks_while_it_flies():
     made = battle("vector", *ships, pace="live")
     events = play(made, UPF="U2: dock U1", Sathar="hold fire; torpedo at U2")
     assert made.ships["U2"].docked_at
-    assert of(events, Noted, topic="wasted")
+    assert "target-docked" in codes(events, Noted)
     assert not of(events, Fired, target="U2")
 
 
@@ -172,7 +172,7 @@ def test_an_enemy_seeker_coasts_in_an_imagined_battle():
 
 def test_waking_no_seeker_is_reported():
     made = battle("classic", ship("U1", "minelayer"), far_enemy())
-    assert [e.text for e in of(play(made, UPF="wake"), Warned)] == ["had no dormant seeker to wake"]
+    assert codes(play(made, UPF="wake"), Warned) == ["no-dormant-seeker"]
 
 
 def test_a_docked_scout_is_no_fighter_to_launch():
@@ -229,7 +229,7 @@ def test_a_docked_ship_that_is_seen_shows_its_base():  # B13
 
 def test_a_docked_minelayer_says_that_it_dropped_nothing():
     made = battle("classic", ship("U1", "armed station"), ship("U2", "minelayer", aboard="U1"), far_enemy())
-    assert [e.text for e in of(play(made, UPF="U2: mine"), Warned)] == ["could not drop a mine while docked"]
+    assert codes(play(made, UPF="U2: mine"), Warned) == ["drop-while-docked"]
 
 
 @pytest.mark.parametrize(("hexes", "seen"), [(20, True), (200, False)])

@@ -5,7 +5,7 @@ import pytest
 from engine import referee
 from engine.events import Damaged, Fired, Gone, Launched, Noted, Warned
 from engine.refusal import Refusal
-from tests.engine.referee.support import battle, far_enemy, odds, of, place, planet, play, play_turn, ship
+from tests.engine.referee.support import battle, codes, far_enemy, odds, of, place, planet, play, play_turn, ship
 
 
 def table(*ships, **terms):
@@ -147,7 +147,7 @@ def test_a_guess_that_falls_short_wastes_the_shot():
     with pytest.raises(Refusal, match="nobody may measure"):
         referee.give_orders(made, "UPF", "torpedo when range <= 8")
     events = play_turn(made, UPF="torpedo at S1")
-    assert "out of range" in of(events, Noted, topic="wasted")[0].text
+    assert "shot-short" in codes(events, Noted)
     assert made.ships["U1"].systems("T")[0].rounds == 1
 
 

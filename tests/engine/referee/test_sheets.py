@@ -12,7 +12,7 @@ from engine.orders.grammar import vocabulary
 from engine.orders.names import find
 from engine.refusal import Refusal
 from engine.rules.registry import RULE_SETS
-from tests.engine.referee.support import battle, of, planet, play, play_turn, ship
+from tests.engine.referee.support import battle, codes, of, planet, play, play_turn, ship
 
 
 def fleet(rules="vector", **terms):
@@ -259,7 +259,7 @@ def test_an_attack_on_a_lost_ship_turns_to_the_next(sheet, now):
     made.ships["S1"].hull = 1
     events = play(made, {"U1 LB2": 1, "table": 20}, UPF=sheet)
     assert orders("", made)["U1"][0] == now
-    assert "its order is now" in of(events, Warned)[0].text
+    assert codes(events, Warned)[0] == "order-changed"
 
 
 def test_repairs_can_be_cleared_alone():

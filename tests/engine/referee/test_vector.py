@@ -5,10 +5,11 @@ import pytest
 from engine import referee
 from engine.events import Fired, Gone, Launched, Moved, Noted, Stressed, Warned
 from engine.movement.vector import chart, hexsides_a_minute
+from engine.notes import Note
 from engine.refusal import Refusal
 from engine.rules.registry import SMALL_HEXES
 from engine.space.hexes import components
-from tests.engine.referee.support import battle, far_enemy, odds, of, place, planet, play, play_turn, ship
+from tests.engine.referee.support import battle, codes, far_enemy, odds, of, place, planet, play, play_turn, ship
 
 # The printed chart: a row for each minute, with speeds 20 down to 1.
 PRINTED = """
@@ -162,7 +163,7 @@ def test_a_rocket_is_spent_if_its_target_leaves_range_a11():
     made = battle("vector", ship("U1"), ship("S1", "freighter", (0, 12), velocity={"S": 10}))
     events = play(made)
     assert not of(events, Fired, weapon="T")
-    assert "out of range" in of(events, Noted, topic="wasted")[0].text
+    assert "shot-short" in codes(events, Noted)
     assert made.ships["U1"].systems("T")[0].rounds == 1
 
 
@@ -266,7 +267,7 @@ def test_auto_pace_stops_on_news_at_most_twice_and_keeps_the_plan():
     while made.turn == 1:
         stops.append(made.news)
         events += play(made)
-    assert stops == ["U1 launched a seeker"] * 2
+    assert stops == [Note("seeker-launched", {"ship": "U1"})] * 2
     assert len(of(events, Launched)) == 3
     assert made.ships["U1"].velocity == (0, -1)
 
@@ -274,7 +275,7 @@ def test_auto_pace_stops_on_news_at_most_twice_and_keeps_the_plan():
 def test_auto_pace_stops_on_coming_into_range_and_not_again():
     made = battle("vector", ship("U1", velocity={"N": 10}), ship("S1", "freighter", (0, -35)), pace="auto")
     play(made)
-    assert (made.round, made.news) == (5, "the fleets are in weapon range")
+    assert (made.round, made.news) == (5, Note("in-range"))
     play(made)
     play(made)
     assert (made.turn, made.round) == (3, 0)

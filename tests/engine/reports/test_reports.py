@@ -4,6 +4,7 @@ import pytest
 
 from engine.battle import Result
 from engine.events import Damaged, Fired, Gone, Launched, Moved, Noted, Odds, Repaired, Warned
+from engine.notes import Note
 from engine.reports.alt import map_alt
 from engine.reports.status import moment, position, ship_status
 from engine.reports.stops import ROOM, detail, private_notes, recap, report
@@ -41,9 +42,9 @@ EVENTS = [
     Damaged("S2", 4, "T", "double hull", 0, table_roll=22, modifier=-20, dice=(9, 9, 4, 3), points=50, turn=1),
     Gone("S2", "destroyed", (9, -9), "T", "U5", turn=1),
     Repaired("U1", "fire", 70, 81, False, turn=1),
-    Noted("U5", "laid", "laid a mine at 2,1", audience=("UPF",), turn=1),
-    Warned("U1", "had no thrust left to burn", audience=("UPF",), turn=1),
-    Warned("U1", "had no thrust left to burn", audience=("UPF",), turn=1),
+    Noted("U5", Note("mine-laid", {"at": (2, 0)}), audience=("UPF",), turn=1),
+    Warned("U1", Note("no-thrust"), audience=("UPF",), turn=1),
+    Warned("U1", Note("no-thrust"), audience=("UPF",), turn=1),
 ]
 
 
@@ -176,9 +177,9 @@ def test_what_is_left_out_is_counted():
 
 
 def test_private_notes_share_a_line_between_ships_and_count_a_minefield():
-    events = [Warned(tag, "had no thrust left", audience=("UPF",)) for tag in ("U1", "U5")]
-    events += [Noted("U5", "laid", f"laid a mine at {n},1", audience=("UPF",)) for n in range(20)]
-    assert private_notes(skirmish("UPF"), events) == ["U1 and U5 each had no thrust left.", "U5 laid 20 mines."]
+    events = [Warned(tag, Note("no-thrust"), audience=("UPF",)) for tag in ("U1", "U5")]
+    events += [Noted("U5", Note("mine-laid", {"at": (n, 0)}), audience=("UPF",)) for n in range(20)]
+    assert private_notes(skirmish("UPF"), events) == ["U1 and U5 each had no thrust left to burn.", "U5 laid 20 mines."]
 
 
 def test_a_ships_line_adds_up_points_lost_and_hull_repaired():

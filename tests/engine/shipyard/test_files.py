@@ -106,7 +106,7 @@ def test_numbers_with_separators():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("\nLP = ", "\nXP = ", "must all be listed"),
+        ("\nLP = ", "\nXP = ", "XP”, which is not one of"),
         ("[6, 5, 500]", "[1, 5, 500]", "must rise"),
         ("\nradar = ", "\nsonar = ", "must include radar"),
         ("adf_divisor = 2", "adf_divisor = 0", "adf_divisor"),

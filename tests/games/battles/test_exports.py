@@ -91,7 +91,7 @@ def first_shot(export):
         (lambda export: export["chapters"][0]["entries"][0].update(text="U1: hold fire"), "differs"),
         (lambda export: export["chapters"].pop(0), "missing or out of place"),
         (lambda export: export["opening"].update(step="tea"), "opening position: an unknown step, “tea”"),
-        (lambda export: export.update(version=2, chapters=None), "newer version"),
+        (lambda export: export.update(version=99, chapters=None), "newer version"),
     ],
 )
 def test_any_other_forgery_fails(whole, forge, cause):

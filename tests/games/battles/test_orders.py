@@ -173,7 +173,7 @@ def test_fire_planned_at_a_ship_that_dies_is_not_wasted_and_its_owner_is_told(st
     # Rockets are declared before beams land, so the one volley is spent: a torpedo of 4, and a rocket of 8.
     assert game.battle.ships["U1"].systems("T")[0].rounds >= 3 and game.battle.ships["U1"].systems("RB")[0].rounds >= 7
     told = looking.secret_events(store, game.do(looking.look, ANN))
-    assert any(isinstance(event, Warned) and "S1" in event.text for event in told)
+    assert any(isinstance(event, Warned) and event.note.figures.get("gone") == "S1" for event in told)
     assert not looking.secret_events(store, game.do(looking.look, OUTSIDER))
 
 

@@ -1,0 +1,100 @@
+"""The words for each note."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from engine.notes import Code, Note
+from engine.view import View
+
+
+class Wording(NamedTuple):
+    """A report keeps only a ship's last note on each topic."""
+
+    template: str
+    topic: str = ""
+
+
+WORDINGS: dict[Code, Wording] = {
+    "screen-raised": Wording("raised its {system}", "screen"),
+    "screen-lowered": Wording("lowered its screen", "screen"),
+    "mask-released": Wording("released a masking screen", "mask"),
+    "mask-lost": Wording("lost its masking screen", "mask"),
+    "evaded": Wording("evaded", "evasion"),
+    "evaded-slowly": Wording("evaded, at half speed", "evasion"),
+    "evasion-burn": Wording("burned {thrust} to the {facing} to pay for its evasion", "evasion"),
+    "orbit-entered": Wording("entered orbit round {planet}", "orbit"),
+    "orbit-left": Wording("left orbit", "orbit"),
+    "gravity-swing": Wording("was swung {degrees} by gravity", "gravity"),
+    "gravity-bend": Wording("was swung by gravity", "gravity"),
+    "gravity-pull": Wording("was pulled toward {planet}", "gravity"),
+    "skimmed": Wording("skimmed the planet", "gravity"),
+    "docked": Wording("docked at {base}", "dock"),
+    "rearmed": Wording("rearmed at {base}", "dock"),
+    "rearming-stopped": Wording("could not rearm while {base} was under attack", "dock"),
+    "extra-turn-made": Wording("made an extra turn (rolled {roll}, needing {chance})", "navigation"),
+    "extra-turn-failed": Wording("failed to make an extra turn (rolled {roll}, needing {chance})", "navigation"),
+    "veered": Wording("veered {degrees}, out of control", "navigation"),
+    "move-repeated": Wording("repeated its last move, out of control", "navigation"),
+    "mine-laid": Wording("laid a mine at {at}", "mine"),
+    "seeker-dropped": Wording("dropped seeker {seeker} at {at}", "laid"),
+    "shot-strayed": Wording("aimed a {system} at {target}, but {bystander} was in its path", "wasted"),
+    "target-gone": Wording("spent a {system} shot on {target}, which was already gone", "wasted"),
+    "target-docked": Wording("spent a {system} shot on {target}, which had docked", "wasted"),
+    "shot-short": Wording("spent a {system} shot on {target}, which was out of range", "wasted"),
+    "switched": Wording("switched to window {window}, reactor {reactor}", "sensors"),
+    "searched": Wording("searched by eye (rolled {roll}, needing {chance} less range)", "sensors"),
+    "batteries-drained": Wording("drained its parabatteries", "power"),
+    "panels-lost": Wording("lost {area} m² of solar panels", "power"),
+    "none-to-drop": Wording("had no {system} to drop"),
+    "already-mined": Wording("kept its mine: {at} is already mined"),
+    "drop-while-docked": Wording("could not drop a {system} while docked"),
+    "no-mask": Wording("could not release a masking screen"),
+    "evasion-zigzag": Wording("zig-zagged to pay for its evasion"),
+    "speed-short": Wording("could reach only speed {speed}"),
+    "no-mr": Wording("had no MR left to turn at {at}"),
+    "no-thrust": Wording("had no thrust left to burn"),
+    "adf-short": Wording("had only {adf} ADF to use"),
+    "bays-full": Wording("could not dock: {base} has no free fighter bay"),
+    "swerved": Wording("changed course to miss {ship}"),
+    "swerved-blind": Wording("changed course to miss something"),
+    "no-seeker": Wording("had no seeker ready to launch"),
+    "no-dormant-seeker": Wording("had no dormant seeker to wake"),
+    "seekers-renamed": Wording("woke {old} as {new}; the dormant {new} is now {old}"),
+    "order-lapsed": Wording("gave up “{order}”, as {gone} is gone"),
+    "order-changed": Wording("gave up “{order}”, as {gone} is gone; its order is now “{instead}”"),
+    "targets-lapsed": Wording("gave up “{order}”, as {gone} is gone; it picks its own targets"),
+    "goal-lapsed": Wording("gave up “{order}”, as {gone} is gone; it coasts"),
+    "conceded": Wording("{side} conceded"),
+    "first-move-won": Wording("{side} won the first move ({rolls})"),
+    "initiative-won": Wording("{side} won the initiative ({rolls})"),
+    "moves-first": Wording("{side} chose to move first"),
+    "moves-last": Wording("{side} chose to move last"),
+    "ship-destroyed": Wording("{ship} was destroyed"),
+    "seeker-launched": Wording("{ship} launched a seeker"),
+    "seeker-woke": Wording("seeker {seeker} woke"),
+    "in-range": Wording("the fleets are in weapon range"),
+    "gunner-fires": Wording("{gunner} fires; the computer's base would be {base}"),
+    "computer-fires": Wording("the computer fires; {gunner} would start from {base}"),
+    "text": Wording("{text}"),
+}
+
+# How a figure is shown, by its name. Any other is shown as it is.
+_SHOWN: dict[str, Callable[[View, Any], str]] = {
+    "system": lambda view, code: view.tables.name(code),
+    "at": lambda view, at: view.geometry.place(at),
+    "facing": lambda view, facing: view.geometry.heading(facing),
+    "degrees": lambda view, degrees: "right" if degrees > 0 else "left",
+    "window": lambda view, on: "on" if on else "off",
+    "reactor": lambda view, on: "on" if on else "off",
+    "rolls": lambda view, rolls: ", ".join(f"{side} {roll}" for side, roll in rolls),
+}
+
+
+def note_words(view: View, note: Note) -> str:
+    """For a ship's note, the words that follow its tag."""
+    shown = {name: _SHOWN[name](view, figure) if name in _SHOWN else figure for name, figure in note.figures.items()}
+    return WORDINGS[note.code].template.format_map(shown)
+
+
+def topic_of(note: Note) -> str:
+    return str(note.figures.get("topic", WORDINGS[note.code].topic))

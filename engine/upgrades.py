@@ -1,0 +1,69 @@
+"""Brings what an earlier version stored up to the present format, one step for each version.
+
+A step changes plain JSON data in place. It never uses the model's classes, which go on changing after it is written.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+
+Plain = dict[str, Any]
+
+
+class Upgrade(NamedTuple):
+    """The step from one format to the next, with a function for each kind of stored record."""
+
+    battle: Callable[[Plain], None]
+    event: Callable[[Plain], None]
+    campaign: Callable[[Plain], None]
+
+
+def _text_note(text: str, **figures: str) -> list[object]:
+    return ["text", {"text": text, **figures}]
+
+
+_GUNNER_NOTES = {
+    "gunner-fires": re.compile(r"(.*) fires; the computer's base would be (-?[0-9]+)"),
+    "computer-fires": re.compile(r"the computer fires; (.*) would start from (-?[0-9]+)"),
+}
+
+
+def _odds_from_1(odds: Plain) -> None:
+    """A gunner's name is taken out of its sentence, so that it can still be erased when its player asks."""
+    text = odds.pop("note", "")
+    for code, wording in _GUNNER_NOTES.items():
+        if found := wording.fullmatch(text):
+            odds["note"] = [code, {"gunner": found[1], "base": int(found[2])}]
+
+
+def _battle_from_1(battle: Plain) -> None:
+    battle["format"] = 2
+    if battle.get("news"):
+        battle["news"] = _text_note(battle["news"])
+    for shot in (*battle.get("volley", ()), *(hit["shot"] for hit in battle.get("hits", ()))):
+        _odds_from_1(shot["odds"])
+
+
+def _event_from_1(event: Plain) -> None:
+    """Format 1 stored notes as sentences."""
+    if "odds" in event:
+        _odds_from_1(event["odds"])
+    if "topic" in event:
+        text, topic = event.pop("text"), event.pop("topic")
+        event["note"] = _text_note(text, topic="mine" if text.startswith("laid a mine") else topic)
+    elif "text" in event:
+        event["note"] = _text_note(event.pop("text"))
+
+
+def _campaign_from_1(campaign: Plain) -> None:
+    campaign["format"] = 2
+
+
+# Each step is listed by the format that it starts from.
+UPGRADES = {1: Upgrade(_battle_from_1, _event_from_1, _campaign_from_1)}
+FORMAT = max(UPGRADES) + 1
+Format = Annotated[int, Meta(ge=FORMAT, le=FORMAT)]
+# These are what a step may raise on data that is damaged.
+DAMAGE = (AttributeError, LookupError, TypeError, ValueError)
