@@ -78,5 +78,5 @@ async def test_a_battle_with_a_crew_verifies(channel, alice, bob):
         await say(captain, channel, "ready")
     await confirm(bob, channel, "battle concede")
     [file] = (await alice.slash(channel, "battle export")).response.attachments
-    assert b"Ace fires" in await file.read()
+    assert b'"gunner":"Ace"' in await file.read()
     assert archive.verify(file.filename, await file.read(), None)[0].startswith("Verified")

@@ -71,7 +71,7 @@ async def test_a_shared_battle_loses_the_names_and_still_plays_and_verifies(
     await confirm(bob, channel, "battle concede")
     [file] = files_of(await bob.slash(channel, "battle export"))
     raw = await file.read()
-    assert b"Zeb" not in raw and b"a former crew member fires" in raw and b"Morgana fires" in raw
+    assert b"Zeb" not in raw and b'"gunner":"a former crew member"' in raw and b'"gunner":"Morgana"' in raw
     assert archive.verify(file.filename, raw)[0].startswith("Verified")
 
 

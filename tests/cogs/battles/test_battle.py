@@ -88,7 +88,7 @@ async def test_the_lobby_defaults_to_a_duel_against_the_admiral(channel, alice):
         ({"options": "path fire, sensors"}, "does not fit vector"),
         ({"options": "sensors lasers"}, "no option “lasers”"),
         ({"deadline": "whenever"}, "24h"),
-        ({"file": ("a.toml", b"")}, "missing key"),
+        ({"file": ("a.toml", b"")}, "is empty"),
         ({"file": upload("U1 frigate 0,0 N", "S1 frigat3 0,9 N")}, "ship 2, S1"),
         ({"file": upload(), "scenario": "duel"}, "not both"),
     ],

@@ -161,7 +161,7 @@ FORGERIES = [
     (("battles",), {}, "open battles are not those"),
     (("battles", "Mid", "battle", "ships", "U1", "docked_at"), "U1", "docked at itself"),
     (("battles", "Mid", "battle", "ships", "U1", "weapons"), [{"code": "LB"}] * 3300, "limit of 3,200 weapon mounts"),
-    (("version",), 2, "newer version"),
+    (("version",), 99, "newer version"),
 ]
 
 
