@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dotenv import load_dotenv
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 if TYPE_CHECKING:
     from cogs.shared.client import Bot

@@ -10,12 +10,12 @@ from statistics import mean, quantiles
 from time import process_time
 
 from benchmarks._fleets import fleets
-from engine.captains.levels import LEVELS
-from engine.captains.trials import Trial, at_turn_limit, give_sheets, interval, wins
-from engine.events import Fired
-from engine.orders.standing import goal_of
+from engine.computer.levels import LEVELS
+from engine.computer.simulate import Trial, at_turn_limit, give_sheets, interval, wins
+from engine.model.events import Fired
 from engine.referee import advance, give_orders, view
-from engine.rules.registry import RULE_SETS
+from engine.rules.standing_orders import goal_of
+from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 from games.workers import new_pool

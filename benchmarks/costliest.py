@@ -7,16 +7,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from engine import limits, referee
-from engine.battle import Battle
-from engine.captains import admiral
-from engine.limits import MOST_SHIPS, MOST_SIDES
-from engine.rules.registry import OPTIONS, RULE_SETS, rules_for
+from engine import referee
+from engine.computer import admiral
+from engine.model.battle import Battle
+from engine.model.tables import Tables, standard_tables
+from engine.model.view import View
+from engine.rulesets import limits
+from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
+from engine.rulesets.registry import OPTIONS, RULE_SETS, rules_for
 from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
 from engine.space.geometry import FASTEST
-from engine.tables import Tables, standard_tables
-from engine.view import View
 
 TURNS = 3
 ABREAST = 20

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import _battles, _others, _terminal
 from benchmarks._stopwatch import Stopwatch, serving
-from engine.rules.registry import RULE_SETS
+from engine.rulesets.registry import RULE_SETS
 from terminal import cli
 
 SIZES = (2, 200)

@@ -13,12 +13,12 @@ from time import process_time
 
 from discord.utils import utcnow
 
-from engine.limits import MOST_SHIPS, MOUNTS, SPEED
-from engine.reading import LARGEST_FILE
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import LARGEST_FILE
+from engine.rulesets.limits import MOST_SHIPS, MOUNTS, SPEED
 from engine.space.geometry import FARTHEST, FASTEST
 from games.battles import looking, orders
-from games.sittings.records import Asker
+from games.sessions.records import Asker
 from games.store import Store
 from images.maps import draw_map
 from tests.loopback import crowd

@@ -10,9 +10,9 @@ import diplomacy
 from benchmarks._fleets import fleets
 from benchmarks._targets import verdict
 from engine import referee
-from engine.battle import Battle, load, save
-from engine.events import Fired, Gone
-from engine.rules.registry import RULE_SETS
+from engine.model.battle import Battle, load, save
+from engine.model.events import Fired, Gone
+from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.setup import set_up
 
 

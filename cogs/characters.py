@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from cogs.sessions.asking import asker
 from cogs.shared import (
     Button,
     File,
@@ -26,14 +27,13 @@ from cogs.shared import (
     update,
 )
 from cogs.shared.permissions import invite_link
-from cogs.sittings.asking import asker
-from engine.characters import files, sheet
+from engine.characters import character_sheet, files
 from engine.characters.character import MOST_XP, Character
 from engine.characters.tables import AREAS, TABLES
-from engine.reading import fold
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold
 from games import characters, crews
-from games.characters import Owner, Sheet
+from games.characters import CharacterSheet, Owner
 from games.store.characters import Stored
 
 _RACES = [Choice(name=race, value=race) for race in TABLES.races]
@@ -53,18 +53,18 @@ async def own_characters(interaction: Interaction, typed: str) -> list[Choice[st
 async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
     own = await run(interaction, characters.sheet, _owner(interaction), interaction.namespace.name or None)
     skills = (skill for skill in TABLES.skills if fold(typed) in fold(skill))
-    return choices({skill: sheet.next_level(own.character, skill, book=own.book) for skill in skills}, typed)
+    return choices({skill: character_sheet.next_level(own.character, skill, book=own.book) for skill in skills}, typed)
 
 
 @autocomplete
 async def _ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    musters = await run(interaction, crews.muster, asker(interaction))
+    musters = await run(interaction, crews.crew_lists, asker(interaction))
     return choices({each.tag: each.title.removeprefix(each.tag).strip() for each in musters}, typed)
 
 
 @autocomplete
 async def _stations(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    musters = await run(interaction, crews.muster, asker(interaction), interaction.namespace.ship or None)
+    musters = await run(interaction, crews.crew_lists, asker(interaction), interaction.namespace.ship or None)
     return choices([station for each in musters for station in each.stations], typed)
 
 
@@ -203,7 +203,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
             await run(interaction, crews.relieve, asker(interaction), ship, station)
         else:
             await run(interaction, crews.assign, asker(interaction), ship, station, name)
-        await reply(interaction, lines(*map(_crew, await run(interaction, crews.muster, asker(interaction), ship))))
+        await reply(interaction, lines(*map(_crew, await run(interaction, crews.crew_lists, asker(interaction), ship))))
 
     @app_commands.command(description="Download a character as a file")
     @app_commands.describe(name=_WHICH)
@@ -235,7 +235,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         manager = interaction.permissions.manage_guild
         book = await run(interaction, characters.skill_rules, interaction.guild_id, manager, wanted)
         title = bold(f"Spacer skills here follow {_rules(book)}.")
-        await reply(interaction, lines(title, *sheet.spacer_rules(book=book)), private=use is None)
+        await reply(interaction, lines(title, *character_sheet.spacer_rules(book=book)), private=use is None)
 
 
 class AcceptXp(Button, tag="xp", frozen=True):
@@ -262,7 +262,11 @@ class DeleteCharacter(Button, tag="delete character", frozen=True):
 
 
 def _entry(stored: Stored) -> Markup:
-    about = "cannot be read; remove it with /character delete" if stored.damaged else sheet.heading(stored.character)
+    about = (
+        "cannot be read; remove it with /character delete"
+        if stored.damaged
+        else character_sheet.heading(stored.character)
+    )
     return bold(stored.name) + (" (active)" if stored.active else "") + f" · {about}"
 
 
@@ -278,18 +282,18 @@ def _file(character: Character) -> File:
     return File(f"{fold(character.name)}.toml", files.write(character))
 
 
-def _sheet(shown: Sheet) -> Markup:
+def _sheet(shown: CharacterSheet) -> Markup:
     character = shown.character
     return lines(
         shown.news or None,
         bold(character.name),
-        sheet.heading(character),
-        block(sheet.abilities(character)),
-        *(sheet.skills(character, book=shown.book) or ["No skills yet."]),
+        character_sheet.heading(character),
+        block(character_sheet.abilities(character)),
+        *(character_sheet.skills(character, book=shown.book) or ["No skills yet."]),
         small(f"Costs follow {_rules(shown.book)}. Spend XP with /character train."),
     )
 
 
-def _crew(muster: crews.Muster) -> Markup:
+def _crew(muster: crews.CrewList) -> Markup:
     empty = small(f"Empty: {', '.join(muster.empty)}") if muster.empty else None
     return lines(bold(muster.title), *muster.filled, empty)

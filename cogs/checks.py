@@ -7,9 +7,9 @@ from discord.ext import commands
 
 from cogs.characters import own_characters
 from cogs.shared import PUBLIC, Interaction, Markup, autocomplete, bold, choices, lines, reply, run, small
-from engine.characters.checks import Task
+from engine.characters.skill_checks import Task
 from engine.characters.tables import TABLES
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import checks
 from games.checks import Checked
 

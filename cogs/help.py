@@ -6,6 +6,7 @@ from discord import SelectOption, app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from cogs.sessions.asking import asker
 from cogs.shared import (
     Interaction,
     Markup,
@@ -20,12 +21,11 @@ from cogs.shared import (
     run,
     update,
 )
-from cogs.sittings.asking import asker
-from engine.refusal import Refusal
-from engine.tables import standard_tables
+from engine.common.refusal import Refusal
+from engine.model.tables import standard_tables
 from games import manual
 from games.battles import looking
-from games.sittings.records import Asker
+from games.sessions.records import Asker
 from games.store import Store
 
 

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from cogs.battles.telling import sections
+from cogs.sessions.asking import asker
 from cogs.shared import (
     Button,
     File,
@@ -24,18 +24,18 @@ from cogs.shared import (
     small,
     update,
 )
-from cogs.sittings.asking import asker
-from engine.advice.prospects import outlooks
+from cogs.shared.report_format import sections
+from engine.advice.shot_odds import outlooks
+from engine.model.view import View
 from engine.orders.describe import standing_orders
 from engine.orders.names import find
+from engine.reports.phrases import called, offset
 from engine.reports.status import ship_status
-from engine.reports.words import called, offset
-from engine.view import View
-from games.battles import chronicle, looking, lookout
+from games.battles import chronicle, looking, views
 from games.battles.chronicle import in_worker
 from games.battles.looking import Sight
 from games.rates import Rate
-from games.sittings.records import Asker
+from games.sessions.records import Asker
 from games.store import Store
 from games.workers import heavy
 from images.maps import LEAST_ZOOM, MOST_ZOOM, draw_map
@@ -151,12 +151,12 @@ class Looking(commands.Cog):
 def _ship(store: Store, who: Asker, typed: str | None, public: bool) -> Message:
     own = looking.look(store, who)
     view = _public_view(store, own) if public else own.view
-    return record_sheet(view, find(view, typed or lookout.ship_of(own, None)))
+    return record_sheet(view, find(view, typed or views.ship_of(own, None)))
 
 
 def _public_view(store: Store, own: Sight) -> View:
     with store.read() as db:
-        return looking.sight_of(db, own.sitting, None).view
+        return looking.sight_of(db, own.session, None).view
 
 
 def record_sheet(view: View, tag: str) -> Message:
@@ -171,8 +171,8 @@ def _odds(store: Store, who: Asker, ship: str | None, target: str | None) -> Mar
 
 
 def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
-    view, tag = sight.view, lookout.ship_of(sight, ship)
-    other = lookout.target_for(view, tag, target)
+    view, tag = sight.view, views.ship_of(sight, ship)
+    other = views.target_for(view, tag, target)
     found = heavy(outlooks, view, tag, other)
     start, end = (craft.at for craft in map(view.craft, (tag, other)) if craft)
     rows = (
@@ -192,7 +192,7 @@ def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
 def shot_explained(store: Store, who: Asker, typed: str) -> Message:
     sight = looking.look(store, who)
     explained, ways = in_worker(store, chronicle.shot, sight, typed)
-    controls = [Why(sight.sitting.id, number, label).button(label) for label, number in ways.items()]
+    controls = [Why(sight.session.id, number, label).button(label) for label, number in ways.items()]
     return Message(sections([explained]), controls=controls)
 
 

@@ -22,7 +22,7 @@ from cogs.shared import (
 )
 from cogs.shared.controls import LONGEST_ID
 from cogs.shared.text import LONGEST_MESSAGE, shorten, width
-from engine.rolls.outcomes import Outcome
+from engine.rolls.outcomes import RollResult
 from games import rolls
 from games.rates import Rate
 
@@ -68,7 +68,7 @@ class RollAgain(Button, tag="roll", frozen=True):
         await reply(interaction, _message(rolls.roll(typed), self, heading), private=self.private)
 
 
-def _message(outcomes: list[Outcome], again: RollAgain, heading: Markup | None = None) -> Message:
+def _message(outcomes: list[RollResult], again: RollAgain, heading: Markup | None = None) -> Message:
     controls = [again.button("Roll again")]
     text = lines(heading, *map(_line, outcomes))
     if width(text.markdown) <= LONGEST_MESSAGE:
@@ -78,12 +78,12 @@ def _message(outcomes: list[Outcome], again: RollAgain, heading: Markup | None =
     return Message(totals, [File("dice.txt", working.encode())], controls)
 
 
-def _line(outcome: Outcome) -> Markup:
+def _line(outcome: RollResult) -> Markup:
     label = f"{outcome.label}: " if outcome.label else ""
     verdict = f", {outcome.verdict}" if outcome.verdict else ""
     return join("", (f"{label}{outcome.working} = ", bold(str(outcome.total)), verdict))
 
 
-def _total(outcome: Outcome) -> Markup:
+def _total(outcome: RollResult) -> Markup:
     verdict = "" if outcome.passed is None else ", success" if outcome.passed else ", failure"
     return f"{shorten(outcome.label or outcome.working, SHORT_LABEL)} = " + bold(str(outcome.total)) + verdict

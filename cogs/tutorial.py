@@ -5,16 +5,16 @@ from contextlib import suppress
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
-from cogs.battles.telling import told
 from cogs.looking import odds_table, record_sheet, shot_explained
 from cogs.panel import home
 from cogs.panel.desk import Desk, Visit, screen, serve
+from cogs.sessions.asking import asker
 from cogs.shared import Button, File, Interaction, Message, bold, lines, reply, run, small, update
-from cogs.sittings.asking import asker
+from cogs.shared.report_format import told
 from engine.reports.stops import report
-from games.battles import looking, lookout, orders, tutorial
+from games.battles import looking, orders, tutorial, views
 from games.rates import Rate
-from games.sittings.records import Asker, Stale
+from games.sessions.records import Asker, Stale
 from games.store import Store
 from games.workers import heavy
 from images.maps import draw_map
@@ -32,8 +32,8 @@ class Tutorial(commands.Cog):
     async def tutorial(self, interaction: Interaction) -> None:
         who = asker(interaction)
         self.starts.spend(who.user, who.now)
-        sitting = await run(interaction, tutorial.begin, who)
-        await reply(interaction, await run(interaction, serve, asker(interaction, sitting.id), Desk(home=HOME)))
+        session = await run(interaction, tutorial.begin, who)
+        await reply(interaction, await run(interaction, serve, asker(interaction, session.id), Desk(home=HOME)))
 
 
 @screen(HOME)
@@ -52,12 +52,12 @@ def coached(visit: Visit) -> Message:
         small(home.standing(visit, 400)),
     )
     looks = [Look(desk.game, what).button(what, row=0) for what in ("Odds", "Why", "Ship")]
-    ready = Play(desk).button("Ready", ButtonStyle.success, row=4)
+    ready = TutorialReady(desk).button("Ready", ButtonStyle.success, row=4)
     controls = [*looks, Quit().button("Quit", row=0), *home.menus(visit), ready, *home.tools(visit)]
     return Message(text, [picture], controls)
 
 
-class Play(Button, tag="tutorial.ready", frozen=True):
+class TutorialReady(Button, tag="tutorial.ready", frozen=True):
     desk: Desk
 
     async def pressed(self, interaction: Interaction) -> None:
@@ -82,7 +82,7 @@ class Look(Button, tag="tutorial.look", frozen=True):
         sight = looking.look(store, who)
         if self.what == "Odds":
             return Message(odds_table(sight, None, None))
-        return record_sheet(sight.view, lookout.ship_of(sight, None))
+        return record_sheet(sight.view, views.ship_of(sight, None))
 
 
 class Quit(Button, tag="tutorial.quit", frozen=True):

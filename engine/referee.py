@@ -3,22 +3,22 @@
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from engine import waiting
-from engine.battle import Battle
-from engine.dice import Dice, Roll
-from engine.endings import finish, sides_left
-from engine.events import Event
-from engine.losses import lose
-from engine.movement.vector import MINUTES
+from engine.common.dice import Dice, Roll
+from engine.common.refusal import Refusal
+from engine.model.battle import Battle
+from engine.model.events import Event
+from engine.model.orders import Coast, Order
+from engine.model.view import View, look
+from engine.orders.merging import take_sheet
 from engine.orders.parsing import read_sheet
-from engine.orders.sheet import take_sheet
-from engine.orders.types import Coast, Order
-from engine.play import Play
-from engine.refusal import Refusal
+from engine.rules import prompts
+from engine.rules.endings import finish, sides_left
+from engine.rules.losses import lose
+from engine.rules.movement.vector import MINUTES
 from engine.rules.parts import Rules
-from engine.rules.registry import stored_rules
-from engine.sensors import scan
-from engine.view import View, look
+from engine.rules.play import Play
+from engine.rules.sensors import scan
+from engine.rulesets.registry import stored_rules
 
 
 class Played(NamedTuple):
@@ -43,7 +43,7 @@ def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | N
 
 
 def in_contact(battle: Battle, side: str) -> bool:
-    return waiting.in_contact(view(battle, None), side)
+    return prompts.in_contact(view(battle, None), side)
 
 
 def coasts_until_contact(battle: Battle, side: str) -> bool:

@@ -6,9 +6,9 @@ from contextlib import closing
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from engine.refusal import Refusal
-from games.sittings.dice import announce_secret, retire_secret
-from games.store import Db, Store, files, ids, notes, servers, sittings
+from engine.common.refusal import Refusal
+from games.sessions.dice import announce_secret, retire_secret
+from games.store import Db, Store, files, ids, notes, servers, sessions
 
 KEPT = 7
 EVERY = timedelta(days=1)
@@ -86,11 +86,11 @@ def _disown_lost_play(db: Db, now: datetime) -> None:
     ids.skip(db, skipped)
     for game in ids.of_games(db):
         retire_secret(db, game, "restored")
-        if sitting := sittings.get(db, game):
-            sitting.motions += skipped
-            if sitting.status == "running":
-                announce_secret(db, sitting, now)
-            sittings.save(db, sitting)
+        if session := sessions.get(db, game):
+            session.motions += skipped
+            if session.status == "running":
+                announce_secret(db, session, now)
+            sessions.save(db, session)
 
 
 def _name(database: Path, label: str, now: datetime) -> str:

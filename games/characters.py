@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from engine.characters import creation, files, skills
 from engine.characters.character import Character, checked, tidy_name
 from engine.characters.tables import TABLES, area_named, race_named, skill_named
-from engine.reading import fold, pick
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
 from games import rolls
 from games.store import Db, Store, characters
 from games.store.characters import Stored
@@ -24,7 +24,7 @@ class Owner(Struct, frozen=True):
     server: int | None = None
 
 
-class Sheet(Struct, frozen=True):
+class CharacterSheet(Struct, frozen=True):
     """A character, whether the book's skill rules hold here, and a line on what just happened."""
 
     character: Character
@@ -55,14 +55,14 @@ def look_up(store: Store, user: int, name: str | None) -> Stored:
         return find(db, user, name)
 
 
-def sheet(store: Store, owner: Owner, name: str | None) -> Sheet:
+def sheet(store: Store, owner: Owner, name: str | None) -> CharacterSheet:
     with store.read() as db:
-        return Sheet(find(db, owner.user, name).character, characters.by_the_book(db, owner.server))
+        return CharacterSheet(find(db, owner.user, name).character, characters.by_the_book(db, owner.server))
 
 
 def roll_up(
     store: Store, owner: Owner, name: str, race: str, area: str, typed_skills: str, boost: str | None, shifts: str
-) -> Sheet:
+) -> CharacterSheet:
     d100s = [rolls.d100() for _ in TABLES.pairs]
     character = creation.with_shifts(creation.roll_up(name, race, area, d100s, typed_skills, boost), shifts)
     news = "Rolled " + ", ".join(
@@ -77,13 +77,13 @@ def roll_up(
 
 def enter(
     store: Store, owner: Owner, name: str, race: str, area: str, scores: str, typed_skills: str, xp: int
-) -> Sheet:
+) -> CharacterSheet:
     levels = {skill: level for skill, level in creation.read_skills(typed_skills).items() if level}
     character = Character(tidy_name(name), race_named(race), area_named(area), creation.read_scores(scores), levels, xp)
     return _add(store, owner, checked(character), "Saved.")
 
 
-def bring_in(store: Store, owner: Owner, raw: bytes, overwrite: bool) -> Sheet:
+def bring_in(store: Store, owner: Owner, raw: bytes, overwrite: bool) -> CharacterSheet:
     character = files.read(raw)
     with store.write() as db:
         if overwrite and _namesake(db, owner.user, character.name):
@@ -91,7 +91,9 @@ def bring_in(store: Store, owner: Owner, raw: bytes, overwrite: bool) -> Sheet:
         return _add(store, owner, character, "Imported.")
 
 
-def edit(store: Store, owner: Owner, name: str | None, rename: str | None, scores: str, typed_skills: str) -> Sheet:
+def edit(
+    store: Store, owner: Owner, name: str | None, rename: str | None, scores: str, typed_skills: str
+) -> CharacterSheet:
     if rename is None and not scores.strip() and not typed_skills.strip():
         raise Refusal("Give what to change: scores like LOG 60, skills like computer 2, or a new name.")
 
@@ -107,7 +109,7 @@ def edit(store: Store, owner: Owner, name: str | None, rename: str | None, score
     return _change(store, owner, name, edited, "Changed, at no cost in XP.")
 
 
-def train(store: Store, owner: Owner, name: str | None, typed_skill: str, level: int | None) -> Sheet:
+def train(store: Store, owner: Owner, name: str | None, typed_skill: str, level: int | None) -> CharacterSheet:
     skill = skill_named(typed_skill)
     with store.write() as db:
         before = find(db, owner.user, name).character.xp
@@ -156,7 +158,7 @@ def _namesake(db: Db, user: int, name: str) -> Stored | None:
     return next((each for each in characters.owned(db, user) if fold(each.name) == fold(name)), None)
 
 
-def _add(store: Store, owner: Owner, character: Character, news: str) -> Sheet:
+def _add(store: Store, owner: Owner, character: Character, news: str) -> CharacterSheet:
     with store.write() as db:
         book = characters.by_the_book(db, owner.server)
         if _namesake(db, owner.user, character.name):
@@ -167,16 +169,16 @@ def _add(store: Store, owner: Owner, character: Character, news: str) -> Sheet:
         if len(characters.owned(db, owner.user)) >= MOST_CHARACTERS:
             raise Refusal(f"The limit is {MOST_CHARACTERS} characters each. Export and delete one first.")
         characters.activate(db, owner.user, characters.add(db, owner.user, skills.qualified(character, book=book)))
-    return Sheet(character, book, f"{news} This is now your active character.")
+    return CharacterSheet(character, book, f"{news} This is now your active character.")
 
 
 def _change(
     store: Store, owner: Owner, name: str | None, change: Callable[[Character, bool], Character], news: str
-) -> Sheet:
+) -> CharacterSheet:
     with store.write() as db:
         stored, book = find(db, owner.user, name), characters.by_the_book(db, owner.server)
         character = skills.qualified(checked(change(stored.character, book)), book=book)
         if _namesake(db, owner.user, character.name) not in (None, stored):
             raise Refusal(f"You already have a character called {character.name}. Choose another name.")
         characters.save(db, stored.id, character)
-    return Sheet(character, book, news)
+    return CharacterSheet(character, book, news)

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from engine.characters.checks import Check, Task, ability_check, subskill_check
+from engine.characters.skill_checks import Check, Task, ability_check, subskill_check
 from engine.characters.tables import TABLES, check_named
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import characters, rolls
 from games.store import Store
 

@@ -3,23 +3,23 @@
 from typing import NamedTuple
 
 from engine import referee
-from engine.battle import Battle
 from engine.characters import crews
-from engine.reading import fold, pick
-from engine.refusal import Refusal
-from engine.ships import Ship
-from engine.tables import Tables
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
+from engine.model.battle import Battle
+from engine.model.ships import Ship
+from engine.model.tables import Tables
 from games import characters
 from games.battles import orders
 from games.battles.looking import Sight, sight_from
 from games.battles.record import KIND
 from games.battles.stops import current
-from games.sittings.access import find, require_seat
-from games.sittings.records import Asker
+from games.sessions.access import find, require_seat
+from games.sessions.records import Asker
 from games.store import Db, Store, crew_members
 
 
-class Muster(NamedTuple):
+class CrewList(NamedTuple):
     """One ship's crew. `filled` has a line for each character; `stations` and `empty` hold names of stations."""
 
     tag: str
@@ -29,13 +29,13 @@ class Muster(NamedTuple):
     empty: list[str]
 
 
-def muster(store: Store, asker: Asker, ship: str | None = None) -> list[Muster]:
+def crew_lists(store: Store, asker: Asker, ship: str | None = None) -> list[CrewList]:
     """The crew of one of the asker's ships, or of them all."""
     with store.read() as db:
-        sitting = find(db, asker, KIND)
-        battle = current(db, sitting)
-    ships = _commanded(sight_from(sitting, battle, asker.user, sitting.stop), battle, asker.user)
-    return [_muster(each, battle.tables) for each in (ships if ship is None else [_named(ships, ship)])]
+        session = find(db, asker, KIND)
+        battle = current(db, session)
+    ships = _commanded(sight_from(session, battle, asker.user, session.stop), battle, asker.user)
+    return [_crew_list(each, battle.tables) for each in (ships if ship is None else [_named(ships, ship)])]
 
 
 def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str | None) -> None:
@@ -58,7 +58,7 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
                     named.append(other)
                     note += f", leaving the post of {held} on {other.tag}" * ((other.tag, held) != (chosen.tag, place))
         chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
-        crew_members.note(db, asker.user, sight.sitting.id, chosen.tag, character.name)
+        crew_members.note(db, asker.user, sight.session.id, chosen.tag, character.name)
         return _for_the_channel(note, battle, named)
 
     orders.amend(store, asker, change)
@@ -85,14 +85,14 @@ def _for_the_channel(note: str, battle: Battle, named: list[Ship]) -> str:
 
 
 def _commanded(sight: Sight, battle: Battle, user: int) -> list[Ship]:
-    sitting = sight.sitting
-    seat = require_seat(sitting, user)
+    session = sight.session
+    seat = require_seat(session, user)
     ships = [
         battle.ships[tag]
         for tag, ship in sight.view.ships.items()
-        if ship.side == seat.side and ship.fate in ("present", "due") and sitting.commands(seat, tag)
+        if ship.side == seat.side and ship.fate in ("present", "due") and session.commands(seat, tag)
     ]
-    if not ships and sitting.status == "lobby" and sight.view.rules.sensors:
+    if not ships and session.status == "lobby" and sight.view.rules.sensors:
         raise Refusal("Ships are hidden while sides can still be changed. Crew yours once the battle has started.")
     if not ships:
         raise Refusal("You command no ship in this battle now.")
@@ -107,8 +107,8 @@ def _named(ships: list[Ship], typed: str | None) -> Ship:
     return ships[0]
 
 
-def _muster(ship: Ship, tables: Tables) -> Muster:
+def _crew_list(ship: Ship, tables: Tables) -> CrewList:
     stations, names = crews.stations(ship, tables), ship.crew.names
     filled = [f"{names[each]}, {each}: {crews.effect(ship, tables, each)}" for each in stations if each in names]
     title = ship.tag if ship.name == ship.tag else f"{ship.tag} {ship.name}"
-    return Muster(ship.tag, title, filled, stations, [each for each in stations if each not in names])
+    return CrewList(ship.tag, title, filled, stations, [each for each in stations if each not in names])

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 import data
 from engine.advice.why import dice_words
-from engine.classes import standard_classes
-from engine.reading import fold, read_toml
-from engine.refusal import Refusal, quote, suggest
-from engine.rules.registry import OPTIONS, RULE_SETS
+from engine.common.refusal import Refusal, quote, suggest
+from engine.common.user_input import fold, read_toml
+from engine.model.ship_classes import standard_classes
+from engine.model.tables import COLUMNS, Tables
+from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.library import bundled
-from engine.tables import COLUMNS, Tables
 
 BOOKS = ("help", "rules")
 FIRST_PAGE = "start"
@@ -22,7 +22,7 @@ FIRST_PAGE = "start"
 _BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 
-class Page(Struct, frozen=True, forbid_unknown_fields=True):
+class HelpPage(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     text: str
     menu: str
@@ -38,11 +38,11 @@ class Part(NamedTuple):
 
 
 @cache
-def book(name: str) -> dict[str, Page]:
-    return read_toml(data.read(f"{name}.toml"), dict[str, Page], f"{name} file")
+def book(name: str) -> dict[str, HelpPage]:
+    return read_toml(data.read(f"{name}.toml"), dict[str, HelpPage], f"{name} file")
 
 
-def about(topic: str, page: Page) -> str:
+def about(topic: str, page: HelpPage) -> str:
     """A rule set or an option describes itself."""
     return page.about or (RULE_SETS[topic].summary if topic in RULE_SETS else OPTIONS[topic].summary)
 
@@ -63,7 +63,7 @@ def look_up(first: str, typed: str) -> tuple[str, str]:
     raise Refusal(f"There is no page on {quote(typed)}. {suggest(typed, book(first))}")
 
 
-def parts(page: Page, tables: Tables) -> Iterator[Part]:
+def parts(page: HelpPage, tables: Tables) -> Iterator[Part]:
     """`{combat.head_on}` is that figure, and an empty block labelled `damage` is that table."""
     figures = {name: getattr(tables, name) for name in ("combat", "seekers", "defaults", "sensors", "power")}
     pieces = _BLOCK.split(page.text.format(**figures))

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 from math import ceil
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 
 class Rate:

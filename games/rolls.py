@@ -4,9 +4,9 @@ import os
 from random import Random
 from typing import TYPE_CHECKING
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls import outcomes
-from engine.rolls.outcomes import Outcome
+from engine.rolls.outcomes import RollResult
 from engine.rolls.pools import thrower
 from games.store import Store, rolls
 from games.workers import heavy
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 throw = thrower(os.urandom)
 
 
-def roll(typed: str, seed: int | None = None) -> list[Outcome]:
+def roll(typed: str, seed: int | None = None) -> list[RollResult]:
     return outcomes.roll(typed, throw if seed is None else thrower(Random(seed).randbytes))
 
 

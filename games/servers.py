@@ -46,7 +46,7 @@ def erase(store: Store, guild: int, now: datetime) -> None:
         games = servers.games(db, guild)
     with ExitStack() as locks:
         for game in games:
-            locks.enter_context(store.lock("sitting", game))
+            locks.enter_context(store.lock("session", game))
         with store.write() as db:
             erasing.delete_games(db, servers.games(db, guild))
             servers.delete(db, guild)

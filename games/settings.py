@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 TOKEN_HELP = (
     "Open your application at https://discord.com/developers/applications, press Bot, then Reset Token, "

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, dist
 
-from engine.events import Arrived, Damaged, Event, Fired, Gone, Launched, Moved, seen_by
+from engine.model.events import Arrived, Damaged, Event, Fired, Gone, Launched, Moved, seen_by
+from engine.model.view import View
 from engine.reports.status import moment
 from engine.reports.stops import span
 from engine.space.geometry import Point
-from engine.view import View
 from images.canvas import between
 from images.scene import Scene, Token, blasts, departed, launcher_side, salvos, ship_token, tokens_of, tracks
 

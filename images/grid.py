@@ -7,9 +7,9 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from engine.reports.words import length
+from engine.model.view import View
+from engine.reports.phrases import length
 from engine.space.hexes import COLUMN
-from engine.view import View
 from images.canvas import FINE, Canvas
 from images.framing import Viewport
 from images.labels import Box, Placer

@@ -7,7 +7,7 @@ from math import atan2, cos, dist, inf, pi, sin, tau
 from statistics import median_high
 from typing import NamedTuple
 
-from engine.reports.words import length
+from engine.reports.phrases import length
 from engine.space.geometry import unit
 from images import sprites
 from images.framing import FEW, MANY, Viewport

@@ -2,23 +2,23 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from engine.events import Event, Moved, seen_by
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.model.events import Event, Moved, seen_by
+from engine.model.view import View
 from engine.reports.alt import map_alt
+from engine.reports.phrases import whereabouts
 from engine.reports.status import known_ship, nearest_enemy
 from engine.reports.stops import span
-from engine.reports.words import whereabouts
 from engine.space.geometry import Point
-from engine.view import View
 from images.canvas import png
 from images.framing import APART, Viewport, close_up, fit, follow
 from images.labels import XY
 from images.picture import Picture
-from images.scene import Plan, Scene, scene_of, tracks
+from images.scene import PlannedTrack, Scene, scene_of, tracks
 from images.sheet import FIELD, draw_sheet
 from images.terrain import ranges
 
-__all__ = ["Plan", "draw_map", "plans_from"]
+__all__ = ["PlannedTrack", "draw_map", "plans_from"]
 
 LEAST_ZOOM, MOST_ZOOM = 0.25, 8
 
@@ -30,7 +30,7 @@ def draw_map(
     focus: str | Point | None = None,
     zoom: float = 1,
     arcs: str | None = None,
-    plans: Sequence[Plan] = (),
+    plans: Sequence[PlannedTrack] = (),
 ) -> Picture:
     """The position, with the moves and fire of `events`. `arcs` names a ship whose arcs and ranges are shown."""
     if not LEAST_ZOOM <= zoom <= MOST_ZOOM:
@@ -48,10 +48,10 @@ def draw_map(
     return Picture("map.png", png(sheet), map_alt(view, seen, subject, _notes(scene)))
 
 
-def plans_from(events: Sequence[Event], tags: Collection[str]) -> list[Plan]:
+def plans_from(events: Sequence[Event], tags: Collection[str]) -> list[PlannedTrack]:
     """From the events of a turn played in imagination."""
     facings = {event.tag: event.facing for event in events if isinstance(event, Moved)}
-    return [Plan(tag, track, facings[tag]) for tag, track in tracks(events).items() if tag in tags]
+    return [PlannedTrack(tag, track, facings[tag]) for tag, track in tracks(events).items() if tag in tags]
 
 
 def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -> list[Viewport]:
@@ -78,7 +78,7 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
     return follow(geometry, FIELD, parties, extras, len(scene.tokens))
 
 
-def _foes_of(view: View, plans: Sequence[Plan]) -> set[str]:
+def _foes_of(view: View, plans: Sequence[PlannedTrack]) -> set[str]:
     """Each planned ship's nearest enemy, if the plan comes anywhere near it."""
     geometry, foes = view.geometry, set()
     for plan in plans:

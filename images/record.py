@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
+from engine.model.ships import Ship, System
+from engine.model.view import View
 from engine.reports.alt import record_alt
 from engine.reports.status import known_ship, remarks, situation
-from engine.ships import Ship, System
-from engine.view import View
 from images import sprites
 from images.canvas import Canvas
 from images.labels import Box

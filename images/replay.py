@@ -6,9 +6,9 @@ from itertools import groupby
 
 from PIL import Image, ImageChops
 
-from engine.events import seen_by
+from engine.model.events import seen_by
+from engine.model.view import View
 from engine.reports.alt import replay_alt
-from engine.view import View
 from images.film import Frame, Stop, frames_of
 from images.framing import follow
 from images.palette import UNCHANGED

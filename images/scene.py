@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from engine.classes import standard_classes
-from engine.events import Damaged, Event, Fired, Gone, Moved
-from engine.ships import Craft, Seeker, Ship
+from engine.model.events import Damaged, Event, Fired, Gone, Moved
+from engine.model.ship_classes import standard_classes
+from engine.model.ships import Craft, Seeker, Ship
+from engine.model.view import View
 from engine.space.geometry import Point, add
-from engine.view import View
 
 
-class Plan(NamedTuple):
+class PlannedTrack(NamedTuple):
     """Where its orders would take a ship."""
 
     tag: str
@@ -65,7 +65,7 @@ class Scene:
     tokens: list[Token]
     salvos: list[Salvo] = field(default_factory=list)
     blasts: list[Point] = field(default_factory=list)  # mines and seekers going off
-    plans: Sequence[Plan] = ()
+    plans: Sequence[PlannedTrack] = ()
     arcs: Ship | None = None
     steady: bool = False  # in an animation, labels keep to one side of their ships
 

@@ -5,9 +5,9 @@ from copy import deepcopy
 from itertools import pairwise
 from math import atan2, cos, degrees, dist, sin
 
-from engine.campaign import words
-from engine.campaign.state import Fleet, View
-from engine.reports.words import listing
+from engine.campaign import wording
+from engine.campaign.state import CampaignView, Fleet
+from engine.common.text import listing
 from engine.travel.stars import Place, ways_from
 from images import sprites
 from images.canvas import Canvas, between
@@ -25,7 +25,7 @@ WIDEST_LABEL = 300
 UNCROWDED = 70  # routes, counting each way
 
 
-def draw_star_map(view: View) -> Picture:
+def draw_star_map(view: CampaignView) -> Picture:
     chart = _Chart(view)
     chart.routes()
     chart.plans()
@@ -38,7 +38,7 @@ def draw_star_map(view: View) -> Picture:
 
 
 class _Chart:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: CampaignView) -> None:
         self.view, self.world = view, view.world
         places = [system.at for system in self.world.stars.systems.values()]
         self.xy, height = _projection([*places, *(fleet.deep for fleet in view.own.fleets if fleet.deep)])
@@ -180,7 +180,7 @@ class _Chart:
         top = canvas.height - FOOT * self.key_rows
         canvas.box(Box(0, 0, WIDTH, HEAD), PANEL)
         canvas.box(Box(0, top, WIDTH, canvas.height), PANEL)
-        when = words.moment(world) + ("" if world.chapters else f" · {words.date(world)}")
+        when = wording.moment(world) + ("" if world.chapters else f" · {wording.date(world)}")
         used = canvas.text((WIDTH - 24, HEAD / 2), when, TEXT, MUTED, "right")
         title = f"As {own.name} knows it" if own.name else world.title
         canvas.text((24, HEAD / 2), fit(title, 40, WIDTH - used - 72), 40, INK)
@@ -205,10 +205,10 @@ def _projection(places: list[Place]) -> tuple[Callable[[Place], XY], float]:
     return lambda at: (WIDTH / 2 + (at[0] - x) * scale, HEAD + height / 2 - (at[1] - y) * scale), HEAD + height
 
 
-def _alt(view: View) -> str:
+def _alt(view: CampaignView) -> str:
     world = view.world
-    parts = [f"Star map of {world.title}. {words.moment(world)}"]
+    parts = [f"Star map of {world.title}. {wording.moment(world)}"]
     parts += [f"{side} holds {listing(held)}" for side in world.sides if (held := world.held(side))]
     parts += [f"A battle at {system}" for system in world.fronts]
-    parts += [f"{fleet.name} is {words.whereabouts(fleet)}" for fleet in view.own.fleets]
-    return ". ".join([*parts, *map(words.sighting_line, view.own.sightings)]) + "."
+    parts += [f"{fleet.name} is {wording.whereabouts(fleet)}" for fleet in view.own.fleets]
+    return ". ".join([*parts, *map(wording.sighting_line, view.own.sightings)]) + "."

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from math import ceil, radians
 from typing import NamedTuple
 
-from engine.ships import Ship
+from engine.model.ships import Ship
+from engine.model.view import View
 from engine.space.geometry import Arc, Point, add
 from engine.space.hexes import STEPS
 from engine.space.table import FORWARD_ARC, HEAD_ON_ARC
-from engine.view import View
 from images import sprites
 from images.canvas import Canvas, circle
 from images.framing import Viewport

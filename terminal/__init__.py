@@ -5,7 +5,7 @@ from pkgutil import iter_modules
 
 import click
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 
 class Commands(click.Group):

@@ -8,22 +8,22 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from engine.battle import Pace
-from engine.reading import LARGEST_FILE, fold
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import LARGEST_FILE, fold
+from engine.model.battle import Pace
 from engine.reports.stops import private_notes, report
 from engine.reports.summary import summary
 from games.battles import exports, looking, opening
 from games.battles.looking import Sight
-from games.battles.record import KIND, Plan
-from games.sittings import access, clock, seats
-from games.sittings.records import Asker, Sitting
+from games.battles.record import KIND, BattlePlan
+from games.sessions import access, clock, seats
+from games.sessions.records import Asker, Session
 from games.store import Store
 
 CHANNEL, GM = 1, 100
 
 
-class Table:
+class TerminalGame:
     """Each side that people play has one seat, whose user is the side's number."""
 
     def __init__(self, store: Store, maps: Path | None) -> None:
@@ -31,29 +31,29 @@ class Table:
         self._shown = 0
 
     def asker(self, side: str | None = None) -> Asker:
-        return Asker(self.sitting().sides.index(side) + 1 if side else GM, CHANNEL, None, datetime.now(UTC))
+        return Asker(self.session().sides.index(side) + 1 if side else GM, CHANNEL, None, datetime.now(UTC))
 
-    def sitting(self) -> Sitting:
+    def session(self) -> Session:
         return access.look_up(self.store, self.asker(), KIND)
 
     def look(self, side: str | None = None, at: int | None = None) -> Sight:
         return looking.look(self.store, self.asker(side), at)
 
-    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> Plan:
+    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> BattlePlan:
         """`scenario` is a bundled name or a file."""
         path = Path(scenario)
         is_file = path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()
         name, raw = (None, read_file(path, LARGEST_FILE)) if is_file else (scenario, None)
         return opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
 
-    def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Sitting:
+    def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Session:
         plan = self.plan(scenario, rules, options, pace)
         return opening.open_lobby(
             self.store, self.asker(), plan, secret=None if seed is None else f"seed {seed}"
-        ).sitting
+        ).session
 
     def start(self, computers: Mapping[str, str]) -> None:
-        for side in self.sitting().sides:
+        for side in self.session().sides:
             if side in computers:
                 seats.change(self.store, self.asker(), KIND, seats.seat_computer, side, computers[side])
             else:
@@ -66,25 +66,25 @@ class Table:
     def catch_up(self) -> None:
         """Prints each new stop, and plays on for as long as nobody is awaited."""
         while True:
-            sitting = self.sitting()
-            while self._shown < sitting.stop:
+            session = self.session()
+            while self._shown < session.stop:
                 self._shown += 1
                 self._print(self.look(at=self._shown))
-            if sitting.hold:
+            if session.hold:
                 raise Refusal("The battle stopped on an error, which is shown above.")
-            if not (sitting.ticking and sitting.all_ready):
+            if not (session.ticking and session.all_ready):
                 return
-            clock.proceed(self.store, datetime.now(UTC), sitting.id)
+            clock.proceed(self.store, datetime.now(UTC), session.id)
 
     def _print(self, sight: Sight) -> None:
         told = report(sight.view, looking.events(self.store, sight))
         click.secho(f"\n{told.title}", bold=True)
-        click.echo(str(told._replace(title="", question=told.question if sight.sitting.seats else "")))
+        click.echo(str(told._replace(title="", question=told.question if sight.session.seats else "")))
         self._draw(sight)
         if sight.view.result:
             click.echo("\n" + "\n\n".join(map(str, summary(sight.view, looking.events(self.store, sight, None)))))
             return
-        for seat in sight.sitting.seats:
+        for seat in sight.session.seats:
             own = self.look(seat.side, sight.stop)
             events = looking.events(self.store, own)
             if own.view.rules.sensors:
@@ -110,9 +110,9 @@ class Table:
 
 
 @contextmanager
-def table(maps: Path | None) -> Iterator[Table]:
+def table(maps: Path | None) -> Iterator[TerminalGame]:
     with TemporaryDirectory() as folder, closing(Store(Path(folder) / "battle.db")) as store:
-        yield Table(store, maps)
+        yield TerminalGame(store, maps)
 
 
 def read_file(path: Path, limit: int) -> bytes:

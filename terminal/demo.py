@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from games.sittings.seats import DEFAULT_LEVEL
+from games.sessions.seats import DEFAULT_LEVEL
 from terminal._table import table
 
 
@@ -22,8 +22,8 @@ from terminal._table import table
 def demo(scenario: str, rules: str | None, seed: int, maps: Path) -> None:
     """Watch the computer fight SCENARIO to its end: reports here, and maps in a folder."""
     with table(maps) as at:
-        sitting = at.open(scenario, rules, "", "auto", seed)
-        at.start(dict.fromkeys(sitting.sides, DEFAULT_LEVEL))
+        session = at.open(scenario, rules, "", "auto", seed)
+        at.start(dict.fromkeys(session.sides, DEFAULT_LEVEL))
         at.catch_up()
         export = at.export(maps / "battle.json")
     click.echo(f"\nThe maps are in {maps.resolve()}.")

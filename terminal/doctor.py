@@ -8,7 +8,7 @@ from collections.abc import Callable
 import click
 
 import data
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import backups, settings
 from games.store import damage, files, outbox
 from games.store.database import all_migrations, check_sqlite

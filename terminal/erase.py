@@ -6,9 +6,9 @@ from typing import Literal
 
 import click
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import servers, settings
-from games.sittings import people
+from games.sessions import people
 from games.store import Store, files, wiping
 
 

@@ -10,19 +10,19 @@ from typing import get_args
 import click
 import msgspec
 
-from engine.advice.prospects import odds_lines
-from engine.battle import Pace
+from engine.advice.shot_odds import odds_lines
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold, plain
+from engine.model.battle import Pace
+from engine.model.ships import Craft
+from engine.model.view import View
 from engine.orders.names import find
-from engine.reading import fold, plain
-from engine.refusal import Refusal, quote
 from engine.reports.status import position, ship_status
 from engine.reports.stops import detail
-from engine.ships import Craft
-from engine.view import View
 from games.battles import looking, motions, orders
 from games.battles.advice import dangers
-from games.sittings.seats import level_named
-from terminal._table import Table, table
+from games.sessions.seats import level_named
+from terminal._table import TerminalGame, table
 
 LONGEST_LINE = 6000
 HELP = """Start a line with a side, as in UPF> ready. With no side, it is for the first one awaited.
@@ -58,9 +58,9 @@ def play(
 ) -> None:
     """Fight SCENARIO, a name or a file, with lines such as `UPF> U1: m1 burn` and `UPF> ready`."""
     with table(maps) as at:
-        sitting = at.open(scenario, rules, ",".join(options), pace, seed)
+        session = at.open(scenario, rules, ",".join(options), pace, seed)
         named = (typed.partition("=") for typed in computers)
-        at.start({sitting.side_named(side): level_named(level) for side, _, level in named})
+        at.start({session.side_named(side): level_named(level) for side, _, level in named})
         at.catch_up()
         for line in _lines(at):
             try:
@@ -74,13 +74,13 @@ def play(
             click.echo(msgspec.json.encode(_state(at.look().view)))
 
 
-def _lines(at: Table) -> Iterator[str]:
+def _lines(at: TerminalGame) -> Iterator[str]:
     """What is typed, until the battle or the input ends."""
     stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
     keyboard = sys.stdin.isatty()
-    if keyboard and at.sitting().status != "over":
+    if keyboard and at.session().status != "over":
         click.echo(f"\n{HELP}")
-    while at.sitting().status != "over":
+    while at.session().status != "over":
         if keyboard:
             click.echo(f"{_first_awaited(at)}> ", nl=False)
         line = stream.readline()
@@ -88,15 +88,15 @@ def _lines(at: Table) -> Iterator[str]:
             return
         if line.strip() and not line.lstrip().startswith("#"):
             yield line.strip()
-    if not keyboard and at.sitting().seats and (unread := sum(bool(line.strip()) for line in stream)):
+    if not keyboard and at.session().seats and (unread := sum(bool(line.strip()) for line in stream)):
         click.echo(f"The battle ended with lines of input still unread: {unread}.")
 
 
-def _first_awaited(at: Table) -> str:
-    return at.sitting().waiting_for[0].side
+def _first_awaited(at: TerminalGame) -> str:
+    return at.session().waiting_for[0].side
 
 
-def _obey(at: Table, line: str) -> None:
+def _obey(at: TerminalGame, line: str) -> None:
     if len(line) > LONGEST_LINE:
         raise Refusal(f"A line holds at most {LONGEST_LINE:,} characters. Send the sheet in parts.")
     if "\0" in line or "\ufffd" in line:
@@ -104,9 +104,9 @@ def _obey(at: Table, line: str) -> None:
     head, arrow, rest = plain(line).partition(">")
     # The > of a condition comes after the colon that follows the ships.
     side, text = (
-        (at.sitting().side_named(head), rest.strip()) if arrow and ":" not in head else (_first_awaited(at), line)
+        (at.session().side_named(head), rest.strip()) if arrow and ":" not in head else (_first_awaited(at), line)
     )
-    if side in at.sitting().computers:
+    if side in at.session().computers:
         raise Refusal(f"The computer plays {side}.")
     word, *words = text.rstrip(".!").split() or ["help"]
     if fold(text) == fold("ready until contact"):
@@ -128,38 +128,38 @@ def _obey(at: Table, line: str) -> None:
             click.echo(_locked_in(side, given.locked))
 
 
-def _ready(at: Table, side: str, until_contact: bool = False) -> list[str]:
+def _ready(at: TerminalGame, side: str, until_contact: bool = False) -> list[str]:
     return [_locked_in(side, orders.ready(at.store, at.asker(side), until_contact))]
 
 
 def _locked_in(side: str, locked: orders.Locked) -> str:
-    if any(seat.until_contact for seat in locked.sitting.team(side)):
+    if any(seat.until_contact for seat in locked.session.team(side)):
         return f"{side} is ready until contact."
     said = f"{side} is ready for when its move comes up." if locked.how == "early" else f"{side} is ready."
     return f"{said} It is in contact, so it will be asked again." if locked.in_contact else said
 
 
-def _unready(at: Table, side: str) -> list[str]:
+def _unready(at: TerminalGame, side: str) -> list[str]:
     orders.unready(at.store, at.asker(side))
     return [f"{side} is no longer ready."]
 
 
-def _concede(at: Table, side: str) -> list[str]:
+def _concede(at: TerminalGame, side: str) -> list[str]:
     motions.concede(at.store, at.asker(side))
     return [f"{side} concedes."]
 
 
-def _odds(at: Table, side: str, ship: str, target: str) -> list[str]:
+def _odds(at: TerminalGame, side: str, ship: str, target: str) -> list[str]:
     view = at.look(side).view
     return odds_lines(view, find(view, ship), find(view, target))
 
 
-def _ship(at: Table, side: str, ship: str) -> list[str]:
+def _ship(at: TerminalGame, side: str, ship: str) -> list[str]:
     view = at.look(side).view
     return [str(ship_status(view, find(view, ship)))]
 
 
-def _why(at: Table, side: str) -> list[str]:
+def _why(at: TerminalGame, side: str) -> list[str]:
     sight = at.look(side)
     return [str(section) for section in detail(sight.view, looking.events(at.store, sight))] or ["Nothing was rolled."]
 

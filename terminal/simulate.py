@@ -8,9 +8,9 @@ import msgspec
 from rich.console import Console
 from rich.progress import track
 
-from engine.captains.trials import Outcome, Trial, at_turn_limit, interval, wins
-from engine.reading import pick
-from games.sittings.seats import DEFAULT_LEVEL, level_named
+from engine.common.user_input import pick
+from engine.computer.simulate import Trial, TrialResult, at_turn_limit, interval, wins
+from games.sessions.seats import DEFAULT_LEVEL, level_named
 from games.workers import new_pool
 from terminal._table import table
 
@@ -67,7 +67,7 @@ def _levels(sides: list[str], typed: tuple[str, ...]) -> dict[str, str]:
     return levels
 
 
-def _fight(trial: Trial, battles: int) -> list[Outcome]:
+def _fight(trial: Trial, battles: int) -> list[TrialResult]:
     console = Console(stderr=True)
     pool = new_pool(min(battles, os.cpu_count() or 1))
     try:

@@ -7,7 +7,7 @@ from engine.campaign.crews import man
 from engine.campaign.library import read_campaign, set_up
 from engine.campaign.orders import give
 from engine.campaign.state import load, save
-from engine.captains.levels import LEVELS
+from engine.computer.levels import LEVELS
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue
 from games.store import campaigns

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine import referee
-from engine.view import imagine
+from engine.model.view import imagine
 from images import sprites
 from images.canvas import Canvas
 from images.maps import draw_map, plans_from

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from engine import referee
-from engine.captains.levels import LEVELS
+from engine.computer.levels import LEVELS
 from engine.scenarios.format import PlanetEntry, Scenario, SetUpEntry, ShipEntry
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up

@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from engine.battle import save
+from engine.model.battle import save
 from games.battles import looking, motions, opening, orders, stops
-from games.sittings import access, clock, seats
-from games.sittings.records import Asker
-from games.sittings.words import Notice
+from games.sessions import access, clock, seats
+from games.sessions.notices import Notice
+from games.sessions.records import Asker
 from games.store import outbox
 
 GM, ANN, ABE, BEA, BEN, OUTSIDER = 1, 11, 12, 21, 22, 99
@@ -42,7 +42,7 @@ class Game:
         plan = opening.draw_up(
             store, self.by(gm), None, scenario(*ships, rules=rules, extra=extra), None, options, pace
         )
-        self.id = opening.open_lobby(store, self.by(gm), plan, deadline, secret="the test's secret").sitting.id
+        self.id = opening.open_lobby(store, self.by(gm), plan, deadline, secret="the test's secret").session.id
         for side, team in (teams or {"UPF": [ANN], "Sathar": [BEA]}).items():
             for user in team:
                 self.seats(user, seats.join, side)
@@ -61,13 +61,13 @@ class Game:
         return self.do(seats.change, user, "battle", action, *args)
 
     @property
-    def sitting(self):
+    def session(self):
         return access.look_up(self.store, self.by(GM, game=self.id), "battle")
 
     @property
     def battle(self):
         with self.store.read() as db:
-            return stops.current(db, self.sitting)
+            return stops.current(db, self.session)
 
     @property
     def state(self):
@@ -86,7 +86,7 @@ class Game:
         return [self.do(orders.ready, user).how for user in users][-1]
 
     def play(self):
-        self.ready(*(seat.user for seat in self.sitting.waiting_for))
+        self.ready(*(seat.user for seat in self.session.waiting_for))
 
     def rewind(self, user=GM, to=None):
         self.do(motions.rewind, user, self.do(motions.rewind_target, user, to).number)

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 import bot
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.store import Store
 from terminal import cli
 

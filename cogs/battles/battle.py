@@ -9,7 +9,8 @@ from cogs.battles.consent import ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.ready import OpenPanel, Ready
 from cogs.battles.reports import count_costly, send_export
-from cogs.battles.telling import fleets, sections, told
+from cogs.sessions.asking import asker, person, require_voice, say
+from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
     PUBLIC,
     Interaction,
@@ -24,15 +25,14 @@ from cogs.shared import (
     small,
     timestamp,
 )
-from cogs.sittings.asking import asker, person, require_voice, say
-from cogs.sittings.roster import clock_line, roster
-from engine.battle import Pace
+from cogs.shared.report_format import fleets, sections, told
+from engine.common.text import Section, within
+from engine.model.battle import Pace
 from engine.reports.status import position
-from engine.reports.words import Section, within
 from games.battles import chronicle, looking, motions, opening, seating
 from games.battles.record import KIND
-from games.sittings import access, clock, seats
-from games.sittings.records import Asker, Sitting
+from games.sessions import access, clock, seats
+from games.sessions.records import Asker, Session
 from games.store import Store
 
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
@@ -40,7 +40,9 @@ DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
 MOST_NOTICES = 12
 
 
-class Battle(commands.GroupCog, group_name="battle", group_description="Open, join and manage this channel's battle"):
+class BattleCommands(
+    commands.GroupCog, group_name="battle", group_description="Open, join and manage this channel's battle"
+):
     @app_commands.command(description="Open a battle's lobby in this channel, with you as its GM", extras=PUBLIC)
     @app_commands.describe(
         scenario="Which battle to fight. By default, duel",
@@ -74,8 +76,8 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     @app_commands.describe(side="By default, the first that is open", ships="The ships that you will command in a team")
     @app_commands.autocomplete(side=suggest.sides, ships=suggest.fleet)
     async def join(self, interaction: Interaction, side: str | None = None, ships: str | None = None) -> None:
-        sitting = await run(interaction, seats.change, asker(interaction), KIND, seating.join, side, ships)
-        await _show_seats(interaction, sitting)
+        session = await run(interaction, seats.change, asker(interaction), KIND, seating.join, side, ships)
+        await _show_seats(interaction, session)
 
     @app_commands.command(description="Give up your seat. Your ships go to your team or to a substitute")
     async def leave(self, interaction: Interaction) -> None:
@@ -127,12 +129,12 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
     @app_commands.command(description="Surrender for your whole side. It asks first")
     async def concede(self, interaction: Interaction) -> None:
         who = asker(interaction)
-        sitting = await run(interaction, access.look_up, who, KIND)
-        side = access.require_captain(sitting, who.user).side
+        session = await run(interaction, access.look_up, who, KIND)
+        side = access.require_captain(session, who.user).side
         question = f"Concede for all of {side}? Its ships surrender at once."
-        if sitting.parent:
+        if session.parent:
             question += " They are lost to the campaign. To save them, order all: flee instead."
-        await ask_first(interaction, sitting, "concede", question)
+        await ask_first(interaction, session, "concede", question)
 
     @app_commands.command(description="Offer a draw, or accept one")
     async def draw(self, interaction: Interaction) -> None:
@@ -147,36 +149,36 @@ class Battle(commands.GroupCog, group_name="battle", group_description="Open, jo
         await send_export(interaction, asker(interaction), whole)
 
 
-async def _show_seats(interaction: Interaction, sitting: Sitting) -> None:
+async def _show_seats(interaction: Interaction, session: Session) -> None:
     """In the lobby, everyone gets a fresh copy of it. Later, the change has been announced already."""
-    if sitting.status == "lobby":
+    if session.status == "lobby":
         await reply(interaction, lobby(await run(interaction, looking.look, asker(interaction))), private=False)
     else:
-        await reply(interaction, roster(sitting))
+        await reply(interaction, roster(session))
 
 
 def _status(store: Store, who: Asker) -> Message:
     sight = looking.look(store, who)
-    sitting, view = sight.sitting, sight.view
-    if sitting.status == "lobby":
+    session, view = sight.session, sight.view
+    if session.status == "lobby":
         return lobby(sight)
     head, *rest = position(view)
     text = lines(
         sections([head]),
-        roster(sitting, view.ships),
-        f"Pace: {view.pace}. " + clock_line(sitting),
+        roster(session, view.ships),
+        f"Pace: {view.pace}. " + clock_line(session),
         "",
         fleets(rest),
-        small("GM: " + mention(sitting.gm)) if sitting.gm else None,
+        small("GM: " + mention(session.gm)) if session.gm else None,
     )
-    if not sight.seat or sitting.status == "over":
+    if not sight.seat or session.status == "over":
         return Message(text)
-    at = sitting.id, sitting.stop
+    at = session.id, session.stop
     return Message(text, controls=[OpenPanel(*at).button("Orders"), Ready(*at).button("Ready")])
 
 
 def _log(store: Store, who: Asker, turns: int | None) -> Text:
-    sitting, report, private_notes, notices = chronicle.in_worker(store, chronicle.recap, who, turns)
+    session, report, private_notes, notices = chronicle.in_worker(store, chronicle.recap, who, turns)
     notes = within(private_notes[::-1], 600, "…and {} earlier.")
     return lines(
         told(report),
@@ -184,5 +186,5 @@ def _log(store: Store, who: Asker, turns: int | None) -> Text:
         lines("", bold("At the table")) if notices else None,
         f"…{len(notices) - MOST_NOTICES} earlier." if len(notices) > MOST_NOTICES else None,
         *(timestamp(at, "d") + " " + say(words) for at, words in notices[-MOST_NOTICES:]),
-        clock_line(sitting),
+        clock_line(session),
     )

@@ -4,13 +4,13 @@ from typing import Literal
 
 from discord import ButtonStyle
 
+from cogs.sessions.asking import asker, say
+from cogs.sessions.posts import stored
 from cogs.shared import Button, Interaction, Message, Text, lines, renders, reply, run, small, update
-from cogs.sittings.asking import asker, say
-from cogs.sittings.posts import stored
-from games.battles import motions, powers
-from games.sittings import clock
-from games.sittings.records import Sitting
-from games.sittings.words import people
+from games.battles import gm, motions
+from games.sessions import clock
+from games.sessions.notices import people
+from games.sessions.records import Session
 from games.store import Store
 
 ANNOUNCED = "Done. It is posted in the channel."
@@ -37,9 +37,9 @@ class Confirm(Button, tag="confirm", frozen=True):
             case "force":
                 await run(interaction, clock.force, who, None)
             case "end":
-                await run(interaction, powers.end, who)
+                await run(interaction, gm.end, who)
             case "remove":
-                await run(interaction, powers.remove, who, self.ship)
+                await run(interaction, gm.remove, who, self.ship)
         await update(interaction, ANNOUNCED)
 
 
@@ -49,9 +49,9 @@ class Cancel(Button, tag="cancel", frozen=True):
 
 
 async def ask_first(
-    interaction: Interaction, sitting: Sitting, action: Action, question: Text, to: int = 0, ship: str = ""
+    interaction: Interaction, session: Session, action: Action, question: Text, to: int = 0, ship: str = ""
 ) -> None:
-    confirm = Confirm(sitting.id, sitting.stop, action, to, ship).button("Confirm", ButtonStyle.danger)
+    confirm = Confirm(session.id, session.stop, action, to, ship).button("Confirm", ButtonStyle.danger)
     await reply(interaction, Message(question, controls=[confirm, Cancel().button("Cancel")]))
 
 

@@ -10,24 +10,24 @@ from cogs.battles.battle import DEADLINE, PACES
 from cogs.battles.consent import ANNOUNCED, ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly
-from cogs.battles.telling import fleets, sections
 from cogs.campaigns.commands import bring_in_campaign
+from cogs.sessions.asking import asker, person, require_voice, say
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
-from cogs.sittings.asking import asker, person, require_voice, say
-from engine.battle import Pace
+from cogs.shared.report_format import fleets, sections
+from engine.common.refusal import Refusal
+from engine.common.text import Section
+from engine.model.battle import Pace
 from engine.orders.describe import sheet_text
-from engine.refusal import Refusal
 from engine.reports.status import position
-from engine.reports.words import Section
-from games.battles import exports, house_tables, looking, motions, powers, seating
+from games.battles import exports, gm, house_tables, looking, motions, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.chronicle import in_worker, tell
-from games.battles.edits import Edit
+from games.battles.edits import ShipEdit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
-from games.sittings import access, clock, moving, seats
-from games.sittings.records import Asker
-from games.sittings.words import mid_sentence, people
+from games.sessions import access, clock, moving, seats
+from games.sessions.notices import mid_sentence, people
+from games.sessions.records import Asker
 from games.store import Store
 from images.maps import draw_map
 
@@ -37,7 +37,7 @@ SPEED, VELOCITY = "Its speed, straight ahead", "Such as N 5, NE 2"
 Short = Range[str, 1, 200]
 
 
-class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers. Each use is announced"):
+class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's powers. Each use is announced"):
     def __init__(self) -> None:
         self.imports = Rate(10, 60, "imports")
 
@@ -52,7 +52,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
             f"{'Ask every side to rewind' if target.needs_consent else 'Rewind'} to {target.moment}?",
             "The orders sent then come back, and can be changed. The same shots will roll the same.",
         )
-        await ask_first(interaction, target.sitting, "rewind", question, to=target.number)
+        await ask_first(interaction, target.session, "rewind", question, to=target.number)
 
     @app_commands.command(description="With no seat: see a side's map and orders. You can then never take a seat")
     @app_commands.describe(side="Whose secrets to see")
@@ -91,8 +91,8 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         disable: Short | None = None,
         repair: Short | None = None,
     ) -> None:
-        wanted = Edit(hull, adf, mr, at, facing, speed, velocity, ammo, disable, repair)
-        await reply(interaction, await run(interaction, powers.edit, asker(interaction), ship, wanted))
+        wanted = ShipEdit(hull, adf, mr, at, facing, speed, velocity, ammo, disable, repair)
+        await reply(interaction, await run(interaction, gm.edit, asker(interaction), ship, wanted))
 
     @app_commands.command(description="Add a ship to the battle")
     @app_commands.rename(class_name="class")
@@ -119,28 +119,28 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         tag: Range[str, 1, 40] | None = None,
         name: Range[str, 1, 40] | None = None,
     ) -> None:
-        where = Edit(at=at, facing=facing, speed=speed, velocity=velocity)
+        where = ShipEdit(at=at, facing=facing, speed=speed, velocity=velocity)
         await reply(
-            interaction, await run(interaction, powers.spawn, asker(interaction), class_name, side, tag, name, where)
+            interaction, await run(interaction, gm.spawn, asker(interaction), class_name, side, tag, name, where)
         )
 
     @app_commands.command(description="Take a ship out of the battle. It asks first")
     @app_commands.describe(ship="Its tag or name")
     @app_commands.autocomplete(ship=suggest.editable)
     async def remove(self, interaction: Interaction, ship: Short) -> None:
-        sitting, tag = await run(interaction, powers.removable, asker(interaction), ship)
-        await ask_first(interaction, sitting, "remove", f"Take {tag} out of play, as disengaged?", ship=tag)
+        session, tag = await run(interaction, gm.removable, asker(interaction), ship)
+        await ask_first(interaction, session, "remove", f"Take {tag} out of play, as disengaged?", ship=tag)
 
     @app_commands.command(description="Play the turn now, without waiting for everyone. It asks first")
     async def force(self, interaction: Interaction) -> None:
         who = asker(interaction)
-        sitting = await run(interaction, access.look_up, who, None)
-        clock.check_force(sitting, who)
-        late = people(seat.user for seat in sitting.waiting_for) or ["the empty sides"]
+        session = await run(interaction, access.look_up, who, None)
+        clock.check_force(session, who)
+        late = people(seat.user for seat in session.waiting_for) or ["the empty sides"]
         question = say(
-            [f"Play on from {mid_sentence(sitting.moment)}? Saved or standing orders will run for ", *late, "."]
+            [f"Play on from {mid_sentence(session.moment)}? Saved or standing orders will run for ", *late, "."]
         )
-        await ask_first(interaction, sitting, "force", question)
+        await ask_first(interaction, session, "force", question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
     @app_commands.describe(user="The player", side="Their side", ships="The ships that they will command in a team")
@@ -161,7 +161,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
     @app_commands.command(description="Change how much play each round of orders covers")
     @app_commands.describe(pace=PACES)
     async def pace(self, interaction: Interaction, pace: Pace) -> None:
-        await run(interaction, powers.set_pace, asker(interaction), pace)
+        await run(interaction, gm.set_pace, asker(interaction), pace)
         await reply(interaction, ANNOUNCED)
 
     @app_commands.command(description="Send this channel's game to another, or bring a game here")
@@ -174,7 +174,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
         game: str | None = None,
     ) -> None:
         await require_voice(interaction, channel)
-        await run(interaction, powers.move, asker(interaction), game, channel.id if channel else None)
+        await run(interaction, gm.move, asker(interaction), game, channel.id if channel else None)
         await reply(interaction, "Moved.")
 
     @app_commands.command(description="Make someone else the GM")
@@ -198,7 +198,7 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
             return
         sight = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
         over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
-        await reply(interaction, over if sight.sitting.status == "over" else lobby(sight), private=False)
+        await reply(interaction, over if sight.session.status == "over" else lobby(sight), private=False)
 
     @app_commands.command(description="Download the combat tables, or upload changed ones for new battles")
     @app_commands.describe(file="The tables, as you changed them", reset="Go back to the standard tables")
@@ -220,11 +220,11 @@ class Gm(commands.GroupCog, group_name="gm", group_description="The GM's powers.
 
     @app_commands.command(description="Call the battle off, with no winner. It asks first")
     async def end(self, interaction: Interaction) -> None:
-        sitting = await run(interaction, powers.check_end, asker(interaction))
-        question = f"Call off {sitting.title}? Nobody wins, and every secret is revealed."
-        if sitting.status == "lobby":
-            question = f"Close the lobby of {sitting.title}?"
-        await ask_first(interaction, sitting, "end", question)
+        session = await run(interaction, gm.check_end, asker(interaction))
+        question = f"Call off {session.title}? Nobody wins, and every secret is revealed."
+        if session.status == "lobby":
+            question = f"Close the lobby of {session.title}?"
+        await ask_first(interaction, session, "end", question)
 
 
 def _look(store: Store, who: Asker, side: str) -> Message:

@@ -7,22 +7,22 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from cogs.battles.telling import told
+from cogs.sessions.asking import asker, say
+from cogs.sessions.roster import clock_line
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
 from cogs.shared.messages import Item
-from cogs.sittings.asking import asker, say
-from cogs.sittings.roster import clock_line
+from cogs.shared.report_format import told
 from engine.reports.stops import private_notes, report
 from games.battles import looking, orders
 from games.battles.advice import dangers, known_contact
 from games.battles.chronicle import in_worker, tell
 from games.battles.looking import Sight
-from games.sittings.records import Asker, Stale
-from games.sittings.words import people
+from games.sessions.notices import people
+from games.sessions.records import Asker, Stale
 from games.store import Store
 
 
-class Orders(commands.Cog):
+class OrderCommands(commands.Cog):
     @app_commands.command(description="Send secret orders, or with no text open the order panel")
     @app_commands.describe(text="A sheet, such as U1: intercept S1 at 6; fire at S1")
     async def orders(self, interaction: Interaction, text: str | None = None) -> None:
@@ -51,7 +51,7 @@ async def offering_the_panel(interaction: Interaction, game: int | None) -> Asyn
         yield
     except Stale as stale:
         sight = await run(interaction, looking.look, asker(interaction, game))
-        if not sight.ships or sight.sitting.status != "running":
+        if not sight.ships or sight.session.status != "running":
             raise
         await _open_panel(interaction, game, str(stale))
 
@@ -83,7 +83,7 @@ def until_contact_button(sight: Sight, row: int | None = None) -> list[Item]:
     """There is none where it would add nothing to Ready."""
     if not sight.seat or sight.seat.until_contact or known_contact(sight):
         return []
-    return [ReadyUntilContact(sight.sitting.id, sight.stop).button("Ready until contact", row=row)]
+    return [ReadyUntilContact(sight.session.id, sight.stop).button("Ready until contact", row=row)]
 
 
 class Unready(Button, tag="unready", frozen=True):
@@ -109,9 +109,9 @@ class OpenPanel(Button, tag="orders", frozen=True):
 
 def _give(store: Store, who: Asker, text: str) -> Message:
     echo, sight, first, just_locked = orders.give(store, who, text)
-    sitting, locked = sight.sitting, bool(sight.seat and sight.seat.locked_in)
+    session, locked = sight.session, bool(sight.seat and sight.seat.locked_in)
     saved = lines(
-        bold(f"Orders saved: {sitting.moment}"), *echo, *(bold("Warning: ") + danger for danger in dangers(sight))
+        bold(f"Orders saved: {session.moment}"), *echo, *(bold("Warning: ") + danger for danger in dangers(sight))
     )
     if just_locked:
         said, controls = _locked_in(store, who, just_locked)
@@ -121,7 +121,7 @@ def _give(store: Store, who: Asker, text: str) -> Message:
         *(_notes(store, sight) if first else []),
         small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
     )
-    at = sitting.id, sitting.stop
+    at = session.id, session.stop
     lock = Unready(*at).button("Not ready") if locked else Ready(*at).button("Ready", ButtonStyle.success)
     return Message(said, controls=[lock, *until_contact_button(sight), OpenPanel(*at).button("Review")])
 
@@ -132,8 +132,8 @@ def _ready(store: Store, who: Asker, until_contact: bool) -> Message:
 
 
 def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, list[Item]]:
-    sitting, seat = locked.sitting, locked.sitting.seat(who.user)
-    sight = looking.look(store, replace(who, game=sitting.id, stop=None))
+    session, seat = locked.session, locked.session.seat(who.user)
+    sight = looking.look(store, replace(who, game=session.id, stop=None))
     until_contact = bool(seat and seat.until_contact)
     ready = "Ready until contact" if until_contact else "Ready"
     caveats = ["Your side is in contact, so you will be asked again at the next stop."] if locked.in_contact else []
@@ -145,24 +145,24 @@ def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, l
         said: Text = f"{ready}."
     elif locked.how == "early":
         said = "Locked in. Your sheet is played when your side's move comes up."
-    elif sitting.waiting_for:
-        said = f"{ready}. Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
+    elif session.waiting_for:
+        said = f"{ready}. Waiting for " + say(people(seat.user for seat in session.waiting_for)) + "."
     else:
-        said = f"{ready}." if sitting.hold else f"{ready}. Waiting for a captain for {', '.join(sitting.vacant)}."
+        said = f"{ready}." if session.hold else f"{ready}. Waiting for a captain for {', '.join(session.vacant)}."
     text = lines(
         said,
         *caveats,
-        clock_line(sitting) if sitting.hold or sitting.due else None,
+        clock_line(session) if session.hold or session.due else None,
         *(_notes(store, sight) if locked.first else []),
         small("You can change your orders until the last captain is ready."),
     )
-    return text, [Unready(sitting.id, sitting.stop).button("Not ready"), *until_contact_button(sight)]
+    return text, [Unready(session.id, session.stop).button("Not ready"), *until_contact_button(sight)]
 
 
 def _aftermath(store: Store, sight: Sight) -> list[Text]:
-    if sight.sitting.status == "over":
+    if sight.session.status == "over":
         return []
-    if sight.view.rules.sensors and (public := looking.public(store, sight.sitting.id, sight.stop)):
+    if sight.view.rules.sensors and (public := looking.public(store, sight.session.id, sight.stop)):
         own, common = (in_worker(store, tell, report, each) for each in (sight, public))
         if own != common:
             return [told(own._replace(title="As your side saw it")), *_notes(store, sight)]

@@ -6,7 +6,7 @@ from discord import ButtonStyle
 from discord.utils import utcnow
 
 from cogs.battles.ready import OpenPanel, Ready
-from cogs.battles.telling import fleets, sections, told
+from cogs.sessions.asking import asker, say
 from cogs.shared import (
     Bot,
     Button,
@@ -22,19 +22,19 @@ from cogs.shared import (
     small,
 )
 from cogs.shared.pictures import with_map
-from cogs.sittings.asking import asker, say
-from engine.refusal import Refusal
+from cogs.shared.report_format import fleets, sections, told
+from engine.common.refusal import Refusal
+from engine.common.text import Section
 from engine.reports import stops as words
 from engine.reports.status import position
 from engine.reports.summary import summary
-from engine.reports.words import Section
 from games.battles import chronicle, exports, looking, stops
 from games.battles.chronicle import in_worker, tell
 from games.rates import Rate
-from games.sittings.records import Asker
-from games.sittings.words import When, people
+from games.sessions.notices import When, people
+from games.sessions.records import Asker
 from games.store import Store
-from games.store.damage import Damaged
+from games.store.damage import DamagedRow
 from games.workers import Overrun
 from images.maps import draw_map
 from images.replay import draw_replay
@@ -48,8 +48,8 @@ def count_costly(interaction: Interaction) -> None:
     rate.spend(interaction.user.id, utcnow())
 
 
-@renders(stops.Report)
-def report(store: Store, post: stops.Report) -> Message | None:
+@renders(stops.ReportPost)
+def report(store: Store, post: stops.ReportPost) -> Message | None:
     if not (sight := looking.public(store, post.game, post.stop)):
         return None
     view, at = sight.view, (post.game, post.stop)
@@ -62,7 +62,7 @@ def report(store: Store, post: stops.Report) -> Message | None:
     return with_map(Message(text, controls=controls, ping=post.ping), in_worker, store, tell, draw_map, sight)
 
 
-def _waiting(post: stops.Report, sight: looking.Sight) -> list[Text]:
+def _waiting(post: stops.ReportPost, sight: looking.Sight) -> list[Text]:
     found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
     if post.due and post.waiting:
         found.append(say(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
@@ -112,7 +112,7 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
         return None
     try:
         story: Text = fleets(in_worker(store, tell, summary, sight, None))
-    except Damaged as damage:
+    except DamagedRow as damage:
         story = str(damage)
     except Overrun as overrun:
         story = f"The battle is over. There is no summary: making it {overrun.why}."
@@ -125,7 +125,7 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     controls = [
         Reveal(post.game).button("Everyone's orders"),
         Replay(post.game, sight.stop, whole=True).button("Replay it all"),
-        Download(post.game).button("Export"),
+        DownloadExport(post.game).button("Export"),
     ]
     return Message(text, controls=controls)
 
@@ -141,7 +141,7 @@ class Reveal(Button, tag="reveal", frozen=True):
         await reply(interaction, sections(found) or "Nobody sent an order: standing orders fought the whole battle.")
 
 
-class Download(Button, tag="export", frozen=True):
+class DownloadExport(Button, tag="export", frozen=True):
     game: int
 
     async def pressed(self, interaction: Interaction) -> None:

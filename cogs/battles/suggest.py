@@ -4,13 +4,13 @@ import re
 
 from discord.app_commands import Choice
 
+from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
-from cogs.sittings.asking import asker
-from engine.captains.levels import LEVELS
-from engine.rules.registry import OPTIONS, RULE_SETS
+from engine.computer.levels import LEVELS
+from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.library import bundled
-from games.battles import looking, motions, powers
-from games.sittings import access, moving
+from games.battles import gm, looking, motions
+from games.sessions import access, moving
 
 
 @autocomplete
@@ -55,12 +55,12 @@ async def fleet(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def editable(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices(await run(interaction, powers.editable, asker(interaction)), typed)
+    return choices(await run(interaction, gm.editable, asker(interaction)), typed)
 
 
 @autocomplete
 async def classes(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices(await run(interaction, powers.class_names, asker(interaction)), typed)
+    return choices(await run(interaction, gm.class_names, asker(interaction)), typed)
 
 
 @autocomplete

@@ -11,28 +11,28 @@ import data
 from cogs.battles import suggest as battle_suggest
 from cogs.battles.consent import Cancel
 from cogs.battles.reports import count_costly, reply_with_export
-from cogs.battles.telling import sections
 from cogs.campaigns import panel, suggest
 from cogs.campaigns.posts import lobby
 from cogs.characters import own_characters
+from cogs.sessions.asking import asker, person, require_voice
+from cogs.sessions.roster import roster
 from cogs.shared import PUBLIC, Button, File, Interaction, Message, mention, read_upload, reply, run, update
-from cogs.sittings.asking import asker, person, require_voice
-from cogs.sittings.roster import roster
-from engine.campaign import words
+from cogs.shared.report_format import sections
+from engine.campaign import wording
 from engine.campaign.library import ready_campaigns
-from engine.refusal import Refusal
-from games.campaigns import exports, looking, opening, orders, powers, undoing
+from engine.common.refusal import Refusal
+from games.campaigns import exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
-from games.sittings import access, clock, seats
-from games.sittings.records import Asker, Sitting
+from games.sessions import access, clock, seats
+from games.sessions.records import Asker, Session
 from games.store import Store
 
 AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"
 
 
 @app_commands.guild_only()
-class Campaign(commands.GroupCog, name="campaign", description="Play this channel's campaign among the stars"):
+class CampaignCommands(commands.GroupCog, name="campaign", description="Play this channel's campaign among the stars"):
     def __init__(self) -> None:
         self.openings = Rate(10, 5, "new campaigns")
 
@@ -135,14 +135,14 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         view = await run(interaction, looking.recall, asker(interaction), side, rounds)
         if not view.own.name:
             raise Refusal("A ledger is its side's secret. You need a seat in a campaign that has started.")
-        await reply(interaction, sections(words.ledger(view, rounds)))
+        await reply(interaction, sections(wording.ledger(view, rounds)))
 
     @app_commands.command(description="Catch up on the news of past rounds")
     @app_commands.describe(rounds="How many rounds back; 5 by default", side=AS_SIDE)
     @app_commands.autocomplete(side=suggest.sides)
     async def log(self, interaction: Interaction, rounds: Range[int, 1, 500] = 5, side: str | None = None) -> None:
         view = await run(interaction, looking.recall, asker(interaction), side, rounds)
-        await reply(interaction, sections(words.history(view, rounds)) or "Nothing has happened in that time.")
+        await reply(interaction, sections(wording.history(view, rounds)) or "Nothing has happened in that time.")
 
     @app_commands.command(description="Stop the clock")
     async def pause(self, interaction: Interaction) -> None:
@@ -157,9 +157,9 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
     @app_commands.command(description="Give up the campaign for your whole side. It asks first")
     async def concede(self, interaction: Interaction) -> None:
         who = asker(interaction)
-        sitting = await run(interaction, access.look_up, who, KIND)
-        question = f"Concede the campaign for all of {access.require_captain(sitting, who.user).side}?"
-        await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "concede"), question)
+        session = await run(interaction, access.look_up, who, KIND)
+        question = f"Concede the campaign for all of {access.require_captain(session, who.user).side}?"
+        await _ask_first(interaction, Confirm(session.id, session.stop, "concede"), question)
 
     @app_commands.command(description="For the GM: change credits, systems, routes, fleets, ships or settings")
     @app_commands.describe(
@@ -173,29 +173,29 @@ class Campaign(commands.GroupCog, name="campaign", description="Play this channe
         self, interaction: Interaction, what: str, side: str | None = None, target: str = "", value: str = ""
     ) -> None:
         await reply(
-            interaction, f"You {await run(interaction, powers.edit, asker(interaction), what, side, target, value)}."
+            interaction, f"You {await run(interaction, gm.edit, asker(interaction), what, side, target, value)}."
         )
 
     @app_commands.command(description="Take back the last round. It needs a GM with no seat, or every side's consent")
     async def undo(self, interaction: Interaction) -> None:
-        sitting, moment, also = await run(interaction, undoing.target, asker(interaction))
+        session, moment, also = await run(interaction, undoing.target, asker(interaction))
         question = (
             f"Go back to the orders for {moment}? All that has happened since is lost, and its battles are called "
             f"off.{also} Unless you are a GM with no seat, every side must agree."
         )
-        await _ask_first(interaction, Confirm(sitting.id, sitting.stop, "undo"), question)
+        await _ask_first(interaction, Confirm(session.id, session.stop, "undo"), question)
 
     @app_commands.command(description="For the GM: end the campaign now. It asks first")
     @app_commands.describe(winner="By default, nobody")
     @app_commands.autocomplete(winner=suggest.sides)
     async def end(self, interaction: Interaction, winner: str | None = None) -> None:
         who = asker(interaction)
-        sitting = await run(interaction, access.look_up, who, KIND)
-        access.require_open(sitting)
-        access.require_gm(sitting, who)
-        winner = winner and sitting.side_named(winner)
-        confirm = Confirm(sitting.id, sitting.stop, "end", sitting.sides.index(winner) if winner else None)
-        await _ask_first(interaction, confirm, f"End {sitting.title} for good, with {winner or 'nobody'} as winner?")
+        session = await run(interaction, access.look_up, who, KIND)
+        access.require_open(session)
+        access.require_gm(session, who)
+        winner = winner and session.side_named(winner)
+        confirm = Confirm(session.id, session.stop, "end", session.sides.index(winner) if winner else None)
+        await _ask_first(interaction, confirm, f"End {session.title} for good, with {winner or 'nobody'} as winner?")
 
     @app_commands.command(description="Save the campaign as a file, with what you may see of it")
     @app_commands.describe(whole="For a GM with no seat: every side's secrets, as /gm import needs. It is announced")
@@ -215,7 +215,7 @@ async def bring_in_campaign(interaction: Interaction, name: str, raw: bytes, dea
     await require_threads(interaction)
     sight = await run(interaction, exports.bring_in, asker(interaction), name, raw, deadline)
     over = "That campaign is over. Its ending follows, and /campaign status, log and ledger look back on it."
-    await reply(interaction, over if sight.sitting.status == "over" else lobby(sight), private=False)
+    await reply(interaction, over if sight.session.status == "over" else lobby(sight), private=False)
 
 
 async def require_threads(interaction: Interaction) -> None:
@@ -237,7 +237,7 @@ class Confirm(Button, tag="campaign.confirm", frozen=True):
         elif self.action == "undo":
             await run(interaction, undoing.undo, who)
         else:
-            await run(interaction, powers.end, who, self.winner)
+            await run(interaction, gm.end, who, self.winner)
         await update(interaction, "Done. It is posted in the channel.")
 
 
@@ -246,13 +246,13 @@ async def _ask_first(interaction: Interaction, confirm: Confirm, question: str) 
     await reply(interaction, Message(question, controls=controls))
 
 
-async def _seated(interaction: Interaction, sitting: Sitting) -> None:
-    if sitting.status != "lobby":
-        await reply(interaction, roster(sitting))
+async def _seated(interaction: Interaction, session: Session) -> None:
+    if session.status != "lobby":
+        await reply(interaction, roster(session))
     else:
         await reply(interaction, await run(interaction, _status, asker(interaction), None), private=False)
 
 
 def _status(store: Store, who: Asker, side: str | None) -> Message:
     sight = looking.look(store, who, side)
-    return lobby(sight) if sight.sitting.status == "lobby" and not side else panel.status(sight)
+    return lobby(sight) if sight.session.status == "lobby" and not side else panel.status(sight)

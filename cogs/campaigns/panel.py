@@ -5,7 +5,8 @@ from itertools import islice
 
 from discord import ButtonStyle, SelectOption
 
-from cogs.battles.telling import fleets
+from cogs.sessions.asking import asker, say
+from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
     Button,
     Interaction,
@@ -24,18 +25,17 @@ from cogs.shared import (
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
-from cogs.sittings.asking import asker, say
-from cogs.sittings.roster import clock_line, roster
-from engine.campaign import menus, words
+from cogs.shared.report_format import fleets
+from engine.campaign import menus, wording
 from engine.campaign.forces import Designs
-from engine.campaign.menus import Option
-from engine.campaign.state import View
-from engine.reports.words import Section, within
+from engine.campaign.menus import MenuChoice
+from engine.campaign.state import CampaignView
+from engine.common.text import Section, within
 from games.campaigns import looking, orders
-from games.campaigns.looking import Sight
-from games.sittings.access import require_captain
-from games.sittings.records import Asker, Sitting
-from games.sittings.words import people
+from games.campaigns.looking import CampaignSight
+from games.sessions.access import require_captain
+from games.sessions.notices import people
+from games.sessions.records import Asker, Session
 from games.store import Store
 from games.workers import heavy
 from images.star_map import draw_star_map
@@ -44,33 +44,33 @@ YARD = ":"  # starts the value of a yard among the fleets, whose names hold no c
 PANEL_ROOM, PANEL_NEWS, STATUS_NEWS = 1100, 400, 3000
 
 
-def status(sight: Sight) -> Message:
-    sitting, view, world = sight.sitting, sight.view, sight.view.world
+def status(sight: CampaignSight) -> Message:
+    session, view, world = sight.session, sight.view, sight.view.world
     text = lines(
-        bold(f"{world.title}: {words.moment(world)}"),
-        words.verdict(world) or None,
-        *words.standings(world),
-        roster(sitting),
-        lines(*map(_battle_link, sight.battles)) or clock_line(sitting),
+        bold(f"{world.title}: {wording.moment(world)}"),
+        wording.verdict(world) or None,
+        *wording.standings(world),
+        roster(session),
+        lines(*map(_battle_link, sight.battles)) or clock_line(session),
         "",
         _news(view, STATUS_NEWS),
-        fleets(words.status(view, sight.characters)) if view.own.name else None,
-        small(" ".join(words.aims(world))),
+        fleets(wording.status(view, sight.characters)) if view.own.name else None,
+        small(" ".join(wording.aims(world))),
     )
     controls: list[Item] = []
-    if view.own.name and sitting.children:
-        controls = [Delegate(sitting.id, sitting.stop).offer()]
-    elif view.own.name and sitting.status == "running":
-        controls = buttons(sitting.id, sitting.stop, orders=not world.chapters)
+    if view.own.name and session.children:
+        controls = [Delegate(session.id, session.stop).offer()]
+    elif view.own.name and session.status == "running":
+        controls = buttons(session.id, session.stop, orders=not world.chapters)
     return with_map(Message(text, controls=controls), heavy, draw_star_map, view)
 
 
-def _news(view: View, room: int) -> Markup | None:
-    news = within(words.news(view), room, "…and {} more: see /campaign log.")
+def _news(view: CampaignView, room: int) -> Markup | None:
+    news = within(wording.news(view), room, "…and {} more: see /campaign log.")
     return lines(bold("News for your side"), *news, "") if news else None
 
 
-def _battle_link(battle: Sitting) -> Markup:
+def _battle_link(battle: Session) -> Markup:
     where: Text = f"it has no thread. The GM can open one, and use /gm move game:{battle.id} in it."
     if battle.channel and battle.hold != "parked":
         where = channel_link(battle.channel)
@@ -78,34 +78,35 @@ def _battle_link(battle: Sitting) -> Markup:
 
 
 def buttons(game: int, stop: int, *, orders: bool) -> list[Item]:
-    found = [Orders(game).button("Fleet orders", ButtonStyle.primary)] if orders else []
-    return [*found, Ready(game, stop).button("Ready", ButtonStyle.success)]
+    found = [OpenFleetOrders(game).button("Fleet orders", ButtonStyle.primary)] if orders else []
+    return [*found, CampaignReady(game, stop).button("Ready", ButtonStyle.success)]
 
 
 def panel(store: Store, who: Asker, chosen: str = "") -> Message:
     """`chosen` is a fleet's name, or a yard's after YARD."""
     sight, designs = looking.look_with_designs(store, who)
-    sitting, view = sight.sitting, sight.view
-    require_captain(sitting, who.user)
-    if sitting.children or view.world.chapters:
+    session, view = sight.session, sight.view
+    require_captain(session, who.user)
+    if session.children or view.world.chapters:
         return status(sight)
-    plans = [words.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
-    plans += map(words.build_line, view.own.builds)
+    plans = [wording.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
+    plans += map(wording.build_line, view.own.builds)
     told = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
     text = lines(
         None if chosen else _news(view, PANEL_NEWS),
-        fleets([Section(f"Fleet orders: {sitting.moment}", told)]),
+        fleets([Section(f"Fleet orders: {session.moment}", told)]),
         small("Each choice is saved at once. To queue several, type them: see /help, under Fleet orders."),
     )
-    controls = [*_menus(sight, designs, chosen), Status(sitting.id).button("My fleets"), _lock(sitting, who.user)]
+    controls = [*_menus(sight, designs, chosen), Status(session.id).button("My fleets"), _lock(session, who.user)]
     return Message(text, controls=controls)
 
 
-def _menus(sight: Sight, designs: Designs, chosen: str) -> list[Item]:
-    view, at = sight.view, (sight.sitting.id, sight.sitting.stop)
-    subjects = [Option(fleet.name, words.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
+def _menus(sight: CampaignSight, designs: Designs, chosen: str) -> list[Item]:
+    view, at = sight.view, (sight.session.id, sight.session.stop)
+    subjects = [MenuChoice(fleet.name, wording.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
     yards = [
-        Option(f"Yard at {name}", menus.yard_load(view, name), YARD + name) for name in view.world.yards(view.own.name)
+        MenuChoice(f"Yard at {name}", menus.yard_load(view, name), YARD + name)
+        for name in view.world.yards(view.own.name)
     ]
     subjects = [*subjects[: MOST_OPTIONS - min(len(yards), 5)], *yards]
     if not subjects:
@@ -129,38 +130,38 @@ def _menus(sight: Sight, designs: Designs, chosen: str) -> list[Item]:
     return found
 
 
-def _options(offered: Iterable[Option], chosen: str | None = None) -> list[SelectOption]:
+def _options(offered: Iterable[MenuChoice], chosen: str | None = None) -> list[SelectOption]:
     return [
         SelectOption(label=label, description=about or None, value=sheet, default=sheet == chosen)
         for label, about, sheet in islice(offered, MOST_OPTIONS)
     ]
 
 
-def _lock(sitting: Sitting, user: int) -> Item:
-    seat = sitting.seat(user)
+def _lock(session: Session, user: int) -> Item:
+    seat = session.seat(user)
     if seat and seat.ready:
-        return Ready(sitting.id, sitting.stop, False).button("Not ready")
-    return Ready(sitting.id, sitting.stop).button("Ready", ButtonStyle.success)
+        return CampaignReady(session.id, session.stop, False).button("Not ready")
+    return CampaignReady(session.id, session.stop).button("Ready", ButtonStyle.success)
 
 
 def give(store: Store, who: Asker, text: str) -> Message:
     echo, sight = orders.give(store, who, text)
-    sitting = sight.sitting
-    said = lines(bold(f"Fleet orders saved: {sitting.moment}"), *echo, small("Press Ready when you are done."))
-    return Message(said, controls=[_lock(sitting, who.user), Orders(sitting.id).button("Review")])
+    session = sight.session
+    said = lines(bold(f"Fleet orders saved: {session.moment}"), *echo, small("Press Ready when you are done."))
+    return Message(said, controls=[_lock(session, who.user), OpenFleetOrders(session.id).button("Review")])
 
 
 def ready(store: Store, who: Asker, locked: bool = True) -> Message:
-    sitting = orders.ready(store, who, locked)
-    if sitting.ticking and sitting.all_ready:
-        view = looking.look(store, Asker(who.user, who.channel, who.guild, who.now, game=sitting.id)).view
-        world, controls = view.world, [Status(sitting.id).button("My fleets")]
+    session = orders.ready(store, who, locked)
+    if session.ticking and session.all_ready:
+        view = looking.look(store, Asker(who.user, who.channel, who.guild, who.now, game=session.id)).view
+        world, controls = view.world, [Status(session.id).button("My fleets")]
         if not (world.fronts or world.outcome or world.chapters):
-            controls.insert(0, Orders(sitting.id).button("Fleet orders", ButtonStyle.primary))
-        return Message(lines("Ready, and that was everyone.", *words.news(view)), controls=controls)
-    waiting = " Waiting for " + say(people(seat.user for seat in sitting.waiting_for)) + "."
-    said = ("Ready." + (waiting if sitting.waiting_for else "")) if locked else "You are no longer ready."
-    return Message(lines(said, clock_line(sitting)), controls=[_lock(sitting, who.user)])
+            controls.insert(0, OpenFleetOrders(session.id).button("Fleet orders", ButtonStyle.primary))
+        return Message(lines("Ready, and that was everyone.", *wording.news(view)), controls=controls)
+    waiting = " Waiting for " + say(people(seat.user for seat in session.waiting_for)) + "."
+    said = ("Ready." + (waiting if session.waiting_for else "")) if locked else "You are no longer ready."
+    return Message(lines(said, clock_line(session)), controls=[_lock(session, who.user)])
 
 
 class Status(Button, tag="campaign.status", frozen=True):
@@ -173,14 +174,14 @@ class Status(Button, tag="campaign.status", frozen=True):
         return status(looking.look(store, who))
 
 
-class Orders(Button, tag="campaign.orders", frozen=True):
+class OpenFleetOrders(Button, tag="campaign.orders", frozen=True):
     game: int
 
     async def pressed(self, interaction: Interaction) -> None:
         await reply(interaction, await run(interaction, panel, asker(interaction, self.game)))
 
 
-class Ready(Button, tag="campaign.ready", frozen=True):
+class CampaignReady(Button, tag="campaign.ready", frozen=True):
     game: int
     stop: int
     locked: bool = True
@@ -225,7 +226,7 @@ class Give(Select, tag="campaign.give", frozen=True):
         await update(interaction, await run(interaction, panel, who, _next_subject(sight.view, sheet)))
 
 
-def _next_subject(view: View, sheet: str) -> str:
+def _next_subject(view: CampaignView, sheet: str) -> str:
     """A yard stays chosen. After a split it is the new fleet, and after an order the next that has none."""
     subject, _, order = sheet.partition(": ")
     names = [fleet.name for fleet in view.own.fleets]

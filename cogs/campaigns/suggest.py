@@ -2,19 +2,19 @@
 
 from discord.app_commands import Choice
 
+from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
-from cogs.sittings.asking import asker
 from engine.campaign.edits import EDITS
 from engine.campaign.forces import class_names, vessel_named
 from engine.campaign.format import Settings
 from engine.campaign.library import ready_campaigns
-from engine.campaign.state import View
+from engine.campaign.state import CampaignView
 from engine.characters.crews import stations as stations_of
-from engine.tables import standard_tables
+from engine.model.tables import standard_tables
 from games.campaigns import looking
 
 
-async def _view(interaction: Interaction) -> View:
+async def _view(interaction: Interaction) -> CampaignView:
     return (await run(interaction, looking.look, asker(interaction))).view
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cogs.sessions.asking import asker
 from cogs.shared import Button, Interaction, Message, run, update
-from cogs.sittings.asking import asker
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.battles import advice, looking, orders
 from games.battles.looking import Sight
-from games.sittings.access import require_running, require_seat
-from games.sittings.records import Asker, Stale
+from games.sessions.access import require_running, require_seat
+from games.sessions.records import Asker, Stale
 from games.store import Store
 
 
@@ -64,11 +64,11 @@ def serve(
     except Stale as stale:
         sight, name, page, note = looking.look(store, replace(who, stop=None)), "", "", str(stale)
     if desk.home == "orders":
-        require_running(sight.sitting)
-    require_seat(sight.sitting, who.user)
+        require_running(sight.session)
+    require_seat(sight.session, who.user)
     if desk.who and desk.who not in advice.commanded(sight):
         desk, name = replace(desk, who=""), ""
-    desk = replace(desk, game=sight.sitting.id, stop=sight.stop)
+    desk = replace(desk, game=sight.session.id, stop=sight.stop)
     return _screens[name or desk.home](Visit(store, sight, desk, note, page))
 
 

@@ -3,16 +3,16 @@
 from discord import ButtonStyle
 
 from cogs.panel.desk import Desk, Go, Visit, screen, serve, show
+from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
 from cogs.shared.text import FENCE, shorten
-from cogs.sittings.asking import asker
 from engine.advice.briefing import editable_sheet
 from engine.advice.sheets import in_place_of_all
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.battles import advice, looking, orders
 from games.battles.looking import Sight
-from games.sittings.records import Asker, Stale
+from games.sessions.records import Asker, Stale
 from games.store import Store
 
 LONGEST_BOX = 4000
@@ -22,7 +22,7 @@ LONGEST_SHOWN = 500
 CHANGED = "The orders changed after this form was opened. You wrote:"
 
 
-class Edit(Button, tag="panel.edit", frozen=True):
+class EditButton(Button, tag="panel.edit", frozen=True):
     desk: Desk
     again: bool = False
     basis: str = ""  # of the orders that the refused text was to replace
@@ -42,10 +42,10 @@ class Edit(Button, tag="panel.edit", frozen=True):
             raise Refusal(f"A form holds {LONGEST_BOX:,} characters, and these orders are longer. Pick one ship first.")
         hint = f"{next(iter(desk.tags(sight)), 'all')}: {sight.view.rules.movement.example}"
         box = field("sheet", "This replaces what they have now", default=text, hint=hint, long=True, required=False)
-        await Sheet(desk, basis).show(interaction, f"Orders for {desk.who or 'all your ships'}", box)
+        await SheetForm(desk, basis).show(interaction, f"Orders for {desk.who or 'all your ships'}", box)
 
 
-class Sheet(Form, tag="panel.sheet", frozen=True):
+class SheetForm(Form, tag="panel.sheet", frozen=True):
     desk: Desk
     basis: str = ""  # the fingerprint of the orders that it replaces
 
@@ -73,7 +73,7 @@ class Sheet(Form, tag="panel.sheet", frozen=True):
         """With a basis, the text can be opened again."""
         controls = [Go(self.desk).button("Back")]
         if basis is not None and len(text) <= LONGEST_KEPT:
-            controls.insert(0, Edit(self.desk, True, basis).button("Fix it", ButtonStyle.primary))
+            controls.insert(0, EditButton(self.desk, True, basis).button("Fix it", ButtonStyle.primary))
         return Message(lines(bold("Not saved"), shorten(why, 300), block(text), more), controls=controls)
 
 

@@ -4,14 +4,14 @@ from discord import ButtonStyle
 
 from cogs.battles.ready import Ready, Unready, until_contact_button
 from cogs.panel.desk import Go, Visit, screen
-from cogs.panel.editing import Edit
+from cogs.panel.editing import EditButton
 from cogs.panel.menus import answer_buttons, order_menu, ship_menu
 from cogs.shared import Markup, Message, Text, bold, lines, small
 from cogs.shared.messages import Item
 from cogs.shared.text import shorten
 from engine.advice.briefing import orders_in_words, question
+from engine.common.text import within
 from engine.reports.stops import private_notes
-from engine.reports.words import within
 from games.battles import advice, looking
 
 
@@ -21,7 +21,7 @@ def home(visit: Visit) -> Message:
     locked = sight.seat and sight.seat.locked_in
     notes = private_notes(sight.view, looking.secret_events(visit.store, sight))
     text = lines(
-        bold(f"Your orders: {sight.sitting.moment}"),
+        bold(f"Your orders: {sight.session.moment}"),
         note(visit),
         *within(question(sight.view, visit.tags), 350, "… and {} more."),
         standing(visit, 650),
@@ -67,6 +67,6 @@ def tools(visit: Visit) -> list[Item]:
     return [
         Go(desk, "preview").button("Preview", ButtonStyle.primary, row=4, disabled=idle),
         Go(desk, "place" if placing else "plot").button("Place" if placing else "Plot", row=4, disabled=idle),
-        Edit(desk).button("Edit", row=4, disabled=idle),
+        EditButton(desk).button("Edit", row=4, disabled=idle),
         Go(desk, "suggest").button("Suggest", row=4, disabled=idle),
     ]

@@ -10,9 +10,9 @@ from cogs.shared import Button, Form, Interaction, Select, field
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
 from engine.advice.menus import GOTO, MENUS, goto_sheet, offered, sheet_for
+from engine.model.ships import Ship
+from engine.reports.phrases import called
 from engine.reports.status import course
-from engine.reports.words import called
-from engine.ships import Ship
 from games.battles.advice import commanded
 from games.battles.edits import read_place
 from games.battles.looking import Sight

@@ -13,11 +13,11 @@ from cogs.shared.messages import Item
 from engine.advice import placing, plotting
 from engine.advice.preview import Preview, placed, preview
 from engine.advice.sheets import Clerk, leaders
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.ships import Craft
+from engine.model.view import View
+from engine.reports.phrases import called, length
 from engine.reports.status import situation
-from engine.reports.words import called, length
-from engine.ships import Craft
-from engine.view import View
 from games.battles.advice import commanded
 from games.battles.looking import Sight
 from games.workers import heavy
@@ -60,7 +60,7 @@ def _pad(view: View, tag: str, name: str, page: str) -> plotting.Pad:
     return plotting.pad(view, craft) if name == "plot" else placing.pad(view, craft, STRIDES.get(page, STRIDES[""]))
 
 
-class Step(Button, tag="panel.step", frozen=True):
+class PadKey(Button, tag="panel.step", frozen=True):
     desk: Desk
     name: str
     page: str
@@ -89,7 +89,7 @@ def _keys(visit: Visit, name: str, able: Callable[[Clerk, Craft], bool]) -> tupl
     page = visit.page if visit.page in STRIDES else ""
     *rows, last = _pad(view, visit.desk.who, name, page)
     keys = [
-        Step(visit.desk, name, page, key.label).button(key.label, row=row)
+        PadKey(visit.desk, name, page, key.label).button(key.label, row=row)
         for row, each in (*enumerate(rows, 1), (4, last))
         for key in each
     ]

@@ -23,7 +23,7 @@ from cogs.shared.replies import Interaction as Interaction
 from cogs.shared.replies import acknowledge_if_slow, report, require_unexpired
 from cogs.shared.sender import Sender
 from cogs.shared.turnstile import Turnstile
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import workers
 from games.discovery import modules_in
 from games.rates import Rate

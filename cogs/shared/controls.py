@@ -12,7 +12,7 @@ import msgspec
 from cogs.shared.messages import Item
 from cogs.shared.replies import show_modal
 from cogs.shared.text import shorten
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 LONGEST_ID = 100
 MOST_OPTIONS = 25

@@ -12,8 +12,8 @@ from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.labels import LONGEST_LABEL, label
 from cogs.shared.replies import report
 from cogs.shared.text import width
-from engine.reading import LARGEST_FILE, fold
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import LARGEST_FILE, fold
 
 
 async def read_upload(upload: discord.Attachment, limit: int = LARGEST_FILE) -> bytes:

@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 
 from cogs.shared.text import shorten, width
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 LONGEST_LABEL = 100
 SHORTEST_NOTE = 8

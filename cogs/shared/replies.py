@@ -14,7 +14,7 @@ from cogs.shared.lateness import DOUBTFUL
 from cogs.shared.messages import Message, Page, pages
 from cogs.shared.permissions import JOIN_THREAD
 from cogs.shared.text import Text
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.store.files import is_disk_trouble
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from cogs.shared.names import unpinged
 from cogs.shared.replies import UNREACHABLE, Interaction, reply
 from cogs.shared.turnstile import Turnstile
 from games.store import Db, Store, outbox
-from games.store.damage import Damaged, alone
+from games.store.damage import DamagedRow, alone
 from games.store.outbox import Delivery, Post, Waiting
 from games.workers import on_behalf_of
 
@@ -179,7 +179,7 @@ class Sender:
         elif isinstance(error, discord.HTTPException) and posting.is_refusal(error):
             log.warning("Cannot post to %s: %s", row.target, error)
             await self._refused(row, error)
-        elif isinstance(error, Damaged):
+        elif isinstance(error, DamagedRow):
             log.warning("Post %s (%s) cannot be made: %s", row.id, row.kind, error)
             await self._write(_give_up, row, apologise=True, cause=str(error))
         else:
@@ -247,5 +247,5 @@ def _finish(db: Db, row: Waiting, post: Post, delivery: Delivery) -> None:
 def _give_up(db: Db, row: Waiting, apologise: bool, cause: str = "") -> None:
     if not (outbox.replace(db, row, Apology(row.id, cause)) if apologise else outbox.remove(db, row)):
         return
-    with alone(db, f"Reporting post {row.id} ({row.kind}) as undelivered"), suppress(Damaged):
+    with alone(db, f"Reporting post {row.id} ({row.kind}) as undelivered"), suppress(DamagedRow):
         outbox.read(row, hooks.renderers[row.kind][0]).undelivered(db)

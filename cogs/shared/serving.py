@@ -14,7 +14,7 @@ import discord
 
 from cogs.shared.client import SECONDS_TO_FINISH, Bot
 from cogs.shared.permissions import invite_link
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.settings import TOKEN_HELP
 
 log = logging.getLogger(__name__)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from discord import SelectOption
 
+from cogs.sessions.asking import asker
 from cogs.shared import (
     Button,
     File,
@@ -23,9 +24,8 @@ from cogs.shared import (
     update,
 )
 from cogs.shared.controls import MOST_OPTIONS, fingerprint
-from cogs.sittings.asking import asker
-from engine.reading import fold
-from engine.shipyard import sheet
+from engine.common.user_input import fold
+from engine.reports import design_sheet
 from engine.shipyard.changes import Change, read_number
 from engine.shipyard.design import Design, Fitting, fittings, write_design
 from engine.shipyard.survey import fitting_line
@@ -45,12 +45,12 @@ def sheet_of(bench: Bench) -> Markup:
     found = bench.survey
     return lines(
         bold(found.design.name),
-        *sheet.figures(found),
-        block(sheet.bill(found)),
+        *design_sheet.figures(found),
+        block(design_sheet.bill(found)),
         bold("It cannot be built:" if found.broken else "It breaks no rule."),
         *(f"✗ {fault}" for fault in found.broken),
         *(f"⚠ {warning}" for warning in found.warnings),
-        small(sheet.papers(found, bench.catalogue)),
+        small(design_sheet.papers(found, bench.catalogue)),
     )
 
 
@@ -72,7 +72,7 @@ def panel(bench: Bench, equipment: bool = False) -> Message:
         Shelf(bench.id, not equipment).button("Weapons" if equipment else "Equipment"),
         Ask(bench.id, "systems").button("Type systems"),
         Ask(bench.id, "numbers").button("Crew and power"),
-        Download(bench.id).button("File"),
+        DownloadDesign(bench.id).button("File"),
     ]
     return Message(sheet_of(bench), controls=controls)
 
@@ -163,7 +163,7 @@ class Shelf(Button, tag="yard.shelf", frozen=True):
         await update(interaction, panel(bench, self.equipment))
 
 
-class Download(Button, tag="yard.file", frozen=True):
+class DownloadDesign(Button, tag="yard.file", frozen=True):
     design: int
 
     async def pressed(self, interaction: Interaction) -> None:

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
+from cogs.sessions.asking import asker
 from cogs.shared import (
     PUBLIC,
     File,
@@ -24,10 +25,9 @@ from cogs.shared import (
     small,
 )
 from cogs.shipyard.bench import file_of, panel, sheet_of
-from cogs.sittings.asking import asker
-from engine.classes import standard_classes
-from engine.refusal import Refusal
-from engine.shipyard import sheet
+from engine.common.refusal import Refusal
+from engine.model.ship_classes import standard_classes
+from engine.reports import design_sheet
 from engine.shipyard.changes import Change
 from engine.shipyard.stock import mixed_warning
 from engine.shipyard.survey import Survey
@@ -143,7 +143,7 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
         systems = ", ".join(ship.design.weapons + ship.design.defences) or "no weapons or defences"
         text = lines(
             bold(f"{ship.tag} is now of the {ship.class_name} class"),
-            f"{sheet.ratings_line(ship.design)}; {systems}",
+            f"{design_sheet.ratings_line(ship.design)}; {systems}",
             warning and f"⚠ {warning}",
         )
         if ship.tag not in sight.view.ships:

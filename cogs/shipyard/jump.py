@@ -7,10 +7,10 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from cogs.characters import own_characters
+from cogs.sessions.asking import asker
 from cogs.shared import PUBLIC, Interaction, Text, autocomplete, bold, choices, lines, reply, run
 from cogs.shipyard.commands import usable_designs
-from cogs.sittings.asking import asker
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.travel.jumps import Jump
 from engine.travel.physics import ADF_IN_G
 from engine.travel.stars import frontier_file
@@ -72,7 +72,7 @@ class Jumps(commands.Cog):
     ) -> None:
         if adf and g is not None:
             raise Refusal("Give the acceleration once, as g or as ADF.")
-        request = jumping.Request(
+        request = jumping.JumpRequest(
             origin=origin,
             to=to,
             light_years=light_years,

@@ -5,16 +5,16 @@ from functools import partial
 from itertools import groupby
 
 from engine.advice.sheets import leaders
-from engine.combat.odds import chance
-from engine.movement.manoeuvres import steering
+from engine.common.text import grouped, listing
+from engine.model.orders import Burn, Drop, Face, Fire, Goal, PlotStep, SetUp
+from engine.model.ships import Craft, Ship
+from engine.model.view import View
 from engine.orders.describe import sheet_text, standing_orders
-from engine.orders.sheet import with_orders
-from engine.orders.standing import given
-from engine.orders.types import Burn, Drop, Face, Fire, Goal, PlotStep, SetUp
+from engine.orders.merging import with_orders
 from engine.reports.status import incoming
-from engine.reports.words import grouped, listing
-from engine.ships import Craft, Ship
-from engine.view import View
+from engine.rules.combat.odds import chance
+from engine.rules.movement.manoeuvres import steering
+from engine.rules.standing_orders import orders_of
 
 MOST_TAGS = 12
 QUESTIONS = {
@@ -79,5 +79,5 @@ def _with_defaults(view: View, craft: Craft) -> list[str]:
         target = view.own.targets.get(craft.tag)
         return standing if moves else [f"hunt {target}" if target else "lie in wait", *standing]
     idle = "stay docked" if craft.docked_at else "stay in orbit" if craft.orbit else "coast"
-    fires = any(not (order.weapon or order.trigger or order.minutes) for order in given(view, craft, Fire))
+    fires = any(not (order.weapon or order.trigger or order.minutes) for order in orders_of(view, craft, Fire))
     return [idle] * (not moves) + standing + ["fire at will"] * bool(craft.weapons and not fires)

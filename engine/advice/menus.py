@@ -5,16 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.advice.sheets import Clerk, leaders, sheet_of
-from engine.combat.repair import jobs
-from engine.movement.manoeuvres import steering
-from engine.orders.standing import given
-from engine.orders.types import Fire, Goal, Order, Relative, Repair
-from engine.refusal import Refusal
-from engine.reports.words import called, offset
-from engine.ships import Craft, Ship
+from engine.common.refusal import Refusal
+from engine.model.orders import Fire, Goal, Order, Relative, Repair
+from engine.model.ships import Craft, Ship
+from engine.model.tables import SCREENS
+from engine.model.view import View
+from engine.reports.phrases import called, offset
+from engine.rules.combat.repair import jobs
+from engine.rules.movement.manoeuvres import steering
+from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point
-from engine.tables import SCREENS
-from engine.view import View
 
 NEAREST_FRIENDS = 3
 MOST_REPAIRS = 6
@@ -91,8 +91,8 @@ def _enemies(view: View) -> dict[str, Point]:
 def target_of(view: View, craft: Craft) -> str | None:
     """The enemy ship that it was told to fire at or to fly by, or else the nearest."""
     enemies = _enemies(view)
-    named = [tag for order in reversed(given(view, craft, Fire)) if _stands(order) for tag in order.targets]
-    named += [goal.target for goal in given(view, craft, Relative) if _stands(goal)]
+    named = [tag for order in reversed(orders_of(view, craft, Fire)) if _stands(order) for tag in order.targets]
+    named += [goal.target for goal in orders_of(view, craft, Relative) if _stands(goal)]
     named += filter(None, [view.own.targets.get(craft.tag)])
     return next((tag for tag in named if tag in enemies), None) or min(
         enemies, key=lambda tag: (tag not in view.ships, view.geometry.distance(craft.at, enemies[tag])), default=None
@@ -183,12 +183,12 @@ def _retarget(tag: str | None, view: View, craft: Craft) -> list[str]:
     """A new target takes over the ship's goal and its weapons' own orders, which keep their limits."""
     aim, texts = f" at {tag}" if tag else "", []
     if isinstance(craft, Ship) and craft.weapons:
-        standing = {order.weapon: order for order in reversed(given(view, craft, Fire)) if _stands(order)}
+        standing = {order.weapon: order for order in reversed(orders_of(view, craft, Fire)) if _stands(order)}
         general = standing.pop(None, None)
         texts.append(f"fire{aim}{_limits(general) if general and not general.hold else ''}")
         texts += [order.text if order.hold else f"{code}{aim}{_limits(order)}" for code, order in standing.items()]
     enemies = _enemies(view)
-    for goal in given(view, craft, Goal) if tag in enemies else ():
+    for goal in orders_of(view, craft, Goal) if tag in enemies else ():
         if _stands(goal) and (old := next((word for word in goal.text.split() if word in enemies), None)):
             texts.append(" ".join(str(tag) if word == old else word for word in goal.text.split()))
     return texts
@@ -201,7 +201,7 @@ def _limits(order: Fire) -> str:
 
 def _fire(view: View, craft: Craft) -> str:
     """The ship's general fire order with no limits: at the targets that it has been given."""
-    named = [order.targets for order in given(view, craft, Fire) if _stands(order) and order.targets]
+    named = [order.targets for order in orders_of(view, craft, Fire) if _stands(order) and order.targets]
     return f"fire at {' else '.join(named[-1])}" if named else "fire"
 
 
@@ -272,7 +272,7 @@ def _repairs(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     for job in list(waiting)[:MOST_REPAIRS]:
         label = f"Repair first: {view.tables.name(job)}"
         yield Pick(f"repair {job}", label, "Ahead of all else, until you change it", partial(_repair, job))
-    if any(given(view, craft, Repair) for craft in crafts):
+    if any(orders_of(view, craft, Repair) for craft in crafts):
         yield _plain("Repair the worst first", "clear repairs", "Leave it to the crew")
 
 

@@ -4,11 +4,11 @@ from functools import partial
 
 from engine.advice.plotting import Key, Pad
 from engine.advice.sheets import Clerk
-from engine.orders.standing import given
-from engine.orders.types import Place, Sow
-from engine.ships import Craft
+from engine.model.orders import Place, Sow
+from engine.model.ships import Craft
+from engine.model.view import View
+from engine.rules.standing_orders import orders_of
 from engine.space.geometry import DIRECTIONS, Point
-from engine.view import View
 
 
 def pad(view: View, craft: Craft, stride: int) -> Pad:
@@ -18,7 +18,7 @@ def pad(view: View, craft: Craft, stride: int) -> Pad:
 
 def _pad(clerk: Clerk, craft: Craft, stride: int) -> Pad:
     view, geometry = clerk.view, clerk.view.geometry
-    placed = next(iter(given(view, craft, Place)), Place(craft.at))
+    placed = next(iter(orders_of(view, craft, Place)), Place(craft.at))
     at, facing = placed.at, craft.facing if placed.facing is None else placed.facing
     speed = geometry.range((0, 0), view.drift(craft)) if placed.speed is None else placed.speed
 
@@ -49,4 +49,4 @@ def can_set_up(clerk: Clerk, craft: Craft) -> bool:
 
 def _sow(view: View, craft: Craft, text: str) -> str:
     """A sheet's mines replace the last sheet's, so it repeats them."""
-    return f"{craft.tag}: {'; '.join(dict.fromkeys([*(order.text for order in given(view, craft, Sow)), text]))}"
+    return f"{craft.tag}: {'; '.join(dict.fromkeys([*(order.text for order in orders_of(view, craft, Sow)), text]))}"

@@ -5,16 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.advice.sheets import Clerk
-from engine.movement.manoeuvres import rotation
-from engine.movement.vector import hexsides_a_minute
+from engine.common.refusal import Refusal
+from engine.model.orders import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
+from engine.model.ships import Craft
+from engine.model.view import View
 from engine.orders.describe import sheet_text, to_come
-from engine.orders.sheet import with_orders
-from engine.orders.types import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
-from engine.refusal import Refusal
+from engine.orders.merging import with_orders
 from engine.reports.status import course
-from engine.ships import Craft
+from engine.rules.movement.manoeuvres import rotation
+from engine.rules.movement.vector import hexsides_a_minute
 from engine.space.geometry import DIRECTIONS, turn_between
-from engine.view import View
 
 Plot = list[Order]
 Row = dict[str, Callable[[Plot], Plot]]

@@ -6,20 +6,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine import referee
-from engine.battle import Battle
-from engine.combat.odds import assess, stray, unready
-from engine.combat.stress import risk_per_point
-from engine.dice import KeyedDice
-from engine.events import Event, Fired, Gone, Moved, Noted, ShipEvent, Stressed, Warned, seen_by
-from engine.movement.planets import first_crash
-from engine.orders.standing import given
-from engine.orders.types import Fire
+from engine.common.dice import KeyedDice
+from engine.common.text import count, grouped, listing
+from engine.model.battle import Battle
+from engine.model.events import Event, Fired, Gone, Moved, Noted, ShipEvent, Stressed, Warned, seen_by
+from engine.model.orders import Fire
+from engine.model.ships import Ship
+from engine.model.view import View, imagine
 from engine.reports.notes import note_words, topic_of
+from engine.reports.phrases import whereabouts
 from engine.reports.status import course, nearest_enemy
-from engine.reports.words import count, grouped, listing, whereabouts
-from engine.ships import Ship
+from engine.rules.combat.odds import assess, stray, unready
+from engine.rules.combat.stress import risk_per_point
+from engine.rules.movement.planets import first_crash
+from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point, sub
-from engine.view import View, imagine
 
 STILL_TO_COME = "?"
 
@@ -173,7 +174,7 @@ def _is_waste(view: View, event: Noted) -> bool:
 
 def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames: list[dict[str, Point]]) -> str:
     """Why a ship fires nothing, or nothing at the target that it was given; "" if all is well."""
-    orders = [order for order in given(start, ship, Fire) if not order.trigger]
+    orders = [order for order in orders_of(start, ship, Fire) if not order.trigger]
     named = [end.ships[tag] for order in orders for tag in order.targets[:1] if tag in end.ships]
     target = next((other for other in named if other.targetable), None) or nearest_enemy(end, ship)
     # Whether it would fire gives the range away (D13).

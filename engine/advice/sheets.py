@@ -2,30 +2,30 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from engine.orders.checks import against_the_rules, beyond
+from engine.common.text import grouped
+from engine.model.orders import Order
+from engine.model.ships import Craft, Ship
+from engine.model.view import View
 from engine.orders.describe import sheet_text
-from engine.orders.names import Names
+from engine.orders.legality import why_cannot_obey, why_not_allowed
+from engine.orders.merging import take_sheet, with_orders
+from engine.orders.names import ShipNames
 from engine.orders.parsing import read_sheet
-from engine.orders.sheet import take_sheet, with_orders
-from engine.orders.types import Order
-from engine.reports.words import grouped
-from engine.ships import Craft, Ship
-from engine.view import View
 
 
 class Clerk:
     """Knows which ships could obey which orders, by the checks that a typed sheet goes through."""
 
     def __init__(self, view: View) -> None:
-        self.view, self._names = view, Names(view)
+        self.view, self._names = view, ShipNames(view)
         self._read: dict[str, list[Order] | None] = {}
 
     def can_obey(self, craft: Craft, text: str) -> bool:
         if text not in self._read:
             orders = [order for section in read_sheet(self.view, text, self._names) for order in section.orders]
-            self._read[text] = None if any(against_the_rules(self.view, order) for order in orders) else orders
+            self._read[text] = None if any(why_not_allowed(self.view, order) for order in orders) else orders
         known = self._read[text]
-        return known is not None and not any(beyond(self.view, craft, order) for order in known)
+        return known is not None and not any(why_cannot_obey(self.view, craft, order) for order in known)
 
 
 def leaders(view: View, tags: Iterable[str]) -> list[Craft]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.advice.prospects import working
-from engine.combat.damage import HULL_HITS
-from engine.events import Damaged, Event, Fired, Gone
+from engine.advice.shot_odds import working
+from engine.common.refusal import Refusal, quote
+from engine.common.text import Section, count, listing
+from engine.common.user_input import plain
+from engine.model.events import Damaged, Event, Fired, Gone
+from engine.model.tables import DamageRow, Tables, Throw
+from engine.model.view import View
 from engine.orders.names import find
-from engine.reading import plain
-from engine.refusal import Refusal, quote
-from engine.reports.words import Section, called, count, ending, listing, system_lost
-from engine.tables import DamageRow, Tables, Throw
-from engine.view import View
+from engine.reports.phrases import called, ending, system_lost
+from engine.rules.combat.damage import HULL_HITS
 
 
 def shots_in(events: Sequence[Event]) -> list[Fired]:

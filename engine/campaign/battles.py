@@ -7,16 +7,16 @@ from string import ascii_uppercase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.battle import Battle
 from engine.campaign import room
 from engine.campaign.crews import rank
 from engine.campaign.forces import armed, bays_of, stranded, strength, unused, worn
-from engine.campaign.state import Campaign, Order, Sighting, Vessel, View, World
-from engine.classes import ShipClass
-from engine.endings import GRADES
-from engine.reports.words import listing
+from engine.campaign.state import Campaign, CampaignView, FleetOrder, FleetSighting, Vessel, World
+from engine.common.text import listing
+from engine.model.battle import Battle
+from engine.model.ship_classes import ShipClass
+from engine.model.ships import Ship
+from engine.rules.endings import GRADES
 from engine.scenarios.format import Scenario, ShipEntry
-from engine.ships import Ship
 from engine.travel.stars import ways_from
 
 # Where each side starts, in the base game's hexes, and which way it faces.
@@ -140,20 +140,20 @@ def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
     return world.settings.xp_battle + kills * world.settings.xp_kill + won * world.settings.xp_victory
 
 
-def _train(view: View, vessel: Vessel, xp: int) -> None:
+def _train(view: CampaignView, vessel: Vessel, xp: int) -> None:
     before = rank(vessel)
     vessel.xp += xp
     if rank(vessel) > before:
         view.tell(f"The crew of {vessel.name} has reached level {rank(vessel)}.")
 
 
-def _fall_back(view: View, system: str) -> None:
+def _fall_back(view: CampaignView, system: str) -> None:
     """Beaten fleets are told to make for the nearest system that their side holds."""
     held = view.world.held(view.own.name)
     refuge = next((name for name in ways_from(view.routes(), system) if name in held and name != system), None)
     for fleet in view.own.fleets:
         if fleet.system == system:
-            fleet.orders = [Order("jump", refuge)] if refuge and not stranded(fleet.ships) else []
+            fleet.orders = [FleetOrder("jump", refuge)] if refuge and not stranded(fleet.ships) else []
             fate = f"will fall back to {refuge}" if fleet.orders else "cannot get away as it is, and will fight again"
             view.tell(f"{fleet.name} {fate}, unless you order otherwise.")
 
@@ -161,7 +161,7 @@ def _fall_back(view: View, system: str) -> None:
 def sight(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
     """These sides learn what is at a system now."""
     seen = [
-        Sighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))
+        FleetSighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))
         for name, side in campaign.sides.items()
         if (ships := side.present(system))
     ]

@@ -7,8 +7,8 @@ from engine.campaign import dockyard, voyages
 from engine.campaign.crews import astrogator
 from engine.campaign.forces import armed, class_names, model_named, stranded, strength
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
-from engine.campaign.state import Fleet, Model, Order, Vessel, View
-from engine.refusal import Refusal
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, Model, Vessel
+from engine.common.refusal import Refusal
 from engine.travel.jumps import chance_of
 from engine.travel.stars import light_years, ways_from
 
@@ -23,7 +23,7 @@ RAIDER = 45  # the greatest strength that counts as one
 GUARD = 110  # about the strength of a fortress
 
 
-def organise(view: View, level: str) -> Iterator[str]:
+def organise(view: CampaignView, level: str) -> Iterator[str]:
     """Gathers idle ships into one fleet at each system, leaves cripples behind, and sends out raiders."""
     leaders: dict[str, Fleet] = {}
     for fleet in view.own.fleets:
@@ -37,7 +37,7 @@ def organise(view: View, level: str) -> Iterator[str]:
             yield f"{fleet.name}: join {leader.name}"
 
 
-def detach(view: View, level: str) -> Iterator[str]:
+def detach(view: CampaignView, level: str) -> Iterator[str]:
     """While systems lie open, the weakest ship of a large fleet goes to take them."""
     mobile = [fleet for fleet in view.own.fleets if not stranded(fleet.ships)]
     unclaimed = len(view.world.stars.systems) - len(view.world.holders)
@@ -56,7 +56,7 @@ def detach(view: View, level: str) -> Iterator[str]:
             return
 
 
-def move(view: View, level: str) -> Iterator[str]:
+def move(view: CampaignView, level: str) -> Iterator[str]:
     claimed = {fleet.voyage.to for fleet in view.own.fleets if fleet.voyage}
     muster = None  # where the strongest fleet will be
     for fleet in sorted(view.own.fleets, key=lambda fleet: -strength(fleet.ships)):
@@ -70,7 +70,7 @@ def move(view: View, level: str) -> Iterator[str]:
             muster = to or fleet.at
 
 
-def build(view: View, level: str) -> Iterator[str]:
+def build(view: CampaignView, level: str) -> Iterator[str]:
     """The strongest starship that it can pay for, and have in time."""
     world, offers = view.world, []
     if sum(1 for _ in view.own.vessels()) + len(view.own.builds) >= MOST_SHIPS:
@@ -93,7 +93,7 @@ def _worth(model: Model) -> int:
     return strength([Vessel("", model)])
 
 
-def _upkeep(view: View, fleet: Fleet) -> str | None:
+def _upkeep(view: CampaignView, fleet: Fleet) -> str | None:
     """The work that is worth a round where the fleet is."""
     world, own = view.world, view.own
     fresh = sum(_worth(vessel.model) for vessel in fleet.ships)
@@ -110,11 +110,11 @@ def _upkeep(view: View, fleet: Fleet) -> str | None:
     return ", ".join(work) or None
 
 
-def _threat(view: View, system: str) -> int:
+def _threat(view: CampaignView, system: str) -> int:
     return sum(seen.strength for seen in view.own.sightings if seen.system == system)
 
 
-def _destination(view: View, fleet: Fleet, level: str, claimed: set[str], muster: str | None) -> str | None:
+def _destination(view: CampaignView, fleet: Fleet, level: str, claimed: set[str], muster: str | None) -> str | None:
     """The next system for a fleet that is free to jump, or None to stay."""
     world, force = view.world, strength(fleet.ships)
     if deep := fleet.deep:
@@ -152,26 +152,26 @@ def _destination(view: View, fleet: Fleet, level: str, claimed: set[str], muster
     return target if gambles.get(target, 0) > prizes.get(target, 0) else toward([target])
 
 
-def _new_routes(view: View, fleet: Fleet, reached: Container[str], *, idle: bool) -> dict[str, float]:
+def _new_routes(view: CampaignView, fleet: Fleet, reached: Container[str], *, idle: bool) -> dict[str, float]:
     """Those to a prize that are worth a try from here, with their chances.
 
     A probed one needs a fair chance. An idle fleet takes any chance of a system that no route reaches."""
     world = view.world
     cut_off = [name for name in world.stars.systems if idle and name not in reached]
     chances = {
-        name: _chance(view, fleet, Order("chart", name))
+        name: _chance(view, fleet, FleetOrder("chart", name))
         for name in (*view.probed(fleet.at), *cut_off)
         if world.holders.get(name) != view.own.name
     }
     return {name: chance for name, chance in chances.items() if chance >= FAIR or (chance and name in cut_off)}
 
 
-def _chance(view: View, fleet: Fleet, order: Order) -> float:
+def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
     _, jump = voyages.next_jump(view, fleet.at, order)
     return chance_of([jump], astrogator(view.own, fleet, {}), view.world.catalogue.travel)
 
 
-def _post_to_defend(view: View, fleet: Fleet) -> str | None:
+def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
     """A prize of its own, here or one jump away, whose guard is outmatched by an enemy just seen next to it."""
     world, routes = view.world, view.routes()
     for post in (fleet.at, *routes[fleet.at]):
@@ -183,7 +183,7 @@ def _post_to_defend(view: View, fleet: Fleet) -> str | None:
     return None
 
 
-def _expected(view: View, system: str) -> int:
+def _expected(view: CampaignView, system: str) -> int:
     """What the enemy must hold, and its best yards, are taken to have a guard until it has been seen."""
     world = view.world
     hostile = world.holders.get(system) not in (None, view.own.name)
@@ -191,11 +191,11 @@ def _expected(view: View, system: str) -> int:
     return _threat(view, system) or GUARD * (hostile and guarded)
 
 
-def _is_aim(view: View, system: str) -> bool:
+def _is_aim(view: CampaignView, system: str) -> bool:
     return any(system in goal.hold and goal.side in (None, view.own.name) for goal in view.world.victory)
 
 
-def _value(view: View, system: str) -> float:
+def _value(view: CampaignView, system: str) -> float:
     world, place = view.world, view.world.stars.systems[system]
     aim = any(system in goal.hold for goal in world.victory)
     return (
@@ -203,18 +203,18 @@ def _value(view: View, system: str) -> float:
     )
 
 
-def _quickest(view: View, fleet: Fleet, to: str, level: str) -> str:
+def _quickest(view: CampaignView, fleet: Fleet, to: str, level: str) -> str:
     if not fleet.deep and to not in view.routes()[fleet.at]:
         return _exploration(view, fleet.at, to)
     if level == NOVICE or fleet.deep:
         return f"jump {to}"
     with suppress(Refusal):
-        if _chance(view, fleet, Order("risk", to, voyages.safest_hurry(view, fleet.at, to))) >= SAFE_ENOUGH:
+        if _chance(view, fleet, FleetOrder("risk", to, voyages.safest_hurry(view, fleet.at, to))) >= SAFE_ENOUGH:
             return f"risk {to}"
     return f"jump {to}"
 
 
-def _exploration(view: View, origin: str, to: str) -> str:
+def _exploration(view: CampaignView, origin: str, to: str) -> str:
     """It sends a probe first, and waits for it, if the answer will come soon."""
     world = view.world
     if due := next((probe.due for probe in view.own.probes if (probe.origin, probe.to) == (origin, to)), None):

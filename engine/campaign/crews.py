@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from engine.battle import Battle
 from engine.campaign.state import Campaign, Fleet, Side, Vessel
 from engine.characters.character import Character
 from engine.characters.crews import crew_for, station_named
 from engine.characters.skills import cost
 from engine.characters.tables import TABLES
-from engine.refusal import Refusal
-from engine.tables import standard_tables
+from engine.common.refusal import Refusal
+from engine.model.battle import Battle
+from engine.model.tables import standard_tables
 from engine.travel.jumps import Astrogator
 
 Characters = Mapping[int, Character]

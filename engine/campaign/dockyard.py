@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from engine.campaign.forces import berth, christen
-from engine.campaign.state import Build, Fleet, Model, Vessel, View, World
-from engine.refusal import Refusal
+from engine.campaign.state import Build, CampaignView, Fleet, Model, Vessel, World
+from engine.common.refusal import Refusal
 from engine.shipyard.catalogue import Yard
 from engine.shipyard.survey import yard_fault
 
 
-def yard_at(view: View, system: str) -> Yard | None:
+def yard_at(view: CampaignView, system: str) -> Yard | None:
     """Only its holder may use a yard."""
     grade = view.world.stars.systems[system].yard
     return view.world.catalogue.yards[grade] if grade and view.world.holders.get(system) == view.own.name else None
@@ -58,7 +58,7 @@ def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
     )
 
 
-def repair(view: View, fleet: Fleet) -> bool:
+def repair(view: CampaignView, fleet: Fleet) -> bool:
     """A round's work. False if there is more to do. Away from a yard the crews mend systems, but not hulls."""
     world, yard = view.world, fleet.system and yard_at(view, fleet.system)
     if not yard:
@@ -82,7 +82,7 @@ def supply_price(world: World, vessel: Vessel) -> int:
     return sum(rounds[code] * missing for code, missing in rounds_short(vessel).items())
 
 
-def resupply(view: View, fleet: Fleet) -> None:
+def resupply(view: CampaignView, fleet: Fleet) -> None:
     """Ship by ship, as far as the credits go."""
     if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
         raise Refusal("Ammunition is to be had only in a system that you hold.")
@@ -100,7 +100,7 @@ def resupply(view: View, fleet: Fleet) -> None:
     )
 
 
-def build_price(view: View, model: Model, system: str) -> int:
+def build_price(view: CampaignView, model: Model, system: str) -> int:
     """A refusal if it cannot be built there."""
     world, yard, size = view.world, yard_at(view, system), model.design.hull_size
     if not yard:
@@ -118,7 +118,7 @@ def build_rounds(world: World, model: Model) -> int:
     return world.rounds_for(model.design.hull_size * (world.catalogue.building.days_per_size if days is None else days))
 
 
-def lay_down(view: View, model: Model, system: str, name: str | None) -> Build:
+def lay_down(view: CampaignView, model: Model, system: str, name: str | None) -> Build:
     """It is paid for at once, so that later orders see what is left."""
     price, vessel, now = build_price(view, model, system), christen(view.own, model, name), view.world.round
     _pay(view, price, f"Building {vessel.name}")
@@ -126,21 +126,21 @@ def lay_down(view: View, model: Model, system: str, name: str | None) -> Build:
     return view.own.builds[-1]
 
 
-def cancel(view: View, build: Build) -> None:
+def cancel(view: CampaignView, build: Build) -> None:
     if build.ordered < view.world.round:
         raise Refusal(f"Work on {build.vessel.name} has begun, so it cannot be cancelled.")
     view.own.builds.remove(build)
     view.book(build.price, f"Cancelled {build.vessel.name}")
 
 
-def launch(view: View) -> None:
+def launch(view: CampaignView) -> None:
     for build in [build for build in view.own.builds if build.due <= view.world.round]:
         view.own.builds.remove(build)
         fleet = berth(view.own, build.vessel, build.system)
         view.tell(f"{build.vessel.name} is finished at {build.system}, and joins {fleet.name}.")
 
 
-def _pay(view: View, price: int, what: str) -> None:
+def _pay(view: CampaignView, price: int, what: str) -> None:
     if price > max(0, view.own.credits):
         raise Refusal(f"{what} would cost {price:,} Cr, and there are {view.own.credits:,}.")
     view.book(-price, what)

@@ -8,27 +8,27 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from engine.campaign.forces import Designs, berth, christen, fleet_named, model_named, vessel_named, worn
-from engine.campaign.format import Goal, Settings
+from engine.campaign.format import Settings, WarAim
 from engine.campaign.library import checked, checked_goal
 from engine.campaign.state import Campaign, Side, Vessel
 from engine.campaign.victory import goal_words
 from engine.characters.character import within
-from engine.reading import fold, pick, plain
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold, pick, plain
+from engine.model.condition import ShipCondition
 from engine.shipyard.changes import read_number
 from engine.shipyard.design import split_list
-from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, System, chart
-from engine.wear import Wear
+from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, StarSystem, chart
 
 
-class Request(NamedTuple):
+class EditRequest(NamedTuple):
     campaign: Campaign
     side: Side
     target: str
     value: str
     designs: Designs
 
-    def system(self) -> System:
+    def system(self) -> StarSystem:
         stars = self.campaign.world.stars
         return stars.systems[stars.named(self.target)]
 
@@ -47,16 +47,16 @@ class Request(NamedTuple):
             raise Refusal("That is in a battle now. Use /gm edit in its thread, or wait for the battle to end.")
 
 
-class Edit(NamedTuple):
+class CampaignEdit(NamedTuple):
     """`needs` are the options that it takes. A secret edit shows or changes what only its side knows."""
 
-    apply: Callable[[Request], str]
+    apply: Callable[[EditRequest], str]
     needs: tuple[str, ...]
     example: str
     secret: bool = False
 
 
-def _credits(asked: Request) -> str:
+def _credits(asked: EditRequest) -> str:
     side = asked.side
     # No refusal may turn on the balance, which a GM who plays must not learn.
     typed = read_number(asked.value, "credits")
@@ -65,12 +65,12 @@ def _credits(asked: Request) -> str:
     return f"made {side.name}'s credits {' '.join(asked.value.split())}"
 
 
-def _astrogator(asked: Request) -> str:
+def _astrogator(asked: EditRequest) -> str:
     asked.side.astrogator = asked.number("level", asked.side.astrogator, 1, 6)
     return f"gave {asked.side.name} astrogators of level {asked.side.astrogator}"
 
 
-def _points(asked: Request) -> str:
+def _points(asked: EditRequest) -> str:
     points, side = asked.campaign.world.points, asked.side.name
     if not points:
         raise Refusal("Only a series has points.")
@@ -78,7 +78,7 @@ def _points(asked: Request) -> str:
     return f"set {side}'s points to {points[side]}"
 
 
-def _holder(asked: Request) -> str:
+def _holder(asked: EditRequest) -> str:
     world, name = asked.campaign.world, asked.system().name
     holder = pick(asked.value, {"nobody": None, "none": None} | {side: side for side in world.playing}, "side called")
     world.holders.pop(name, None)
@@ -86,7 +86,7 @@ def _holder(asked: Request) -> str:
     return f"gave {name} to {holder or 'nobody'}"
 
 
-def _income(asked: Request) -> str:
+def _income(asked: EditRequest) -> str:
     old = asked.system()
     new = asked.campaign.world.stars.systems[old.name] = replace(
         old, income=asked.number("income", old.income, 0, 10**9)
@@ -94,7 +94,7 @@ def _income(asked: Request) -> str:
     return f"set the income of {old.name} to {new.income:,} Cr"
 
 
-def _yard(asked: Request) -> str:
+def _yard(asked: EditRequest) -> str:
     world, old = asked.campaign.world, asked.system()
     grades: dict[str, str | None] = {"none": None, **{grade: grade for grade in world.catalogue.yards}}
     grade = pick(asked.value, grades, "class of yard called")
@@ -102,23 +102,23 @@ def _yard(asked: Request) -> str:
     return f"gave {old.name} " + (f"a class {grade} yard" if grade else "no yard")
 
 
-def _add_system(asked: Request) -> str:
+def _add_system(asked: EditRequest) -> str:
     stars, figures = asked.campaign.world.stars, split_list(asked.value)
     if len(figures) != 2 or len(stars.systems) >= MOST_SYSTEMS:
         raise Refusal(f"Give its place as x, y. A map holds at most {MOST_SYSTEMS} systems.")
     x, y = (within(read_number(figure, "place"), -300, 300, "A coordinate") for figure in figures)
-    *_, new = chart(MapFile(systems=(*stars.systems.values(), System(asked.target, (x, y))))).systems.values()
+    *_, new = chart(MapFile(systems=(*stars.systems.values(), StarSystem(asked.target, (x, y))))).systems.values()
     stars.systems[new.name], stars.routes[new.name] = new, {}
     return f"put {new.name} on the map"
 
 
-def _add_route(asked: Request) -> str:
+def _add_route(asked: EditRequest) -> str:
     stars = asked.campaign.world.stars
     stars.link(Route((asked.target, asked.value)))
     return f"charted a route between {asked.system().name} and {stars.named(asked.value)}"
 
 
-def _cut_route(asked: Request) -> str:
+def _cut_route(asked: EditRequest) -> str:
     stars = asked.campaign.world.stars
     one, other = asked.system().name, stars.named(asked.value)
     if not any([stars.routes[one].pop(other, None), stars.routes[other].pop(one, None)]):
@@ -126,7 +126,7 @@ def _cut_route(asked: Request) -> str:
     return f"closed the route between {one} and {other}"
 
 
-def _move_fleet(asked: Request) -> str:
+def _move_fleet(asked: EditRequest) -> str:
     fleet = fleet_named(asked.side, asked.target)
     asked.not_fighting(fleet.ships)
     fleet.at = asked.campaign.world.stars.named(asked.value)
@@ -134,7 +134,7 @@ def _move_fleet(asked: Request) -> str:
     return f"moved {fleet.name} to {fleet.at}"
 
 
-def _add_ship(asked: Request) -> str:
+def _add_ship(asked: EditRequest) -> str:
     class_name, *name = re.split(r" (?:named|called) ", asked.value, maxsplit=1)
     model = model_named(asked.campaign.world, class_name, asked.designs)
     vessel = christen(asked.side, model, name[0] if name else None)
@@ -142,7 +142,7 @@ def _add_ship(asked: Request) -> str:
     return f"added {vessel.name} to {fleet.name} at {fleet.at}"
 
 
-def _remove(asked: Request) -> str:
+def _remove(asked: EditRequest) -> str:
     side = asked.side
     things = {vessel.name: [vessel] for vessel in side.vessels()} | {fleet.name: fleet.ships for fleet in side.fleets}
     things |= {build.vessel.name: [build.vessel] for build in side.builds}
@@ -154,13 +154,13 @@ def _remove(asked: Request) -> str:
     return f"removed {', '.join(names)}"
 
 
-def _ship(asked: Request) -> str:
+def _ship(asked: EditRequest) -> str:
     vessel = vessel_named(asked.side.vessels(), asked.target)
     asked.not_fighting([vessel])
     for part in split_list(asked.value):
         words = part.strip()
         if fold(words) == "new":
-            vessel.wear = Wear()
+            vessel.wear = ShipCondition()
         elif out := re.fullmatch(r"(\w+) out", words, re.IGNORECASE):
             vessel.wear = replace(vessel.wear, out=(*vessel.wear.out, out[1]))
         elif figure := re.fullmatch(r"([a-z]+) ?([0-9]{1,4})", words.lower()):
@@ -180,7 +180,7 @@ def _set_figure(vessel: Vessel, name: str, value: int) -> None:
         vessel.wear = replace(vessel.wear, rounds=vessel.wear.rounds | {name.upper(): value})
 
 
-def _victory(asked: Request) -> str:
+def _victory(asked: EditRequest) -> str:
     """Takes the place of the side's aims, those open to any side included."""
     world, name = asked.campaign.world, asked.side.name
     kind, _, rest = " ".join(plain(asked.value).split()).partition(" ")
@@ -190,17 +190,17 @@ def _victory(asked: Request) -> str:
     others = [side for side in world.sides if side != name]
     kept = [replace(goal, side=side) for goal in world.victory for side in others if goal.side in (None, side)]
     if kind == "hold":
-        kept.append(checked_goal(world, Goal(name, hold=tuple(split_list(rest)))))
+        kept.append(checked_goal(world, WarAim(name, hold=tuple(split_list(rest)))))
     elif kind != "none":
         number = within(read_number(rest, kind), 1, 1000 if kind == "systems" else 10**9, f"The {kind}")
         kept.append(
-            checked_goal(world, Goal(name, systems=number) if kind == "systems" else Goal(name, credits=number))
+            checked_goal(world, WarAim(name, systems=number) if kind == "systems" else WarAim(name, credits=number))
         )
     world.victory = tuple(kept)
     return f"left {name} no aim but income" if kind == "none" else f"let {name} win by {goal_words(kept[-1])}"
 
 
-def _setting(asked: Request) -> str:
+def _setting(asked: EditRequest) -> str:
     world = asked.campaign.world
     key = pick(asked.target, {name: name for name in Settings.__struct_fields__}, "setting called")
     text = plain(asked.value).strip().casefold()
@@ -219,21 +219,27 @@ def _setting(asked: Request) -> str:
 
 
 EDITS = {
-    "credits": Edit(_credits, ("side", "value"), "+50000, -50000 or a new balance"),
-    "astrogators": Edit(_astrogator, ("side", "value"), "a level from 1 to 6"),
-    "points": Edit(_points, ("side", "value"), "+1, -1 or a new score"),
-    "holder": Edit(_holder, ("target", "value"), "a system, and a side or nobody"),
-    "income": Edit(_income, ("target", "value"), "a system, and credits a round"),
-    "yard": Edit(_yard, ("target", "value"), "a system, and I, II, III or none"),
-    "add system": Edit(_add_system, ("target", "value"), "a name, and its place: 12, 30"),
-    "add route": Edit(_add_route, ("target", "value"), "two systems"),
-    "cut route": Edit(_cut_route, ("target", "value"), "two systems"),
-    "move fleet": Edit(_move_fleet, ("side", "target", "value"), "a fleet, and a system", secret=True),
-    "add ship": Edit(_add_ship, ("side", "target", "value"), "a system, and a class: frigate named Pelor", secret=True),
-    "remove": Edit(_remove, ("side", "target"), "a ship, built or being built, or a fleet", secret=True),
-    "ship": Edit(_ship, ("side", "target", "value"), "a ship, and: hull 20, T 1, LB out, xp 10, or new", secret=True),
-    "victory": Edit(_victory, ("side", "value"), "hold Prenglar, Timeon; or systems 12; or credits 9000000; or none"),
-    "setting": Edit(_setting, ("target", "value"), "a setting such as rounds or g, and its value"),
+    "credits": CampaignEdit(_credits, ("side", "value"), "+50000, -50000 or a new balance"),
+    "astrogators": CampaignEdit(_astrogator, ("side", "value"), "a level from 1 to 6"),
+    "points": CampaignEdit(_points, ("side", "value"), "+1, -1 or a new score"),
+    "holder": CampaignEdit(_holder, ("target", "value"), "a system, and a side or nobody"),
+    "income": CampaignEdit(_income, ("target", "value"), "a system, and credits a round"),
+    "yard": CampaignEdit(_yard, ("target", "value"), "a system, and I, II, III or none"),
+    "add system": CampaignEdit(_add_system, ("target", "value"), "a name, and its place: 12, 30"),
+    "add route": CampaignEdit(_add_route, ("target", "value"), "two systems"),
+    "cut route": CampaignEdit(_cut_route, ("target", "value"), "two systems"),
+    "move fleet": CampaignEdit(_move_fleet, ("side", "target", "value"), "a fleet, and a system", secret=True),
+    "add ship": CampaignEdit(
+        _add_ship, ("side", "target", "value"), "a system, and a class: frigate named Pelor", secret=True
+    ),
+    "remove": CampaignEdit(_remove, ("side", "target"), "a ship, built or being built, or a fleet", secret=True),
+    "ship": CampaignEdit(
+        _ship, ("side", "target", "value"), "a ship, and: hull 20, T 1, LB out, xp 10, or new", secret=True
+    ),
+    "victory": CampaignEdit(
+        _victory, ("side", "value"), "hold Prenglar, Timeon; or systems 12; or credits 9000000; or none"
+    ),
+    "setting": CampaignEdit(_setting, ("target", "value"), "a setting such as rounds or g, and its value"),
 }
 
 
@@ -246,7 +252,7 @@ def edit(campaign: Campaign, what: str, side: str | None, target: str, value: st
     if given != kind.needs:
         raise Refusal(f"For {what}, give just {' and '.join(kind.needs)}: {kind.example}.")
     view = campaign.view(side)
-    done = kind.apply(Request(campaign, view.own, target, value, designs))
+    done = kind.apply(EditRequest(campaign, view.own, target, value, designs))
     if kind.secret:
         view.tell(f"The GM {done}.")
     return done

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Model, Side, Vessel, World
-from engine.classes import ShipClass, standard_classes
-from engine.reading import fold, pick
-from engine.refusal import Refusal
-from engine.ships import Ship
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
+from engine.model.condition import ShipCondition, condition_of
+from engine.model.ship_classes import ShipClass, standard_classes
+from engine.model.ships import Ship
+from engine.model.tables import standard_tables
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import LONGEST_NAME, Design, tidy_name
 from engine.shipyard.stock import stock_price
 from engine.shipyard.survey import survey
-from engine.tables import standard_tables
-from engine.wear import Wear, wear_of
 
 Designs = Mapping[str, Design]
 
@@ -112,11 +112,11 @@ def stranded(ships: list[Vessel]) -> list[Vessel]:
     return left
 
 
-def worn(ship: Ship) -> Wear:
+def worn(ship: Ship) -> ShipCondition:
     """Only what differs from new. Fires are put out once the shooting stops."""
-    wear, design = wear_of(ship), ship.design
+    wear, design = condition_of(ship), ship.design
     spent = {system.code for system in (*ship.weapons, *ship.defences.values()) if system.rounds != system.full}
-    return Wear(
+    return ShipCondition(
         hull=ship.hull if ship.hull < design.hull else None,
         adf=ship.adf if ship.adf < design.adf else None,
         mr=ship.mr if ship.mr < design.mr else None,

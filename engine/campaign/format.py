@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from engine.classes import ShipClass
+from engine.model.condition import ShipCondition
+from engine.model.ship_classes import ShipClass
+from engine.model.tables import Count, Figures
 from engine.shipyard.catalogue import Credits
-from engine.tables import Count, Figures
 from engine.travel.stars import MOST_SYSTEMS, MapFile
-from engine.wear import Wear
 
 MOST_SIDES = 6
 MOST_SHIPS = 60  # for each side
@@ -44,11 +44,11 @@ class SideEntry(Figures, frozen=True):
     astrogator: Level = 4
 
 
-class ShipEntry(Figures, frozen=True, kw_only=True):
+class FleetShipEntry(Figures, frozen=True, kw_only=True):
     name: str | None = None
     class_name: str = field(name="class")
     count: Annotated[int, Meta(ge=1, le=MOST_SHIPS)] = 1
-    damage: Wear = Wear()
+    damage: ShipCondition = ShipCondition()
     xp: Count = 0
 
 
@@ -56,7 +56,7 @@ class FleetEntry(Figures, frozen=True):
     side: str
     name: str
     at: str
-    ships: Annotated[tuple[ShipEntry, ...], Meta(min_length=1, max_length=MOST_SHIPS)]
+    ships: Annotated[tuple[FleetShipEntry, ...], Meta(min_length=1, max_length=MOST_SHIPS)]
 
 
 class ProbeEntry(Figures, frozen=True):
@@ -67,7 +67,7 @@ class ProbeEntry(Figures, frozen=True):
     answers: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)]  # the round
 
 
-class Goal(Figures, frozen=True):
+class WarAim(Figures, frozen=True):
     """A side wins if all that is given here holds as a round ends. With no side, it is open to any."""
 
     side: str | None = None
@@ -99,5 +99,5 @@ class CampaignFile(MapFile, frozen=True, kw_only=True):
     )
     probes: Annotated[tuple[ProbeEntry, ...], Meta(max_length=50)] = field(name="probe", default=())
     classes: Annotated[dict[str, ShipClass], Meta(max_length=50)] = field(name="class", default_factory=dict)
-    victory: Annotated[tuple[Goal, ...], Meta(max_length=20)] = ()
+    victory: Annotated[tuple[WarAim, ...], Meta(max_length=20)] = ()
     chapters: Annotated[tuple[Chapter, ...], Meta(max_length=20)] = field(name="chapter", default=())

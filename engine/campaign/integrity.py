@@ -9,11 +9,11 @@ from engine.campaign.library import checked, checked_chapter
 from engine.campaign.orders import MOST_QUEUED
 from engine.campaign.state import Campaign, Fleet, Side, World
 from engine.campaign.voyages import HURRIES
-from engine.integrity import unknown
-from engine.reading import fold
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold
+from engine.model.tables import standard_tables
+from engine.scenarios.integrity import unknown
 from engine.shipyard.design import tidy_name
-from engine.tables import standard_tables
 from engine.travel.stars import LONGEST_JUMP, MOST_SYSTEMS, MapFile, Routes, chart
 
 LONGEST_TITLE, LONGEST_BRIEFING, LONGEST_SECRET, LONGEST_TEXT = 120, 1200, 64, 8000

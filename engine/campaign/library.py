@@ -7,15 +7,15 @@ from msgspec.structs import replace
 import data
 from engine.campaign import room
 from engine.campaign.forces import Designs, christen, model_named, new_fleet, worn
-from engine.campaign.format import CampaignFile, Chapter, FleetEntry, Goal, Settings, ShipEntry, SideEntry
+from engine.campaign.format import CampaignFile, Chapter, FleetEntry, FleetShipEntry, Settings, SideEntry, WarAim
 from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
-from engine.reading import fold, pick, plain, read_toml
-from engine.refusal import Refusal
-from engine.rules.registry import OPTIONS, rules_for
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick, plain, read_toml
+from engine.model.tables import standard_tables
+from engine.rulesets.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import tidy_name
-from engine.tables import standard_tables
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 
 DEFAULT = "frontier-war"
@@ -95,8 +95,8 @@ def _with_two_sides(file: CampaignFile, stars: Stars) -> CampaignFile:
     homes = {"UPF": origin, "Sathar": way[-1]}
     for home in homes.values():
         stars.systems[home] = replace(stars.systems[home], yard=stars.systems[home].yard or "I")
-    ships = (ShipEntry(class_name="destroyer"), ShipEntry(class_name="frigate", count=2))
-    conquest = (Goal(hold=tuple(homes.values())),)
+    ships = (FleetShipEntry(class_name="destroyer"), FleetShipEntry(class_name="frigate", count=2))
+    conquest = (WarAim(hold=tuple(homes.values())),)
     return replace(
         file,
         sides=tuple(SideEntry(side, 2_000_000, (home,)) for side, home in homes.items()),
@@ -117,7 +117,7 @@ def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
             fleet.ships.append(vessel)
 
 
-def checked_goal(world: World, goal: Goal) -> Goal:
+def checked_goal(world: World, goal: WarAim) -> WarAim:
     if goal.systems > len(world.stars.systems):
         raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
     side = None if goal.side is None else side_named(world, goal.side)

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs, class_names, model_named, stranded
-from engine.campaign.state import Fleet, Order, View
-from engine.campaign.words import steps
-from engine.refusal import Refusal
-from engine.reports.words import count
-from engine.shipyard.sheet import rating
+from engine.campaign.state import CampaignView, Fleet, FleetOrder
+from engine.campaign.wording import steps
+from engine.common.refusal import Refusal
+from engine.common.text import count
+from engine.reports.design_sheet import rating
 from engine.travel.stars import light_years, ways_from
 
 
-class Option(NamedTuple):
+class MenuChoice(NamedTuple):
     label: str
     about: str
     sheet: str
@@ -29,26 +29,26 @@ def idle(fleet: Fleet) -> bool:
     return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
 
 
-def yard_load(view: View, system: str) -> str:
+def yard_load(view: CampaignView, system: str) -> str:
     busy = sum(build.system == system for build in view.own.builds)
     return f"Class {view.world.stars.systems[system].yard}, with {busy} of its {view.world.settings.slips} slips in use"
 
 
-def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[Option]:
+def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator[MenuChoice]:
     """The likeliest first."""
 
-    def option(label: str, text: str, *orders: Order) -> Option:
+    def option(label: str, text: str, *orders: FleetOrder) -> MenuChoice:
         about = "; ".join(steps(view, replace(fleet, orders=list(orders)), characters))
-        return Option(label, about.rpartition(": ")[2] if len(orders) == 1 else "", f"{fleet.name}: {text}")
+        return MenuChoice(label, about.rpartition(": ")[2] if len(orders) == 1 else "", f"{fleet.name}: {text}")
 
     yield option("Hold", "hold")
     hurt, short = dockyard.needs(fleet, "repair"), dockyard.needs(fleet, "resupply")
     if hurt and short:
         yield option("Repair and resupply", "repair, resupply")
     if hurt:
-        yield option("Repair", "repair", Order("repair"))
+        yield option("Repair", "repair", FleetOrder("repair"))
     if short:
-        yield option("Resupply", "resupply", Order("resupply"))
+        yield option("Resupply", "resupply", FleetOrder("resupply"))
     for other in view.own.fleets:
         if other is not fleet and fleet.system and other.system == fleet.system:
             yield option(f"Join {other.name}", f"join {other.name}")
@@ -60,7 +60,7 @@ def fleet_options(view: View, fleet: Fleet, characters: Characters) -> Iterator[
             yield found._replace(about=" · ".join([found.about, *_prospects(view, order.to)]))
 
 
-def _prospects(view: View, system: str) -> Iterator[str]:
+def _prospects(view: CampaignView, system: str) -> Iterator[str]:
     """What is to be feared there, and gained."""
     for seen in view.own.sightings:
         if seen.system == system:
@@ -70,34 +70,36 @@ def _prospects(view: View, system: str) -> Iterator[str]:
         yield f"pays {place.income:,}" + f", yard {place.yard}" * bool(place.yard)
 
 
-def _journeys(view: View, fleet: Fleet) -> Iterator[Order]:
+def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
     systems, deep = view.world.stars.systems, fleet.deep
     if deep and not fleet.voyage:
-        yield from (Order("jump", name) for name in sorted(systems, key=lambda to: light_years(deep, systems[to].at)))
+        yield from (
+            FleetOrder("jump", name) for name in sorted(systems, key=lambda to: light_years(deep, systems[to].at))
+        )
         return
     origin, routes = fleet.voyage.to if fleet.voyage else fleet.at, view.routes()
-    yield from (Order("chart", to) for to in view.probed(origin))
+    yield from (FleetOrder("chart", to) for to in view.probed(origin))
     for to, way in ways_from(routes, origin).items():
         if way:
-            yield Order("jump", to)
+            yield FleetOrder("jump", to)
         if len(way) == 1:
             with suppress(Refusal):
-                yield Order("risk", to, voyages.safest_hurry(view, origin, to))
+                yield FleetOrder("risk", to, voyages.safest_hurry(view, origin, to))
 
 
-def split_options(fleet: Fleet) -> list[Option]:
+def split_options(fleet: Fleet) -> list[MenuChoice]:
     """Their sheets are names, to be listed after `split`."""
     able = fleet.system and len(fleet.ships) > 1
-    return [Option(vessel.name, vessel.model.name, vessel.name) for vessel in fleet.ships if able]
+    return [MenuChoice(vessel.name, vessel.model.name, vessel.name) for vessel in fleet.ships if able]
 
 
-def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]:
+def build_options(view: CampaignView, system: str, designs: Designs) -> Iterator[MenuChoice]:
     """What may still be cancelled, then what the yard can build: armed starships first, and last what is too dear."""
     world, offers = view.world, []
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:
             name = build.vessel.name
-            yield Option(f"Cancel {name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {name}")
+            yield MenuChoice(f"Cancel {name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {name}")
     for name in class_names(world, designs, world.settings.stock_builds):
         with suppress(Refusal):
             model = model_named(world, name, designs)
@@ -105,6 +107,6 @@ def build_options(view: View, system: str, designs: Designs) -> Iterator[Option]
             dear, rounds = price > view.own.credits, count(dockyard.build_rounds(world, model), "round")
             label = f"{'Too dear' if dear else 'Build'}: {name}, {price:,} Cr"
             about = f"{rounds}{', cannot jump' * (not model.starship)} · hull {ship.hull}, ADF {rating(ship.adf)}"
-            offer = Option(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
+            offer = MenuChoice(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
             offers.append(((dear, not ship.weapons, not model.starship), offer))
     yield from (offer for _, offer in sorted(offers, key=itemgetter(0)))

@@ -8,11 +8,11 @@ from typing import cast
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused, vessel_named
-from engine.campaign.state import Campaign, Fleet, Order, Verb, View
-from engine.campaign.words import build_line, plan_lines
-from engine.reading import fold, pick, plain
-from engine.refusal import Refusal, quote
-from engine.reports.words import listing
+from engine.campaign.state import Campaign, CampaignView, Fleet, FleetOrder, Verb
+from engine.campaign.wording import build_line, plan_lines
+from engine.common.refusal import Refusal, quote
+from engine.common.text import listing
+from engine.common.user_input import fold, pick, plain
 from engine.travel.stars import Place
 
 LONGEST_SHEET = 4000
@@ -50,7 +50,7 @@ def give(campaign: Campaign, side: str, text: str, designs: Designs, characters:
         raise Refusal("A series has no fleet orders. Say that you are ready, and its next battle opens.")
     if len(text) > LONGEST_SHEET:
         raise Refusal(f"A sheet holds at most {LONGEST_SHEET:,} characters. Send it in parts.")
-    reader = _Reader(View(campaign.world, deepcopy(campaign.sides[side])), designs)
+    reader = _Reader(CampaignView(campaign.world, deepcopy(campaign.sides[side])), designs)
     clauses = list(_clauses(text))
     if not 0 < len(clauses) <= MOST_ORDERS:
         raise Refusal(f"A sheet holds 1 to {MOST_ORDERS} orders. {EXAMPLES}")
@@ -80,7 +80,7 @@ def _clauses(text: str) -> Iterator[tuple[str | None, str]]:
 
 
 class _Reader:
-    def __init__(self, view: View, designs: Designs) -> None:
+    def __init__(self, view: CampaignView, designs: Designs) -> None:
         self.view, self.designs = view, designs
         self.echo: list[str] = []
         self._ordered: list[Fleet] = []
@@ -124,21 +124,23 @@ class _Reader:
             raise Refusal(f"Nothing follows {verb}. To do it elsewhere, jump first: jump Prenglar, {verb}.")
         if len(fleet.orders) >= MOST_QUEUED:
             raise Refusal(f"A fleet holds at most {MOST_QUEUED} orders.")
-        fleet.orders.append(Order(verb) if verb in IN_PLACE else self._journey(fleet, verb, rest))
+        fleet.orders.append(FleetOrder(verb) if verb in IN_PLACE else self._journey(fleet, verb, rest))
 
-    def _journey(self, fleet: Fleet, verb: Verb, rest: str) -> Order:
+    def _journey(self, fleet: Fleet, verb: Verb, rest: str) -> FleetOrder:
         if fleet.lost:
             raise Refusal(f"{fleet.name} is lost. It looks for its location each round, and can jump once it knows.")
         timed = _HOURS.fullmatch(rest) if verb == "risk" else None
-        order = Order(verb, self.view.world.stars.named(timed[1] if timed else rest), int(timed[2]) if timed else None)
+        order = FleetOrder(
+            verb, self.view.world.stars.named(timed[1] if timed else rest), int(timed[2]) if timed else None
+        )
         origin = _origin(fleet)
         if verb == "risk" and order.hours is None:
-            order = Order(verb, order.to, voyages.safest_hurry(self.view, origin, order.to))
+            order = FleetOrder(verb, order.to, voyages.safest_hurry(self.view, origin, order.to))
         if order.hours is not None and order.hours not in voyages.HURRIES:
             raise Refusal("A risk jump takes 2 to 9 hours of plotting for each light-year.")
         if verb == "probe" and not isinstance(origin, str):
             raise Refusal("A probe is sent from a system.")
-        if verb != "probe" and Order("repair") not in fleet.orders:
+        if verb != "probe" and FleetOrder("repair") not in fleet.orders:
             voyages.require_mobile(fleet)
         voyages.next_jump(self.view, origin, order)
         return order

@@ -1,13 +1,13 @@
 """Keeps a campaign's battles within the limits of a battle, however many ships meet."""
 
-from engine import limits
-from engine.battle import Battle
 from engine.campaign.state import Campaign, Vessel, World
-from engine.refusal import Refusal
-from engine.reports.words import listing
-from engine.rules.registry import rules_for
-from engine.ships import split_into_arrays
-from engine.tables import standard_tables
+from engine.common.refusal import Refusal
+from engine.common.text import listing
+from engine.model.battle import Battle
+from engine.model.ships import split_into_arrays
+from engine.model.tables import standard_tables
+from engine.rulesets import limits
+from engine.rulesets.registry import rules_for
 
 
 def _loads(world: World, ships: list[Vessel]) -> dict[str, limits.Totals]:

@@ -7,10 +7,10 @@ from engine.campaign.battles import Engagement, engage, sight
 from engine.campaign.crews import Characters
 from engine.campaign.forces import armed
 from engine.campaign.orders import give
-from engine.campaign.state import Campaign, Fleet, View
+from engine.campaign.state import Campaign, CampaignView, Fleet
 from engine.campaign.victory import judge
-from engine.dice import Dice, KeyedDice
-from engine.refusal import Refusal
+from engine.common.dice import Dice, KeyedDice
+from engine.common.refusal import Refusal
 
 SIGHTINGS_KEPT = 6  # rounds
 
@@ -61,7 +61,7 @@ def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
                 campaign.view(side).tell(f"The computer's order was refused. {refusal}")
 
 
-def _act(view: View, fleet: Fleet) -> None:
+def _act(view: CampaignView, fleet: Fleet) -> None:
     """A fleet spends the round on one jump, or else on all the work that comes before its next."""
     worked = False
     while fleet.orders and (not fleet.voyage or fleet.lost):

@@ -2,18 +2,18 @@
 
 from msgspec.structs import replace
 
-from engine.battle import Victory
 from engine.campaign import room
 from engine.campaign.battles import Engagement, class_key
 from engine.campaign.forces import stock_model, unused
 from engine.campaign.format import Chapter
 from engine.campaign.state import Campaign, Fleet, Vessel, World
-from engine.classes import ShipClass, standard_classes
-from engine.reading import pick
+from engine.common.user_input import pick
+from engine.model.battle import Victory
+from engine.model.condition import ShipCondition
+from engine.model.ship_classes import ShipClass, standard_classes
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.library import bundled
 from engine.space.geometry import FARTHEST
-from engine.wear import Wear
 
 FORFEIT = 3  # points, as for a decisive victory
 SPACING = 1  # in the scenario's own units
@@ -81,7 +81,7 @@ def _carried(
             tags.append(unused(entries[0].tag.rstrip("0123456789"), tags).replace(" ", ""))
             entry = _beside(entries, tags[-1], len(tags) - len(scenario.ships))
         if not world.settings.keep_damage:
-            vessel.wear = Wear(rounds=vessel.wear.rounds)
+            vessel.wear = ShipCondition(rounds=vessel.wear.rounds)
         entry = replace(entry, name=vessel.name, class_name=class_key(vessel, classes), damage=vessel.wear)
         pairs.append((entry, vessel))
     return pairs

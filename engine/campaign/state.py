@@ -7,14 +7,14 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from engine.campaign.format import Chapter, Goal, Settings
-from engine.classes import ShipClass
-from engine.ships import Ship, commission
+from engine.campaign.format import Chapter, Settings, WarAim
+from engine.model.condition import ShipCondition, apply_condition
+from engine.model.ship_classes import ShipClass
+from engine.model.ships import Ship, commission
+from engine.model.upgrades import FORMAT, Format
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
 from engine.travel.stars import Place, Routes, Stars
-from engine.upgrades import FORMAT, Format
-from engine.wear import Wear, apply_wear
 
 Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
 
@@ -32,18 +32,18 @@ class Model(Struct, frozen=True):
 class Vessel(Struct, omit_defaults=True):
     name: str
     model: Model
-    wear: Wear = Wear()
+    wear: ShipCondition = ShipCondition()
     xp: int = 0
     officers: dict[str, int] = {}  # the id of the character at each station
 
     def ship(self) -> Ship:
         """As it would enter a battle."""
         ship = commission("", self.name, "", self.model.name, self.model.design)
-        apply_wear(ship, self.wear)
+        apply_condition(ship, self.wear)
         return ship
 
 
-class Order(Struct, frozen=True, omit_defaults=True):
+class FleetOrder(Struct, frozen=True, omit_defaults=True):
     verb: Verb
     to: str = ""
     hours: int | None = None
@@ -64,7 +64,7 @@ class Fleet(Struct, omit_defaults=True):
     name: str
     ships: list[Vessel]
     at: str  # the system that it is in, or was in last
-    orders: list[Order] = []  # in the order that they will be carried out
+    orders: list[FleetOrder] = []  # in the order that they will be carried out
     voyage: Voyage | None = None
     lost: bool = False  # the voyage was a misjump, and where it ended is not yet known
     deep: Place | None = None  # where it has found itself to be
@@ -104,14 +104,14 @@ class News(Struct, frozen=True, array_like=True):
     text: str
 
 
-class Page(Struct, omit_defaults=True):
+class RoundLog(Struct, omit_defaults=True):
     """One side's record of one past round, or the public's."""
 
     news: list[News] = []
     ledger: list[Entry] = []
 
 
-class Sighting(Struct, frozen=True):
+class FleetSighting(Struct, frozen=True):
     round: int
     system: str
     side: str
@@ -128,7 +128,7 @@ class Side(Struct, omit_defaults=True):
     builds: list[Build] = []
     probes: list[Probe] = []
     routes: Routes = {}  # that it has charted for itself
-    sightings: list[Sighting] = []
+    sightings: list[FleetSighting] = []
     news: list[News] = []
     numbered: dict[str, int] = {}  # how many ships it has named for each class, so no lost ship's name comes back
     delegates: bool = False  # it leaves its battles to the computer
@@ -156,7 +156,7 @@ class Side(Struct, omit_defaults=True):
 NOBODY = Side("", 1)
 
 
-class Outcome(Struct, frozen=True):
+class CampaignResult(Struct, frozen=True):
     winner: str | None
     why: str
 
@@ -171,7 +171,7 @@ class World(Struct, kw_only=True):
     sides: list[str]
     out: list[str] = []
     holders: dict[str, str] = {}  # by system
-    victory: tuple[Goal, ...] = ()
+    victory: tuple[WarAim, ...] = ()
     chapters: tuple[Chapter, ...] = ()
     points: dict[str, int] = {}  # in a series
     round: int = 1
@@ -179,7 +179,7 @@ class World(Struct, kw_only=True):
     fronts: dict[str, list[str]] = {}  # the sides in each battle that is being fought, by system
     victors: dict[str, str] = {}  # of this round's battles, by system
     news: list[News] = []
-    outcome: Outcome | None = None
+    outcome: CampaignResult | None = None
 
     @property
     def playing(self) -> list[str]:
@@ -212,7 +212,7 @@ class World(Struct, kw_only=True):
         self.news.append(News(self.round, text))
 
 
-class View(Struct, frozen=True):
+class CampaignView(Struct, frozen=True):
     """All that one side knows; with no side, all that the public does. It shares records with its campaign."""
 
     world: World
@@ -249,17 +249,17 @@ class Campaign(Struct, kw_only=True):
             self.earlier_secrets.append(self.secret)
             self.secret = secret
 
-    def view(self, side: str | None) -> View:
-        return View(self.world, self.sides[side] if side else NOBODY)
+    def view(self, side: str | None) -> CampaignView:
+        return CampaignView(self.world, self.sides[side] if side else NOBODY)
 
     def mustered(self, system: str) -> dict[str, Vessel]:
         """The ships in the battle at a system, by tag."""
         vessels = {(name, vessel.name): vessel for name, side in self.sides.items() for vessel in side.vessels()}
         return {tag: vessels[known_as] for tag, known_as in self.musters[system].items()}
 
-    def shed(self) -> dict[tuple[str, int], Page]:
+    def shed(self) -> dict[tuple[str, int], RoundLog]:
         """Takes out the old pages, by side and round, so that a long campaign is no larger than a new one."""
-        pages, first = defaultdict[tuple[str, int], Page](Page), self.world.remembered
+        pages, first = defaultdict[tuple[str, int], RoundLog](RoundLog), self.world.remembered
         keepers: dict[str, World | Side] = {NOBODY.name: self.world, **self.sides}
         for name, keeper in keepers.items():
             while keeper.news and keeper.news[0].round < first:

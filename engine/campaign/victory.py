@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from engine.campaign.format import Goal
-from engine.campaign.state import Campaign, Outcome, World
-from engine.reports.words import listing
+from engine.campaign.format import WarAim
+from engine.campaign.state import Campaign, CampaignResult, World
+from engine.common.text import listing
 
 
-def goal_words(goal: Goal) -> str:
+def goal_words(goal: WarAim) -> str:
     parts = [f"holding {listing(goal.hold, 20)}"] * bool(goal.hold)
     parts += [f"holding {goal.systems} systems"] * bool(goal.systems)
     return ", and ".join(parts + [f"having {goal.credits:,} Cr"] * bool(goal.credits))
@@ -31,7 +31,7 @@ def judge(campaign: Campaign, *, closing: bool) -> None:
             if not (own.fleets or own.builds or world.yards(side)):
                 retire(campaign, side, "has no ship and no yard left, and is out")
     if len(world.playing) < 2:
-        world.outcome = Outcome(next(iter(world.playing), None), "no other side is left")
+        world.outcome = CampaignResult(next(iter(world.playing), None), "no other side is left")
     elif closing and world.chapters:
         if world.round == len(world.chapters):
             world.outcome = _leader(world.playing, world.points.__getitem__, "the series is over, on points")
@@ -39,7 +39,7 @@ def judge(campaign: Campaign, *, closing: bool) -> None:
         world.outcome = _by_goal(campaign) or _on_time(world)
 
 
-def _by_goal(campaign: Campaign) -> Outcome | None:
+def _by_goal(campaign: Campaign) -> CampaignResult | None:
     world, met = campaign.world, {}
     for side in world.playing:
         held = world.held(side)
@@ -48,17 +48,17 @@ def _by_goal(campaign: Campaign) -> Outcome | None:
             if goal.side in (None, side) and set(goal.hold) <= set(held) and len(held) >= goal.systems and rich:
                 met[side] = goal
     if len(met) == 1:
-        return next(Outcome(side, f"by {goal_words(goal)}") for side, goal in met.items())
+        return next(CampaignResult(side, f"by {goal_words(goal)}") for side, goal in met.items())
     return _leader(list(met), world.income, "several sides met their aims at once, so income decides") if met else None
 
 
-def _on_time(world: World) -> Outcome | None:
+def _on_time(world: World) -> CampaignResult | None:
     if world.round < world.settings.rounds:
         return None
     return _leader(world.playing, world.income, "the last round is over, so income decides")
 
 
-def _leader(sides: list[str], score: Callable[[str], int], why: str) -> Outcome:
+def _leader(sides: list[str], score: Callable[[str], int], why: str) -> CampaignResult:
     best = [side for side in sides if score(side) == max(map(score, sides))]
     scores = ", ".join(f"{side} {score(side):,}" for side in sides)
-    return Outcome(best[0] if len(best) == 1 else None, f"{why} ({scores})")
+    return CampaignResult(best[0] if len(best) == 1 else None, f"{why} ({scores})")

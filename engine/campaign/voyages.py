@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from engine.campaign.crews import Characters, astrogator
 from engine.campaign.forces import stranded
-from engine.campaign.state import Fleet, Order, Probe, View, Voyage, World
-from engine.characters.checks import subskill_check
-from engine.dice import Dice
-from engine.refusal import Refusal
-from engine.reports.words import listing
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, Probe, Voyage, World
+from engine.characters.skill_checks import subskill_check
+from engine.common.dice import Dice
+from engine.common.refusal import Refusal
+from engine.common.text import listing
 from engine.travel.jumps import Jump, Way, fuel_for
 from engine.travel.stars import Place, light_years, ways_from
 
@@ -24,7 +24,7 @@ def rounds_of(world: World, jump: Jump) -> int:
     return world.rounds_for(jump.hours(travel) / travel.day_hours)
 
 
-def next_jump(view: View, origin: str | Place, order: Order) -> tuple[str, Jump]:
+def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tuple[str, Jump]:
     """The first jump that an order calls for, from a system or from deep space, and where it leads."""
     stars, g = view.world.stars, view.world.settings.g
     target = stars.systems[order.to]
@@ -47,7 +47,7 @@ def next_jump(view: View, origin: str | Place, order: Order) -> tuple[str, Jump]
     return stops[0], Jump(routes[origin][stops[0]], "charted", order.hours, stars.systems[stops[0]].surveyed, g=g)
 
 
-def every_jump(view: View, origin: str | Place, order: Order) -> dict[str, Jump]:
+def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> dict[str, Jump]:
     """All the jumps of an order, by where each leads."""
     to, first = next_jump(view, origin, order)
     if not isinstance(origin, str) or to == order.to:
@@ -57,13 +57,15 @@ def every_jump(view: View, origin: str | Place, order: Order) -> dict[str, Jump]
     return {end: replace(first, light_years=routes[start][end], surveyed=systems[end].surveyed) for start, end in legs}
 
 
-def safest_hurry(view: View, origin: str | Place, to: str) -> int:
+def safest_hurry(view: CampaignView, origin: str | Place, to: str) -> int:
     """The most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
     if not isinstance(origin, str):
         raise Refusal("A fleet in deep space must plot its way in full. Use jump.")
-    rounds = {hours: rounds_of(view.world, next_jump(view, origin, Order("risk", to, hours))[1]) for hours in HURRIES}
+    rounds = {
+        hours: rounds_of(view.world, next_jump(view, origin, FleetOrder("risk", to, hours))[1]) for hours in HURRIES
+    }
     best = min(rounds, key=rounds.__getitem__)
-    if rounds[best] == rounds_of(view.world, next_jump(view, origin, Order("jump", to))[1]):
+    if rounds[best] == rounds_of(view.world, next_jump(view, origin, FleetOrder("jump", to))[1]):
         raise Refusal(f"A risk would bring it to {to} no sooner. Use jump.")
     return best
 
@@ -79,7 +81,7 @@ def fuel_price(world: World, fleet: Fleet) -> int:
     return sum(fuel_for(model.design.drive, model.engines, world.catalogue.travel).price for model in models)
 
 
-def depart(view: View, fleet: Fleet) -> None:
+def depart(view: CampaignView, fleet: Fleet) -> None:
     """Fuel may be bought on credit, so that poverty strands no one."""
     require_mobile(fleet)
     to, jump = next_jump(view, fleet.deep or fleet.at, fleet.orders[0])
@@ -96,7 +98,7 @@ def probe_rounds(world: World, light_years: int) -> int:
     return world.rounds_for(light_years * (world.catalogue.travel.year_days if days is None else days))
 
 
-def send_probe(view: View, origin: str, order: Order) -> None:
+def send_probe(view: CampaignView, origin: str, order: FleetOrder) -> None:
     _, jump = next_jump(view, origin, order)
     price = view.world.catalogue.travel.probe_price
     if any((probe.origin, probe.to) == (origin, order.to) for probe in view.own.probes):
@@ -109,7 +111,7 @@ def send_probe(view: View, origin: str, order: Order) -> None:
     view.tell(f"A probe has left {origin} for {order.to}. Its answer is due in round {due}.")
 
 
-def travel_on(view: View, fleet: Fleet, dice: Dice, characters: Characters) -> None:
+def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characters) -> None:
     """The end of the round, for a fleet that is under way or lost."""
     voyage = fleet.voyage
     if not voyage or voyage.due > view.world.round:
@@ -135,14 +137,14 @@ def travel_on(view: View, fleet: Fleet, dice: Dice, characters: Characters) -> N
         view.tell(f"{fleet.name} misjumped on the way to {voyage.to}{rolled}, and is lost in deep space.")
 
 
-def _arrive(view: View, fleet: Fleet, voyage: Voyage) -> None:
+def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage) -> None:
     if voyage.jump.way != "charted" and not fleet.deep:
         view.own.routes.setdefault(fleet.at, {})[voyage.to] = voyage.jump.light_years
         view.tell(f"The route from {fleet.at} to {voyage.to} is now charted, for you alone and one way only.")
     fleet.at, fleet.voyage, fleet.deep = voyage.to, None, None
 
 
-def _find(view: View, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
+def _find(view: CampaignView, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
     """Somewhere along the way, and off to one side; never at a star (item 83)."""
     systems, share = view.world.stars.systems, (2 + dice.roll(f"{key}/along", 5)) / 10
     x, y = (

@@ -5,8 +5,8 @@ import unicodedata
 from msgspec import Struct
 
 from engine.characters.tables import TABLES
-from engine.reading import fold
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold
 
 LONGEST_NAME = 40
 HIGHEST_SCORE = 100

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from engine.characters.character import Character, checked, tidy_name, within
 from engine.characters.tables import TABLES, ability_named, area_named, race_named, skill_named
-from engine.reading import plain
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import plain
 
 LONGEST_LIST = 600
 STARTING_SKILLS = 2

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from engine.characters.character import Character
-from engine.characters.checks import Task, check_for, subskill_check
+from engine.characters.skill_checks import Task, check_for, subskill_check
 from engine.characters.tables import TABLES
-from engine.reading import pick
-from engine.refusal import Refusal
-from engine.ships import Crew, Gunner, Ship
+from engine.common.refusal import Refusal
+from engine.common.user_input import pick
+from engine.model.ships import Crew, Gunner, Ship
+from engine.model.tables import Tables
 from engine.shipyard.catalogue import standard_catalogue
-from engine.tables import Tables
 
 _OFFICERS = {"pilot": "piloting", "astrogator": "astrogation", "engineer": "engineering"}
 _GUNNERY = {"beam": "energy gunnery", "rocket": "rocket gunnery"}

@@ -5,8 +5,8 @@ import msgspec
 from engine.characters.character import Character, checked, tidy_name
 from engine.characters.creation import by_name
 from engine.characters.tables import ability_named, area_named, race_named, skill_named
-from engine.reading import read_toml
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import read_toml
 
 VERSION = 1
 

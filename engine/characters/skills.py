@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.characters.character import MOST_XP, Character, within
 from engine.characters.tables import TABLES
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 
 def missing(skill: str, level: int, skills: Mapping[str, int], *, book: bool = False) -> list[str]:

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 import data
-from engine.reading import fold, pick, read_toml
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick, read_toml
 
 
 class Race(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,7 +45,7 @@ class Subskill(Struct, frozen=True, forbid_unknown_fields=True):
     attack: bool = False
 
 
-class Tables(Struct, frozen=True, forbid_unknown_fields=True):
+class CharacterTables(Struct, frozen=True, forbid_unknown_fields=True):
     highest_level: int
     most_shifted: int
     scores: tuple[tuple[int, int], ...]
@@ -57,7 +57,7 @@ class Tables(Struct, frozen=True, forbid_unknown_fields=True):
     subskills: dict[str, Subskill]
 
 
-TABLES = read_toml(data.read("characters.toml"), Tables, "character table")
+TABLES = read_toml(data.read("characters.toml"), CharacterTables, "character table")
 AREAS = tuple(dict.fromkeys(skill.area for skill in TABLES.skills.values() if skill.area))
 ABILITY_NAMES = {code: code for code in TABLES.abilities} | {name: code for code, name in TABLES.abilities.items()}
 _OTHER_USES = dict.fromkeys(("subspace radio", "radio", "visual search", "search"), "find location")

@@ -7,13 +7,13 @@ from lark import Token, Transformer, Tree, v_args
 from lark.exceptions import VisitError
 from msgspec.structs import replace
 
-from engine.orders import types as order
-from engine.orders.types import Condition, Conditions, Fire, Order
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.model import orders as order
+from engine.model.orders import Condition, Conditions, Fire, Order, fire_text
+from engine.model.tables import SCREENS
+from engine.model.view import View
 from engine.space.geometry import FARTHEST, FASTEST, Point
 from engine.space.table import whole_inches
-from engine.tables import SCREENS
-from engine.view import View
 
 MOST_CONDITIONS = 8
 MOST_LISTED = 20  # weapons, targets or repair jobs in one order
@@ -257,22 +257,3 @@ class Builder(Transformer[Token, Any]):
         if percent and subject not in ("hull", "odds", "risk"):
             raise Refusal(f"{subject} is not a percentage")
         return Condition(subject, sign, value, bool(percent) and subject == "hull", of or to)
-
-
-def conditions_text(conditions: Conditions) -> str:
-    return " and ".join(
-        (f"range to {each.of}" if each.of and each.subject == "range" else f"{each.of or ''} {each.subject}".strip())
-        + f" {each.sign} {each.value}{'%' * each.percent}"
-        for each in conditions
-    )
-
-
-def fire_text(fire: Fire) -> str:
-    parts = {
-        "at": " else ".join(fire.targets) or None,
-        "when": conditions_text(fire.when) or None,
-        "keep": fire.keep,
-        "salvo": fire.salvo,
-        "aim": fire.aim,
-    }
-    return " ".join([fire.weapon or "fire", *(f"{word} {part}" for word, part in parts.items() if part is not None)])

@@ -3,11 +3,11 @@
 import re
 from difflib import get_close_matches
 
+from engine.common.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, quote
+from engine.model.view import View
 from engine.orders.grammar import keywords, vocabulary
-from engine.orders.names import Names
-from engine.orders.words import Word
-from engine.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, quote
-from engine.view import View
+from engine.orders.names import ShipNames
+from engine.orders.tokens import Word
 
 EXPECTED = {
     "NUMBER": "a number",
@@ -46,7 +46,7 @@ USAGE = {
 }
 
 
-def complaint(view: View, sheet: str, words: list[Word], place: int, accepted: set[str], names: Names) -> str:
+def complaint(view: View, sheet: str, words: list[Word], place: int, accepted: set[str], names: ShipNames) -> str:
     """`accepted` holds the terminals that could have come at `place`."""
     word = words[place] if place < len(words) and not words[place].reads_as("END") else None
     start = word.start if word else words[place - 1].end
@@ -76,7 +76,7 @@ def _misplaced(view: View, words: list[Word], place: int, accepted: set[str], ty
     return None
 
 
-def _misspelt(word: Word, accepted: set[str], names: Names) -> str | None:
+def _misspelt(word: Word, accepted: set[str], names: ShipNames) -> str | None:
     if word.readings or word.folded in USAGE:
         return None
     known = {each: each for each, meanings in vocabulary().items() if any(kind in accepted for kind, _ in meanings)}

@@ -5,11 +5,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from engine.orders import types as order
-from engine.orders.building import conditions_text
-from engine.orders.types import Order
-from engine.reports.words import grouped
-from engine.view import View
+from engine.common.text import grouped
+from engine.model import orders as order
+from engine.model.orders import Order, conditions_text
+from engine.model.view import View
 
 # Orders whose words need nothing but their own fields.
 PHRASES: dict[type[Order], str] = {

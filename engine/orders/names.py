@@ -5,11 +5,11 @@ import sys
 from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 
-from engine.battle import Sighting
-from engine.reading import fold, plain
-from engine.refusal import Refusal, quote, suggest
-from engine.ships import Ship
-from engine.view import View
+from engine.common.refusal import Refusal, quote, suggest
+from engine.common.user_input import fold, plain
+from engine.model.battle import Sighting
+from engine.model.ships import Ship
+from engine.model.view import View
 
 LAST_LETTER = chr(sys.maxunicode)
 
@@ -23,7 +23,7 @@ def _folded(name: str) -> str:
     return " ".join(name_words(name))
 
 
-class Names:
+class ShipNames:
     def __init__(self, view: View) -> None:
         self._known: dict[str, Ship | Sighting] = {**view.own.sightings, **view.ships}
         self.tags = {tag.casefold(): tag for tag in (*self._known, *view.seekers, *view.own.dormant)}
@@ -63,7 +63,7 @@ class Names:
 
 def find(view: View, typed: str) -> str:
     """The tag of the ship or seeker that a tag, a name or the start of a name means."""
-    names, words = Names(view), name_words(typed)
+    names, words = ShipNames(view), name_words(typed)
     if len(words) > 1 and words[0] in names.tags and not names.matching(words):
         # As autocomplete shows it: the tag, and then the name.
         tagged = names.matching(words[:1])

@@ -5,36 +5,36 @@ from typing import Any, NamedTuple
 from lark import ParseTree, Token, Tree, UnexpectedToken
 from msgspec.structs import replace
 
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import plain
+from engine.model.orders import Conditions, Fire, Forward, Gunnery, Limits, Order, PlotStep
+from engine.model.view import View
 from engine.orders.building import Builder
 from engine.orders.complaints import complaint
 from engine.orders.grammar import parser
-from engine.orders.names import Names
-from engine.orders.types import Conditions, Fire, Forward, Gunnery, Limits, Order, PlotStep
-from engine.orders.words import Word, split_words
-from engine.reading import plain
-from engine.refusal import Refusal, quote
-from engine.view import View
+from engine.orders.names import ShipNames
+from engine.orders.tokens import Word, split_words
 
 LONGEST_SHEET = 60_000
 
 
-class Section(NamedTuple):
+class SheetSection(NamedTuple):
     """The orders under one heading. `tags` is None for `all`, and empty where there was no heading."""
 
     tags: list[str] | None
     orders: list[Order]
 
 
-def read_sheet(view: View, typed: str, names: Names | None = None) -> list[Section]:
+def read_sheet(view: View, typed: str, names: ShipNames | None = None) -> list[SheetSection]:
     """Whoever reads many sheets against one view can pass its `names`, to have them indexed once."""
     if len(typed) > LONGEST_SHEET or len(sheet := plain(typed)) > LONGEST_SHEET:
         raise Refusal(f"A sheet holds at most {LONGEST_SHEET:,} characters. Send it in parts; they are merged.")
-    names = names or Names(view)
+    names = names or ShipNames(view)
     tree = _parse(view, sheet, split_words(sheet, names), names)
     return _sections(Builder(view, sheet), [item for item in tree.children if isinstance(item, Tree)])
 
 
-def _parse(view: View, sheet: str, words: list[Word], names: Names) -> ParseTree:
+def _parse(view: View, sheet: str, words: list[Word], names: ShipNames) -> ParseTree:
     """Feeds the parser, for each word, the first meaning that can come next."""
     reading: Any = parser().parse_interactive("")  # lark leaves its methods untyped
     place = 0
@@ -54,9 +54,9 @@ def _parse(view: View, sheet: str, words: list[Word], names: Names) -> ParseTree
     return tree
 
 
-def _sections(builder: Builder, items: list[Tree[Token]]) -> list[Section]:
+def _sections(builder: Builder, items: list[Tree[Token]]) -> list[SheetSection]:
     """A minute prefix or a trigger reaches to the end of its order."""
-    sections = [Section([], [])]
+    sections = [SheetSection([], [])]
     minutes: tuple[int, int] | None = None
     trigger: Conditions = ()
     dangling: Tree[Token] | None = None
@@ -72,7 +72,7 @@ def _sections(builder: Builder, items: list[Tree[Token]]) -> list[Section]:
             if not dangling:
                 minutes, trigger, line = None, (), []
             if item.data == "header":
-                sections.append(Section([str(token.value) for token in builder.tokens(item)] or None, []))
+                sections.append(SheetSection([str(token.value) for token in builder.tokens(item)] or None, []))
         elif item.data == "minutes":
             minutes, dangling = builder.minutes(item), item
         elif item.data == "trigger":

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.events import Event
+from engine.common.text import within
+from engine.model.events import Event
+from engine.model.ships import Ship
+from engine.model.view import View
+from engine.reports.phrases import offset, whereabouts
 from engine.reports.status import course, nearest_enemy, ship_status, terrain_lines
 from engine.reports.stops import recap, span
-from engine.reports.words import offset, whereabouts, within
-from engine.ships import Ship
-from engine.view import View
 
 LONGEST = 1024
 

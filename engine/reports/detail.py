@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from engine.events import (
+from engine.common.text import Section, count, sentence
+from engine.model.events import (
     Announced,
     Arrived,
     Damaged,
@@ -18,9 +19,9 @@ from engine.events import (
     Warned,
     seen_by,
 )
+from engine.model.view import View
 from engine.reports.notes import note_words
-from engine.reports.words import Section, called, count, ending, sentence, system_lost, whereabouts
-from engine.view import View
+from engine.reports.phrases import called, ending, system_lost, whereabouts
 
 
 def detail(view: View, events: Iterable[Event]) -> list[Section]:

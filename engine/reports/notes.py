@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from engine.notes import Code, Note
-from engine.view import View
+from engine.model.notes import Code, Note
+from engine.model.view import View
 
 
 class Wording(NamedTuple):

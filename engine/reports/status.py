@@ -4,21 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import ceil
 
-from engine.battle import Shot
-from engine.refusal import Refusal, quote
-from engine.reports.words import (
-    FATE_WORDS,
-    FAULT_WORDS,
-    Section,
-    called,
-    count,
-    length,
-    offset,
-    possessive,
-    whereabouts,
-)
-from engine.ships import Craft, Seeker, Ship, System
-from engine.view import View
+from engine.common.refusal import Refusal, quote
+from engine.common.text import Section, count, possessive
+from engine.model.battle import Shot
+from engine.model.ships import Craft, Seeker, Ship, System
+from engine.model.view import View
+from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, length, offset, whereabouts
 
 
 def moment(view: View) -> str:

@@ -4,28 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeGuard
 
-from engine.events import Announced, Arrived, Event, Gone, Launched, Moved, Noted, Warned, seen_by
+from engine.common.text import alike, count, listing, possessive, sentence, within
+from engine.model.events import Announced, Arrived, Event, Gone, Launched, Moved, Noted, Warned, seen_by
+from engine.model.ships import Ship
+from engine.model.view import View
 from engine.reports.detail import detail, tell
 from engine.reports.notes import note_words, topic_of
+from engine.reports.phrases import called, ending, length, score, system_lost, whereabouts
 from engine.reports.status import closest_enemies, incoming, moment, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
-from engine.reports.words import (
-    alike,
-    called,
-    count,
-    ending,
-    length,
-    listing,
-    possessive,
-    score,
-    sentence,
-    system_lost,
-    whereabouts,
-    within,
-)
-from engine.ships import Ship
-from engine.view import View
 
 __all__ = ["Report", "detail", "private_notes", "recap", "report", "span"]
 

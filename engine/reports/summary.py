@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from engine.battle import Result
-from engine.events import Event, seen_by
+from engine.common.text import Section, count, listing
+from engine.model.battle import Result
+from engine.model.events import Event, seen_by
+from engine.model.ships import Ship
+from engine.model.view import View
+from engine.reports.phrases import FATE_WORDS, called, ending, score
 from engine.reports.tally import Record, tally
-from engine.reports.words import FATE_WORDS, Section, called, count, ending, listing, score
-from engine.ships import Ship
-from engine.view import View
 
 _HOW = {
     "last side": "",

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from engine.events import Damaged, Event, Fired, Gone, Noted, Repaired
-from engine.notes import Note
+from engine.model.events import Damaged, Event, Fired, Gone, Noted, Repaired
+from engine.model.notes import Note
 
 
 @dataclass

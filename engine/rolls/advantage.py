@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.modifiers import Modifier, Selector
-from engine.rolls.terms import Dice, Group, Negative, Operation, Tagged, Term, dice
+from engine.rolls.terms import DiceTerm, Group, Negative, Operation, Tagged, Term, dice
 
 
 def rolled_twice(term: Term, keep_high: bool) -> Term:
@@ -20,9 +20,9 @@ def rolled_twice(term: Term, keep_high: bool) -> Term:
     return _swap(term, chosen, dice(2, chosen.sides, keep) if simple else Group((chosen, chosen), keep))
 
 
-def _dice_in(term: Term) -> Iterator[Dice]:
+def _dice_in(term: Term) -> Iterator[DiceTerm]:
     match term:
-        case Dice():
+        case DiceTerm():
             yield term
         case Operation(left, _, right):
             yield from _dice_in(left)
@@ -34,7 +34,7 @@ def _dice_in(term: Term) -> Iterator[Dice]:
             yield from _dice_in(inner)
 
 
-def _swap(term: Term, old: Dice, new: Term) -> Term:
+def _swap(term: Term, old: DiceTerm, new: Term) -> Term:
     match term:
         case Operation(left, sign, right):
             return Operation(_swap(left, old, new), sign, _swap(right, old, new))

@@ -6,8 +6,8 @@ from itertools import accumulate
 from msgspec import Struct
 
 from engine.rolls.notation import parse
-from engine.rolls.odds import Calculator, Odds
-from engine.rolls.terms import Roll
+from engine.rolls.odds import Calculator, Distribution
+from engine.rolls.terms import RollRequest
 
 MOST_ROWS = 20
 BAR = 5
@@ -32,7 +32,7 @@ def percent(chance: Fraction) -> str:
     return f"{text}%" if chance in (0, 1) else {"0": "<0.01%", "100": ">99.99%"}.get(text, f"{text}%")
 
 
-def _chart(roll: Roll, odds: Odds) -> Chart:
+def _chart(roll: RollRequest, odds: Distribution) -> Chart:
     lowest, highest = min(odds.chances), max(odds.chances)
     span = "exploding dice have no end" if odds.endless else f"from {lowest} to {highest}"
     summary = f"Average {round(float(odds.mean), 2):.15g}, {span}."
@@ -44,7 +44,7 @@ def _chart(roll: Roll, odds: Odds) -> Chart:
     return Chart(f"{roll.label}: {roll.text}" if roll.label else roll.text, summary, _table(_rows(odds)))
 
 
-def _rows(odds: Odds) -> list[tuple[str, Fraction]]:
+def _rows(odds: Distribution) -> list[tuple[str, Fraction]]:
     totals, chances = list(odds.chances), list(odds.chances.values())
     if len(totals) <= MOST_ROWS and not odds.endless:
         return [(str(total), chance) for total, chance in odds.chances.items()]

@@ -7,10 +7,10 @@ from typing import cast
 from lark import Lark, Token, Transformer
 from msgspec import Struct
 
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
 from engine.rolls.limits import MOST_DICE, MOST_SIDES, whole
 from engine.rolls.modifiers import BANG, PATTERN, check_modifiers, read_modifiers
-from engine.rolls.terms import COMPARISONS, Dice, Group, Negative, Number, Operation, Tagged, Term, dice
+from engine.rolls.terms import COMPARISONS, DiceTerm, Group, Negative, Number, Operation, Tagged, Term, dice
 
 # A word is notation only if it ends here, so that `d20 evade` has a label and no `e`.
 _WORD_END = r"(?:(?![\w']|[^ -~])|(?=\s|x\s*[\d(]|adv|dis|vs))"
@@ -62,14 +62,14 @@ class Parsed(Struct):
     label: str = ""
 
 
-def _dice(typed: str) -> Dice:
+def _dice(typed: str) -> DiceTerm:
     [(count_digits, side_digits, rest)] = _DICE.findall(typed.lower())
     count = whole(count_digits) if count_digits else 1
     sides = 100 if side_digits in ("%", "00") else whole(side_digits)
     if not (0 < count <= MOST_DICE and 0 < sides <= MOST_SIDES):
         raise Refusal(f"{quote(typed)} is outside the limits: 1 to {MOST_DICE:,} dice, of 1 to {MOST_SIDES:,} sides.")
     if not rest:
-        return Dice(count, sides, (), f"{count}d{sides}")
+        return DiceTerm(count, sides, (), f"{count}d{sides}")
     modifiers = read_modifiers(rest, sides)
     check_modifiers(modifiers, count, sides, typed)
     return dice(count, sides, modifiers)
@@ -85,7 +85,7 @@ def _joined(left: Term, sign: str, right: Term) -> Operation:
 
 
 class _Builder(Transformer[Token, Parsed]):
-    def dice(self, parts: list[Token]) -> Dice:
+    def dice(self, parts: list[Token]) -> DiceTerm:
         return _dice(parts[0].value)
 
     def number(self, parts: list[Token]) -> Number:

@@ -1,6 +1,6 @@
 """How large a roll may be."""
 
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
 
 LONGEST_TEXT = 1000
 LONGEST_LABEL = 200

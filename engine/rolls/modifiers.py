@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
 from engine.rolls.limits import MOST_MODIFIERS, whole
 
 Value = int | Fraction

@@ -7,13 +7,13 @@ from itertools import accumulate
 
 from lark import UnexpectedInput
 
-from engine.reading import plain
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import plain
 from engine.rolls.advantage import rolled_twice
 from engine.rolls.grammar import parts_of
 from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
 from engine.rolls.modifiers import PATTERN
-from engine.rolls.terms import COMPARISONS, Number, Operation, Roll
+from engine.rolls.terms import COMPARISONS, Number, Operation, RollRequest
 
 DEFAULT = "d100"
 EXAMPLES = "2d10+5, 4d6k3 or d100 vs 45"
@@ -38,7 +38,7 @@ _TARGET = re.compile(r"(?:(?:under|below|against|versus|v)\s*)?(\d{1,3})%?$", re
 
 
 @lru_cache(maxsize=1024)
-def parse(typed: str) -> tuple[Roll, ...]:
+def parse(typed: str) -> tuple[RollRequest, ...]:
     """The rolls in a text, which are joined by semicolons or line breaks. With none, a d100."""
     if len(typed) > LONGEST_TEXT:
         raise Refusal(f"That is over the limit of {LONGEST_TEXT:,} characters in a roll.")
@@ -71,7 +71,7 @@ def _plain_letter(letter: str) -> str:
     return plain(letter) if len(plain(letter)) == 1 and not letter.isnumeric() else letter
 
 
-def _read(text: str, original: str) -> Roll:
+def _read(text: str, original: str) -> RollRequest:
     if len(text) > DEEPEST:
         _check_size(text)
     try:
@@ -93,7 +93,7 @@ def _read(text: str, original: str) -> Roll:
     if parsed.repeats == 0:
         raise Refusal(f"Repeat a roll from 1 to {MOST_ROLLS} times.")
     label = _label(text, original, len(text) - len(parsed.label)) if parsed.label else ""
-    return Roll(term, sign, target, label, parsed.repeats)
+    return RollRequest(term, sign, target, label, parsed.repeats)
 
 
 def _check_size(text: str) -> None:

@@ -11,11 +11,22 @@ from icepool import Die
 from icepool.evaluator import SumEvaluator
 from msgspec import Struct
 
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
 from engine.rolls.modifiers import Modifier, Value
 from engine.rolls.outcomes import total_of
 from engine.rolls.pools import clamped, worth
-from engine.rolls.terms import COMPARISONS, OPERATIONS, Dice, Group, Negative, Number, Operation, Roll, Tagged, Term
+from engine.rolls.terms import (
+    COMPARISONS,
+    OPERATIONS,
+    DiceTerm,
+    Group,
+    Negative,
+    Number,
+    Operation,
+    RollRequest,
+    Tagged,
+    Term,
+)
 
 MOST_STEPS = 2_500_000
 # Steps charged for an outcome that passes through a function; adding two dice costs one.
@@ -25,7 +36,7 @@ MOST_RANKED = 100
 NEGLIGIBLE = 1e-9
 
 
-class Odds(Struct, frozen=True):
+class Distribution(Struct, frozen=True):
     """`endless` marks explosions, which are followed until less than one chance in a billion is left."""
 
     chances: dict[int, Fraction]
@@ -44,7 +55,7 @@ class Calculator:
         self._steps = MOST_STEPS
         self._endless = False
 
-    def odds(self, roll: Roll) -> Odds:
+    def odds(self, roll: RollRequest) -> Distribution:
         self._endless = False
         totals = self._map(total_of, self._term(roll.term))
         success = None
@@ -52,7 +63,9 @@ class Calculator:
             success = self._map(COMPARISONS[roll.sign], totals, self._term(roll.target)).probability(1)
         self._spend(len(totals) * MAPPED * _weight(totals))
         ways = totals.denominator()
-        return Odds({int(total): Fraction(count, ways) for total, count in totals.items()}, success, self._endless)
+        return Distribution(
+            {int(total): Fraction(count, ways) for total, count in totals.items()}, success, self._endless
+        )
 
     def _spend(self, steps: float) -> None:
         self._steps -= int(min(steps, MOST_STEPS + 1))
@@ -76,7 +89,7 @@ class Calculator:
                 return self._operation(self._term(left), sign, self._term(right))
             case Group():
                 return self._group(term)
-            case Dice():
+            case DiceTerm():
                 return self._dice(term)
 
     def _group(self, group: Group) -> Die[Value]:
@@ -93,7 +106,7 @@ class Calculator:
             return left + right
         return self._map(OPERATIONS[sign], left, right)
 
-    def _dice(self, dice: Dice) -> Die[Value]:
+    def _dice(self, dice: DiceTerm) -> Die[Value]:
         if dice.sides > MOST_FACES:
             raise Refusal(f"Odds have a limit of {MOST_FACES:,} sides on a die.")
         counts = [modifier for modifier in dice.modifiers if modifier.action in ("t", "f")]

@@ -2,17 +2,17 @@
 
 from msgspec import Struct
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.limits import LARGEST_TOTAL
 from engine.rolls.modifiers import Value
 from engine.rolls.notation import parse
 from engine.rolls.pools import Cup, Throw
-from engine.rolls.terms import COMPARISONS, Number, Roll
+from engine.rolls.terms import COMPARISONS, Number, RollRequest
 
 NEEDS = {"<=": "{} or less", ">=": "{} or more", "<": "under {}", ">": "over {}", "==": "just {}", "!=": "all but {}"}
 
 
-class Outcome(Struct, frozen=True):
+class RollResult(Struct, frozen=True):
     """`working` shows what was parsed and every die; `verdict` says how the total stood against a target."""
 
     total: int
@@ -27,7 +27,7 @@ class Outcome(Struct, frozen=True):
         return f"{self.label}: {text}" if self.label else text
 
 
-def roll(typed: str, throw: Throw) -> list[Outcome]:
+def roll(typed: str, throw: Throw) -> list[RollResult]:
     cup = Cup(throw)
     outcomes = []
     for each in parse(typed):
@@ -36,20 +36,20 @@ def roll(typed: str, throw: Throw) -> list[Outcome]:
     return outcomes
 
 
-def _outcome(asked: Roll, cup: Cup) -> Outcome:
+def _outcome(asked: RollRequest, cup: Cup) -> RollResult:
     value, working = asked.term.roll(cup)
     total = total_of(value)
     if total != value:
         working += f" = {float(value):.10g}, rounded"
     if asked.target is None:
-        return Outcome(total, working, asked.label)
+        return RollResult(total, working, asked.label)
     goal, shown = asked.target.roll(cup)
     total_of(goal)
     if not isinstance(asked.target, Number):
         shown = f"{shown} = {float(goal):.16g}"
     passed = bool(COMPARISONS[asked.sign](total, goal))
     verdict = f"{'success' if passed else 'failure'} (needs {NEEDS[asked.sign].format(shown)})"
-    return Outcome(total, working, asked.label, passed, verdict)
+    return RollResult(total, working, asked.label, passed, verdict)
 
 
 def total_of(value: Value) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.limits import MOST_THROWN
 from engine.rolls.modifiers import Modifier
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.modifiers import Modifier, Value
 from engine.rolls.pools import Cup, Pool, listed
 
@@ -44,7 +44,7 @@ class Number(Struct, frozen=True):
         return self.value, self.text
 
 
-class Dice(Struct, frozen=True):
+class DiceTerm(Struct, frozen=True):
     count: int
     sides: int
     modifiers: tuple[Modifier, ...]
@@ -129,14 +129,14 @@ class Tagged(Struct, frozen=True):
         return value, f"{working} {self.tag}"
 
 
-Term = Number | Dice | Group | Operation | Negative | Tagged
+Term = Number | DiceTerm | Group | Operation | Negative | Tagged
 
 
-def dice(count: int, sides: int, modifiers: tuple[Modifier, ...] = ()) -> Dice:
-    return Dice(count, sides, modifiers, f"{count}d{sides}{''.join([modifier.text for modifier in modifiers])}")
+def dice(count: int, sides: int, modifiers: tuple[Modifier, ...] = ()) -> DiceTerm:
+    return DiceTerm(count, sides, modifiers, f"{count}d{sides}{''.join([modifier.text for modifier in modifiers])}")
 
 
-class Roll(Struct, frozen=True):
+class RollRequest(Struct, frozen=True):
     """One roll as it was asked for. With a `target`, it succeeds if `total SIGN target` holds."""
 
     term: Term

@@ -1,1 +1,1 @@
-"""The rule sets, as records of parts."""
+"""What happens in each step of a turn: combat, movement, seekers, sensors, power and endings."""

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.orders.types import Goal, Order
-from engine.ships import Craft
+from engine.model.orders import Goal, Order
+from engine.model.ships import Craft
 from engine.space.geometry import Geometry
 
 if TYPE_CHECKING:
-    from engine.movement.base import Movement
-    from engine.play import Play
-    from engine.view import View
+    from engine.model.view import View
+    from engine.rules.movement.base import Movement
+    from engine.rules.play import Play
 
 # The plot that pursues a goal, as `Movement.schedule` would return it.
 Pilot = Callable[["View", Craft, Goal], list[Order]]

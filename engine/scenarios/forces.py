@@ -4,25 +4,25 @@ import re
 from collections.abc import Mapping
 from itertools import groupby
 
-from engine.battle import Arrival, Battle, Errand
-from engine.classes import ShipClass
-from engine.movement.docks import no_berth, ride_with
-from engine.movement.planets import start_orbit, well_of
+from engine.common.refusal import Refusal, quote, suggest
+from engine.common.user_input import fold, pick
+from engine.model.battle import Arrival, Battle, Errand
+from engine.model.condition import apply_condition
+from engine.model.ship_classes import ShipClass
+from engine.model.ships import Ship, commission, split_into_arrays
 from engine.orders.grammar import vocabulary
-from engine.power import open_ledger
-from engine.reading import fold, pick
-from engine.refusal import Refusal, quote, suggest
+from engine.rules.movement.docks import no_berth, ride_with
+from engine.rules.movement.planets import start_orbit, well_of
 from engine.rules.parts import Rules
+from engine.rules.power import open_ledger
+from engine.rules.turn_start import come_in, set_speed
 from engine.scenarios.format import ShipEntry
 from engine.scenarios.units import Units
-from engine.ships import Ship, commission, split_into_arrays
-from engine.turns import come_in, set_speed
-from engine.wear import apply_wear
 
 FLIGHT = 5
 
 
-def muster(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: Mapping[str, ShipClass]) -> Ship:
+def make_ship(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: Mapping[str, ShipClass]) -> Ship:
     # A later spelling wins, so that a scenario's own `Frigate` replaces the stock `frigate`.
     names = {name: name for name in {fold(name): name for name in classes}.values()}
     class_name = entry.class_name if names.get(entry.class_name) else pick(entry.class_name, names, "ship class")
@@ -34,7 +34,7 @@ def muster(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: M
         split_into_arrays(ship, battle.tables)
     if rules.ion_power:
         ship.ledger = open_ledger(ship.design, battle.tables.power)
-    apply_wear(ship, entry.damage)
+    apply_condition(ship, entry.damage)
     return ship
 
 

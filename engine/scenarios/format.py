@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from engine.battle import Victory
-from engine.classes import ShipClass
-from engine.limits import MOST_SHIPS
+from engine.model.battle import Victory
+from engine.model.condition import ShipCondition
+from engine.model.ship_classes import ShipClass
+from engine.model.tables import Figures
+from engine.rulesets.limits import MOST_SHIPS
 from engine.space.geometry import FARTHEST, FASTEST
-from engine.tables import Figures
-from engine.wear import Wear
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Length = Annotated[float, Meta(ge=0, le=FARTHEST)]
@@ -34,7 +34,7 @@ class ShipEntry(Figures, frozen=True, kw_only=True):
     after: Name | None = None
     aboard: Name | None = None
     orbit: Name | None = None
-    damage: Wear = Wear()
+    damage: ShipCondition = ShipCondition()
     holds_course: bool = False
     safe_after: Length | None = None
     reloads: Annotated[int, Meta(ge=0)] | None = None

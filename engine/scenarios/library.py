@@ -3,7 +3,7 @@
 from functools import cache
 
 import data
-from engine.reading import read_toml
+from engine.common.user_input import read_toml
 from engine.scenarios.format import Scenario
 
 DEFAULT = "duel"

@@ -5,20 +5,20 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine import limits
-from engine.battle import Battle, Pace, Secrets, Victory, Zone
-from engine.classes import ShipClass, standard_classes
-from engine.limits import MOST_SHIPS, MOST_SIDES
-from engine.reading import fold, pick
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
+from engine.model.battle import Battle, Pace, Secrets, Victory, Zone
+from engine.model.ship_classes import ShipClass, standard_classes
+from engine.model.ships import Ship
+from engine.model.tables import Tables, standard_tables
 from engine.referee import rescan, rules_of
-from engine.refusal import Refusal
-from engine.rules.registry import rules_for
-from engine.scenarios.forces import check_tag, form_flights, muster, position, tag_of
+from engine.rulesets import limits
+from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
+from engine.rulesets.registry import rules_for
+from engine.scenarios.forces import check_tag, form_flights, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.units import Units
-from engine.ships import Ship
 from engine.space.geometry import Planet
-from engine.tables import Tables, standard_tables
 
 
 def set_up(
@@ -74,7 +74,9 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
     if len(battle.ships) >= MOST_SHIPS:
         raise Refusal(f"A battle holds at most {MOST_SHIPS} ships.")
     rules, known = rules_of(battle), {ship.class_name: ship.design for ship in battle.ships.values()}
-    ship = muster(battle, rules, entry, _side(battle, entry.side), {**standard_classes(), **(classes or {}), **known})
+    ship = make_ship(
+        battle, rules, entry, _side(battle, entry.side), {**standard_classes(), **(classes or {}), **known}
+    )
     position(battle, Units(rules, rules), ship, entry)
     check_tag(battle, ship)
     limits.check(limits.totals(battle, [*battle.ships.values(), ship]), limits.totals(battle))
@@ -87,7 +89,7 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
     ships = []
     for number, entry in enumerate(scenario.ships, 1):
         with _place(f"ship {number}, {entry.tag}"):
-            ship = muster(battle, units.played, entry, _side(battle, entry.side), classes)
+            ship = make_ship(battle, units.played, entry, _side(battle, entry.side), classes)
             check_tag(battle, ship)
             ship.fate = "due"  # until it has its place
             battle.ships[ship.tag] = ship

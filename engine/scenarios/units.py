@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold
 from engine.orders.grammar import HEADINGS
-from engine.reading import fold
-from engine.refusal import Refusal, quote
 from engine.rules.parts import Rules
 from engine.space.geometry import Point, unit
 

@@ -9,9 +9,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 import data
-from engine.reading import read_toml
-from engine.refusal import Refusal, quote
-from engine.tables import DEFENCES, Count, Figures, Percent, standard_tables
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import read_toml
+from engine.model.tables import DEFENCES, Count, Figures, Percent, standard_tables
 
 Credits = Annotated[int, Meta(ge=0, le=10**9)]
 Volume = Annotated[float, Meta(ge=0, le=10**7)]

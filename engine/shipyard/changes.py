@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.reading import plain
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import plain
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import MOST_ROUNDS, Design, Fitting, fittings, refit, split_list, tidied
 

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
-from engine.reading import fold, pick, plain, read_toml
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold, pick, plain, read_toml
+from engine.model.tables import Figures
 from engine.shipyard.catalogue import LARGEST_HULL, Catalogue, Item
-from engine.tables import Figures
 
 LONGEST_NAME = 30
 MOST_SYSTEMS = 40

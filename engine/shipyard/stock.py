@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.classes import ShipClass
+from engine.model.ship_classes import ShipClass
 from engine.shipyard.catalogue import STEALTH, Catalogue
 from engine.shipyard.design import MOST_SYSTEMS, Design, tidied
 from engine.shipyard.survey import survey

@@ -9,12 +9,12 @@ from typing import NamedTuple, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.classes import Plant, Shape, ShipClass
-from engine.power import default_parabatteries, engine_size, standard_plant
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.ship_classes import Plant, Shape, ShipClass
+from engine.model.tables import Power, standard_tables
+from engine.rules.power import default_parabatteries, engine_size, standard_plant
 from engine.shipyard.catalogue import LARGEST_HULL, STEALTH, Armour, Catalogue, Drive, Item, Yard
 from engine.shipyard.design import Design, Fitting, fittings
-from engine.tables import Power, standard_tables
 
 TURNS_AN_HOUR = 6
 
@@ -31,7 +31,7 @@ SHAPES: dict[int, Shape] = {
 }
 
 
-class Line(NamedTuple):
+class BillLine(NamedTuple):
     what: str
     price: int
     volume: float = 0
@@ -44,7 +44,7 @@ class Survey(Struct, frozen=True):
     ship: ShipClass  # fit to fight only if nothing is broken
     starship: bool
     crew: int
-    bill: list[Line]
+    bill: list[BillLine]
     room: float
     most_mhs: int
     broken: list[str] = []
@@ -95,11 +95,11 @@ def armoured(hull_points: int, armour: Armour) -> int:
     return hull_points * (100 + armour.hull) // 100
 
 
-def armour_line(name: str, armour: Armour, hull_size: int, room: float) -> Line:
-    return Line(f"{name} armour", armour.price_per_size * hull_size, room * armour.volume / 100, armour.mhs)
+def armour_line(name: str, armour: Armour, hull_size: int, room: float) -> BillLine:
+    return BillLine(f"{name} armour", armour.price_per_size * hull_size, room * armour.volume / 100, armour.mhs)
 
 
-def fitting_line(fitting: Fitting, hull_size: int, catalogue: Catalogue) -> Line:
+def fitting_line(fitting: Fitting, hull_size: int, catalogue: Catalogue) -> BillLine:
     item = catalogue.items[fitting.code]
     line = _item_line(item, hull_size)._replace(mhs=0 if fitting.code in catalogue.equipment else item.mhs)
     if not (item.round and fitting.rounds):
@@ -191,43 +191,43 @@ def _parabatteries(design: Design) -> int:
     return default_parabatteries(design.hull_size) if design.parabatteries is None else design.parabatteries
 
 
-def _item_line(item: Item, size: int) -> Line:
+def _item_line(item: Item, size: int) -> BillLine:
     volume = item.volume + item.volume_per_size * size
-    return Line(item.name, item.price + item.price_per_size * size, volume, points=item.points)
+    return BillLine(item.name, item.price + item.price_per_size * size, volume, points=item.points)
 
 
-def _frame(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
+def _frame(found: Survey, catalogue: Catalogue) -> Iterator[BillLine]:
     design, size = found.design, found.design.hull_size
     drive, engines = catalogue.drives[_drive(design)], _engines(design, catalogue)
-    yield Line(f"hull, size {size}", size * _yard(design, catalogue).price)
+    yield BillLine(f"hull, size {size}", size * _yard(design, catalogue).price)
     what = f"{engines} {engine_size(size)} engine{'s' * (engines != 1)}"
-    yield Line(what, engines * drive.price[size_index(size)], points=drive.points)
+    yield BillLine(what, engines * drive.price[size_index(size)], points=drive.points)
     if drive.batteries:
-        yield Line("drive batteries", 0, found.room * drive.batteries / 100)
+        yield BillLine("drive batteries", 0, found.room * drive.batteries / 100)
     if armour := _armour(design, catalogue):
         yield armour_line(design.armour, armour, size, found.room)
 
 
-def _services(found: Survey, catalogue: Catalogue) -> Iterator[Line]:
+def _services(found: Survey, catalogue: Catalogue) -> Iterator[BillLine]:
     design, rules = found.design, catalogue.building
     largest = catalogue.life_support[-1]
     full, rest = divmod(found.crew - 1, largest.people)
     last = next(unit for unit in catalogue.life_support if rest < unit.people)
-    yield Line("life support", full * largest.price + last.price, full * largest.volume + last.volume)
+    yield BillLine("life support", full * largest.price + last.price, full * largest.volume + last.volume)
     gear = catalogue.astrogation
     yield _item_line(gear.starship if found.starship else gear.system_ship, design.hull_size)
     if (extra := _parabatteries(design) - default_parabatteries(design.hull_size)) > 0:
-        yield Line(f"{extra} more parabatteries", extra * rules.parabattery_price)
+        yield BillLine(f"{extra} more parabatteries", extra * rules.parabattery_price)
     if design.panels:
-        yield Line(f"{design.panels:,} m² of panels", design.panels * rules.panel_price)
+        yield BillLine(f"{design.panels:,} m² of panels", design.panels * rules.panel_price)
     if found.ship.plant:
-        yield Line(f"fuel ({found.ship.plant.fuel:,})", found.ship.plant.fuel * catalogue.travel.ion_unit_price)
+        yield BillLine(f"fuel ({found.ship.plant.fuel:,})", found.ship.plant.fuel * catalogue.travel.ion_unit_price)
 
 
-def _computer(bill: list[Line], catalogue: Catalogue) -> Line:
+def _computer(bill: list[BillLine], catalogue: Catalogue) -> BillLine:
     rules = catalogue.building
     points = rules.base_points + sum(line.points for line in bill)
-    return Line(f"computer, lvl {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
+    return BillLine(f"computer, lvl {bisect_left(rules.computer_levels, points) + 1}", points * rules.point_price)
 
 
 def _engine_faults(found: Survey, catalogue: Catalogue) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import inf, sqrt
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add, sub
 
 STEPS: dict[int, Point] = {0: (0, -1), 60: (1, -1), 120: (1, 0), 180: (0, 1), 240: (-1, 1), 300: (-1, 0)}

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from engine.characters.checks import Check, Task, subskill_check
-from engine.refusal import Refusal
+from engine.characters.skill_checks import Check, Task, subskill_check
+from engine.common.refusal import Refusal
 from engine.shipyard.catalogue import Travel
 from engine.travel.physics import GENTLEST, HARDEST, MOST_ADF, hours_to_void
 

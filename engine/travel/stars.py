@@ -10,11 +10,11 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 import data
-from engine.reading import fold, pick, read_toml
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick, read_toml
+from engine.model.tables import Figures
 from engine.shipyard.catalogue import Credits, YardClass
 from engine.shipyard.design import tidy_name
-from engine.tables import Figures
 
 MOST_SYSTEMS = 60
 MOST_ROUTES = 300
@@ -26,7 +26,7 @@ Place: TypeAlias = tuple[float, float]
 Routes: TypeAlias = dict[str, dict[str, int]]
 
 
-class System(Figures, frozen=True):
+class StarSystem(Figures, frozen=True):
     name: str
     at: tuple[Coordinate, Coordinate]
     planets: Annotated[tuple[Annotated[str, Meta(min_length=1, max_length=40)], ...], Meta(max_length=9)] = ()
@@ -42,12 +42,12 @@ class Route(Figures, frozen=True):
 
 
 class MapFile(Figures, frozen=True, kw_only=True):
-    systems: Annotated[tuple[System, ...], Meta(max_length=MOST_SYSTEMS)] = field(name="system", default=())
+    systems: Annotated[tuple[StarSystem, ...], Meta(max_length=MOST_SYSTEMS)] = field(name="system", default=())
     routes: Annotated[tuple[Route, ...], Meta(max_length=MOST_ROUTES)] = field(name="route", default=())
 
 
 class Stars(Struct):
-    systems: dict[str, System]
+    systems: dict[str, StarSystem]
     routes: Routes
 
     def named(self, typed: str) -> str:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.characters.checks import subskill_check
-from engine.dice import Dice
-from engine.power import engine_size
-from engine.refusal import Refusal
+from engine.characters.skill_checks import subskill_check
+from engine.common.dice import Dice
+from engine.common.refusal import Refusal
+from engine.model.tables import standard_tables
+from engine.rules.power import engine_size
 from engine.shipyard.catalogue import Catalogue, Travel
 from engine.shipyard.survey import TURNS_AN_HOUR, seu_per_adf, size_index
-from engine.tables import standard_tables
 from engine.travel import physics
 from engine.travel.jumps import Astrogator, Jump, chance_of, fuel_for
 from engine.travel.stars import Stars, ways_from

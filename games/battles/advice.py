@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from engine.advice import preview
 from engine.advice.sheets import share_of
-from engine.captains.levels import LEVELS
-from engine.waiting import in_contact
+from engine.computer.levels import LEVELS
+from engine.rules.prompts import in_contact
 from games.battles.looking import Sight
-from games.sittings.seats import DEFAULT_LEVEL
+from games.sessions.seats import DEFAULT_LEVEL
 from games.workers import heavy
 
 
@@ -28,8 +28,8 @@ def commanded(sight: Sight) -> list[str]:
     """The asker's ships, and the seekers of theirs that take orders."""
     view, ships = sight.view, sight.ships
     seekers = view.seekers.values() if view.rules.steered_seekers else view.own.dormant.values()
-    seat, sitting = sight.seat, sight.sitting
-    mine = (each for each in seekers if each.side == view.side and seat and sitting.commands(seat, each.launcher))
+    seat, session = sight.seat, sight.session
+    mine = (each for each in seekers if each.side == view.side and seat and session.commands(seat, each.launcher))
     return [*ships, *(seeker.tag for seeker in mine)]
 
 

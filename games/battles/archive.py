@@ -11,20 +11,20 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.battle import Battle, load, save
-from engine.dice import KeyedDice, Roll, commitment
-from engine.events import Event
-from engine.integrity import first_fault
-from engine.refusal import Refusal
+from engine.common.dice import KeyedDice, Roll, commitment
+from engine.common.refusal import Refusal
+from engine.common.text import count, listing
+from engine.model.battle import Battle, load, save
+from engine.model.events import Event
+from engine.model.upgrades import DAMAGE, FORMAT, UPGRADES
 from engine.reports.summary import verdict
-from engine.reports.words import count, listing
-from engine.upgrades import DAMAGE, FORMAT, UPGRADES
+from engine.scenarios.integrity import first_fault
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
-from games.battles.record import Advanced, Amended, Chapter, Heading, Rekeyed, Step, Stop
+from games.battles.record import Advanced, Amended, Heading, RecordedStop, Rekeyed, Step, StopRecord
 from games.battles.upgrades import upgrade_export
-from games.sittings.words import mid_sentence
+from games.sessions.notices import mid_sentence
 
 COMPRESS_ABOVE = 8 * 2**20
 # These bind exports as they do imports, so that whatever is exported can come back.
@@ -40,12 +40,12 @@ class Envelope(Struct):
 E = TypeVar("E", bound=Envelope)
 
 
-class Export(Envelope, omit_defaults=True):
+class BattleExport(Envelope, omit_defaults=True):
     """Only a whole export has an `opening`. Any other holds what `side`, or the public, may see."""
 
     commitment: str
     battle: Battle
-    chapters: list[Chapter]
+    chapters: list[RecordedStop]
     opening: Battle | None = None
     side: str | None = None
     order: key_order.KeyOrder = {}
@@ -60,11 +60,11 @@ class Export(Envelope, omit_defaults=True):
         return {"opening": self.opening, "battle": self.battle} | edited
 
 
-def pack(export: Export, stem: str) -> tuple[str, bytes]:
+def pack(export: BattleExport, stem: str) -> tuple[str, bytes]:
     return write(with_order(export), stem)
 
 
-def with_order(export: Export) -> Export:
+def with_order(export: BattleExport) -> BattleExport:
     return replace(export, order=key_order.note(export.positions()))
 
 
@@ -129,12 +129,12 @@ def _unreadable(cause: str) -> Refusal:
     )
 
 
-def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[Export, Battle]:
+def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[BattleExport, Battle]:
     """A whole export, and its opening position."""
-    return opened(read(name, raw, limit, "knighthawks-battle", Export))
+    return opened(read(name, raw, limit, "knighthawks-battle", BattleExport))
 
 
-def opened(export: Export) -> tuple[Export, Battle]:
+def opened(export: BattleExport) -> tuple[BattleExport, Battle]:
     """Puts an export that has just been read in order, and refuses one that is partial or does not hold together."""
     if not export.opening:
         raise Refusal(
@@ -165,7 +165,7 @@ def check_hash(kind: str, own: str, posted: str | None) -> None:
         raise Refusal(f"This is not the {kind} whose hash was posted: its hash is {own}.")
 
 
-def check_dice(export: Export, opening: Battle, posted: str | None = None) -> int:
+def check_dice(export: BattleExport, opening: Battle, posted: str | None = None) -> int:
     """Checks the secret against its hash, and every roll against the secret. Returns the number of rolls."""
     check_hash("battle", export.commitment, posted)
     if commitment(opening.secret) != export.commitment:
@@ -193,10 +193,10 @@ def _secret_after(secret: str, steps: Iterable[Step]) -> str:
 
 
 def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
-    return replay(read(name, raw, LARGEST_TO_VERIFY, "knighthawks-battle", Export), posted)
+    return replay(read(name, raw, LARGEST_TO_VERIFY, "knighthawks-battle", BattleExport), posted)
 
 
-def replay(export: Export, posted: str | None = None) -> list[str]:
+def replay(export: BattleExport, posted: str | None = None) -> list[str]:
     """Plays an export again from its opening position and its orders. The first difference is a refusal."""
     export, opening = opened(export)
     rolls = check_dice(export, opening, posted)
@@ -204,7 +204,7 @@ def replay(export: Export, posted: str | None = None) -> list[str]:
     notes = [f"The tables differ from the standard: {changed}."] if (changed := changes(opening.tables)) else []
     for chapter in export.chapters:
         heading, stop = chapter.heading, chapter.stop
-        battle, again = load(left[stop.source]), Stop()
+        battle, again = load(left[stop.source]), StopRecord()
         _redo(battle, again, stop.steps, heading)
         _compare_rolls(stop.rolls, again.rolls, counted)
         counted += len(stop.rolls)
@@ -222,7 +222,7 @@ def replay(export: Export, posted: str | None = None) -> list[str]:
                 notes.append(f"Changed by hand at {mid_sentence(heading.moment)}: {changed}.")
                 battle = load(save(amended))
             else:
-                _redo(battle, Stop(), [entry], heading)
+                _redo(battle, StopRecord(), [entry], heading)
         left[heading.number] = save(battle)
     if changed := _changes(load(save(battle)), export.battle):
         raise Refusal(f"The final position in the file is not the one that the orders lead to: {changed}.")
@@ -236,7 +236,7 @@ def replay(export: Export, posted: str | None = None) -> list[str]:
     ]
 
 
-def _redo(battle: Battle, stop: Stop, steps: list[Step], heading: Heading) -> None:
+def _redo(battle: Battle, stop: StopRecord, steps: list[Step], heading: Heading) -> None:
     try:
         for step in steps:
             take(battle, stop, step)

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from engine.advice import why
-from engine.events import Event
+from engine.common.text import Section
+from engine.common.user_input import fold
+from engine.model.events import Event
+from engine.model.view import View
 from engine.orders.names import find
-from engine.reading import fold
 from engine.reports import stops as words
-from engine.reports.words import Section
-from engine.view import View
-from games.battles import looking, lookout
+from games.battles import looking, views
 from games.battles.looking import Sight
-from games.sittings.records import Asker, Sitting
-from games.sittings.words import Words
+from games.sessions.notices import Words
+from games.sessions.records import Asker, Session
 from games.store import Store
 from games.workers import heavy
 
@@ -47,7 +47,7 @@ def details(view: View, events: list[Event]) -> tuple[list[str], list[Section]]:
 
 
 class Recap(NamedTuple):
-    sitting: Sitting
+    session: Session
     report: words.Report
     private_notes: list[str]
     notices: list[tuple[datetime, Words]]
@@ -55,7 +55,7 @@ class Recap(NamedTuple):
 
 def recap(store: Store, asker: Asker, turns: int | None) -> Recap:
     sight, events, notices = looking.catch_up(store, asker, turns)
-    return Recap(sight.sitting, words.recap(sight.view, events), words.private_notes(sight.view, events), notices)
+    return Recap(sight.session, words.recap(sight.view, events), words.private_notes(sight.view, events), notices)
 
 
 def replay(
@@ -73,9 +73,9 @@ def map_of(
     focus: str | None,
     arcs: str | None,
 ) -> T:
-    sight, events = lookout.moment_of(store, asker, turn, public=public)
+    sight, events = views.moment_of(store, asker, turn, public=public)
     view = sight.view
-    centre, ship = lookout.focus_of(view, focus) if focus else None, find(view, arcs) if arcs else None
+    centre, ship = views.focus_of(view, focus) if focus else None, find(view, arcs) if arcs else None
     return draw(view, events, focus=centre, arcs=ship)
 
 

@@ -4,18 +4,18 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from engine.battle import Battle
-from engine.reading import fold, pick, plain
-from engine.refusal import Refusal, quote
+from engine.common.refusal import Refusal, quote
+from engine.common.user_input import fold, pick, plain
+from engine.model.battle import Battle
+from engine.model.condition import ShipCondition, apply_condition, condition_of
+from engine.model.ships import Ship
+from engine.model.tables import FAULTS
+from engine.model.view import View
+from engine.reports.phrases import FAULT_WORDS
 from engine.reports.status import course
-from engine.reports.words import FAULT_WORDS
+from engine.rules.turn_start import set_speed
 from engine.scenarios.units import Units
-from engine.ships import Ship
 from engine.space.geometry import FARTHEST, FASTEST
-from engine.tables import FAULTS
-from engine.turns import set_speed
-from engine.view import View
-from engine.wear import Wear, apply_wear, wear_of
 
 RECOVERABLE = ("destroyed", "disengaged")
 
@@ -24,7 +24,7 @@ PLACE = re.compile(rf"\(? *{_NUMBER} *[, ] *{_NUMBER} *\)?")
 
 
 @dataclass(frozen=True)
-class Edit:
+class ShipEdit:
     """Whatever is None stays as it is."""
 
     hull: int | None = None
@@ -56,7 +56,7 @@ def read_counts(typed: str, example: str) -> dict[str, int]:
     return dict(pairs)
 
 
-def change(view: View, battle: Battle, ship: Ship, edit: Edit) -> list[str]:
+def change(view: View, battle: Battle, ship: Ship, edit: ShipEdit) -> list[str]:
     """Makes an edit, and says what it set and what that was before, so that a slip can be put right."""
     lost, was = ship.fate != "present", course(view, ship)
     if lost and ship.fate not in RECOVERABLE:
@@ -83,7 +83,7 @@ def change(view: View, battle: Battle, ship: Ship, edit: Edit) -> list[str]:
     return changes + [f"it was {was}"] * bool(steered)
 
 
-def steer(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
+def steer(view: View, ship: Ship, edit: ShipEdit) -> Iterator[str]:
     """Changes place, facing and motion, and says what it set."""
     rules, geometry, units = view.rules, view.geometry, Units(view.rules, view.rules)
     if edit.speed is not None and edit.velocity:
@@ -108,12 +108,12 @@ def steer(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
         ship.orbit = ship.docked_at = None
 
 
-def _refit(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
+def _refit(view: View, ship: Ship, edit: ShipEdit) -> Iterator[str]:
     """Changes damage and ammunition, and says what it set."""
     for figure, name in (("hull", "hull"), ("adf", "ADF"), ("mr", "MR")):
         if (value := getattr(edit, figure)) is not None:
             yield f"{name} from {getattr(ship, figure)} to {value}"
-    before = wear_of(ship)
+    before = condition_of(ship)
     everything = fold(edit.repair or "") in ("all", "everything")
     if everything and not before.out:
         raise Refusal(f"{ship.tag} has no system out. Its hull, ADF, MR and ammunition have options of their own.")
@@ -129,7 +129,7 @@ def _refit(view: View, ship: Ship, edit: Edit) -> Iterator[str]:
     if len(rounds) < len(typed):
         raise Refusal("Name each magazine once.")
     out = _systems(view, ship, edit.disable)
-    apply_wear(ship, Wear(edit.hull, edit.adf, edit.mr, rounds, tuple(out)))
+    apply_condition(ship, ShipCondition(edit.hull, edit.adf, edit.mr, rounds, tuple(out)))
     yield from (f"{view.tables.name(code)} from {before.rounds[code]} to {number}" for code, number in rounds.items())
     yield from (FAULT_WORDS.get(system, f"{view.tables.name(system)} out") for system in out)
 

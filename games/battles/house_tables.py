@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 import data
-from engine.refusal import Refusal
-from engine.reports.words import listing
-from engine.tables import Tables, read_tables, standard_tables
-from games.sittings.records import Asker
-from games.sittings.words import Notice, Who
-from games.store import Db, Store, house_tables, outbox, sittings
-from games.store.damage import Damaged
+from engine.common.refusal import Refusal
+from engine.common.text import listing
+from engine.model.tables import Tables, read_tables, standard_tables
+from games.sessions.notices import Notice, Who
+from games.sessions.records import Asker
+from games.store import Db, Store, house_tables, outbox, sessions
+from games.store.damage import DamagedRow
 from games.workers import heavy
 
 
@@ -33,10 +33,10 @@ def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
     changed = changes(heavy(read_tables, file)) if file is not None else ""
     try:
         replaced = in_force(store, asker)
-    except Damaged:
+    except DamagedRow:
         replaced = None
     with store.write() as db:
-        is_gm = any(sitting.gm == asker.user for sitting in sittings.open_on(db, asker.guild))
+        is_gm = any(session.gm == asker.user for session in sessions.open_on(db, asker.guild))
         # Damaged tables would keep their owner from opening the battle that makes them a GM.
         if asker.guild is None or not (asker.manager or is_gm or house_tables.has_own(db, asker.guild, asker.user)):
             raise Refusal("Only the GM of a game on this server, or someone with Manage Server, can change the tables.")

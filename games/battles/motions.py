@@ -4,15 +4,15 @@ import re
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from engine.battle import Battle
-from engine.reading import fold, pick
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
+from engine.model.battle import Battle
 from games.battles.opening import stand_in
 from games.battles.playing import take
-from games.battles.record import KIND, Advanced, Conceded, Ended, Heading, Paced, Stop
-from games.battles.stops import arrive, battle_at, current, rekey
-from games.sittings import clock, reminders
-from games.sittings.access import (
+from games.battles.record import KIND, Advanced, Conceded, Ended, Heading, Paced, StopRecord
+from games.battles.stops import battle_at, current, rekey, save_stop
+from games.sessions import clock, reminders
+from games.sessions.access import (
     announce,
     as_gm,
     changing,
@@ -27,8 +27,8 @@ from games.sittings.access import (
     require_running,
     require_seat,
 )
-from games.sittings.records import Asker, Motion, Sitting
-from games.sittings.words import Who, Words, mid_sentence
+from games.sessions.notices import Who, Words, mid_sentence
+from games.sessions.records import Asker, Motion, Session
 from games.store import Db, Store, battles, outbox
 
 
@@ -41,63 +41,63 @@ class Proposal(outbox.Post, tag="battle.proposal"):
 
 
 class Target(NamedTuple):
-    sitting: Sitting
+    session: Session
     number: int
     moment: str
     needs_consent: bool
 
 
 def concede(store: Store, asker: Asker) -> None:
-    with changing(store, asker, KIND) as (db, sitting):
-        side = require_captain(sitting, asker.user).side
-        announce(db, sitting, asker.now, Who(asker.user), f" conceded for {side}.")
-        step(db, sitting, Conceded(side), asker.now)
-    clock.proceed(store, asker.now, sitting.id, sitting.stop)
+    with changing(store, asker, KIND) as (db, session):
+        side = require_captain(session, asker.user).side
+        announce(db, session, asker.now, Who(asker.user), f" conceded for {side}.")
+        step(db, session, Conceded(side), asker.now)
+    clock.proceed(store, asker.now, session.id, session.stop)
 
 
-def step(db: Db, sitting: Sitting, what: Conceded | Ended, now: datetime) -> None:
+def step(db: Db, session: Session, what: Conceded | Ended, now: datetime) -> None:
     """Ends the battle, or one side's part in it. Those who were ready stay so."""
-    battle, stop = current(db, sitting), Stop(sitting.stop)
+    battle, stop = current(db, session), StopRecord(session.stop)
     take(battle, stop, what)
-    arrive(db, sitting, battle, stop, now, [seat.user for seat in sitting.seats if seat.ready])
+    save_stop(db, session, battle, stop, now, [seat.user for seat in session.seats if seat.ready])
 
 
 def offer_draw(store: Store, asker: Asker) -> None:
-    with changing(store, asker, KIND) as (db, sitting):
-        require_captain(sitting, asker.user)
-        if sitting.parent and any(side not in sitting.out for side in sitting.computers):
+    with changing(store, asker, KIND) as (db, session):
+        require_captain(session, asker.user)
+        if session.parent and any(side not in session.out for side in session.computers):
             raise Refusal("In a campaign the computer takes no draws. Fight on, flee or concede.")
-        _propose(db, sitting, asker, "draw", 0, "a draw")
+        _propose(db, session, asker, "draw", 0, "a draw")
 
 
 def past_stops(store: Store, asker: Asker) -> list[Heading]:
     """Where a rewind could go, the latest first."""
     with store.read() as db:
-        sitting = find(db, asker, KIND)
-        require_part(sitting, asker)
-        return _past(db, sitting)
+        session = find(db, asker, KIND)
+        require_part(session, asker)
+        return _past(db, session)
 
 
-def _past(db: Db, sitting: Sitting) -> list[Heading]:
-    kept = battles.snapshots(db, sitting.id) - {sitting.stop}
-    return [each for each in reversed(battles.headings(db, sitting.id)) if not each.undone and each.number in kept]
+def _past(db: Db, session: Session) -> list[Heading]:
+    kept = battles.snapshots(db, session.id) - {session.stop}
+    return [each for each in reversed(battles.headings(db, session.id)) if not each.undone and each.number in kept]
 
 
 def rewind_target(store: Store, asker: Asker, typed: str | None) -> Target:
     """By default, the last stop whose snapshot is good."""
     with store.read() as db:
-        sitting = find(db, asker, KIND)
-        _check_rewind(sitting, asker)
-        past = _past(db, sitting)
-        number = _named(past, typed) if typed else _last_good(db, sitting, past)
-        return Target(sitting, number, _moment(past, number), _needs_consent(db, sitting, asker, number))
+        session = find(db, asker, KIND)
+        _check_rewind(session, asker)
+        past = _past(db, session)
+        number = _named(past, typed) if typed else _last_good(db, session, past)
+        return Target(session, number, _moment(past, number), _needs_consent(db, session, asker, number))
 
 
-def _check_rewind(sitting: Sitting, asker: Asker) -> None:
-    require_part(sitting, asker)
-    if sitting.status != "over":
-        require_running(sitting)
-    elif sitting.parent:
+def _check_rewind(session: Session, asker: Asker) -> None:
+    require_part(session, asker)
+    if session.status != "over":
+        require_running(session)
+    elif session.parent:
         raise Refusal("This battle's result has gone into its campaign, so it cannot be rewound.")
 
 
@@ -118,123 +118,123 @@ def _moment(past: list[Heading], number: int) -> str:
     return next((mid_sentence(heading.moment) for heading in past if heading.number == number), "the start")
 
 
-def readable(db: Db, sitting: Sitting, number: int) -> Battle | None:
+def readable(db: Db, session: Session, number: int) -> Battle | None:
     try:
-        return battle_at(db, sitting.id, number)
+        return battle_at(db, session.id, number)
     except Refusal:
         return None
 
 
-def _last_good(db: Db, sitting: Sitting, past: list[Heading]) -> int:
+def _last_good(db: Db, session: Session, past: list[Heading]) -> int:
     for heading in past:
-        if readable(db, sitting, heading.number):
+        if readable(db, session, heading.number):
             return heading.number
-    if readable(db, sitting, sitting.stop):
+    if readable(db, session, session.stop):
         raise Refusal("Nothing has been played yet that a rewind could undo.")
     return 0
 
 
-def _needs_consent(db: Db, sitting: Sitting, asker: Asker, number: int) -> bool:
+def _needs_consent(db: Db, session: Session, asker: Asker, number: int) -> bool:
     """Not for a neutral GM, nor for the least step back from a damaged save."""
-    if is_umpire(sitting, asker):
+    if is_umpire(session, asker):
         return False
-    return bool(readable(db, sitting, sitting.stop)) or number != _last_good(db, sitting, _past(db, sitting))
+    return bool(readable(db, session, session.stop)) or number != _last_good(db, session, _past(db, session))
 
 
 def rewind(store: Store, asker: Asker, number: int) -> None:
     """Goes back to a stop, or asks the other sides' consent to."""
-    with changing(store, asker, KIND, urgent=True) as (db, sitting):
-        _check_rewind(sitting, asker)
-        moment = _moment(_past(db, sitting), number)
-        if _needs_consent(db, sitting, asker, number):
-            caveat = ", though its orders have been published and its dice will be new" * (sitting.status == "over")
-            _propose(db, sitting, asker, "rewind", number, f"a rewind to {moment}{caveat}")
+    with changing(store, asker, KIND, urgent=True) as (db, session):
+        _check_rewind(session, asker)
+        moment = _moment(_past(db, session), number)
+        if _needs_consent(db, session, asker, number):
+            caveat = ", though its orders have been published and its dice will be new" * (session.status == "over")
+            _propose(db, session, asker, "rewind", number, f"a rewind to {moment}{caveat}")
         else:
-            who = as_gm(sitting, asker) if is_gm(sitting, asker) else [Who(asker.user)]
-            announce(db, sitting, asker.now, *who, f" rewound the battle to {moment}.")
-            _go_back(db, sitting, number, asker.now)
+            who = as_gm(session, asker) if is_gm(session, asker) else [Who(asker.user)]
+            announce(db, session, asker.now, *who, f" rewound the battle to {moment}.")
+            _go_back(db, session, number, asker.now)
 
 
-def _go_back(db: Db, sitting: Sitting, number: int, now: datetime) -> None:
+def _go_back(db: Db, session: Session, number: int, now: datetime) -> None:
     """The sheets that were sent at that stop come back with it, and nobody is ready. The pace stays."""
-    battle = readable(db, sitting, number)
+    battle = readable(db, session, number)
     if not battle:
         raise Refusal("The save of that stop is damaged. Choose another.")
-    if sitting.status == "over" and sitting.channel:
-        claim(db, KIND, sitting.channel)
-    stop = stand_in(db, sitting, number)
-    if (latest := readable(db, sitting, sitting.stop)) and latest.pace != battle.pace:
+    if session.status == "over" and session.channel:
+        claim(db, KIND, session.channel)
+    stop = stand_in(db, session, number)
+    if (latest := readable(db, session, session.stop)) and latest.pace != battle.pace:
         take(battle, stop, Paced(latest.pace))
     if not number:
-        rekey(db, sitting, battle, stop)
+        rekey(db, session, battle, stop)
         take(battle, stop, Advanced())
-    if sitting.hold in ("stuck", "dormant"):
-        clock.release(db, sitting, now)
-    for seat in sitting.seats:
+    if session.hold in ("stuck", "dormant"):
+        clock.release(db, session, now)
+    for seat in session.seats:
         seat.unlock()
-    sitting.active_at = now
-    arrive(db, sitting, battle, stop, now)
+    session.active_at = now
+    save_stop(db, session, battle, stop, now)
 
 
-def _voters(sitting: Sitting, motion: Motion) -> list[str]:
+def _voters(session: Session, motion: Motion) -> list[str]:
     """The sides that have yet to agree. The computer always does."""
     # A side that has been beaten has no say, unless the result itself is to be undone.
-    silent = [side for side in sitting.out if sitting.status != "over" or not sitting.team(side)]
-    return [side for side in sitting.sides if side not in (*silent, *sitting.computers, *motion.agreed)]
+    silent = [side for side in session.out if session.status != "over" or not session.team(side)]
+    return [side for side in session.sides if side not in (*silent, *session.computers, *motion.agreed)]
 
 
-def _propose(db: Db, sitting: Sitting, asker: Asker, what: Literal["draw", "rewind"], to: int, words: str) -> None:
-    seat = sitting.seat(asker.user)
+def _propose(db: Db, session: Session, asker: Asker, what: Literal["draw", "rewind"], to: int, words: str) -> None:
+    seat = session.seat(asker.user)
     side = seat.side if seat else None
-    if sitting.motion and (sitting.motion.what, sitting.motion.to) == (what, to):
-        _agree(db, sitting, asker, sitting.motion)
+    if session.motion and (session.motion.what, session.motion.to) == (what, to):
+        _agree(db, session, asker, session.motion)
         return
-    sitting.motions += 1
-    sitting.motion = motion = Motion(sitting.motions, what, [side] if side else [], to)
+    session.motions += 1
+    session.motion = motion = Motion(session.motions, what, [side] if side else [], to)
     said: Words = [Who(asker.user), f" proposes {words}."]
-    if voters := _voters(sitting, motion):
-        asked = [each.user for each in sitting.seats if each.side in voters]
-        record(db, sitting, asker.now, *said)
-        post(db, sitting, Proposal(sitting.id, motion.number, said, asked, reminders.may_ping(db, asked, asker.now)))
+    if voters := _voters(session, motion):
+        asked = [each.user for each in session.seats if each.side in voters]
+        record(db, session, asker.now, *said)
+        post(db, session, Proposal(session.id, motion.number, said, asked, reminders.may_ping(db, asked, asker.now)))
     else:
-        announce(db, sitting, asker.now, *said, " No other captain needs to agree.")
-        _carry(db, sitting, motion, asker.now)
+        announce(db, session, asker.now, *said, " No other captain needs to agree.")
+        _carry(db, session, motion, asker.now)
 
 
 def vote(store: Store, asker: Asker, number: int, agree: bool) -> bool:
     """Any captain speaks for their side, and a neutral GM may settle a rewind. True if the matter is now closed."""
-    with changing(store, asker, KIND, urgent=True) as (db, sitting):
-        motion = sitting.motion
+    with changing(store, asker, KIND, urgent=True) as (db, session):
+        motion = session.motion
         if not motion or motion.number != number:
             raise Refusal("That proposal is closed: it was settled or replaced, or play moved on.")
-        umpire = motion.what == "rewind" and is_umpire(sitting, asker)
-        if not umpire and sitting.status == "over":
-            require_seat(sitting, asker.user)
+        umpire = motion.what == "rewind" and is_umpire(session, asker)
+        if not umpire and session.status == "over":
+            require_seat(session, asker.user)
         elif not umpire:
-            require_captain(sitting, asker.user)
+            require_captain(session, asker.user)
         if not agree:
-            sitting.motion = None
-            announce(db, sitting, asker.now, Who(asker.user), f" said no to the {motion.what}.")
+            session.motion = None
+            announce(db, session, asker.now, Who(asker.user), f" said no to the {motion.what}.")
         elif umpire:
-            announce(db, sitting, asker.now, *as_gm(sitting, asker), " allowed the rewind.")
-            _carry(db, sitting, motion, asker.now)
+            announce(db, session, asker.now, *as_gm(session, asker), " allowed the rewind.")
+            _carry(db, session, motion, asker.now)
         else:
-            _agree(db, sitting, asker, motion)
-    return sitting.motion is None
+            _agree(db, session, asker, motion)
+    return session.motion is None
 
 
-def _agree(db: Db, sitting: Sitting, asker: Asker, motion: Motion) -> None:
-    side = require_seat(sitting, asker.user).side
-    if side in motion.agreed and (voters := _voters(sitting, motion)):
+def _agree(db: Db, session: Session, asker: Asker, motion: Motion) -> None:
+    side = require_seat(session, asker.user).side
+    if side in motion.agreed and (voters := _voters(session, motion)):
         raise Refusal(f"{side} has already agreed. The {motion.what} still needs {', '.join(voters)}.")
     motion.agreed.append(side)
-    announce(db, sitting, asker.now, Who(asker.user), f" agreed to the {motion.what} for {side}.")
-    if not _voters(sitting, motion):
-        _carry(db, sitting, motion, asker.now)
+    announce(db, session, asker.now, Who(asker.user), f" agreed to the {motion.what} for {side}.")
+    if not _voters(session, motion):
+        _carry(db, session, motion, asker.now)
 
 
-def _carry(db: Db, sitting: Sitting, motion: Motion, now: datetime) -> None:
+def _carry(db: Db, session: Session, motion: Motion, now: datetime) -> None:
     if motion.what == "draw":
-        step(db, sitting, Ended("agreement"), now)
+        step(db, session, Ended("agreement"), now)
     else:
-        _go_back(db, sitting, motion.to, now)
+        _go_back(db, session, motion.to, now)

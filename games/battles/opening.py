@@ -6,30 +6,30 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from engine.battle import Battle, Pace, save
-from engine.dice import commitment
-from engine.reading import fold, pick, plain
-from engine.refusal import Refusal
-from engine.rules.registry import OPTIONS
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick, plain
+from engine.model.battle import Battle, Pace, save
+from engine.model.tables import Tables
+from engine.model.view import View
+from engine.rulesets.registry import OPTIONS
 from engine.scenarios.format import Scenario
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
 from engine.shipyard.stock import mixed_warning
-from engine.tables import Tables
-from engine.view import View
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
-from games.battles.record import KIND, Advanced, Plan, Stop
-from games.battles.stops import arrive, current, muster, rekey
+from games.battles.record import KIND, Advanced, BattlePlan, StopRecord
+from games.battles.stops import current, rekey, save_stop, update_idle_seats
+from games.sessions import access, clock, seats
+from games.sessions.access import changing, post, require_part
+from games.sessions.deadlines import Limit
+from games.sessions.dice import new_secret, retire_secret
+from games.sessions.notices import Notice
+from games.sessions.records import Asker, Session
 from games.shipyard import designs
-from games.sittings import access, clock, seats
-from games.sittings.access import changing, post, require_part
-from games.sittings.dice import new_secret, retire_secret
-from games.sittings.limits import Limit
-from games.sittings.records import Asker, Sitting
-from games.sittings.words import Notice
-from games.store import Db, Store, battles, outbox, sittings
+from games.store import Db, Store, battles, outbox, sessions
 from games.store.battles import Packed
 from games.workers import heavy
 
@@ -61,19 +61,19 @@ class Thread(outbox.Post, tag="battle.thread"):
         self._start(db, None, None)
 
     def _start(self, db: Db, thread: int | None, now: datetime | None) -> None:
-        sitting = sittings.get(db, self.game)
-        if sitting and sitting.status == "lobby":
-            now = now or sitting.active_at
-            sitting.channel = sitting.channel or thread
-            if not sitting.channel:
-                clock.hold(sitting, "parked", now)
-            begin(db, sitting, now)
-            sittings.save(db, sitting)
+        session = sessions.get(db, self.game)
+        if session and session.status == "lobby":
+            now = now or session.active_at
+            session.channel = session.channel or thread
+            if not session.channel:
+                clock.hold(session, "parked", now)
+            begin(db, session, now)
+            sessions.save(db, session)
 
 
 def draw_up(
     store: Store, asker: Asker, name: str | None, file: bytes | None, rules: str | None, options: str, pace: Pace
-) -> Plan:
+) -> BattlePlan:
     """A plan from what was typed or uploaded. A file may use the asker's saved designs."""
     if name and file is not None:
         raise Refusal("Name a scenario or attach a file, not both.")
@@ -82,12 +82,12 @@ def draw_up(
     known = {fold(option) for option in OPTIONS}
     chosen = tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
     if file is None:
-        return Plan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
+        return BattlePlan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
     scenario = heavy(read_scenario, file)
     wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
     with store.read() as db:
         saved = designs.classes(db, asker.guild, asker.user, wanted)
-    return Plan(scenario, rules, chosen, pace, saved)
+    return BattlePlan(scenario, rules, chosen, pace, saved)
 
 
 def terms(view: View) -> list[str]:
@@ -99,7 +99,9 @@ def terms(view: View) -> list[str]:
     return [*found, *filter(None, [mixed_warning(ship.design for ship in view.ships.values())])]
 
 
-def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = None, secret: str | None = None) -> Sight:
+def open_lobby(
+    store: Store, asker: Asker, plan: BattlePlan, deadline: str | None = None, secret: str | None = None
+) -> Sight:
     """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -109,14 +111,14 @@ def open_lobby(store: Store, asker: Asker, plan: Plan, deadline: str | None = No
     fielded = {ship.class_name for ship in battle.ships.values()}
     plan = replace(plan, classes={name: design for name, design in plan.classes.items() if name in fielded})
     with store.write() as db:
-        sitting = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
-        battles.put_plan(db, sitting.id, plan)
-    return sight_from(sitting, battle, asker.user, 0)
+        session = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
+        battles.put_plan(db, session.id, plan)
+    return sight_from(session, battle, asker.user, 0)
 
 
 def open_in_thread(
     db: Db,
-    source: Plan | Packed,
+    source: BattlePlan | Packed,
     *,
     guild: int | None,
     channel: int,
@@ -130,22 +132,22 @@ def open_in_thread(
 ) -> int:
     """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
     if isinstance(source, Packed):
-        sitting, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
+        session, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
     else:
         battle = _set_up(source, tables_for(db, guild, gm), new_secret())
         if prepare:
             prepare(battle)
-        sitting = create(db, battle, guild, None, gm, limit, now, parent)
-    sitting.computers = dict.fromkeys(battle.sides, level)
+        session = create(db, battle, guild, None, gm, limit, now, parent)
+    session.computers = dict.fromkeys(battle.sides, level)
     for side, team in teams.items():
-        for user in () if side in sitting.out else team:
-            seats.sit(sitting, user, side)
-    sittings.save(db, sitting)
-    outbox.post(db, channel, Thread(sitting.id, battle.title))
-    return sitting.id
+        for user in () if side in session.out else team:
+            seats.sit(session, user, side)
+    sessions.save(db, session)
+    outbox.post(db, channel, Thread(session.id, battle.title))
+    return session.id
 
 
-def _set_up(plan: Plan, tables: Tables | None, secret: str) -> Battle:
+def _set_up(plan: BattlePlan, tables: Tables | None, secret: str) -> Battle:
     return set_up(
         plan.scenario,
         secret=secret,
@@ -166,8 +168,8 @@ def create(
     limit: Limit | None,
     now: datetime,
     parent: int | None = None,
-) -> Sitting:
-    sitting = Sitting(
+) -> Session:
+    session = Session(
         kind=KIND,
         title=battle.title,
         guild=guild,
@@ -179,10 +181,10 @@ def create(
         limit=limit,
         active_at=now,
     )
-    access.add(db, sitting)
-    battles.give_room(db, sitting.id)
-    battles.put_snapshot(db, sitting.id, 0, save(battle))
-    return sitting
+    access.add(db, session)
+    battles.give_room(db, session.id)
+    battles.put_snapshot(db, session.id, 0, save(battle))
+    return session
 
 
 def create_imported(
@@ -194,73 +196,73 @@ def create_imported(
     limit: Limit | None,
     now: datetime,
     parent: int | None = None,
-) -> tuple[Sitting, Battle]:
-    """A lobby for a battle that has a past, and its last position. The caller saves the sitting."""
+) -> tuple[Session, Battle]:
+    """A lobby for a battle that has a past, and its last position. The caller saves the session."""
     opening, battle = stored.positions()
-    sitting = create(db, opening, guild, channel, gm, limit, now, parent)
-    battles.add_packed(db, sitting.id, stored)
-    sitting.stop = len(stored.stops)
-    muster(sitting, battle)
-    retire_secret(db, sitting.id, "exported")
-    return sitting, battle
+    session = create(db, opening, guild, channel, gm, limit, now, parent)
+    battles.add_packed(db, session.id, stored)
+    session.stop = len(stored.stops)
+    update_idle_seats(session, battle)
+    retire_secret(db, session.id, "exported")
+    return session, battle
 
 
-def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Sitting, Scenario], Scenario]) -> Sight:
+def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, Scenario], Scenario]) -> Sight:
     """Sets a lobby's battle up afresh. The asker is its GM or a player; `change` checks anything finer."""
-    with changing(store, asker, KIND) as (db, sitting):
-        require_part(sitting, asker)
-        plan = battles.plan(db, sitting.id)
-        if sitting.status != "lobby" or not plan:
+    with changing(store, asker, KIND) as (db, session):
+        require_part(session, asker)
+        plan = battles.plan(db, session.id)
+        if session.status != "lobby" or not plan:
             raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
-        before = current(db, sitting)
-        plan = replace(plan, scenario=change(db, sitting, plan.scenario), pace=before.pace)
-        battle = _set_up(plan, tables_for(db, sitting.guild, sitting.gm), before.secret)
-        if set(battle.sides) != set(sitting.sides):
-            raise Refusal(f"That would change the sides, which must stay {', '.join(sitting.sides)}.")
+        before = current(db, session)
+        plan = replace(plan, scenario=change(db, session, plan.scenario), pace=before.pace)
+        battle = _set_up(plan, tables_for(db, session.guild, session.gm), before.secret)
+        if set(battle.sides) != set(session.sides):
+            raise Refusal(f"That would change the sides, which must stay {', '.join(session.sides)}.")
         for tag, ship in battle.ships.items():
             if tag in before.ships and before.ships[tag].design == ship.design:
                 battle.ships[tag].crew = before.ships[tag].crew
-        battles.put_plan(db, sitting.id, plan)
-        battles.put_snapshot(db, sitting.id, 0, save(battle))
-    return sight_from(sitting, battle, asker.user, 0)
+        battles.put_plan(db, session.id, plan)
+        battles.put_snapshot(db, session.id, 0, save(battle))
+    return sight_from(session, battle, asker.user, 0)
 
 
-def start(store: Store, asker: Asker) -> Sitting:
-    with changing(store, asker, KIND) as (db, sitting):
-        seats.require_full(sitting, asker)
-        begin(db, sitting, asker.now)
-    if sitting.ticking and sitting.all_ready:
-        clock.proceed(store, asker.now, sitting.id, sitting.stop)
-    return sitting
+def start(store: Store, asker: Asker) -> Session:
+    with changing(store, asker, KIND) as (db, session):
+        seats.require_full(session, asker)
+        begin(db, session, asker.now)
+    if session.ticking and session.all_ready:
+        clock.proceed(store, asker.now, session.id, session.stop)
+    return session
 
 
-def begin(db: Db, sitting: Sitting, now: datetime) -> None:
-    """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the sitting."""
-    battle, stop = current(db, sitting), Stop()
-    for side in sitting.sides:
-        _deal(sitting, battle, side)
-    post_opening(db, sitting, battle)
-    if sitting.stop:
-        stop = stand_in(db, sitting, sitting.stop)
+def begin(db: Db, session: Session, now: datetime) -> None:
+    """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the session."""
+    battle, stop = current(db, session), StopRecord()
+    for side in session.sides:
+        _deal(session, battle, side)
+    post_opening(db, session, battle)
+    if session.stop:
+        stop = stand_in(db, session, session.stop)
     else:
-        rekey(db, sitting, battle, stop)
+        rekey(db, session, battle, stop)
         take(battle, stop, Advanced())
-    arrive(db, sitting, battle, stop, now)
+    save_stop(db, session, battle, stop, now)
 
 
-def post_opening(db: Db, sitting: Sitting, battle: Battle) -> None:
-    post(db, sitting, Opening(sitting.id, commitment(battle.secret)))
+def post_opening(db: Db, session: Session, battle: Battle) -> None:
+    post(db, session, Opening(session.id, commitment(battle.secret)))
 
 
-def stand_in(db: Db, sitting: Sitting, number: int) -> Stop:
+def stand_in(db: Db, session: Session, number: int) -> StopRecord:
     """The record for a new stop that takes the place of an old one, and of all that followed it."""
-    battles.undo_from(db, sitting.id, number)
-    return replace(battles.stop(db, sitting.id, number), steps=[], rolls=[], copy_of=number)
+    battles.undo_from(db, session.id, number)
+    return replace(battles.stop(db, session.id, number), steps=[], rolls=[], copy_of=number)
 
 
-def _deal(sitting: Sitting, battle: Battle, side: str) -> None:
+def _deal(session: Session, battle: Battle, side: str) -> None:
     """Shares out the ships that nobody claimed among the captains who claimed none. Craft go with their carrier."""
-    team = sitting.team(side)
+    team = session.team(side)
     takers = [seat for seat in team if not seat.ships]
     held = {tag for seat in team for tag in seat.ships}
     free = [

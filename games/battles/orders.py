@@ -3,30 +3,23 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from engine import limits, referee
-from engine.battle import Battle, save
-from engine.refusal import Refusal
+from engine import referee
+from engine.common.refusal import Refusal
+from engine.model.battle import Battle, save
+from engine.rulesets import limits
 from games.battles.looking import Sight, sight_from
 from games.battles.record import KIND, Amended, Entry, Sheet
-from games.battles.stops import FULL, current, muster
-from games.sittings import clock
-from games.sittings.access import (
-    announce,
-    as_gm,
-    changing,
-    held,
-    require_captain,
-    require_gm,
-    require_open,
-)
-from games.sittings.records import Asker, Seat, Sitting
-from games.sittings.words import Who
-from games.store import Db, Store, battles, sittings
+from games.battles.stops import FULL, current, update_idle_seats
+from games.sessions import clock
+from games.sessions.access import announce, as_gm, changing, held, require_captain, require_gm, require_open
+from games.sessions.notices import Who
+from games.sessions.records import Asker, Seat, Session
+from games.store import Db, Store, battles, sessions
 
 
 class Locked(NamedTuple):
     how: Literal["waiting", "early", "played"]
-    sitting: Sitting  # as it stood before any play
+    session: Session  # as it stood before any play
     first: bool  # the captain's first word at this stop
     in_contact: bool = False  # so that Ready until contact is only Ready
 
@@ -40,93 +33,93 @@ class Given(NamedTuple):
 
 def give(store: Store, asker: Asker, text: str) -> Given:
     """Merges a sheet into the asker's orders. A wrong one changes nothing."""
-    with held(store, asker, KIND) as sitting:
-        seat = require_captain(sitting, asker.user)
+    with held(store, asker, KIND) as session:
+        seat = require_captain(session, asker.user)
         with store.read() as db:
-            battle = current(db, sitting)
-        sheet, first = Sheet(seat.side, text, _own_ships(sitting, seat, battle)), not seat.acted
+            battle = current(db, session)
+        sheet, first = Sheet(seat.side, text, _own_ships(session, seat, battle)), not seat.acted
         before = limits.order_totals(battle, seat.side)
         echo = referee.give_orders(battle, seat.side, text, sheet.ships)
         # The referee does not check this itself, since it also replays sheets that older limits allowed.
         limits.check(limits.order_totals(battle, seat.side), before)
         says_ready = referee.says_until_contact(battle, seat.side, text)
-        locked = _lock(sitting, seat, battle, until_contact=True) if says_ready else None
+        locked = _lock(session, seat, battle, until_contact=True) if says_ready else None
         with store.write() as db:
-            keep(db, sitting, battle, sheet)
-            clock.attend(db, sitting, seat, asker.now)
-            sittings.save(db, sitting)
-    sight = sight_from(sitting, battle, asker.user, sitting.stop)
+            keep(db, session, battle, sheet)
+            clock.attend(db, session, seat, asker.now)
+            sessions.save(db, session)
+    sight = sight_from(session, battle, asker.user, session.stop)
     return Given(echo, sight, first, _play_if_last(store, asker, locked) if locked else None)
 
 
-def _own_ships(sitting: Sitting, seat: Seat, battle: Battle) -> list[str] | None:
-    theirs = {tag for mate in sitting.team(seat.side) if mate is not seat for tag in mate.ships}
+def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
+    theirs = {tag for mate in session.team(seat.side) if mate is not seat for tag in mate.ships}
     return (
         [tag for tag, ship in battle.ships.items() if ship.side == seat.side and tag not in theirs] if theirs else None
     )
 
 
-def keep(db: Db, sitting: Sitting, battle: Battle, entry: Entry) -> None:
-    """Saves a change that was made while play waits. The caller saves the sitting, whose revision guards both."""
-    if battles.is_full(db, sitting.id):
+def keep(db: Db, session: Session, battle: Battle, entry: Entry) -> None:
+    """Saves a change that was made while play waits. The caller saves the session, whose revision guards both."""
+    if battles.is_full(db, session.id):
         raise Refusal(f"{FULL}, so it takes no more changes. It ends when everyone is next ready.")
-    battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
-    if sitting.stop:
-        battles.log(db, sitting.id, sitting.stop, entry)
+    battles.put_snapshot(db, session.id, session.stop, save(battle))
+    if session.stop:
+        battles.log(db, session.id, session.stop, entry)
 
 
 def ready(store: Store, asker: Asker, until_contact: bool = False) -> Locked:
     """Locks the asker's sheet in, and plays on if theirs was the last."""
-    with changing(store, asker, KIND) as (db, sitting):
-        seat = require_captain(sitting, asker.user)
-        if seat.side in sitting.awaited and not until_contact:
+    with changing(store, asker, KIND) as (db, session):
+        seat = require_captain(session, asker.user)
+        if seat.side in session.awaited and not until_contact:
             # The usual press needs no reading of the battle.
-            seat.ready, locked = True, Locked("waiting", sitting, not seat.acted)
+            seat.ready, locked = True, Locked("waiting", session, not seat.acted)
         else:
-            locked = _lock(sitting, seat, current(db, sitting), until_contact)
+            locked = _lock(session, seat, current(db, session), until_contact)
             if not seat.locked_in:
-                raise Refusal(f"Play is waiting only for {', '.join(sitting.awaited)} just now.")
-        clock.attend(db, sitting, seat, asker.now)
+                raise Refusal(f"Play is waiting only for {', '.join(session.awaited)} just now.")
+        clock.attend(db, session, seat, asker.now)
     return _play_if_last(store, asker, locked)
 
 
-def _lock(sitting: Sitting, seat: Seat, battle: Battle, until_contact: bool) -> Locked:
+def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> Locked:
     in_contact = until_contact and referee.in_contact(battle, seat.side)
     if until_contact:
         seat.until_contact = not in_contact
-    seat.ready = seat.side in sitting.awaited
+    seat.ready = seat.side in session.awaited
     if not (seat.ready or seat.until_contact or referee.rules_of(battle).by_minute):
         seat.early = True
-    return Locked("waiting" if seat.ready else "early", sitting, not seat.acted, in_contact)
+    return Locked("waiting" if seat.ready else "early", session, not seat.acted, in_contact)
 
 
 def _play_if_last(store: Store, asker: Asker, locked: Locked) -> Locked:
     """The seat has been saved already, so that the clock plays the turn if the bot is killed here."""
-    sitting = locked.sitting
-    if not (sitting.ticking and sitting.all_ready):
+    session = locked.session
+    if not (session.ticking and session.all_ready):
         return locked
-    clock.proceed(store, asker.now, sitting.id, sitting.stop)
+    clock.proceed(store, asker.now, session.id, session.stop)
     return locked._replace(how="played")
 
 
-def unready(store: Store, asker: Asker) -> Sitting:
-    with changing(store, asker, KIND) as (db, sitting):
-        seat = require_captain(sitting, asker.user)
+def unready(store: Store, asker: Asker) -> Session:
+    with changing(store, asker, KIND) as (db, session):
+        seat = require_captain(session, asker.user)
         seat.unlock()
-        clock.attend(db, sitting, seat, asker.now)
-    return sitting
+        clock.attend(db, session, seat, asker.now)
+    return session
 
 
 def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str], by_gm: bool = False) -> Sight:
     """Changes a battle outside the rules, in its lobby or later. `change` checks the asker's authority, and returns
     the words that follow their name in the announcement, as in "put Sam at the helm of U1"."""
-    with changing(store, asker, KIND) as (db, sitting):
+    with changing(store, asker, KIND) as (db, session):
         if by_gm:
-            require_gm(sitting, asker)
-        require_open(sitting)
-        before, battle = current(db, sitting), current(db, sitting)
-        note = change(db, sight_from(sitting, battle, asker.user, sitting.stop), battle)
-        keep(db, sitting, battle, Amended.between(before, battle, note))
-        muster(sitting, battle)
-        announce(db, sitting, asker.now, *(as_gm(sitting, asker) if by_gm else [Who(asker.user)]), f" {note}.")
-    return sight_from(sitting, battle, asker.user, sitting.stop)
+            require_gm(session, asker)
+        require_open(session)
+        before, battle = current(db, session), current(db, session)
+        note = change(db, sight_from(session, battle, asker.user, session.stop), battle)
+        keep(db, session, battle, Amended.between(before, battle, note))
+        update_idle_seats(session, battle)
+        announce(db, session, asker.now, *(as_gm(session, asker) if by_gm else [Who(asker.user)]), f" {note}.")
+    return sight_from(session, battle, asker.user, session.stop)

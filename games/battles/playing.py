@@ -4,10 +4,10 @@ import logging
 from typing import NamedTuple
 
 from engine import referee
-from engine.battle import Battle, load, save
-from engine.captains.levels import LEVELS
-from engine.refusal import Refusal
-from games.battles.record import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, Stop
+from engine.common.refusal import Refusal
+from engine.computer.levels import LEVELS
+from engine.model.battle import Battle, load, save
+from games.battles.record import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord
 
 log = logging.getLogger(__name__)
 
@@ -15,13 +15,13 @@ log = logging.getLogger(__name__)
 MOST_TURNS = 10
 
 
-class Outcome(NamedTuple):
+class PlayedOn(NamedTuple):
     state: bytes
-    stop: Stop
+    stop: StopRecord
     still_locked: set[str]
 
 
-def take(battle: Battle, stop: Stop, step: Step) -> None:
+def take(battle: Battle, stop: StopRecord, step: Step) -> None:
     """Does one thing to the battle, and adds it to the stop's record with all that came of it."""
     played = referee.Played([], [])
     match step:
@@ -43,8 +43,8 @@ def take(battle: Battle, stop: Stop, step: Step) -> None:
 
 
 def play_on(
-    state: bytes, stop: Stop, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
-) -> Outcome:
+    state: bytes, stop: StopRecord, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
+) -> PlayedOn:
     """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
     battle, locked = load(state), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
@@ -57,11 +57,11 @@ def play_on(
         needed = (side for side in battle.awaited if side not in computers and side not in answered)
         must_ask = (side not in until_contact or referee.in_contact(battle, side) for side in needed)
         if battle.result or battle.turn >= last_turn or any(must_ask):
-            return Outcome(save(battle), stop, locked)
+            return PlayedOn(save(battle), stop, locked)
         locked -= answered.intersection(battle.awaited)
 
 
-def _ask_computer(battle: Battle, stop: Stop, side: str, level: str) -> None:
+def _ask_computer(battle: Battle, stop: StopRecord, side: str, level: str) -> None:
     if text := LEVELS[level](referee.view(battle, side)):
         try:
             take(battle, stop, Sheet(side, text))

@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from engine.battle import Battle, Pace
-from engine.classes import ShipClass
-from engine.dice import Roll
-from engine.events import AnyEvent
+from engine.common.dice import Roll
+from engine.model.battle import Battle, Pace
+from engine.model.events import AnyEvent
+from engine.model.ship_classes import ShipClass
 from engine.scenarios.format import Scenario
 
 KIND = "battle"
 
 
-class Plan(Struct, omit_defaults=True):
+class BattlePlan(Struct, omit_defaults=True):
     """What a battle is set up from."""
 
     scenario: Scenario
@@ -78,7 +78,7 @@ class Heading(Struct, omit_defaults=True):
     undone: bool = False  # by a rewind
 
 
-class Stop(Struct, omit_defaults=True):
+class StopRecord(Struct, omit_defaults=True):
     """How play came to a stop."""
 
     previous: int = 0  # the stop that it was played from
@@ -93,17 +93,17 @@ class Stop(Struct, omit_defaults=True):
         return self.previous if self.copy_of is None else self.copy_of
 
 
-class Chapter(Struct):
+class RecordedStop(Struct):
     heading: Heading
-    stop: Stop
+    stop: StopRecord
     entries: list[Entry]  # while play waited here
 
 
-class Link(Struct):
+class StopLink(Struct):
     """The start of a stored Stop. Reading only what is wanted of one is several times quicker."""
 
     previous: int = 0
 
 
-class News(Link):
+class StopEvents(StopLink):
     events: list[AnyEvent] = []

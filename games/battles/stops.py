@@ -5,27 +5,27 @@ from datetime import datetime
 from typing import TypeAlias
 
 from engine import referee
-from engine.battle import Battle, load, save
-from engine.endings import sides_left
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.battle import Battle, load, save
 from engine.reports.status import moment
+from engine.rules.endings import sides_left
 from games.battles.playing import play_on, take
-from games.battles.record import KIND, Ended, Heading, Rekeyed, Stop
-from games.sittings import clock
-from games.sittings.access import announce, post
-from games.sittings.dice import retire_secret
-from games.sittings.records import Sitting
-from games.store import Db, Store, battles, dice_secrets, outbox, sittings
+from games.battles.record import KIND, Ended, Heading, Rekeyed, StopRecord
+from games.sessions import clock
+from games.sessions.access import announce, post
+from games.sessions.dice import retire_secret
+from games.sessions.records import Session
+from games.store import Db, Store, battles, dice_secrets, outbox, sessions
 from games.workers import heavy
 
-Listener: TypeAlias = Callable[[Db, Sitting, Battle, datetime], object]
+Listener: TypeAlias = Callable[[Db, Session, Battle, datetime], object]
 
 FULL = f"This battle's record has reached its limit of {battles.ROOM // 2**20} MB"
 
 _listeners: list[Listener] = []
 
 
-class Report(outbox.Post, tag="battle.report"):
+class ReportPost(outbox.Post, tag="battle.report"):
     game: int
     stop: int
     waiting: list[int]
@@ -40,7 +40,7 @@ class Finale(outbox.Post, tag="battle.finale"):
 
 
 def on_battle_end(listener: Listener) -> Listener:
-    """`listener(db, sitting, battle, now)` runs in the transaction that stores a battle's result.
+    """`listener(db, session, battle, now)` runs in the transaction that stores a battle's result.
 
     That is once for a battle with a parent, which is never rewound after its end."""
     _listeners.append(listener)
@@ -51,42 +51,42 @@ def battle_at(db: Db, game: int, stop: int) -> Battle:
     return battles.snapshot(db, game, stop)
 
 
-def current(db: Db, sitting: Sitting) -> Battle:
-    return battle_at(db, sitting.id, sitting.stop)
+def current(db: Db, session: Session) -> Battle:
+    return battle_at(db, session.id, session.stop)
 
 
-def rekey(db: Db, sitting: Sitting, battle: Battle, stop: Stop) -> None:
+def rekey(db: Db, session: Session, battle: Battle, stop: StopRecord) -> None:
     """Must come before any play from a saved position, whose secret may have become known."""
-    secret = dice_secrets.replacement(db, sitting.id)
+    secret = dice_secrets.replacement(db, session.id)
     if secret and secret != battle.secret:
         take(battle, stop, Rekeyed(secret))
 
 
 @clock.resolves(KIND)
-def resolve(store: Store, sitting: Sitting, now: datetime) -> None:
+def resolve(store: Store, session: Session, now: datetime) -> None:
     with store.read() as db:
-        before, stop = current(db, sitting), Stop(sitting.stop)
-        rekey(db, sitting, before, stop)
-    for seat in sitting.seats:
+        before, stop = current(db, session), StopRecord(session.stop)
+        rekey(db, session, before, stop)
+    for seat in session.seats:
         if seat.until_contact is None:
-            seat.until_contact = seat not in sitting.waiting_for and referee.coasts_until_contact(before, seat.side)
-    teams = {side: [seat for seat in sitting.team(side) if not seat.idle] for side in sitting.sides}
+            seat.until_contact = seat not in session.waiting_for and referee.coasts_until_contact(before, seat.side)
+    teams = {side: [seat for seat in session.team(side) if not seat.idle] for side in session.sides}
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
     until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
-    watched = not (sitting.parent or any(teams.values()))
-    outcome = heavy(play_on, save(before), stop, sitting.computers, locked, until_contact, watched)
-    for seat in sitting.seats:
+    watched = not (session.parent or any(teams.values()))
+    outcome = heavy(play_on, save(before), stop, session.computers, locked, until_contact, watched)
+    for seat in session.seats:
         seat.early = seat.early and seat.side not in locked - outcome.still_locked
     battle = load(outcome.state)
     with store.write() as db:
-        clock.close_stop(db, sitting, now)
-        arrive(db, sitting, battle, outcome.stop, now, _ready_already(sitting, battle))
-        sittings.save(db, sitting)
+        clock.close_stop(db, session, now)
+        save_stop(db, session, battle, outcome.stop, now, _ready_already(session, battle))
+        sessions.save(db, session)
 
 
-def _ready_already(sitting: Sitting, battle: Battle) -> list[int]:
+def _ready_already(session: Session, battle: Battle) -> list[int]:
     """Those whose early sheets now fall due, and those who are Ready until contact, which lapses here."""
-    asked = [seat for seat in sitting.seats if seat.side in battle.awaited]
+    asked = [seat for seat in session.seats if seat.side in battle.awaited]
     waiting_sides = {seat.side for seat in asked if seat.until_contact}
     quiet = {side for side in waiting_sides if not referee.in_contact(battle, side)}
     ready = []
@@ -100,52 +100,54 @@ def _ready_already(sitting: Sitting, battle: Battle) -> list[int]:
     return ready
 
 
-def arrive(db: Db, sitting: Sitting, battle: Battle, stop: Stop, now: datetime, ready: Iterable[int] = ()) -> None:
-    """The caller saves the sitting."""
-    if not battle.result and battles.is_full(db, sitting.id):
-        if sitting.status == "over":
+def save_stop(
+    db: Db, session: Session, battle: Battle, stop: StopRecord, now: datetime, ready: Iterable[int] = ()
+) -> None:
+    """The caller saves the session."""
+    if not battle.result and battles.is_full(db, session.id):
+        if session.status == "over":
             raise Refusal(f"{FULL}, so it cannot be played on.")
-        announce(db, sitting, now, f"{FULL}, so it ends here and is judged as at its turn limit.")
+        announce(db, session, now, f"{FULL}, so it ends here and is judged as at its turn limit.")
         take(battle, stop, Ended("turn limit"))
-    muster(sitting, battle)
+    update_idle_seats(session, battle)
     now_at = moment(referee.view(battle, None))
     if battle.result:
-        clock.finish(sitting, now_at)
+        clock.finish(session, now_at)
         ping = []
     else:
-        rekey(db, sitting, battle, stop)
-        ping = clock.open_stop(db, sitting, now, now_at, battle.awaited, ready)
-    battles.put_snapshot(db, sitting.id, sitting.stop, save(battle))
-    battles.add_stop(db, sitting.id, Heading(sitting.stop, battle.turn, now_at, now), stop)
+        rekey(db, session, battle, stop)
+        ping = clock.open_stop(db, session, now, now_at, battle.awaited, ready)
+    battles.put_snapshot(db, session.id, session.stop, save(battle))
+    battles.add_stop(db, session.id, Heading(session.stop, battle.turn, now_at, now), stop)
     if battle.result:
-        post_ending(db, sitting, battle)
+        post_ending(db, session, battle)
         for listener in _listeners:
-            listener(db, sitting, battle, now)
+            listener(db, session, battle, now)
     # Where the computer opens play, the first that people need to hear is what it did.
-    elif stop.source or not (sitting.seats and sitting.ticking and sitting.all_ready):
-        post_report(db, sitting, ping)
+    elif stop.source or not (session.seats and session.ticking and session.all_ready):
+        post_report(db, session, ping)
 
 
-def post_ending(db: Db, sitting: Sitting, battle: Battle) -> None:
-    retire_secret(db, sitting.id, "published")
-    post_report(db, sitting, [])
-    post(db, sitting, Finale(sitting.id, sitting.stop, battle.secret))
+def post_ending(db: Db, session: Session, battle: Battle) -> None:
+    retire_secret(db, session.id, "published")
+    post_report(db, session, [])
+    post(db, session, Finale(session.id, session.stop, battle.secret))
 
 
-def post_report(db: Db, sitting: Sitting, ping: list[int]) -> None:
-    waiting = [seat.user for seat in sitting.waiting_for]
-    post(db, sitting, Report(sitting.id, sitting.stop, waiting, ping, sitting.due if sitting.ticking else None))
+def post_report(db: Db, session: Session, ping: list[int]) -> None:
+    waiting = [seat.user for seat in session.waiting_for]
+    post(db, session, ReportPost(session.id, session.stop, waiting, ping, session.due if session.ticking else None))
 
 
-def muster(sitting: Sitting, battle: Battle) -> None:
+def update_idle_seats(session: Session, battle: Battle) -> None:
     """Works out which sides and captains still have something to command."""
     in_play, in_sight = sides_left(battle), referee.view(battle, None).ships
     # Everyone sees who is awaited, so a ship that was lost unseen still counts.
     counted = [ship for ship in battle.ships.values() if ship.fate == "present" or ship.tag not in in_sight]
-    sitting.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
-    for side in sitting.sides:
-        team = sitting.team(side)
+    session.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
+    for side in session.sides:
+        team = session.team(side)
         active = [ship.tag for ship in counted if ship.side == side]
-        busy = [seat for seat in team if any(sitting.commands(seat, tag) for tag in active)] or team
+        busy = [seat for seat in team if any(session.commands(seat, tag) for tag in active)] or team
         for seat in team:
-            seat.idle = side in sitting.out or seat not in busy
+            seat.idle = side in session.out or seat not in busy

@@ -5,14 +5,14 @@ from functools import cache
 from msgspec import Struct, field
 
 import data
-from engine.reading import read_toml
+from engine.common.user_input import read_toml
 from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 from games.battles import opening
 from games.battles.looking import Sight
-from games.sittings import seats
-from games.sittings.records import Asker, Sitting
-from games.store import Db, Store, sittings
+from games.sessions import seats
+from games.sessions.records import Asker, Session
+from games.store import Db, Store, sessions
 
 
 class Lesson(Struct, forbid_unknown_fields=True):
@@ -22,7 +22,7 @@ class Lesson(Struct, forbid_unknown_fields=True):
     done: str = ""
 
 
-class Course(Struct, forbid_unknown_fields=True):
+class Syllabus(Struct, forbid_unknown_fields=True):
     secret: str
     opponent: str
     farewell: str
@@ -31,22 +31,22 @@ class Course(Struct, forbid_unknown_fields=True):
 
 
 @cache
-def course() -> Course:
-    return read_toml(data.read("tutorial.toml"), Course, "tutorial")
+def course() -> Syllabus:
+    return read_toml(data.read("tutorial.toml"), Syllabus, "tutorial")
 
 
-def begin(store: Store, asker: Asker) -> Sitting:
+def begin(store: Store, asker: Asker) -> Session:
     """It takes the place of the asker's last tutorial."""
     battle = set_up(course().scenario, secret=course().secret, pace="turn")
     player, enemy = battle.sides
     with store.write() as db:
         _discard(db, asker.user)
-        sitting = opening.create(db, battle, None, None, asker.user, None, asker.now)
-        seats.sit(sitting, asker.user, player)
-        sitting.computers[enemy] = course().opponent
-        opening.begin(db, sitting, asker.now)
-        sittings.save(db, sitting)
-    return sitting
+        session = opening.create(db, battle, None, None, asker.user, None, asker.now)
+        seats.sit(session, asker.user, player)
+        session.computers[enemy] = course().opponent
+        opening.begin(db, session, asker.now)
+        sessions.save(db, session)
+    return session
 
 
 def leave(store: Store, user: int) -> None:
@@ -55,9 +55,9 @@ def leave(store: Store, user: int) -> None:
 
 
 def _discard(db: Db, user: int) -> None:
-    for sitting in sittings.naming(db, user, open_only=False):
-        if (sitting.title, sitting.gm, sitting.guild, sitting.channel) == (course().scenario.name, user, None, None):
-            sittings.delete(db, sitting.id)
+    for session in sessions.naming(db, user, open_only=False):
+        if (session.title, session.gm, session.guild, session.channel) == (course().scenario.name, user, None, None):
+            sessions.delete(db, session.id)
 
 
 def lesson(sight: Sight) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """Applies a format's upgrade step to the battles and events inside a record or an export."""
 
-from engine.upgrades import Plain, Upgrade
+from engine.model.upgrades import Plain, Upgrade
 
 
 def upgrade_events(step: Upgrade, events: list[Plain]) -> None:

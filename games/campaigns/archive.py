@@ -4,16 +4,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from engine import limits, referee
-from engine.battle import Battle
-from engine.campaign import integrity, rounds, words
+from engine import referee
+from engine.campaign import integrity, rounds, wording
 from engine.campaign.battles import settle
 from engine.campaign.state import Campaign, load, save
-from engine.dice import commitment
-from engine.refusal import Refusal
-from engine.reports.words import count
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
+from engine.common.text import count
+from engine.model.battle import Battle
+from engine.rulesets import limits
 from engine.scenarios.setup import set_up
-from games.battles import archive, key_order, vetting
+from games.battles import archive, import_checks, key_order
 from games.store.battles import Packed
 
 FORMAT: Literal["knighthawks-campaign"] = "knighthawks-campaign"
@@ -21,27 +22,27 @@ FORMAT: Literal["knighthawks-campaign"] = "knighthawks-campaign"
 LARGEST_STATE, LARGEST_WITH_HISTORY = 4 * 2**20, 16 * 2**20
 
 
-class Export(archive.Envelope, omit_defaults=True):
+class CampaignExport(archive.Envelope, omit_defaults=True):
     """The campaign has all its news and ledgers. Unless it is whole, it holds what `side`, or the public, may see."""
 
     commitment: str
     whole: bool
     campaign: Campaign
-    battles: dict[str, archive.Export] = {}  # those that are open, by system
+    battles: dict[str, archive.BattleExport] = {}  # those that are open, by system
     side: str | None = None
     order: key_order.KeyOrder = {}
 
 
-def pack(export: Export, stem: str) -> tuple[str, bytes]:
+def pack(export: CampaignExport, stem: str) -> tuple[str, bytes]:
     if export.whole and (fault := _first_fault(export)):
         raise Refusal(f"This campaign's file could not be imported, so none was made: {fault}.")
     battles = {system: archive.with_order(battle) for system, battle in export.battles.items()}
     return archive.write(replace(export, battles=battles, order=key_order.note({"campaign": export.campaign})), stem)
 
 
-def unpack(name: str, raw: bytes, limit: int = archive.LARGEST_TO_VERIFY) -> Export:
+def unpack(name: str, raw: bytes, limit: int = archive.LARGEST_TO_VERIFY) -> CampaignExport:
     """A whole export that holds together."""
-    export = archive.read(name, raw, limit, FORMAT, Export)
+    export = archive.read(name, raw, limit, FORMAT, CampaignExport)
     if not export.whole:
         raise Refusal(
             f"That export holds only what {export.side or 'a spectator'} could see, without the dice. "
@@ -55,7 +56,7 @@ def unpack(name: str, raw: bytes, limit: int = archive.LARGEST_TO_VERIFY) -> Exp
     return export
 
 
-def _first_fault(export: Export) -> str | None:
+def _first_fault(export: CampaignExport) -> str | None:
     campaign = export.campaign
     if len(whole := save(campaign)) > LARGEST_WITH_HISTORY:
         return f"with its news and ledgers, it is over the limit of {LARGEST_WITH_HISTORY // 2**20} MB"
@@ -92,19 +93,19 @@ def playable(name: str, raw: bytes) -> tuple[Campaign, dict[str, Packed]]:
     return _tried_out(unpack(name, raw, archive.LARGEST_EXPORT))
 
 
-def _tried_out(export: Export) -> tuple[Campaign, dict[str, Packed]]:
-    battles = {system: vetting.tried_out(battle) for system, battle in export.battles.items()}
-    with vetting.trial("campaign"):
+def _tried_out(export: CampaignExport) -> tuple[Campaign, dict[str, Packed]]:
+    battles = {system: import_checks.tried_out(battle) for system, battle in export.battles.items()}
+    with import_checks.trial("campaign"):
         _play_a_round(load(save(export.campaign)), battles)
     return export.campaign, battles
 
 
 def _play_a_round(campaign: Campaign, battles: dict[str, Packed]) -> None:
     world = campaign.world
-    words.aims(world)
-    words.standings(world)
+    wording.aims(world)
+    wording.standings(world)
     for side in world.sides:
-        words.status(campaign.view(side), {})
+        wording.status(campaign.view(side), {})
     if world.outcome:
         return
     for system, stored in battles.items():
@@ -125,8 +126,8 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     _tried_out(export)
     world = export.campaign.world
     found = [
-        f"Checked: {world.title}, {words.moment(world)}.",
-        words.verdict(world) or "The campaign is not over.",
+        f"Checked: {world.title}, {wording.moment(world)}.",
+        wording.verdict(world) or "The campaign is not over.",
         "Its map, fleets and orders hold together, each ledger adds up, and its dice secret matches its hash.",
         "Not checked: past rounds, their rolls and their battles. The file has no past orders to play again, so a "
         "careful change to it would not show. Each finished battle has its own export.",

@@ -2,51 +2,51 @@
 
 from msgspec.structs import replace
 
-from engine import upgrades
 from engine.campaign.state import Campaign, Entry
-from engine.dice import commitment
-from engine.refusal import Refusal
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
+from engine.model import upgrades
 from games.battles import exports
 from games.battles.archive import LARGEST_EXPORT, format_of
 from games.campaigns import archive
-from games.campaigns.looking import KIND, Sight, sight_of, with_history
+from games.campaigns.looking import KIND, CampaignSight, sight_of, with_history
 from games.campaigns.opening import create
-from games.campaigns.rounds import arrive, retire_seats
-from games.sittings import clock
-from games.sittings.access import announce, find, look_up
-from games.sittings.dice import new_secret, retire_exported
-from games.sittings.records import EVERY_SIDE, Asker, Sitting
-from games.sittings.secrecy import clearance
-from games.sittings.words import Who
-from games.store import Db, Store, battles, campaigns, imported_battles, sittings
+from games.campaigns.rounds import retire_seats, save_round
+from games.sessions import clock
+from games.sessions.access import announce, find, look_up
+from games.sessions.dice import new_secret, retire_exported
+from games.sessions.notices import Who
+from games.sessions.records import EVERY_SIDE, Asker, Session
+from games.sessions.secrecy import clearance
+from games.store import Db, Store, battles, campaigns, imported_battles, sessions
 from games.store.battles import Packed
 from games.workers import heavy
 
 
 def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, bytes, bool]:
     """The file's name and content, and whether it is whole, by the same rule as for a battle."""
-    sitting = look_up(store, asker, KIND)
-    whole = exports.grant_whole(store, asker, sitting, whole)
+    session = look_up(store, asker, KIND)
+    whole = exports.grant_whole(store, asker, session, whole)
     with store.read() as db:
         # Battles that opened since the grant were no part of it, and so make it out of date.
-        sitting = find(db, replace(asker, game=sitting.id, stop=sitting.stop), KIND)
-        campaign = campaigns.get(db, sitting.id)
-        side = None if whole else clearance(sitting, asker.user).side
-        seen = _with_past(db, sitting, campaign, sitting.sides if whole else [side] if side else [])
+        session = find(db, replace(asker, game=session.id, stop=session.stop), KIND)
+        campaign = campaigns.get(db, session.id)
+        side = None if whole else clearance(session, asker.user).side
+        seen = _with_past(db, session, campaign, session.sides if whole else [side] if side else [])
         if whole:
             seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
             seen.musters = campaign.musters
-        fought = _open_battles(db, sitting) if whole else {}
+        fought = _open_battles(db, session) if whole else {}
     if whole:
-        retire_exported(store, [sitting.id, *sitting.children], asker.now)
-    made = archive.Export(archive.FORMAT, upgrades.FORMAT, commitment(campaign.secret), whole, seen, side=side)
-    return *heavy(_file, made, fought, exports.stem(sitting)), whole
+        retire_exported(store, [session.id, *session.children], asker.now)
+    made = archive.CampaignExport(archive.FORMAT, upgrades.FORMAT, commitment(campaign.secret), whole, seen, side=side)
+    return *heavy(_file, made, fought, exports.stem(session)), whole
 
 
-def _with_past(db: Db, sitting: Sitting, campaign: Campaign, sides: list[str]) -> Campaign:
+def _with_past(db: Db, session: Session, campaign: Campaign, sides: list[str]) -> Campaign:
     """Built from these sides' views, so that nothing secret can be left in by mistake."""
-    world = with_history(db, sitting.id, campaign.view(None), 0).world
-    seen = {side: with_history(db, sitting.id, campaign.view(side), 0).own for side in sides}
+    world = with_history(db, session.id, campaign.view(None), 0).world
+    seen = {side: with_history(db, session.id, campaign.view(side), 0).own for side in sides}
     for own in seen.values():
         if missing := own.credits - sum(entry.credits for entry in own.ledger):
             own.ledger.insert(0, Entry(0, missing, "Entries that were damaged"))
@@ -56,17 +56,17 @@ def _with_past(db: Db, sitting: Sitting, campaign: Campaign, sides: list[str]) -
     return Campaign(secret="", world=world, sides=seen)
 
 
-def _open_battles(db: Db, sitting: Sitting) -> dict[str, Packed]:
+def _open_battles(db: Db, session: Session) -> dict[str, Packed]:
     found = {}
-    for number, system in campaigns.open_battles(db, sitting.id).items():
-        battle = sittings.get(db, number)
+    for number, system in campaigns.open_battles(db, session.id).items():
+        battle = sessions.get(db, number)
         if not battle or battle.status == "lobby":
             raise Refusal(f"The battle at {system} has not opened yet, or is damaged. Try again once it has opened.")
         found[system] = battles.packed(db, number, battle.stop)
     return found
 
 
-def _file(made: archive.Export, fought: dict[str, Packed], stem: str) -> tuple[str, bytes]:
+def _file(made: archive.CampaignExport, fought: dict[str, Packed], stem: str) -> tuple[str, bytes]:
     made.battles = {system: exports.whole_export(stored) for system, stored in fought.items()}
     return archive.pack(made, stem)
 
@@ -75,7 +75,7 @@ def is_campaign(store: Store, name: str, raw: bytes) -> bool:
     return heavy(format_of, name, raw, LARGEST_EXPORT) == archive.FORMAT
 
 
-def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Sight:
+def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> CampaignSight:
     """Opens a lobby for a running campaign, whose seats are taken afresh. A finished one comes back to be looked at."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -86,15 +86,15 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     for side in campaign.sides.values():
         side.delegates = False
     with store.write() as db:
-        sitting = create(db, campaign, asker, limit)
+        session = create(db, campaign, asker, limit)
         # A lobby that is past its first stop holds a game in progress, as an imported battle's does.
-        sitting.stop = 1
-        sitting.mark_seen(asker.user, EVERY_SIDE)
-        retire_seats(sitting, campaign.world)
+        session.stop = 1
+        session.mark_seen(asker.user, EVERY_SIDE)
+        retire_seats(session, campaign.world)
         for system, stored in fought.items():
-            imported_battles.put(db, sitting.id, system, stored)
-        announce(db, sitting, asker.now, Who(asker.user), f" imported {sitting.title}, and is its GM.")
+            imported_battles.put(db, session.id, system, stored)
+        announce(db, session, asker.now, Who(asker.user), f" imported {session.title}, and is its GM.")
         if campaign.world.outcome:
-            arrive(db, sitting, campaign, asker.now, campaign.world.round)
-        sittings.save(db, sitting)
-        return sight_of(db, sitting, campaign, None)
+            save_round(db, session, campaign, asker.now, campaign.world.round)
+        sessions.save(db, session)
+        return sight_of(db, session, campaign, None)

@@ -7,43 +7,43 @@ from msgspec.structs import replace
 
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs
-from engine.campaign.state import Campaign, Side, View
+from engine.campaign.state import Campaign, CampaignView, Side
+from games.sessions.access import changing, find
+from games.sessions.records import Asker, Session
+from games.sessions.secrecy import admit_gm, chose_the_file, clearance, sees_everything
 from games.shipyard import designs
-from games.sittings.access import changing, find
-from games.sittings.records import Asker, Sitting
-from games.sittings.secrecy import admit_gm, chose_the_file, clearance, sees_everything
-from games.store import Db, Store, campaigns, characters, sittings
+from games.store import Db, Store, campaigns, characters, sessions
 
 KIND = "campaign"
 
 
-class Sight(Struct, frozen=True):
-    sitting: Sitting
-    view: View
+class CampaignSight(Struct, frozen=True):
+    session: Session
+    view: CampaignView
     characters: Characters
-    battles: list[Sitting]
+    battles: list[Session]
 
 
-def look(store: Store, asker: Asker, side: str | None = None) -> Sight:
+def look(store: Store, asker: Asker, side: str | None = None) -> CampaignSight:
     """As the asker's side sees it. A GM with no seat may name a side, and anyone may once it is over."""
     if side is not None:
-        with changing(store, asker, KIND) as (db, sitting):
-            side = sitting.side_named(side)
-            admit(db, sitting, asker, side)
-            return sight_of(db, sitting, campaigns.get(db, sitting.id), side)
+        with changing(store, asker, KIND) as (db, session):
+            side = session.side_named(side)
+            admit(db, session, asker, side)
+            return sight_of(db, session, campaigns.get(db, session.id), side)
     with store.read() as db:
-        sitting = find(db, asker, KIND)
-        return sight_of(db, sitting, campaigns.get(db, sitting.id), clearance(sitting, asker.user).side)
+        session = find(db, asker, KIND)
+        return sight_of(db, session, campaigns.get(db, session.id), clearance(session, asker.user).side)
 
 
-def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> View:
+def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> CampaignView:
     """A view whose news and ledger reach back so many rounds."""
     sight = look(store, asker, side)
     with store.read() as db:
-        return with_history(db, sight.sitting.id, sight.view, sight.view.world.round - rounds)
+        return with_history(db, sight.session.id, sight.view, sight.view.world.round - rounds)
 
 
-def with_history(db: Db, game: int, view: View, since: int) -> View:
+def with_history(db: Db, game: int, view: CampaignView, since: int) -> CampaignView:
     world, own = view.world, view.own
     public, private = (campaigns.pages(db, game, name, since) for name in ("", own.name))
     if own.name:
@@ -52,20 +52,20 @@ def with_history(db: Db, game: int, view: View, since: int) -> View:
             [row for page in private for row in page.ledger],
         )
         own = replace(own, news=news + own.news, ledger=ledger + own.ledger)
-    return View(replace(world, news=[item for page in public for item in page.news] + world.news), own)
+    return CampaignView(replace(world, news=[item for page in public for item in page.news] + world.news), own)
 
 
-def sight_of(db: Db, sitting: Sitting, campaign: Campaign, side: str | None) -> Sight:
+def sight_of(db: Db, session: Session, campaign: Campaign, side: str | None) -> CampaignSight:
     view = campaign.view(side)
-    battles = [battle for number in sitting.children if (battle := sittings.get(db, number))]
-    return Sight(sitting, view, aboard(db, [view.own]), battles)
+    battles = [battle for number in session.children if (battle := sessions.get(db, number))]
+    return CampaignSight(session, view, aboard(db, [view.own]), battles)
 
 
-def admit(db: Db, sitting: Sitting, asker: Asker, side: str) -> None:
+def admit(db: Db, session: Session, asker: Asker, side: str) -> None:
     """Lets the asker into a side's secrets: their own or, if that wrongs no player, any side's for the GM."""
-    own = side == clearance(sitting, asker.user).side
-    if not (own or sees_everything(sitting, asker) or chose_the_file(sitting, asker.user)):
-        admit_gm(db, sitting, asker, f"see {side}'s secret fleets", or_alone=True)
+    own = side == clearance(session, asker.user).side
+    if not (own or sees_everything(session, asker) or chose_the_file(session, asker.user)):
+        admit_gm(db, session, asker, f"see {side}'s secret fleets", or_alone=True)
 
 
 def aboard(db: Db, sides: Iterable[Side]) -> Characters:
@@ -78,7 +78,7 @@ def designs_of(db: Db, asker: Asker) -> Designs:
     return {name: saved.design for name, saved in designs.usable(db, asker.guild, asker.user).items()}
 
 
-def look_with_designs(store: Store, asker: Asker) -> tuple[Sight, Designs]:
+def look_with_designs(store: Store, asker: Asker) -> tuple[CampaignSight, Designs]:
     with store.read() as db:
         known = designs_of(db, asker)
     return look(store, asker), known

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from engine.campaign import series
 from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
 from engine.campaign.state import Campaign
-from engine.dice import commitment
-from engine.reading import pick
-from engine.refusal import Refusal
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
+from engine.common.user_input import pick
 from engine.shipyard.catalogue import read_catalogue
-from games.campaigns.looking import KIND, Sight, designs_of, sight_of
-from games.campaigns.rounds import arrive, fight, open_battles
+from games.campaigns.looking import KIND, CampaignSight, designs_of, sight_of
+from games.campaigns.rounds import fight, open_battles, save_round
+from games.sessions import access, clock, seats
+from games.sessions.deadlines import Limit
+from games.sessions.dice import new_secret
+from games.sessions.records import Asker, Session
 from games.shipyard import designs
-from games.sittings import access, clock, seats
-from games.sittings.dice import new_secret
-from games.sittings.limits import Limit
-from games.sittings.records import Asker, Sitting
 from games.store import Db, Store, campaigns, imported_battles
 from games.workers import heavy
 
@@ -33,7 +33,7 @@ class Terms(Struct, frozen=True):
     deadline: str | None = None
 
 
-def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
+def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignSight:
     """The asker becomes its GM."""
     if terms.name and terms.file is not None:
         raise Refusal("Name a campaign or attach a file, not both.")
@@ -51,8 +51,8 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> Sight:
         return sight_of(db, create(db, campaign, asker, limit), campaign, None)
 
 
-def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Sitting:
-    sitting = Sitting(
+def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Session:
+    session = Session(
         kind=KIND,
         title=campaign.world.title,
         guild=asker.guild,
@@ -63,32 +63,32 @@ def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Sit
         limit=limit,
         active_at=asker.now,
     )
-    access.add(db, sitting)
-    campaigns.put(db, sitting.id, campaign)
-    return sitting
+    access.add(db, session)
+    campaigns.put(db, session.id, campaign)
+    return session
 
 
-def start(store: Store, asker: Asker) -> Sitting:
+def start(store: Store, asker: Asker) -> Session:
     """A series has no orders to wait for, so its first battle opens at once."""
-    with access.changing(store, asker, KIND) as (db, sitting):
-        seats.require_full(sitting, asker)
-        campaign = campaigns.get(db, sitting.id)
-        words = f"{sitting.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
-        access.announce(db, sitting, asker.now, words)
-        if sitting.stop:
-            _resume(db, sitting, campaign, asker.now)
+    with access.changing(store, asker, KIND) as (db, session):
+        seats.require_full(session, asker)
+        campaign = campaigns.get(db, session.id)
+        words = f"{session.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
+        access.announce(db, session, asker.now, words)
+        if session.stop:
+            _resume(db, session, campaign, asker.now)
         elif campaign.world.chapters:
-            fight(db, sitting, campaign, series.open_chapter(campaign), asker.now)
+            fight(db, session, campaign, series.open_chapter(campaign), asker.now)
         else:
-            arrive(db, sitting, campaign, asker.now, None)
-    return sitting
+            save_round(db, session, campaign, asker.now, None)
+    return session
 
 
-def _resume(db: Db, sitting: Sitting, campaign: Campaign, now: datetime) -> None:
+def _resume(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:
     """An imported campaign goes on from where it was exported, even in the middle of its battles."""
     words = "An import brings no characters along. Post yours to their ships again with /campaign crew."
-    access.announce(db, sitting, now, words)
+    access.announce(db, session, now, words)
     if fronts := campaign.world.fronts:
-        open_battles(db, sitting, campaign, {at: imported_battles.take(db, sitting.id, at) for at in fronts}, now)
+        open_battles(db, session, campaign, {at: imported_battles.take(db, session.id, at) for at in fronts}, now)
     else:
-        arrive(db, sitting, campaign, now, None)
+        save_round(db, session, campaign, now, None)

@@ -9,47 +9,47 @@ from engine.campaign import crews, orders
 from engine.campaign.forces import vessel_named
 from engine.campaign.state import Campaign
 from engine.campaign.victory import judge, retire
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import characters
-from games.campaigns.looking import KIND, Sight, aboard, designs_of, look, sight_of
-from games.campaigns.rounds import arrive, retire_seats
-from games.sittings import clock, seats
-from games.sittings.access import announce, changing, require_captain
-from games.sittings.records import Asker, Sitting
-from games.sittings.words import Who
+from games.campaigns.looking import KIND, CampaignSight, aboard, designs_of, look, sight_of
+from games.campaigns.rounds import retire_seats, save_round
+from games.sessions import clock, seats
+from games.sessions.access import announce, changing, require_captain
+from games.sessions.notices import Who
+from games.sessions.records import Asker, Session
 from games.store import Db, Store, campaigns
 
 
 @contextmanager
-def _commanding(store: Store, asker: Asker) -> Iterator[tuple[Db, Sitting, Campaign, str]]:
-    with changing(store, asker, KIND) as (db, sitting):
-        seat, campaign = require_captain(sitting, asker.user), campaigns.get(db, sitting.id)
-        clock.attend(db, sitting, seat, asker.now)
-        yield db, sitting, campaign, seat.side
-        campaigns.put(db, sitting.id, campaign)
+def _commanding(store: Store, asker: Asker) -> Iterator[tuple[Db, Session, Campaign, str]]:
+    with changing(store, asker, KIND) as (db, session):
+        seat, campaign = require_captain(session, asker.user), campaigns.get(db, session.id)
+        clock.attend(db, session, seat, asker.now)
+        yield db, session, campaign, seat.side
+        campaigns.put(db, session.id, campaign)
 
 
-def _require_lull(sitting: Sitting) -> None:
-    if sitting.children:
+def _require_lull(session: Session) -> None:
+    if session.children:
         raise Refusal("This round's battles must end first. /campaign status links to their threads.")
 
 
-def give(store: Store, asker: Asker, text: str) -> tuple[list[str], Sight]:
-    with _commanding(store, asker) as (db, sitting, campaign, side):
-        _require_lull(sitting)
+def give(store: Store, asker: Asker, text: str) -> tuple[list[str], CampaignSight]:
+    with _commanding(store, asker) as (db, session, campaign, side):
+        _require_lull(session)
         echo = orders.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
-        return echo, sight_of(db, sitting, campaign, side)
+        return echo, sight_of(db, session, campaign, side)
 
 
-def ready(store: Store, asker: Asker, locked: bool = True) -> Sitting:
-    """Returns the sitting as it stood before any round was played."""
-    with changing(store, asker, KIND) as (db, sitting):
-        seat = require_captain(sitting, asker.user)
-        _require_lull(sitting)
-        clock.attend(db, sitting, seat, asker.now)
+def ready(store: Store, asker: Asker, locked: bool = True) -> Session:
+    """Returns the session as it stood before any round was played."""
+    with changing(store, asker, KIND) as (db, session):
+        seat = require_captain(session, asker.user)
+        _require_lull(session)
+        clock.attend(db, session, seat, asker.now)
         seat.ready = locked
-    clock.proceed(store, asker.now, sitting.id, sitting.stop)
-    return sitting
+    clock.proceed(store, asker.now, session.id, session.stop)
+    return session
 
 
 def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
@@ -61,7 +61,7 @@ def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
 def leave_battles(store: Store, asker: Asker) -> list[str]:
     """Hands the asker's part in this round's battles to the computer. Returns their titles."""
     sight = look(store, asker)
-    require_captain(sight.sitting, asker.user)
+    require_captain(sight.session, asker.user)
     mine = [(battle, seat) for battle in sight.battles if (seat := battle.seat(asker.user))]
     if not mine:
         raise Refusal("You are not fighting any of this round's battles.")
@@ -72,8 +72,8 @@ def leave_battles(store: Store, asker: Asker) -> list[str]:
 
 
 def post_character(store: Store, asker: Asker, ship: str, station: str, name: str | None, empty: bool) -> str:
-    with _commanding(store, asker) as (db, sitting, campaign, side):
-        _require_lull(sitting)
+    with _commanding(store, asker) as (db, session, campaign, side):
+        _require_lull(session)
         vessel = vessel_named(campaign.sides[side].vessels(), ship)
         if empty:
             return f"{vessel.name} has no character as {crews.post(campaign.sides[side], vessel, station, None, {})}."
@@ -85,14 +85,14 @@ def post_character(store: Store, asker: Asker, ship: str, station: str, name: st
 
 
 def concede(store: Store, asker: Asker) -> None:
-    with _commanding(store, asker) as (db, sitting, campaign, side):
+    with _commanding(store, asker) as (db, session, campaign, side):
         if len(campaign.world.playing) > 2 and any(side in sides for sides in campaign.world.fronts.values()):
             raise Refusal("Your side is in a battle. Concede that first, in its thread.")
         retire(campaign, side, "conceded")
         campaign.changes.append(f"{side} conceded")
         judge(campaign, closing=False)
-        announce(db, sitting, asker.now, Who(asker.user), f" conceded for {side}.")
-        retire_seats(sitting, campaign.world)
+        announce(db, session, asker.now, Who(asker.user), f" conceded for {side}.")
+        retire_seats(session, campaign.world)
         if campaign.world.outcome:
-            arrive(db, sitting, campaign, asker.now, campaign.world.round)
-    clock.proceed(store, asker.now, sitting.id, sitting.stop)
+            save_round(db, session, campaign, asker.now, campaign.world.round)
+    clock.proceed(store, asker.now, session.id, session.stop)

@@ -3,25 +3,25 @@
 from datetime import datetime
 
 from engine.campaign.state import Campaign
-from engine.campaign.words import moment
-from engine.refusal import Refusal
-from engine.reports.words import within
+from engine.campaign.wording import moment
+from engine.common.refusal import Refusal
+from engine.common.text import within
 from games.campaigns.looking import KIND
-from games.campaigns.rounds import arrive
-from games.sittings import clock, reminders
-from games.sittings.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
-from games.sittings.records import Asker, Motion, Sitting
-from games.sittings.words import Who, mid_sentence, people
+from games.campaigns.rounds import save_round
+from games.sessions import clock, reminders
+from games.sessions.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
+from games.sessions.notices import Who, mid_sentence, people
+from games.sessions.records import Asker, Motion, Session
 from games.store import Db, Store, campaigns, characters
 
 CHANGES_ROOM = 1200
 
 
-def target(store: Store, asker: Asker) -> tuple[Sitting, str, str]:
+def target(store: Store, asker: Asker) -> tuple[Session, str, str]:
     """The campaign, the moment that it would go back to, and words for what else would be taken back."""
     with store.read() as db:
-        sitting = find(db, asker, KIND)
-        return sitting, mid_sentence(moment(_earlier(db, sitting, asker).world)), _also(campaigns.get(db, sitting.id))
+        session = find(db, asker, KIND)
+        return session, mid_sentence(moment(_earlier(db, session, asker).world)), _also(campaigns.get(db, session.id))
 
 
 def _also(campaign: Campaign) -> str:
@@ -33,54 +33,54 @@ def _also(campaign: Campaign) -> str:
 
 def undo(store: Store, asker: Asker) -> None:
     """A captain who asks gives their side's consent, which lapses when play moves on."""
-    with changing(store, asker, KIND, urgent=True) as (db, sitting):
-        earlier = _earlier(db, sitting, asker)
-        what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, sitting.id))
-        if is_umpire(sitting, asker):
-            announce(db, sitting, asker.now, *as_gm(sitting, asker), f" undid {what}.{also}")
-        elif asked := _still_to_agree(sitting, asker):
+    with changing(store, asker, KIND, urgent=True) as (db, session):
+        earlier = _earlier(db, session, asker)
+        what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, session.id))
+        if is_umpire(session, asker):
+            announce(db, session, asker.now, *as_gm(session, asker), f" undid {what}.{also}")
+        elif asked := _still_to_agree(session, asker):
             words = f" asks to undo {what}.{also} To agree, use /campaign undo. Over to "
             ping = reminders.may_ping(db, asked, asker.now)
-            announce(db, sitting, asker.now, Who(asker.user), words, *people(asked), ".", ping=ping)
+            announce(db, session, asker.now, Who(asker.user), words, *people(asked), ".", ping=ping)
             return
         else:
-            announce(db, sitting, asker.now, Who(asker.user), f" undid {what}, and no side is left to ask.{also}")
-        _go_back(db, sitting, earlier, asker.now)
+            announce(db, session, asker.now, Who(asker.user), f" undid {what}, and no side is left to ask.{also}")
+        _go_back(db, session, earlier, asker.now)
 
 
-def _earlier(db: Db, sitting: Sitting, asker: Asker) -> Campaign:
-    require_part(sitting, asker)
-    require_running(sitting)
-    if earlier := campaigns.earlier(db, sitting.id):
+def _earlier(db: Db, session: Session, asker: Asker) -> Campaign:
+    require_part(session, asker)
+    require_running(session)
+    if earlier := campaigns.earlier(db, session.id):
         return earlier
     raise Refusal("There is no round to undo. Only the last that was played can be, and only once.")
 
 
-def _still_to_agree(sitting: Sitting, asker: Asker) -> list[int]:
+def _still_to_agree(session: Session, asker: Asker) -> list[int]:
     """Notes the asker's consent. The computer always agrees."""
-    motion = sitting.motion = sitting.motion or Motion(0, "rewind", [])
-    seat = sitting.seat(asker.user)
+    motion = session.motion = session.motion or Motion(0, "rewind", [])
+    seat = session.seat(asker.user)
     repeated = seat and seat.side in motion.agreed
     motion.agreed += [seat.side] if seat and not repeated else []
-    asked = [each.user for each in sitting.seats if each.side not in (*motion.agreed, *sitting.out)]
+    asked = [each.user for each in session.seats if each.side not in (*motion.agreed, *session.out)]
     if asked and repeated:
         raise Refusal("Your side has already asked. One captain of each other side must use /campaign undo.")
     return asked
 
 
-def _go_back(db: Db, sitting: Sitting, earlier: Campaign, now: datetime) -> None:
+def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None:
     """The orders that were sent come back, and nobody is ready."""
-    undone = campaigns.get(db, sitting.id)
+    undone = campaigns.get(db, session.id)
     if _take_back_xp(db, undone, earlier):
         words = "Some of that round's XP was already spent. It counts against what those characters next earn here."
-        announce(db, sitting, now, words)
+        announce(db, session, now, words)
     for name, side in earlier.sides.items():
         side.delegates = undone.sides[name].delegates
-    campaigns.forget_since(db, sitting.id, earlier.world.remembered)
-    if sitting.hold == "stuck":
-        clock.release(db, sitting, now)
-    sitting.active_at = now
-    arrive(db, sitting, earlier, now, None)
+    campaigns.forget_since(db, session.id, earlier.world.remembered)
+    if session.hold == "stuck":
+        clock.release(db, session, now)
+    session.active_at = now
+    save_round(db, session, earlier, now, None)
 
 
 def _take_back_xp(db: Db, undone: Campaign, earlier: Campaign) -> bool:

@@ -7,15 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 import data
-from engine.classes import ShipClass, standard_classes
-from engine.reading import fold, pick
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, pick
+from engine.model.ship_classes import ShipClass, standard_classes
 from engine.shipyard.catalogue import Catalogue, read_catalogue
 from engine.shipyard.changes import Change, changed
 from engine.shipyard.design import Design, read_design, tidy_name
 from engine.shipyard.stock import as_design
 from engine.shipyard.survey import Survey, survey
-from games.sittings.records import Asker
+from games.sessions.records import Asker
 from games.store import Db, Store, designs
 from games.store.designs import Saved
 from games.workers import heavy

@@ -5,21 +5,21 @@ import secrets
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.dice import KeyedDice
-from engine.refusal import Refusal
+from engine.common.dice import KeyedDice
+from engine.common.refusal import Refusal
 from engine.travel import trips
 from engine.travel.jumps import Astrogator, Jump
 from engine.travel.stars import chart, frontier_file
 from engine.travel.trips import Leg, Traveller
 from games import characters
+from games.sessions.records import Asker
 from games.shipyard import designs
-from games.sittings.records import Asker
 from games.store import Db, Store
 
 USUAL_LEVEL = 4
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class JumpRequest(Struct, frozen=True, kw_only=True):
     origin: str | None
     to: str | None
     light_years: int | None
@@ -39,7 +39,7 @@ class Trip(Struct, frozen=True):
     parts: dict[str, list[str]]
 
 
-def work_out(store: Store, asker: Asker, request: Request) -> Trip:
+def work_out(store: Store, asker: Asker, request: JumpRequest) -> Trip:
     title, legs = _legs(request)
     with store.read() as db:
         catalogue = designs.catalogue(db, asker.guild)
@@ -57,7 +57,7 @@ def work_out(store: Store, asker: Asker, request: Request) -> Trip:
     return Trip(title, parts)
 
 
-def _legs(request: Request) -> tuple[str, list[Leg]]:
+def _legs(request: JumpRequest) -> tuple[str, list[Leg]]:
     if request.light_years and not (request.origin or request.to):
         leg = Leg("its destination", replace(request.jump, light_years=request.light_years))
         return f"A jump of {request.light_years} ly", [leg]
@@ -70,7 +70,7 @@ def _legs(request: Request) -> tuple[str, list[Leg]]:
     return f"{origin} to {to}: {length} ly" + f" in {len(legs)} jumps" * (len(legs) > 1), legs
 
 
-def _traveller(db: Db, asker: Asker, request: Request) -> Traveller:
+def _traveller(db: Db, asker: Asker, request: JumpRequest) -> Traveller:
     who = _astrogator(db, asker.user, request)
     if request.design is None:
         size = request.hull_size or designs.FIRST_HULL
@@ -85,7 +85,7 @@ def _traveller(db: Db, asker: Asker, request: Request) -> Traveller:
     return Traveller(who, found.ship.hull_size, found.ship.engines, (found.ship.drive,))
 
 
-def _astrogator(db: Db, user: int, request: Request) -> Astrogator:
+def _astrogator(db: Db, user: int, request: JumpRequest) -> Astrogator:
     if request.character is None:
         return Astrogator(request.level or USUAL_LEVEL, request.logic)
     if request.level or request.logic:

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.battle import Battle, load
-from engine.events import AnyEvent, Event
-from games.battles.record import Chapter, Entry, Heading, Link, News, Plan, Stop
+from engine.model.battle import Battle, load
+from engine.model.events import AnyEvent, Event
+from games.battles.record import BattlePlan, Entry, Heading, RecordedStop, StopEvents, StopLink, StopRecord
 from games.store import Db
-from games.store.damage import Damaged, Reader
+from games.store.damage import DamagedRow, Reader
 
 migrations = Migrations("battles")
 
@@ -48,9 +48,9 @@ def _decode_heading(number: int, turn: int, moment: str, at: float, undone: int)
 
 _state = Reader("battle_snapshots", "state", lambda stored: load(unpack(stored)), _SAVE_DAMAGED)
 _heading = Reader("battle_stops", "stop, turn, moment, at, undone", _decode_heading, _RECORD_DAMAGED)
-_stop = _reader("battle_stops", "record", Stop, _RECORD_DAMAGED)
-_news = _reader("battle_stops", "record", News, _RECORD_DAMAGED)
-_link = _reader("battle_stops", "record", Link)
+_stop = _reader("battle_stops", "record", StopRecord, _RECORD_DAMAGED)
+_news = _reader("battle_stops", "record", StopEvents, _RECORD_DAMAGED)
+_link = _reader("battle_stops", "record", StopLink)
 _events = _reader("battle_stops", "secret_events", list[AnyEvent])
 _entry: Reader[Entry] = _reader(
     "battle_log",
@@ -61,7 +61,7 @@ _entry: Reader[Entry] = _reader(
 _plan = _reader(
     "battle_plans",
     "plan",
-    Plan,
+    BattlePlan,
     "This lobby's scenario is damaged, so its fleets cannot be changed. Start it as it is, or use /battle new again.",
 )
 
@@ -122,12 +122,12 @@ def pack(raw: bytes) -> bytes:
     return zlib.compress(raw, 1) if len(raw) > COMPRESS_ABOVE else raw
 
 
-def plan(db: Db, battle: int) -> Plan | None:
+def plan(db: Db, battle: int) -> BattlePlan | None:
     row = db.execute("SELECT plan FROM battle_plans WHERE battle = ?", [battle]).fetchone()
     return _plan.read(*row) if row else None
 
 
-def put_plan(db: Db, battle: int, plan: Plan) -> None:
+def put_plan(db: Db, battle: int, plan: BattlePlan) -> None:
     db.execute("INSERT OR REPLACE INTO battle_plans VALUES (?, ?)", [battle, _encode(plan)])
 
 
@@ -164,7 +164,7 @@ class StopRow(NamedTuple):
     record: bytes
 
 
-def _stop_row(heading: Heading, stop: Stop) -> tuple[StopRow, int]:
+def _stop_row(heading: Heading, stop: StopRecord) -> tuple[StopRow, int]:
     """The row, and its record's size before it was packed."""
     record, secret = _encode(stop), _encode([event for event in stop.events if event.audience is not None])
     return StopRow(heading, pack(secret), pack(record)), len(record)
@@ -178,27 +178,27 @@ def _insert_stop(db: Db, battle: int, row: StopRow) -> None:
     )
 
 
-def add_stop(db: Db, battle: int, heading: Heading, stop: Stop) -> None:
+def add_stop(db: Db, battle: int, heading: Heading, stop: StopRecord) -> None:
     row, size = _stop_row(heading, stop)
     _insert_stop(db, battle, row)
     _use_room(db, battle, size)
 
 
-def stop(db: Db, battle: int, number: int) -> Stop:
+def stop(db: Db, battle: int, number: int) -> StopRecord:
     """What led to a stop. Nothing leads to the lobby. A damaged one comes back bare, for a rewind to replace."""
-    return _stop.salvage(_record(db, battle, number)) or Stop(_stop_before(db, battle, number))
+    return _stop.salvage(_record(db, battle, number)) or StopRecord(_stop_before(db, battle, number))
 
 
 def _stop_before(db: Db, battle: int, number: int) -> int:
     return max((each.number for each in headings(db, battle) if each.number < number and not each.undone), default=0)
 
 
-def news(db: Db, battle: int, number: int) -> News:
+def news(db: Db, battle: int, number: int) -> StopEvents:
     return _news.read(_record(db, battle, number), stop=number)
 
 
 def previous(db: Db, battle: int, number: int) -> int:
-    return (_link.salvage(_record(db, battle, number)) or Link()).previous
+    return (_link.salvage(_record(db, battle, number)) or StopLink()).previous
 
 
 def _record(db: Db, battle: int, number: int) -> bytes:
@@ -243,7 +243,7 @@ class Packed(NamedTuple):
     log: list[tuple[int, bytes]]  # each entry with its stop
 
     @classmethod
-    def of(cls, opening: bytes, latest: bytes, chapters: list[Chapter]) -> "Packed":
+    def of(cls, opening: bytes, latest: bytes, chapters: list[RecordedStop]) -> "Packed":
         stops = [_stop_row(chapter.heading, chapter.stop)[0] for chapter in chapters]
         log = [(chapter.heading.number, pack(_encode(entry))) for chapter in chapters for entry in chapter.entries]
         return cls(pack(opening), pack(latest), stops, log)
@@ -252,15 +252,15 @@ class Packed(NamedTuple):
         """The first and the last."""
         opening = _state.salvage(self.opening)
         if not opening:
-            raise Damaged("This battle's opening position is damaged, so it cannot be exported. Play can go on.")
+            raise DamagedRow("This battle's opening position is damaged, so it cannot be exported. Play can go on.")
         return opening, _state.read(self.latest)
 
-    def chapters(self) -> list[Chapter]:
+    def chapters(self) -> list[RecordedStop]:
         entries: dict[int, list[Entry]] = {}
         for number, entry in self.log:
             entries.setdefault(number, []).append(_entry.read(entry, stop=number))
         return [
-            Chapter(heading, _stop.read(record, stop=heading.number), entries.get(heading.number, []))
+            RecordedStop(heading, _stop.read(record, stop=heading.number), entries.get(heading.number, []))
             for heading, _, record in self.stops
         ]
 

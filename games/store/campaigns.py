@@ -3,7 +3,7 @@
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.campaign.state import Campaign, News, Page, load, save
+from engine.campaign.state import Campaign, News, RoundLog, load, save
 from games.store import Db
 from games.store.damage import Reader
 
@@ -14,7 +14,7 @@ _state, _spare = Reader("campaigns", "state", load, _DAMAGED), Reader("campaigns
 _undo = Reader(
     "campaign_undo", "state", load, "The save of the last round is damaged, so it cannot be undone. Play can go on."
 )
-_page = Reader("campaign_pages", "page", msgspec.json.Decoder(Page).decode, "Part of this round's log is damaged.")
+_page = Reader("campaign_pages", "page", msgspec.json.Decoder(RoundLog).decode, "Part of this round's log is damaged.")
 
 
 @migrations()
@@ -81,10 +81,10 @@ def forget_since(db: Db, number: int, round_: int) -> None:
     db.execute("DELETE FROM campaign_pages WHERE campaign = ? AND round >= ?", [number, round_])
 
 
-def pages(db: Db, number: int, side: str, since: int) -> list[Page]:
+def pages(db: Db, number: int, side: str, since: int) -> list[RoundLog]:
     query = "SELECT round, page FROM campaign_pages WHERE campaign = ? AND side = ? AND round >= ? ORDER BY round"
     rows = db.execute(query, [number, side, since])
-    return [_page.salvage(page) or Page([News(round_, _page.message)]) for round_, page in rows]
+    return [_page.salvage(page) or RoundLog([News(round_, _page.message)]) for round_, page in rows]
 
 
 def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:

@@ -11,12 +11,12 @@ import msgspec
 from msgspec.structs import replace
 from sqlite_utils import Migrations
 
-from engine.battle import Battle
-from engine.combat.odds import rename_gunner
-from engine.events import AnyEvent, Fired
-from games.battles.record import Amended, Entry, Stop
-from games.sittings.words import Words
-from games.store import Db, battles, erasing, sittings
+from engine.model.battle import Battle
+from engine.model.events import AnyEvent, Fired
+from engine.rules.combat.odds import rename_gunner
+from games.battles.record import Amended, Entry, StopRecord
+from games.sessions.notices import Words
+from games.store import Db, battles, erasing, sessions
 
 NOBODY = "a former crew member"
 
@@ -94,14 +94,14 @@ def forget(db: Db, user: int) -> None:
     for battle, members in aboard.items():
         for place in _PLACES:
             _rewrite(db, place, battle, members)
-        if sitting := sittings.get(db, battle):
-            erasing.revise_posts(db, partial(_in_post, members, sitting.channel))
+        if session := sessions.get(db, battle):
+            erasing.revise_posts(db, partial(_in_post, members, session.channel))
             # A turn that is being played from the old snapshot must not be stored.
-            sittings.save(db, sitting)
+            sessions.save(db, session)
     db.execute("DELETE FROM crew_members WHERE user = ?", [user])
 
 
-class Place(NamedTuple):
+class NameColumn(NamedTuple):
     """A column that can hold a name, with the type of what it holds and the way to take a name out of that."""
 
     table: str
@@ -112,7 +112,7 @@ class Place(NamedTuple):
     pack: Callable[[bytes], bytes] = battles.pack
 
 
-def _rewrite(db: Db, place: Place, battle: int, members: list[Member]) -> None:
+def _rewrite(db: Db, place: NameColumn, battle: int, members: list[Member]) -> None:
     table, column, kind, unname, key, pack = place
     for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {key} = ?", [battle]).fetchall():
         [stored] = db.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE rowid = ?", [row]).fetchone()
@@ -147,7 +147,7 @@ def _in_events(member: Member, events: list[AnyEvent]) -> list[AnyEvent]:
     return events
 
 
-def _in_stop(member: Member, stop: Stop) -> Stop:
+def _in_stop(member: Member, stop: StopRecord) -> StopRecord:
     return replace(stop, events=_in_events(member, stop.events))
 
 
@@ -175,9 +175,9 @@ def _in_line(member: Member, line: str) -> str:
 
 
 _PLACES = (
-    Place("battle_snapshots", "state", Battle, _in_battle),
-    Place("battle_stops", "record", Stop, _in_stop),
-    Place("battle_stops", "secret_events", list[AnyEvent], _in_events),
-    Place("battle_log", "entry", Entry, _in_entry),
-    Place("sitting_journal", "words", Words, _in_words, key="sitting", pack=bytes),
+    NameColumn("battle_snapshots", "state", Battle, _in_battle),
+    NameColumn("battle_stops", "record", StopRecord, _in_stop),
+    NameColumn("battle_stops", "secret_events", list[AnyEvent], _in_events),
+    NameColumn("battle_log", "entry", Entry, _in_entry),
+    NameColumn("sitting_journal", "words", Words, _in_words, key="sitting", pack=bytes),
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.discovery import modules_in
 from games.store.database import Db
 from games.store.files import is_disk_trouble
@@ -20,7 +20,7 @@ _SOUND_TYPES = {"INTEGER": "'integer', 'null'", "REAL": "'real', 'null'", "TEXT"
 _UNREADABLE = (Refusal, ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error)
 
 
-class Damaged(Refusal):
+class DamagedRow(Refusal):
     """Something stored cannot be read. The message names it, and the way forward."""
 
 
@@ -35,7 +35,7 @@ class Reader(Generic[T]):
         try:
             return self.decode(*cells)
         except _UNREADABLE as error:
-            raise Damaged(self.message.format(**names)) from error
+            raise DamagedRow(self.message.format(**names)) from error
 
     def salvage(self, *cells: object) -> T | None:
         """For work that must go on without the row."""

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from sqlite_utils import Database, Migrations
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.discovery import modules_in
 
 Db: TypeAlias = Database

@@ -40,18 +40,18 @@ def replace_known_secrets(db: Db) -> None:
     db.execute("DROP TABLE battle_exposures")
 
 
-def put(db: Db, sitting: int, secret: str, cause: Cause) -> None:
-    db.execute("REPLACE INTO dice_secrets VALUES (?, ?, ?)", [sitting, secret, cause])
+def put(db: Db, session: int, secret: str, cause: Cause) -> None:
+    db.execute("REPLACE INTO dice_secrets VALUES (?, ?, ?)", [session, secret, cause])
 
 
-def replacement(db: Db, sitting: int) -> str | None:
-    row = db.execute("SELECT CAST(secret AS TEXT) FROM dice_secrets WHERE sitting = ?", [sitting]).fetchone()
+def replacement(db: Db, session: int) -> str | None:
+    row = db.execute("SELECT CAST(secret AS TEXT) FROM dice_secrets WHERE sitting = ?", [session]).fetchone()
     return str(row[0]) if row else None
 
 
-def take_unannounced(db: Db, sitting: int) -> tuple[str, Cause] | None:
+def take_unannounced(db: Db, session: int) -> tuple[str, Cause] | None:
     query = "SELECT CAST(secret AS TEXT), cause FROM dice_secrets WHERE sitting = ? AND cause IS NOT NULL"
-    if row := db.execute(query, [sitting]).fetchone():
-        db.execute("UPDATE dice_secrets SET cause = NULL WHERE sitting = ?", [sitting])
+    if row := db.execute(query, [session]).fetchone():
+        db.execute("UPDATE dice_secrets SET cause = NULL WHERE sitting = ?", [session])
         return row[0], row[1]
     return None

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import msgspec
 from sqlite_utils import Migrations
 
-from games.sittings.words import Who
-from games.store import Db, outbox, sittings
+from games.sessions.notices import Who
+from games.store import Db, outbox, sessions
 
 Payload: TypeAlias = dict[str, Any]
 
@@ -51,7 +51,7 @@ def delete_games(db: Db, games: Collection[int]) -> None:
     channels: set[int] = set()
     for game in games:
         channels.update(channel for (channel,) in db.execute("SELECT channel FROM sittings WHERE id = ?", [game]))
-        sittings.delete(db, game)
+        sessions.delete(db, game)
     # Posts that are held for a lost channel can only ever leave it with a game.
     channels.update(channel for (channel,) in db.execute("SELECT target FROM outbox WHERE retry_at IS NULL"))
     for channel in channels:

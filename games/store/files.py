@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Migrations
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.store.database import Db, connect, refuse_newer
 
 

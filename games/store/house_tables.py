@@ -2,7 +2,7 @@
 
 from sqlite_utils import Migrations
 
-from engine.tables import read_tables
+from engine.model.tables import read_tables
 from games.store import Db
 from games.store.damage import upload_reader
 

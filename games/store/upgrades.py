@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.upgrades import DAMAGE, UPGRADES, Upgrade
+from engine.model.upgrades import DAMAGE, UPGRADES, Upgrade
 from games.battles.upgrades import upgrade_entry, upgrade_events, upgrade_stop
 from games.store import Db
 from games.store.battles import pack, unpack

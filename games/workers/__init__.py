@@ -7,7 +7,7 @@ from multiprocessing import get_context
 from typing import ParamSpec, TypeVar
 
 from games.workers.lanes import on_behalf_of
-from games.workers.pool import Abandoned, Overrun, Pool
+from games.workers.pool import Abandoned, Overrun, WorkerPool
 from games.workers.process import settle_in
 
 __all__ = ["Abandoned", "Overrun", "heavy", "new_pool", "on_behalf_of", "stop", "worker_processes"]
@@ -31,7 +31,7 @@ def heavy(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 def worker_processes() -> Iterator[None]:
     """Outside this block, as in the terminal, `heavy` calls the function in place."""
     global _pool
-    _pool = Pool()
+    _pool = WorkerPool()
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.workers.lanes import Lane, caller
 from games.workers.process import Died, Worker
 
@@ -41,7 +41,7 @@ class Abandoned(Refusal):
     """A job was stopped through no fault of its own."""
 
 
-class Pool(Executor):
+class WorkerPool(Executor):
     def __init__(self, seconds: Sequence[float] = SECONDS, megabytes: int = MEGABYTES) -> None:
         quick, *slow = seconds
         self._lanes = [Lane(QUICK_PLACES, quick, keeps_one=True), *(Lane(SLOW_PLACES, each) for each in slow)]

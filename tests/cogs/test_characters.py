@@ -3,7 +3,7 @@ import json
 import discord
 import pytest
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import rolls
 from games.characters import award
 from games.store import characters

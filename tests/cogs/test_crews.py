@@ -1,6 +1,6 @@
 import pytest
 
-from engine.rules.registry import RULE_SETS
+from engine.rulesets.registry import RULE_SETS
 from games.battles import archive
 from tests.tabletop import begin, confirm, public, say, scenario
 

@@ -7,8 +7,8 @@ import pytest
 
 import data
 from games import backups
-from games.sittings import reminders
-from games.sittings.words import Notice
+from games.sessions import reminders
+from games.sessions.notices import Notice
 from games.store import outbox
 from tests import campaigning
 from tests.campaigning import RELL
@@ -121,12 +121,12 @@ async def test_one_game_that_fails_after_an_outage_costs_no_other_its_grace(
 ):
     for room in (channel, war_room):
         await begin(room, alice, {"UPF": [alice], "Sathar": [bob]}, deadline="1 hour")
-    monkeypatch.setattr(reminders, "reschedule", lambda db, sitting, now: 1 / (sitting.id - 1))
+    monkeypatch.setattr(reminders, "reschedule", lambda db, session, now: 1 / (session.id - 1))
     spoil(env, "notes", "value")
     await env.restart(days=2)
     assert "there is extra time" in campaigning.said(war_room)
     assert [error.getMessage() for error in logged_errors] == [
-        "The allowance for sitting 1 failed, and was passed over"
+        "The allowance for session 1 failed, and was passed over"
     ]
     logged_errors.clear()
 

@@ -12,7 +12,7 @@ from discord.utils import utcnow
 
 from games import backups, servers
 from games.battles import archive
-from games.sittings import people
+from games.sessions import people
 from games.store import Store, battles, rolls, wiping
 from terminal import cli
 from tests import campaigning

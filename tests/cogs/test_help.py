@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from engine.rules.registry import OPTIONS, RULE_SETS
-from engine.tables import standard_tables
+from engine.model.tables import standard_tables
+from engine.rulesets.registry import OPTIONS, RULE_SETS
 from games import manual
 from tests.cogs.panel.hands import Hand
 from tests.examples import obey

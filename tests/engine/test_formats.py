@@ -6,14 +6,14 @@ import msgspec
 import pytest
 
 from engine import referee
-from engine.battle import load, save
-from engine.events import Event, StoredEvent
-from engine.notes import Code
-from engine.orders.types import Order, StoredOrder
+from engine.model.battle import load, save
+from engine.model.events import Event, StoredEvent
+from engine.model.notes import Code
+from engine.model.orders import Order, StoredOrder
+from engine.model.upgrades import UPGRADES
 from engine.reports.detail import tell
 from engine.reports.notes import WORDINGS
 from engine.reports.stops import private_notes
-from engine.upgrades import UPGRADES
 from tests.engine.referee.support import battle, ship
 
 RELEASED_TAGS = {

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from click.testing import CliRunner
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games import backups
 from games.store import Store, files, notes
 from terminal import cli

@@ -7,16 +7,16 @@ from itertools import count
 
 import pytest
 
-from engine.dice import KeyedDice, commitment
-from engine.refusal import Refusal
+from engine.common.dice import KeyedDice, commitment
+from engine.common.refusal import Refusal
 from games import backups
 from games.battles import archive, exports, motions, opening
+from games.campaigns import gm as campaign_powers
 from games.campaigns import opening as campaign_opening
 from games.campaigns import orders as campaign_orders
-from games.campaigns import powers as campaign_powers
 from games.campaigns import undoing
 from games.campaigns.rounds import Bulletin
-from games.sittings import access, seats
+from games.sessions import access, seats
 from games.store import Store, battles, campaigns, dice_secrets
 from tests.campaigning import WAR
 from tests.fixtures.make import FINISHED, FOLDER, RUNNING
@@ -29,7 +29,7 @@ FIGHT = ("U1 battleship 0,0 N", "S1 battleship 0,-7 S", "U2 frigate 500,0 N", "S
 @pytest.fixture(autouse=True)
 def repeatable_secrets(monkeypatch):
     numbers = count()
-    monkeypatch.setattr("games.sittings.dice.new_secret", lambda: f"replacement {next(numbers)}")
+    monkeypatch.setattr("games.sessions.dice.new_secret", lambda: f"replacement {next(numbers)}")
 
 
 def play_and_check(game, *known):
@@ -37,7 +37,7 @@ def play_and_check(game, *known):
     posted = " ".join(game.notices())
     game.play()
     with game.store.read() as db:
-        rolls = battles.stop(db, game.id, game.sitting.stop).rolls
+        rolls = battles.stop(db, game.id, game.session.stop).rolls
     assert rolls and game.battle.secret not in known and commitment(game.battle.secret) in posted
     assert all(KeyedDice(game.battle.secret).roll(key, sides) == value for key, sides, value in rolls)
     return rolls
@@ -109,7 +109,7 @@ def test_neither_an_exported_battle_nor_its_import_rolls_from_the_file(store):
     play_and_check(game, in_the_file)
     assert verifies(game)
     game.channel += 1
-    game.id = game.do(exports.bring_in, GM, name, content).sitting.id
+    game.id = game.do(exports.bring_in, GM, name, content).session.id
     game.seats(ANN, seats.join, "UPF")
     game.seats(BEA, seats.join, "Sathar")
     game.do(opening.start, GM)
@@ -119,7 +119,7 @@ def test_neither_an_exported_battle_nor_its_import_rolls_from_the_file(store):
 
 def test_a_restored_campaign_rolls_from_a_new_secret_even_after_an_undo(store):
     game = Game(store)
-    number = game.do(campaign_opening.open_lobby, GM, campaign_opening.Terms(file=WAR.encode())).sitting.id
+    number = game.do(campaign_opening.open_lobby, GM, campaign_opening.Terms(file=WAR.encode())).session.id
     for user, side in [(ANN, "UPF"), (BEA, "Sathar")]:
         game.do(seats.change, user, "campaign", seats.join, side)
     game.do(campaign_opening.start, GM)
@@ -155,7 +155,7 @@ def test_a_vote_that_was_lost_in_a_restore_does_not_answer_a_later_one(store):
     game.play()
     backup = backups.back_up(store.path, START)
     game.rewind(ANN)
-    lost = game.sitting.motion.number
+    lost = game.session.motion.number
     with restored(game, backup):
         game.do(motions.offer_draw, ANN)
         with pytest.raises(Refusal, match="closed"):

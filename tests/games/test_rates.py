@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.rates import Rate
 
 

@@ -12,7 +12,7 @@ import pytest
 from games import workers
 from games.workers import Abandoned, Overrun, heavy, on_behalf_of
 from games.workers.lanes import Caller, Lane
-from games.workers.pool import Pool
+from games.workers.pool import WorkerPool
 from tests import hazards
 
 
@@ -24,7 +24,7 @@ def threads():
 
 @pytest.fixture
 def use_pool(monkeypatch, threads):
-    yield lambda *seconds, **caps: monkeypatch.setattr(workers, "_pool", Pool(seconds or (60,), **caps))
+    yield lambda *seconds, **caps: monkeypatch.setattr(workers, "_pool", WorkerPool(seconds or (60,), **caps))
     workers.stop()
 
 

@@ -10,7 +10,7 @@ from images.labels import Box, Placer
 from images.lettering import drawable, fit, measure, wrap
 from images.maps import viewports
 from images.pane import draw_pane
-from images.scene import Plan, Token, scene_of
+from images.scene import PlannedTrack, Token, scene_of
 from images.tags import draw_tag, tag_for
 from tests import staging
 
@@ -112,6 +112,6 @@ def test_a_packed_crowd_is_drawn_as_counters(apart, counters):
 def test_a_plan_is_framed_with_the_enemy_that_it_is_about():
     view = staging.play(staging.fleets(1, gap=10), "classic").view(side="UPF")
     scene = scene_of(view, [])
-    scene.plans = [Plan("U1", [view.ships["U1"].at], 0)]
+    scene.plans = [PlannedTrack("U1", [view.ships["U1"].at], 0)]
     (port,) = viewports(scene)
     assert {piece.token.tag for piece in draw_pane(scene, port).pieces} == {"U1", "S1"}

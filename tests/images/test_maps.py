@@ -8,10 +8,10 @@ import pytest
 from PIL import Image, ImageChops
 
 from engine import referee
-from engine.classes import Shape
-from engine.refusal import Refusal
-from engine.ships import Seeker
-from engine.view import imagine
+from engine.common.refusal import Refusal
+from engine.model.ship_classes import Shape
+from engine.model.ships import Seeker
+from engine.model.view import imagine
 from images import sprites
 from images.framing import FINEST_HEX, Viewport
 from images.grid import ground

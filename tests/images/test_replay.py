@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageSequence
 
-from engine.events import Moved
+from engine.model.events import Moved
 from images.film import MOST_FRAMES, frames_of
 from images.replay import draw_frames, draw_replay
 from tests import staging

@@ -6,8 +6,8 @@ from datetime import timedelta
 from discord.utils import utcnow
 
 from games.battles import motions, opening, orders
-from games.sittings import access, seats
-from games.sittings.records import Asker
+from games.sessions import access, seats
+from games.sessions.records import Asker
 from games.store import outbox
 from tests.loopback.world import GUILD, Channel, snowflake
 

@@ -9,8 +9,8 @@ from discord.utils import utcnow
 from games.battles import archive, exports
 from games.battles.record import Sheet
 from games.campaigns import looking
-from games.sittings.records import Asker
-from games.store import battles, campaigns, characters, sittings
+from games.sessions.records import Asker
+from games.store import battles, campaigns, characters, sessions
 from tests.campaigning import RELL
 from tests.loopback.process import until
 from tests.loopback.world import GUILD
@@ -98,17 +98,17 @@ class Battle(Game):
 
     def audit(self, store):
         with store.read() as db:
-            sitting = sittings.in_channel(db, "battle", self.channel.id)
-            chapters = battles.packed(db, sitting.id, 0).chapters()
-        over = sitting.status == "over"
-        assert {seat.user: seat.side for seat in sitting.seats} == self.sides, "a seat was lost"
+            session = sessions.in_channel(db, "battle", self.channel.id)
+            chapters = battles.packed(db, session.id, 0).chapters()
+        over = session.status == "over"
+        assert {seat.user: seat.side for seat in session.seats} == self.sides, "a seat was lost"
         sheets = ((each.heading.number, entry) for each in chapters for entry in each.entries)
         saved = {(stop, entry.side, entry.text) for stop, entry in sheets if isinstance(entry, Sheet)}
         assert saved == set(self.acknowledged), "an order was lost, or saved for another turn"
         ordered = {stop for stop, *_ in self.acknowledged}
-        assert ordered == set(range(1, sitting.stop)), "a turn was played twice, or not at all"
+        assert ordered == set(range(1, session.stop)), "a turn was played twice, or not at all"
         posted = [stop_of(report, "Details") for report in with_button(self.channel, "Details")]
-        assert posted == list(range(1, sitting.stop + 1)), f"reports were lost, repeated or out of order: {posted}"
+        assert posted == list(range(1, session.stop + 1)), f"reports were lost, repeated or out of order: {posted}"
         assert len(with_button(self.channel, "Export")) == over, "the last post was lost or repeated"
         self.audit_posts()
         if over:
@@ -171,10 +171,10 @@ class Campaign(Game):
     def audit(self, store):
         played = len(self.acknowledged) // len(SIDES)
         with store.read() as db:
-            sitting = sittings.in_channel(db, "campaign", self.channel.id)
-            campaign = campaigns.get(db, sitting.id)
+            session = sessions.in_channel(db, "campaign", self.channel.id)
+            campaign = campaigns.get(db, session.id)
             [character] = characters.owned(db, self.gm)
-        assert (sitting.status == "over") == (played == ROUNDS) and not sitting.children, "a round did not close"
+        assert (session.status == "over") == (played == ROUNDS) and not session.children, "a round did not close"
         assert len(self.threads()) == played * FRONTS, "a battle was opened twice, or not at all"
         earned = [ship.xp for side in campaign.sides.values() for ship in side.vessels() if ship.name == "Pelor"]
         assert [character.character.xp, *earned] == [played * XP_FOR_A_DRAW] * 2, "XP was paid twice, or not at all"

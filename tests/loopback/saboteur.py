@@ -1,6 +1,6 @@
 """The real bot, rigged for the soak: it kills itself between two writes, and can be run without transactions.
 
-A point is named as in `resolve: outbox._add > sittings.save`. The bot dies at the first point that matches
+A point is named as in `resolve: outbox._add > sessions.save`. The bot dies at the first point that matches
 SOAK_AIM and is not yet in the file of tried points, so a long run tries each point once."""
 
 import os

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 from discord.utils import utcnow
 
-from games.store import Store, damage, files, outbox, sittings
+from games.store import Store, damage, files, outbox, sessions
 from tests.loopback.players import SIDES, Battle, Campaign, TeamBattle
 from tests.loopback.process import BotProcess, until
 from tests.loopback.saboteur import tried_points
@@ -113,7 +113,7 @@ class Soak:
     def is_drained(self):
         with files.inspect(self.bot.database) as db:
             waiting = any(outbox.waiting(db, channel) for channel in self.discord.channels)
-            return not (waiting or sittings.due(db, utcnow()))
+            return not (waiting or sessions.due(db, utcnow()))
 
     def audit(self):
         assert not self.discord.breaches, self.discord.breaches

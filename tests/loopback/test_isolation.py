@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from discord.utils import utcnow
 
-from games.store import Store, sittings
+from games.store import Store, sessions
 from tests.loopback import crowd
 from tests.loopback.process import BotProcess, until
 from tests.loopback.server import Discord
@@ -29,7 +29,7 @@ def overdue(discord, database, *titles):
 
 def stored(database, battle):
     with closing(Store(database)) as store, store.read() as db:
-        return sittings.in_channel(db, "battle", battle.channel.id)
+        return sessions.in_channel(db, "battle", battle.channel.id)
 
 
 async def confirm(discord, battle, command):
@@ -57,8 +57,8 @@ async def test_a_gm_can_rewind_while_their_own_ready_hangs(discord, database):
         await until(lambda: "Playing spin" in bot.log)
         assert "Done" in await confirm(discord, battle, "gm rewind")
         await ready
-    sitting = stored(database, battle)
-    assert "turn 1" in sitting.moment.lower() and sitting.hold is None
+    session = stored(database, battle)
+    assert "turn 1" in session.moment.lower() and session.hold is None
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps memory")

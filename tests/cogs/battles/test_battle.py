@@ -5,7 +5,7 @@ import re
 import discord
 import pytest
 
-from engine.rules.registry import RULE_SETS
+from engine.rulesets.registry import RULE_SETS
 from games.battles import archive
 from tests.tabletop import APART, answers, begin, confirm, files_of, labels, public, say, scenario, text_of, with_button
 

@@ -1,6 +1,6 @@
 """Two battles that differ only in one side's secrets look the same to everyone else, whatever the table does."""
 
-from games.store import sittings
+from games.store import sessions
 from tests.campaigning import RELL, said
 from tests.tabletop import begin, confirm, labels, public, say, scenario, text_of, with_button
 from tests.twins import BATTLE_LOOKS, all_that_is_shown, assert_alike
@@ -73,7 +73,7 @@ async def test_crewing_a_hidden_ship_does_not_name_it_in_the_channel(channel, al
 async def test_a_button_does_not_reach_a_game_of_its_number_on_another_server(env, channel, alice, bob):
     lobby = (await alice.slash(channel, "battle new")).response
     with env.bot.store.write() as db:
-        sitting = sittings.get(db, 1)
-        sitting.guild += 1
-        sittings.save(db, sitting)
+        session = sessions.get(db, 1)
+        session.guild += 1
+        sessions.save(db, session)
     assert "no longer exists" in text_of(await bob.click(lobby, label="Join UPF"))

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from engine.campaign import integrity
 from engine.campaign.library import ready_campaigns
-from engine.dice import commitment
-from engine.refusal import Refusal
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
 from games.battles import archive as battle_archive
 from games.campaigns import archive
 from terminal import cli

@@ -3,7 +3,7 @@ import pytest
 from discord import app_commands
 
 from cogs.shared import Button, File, Form, Message, Select, bold, controls, field, reply, update
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 
 class Count(Button, tag="test.count", frozen=True):

@@ -9,9 +9,9 @@ from engine.advice.briefing import editable_sheet, orders_in_words
 from engine.advice.menus import MENUS, offered, sheet_for
 from engine.advice.preview import preview
 from engine.advice.sheets import in_place_of_all
-from engine.combat.repair import allot
+from engine.common.refusal import Refusal
 from engine.orders.describe import sheet_text
-from engine.refusal import Refusal
+from engine.rules.combat.repair import allot
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 from tests.engine.advice.positions import position, upf

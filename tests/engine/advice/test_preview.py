@@ -2,7 +2,7 @@ import pytest
 
 from engine import referee
 from engine.advice.preview import at_risk, preview
-from engine.battle import save
+from engine.model.battle import save
 from tests.engine.advice.positions import PLANET, position, upf
 from tests.staging import RULES
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from engine.campaign.edits import EDITS, edit
 from engine.campaign.format import Settings
-from engine.refusal import Refusal
-from engine.wear import Wear
+from engine.common.refusal import Refusal
+from engine.model.condition import ShipCondition
 from images.star_map import draw_star_map
 from tests.campaigning import War
 
@@ -40,14 +40,14 @@ def test_the_map():
 
 def test_ships_and_fleets():
     war = edited("ship", "UPF", "pel", "hull 20, ADF 2, t 1, lb out, xp 10")
-    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (Wear(20, 2, None, {"T": 1}, ("LB",)), 10)
+    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (ShipCondition(20, 2, None, {"T": 1}, ("LB",)), 10)
     edited("add ship", "UPF", "Far", "battleship named Ada", edited("remove", "UPF", "Dagger", war=war))
     edited("move fleet", "UPF", "First", "Void", edited("ship", "UPF", "Pelor", "new", war))
     assert [(fleet.at, [each.name for each in fleet.ships]) for fleet in war.upf.fleets] == [
         ("Void", ["Pelor"]),
         ("Far", ["Ada"]),
     ]
-    assert war.vessel("Pelor").wear == Wear() and "The GM moved First to Void." in war.upf.news[-1].text
+    assert war.vessel("Pelor").wear == ShipCondition() and "The GM moved First to Void." in war.upf.news[-1].text
 
 
 def test_one_sides_aim_and_a_ship_on_the_slips():

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.campaign import menus
-from engine.campaign.state import Order, save
-from engine.refusal import Refusal
+from engine.campaign.state import FleetOrder, save
+from engine.common.refusal import Refusal
+from engine.model.condition import ShipCondition
 from engine.shipyard.design import Design
-from engine.wear import Wear
 from tests.campaigning import WAR, War
 
 
@@ -25,7 +25,7 @@ from tests.campaigning import WAR, War
 def test_a_sheet_as_people_type_it(typed):
     war = War()
     echo = war.order(typed)
-    assert war.fleet("First").orders == [Order("resupply"), Order("jump", "Hive")]
+    assert war.fleet("First").orders == [FleetOrder("resupply"), FleetOrder("jump", "Hive")]
     # Three engines between the two ships, and a pellet for each on both jumps.
     assert echo[1] == "First: jump to Hive by Mid: 2 rounds, fuel 60,000 Cr"
 
@@ -33,11 +33,11 @@ def test_a_sheet_as_people_type_it(typed):
 @pytest.mark.parametrize(
     ("typed", "order"),
     [
-        ("risk a jump to Far", Order("risk", "Far", 5)),
-        ("risk jump Far at 3 hours", Order("risk", "Far", 3)),
-        ("risk far 2h", Order("risk", "Far", 2)),
-        ("chart a new route to Void", Order("chart", "Void")),
-        ("send a probe to Void", Order("probe", "Void")),
+        ("risk a jump to Far", FleetOrder("risk", "Far", 5)),
+        ("risk jump Far at 3 hours", FleetOrder("risk", "Far", 3)),
+        ("risk far 2h", FleetOrder("risk", "Far", 2)),
+        ("chart a new route to Void", FleetOrder("chart", "Void")),
+        ("send a probe to Void", FleetOrder("probe", "Void")),
     ],
 )
 def test_each_journey(typed, order):
@@ -50,7 +50,7 @@ def test_a_new_sheet_replaces_only_the_fleets_that_it_names():
     war = War()
     war.order("split Dagger as Scouts; Scouts: jump Far; First: jump Mid")
     assert war.order("First: hold") == ["First: hold"]
-    assert [fleet.orders for fleet in war.upf.fleets] == [[], [Order("jump", "Far")]]
+    assert [fleet.orders for fleet in war.upf.fleets] == [[], [FleetOrder("jump", "Far")]]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_every_order_on_a_menu_is_accepted():
         war = War(WAR + '[[probe]]\nside = "UPF"\nbetween = ["Home", "Void"]\nanswers = 1')
         war.play()
         war.order("split Dagger; build fighter")
-        war.vessel("Pelor").wear = Wear(hull=9, rounds={"T": 0})
+        war.vessel("Pelor").wear = ShipCondition(hull=9, rounds={"T": 0})
         return war
 
     view = ready().campaign.view("UPF")

@@ -2,12 +2,12 @@
 
 import pytest
 
-from engine import limits
 from engine.campaign.battles import settle
 from engine.campaign.edits import edit
 from engine.campaign.library import ready_campaigns
-from engine.classes import ShipClass, standard_classes
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.ship_classes import ShipClass, standard_classes
+from engine.rulesets import limits
 from tests.campaigning import WAR, War
 
 # Under salvos, 99 rounds are 25 arrays of up to four, so each ship has 1,000 mounts, and 7,920 dice in a volley.

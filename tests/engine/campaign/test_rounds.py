@@ -1,16 +1,16 @@
 import pytest
 
 from engine import referee
-from engine.battle import Result
-from engine.campaign import dockyard, words
+from engine.campaign import dockyard, wording
 from engine.campaign.battles import settle
 from engine.campaign.crews import post
 from engine.campaign.library import ready_campaigns
-from engine.campaign.state import Order
+from engine.campaign.state import FleetOrder
 from engine.characters.character import Character
 from engine.characters.tables import TABLES
-from engine.refusal import Refusal
-from engine.wear import Wear, apply_wear
+from engine.common.refusal import Refusal
+from engine.model.battle import Result
+from engine.model.condition import ShipCondition, apply_condition
 from tests.campaigning import MAP, WAR, War
 
 RELL = Character("Rell", "Vrusk", "technological", dict.fromkeys(TABLES.abilities, 50), {"astrogation": 6})
@@ -28,7 +28,7 @@ def test_a_jump_takes_its_plotting_and_two_burns():
     assert (war.fleet("First").system, war.fleet("Dagger").system) == ("Mid", None)
     assert (war.world.holders["Mid"], war.upf.credits) == ("UPF", 5_000_000 - 30_000 + 150_000)
     war.play()
-    assert (war.fleet("Dagger").system, words.date(war.world)) == ("Far", "FY 61, day 25")
+    assert (war.fleet("Dagger").system, wording.date(war.world)) == ("Far", "FY 61, day 25")
 
 
 def test_a_risk_jump_saves_a_round():
@@ -89,11 +89,11 @@ def test_a_character_aboard_plots_the_jump():
 
 def test_base_example_21_a_yard_mends_a_drive_and_eight_points_in_two_days():
     war = War()
-    war.vessel("Pelor").wear = Wear(hull=32, adf=1)
+    war.vessel("Pelor").wear = ShipCondition(hull=32, adf=1)
     assert dockyard.yard_days(war.vessel("Pelor"), war.world.catalogue.yards["III"]) == 2
     war.order("repair, jump Mid")
     war.play()
-    assert (war.vessel("Pelor").wear, war.fleet("First").system) == (Wear(), "Home")
+    assert (war.vessel("Pelor").wear, war.fleet("First").system) == (ShipCondition(), "Home")
     assert war.upf.ledger[1].credits == -2000
     war.play()
     assert war.fleet("First").system == "Mid"
@@ -108,28 +108,31 @@ def test_work_that_is_not_needed_takes_no_time():
 
 def test_a_long_repair_goes_on_next_round():
     war = War(WAR.replace("build_days = 2", "round_days = 3"))
-    war.vessel("Viper").wear = Wear(hull=10, out=("LC",))
+    war.vessel("Viper").wear = ShipCondition(hull=10, out=("LC",))
     war.order("repair", "Sathar")
     war.play()
-    assert war.vessel("Viper").wear == Wear(hull=30)
+    assert war.vessel("Viper").wear == ShipCondition(hull=30)
     war.play()
-    assert (war.vessel("Viper").wear, war.fleet("Fang").orders) == (Wear(), [])
+    assert (war.vessel("Viper").wear, war.fleet("Fang").orders) == (ShipCondition(), [])
 
 
 def test_away_from_a_yard_crews_mend_systems_but_not_hulls():
     war = War()
-    war.vessel("Pelor").wear = Wear(hull=5, mr=1, out=("LB", "power"), rounds={"T": 0})
+    war.vessel("Pelor").wear = ShipCondition(hull=5, mr=1, out=("LB", "power"), rounds={"T": 0})
     war.order("jump Mid, repair")
     war.play(2)
-    assert war.vessel("Pelor").wear == Wear(hull=5, rounds={"T": 0})
+    assert war.vessel("Pelor").wear == ShipCondition(hull=5, rounds={"T": 0})
 
 
 def test_resupply_is_paid_by_the_round_as_far_as_the_credits_go():
     war = War(WAR.replace("5000000", "45000"))
-    war.vessel("Pelor").wear, war.vessel("Dagger").wear = Wear(rounds={"T": 0, "ICM": 3}), Wear(rounds={"AR": 3})
+    war.vessel("Pelor").wear, war.vessel("Dagger").wear = (
+        ShipCondition(rounds={"T": 0, "ICM": 3}),
+        ShipCondition(rounds={"AR": 3}),
+    )
     war.order("resupply")
     war.play()
-    assert (war.vessel("Pelor").wear, war.vessel("Dagger").wear.rounds) == (Wear(), {"AR": 3})
+    assert (war.vessel("Pelor").wear, war.vessel("Dagger").wear.rounds) == (ShipCondition(), {"AR": 3})
     assert war.upf.ledger[1].credits == -42_000 and "ran out for 1" in news(war.upf)
 
 
@@ -158,7 +161,7 @@ def met(text=WAR):
 
 def test_a_battle_is_fought_with_those_very_ships_and_their_crews():
     war = met()
-    war.vessel("Pelor").wear, war.vessel("Pelor").xp = Wear(hull=22, rounds={"T": 1}, out=("LC",)), 30
+    war.vessel("Pelor").wear, war.vessel("Pelor").xp = ShipCondition(hull=22, rounds={"T": 1}, out=("LC",)), 30
     pelor = war.meet()["Mid"].ships["U1"]
     assert (pelor.name, pelor.hull, pelor.systems("T")[0].rounds, pelor.systems("LC")[0].out) == ("Pelor", 22, 1, True)
     assert (pelor.crew.forward, pelor.crew.repair) == (10, 20)
@@ -170,14 +173,17 @@ def test_losses_damage_ammunition_and_xp_come_home():
     post(war.upf, war.vessel("Pelor"), "astrogator", 7, war.characters)
     battle = war.meet()["Mid"]
     referee.advance(battle)
-    apply_wear(battle.ships["U1"], Wear(hull=11, rounds={"RB": 1}, out=("fire", "LB")))
+    apply_condition(battle.ships["U1"], ShipCondition(hull=11, rounds={"RB": 1}, out=("fire", "LB")))
     battle.ships["U2"].fate = battle.ships["S1"].fate = "destroyed"
     battle.ships["S1"].killed_by = "U1"
     battle.result = Result("last side", "UPF", {"UPF": "decisive", "Sathar": "none"})
     assert settle(war.campaign, "Mid", battle) == {7: 3 + 2 + 2}
     war.close()
     assert [vessel.name for vessel in war.upf.vessels()] == ["Pelor"]
-    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (Wear(hull=11, rounds={"RB": 1}, out=("LB",)), 7)
+    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (
+        ShipCondition(hull=11, rounds={"RB": 1}, out=("LB",)),
+        7,
+    )
     assert (war.sathar.fleets, war.world.holders["Mid"], war.world.fronts) == ([], "UPF", {})
 
 
@@ -190,7 +196,7 @@ def test_a_beaten_fleet_that_got_clear_falls_back():
         referee.advance(battle)
     settle(war.campaign, "Mid", battle)
     war.close()
-    assert (war.fleet("Fang").orders, war.world.holders.get("Mid")) == ([Order("jump", "Hive")], "UPF")
+    assert (war.fleet("Fang").orders, war.world.holders.get("Mid")) == ([FleetOrder("jump", "Hive")], "UPF")
 
 
 def test_after_a_draw_nobody_takes_the_system():
@@ -220,7 +226,7 @@ def test_taking_a_yard_loses_what_is_on_its_slips_and_can_win():
     war.fleet("Fang").at = "Far"
     war.play(2)
     assert "lost on the slips" in news(war.sathar)
-    assert words.verdict(war.world) == "UPF wins: by holding Home and Hive."
+    assert wording.verdict(war.world) == "UPF wins: by holding Home and Hive."
 
 
 @pytest.mark.parametrize(

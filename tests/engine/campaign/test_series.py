@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from engine import referee
 from engine.campaign.battles import settle
 from engine.campaign.library import ready_campaigns
-from engine.refusal import Refusal
-from engine.wear import Wear, apply_wear
+from engine.common.refusal import Refusal
+from engine.model.condition import ShipCondition, apply_condition
 from tests.campaigning import War
 
 SERIES = ready_campaigns()["admiral-kraal"]
@@ -16,8 +16,10 @@ def after_zebulon(lost=(), **settings):
     war = War(file=replace(SERIES, settings=replace(SERIES.settings, **settings)))
     war.world.round = 3
     battle = war.meet()["Zebulon"]
-    apply_wear(battle.ships["U1"], Wear(hull=60, rounds={"T": 8 - 3, "RB": 10 - 4, "ICM": 7}, out=("DC",)))
-    apply_wear(battle.ships["U2"], Wear(rounds={"MS": 0}))
+    apply_condition(
+        battle.ships["U1"], ShipCondition(hull=60, rounds={"T": 8 - 3, "RB": 10 - 4, "ICM": 7}, out=("DC",))
+    )
+    apply_condition(battle.ships["U2"], ShipCondition(rounds={"MS": 0}))
     for tag in lost:
         battle.ships[tag].fate = "destroyed"
     referee.end(battle, "agreement")

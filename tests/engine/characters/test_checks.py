@@ -1,8 +1,8 @@
 import pytest
 
-from engine.characters.checks import Task, ability_check, ability_modifier, certification, subskill_check
+from engine.characters.skill_checks import Task, ability_check, ability_modifier, certification, subskill_check
 from engine.characters.tables import check_named
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 
 def test_e056_e057_ability_modifiers():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.characters import files
 from engine.characters.character import tidy_name
 from engine.characters.creation import pair_score, read_scores, read_skills, roll_up, with_shifts
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 SCORES = {"STR": 45, "STA": 50, "DEX": 55, "RS": 55, "INT": 60, "LOG": 40, "PER": 30, "LDR": 35}
 RELL = roll_up("Rell", "vrusk", "tech", [53] * 4, "technician, beam")

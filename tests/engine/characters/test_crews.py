@@ -5,13 +5,13 @@ from engine import referee
 from engine.characters.character import Character
 from engine.characters.crews import crew_for, stations, without
 from engine.characters.tables import TABLES
-from engine.dice import KeyedDice
-from engine.events import Fired, Repaired, Stressed
-from engine.refusal import Refusal
-from engine.rules.registry import RULE_SETS
+from engine.common.dice import KeyedDice
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Repaired, Stressed
+from engine.model.ships import Crew
+from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
-from engine.ships import Crew
 from tests.tabletop import scenario
 
 # Level 6 in everything, and +15 from every ability (B10).

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from engine.characters.character import Character
 from engine.characters.skills import award, cost, missing, qualified, train
 from engine.characters.tables import TABLES
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 
 SPACER = ["piloting", "astrogation", "engineering", "energy gunnery"]
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from engine import referee
-from engine.combat.odds import assess, chance
+from engine.rules.combat.odds import assess, chance
 from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 

@@ -3,10 +3,10 @@
 import pytest
 
 from engine import referee
-from engine.events import Fired, Gone, Launched, Moved, Warned
-from engine.movement.classic import segment
-from engine.refusal import Refusal
-from engine.tables import standard_tables
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Gone, Launched, Moved, Warned
+from engine.model.tables import standard_tables
+from engine.rules.movement.classic import segment
 from tests.engine.referee.support import battle, far_enemy, of, place, planet, play, play_turn, ship
 
 

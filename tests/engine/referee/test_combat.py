@@ -3,9 +3,9 @@
 import pytest
 
 from engine import referee
-from engine.combat.odds import assess
-from engine.events import Damaged, Fired, Gone, Repaired, Stressed
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.events import Damaged, Fired, Gone, Repaired, Stressed
+from engine.rules.combat.odds import assess
 from tests.engine.referee.support import battle, far_enemy, odds, of, planet, play, play_turn, ship
 
 HULK = {"hull": 100, "adf": 3, "mr": 3, "dcr": 50}

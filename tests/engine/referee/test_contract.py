@@ -7,11 +7,11 @@ from contextlib import suppress
 import pytest
 
 from engine import referee
-from engine.battle import load, save
-from engine.events import Damaged, Fired, Launched, Noted, Repaired, seen_by
-from engine.refusal import Refusal
-from engine.rules.registry import OPTIONS, RULE_SETS
-from engine.view import imagine
+from engine.common.refusal import Refusal
+from engine.model.battle import load, save
+from engine.model.events import Damaged, Fired, Launched, Noted, Repaired, seen_by
+from engine.model.view import imagine
+from engine.rulesets.registry import OPTIONS, RULE_SETS
 from tests.engine.referee.support import battle, of, planet, ship
 
 ORDERS = (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from engine.dice import KeyedDice, commitment
+from engine.common.dice import KeyedDice, commitment
 
 
 def test_a_d100_runs_evenly_from_1_to_100_example_1():

@@ -3,10 +3,10 @@
 import pytest
 
 from engine import referee
-from engine.events import Fired, Gone, Launched, Moved, Noted, Warned, seen_by
-from engine.refusal import Refusal
-from engine.rules.registry import RULE_SETS
-from engine.view import imagine
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Gone, Launched, Moved, Noted, Warned, seen_by
+from engine.model.view import imagine
+from engine.rulesets.registry import RULE_SETS
 from tests.engine.referee.support import battle, codes, far_enemy, of, place, planet, play, play_turn, ship
 
 every_rule_set = pytest.mark.parametrize("rules", RULE_SETS)

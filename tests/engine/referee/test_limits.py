@@ -6,17 +6,18 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from engine import limits, referee
-from engine.battle import load, save
-from engine.classes import standard_classes
-from engine.events import Fired
-from engine.losses import lose
-from engine.play import Play
-from engine.refusal import Refusal
-from engine.rules.registry import OPTIONS, RULE_SETS
+from engine import referee
+from engine.common.refusal import Refusal
+from engine.model.battle import load, save
+from engine.model.events import Fired
+from engine.model.ship_classes import standard_classes
+from engine.model.tables import Throw, standard_tables
+from engine.rules.losses import lose
+from engine.rules.play import Play
+from engine.rulesets import limits
+from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.setup import set_up, spawn
-from engine.tables import Throw, standard_tables
 from tests.engine.referee.support import Loaded, battle, of, play_turn, ship
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine import referee
-from engine.rules import registry
+from engine.rulesets import registry
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
 

@@ -3,8 +3,8 @@
 import pytest
 
 from engine import referee
-from engine.events import Damaged, Fired, Gone, Launched, Noted, Warned
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.events import Damaged, Fired, Gone, Launched, Noted, Warned
 from tests.engine.referee.support import battle, codes, far_enemy, odds, of, place, planet, play, play_turn, ship
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from engine import referee
-from engine.events import Fired, Moved
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Moved
 from tests.engine.referee.support import battle, far_enemy, of, planet, play, play_turn, ship
 
 

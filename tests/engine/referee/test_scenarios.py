@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 import data
 from engine import referee
-from engine.classes import standard_classes
-from engine.endings import grade
-from engine.events import Arrived, Gone, Launched
-from engine.refusal import Refusal
-from engine.rules.registry import RULE_SETS, rules_for
+from engine.common.refusal import Refusal
+from engine.model.events import Arrived, Gone, Launched
+from engine.model.ship_classes import standard_classes
+from engine.model.tables import read_tables
+from engine.rules.endings import grade
+from engine.rulesets.registry import RULE_SETS, rules_for
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
-from engine.tables import read_tables
 from tests.engine.referee.support import Loaded, battle, far_enemy, of, place, play, play_turn, ship
 
 PICKET = """name = "Picket duty"

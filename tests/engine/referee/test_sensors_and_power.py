@@ -3,9 +3,9 @@
 import pytest
 
 from engine import referee
-from engine.events import Fired, Moved, seen_by
-from engine.power import default_parabatteries
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Moved, seen_by
+from engine.rules.power import default_parabatteries
 from tests.engine.referee.support import battle, far_enemy, of, play, play_turn, ship
 
 ION = {"hull": 40, "adf": 2, "mr": 3, "dcr": 50, "drive": "ion", "engines": 2, "weapons": ["LC", "LB", "LB", "PB"]}

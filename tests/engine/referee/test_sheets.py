@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import referee
-from engine.battle import save
-from engine.events import Fired, Warned
+from engine.common.refusal import Refusal
+from engine.model.battle import save
+from engine.model.events import Fired, Warned
 from engine.orders.describe import sheet_text, standing_orders
 from engine.orders.grammar import vocabulary
 from engine.orders.names import find
-from engine.refusal import Refusal
-from engine.rules.registry import RULE_SETS
+from engine.rulesets.registry import RULE_SETS
 from tests.engine.referee.support import battle, codes, of, planet, play, play_turn, ship
 
 

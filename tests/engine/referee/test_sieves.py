@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from engine import effort
-from engine.rules.registry import HEXES, SMALL_HEXES, TABLE
-from engine.ships import Mine
+from engine.model.ships import Mine
+from engine.rules import effort
+from engine.rulesets.registry import HEXES, SMALL_HEXES, TABLE
 from engine.space.places import Places
 
 

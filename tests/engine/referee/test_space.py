@@ -4,8 +4,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from engine.rules.registry import HEXES, SMALL_HEXES, TABLE
-from engine.ships import Mine
+from engine.model.ships import Mine
+from engine.rulesets.registry import HEXES, SMALL_HEXES, TABLE
 from engine.space.geometry import Arc, add
 from engine.space.hexes import STEPS, Hexes, components, step
 from engine.space.table import SHIP_RADIUS, SPACING, whole_inches

@@ -2,21 +2,21 @@ import re
 
 import pytest
 
-from engine.battle import Result
-from engine.events import Damaged, Fired, Gone, Launched, Moved, Noted, Odds, Repaired, Warned
-from engine.notes import Note
+from engine.common.text import listing, within
+from engine.model.battle import Result
+from engine.model.condition import ShipCondition
+from engine.model.events import Damaged, Fired, Gone, Launched, Moved, Noted, Odds, Repaired, Warned
+from engine.model.notes import Note
 from engine.reports.alt import map_alt
 from engine.reports.status import moment, position, ship_status
 from engine.reports.stops import ROOM, detail, private_notes, recap, report
 from engine.reports.summary import summary, verdict
-from engine.reports.words import listing, within
-from engine.wear import Wear
 from tests import staging
 from tests.staging import play, scenario, ship
 
 
 def skirmish(side=None, rules="classic", **more):
-    hurt = Wear(hull=12, adf=3, out=("fire", "LB"), rounds={"T": 1})
+    hurt = ShipCondition(hull=12, adf=3, out=("fire", "LB"), rounds={"T": 1})
     ships = [
         ship(0, 0, (0, 0), "N", 3, damage=hurt),
         ship(0, 4, (2, 0)),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.notation import parse
 from engine.rolls.outcomes import roll
 from engine.rolls.pools import thrower

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from engine.rolls.chart import charts, percent
 from engine.rolls.notation import parse
 from engine.rolls.odds import Calculator

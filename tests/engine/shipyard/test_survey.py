@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import json
 
-from engine.classes import ShipClass, standard_classes
-from engine.refusal import Refusal
-from engine.ships import commission
+from engine.common.refusal import Refusal
+from engine.model.ship_classes import ShipClass, standard_classes
+from engine.model.ships import commission
+from engine.reports.design_sheet import bill, figures, papers
 from engine.shipyard.catalogue import standard_catalogue
 from engine.shipyard.design import CHOICES, Design, Fitting, tidied
-from engine.shipyard.sheet import bill, figures, papers
 from engine.shipyard.stock import as_design, mixed_warning, stock_price
 from engine.shipyard.survey import armour_line, armoured, fitting_line, ratings, survey
 

@@ -1,10 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
+from engine.model.tables import standard_tables
 from engine.shipyard.catalogue import standard_catalogue
 from engine.shipyard.survey import panels_to_sustain, seu_per_adf
-from engine.tables import standard_tables
 from engine.travel import trips
 from engine.travel.jumps import Astrogator, Jump, fuel_for
 from engine.travel.physics import ADF_IN_G, g_for, hours_to_void, turns_to_void

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from engine.refusal import Refusal
-from engine.rules.registry import RULE_SETS
-from games.battles import archive, exports, looking, motions, orders, powers, seating
-from games.battles.edits import Edit
-from games.sittings import clock, people, seats
+from engine.common.refusal import Refusal
+from engine.rulesets.registry import RULE_SETS
+from games.battles import archive, exports, gm, looking, motions, orders, seating
+from games.battles.edits import ShipEdit
+from games.sessions import clock, people, seats
 from tests.tabletop import ABE, ANN, BEA, BEN, GM, OUTSIDER, Game
 
 USERS = [ANN, ABE, BEA, BEN, OUTSIDER]
@@ -30,7 +30,7 @@ def anything(game, random):
         lambda: game.order(user, sheet),
         lambda: game.ready(user),
         lambda: game.wait(hours=random.choice([1, 30])),
-        lambda: game.do(motions.vote, user, game.sitting.motions, True),
+        lambda: game.do(motions.vote, user, game.session.motions, True),
         lambda: game.do(clock.resume, user, "battle"),
     ]
     rare = [
@@ -44,10 +44,10 @@ def anything(game, random):
         lambda: game.seats(user, seats.join, side),
         lambda: game.seats(user, seats.seat_computer, side, "cadet"),
         lambda: game.seats(user, seating.hand_over, other, random.choice([tag, None])),
-        lambda: game.do(powers.edit, GM, tag, Edit(hull=9)),
-        lambda: game.do(powers.remove, GM, tag),
-        lambda: game.do(powers.spawn, GM, "fighter", side, None, None, Edit(at=f"{random.randrange(40)},9")),
-        lambda: game.do(powers.set_pace, GM, random.choice(["live", "turn", "auto"])),
+        lambda: game.do(gm.edit, GM, tag, ShipEdit(hull=9)),
+        lambda: game.do(gm.remove, GM, tag),
+        lambda: game.do(gm.spawn, GM, "fighter", side, None, None, ShipEdit(at=f"{random.randrange(40)},9")),
+        lambda: game.do(gm.set_pace, GM, random.choice(["live", "turn", "auto"])),
         lambda: game.do(looking.catch_up, user, random.choice([None, 1])),
         lambda: people.forget(game.store, user, game.now),
     ]
@@ -62,10 +62,10 @@ def test_random_commands(store, logged_errors, seed, rules):
     for _ in range(100):
         with suppress(Refusal):
             anything(game, random)
-        sitting = game.sitting
-        assert sitting.hold != "stuck" and (sitting.status == "over") == bool(game.battle.result)
-        assert all(sides_seen.setdefault(seat.user, seat.side) == seat.side for seat in sitting.seats)
-        assert not any(sitting.team(side) for side in sitting.computers)
-        held = [tag for seat in sitting.seats for tag in seat.ships]
+        session = game.session
+        assert session.hold != "stuck" and (session.status == "over") == bool(game.battle.result)
+        assert all(sides_seen.setdefault(seat.user, seat.side) == seat.side for seat in session.seats)
+        assert not any(session.team(side) for side in session.computers)
+        held = [tag for seat in session.seats for tag in seat.ships]
         assert len(held) == len(set(held))
     assert archive.verify(*game.do(exports.export, GM)[:2])

@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
-from engine.dice import commitment
-from engine.refusal import Refusal
+from engine.common.dice import commitment
+from engine.common.refusal import Refusal
 from engine.reports.stops import recap
-from engine.rules.registry import RULE_SETS
-from games.battles import archive, exports, looking, motions, opening, orders, powers, stops
-from games.battles.edits import Edit
-from games.sittings import seats
+from engine.rulesets.registry import RULE_SETS
+from games.battles import archive, exports, gm, looking, motions, opening, orders, stops
+from games.battles.edits import ShipEdit
+from games.sessions import seats
 from games.store import battles
 from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 
@@ -48,7 +48,7 @@ def test_an_export_verifies_against_the_hash_that_was_posted(game, whole):
 def test_an_export_whose_keys_were_reordered_is_the_same_battle(store, rules, reverse):
     game = Game(store, ("U2 frigate 0,0 N", "U1 frigate 3,0 N", "S1 destroyer 1,-6 S"), rules=rules)
     game.order(ANN, "U1: fire at S1; U2: hold torpedo")
-    game.do(powers.spawn, GM, "fighter", "UPF", "A1", None, Edit(at="6,0"))
+    game.do(gm.spawn, GM, "fighter", "UPF", "A1", None, ShipEdit(at="6,0"))
     game.play()
     name, raw, _ = game.do(exports.export, GM)
     # As JavaScript and jq write them, whole numbers lose their point.
@@ -135,11 +135,11 @@ def test_a_gm_who_has_exported_everything_is_announced_and_can_never_sit(game, w
 
 
 def test_an_imported_battle_plays_on_as_the_original_does_given_the_same_new_dice(game, whole, monkeypatch):
-    monkeypatch.setattr("games.sittings.dice.new_secret", lambda: "the same replacement")
+    monkeypatch.setattr("games.sessions.dice.new_secret", lambda: "the same replacement")
     game.do(exports.export, GM)
     game.play()
     original, game.channel = game.state, 8
-    game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole, sort_keys=True).encode()).sitting.id
+    game.id = game.do(exports.bring_in, GM, "battle.json", json.dumps(whole, sort_keys=True).encode()).session.id
     assert game.view(BEN).side is None
     game.seats(ANN, seats.join, "UPF")
     game.seats(BEN, seats.join, "Sathar")
@@ -148,7 +148,7 @@ def test_an_imported_battle_plays_on_as_the_original_does_given_the_same_new_dic
     assert game.state == original
     assert looking.film(game.store, game.do(looking.look, ANN), None)
     game.rewind()
-    game.do(powers.end, GM)
+    game.do(gm.end, GM)
     assert archive.verify(*game.do(exports.export, ANN)[:2])
 
 
@@ -184,14 +184,14 @@ def test_a_file_with_any_one_value_changed_is_refused_or_can_be_played(game, who
         with suppress(Refusal):
             verify(export)
         try:
-            game.id = game.do(exports.bring_in, game.channel, "a.json", json.dumps(export).encode()).sitting.id
+            game.id = game.do(exports.bring_in, game.channel, "a.json", json.dumps(export).encode()).session.id
         except Refusal:
             continue
         game.seats(ANN, seats.join, "UPF")
         game.seats(BEA, seats.join, "Sathar")
         game.do(opening.start, ANN)
         sight, events, _ = game.do(looking.catch_up, ANN, None)
-        assert recap(sight.view, events) and game.ready(ANN, BEA) == "played" and not game.sitting.hold
+        assert recap(sight.view, events) and game.ready(ANN, BEA) == "played" and not game.session.hold
         imported += 1
     assert 0 < imported < 30
 
@@ -199,7 +199,7 @@ def test_a_file_with_any_one_value_changed_is_refused_or_can_be_played(game, who
 def test_orders_are_revealed_only_at_the_end(game):
     with pytest.raises(Refusal, match="secret until"):
         game.do(exports.sheets, ANN)
-    game.do(powers.end, GM)
+    game.do(gm.end, GM)
     sent = [sheet.text for _, sheets in game.do(exports.sheets, OUTSIDER) for sheet in sheets]
     assert sent == ["U1: m2 burn; hold torpedo", "S1: m9 launch seeker at U1"]
 
@@ -231,8 +231,8 @@ def test_a_finished_battle_comes_back_to_be_looked_at(game):
     game.do(motions.concede, BEA)
     name, raw, _ = game.do(exports.export, ANN)
     original, game.channel = game.state, 8
-    game.id = game.do(exports.bring_in, ANN, name, raw).sitting.id
-    assert (game.sitting.status, game.state) == ("over", original)
+    game.id = game.do(exports.bring_in, ANN, name, raw).session.id
+    assert (game.session.status, game.state) == ("over", original)
     assert game.posts(stops.Finale) and game.do(exports.export, BEN)[1] == raw
 
 
@@ -244,7 +244,7 @@ def test_a_file_too_large_to_import_is_never_exported(game, monkeypatch):
 
 
 def test_an_edit_records_only_the_ship_that_it_changed(game):
-    game.do(powers.edit, GM, "U2", Edit(hull=7))
+    game.do(gm.edit, GM, "U2", ShipEdit(hull=7))
     export = json.loads(game.do(exports.export, GM)[1])
     assert list(export["chapters"][-1]["entries"][-1]["battle"]["ships"]) == ["U2"]
     assert any("U2 hull from 40 to 7" in line for line in verify(export))

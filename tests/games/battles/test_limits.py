@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.refusal import Refusal
-from games.battles import powers
-from games.battles.edits import Edit
+from engine.common.refusal import Refusal
+from games.battles import gm
+from games.battles.edits import ShipEdit
 from tests.tabletop import ANN, GM, Game
 
 FLEET = (*(f"U{number} frigate {number},0 N" for number in range(1, 14)), "S1 frigate 0,-200 S")
@@ -34,10 +34,10 @@ def test_a_free_set_up_has_its_share_of_the_speed(store):
 def test_a_gm_cannot_pass_the_limit_on_speeds(store):
     game = Game(store, FLEET)
     for number in range(1, 9):
-        game.do(powers.edit, GM, f"U{number}", Edit(speed=1000))
+        game.do(gm.edit, GM, f"U{number}", ShipEdit(speed=1000))
     before = game.state
     with pytest.raises(Refusal, match=r"8,000 points of speed.* 8,001"):
-        game.do(powers.edit, GM, "U11", Edit(speed=1))
+        game.do(gm.edit, GM, "U11", ShipEdit(speed=1))
     with pytest.raises(Refusal, match=r"8,000 points of speed.* 8,005"):
-        game.do(powers.spawn, GM, "frigate", "UPF", None, None, Edit(at="9,9", speed=5))
+        game.do(gm.spawn, GM, "frigate", "UPF", None, None, ShipEdit(at="9,9", speed=5))
     assert game.state == before

@@ -4,14 +4,14 @@ from threading import Barrier
 
 import pytest
 
-from engine.events import Fired, Warned
-from engine.refusal import Refusal
-from games.battles import looking, motions, opening, orders, powers, seating, stops
-from games.battles.edits import Edit
-from games.battles.record import Plan
-from games.battles.stops import Report
-from games.sittings import clock, seats
-from games.sittings.records import Stale
+from engine.common.refusal import Refusal
+from engine.model.events import Fired, Warned
+from games.battles import gm, looking, motions, opening, orders, seating, stops
+from games.battles.edits import ShipEdit
+from games.battles.record import BattlePlan
+from games.battles.stops import ReportPost
+from games.sessions import clock, seats
+from games.sessions.records import Stale
 from games.store import battles
 from tests.tabletop import ABE, ANN, APART, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 
@@ -38,11 +38,11 @@ def test_both_readies_a_double_tap_and_the_deadline_make_one_resolution(store):
     for turn in range(1, 9):
         game.now += timedelta(hours=1)
         game.order(ANN, "U1: hold fire")
-        presses = [game.by(user, game=game.id, stop=game.sitting.stop) for user in (ANN, BEA, BEA)]
+        presses = [game.by(user, game=game.id, stop=game.session.stop) for user in (ANN, BEA, BEA)]
         jobs = [lambda press=press: orders.ready(store, press) for press in presses]
         together(*jobs, *[lambda: clock.proceed(store, game.now, game.id)] * 2)
-        assert game.battle.turn == turn + 1 and len(game.posts(Report)) == turn + 1
-        assert not any(seat.ready or seat.early for seat in game.sitting.seats)
+        assert game.battle.turn == turn + 1 and len(game.posts(ReportPost)) == turn + 1
+        assert not any(seat.ready or seat.early for seat in game.session.seats)
 
 
 def test_a_command_that_waited_while_the_turn_was_played_is_not_applied_to_the_next(store, monkeypatch):
@@ -79,7 +79,7 @@ def test_each_captain_commands_only_their_own_ships_until_a_hand_over(store):
     game.seats(ABE, seating.hand_over, ANN, "u2")
     game.order(ANN, "U1, U2: m1 burn")
     game.ready(ANN, ABE, BEA, BEN)
-    assert [seat.user for seat in game.sitting.waiting_for] == [ANN, BEA, BEN]
+    assert [seat.user for seat in game.session.waiting_for] == [ANN, BEA, BEN]
 
 
 def test_claimed_ships_are_kept_and_the_rest_are_dealt(store):
@@ -88,7 +88,7 @@ def test_claimed_ships_are_kept_and_the_rest_are_dealt(store):
     with pytest.raises(Refusal, match="team-mate's"):
         game.seats(ABE, seating.join, "upf", "U1 U2")
     game.do(opening.start, BEN)
-    assert [seat.ships for seat in game.sitting.seats] == [["U2"], ["U1"], ["S1"], ["S2"]]
+    assert [seat.ships for seat in game.session.seats] == [["U2"], ["U1"], ["S1"], ["S2"]]
 
 
 def test_nobody_changes_sides_or_slips_into_a_team_once_play_has_begun(store):
@@ -137,25 +137,25 @@ def test_a_sheet_locked_early_is_played_when_its_half_comes_up_and_only_once(sto
     assert game.ready(BEA) == "early" and game.ready(ANN) == "played"
     assert game.battle.turn == 2 and game.battle.ships["S1"].speed == 2
     game.ready(ANN)
-    assert game.battle.turn == 2 and [seat.user for seat in game.sitting.waiting_for] == [BEA]
+    assert game.battle.turn == 2 and [seat.user for seat in game.session.waiting_for] == [BEA]
 
 
 def test_one_team_mates_early_lock_waits_for_the_other(store):
     game = Game(store, rules="classic", teams=TEAMS)
     game.ready(BEA, ANN, ABE)
-    assert [seat.user for seat in game.sitting.waiting_for] == [BEN]
+    assert [seat.user for seat in game.session.waiting_for] == [BEN]
 
 
 def test_an_early_lock_does_not_answer_a_question_about_defensive_fire(store):
     game = Game(store, ("U1 frigate 0,0 N", "S1 frigate 0,-8 S"), rules="classic", pace="live")
     game.ready(BEA, ANN)
     assert game.battle.asking == "defensive fire"
-    assert [(seat.user, seat.early) for seat in game.sitting.waiting_for] == [(BEA, True)]
+    assert [(seat.user, seat.early) for seat in game.session.waiting_for] == [(BEA, True)]
 
 
 def test_a_standing_order_never_stops_play_twice_for_the_same_thing(store):
     game = Game(store, pace="auto")
-    game.do(powers.edit, GM, "U1", Edit(hull=5))
+    game.do(gm.edit, GM, "U1", ShipEdit(hull=5))
     game.order(ANN, "U1: if hull < 39 then hold fire")
     for turn in range(2, 5):
         game.play()
@@ -164,7 +164,7 @@ def test_a_standing_order_never_stops_play_twice_for_the_same_thing(store):
 
 def test_fire_planned_at_a_ship_that_dies_is_not_wasted_and_its_owner_is_told(store):
     game = Game(store, ("U1 heavy cruiser 0,0 N", "S1 freighter 0,-3 S", "S2 freighter 0,-300 S"))
-    game.do(powers.edit, GM, "S1", Edit(hull=1))
+    game.do(gm.edit, GM, "S1", ShipEdit(hull=1))
     game.order(ANN, "U1: m1-10 fire at S1")
     game.play()
     died = next(event.minute for event in game.events() if type(event).__name__ == "Gone")
@@ -188,9 +188,9 @@ def test_killed_mid_resolve_the_state_is_wholly_old_and_the_clock_then_plays_it(
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(battles, "add_stop", killed)
         game.ready(BEA)
-    assert game.state == before and len(game.posts(Report)) == 1
+    assert game.state == before and len(game.posts(ReportPost)) == 1
     game.wait(seconds=30)
-    assert game.battle.turn == 2 and len(game.posts(Report)) == 2
+    assert game.battle.turn == 2 and len(game.posts(ReportPost)) == 2
 
 
 def test_a_turn_that_cannot_be_played_stops_the_clock_and_says_so(store, monkeypatch, logged_errors):
@@ -209,21 +209,21 @@ def test_computers_play_on_by_themselves_a_turn_at_a_time(store):
     game = Game(store, teams={"UPF": [ANN], "Sathar": []})
     game.seats(ANN, seats.seat_computer, "UPF", "cadet")
     game.wait(seconds=30)
-    assert game.battle.turn == 3 and len(game.posts(Report)) == 3
+    assert game.battle.turn == 3 and len(game.posts(ReportPost)) == 3
 
 
 def test_when_one_of_three_concedes_the_others_stay_ready(store):
     game = Game(store, (*APART, "P1 frigate 300,0 N"), teams={"UPF": [ANN], "Sathar": [BEA], "Pirates": [BEN]})
     game.ready(ANN, BEA)
     game.do(motions.concede, BEN)
-    assert game.battle.turn == 2 and [seat.user for seat in game.sitting.waiting_for] == [ANN, BEA]
+    assert game.battle.turn == 2 and [seat.user for seat in game.session.waiting_for] == [ANN, BEA]
 
 
 def test_the_end_is_told_once_in_the_transaction_that_stores_it(store, monkeypatch):
     told = []
 
-    def ended(db, sitting, battle, now):
-        told.append((db.conn.in_transaction, sitting.parent, battle.result.winner))
+    def ended(db, session, battle, now):
+        told.append((db.conn.in_transaction, session.parent, battle.result.winner))
 
     monkeypatch.setattr(stops, "_listeners", [ended])
     game = Game(store)
@@ -234,10 +234,10 @@ def test_the_end_is_told_once_in_the_transaction_that_stores_it(store, monkeypat
 def test_a_battle_whose_thread_is_refused_is_parked_until_it_is_moved(store):
     game = Game(store, start=False)
     with store.write() as db:
-        plan = Plan(battles.plan(db, game.id).scenario)
+        plan = BattlePlan(battles.plan(db, game.id).scenario)
         game.id = opening.open_in_thread(db, plan, guild=5, channel=70, gm=GM, teams={"UPF": [ANN]}, now=game.now)
         opening.Thread(game.id, "Trial").undelivered(db)
-    assert game.sitting.hold == "parked" and game.sitting.computers == {"Sathar": "admiral"}
+    assert game.session.hold == "parked" and game.session.computers == {"Sathar": "admiral"}
     game.channel = 71
-    game.do(powers.move, GM, None, None)
-    assert len(game.posts(opening.Opening)) == len(game.posts(Report)) == 1 and game.ready(ANN) == "played"
+    game.do(gm.move, GM, None, None)
+    assert len(game.posts(opening.Opening)) == len(game.posts(ReportPost)) == 1 and game.ready(ANN) == "played"

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.store import Store, files, notes
 
 

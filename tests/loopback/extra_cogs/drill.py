@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.shared import PUBLIC, File, Interaction, Message, mention, on_channel_gone, renders, reply, run
-from engine.refusal import Refusal
+from engine.common.refusal import Refusal
 from games.store import notes, outbox
 from games.workers import heavy
 

@@ -7,17 +7,17 @@ from discord.ext import commands
 
 from cogs.shared import Interaction, client, reply, run, serving
 from games.battles import stops
-from games.sittings import clock
+from games.sessions import clock
 from games.workers import heavy
 from tests import hazards
 
 
 @clock.resolves("battle")
-def resolve(store, sitting, now):
-    if job := getattr(hazards, sitting.title, None):
-        print(f"Playing {sitting.title} {sitting.id}", flush=True)
+def resolve(store, session, now):
+    if job := getattr(hazards, session.title, None):
+        print(f"Playing {session.title} {session.id}", flush=True)
         heavy(job)
-    stops.resolve(store, sitting, now)
+    stops.resolve(store, session, now)
 
 
 class Hazard(commands.GroupCog, description="Test commands"):

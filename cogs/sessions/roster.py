@@ -1,0 +1,54 @@
+"""Who sits where, and how the clock stands, in words."""
+
+from collections.abc import Container
+
+from msgspec.structs import replace
+
+from cogs.sessions.asking import say
+from cogs.shared import Markup, Text, bold, join, lines, mention
+from engine.common.text import listing
+from games.sessions.clock import why_stuck
+from games.sessions.notices import When
+from games.sessions.records import Seat, Session
+
+_HELD = {
+    "paused": "Paused. /{} resume starts the clock.",
+    "dormant": "Dormant, as nobody was playing. /{} resume wakes it.",
+    "parked": "Parked, as I could not post in its channel. Use /gm move elsewhere, or /{} resume there.",
+}
+
+
+def roster(session: Session, in_sight: Container[str] = (), readiness: bool = True) -> Markup:
+    """A line for each side. A captain's ships are named only if they are in sight."""
+    session = session if readiness else replace(session, status="lobby")
+    return lines(*(bold(side) + ": " + _team(session, side, in_sight) for side in session.sides))
+
+
+def _team(session: Session, side: str, in_sight: Container[str]) -> Text:
+    if side in session.computers:
+        return f"the computer ({session.computers[side]})"
+    captains = join(", ", (_captain(session, seat, in_sight) for seat in session.team(side)))
+    return captains or ("out of play" if side in session.out else "open")
+
+
+def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
+    notes = [listing(ships)] if (ships := [tag for tag in seat.ships if tag in in_sight]) else []
+    if session.status == "running":
+        if seat in session.waiting_for:
+            notes.append("awaited")
+        elif seat.locked_in:
+            notes.append("ready until contact" if seat.until_contact else "ready")
+        notes += ["seat on offer"] * seat.offered
+    return mention(seat.user) + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def clock_line(session: Session) -> Text:
+    if session.status == "over":
+        return "It is over."
+    if session.hold == "stuck":
+        return why_stuck(session)
+    if session.hold:
+        return _HELD[session.hold].format(session.kind)
+    if session.due:
+        return say(["Deadline: ", When(session.due), "."])
+    return f"Time limit: {session.limit}." if session.limit else "No deadline."

@@ -1,0 +1,26 @@
+"""The engine's plain reports, set out for a phone."""
+
+from collections.abc import Iterable
+
+from cogs.shared import Markup, Text, bold, join, lines
+from engine.common.text import Section
+from engine.reports.stops import Report
+
+
+def sections(found: Iterable[Section]) -> Markup:
+    return lines(*(lines(bold(section.title), *section.lines) for section in found))
+
+
+def fleets(found: Iterable[Section]) -> Markup:
+    """Sections with a line for each ship. Most lines wrap on a phone, so each start is marked."""
+    return join("\n\n", (lines(bold(section.title), *map(_item, section.lines)) for section in found))
+
+
+def _item(line: str) -> Text:
+    name, colon, rest = line.partition(": ")
+    return "• " + bold(name) + f": {rest}" if colon else line
+
+
+def told(report: Report) -> Markup:
+    paragraphs = (lines(*report.headlines), lines(*map(_item, report.ships)), report.question)
+    return lines(bold(report.title), join("\n\n", filter(None, paragraphs)) or None)

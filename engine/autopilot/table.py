@@ -1,0 +1,130 @@
+"""The pilot on the miniatures table: a speed, legs and turns."""
+
+from collections.abc import Callable, Iterator
+
+from engine.autopilot.heading import Course, Judge, faces_freely, speeds
+from engine.autopilot.waypoints import spare_points, waypoint_for
+from engine.model.orders import Goal, Order
+from engine.model.ships import Craft, Ship
+from engine.model.view import View
+from engine.rules.movement.table import collision, inches_flown, trace
+from engine.space.geometry import Point, turn_between
+from engine.space.table import SPACING
+
+LEG = 2
+SWERVES = (20, -20, 50, -50, 100, -100, 170)
+DOOMED = 1e6
+OVERSTRESS = 1e4
+
+
+def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
+    if not isinstance(craft, Ship) or not (mark := waypoint_for(view, craft, goal)):
+        return []
+    spare = spare_points(view, craft)
+    judge = Judge(view, craft, mark, spare)
+    aim, allowed = judge.aim(), speeds(view, craft, spare)
+    ways = [pursue(view, craft, aim, speed, spare, judge.facing) for speed in _worth_trying(judge, aim, allowed)]
+    best = min(ways, key=judge.cost)
+    flown = fly(view, craft, best)
+    if flown == best and not (doomed(view, craft, best) or (view.planets and judge.stalls(best))):
+        return best.plot(craft)
+
+    def cost(course: Course) -> float:
+        risk = DOOMED * doomed(view, craft, course) + OVERSTRESS * (course.strain(craft) > 2 * spare)
+        return judge.cost(course) + risk + 5 * judge.stalls(course)
+
+    safe = filter(None, (fly(view, craft, way) for way in (*ways, *_swerves(view, craft, judge, aim, best.speed))))
+    return min(safe, key=cost, default=best).plot(craft)
+
+
+def pursue(
+    view: View,
+    ship: Ship,
+    aim: Point | None,
+    speed: int,
+    spare: int,
+    last_facing: Callable[[Point, int], int],
+    run: int = LEG,
+) -> Course:
+    """Turns for the aim after `run` inches, and at the end toward `last_facing` if a turn is left."""
+    geometry, at, facing, start = view.geometry, ship.at, ship.facing, None
+    spare -= (abs(speed - ship.speed) + 1) // 2
+    if not speed:
+        swing = turn_between(facing, last_facing(at, facing)) if ship.mr else 0
+        return Course(0, (), at, (facing + max(-60 * spare, min(60 * spare, swing))) % 360)
+    if aim is not None and faces_freely(view, ship):
+        start = facing = geometry.bearing(at, aim)
+    turns: list[tuple[float, int]] = []
+    mr, flown, distance = min(ship.mr, spare), 0, inches_flown(view, ship, speed)
+    while aim is not None and len(turns) < mr and flown + run + LEG <= distance:
+        onward = geometry.ahead(at, facing, run)
+        if abs(swing := _swing(facing, geometry.bearing(onward, aim))) < 2:
+            break
+        at, facing, flown, run = onward, (facing + swing) % 360, flown + run, LEG
+        turns.append((flown, swing))
+    at = geometry.ahead(at, facing, distance - flown)
+    if len(turns) < mr and distance - flown >= LEG and (swing := _swing(facing, last_facing(at, facing))):
+        turns.append((distance, swing))
+        facing = (facing + swing) % 360
+    return Course(speed, tuple(turns), at, facing, False, start)
+
+
+def fly(view: View, ship: Ship, course: Course) -> Course | None:
+    """The course as gravity leaves it, or None if it hits a planet or a ship."""
+    flown = trace(view, ship, course.plot(ship))
+    if flown.crashed or collision(view, ship, flown.corners, view.obstacles):
+        return None
+    if not flown.bent:
+        return course
+    if len(course.turns) < ship.mr and not course.steady:
+        return fly(view, ship, course._replace(steady=True))
+    return course._replace(at=flown.corners[-1], facing=flown.facing)
+
+
+def doomed(view: View, ship: Ship, course: Course) -> bool:
+    """Whether it ends where a runaway will ram it, or its next move must start by hitting something."""
+    if _in_a_runaways_path(view, ship, course.at):
+        return True
+    geometry, least = view.geometry, course.speed - int(ship.adf) * view.geometry.scale
+    if least <= 0:
+        return False
+    run = [course.at, geometry.ahead(course.at, course.facing, min(least, LEG + 0.5) if ship.mr else least * 3)]
+    return any(geometry.passes(run, planet.at, geometry.close + 0.1) for planet in view.planets) or any(
+        not other.speed and other is not ship and geometry.passes(run, other.at, SPACING) for other in view.obstacles
+    )
+
+
+def _in_a_runaways_path(view: View, ship: Ship, at: Point) -> bool:
+    """A ship that cannot steer has a track that everyone can see (D7)."""
+    geometry = view.geometry
+    return ship.design.kind != "fighter" and any(
+        geometry.passes(view.rules.movement.expected(view, other), at, 2 * SPACING)
+        for other in view.runaways
+        if other.tag != ship.tag and geometry.distance(other.at, at) <= other.speed + 1 and other.speed
+    )
+
+
+def _swing(facing: int, wanted: int) -> int:
+    return max(-60, min(60, turn_between(facing, wanted)))
+
+
+def _worth_trying(judge: Judge, aim: Point | None, allowed: range) -> list[int]:
+    """Every other inch will do, but for the speeds that end on the mark or keep pace with it."""
+    exact = {judge.craft.speed, round(abs(judge.mark.drift or 0))}
+    if aim is not None:
+        exact.add(judge.geometry.range(judge.craft.at, aim))
+    return [
+        speed
+        for speed in allowed
+        if speed in exact or speed < 2 or (allowed[-1] - speed) % 2 == 0 or speed == allowed[0]
+    ]
+
+
+def _swerves(view: View, ship: Ship, judge: Judge, aim: Point | None, speed: int) -> Iterator[Course]:
+    geometry, allowed = view.geometry, speeds(view, ship, int(ship.adf) + 1)
+    ahead = ship.facing if aim is None else geometry.angle(ship.at, aim)
+    for swerve in SWERVES:
+        wide = geometry.ahead(ship.at, ahead + swerve, 100)
+        for tried in {speed, allowed[0], min(allowed, key=lambda other: abs(other - 2 * LEG))}:
+            yield pursue(view, ship, wide, tried, 100, judge.facing)
+            yield pursue(view, ship, wide, tried, 100, lambda at, _: geometry.bearing(at, wide))  # noqa: B023

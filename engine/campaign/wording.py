@@ -1,0 +1,223 @@
+"""A campaign in plain words, from one side's view."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.campaign import dockyard, voyages
+from engine.campaign.crews import Characters, astrogator, officers, rank
+from engine.campaign.series import scenario_of
+from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder, FleetSighting, Vessel, World
+from engine.campaign.victory import goal_words
+from engine.common.refusal import Refusal
+from engine.common.text import Section, count, listing
+from engine.reports.design_sheet import rating
+from engine.travel.jumps import chance_of
+from engine.travel.stars import Place
+
+
+def moment(world: World) -> str:
+    if world.chapters:
+        return f"Chapter {world.round} of {len(world.chapters)}"
+    return f"Round {world.round} of {world.settings.rounds}"
+
+
+def date(world: World) -> str:
+    years, day = divmod(world.day, world.catalogue.travel.year_days)
+    return f"FY {world.settings.year + years}, day {day + 1}"
+
+
+def aims(world: World) -> list[str]:
+    if world.chapters:
+        return ["Each battle scores 1 for a marginal victory, 2 for a tactical and 3 for a decisive. Most points wins."]
+    goals = [
+        f"{goal.side or 'Any side'} wins by {goal_words(goal)}"
+        + (f", from round {goal.from_round}." if goal.from_round > 1 else ".")
+        for goal in world.victory
+    ]
+    return [*goals, f"After round {world.settings.rounds}, the greater income wins."]
+
+
+def standings(world: World) -> list[str]:
+    if world.chapters:
+        chapter = scenario_of(world.chapters[world.round - 1]).name
+        score = ", ".join(f"{side} {points}" for side, points in world.points.items())
+        return [f"Points: {score}."] + [f"{'Now' if world.fronts else 'Next'}: {chapter}."] * (not world.outcome)
+    return [
+        f"{side}: {count(len(world.held(side)), 'system')}, {world.income(side):,} Cr a round" for side in world.playing
+    ]
+
+
+def verdict(world: World) -> str:
+    outcome = world.outcome
+    if not outcome:
+        return ""
+    return (f"{outcome.winner} wins" if outcome.winner else "Nobody wins") + f": {outcome.why}."
+
+
+def news(view: CampaignView) -> list[str]:
+    """The side's own, since it last gave orders."""
+    world = view.world
+    since = world.round if world.fronts or world.outcome else world.round - 1
+    return [item.text for item in view.own.news if item.round >= since]
+
+
+def status(view: CampaignView, characters: Characters) -> list[Section]:
+    """What only this side knows, but for its news."""
+    world, own = view.world, view.own
+    found = [
+        *(fleet_section(view, fleet, characters) for fleet in own.fleets),
+        Section("In the yards", [build_line(build) for build in own.builds]),
+        Section("Enemies last seen", [sighting_line(seen) for seen in reversed(own.sightings)]),
+        Section("Exploration", list(_exploration(view))),
+    ]
+    if not world.chapters:
+        found.insert(0, Section(f"{own.name}: {own.credits:,} Cr", [_yards(view)]))
+    elif own.fleets and not (world.fronts or world.outcome):
+        found.append(Section("The next battle", [_carry_over(view)]))
+    return [section for section in found if section.lines]
+
+
+def _carry_over(view: CampaignView) -> str:
+    world = view.world
+    if view.own.name not in world.chapters[world.round - 1].carry:
+        return "It is fought with fresh ships."
+    state = "neither repaired nor" if world.settings.keep_damage else "repaired but not"
+    return f"These ships fight it, {state} rearmed."
+
+
+def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters) -> Section:
+    ships = [vessel_line(vessel, characters) for vessel in fleet.ships]
+    if view.world.chapters:
+        return Section(fleet.name, ships)
+    return Section(
+        f"{fleet.name}, {whereabouts(fleet)}", [*ships, *(f"Orders: {step}" for step in steps(view, fleet, characters))]
+    )
+
+
+def whereabouts(fleet: Fleet) -> str:
+    if fleet.lost:
+        return "lost in deep space"
+    if fleet.voyage:
+        return f"due at {fleet.voyage.to} in round {fleet.voyage.due}"
+    return f"in deep space at {fleet.deep[0]:g},{fleet.deep[1]:g}" if fleet.deep else f"at {fleet.at}"
+
+
+def vessel_line(vessel: Vessel, characters: Characters) -> str:
+    wear, design = vessel.wear, vessel.model.design
+    notes = [f"hull {wear.hull or design.hull}/{design.hull}"]
+    notes += [f"{name} {rating(left)}" for name, left in (("ADF", wear.adf), ("MR", wear.mr)) if left is not None]
+    notes += [f"{listing(wear.out, 20)} out"] * bool(wear.out)
+    notes += [f"{left} {code} left" for code, left in wear.rounds.items()]
+    notes += [f"crew level {rank(vessel)} ({vessel.xp} XP)" if rank(vessel) else f"{vessel.xp} XP"] * bool(vessel.xp)
+    notes += [f"{station} {character.name}" for station, character in officers(vessel, characters).items()]
+    return f"{_with_class(vessel)}: {', '.join(notes)}"
+
+
+def _with_class(vessel: Vessel) -> str:
+    named_for_class = vessel.name.casefold().startswith(vessel.model.name.casefold())
+    return vessel.name if named_for_class else f"{vessel.name}, {vessel.model.name}"
+
+
+def build_line(build: Build) -> str:
+    return f"{_with_class(build.vessel)}: building at {build.system}, ready in round {build.due}"
+
+
+def sighting_line(seen: FleetSighting) -> str:
+    ships = listing(f"{name} ×{number}" if number > 1 else name for name, number in Counter(seen.classes).items())
+    return f"{seen.side} at {seen.system}, round {seen.round}: {ships}"
+
+
+def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
+    plan = steps(view, fleet, characters) or ["holds"] * (not fleet.voyage)
+    return f"{fleet.name}: " + "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan])
+
+
+def plan_lines(view: CampaignView, fleet: Fleet, characters: Characters) -> list[str]:
+    return [f"{fleet.name}: {step}" for step in steps(view, fleet, characters) or ["hold"]]
+
+
+def steps(view: CampaignView, fleet: Fleet, characters: Characters) -> list[str]:
+    """Each order that the fleet has, with its time, risk and price."""
+    origin, found = fleet.origin, []
+    for order in fleet.orders:
+        try:
+            found.append(_step(view, fleet, origin, order, characters))
+        except Refusal as refusal:
+            found.append(f"{order.verb} {order.to}, which will fail. {refusal}")
+        origin = order.to if order.moves else origin
+    return found
+
+
+def _step(view: CampaignView, fleet: Fleet, origin: str | Place, order: FleetOrder, characters: Characters) -> str:
+    world = view.world
+    if order.verb == "hold":
+        return "wait a round"
+    if not order.to and not dockyard.needs(fleet, order.verb):
+        return f"{order.verb}, if by then it needs to"
+    if order.verb == "repair":
+        return _repair_step(view, fleet, origin)
+    if order.verb == "resupply":
+        price = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
+        held = isinstance(origin, str) and world.holders.get(origin) == view.own.name
+        return f"resupply: 1 round, {price:,} Cr" + ("" if held else ", but only if you hold the system by then")
+    jumps = voyages.every_jump(view, origin, order)
+    if order.verb == "probe":
+        wait = voyages.probe_rounds(world, jumps[order.to].light_years)
+        late = ", after the campaign's last" * (world.round + wait > world.settings.rounds)
+        price = world.catalogue.travel.probe_price
+        return f"send a probe to {order.to}, for {price:,} Cr. It answers in {wait} rounds{late}"
+    stops, legs = list(jumps), list(jumps.values())
+    chance = chance_of(legs, astrogator(view.own, fleet, characters), world.catalogue.travel)
+    verb = {"jump": "jump", "risk": f"risk a jump at {order.hours} hours a light-year", "chart": "chart a route"}
+    rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
+    via = f" by {listing(stops[:-1])}" * (len(stops) > 1)
+    risk = f", {1 - chance:.0%} to misjump" * (chance < 1)
+    fuel = len(legs) * voyages.fuel_price(world, fleet)
+    return f"{verb[order.verb]} to {order.to}{via}: {rounds}, fuel {fuel:,} Cr{risk}"
+
+
+def _repair_step(view: CampaignView, fleet: Fleet, origin: str | Place) -> str:
+    yard = dockyard.yard_at(view, origin) if isinstance(origin, str) else None
+    if not yard:
+        return "repair its systems. Hulls are mended only at one of your yards"
+    days = [dockyard.yard_days(vessel, yard) for vessel in fleet.ships]
+    return (
+        f"repair: {count(max(days), 'day')} in the yard, {sum(days) * view.world.catalogue.travel.yard_day_price:,} Cr"
+    )
+
+
+def _yards(view: CampaignView) -> str:
+    systems = view.world.stars.systems
+    yards = [f"{name} (class {systems[name].yard})" for name in view.world.yards(view.own.name)]
+    return f"Its yards are at {listing(yards, 20)}." if yards else "It has no yard."
+
+
+def _exploration(view: CampaignView) -> Iterator[str]:
+    for probe in view.own.probes:
+        answer = "has answered" if probe.due < view.world.round else f"answers in round {probe.due}"
+        yield f"The probe from {probe.origin} to {probe.to} {answer}."
+    for origin, ends in view.own.routes.items():
+        yield from (f"You have charted {origin} to {to}, {length} ly." for to, length in ends.items())
+
+
+def history(view: CampaignView, rounds: int) -> list[Section]:
+    by_round: dict[int, list[str]] = {}
+    for item in sorted([*view.own.news, *view.world.news], key=lambda item: item.round):
+        if item.round >= view.world.round - rounds:
+            by_round.setdefault(item.round, []).append(item.text)
+    return [Section(f"Round {number}", texts) for number, texts in by_round.items()]
+
+
+def ledger(view: CampaignView, rounds: int) -> list[Section]:
+    """The latest rounds, oldest first, from the balance brought forward to today's."""
+    entries, since = view.own.ledger, view.world.round - rounds
+    by_round: dict[int, list[str]] = {}
+    for entry in entries:
+        if entry.round >= since:
+            by_round.setdefault(entry.round, []).append(f"{entry.credits:+,} Cr: {entry.what}")
+    earlier = view.own.credits - sum(entry.credits for entry in entries if entry.round >= since)
+    return [
+        *[Section(f"Brought forward: {earlier:,} Cr", [])] * bool(earlier),
+        *(Section(f"Round {number}" if number else "At the start", rows) for number, rows in by_round.items()),
+        Section(f"Balance: {view.own.credits:,} Cr", []),
+    ]

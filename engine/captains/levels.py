@@ -1,8 +1,0 @@
-"""The computer captains by name, the default first."""
-
-from collections.abc import Callable
-
-from engine.captains import admiral, cadet
-from engine.view import View
-
-LEVELS: dict[str, Callable[[View], str]] = {"admiral": admiral.sheet, "cadet": cadet.sheet}

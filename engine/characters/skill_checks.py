@@ -1,0 +1,185 @@
+"""The chance of an ability or subskill check, with its working. The caller rolls the d100."""
+
+from msgspec import Struct
+
+from engine.characters.character import HIGHEST_SCORE, Character, half, within
+from engine.characters.tables import TABLES, Subskill
+from engine.common.refusal import Refusal
+
+ALWAYS = 5
+NEVER = 96
+PER_DIFFICULTY = 10
+AVERAGE_HALF = 25
+MOST_DIFFICULTY = 20
+MOST_MODIFIER = 500
+MOST_LIGHT_YEARS = 1000
+
+Part = tuple[str, int]
+
+
+class Task(Struct, frozen=True):
+    """The circumstances of a check."""
+
+    difficulty: int = 0
+    modifier: int = 0
+    hull_size: int | None = None
+    system_ship: bool = False
+    hours: int | None = None
+    light_years: int | None = None
+    first_try: bool = False
+    base: int | None = None
+
+
+class Check(Struct, frozen=True):
+    """`total` is the sum of the parts, within the subskill's bounds; `chance` is None for a bare bonus."""
+
+    name: str
+    working: str
+    total: int
+    chance: int | None
+    success: str = "success"
+    failure: str = "failure"
+
+    def passes(self, d100: int) -> bool:
+        return self.chance is not None and d100 <= self.chance
+
+
+PLAIN = Task()
+
+
+def ability_modifier(score: int) -> int:
+    """Item 54, B10."""
+    return half(score) - AVERAGE_HALF
+
+
+def certification(table: str, hull_size: int, system_ship: bool = False) -> int:
+    levels = TABLES.certification[table]
+    within(hull_size, 1, levels[-1][1], "The hull size")
+    return levels[0][0] - 1 if system_ship else next(level for level, largest in levels if hull_size <= largest)
+
+
+def check_for(character: Character, name: str, task: Task = PLAIN) -> Check:
+    """A character's check of an ability (by its code) or of a subskill."""
+    if name in TABLES.abilities:
+        return ability_check(name, character.abilities[name], task)
+    rule = TABLES.subskills[name]
+    return subskill_check(name, character.level(*rule.skills), character.abilities.get(rule.ability), task)
+
+
+def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
+    name = TABLES.abilities[code]
+    _refuse_unused(name, Subskill(skills=()), task)
+    parts = [(code, within(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(task)]
+    total = sum(figure for _, figure in parts)
+    return _natural(name, _working(parts), total)
+
+
+def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
+    """A check from bare figures. With no score, the ability counts as average."""
+    rule = TABLES.subskills[name]
+    if within(level, 0, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
+        raise Refusal(f"A check of {name} needs at least level 1 in {' or '.join(rule.skills)}.")
+    _refuse_unused(name, rule, task)
+    parts = [("base", rule.base)] if rule.base else []
+    parts += [(f"level {level}", level * rule.per_level)] if rule.per_level else []
+    parts += [*_ability(name, rule, score), *_journey(name, rule, task)]
+    if task.hull_size is not None or task.system_ship:
+        needed = certification(rule.certification, 1 if task.hull_size is None else task.hull_size, task.system_ship)
+        if rule.routine and level < needed:
+            raise Refusal(f"A {name} for that hull needs {rule.skills[0]} {needed}, not {level}.")
+        parts.append((f"certification {needed}", -PER_DIFFICULTY * needed))
+    parts += _circumstances(task)
+    if rule.adds_to or rule.takes_from:
+        return _bonus(name, rule, parts, task.base)
+    if rule.routine and task.difficulty == 0 and task.modifier >= 0:
+        return Check(name, f"routine at level {level}, with no added difficulty", 100, 100)
+    return _chance(name, rule, parts, task.first_try)
+
+
+def _chance(name: str, rule: Subskill, parts: list[Part], first_try: bool) -> Check:
+    total, working = sum(figure for _, figure in parts), _working(parts)
+    if rule.most is not None and total > rule.most:
+        total, working = rule.most, f"{working}, at most {rule.most}"
+    if first_try:
+        # "Less than" is strict, and a low roll is no automatic success (B12).
+        highest = max(0, (total - 1) // rule.first_try)
+        return Check(name, f"{working}; a first try must roll under {total / rule.first_try:g}", total, highest)
+    return _natural(name, working, total)
+
+
+def _bonus(name: str, rule: Subskill, parts: list[Part], base: int | None) -> Check:
+    earned, working = sum(figure for _, figure in parts), _working(parts)
+    if earned < 0:
+        working += ", and a bonus stops at 0"  # B11
+    total = max(0, earned) - rule.penalty
+    if rule.penalty:
+        working += f"; less {rule.penalty} for aiming"
+    change, figure = (total, rule.adds_to) if rule.adds_to else (-total, rule.takes_from)
+    if base is None:
+        return Check(name, f"{working}: {change:+} to {figure}", total, None)
+    changed = within(base, 0, MOST_MODIFIER, "The base figure") + change
+    working += f"; {figure} goes from {base} to {changed}"
+    chance = min(max(changed, rule.chances[0]), rule.chances[1])
+    return Check(name, working, total, chance, *rule.results)
+
+
+def _ability(name: str, rule: Subskill, score: int | None) -> list[Part]:
+    if score is None:
+        if rule.attack:
+            raise Refusal(f"A {name} starts from half of {rule.ability}. Give that score too.")
+        return []
+    if not rule.ability:
+        raise Refusal(f"No ability counts towards {name}. Leave out the score.")
+    within(score, 1, HIGHEST_SCORE, "The score")
+    if rule.attack:
+        return [(f"half of {rule.ability} {score}", half(score))]
+    return [(f"half of {rule.ability} {score}, less {AVERAGE_HALF}", ability_modifier(score))]
+
+
+def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
+    if rule.hours:
+        if task.hours is None:
+            least, most = rule.hours
+            raise Refusal(f"A {name} needs hours: the hours of plotting for each light-year, from {least} to {most}.")
+        hours = within(task.hours, *rule.hours, f"For a {name}, the hours of plotting for each light-year")
+        return [(f"{hours} hours a light-year", hours * rule.per_hour)]
+    if rule.per_light_year:
+        if task.light_years is None:
+            raise Refusal(f"A {name} needs light_years: the length of the jump.")
+        distance = within(task.light_years, 1, MOST_LIGHT_YEARS, f"For a {name}, the light-years")
+        return [(f"{distance} ly", distance * rule.per_light_year)]
+    return []
+
+
+def _circumstances(task: Task) -> list[Part]:
+    within(task.difficulty, 0, MOST_DIFFICULTY, "The difficulty")
+    within(task.modifier, -MOST_MODIFIER, MOST_MODIFIER, "The modifier")
+    parts = [(f"difficulty {task.difficulty}", -PER_DIFFICULTY * task.difficulty), ("modifier", task.modifier)]
+    return [part for part in parts if part[1]]
+
+
+def _refuse_unused(name: str, rule: Subskill, task: Task) -> None:
+    unused = {
+        "hull size": task.hull_size is not None and not rule.certification,
+        "system ship": task.system_ship and not rule.certification,
+        "hours": task.hours is not None and not rule.hours,
+        "light-years": task.light_years is not None and not rule.per_light_year,
+        "first try": task.first_try and not rule.first_try,
+        "base figure": task.base is not None and not (rule.adds_to or rule.takes_from),
+    }
+    if given := [what for what, is_unused in unused.items() if is_unused]:
+        raise Refusal(f"A check of {name} takes no {' or '.join(given)}. Leave that out, or give a difficulty.")
+
+
+def _natural(name: str, working: str, total: int) -> Check:
+    if total < ALWAYS:
+        return Check(name, f"{working}, but 01-{ALWAYS:02} always succeeds", total, ALWAYS)
+    if total >= NEVER:
+        return Check(name, f"{working}, but {NEVER}-00 always fails", total, NEVER - 1)
+    return Check(name, working, total, total)
+
+
+def _working(parts: list[Part]) -> str:
+    (first, start), *rest = parts
+    terms = "".join(f" {'-' if figure < 0 else '+'} {abs(figure)} ({why})" for why, figure in rest)
+    return f"{start} ({first}){terms} = {sum(figure for _, figure in parts)}" if rest else f"{start} ({first})"

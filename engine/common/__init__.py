@@ -1,0 +1,1 @@
+"""What every layer needs: refusals, typed input, dice and small pieces of text."""

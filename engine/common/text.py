@@ -1,0 +1,59 @@
+"""Counts, lists and other small pieces of English."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+
+class Section(NamedTuple):
+    title: str
+    lines: list[str]
+
+    def __str__(self) -> str:
+        return "\n".join([self.title, *self.lines])
+
+
+def count(number: float, one: str, many: str = "") -> str:
+    return f"{number:,.10g} {one if number == 1 else many or one + 's'}"
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    """`a, b and c`, with a count for those past `most`."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """From tags with their words, the tags that share each wording."""
+    tags: dict[str, list[str]] = {}
+    for tag, words in dict.fromkeys(said):
+        tags.setdefault(words, []).append(tag)
+    return tags
+
+
+def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
+    """`U1, U2: words` for those that share any."""
+    return [f"{heading(tags)}: {said}" for said, tags in alike(words.items()).items() if said]
+
+
+def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
+    """As many lines as fit in so many characters. `rest` has a `{}` for the number left out."""
+    if sum(len(line) + 1 for line in lines) <= room:
+        return list(lines)
+    room -= len(rest) + 3
+    kept: list[str] = []
+    for line in lines:
+        room -= len(line) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return [*kept, rest.format(len(lines) - len(kept))]
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else text + "."
+
+
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")

@@ -1,0 +1,60 @@
+"""Whole battles between computer captains, and what a run of them shows."""
+
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from engine.computer.levels import LEVELS
+from engine.model.battle import Battle, Result
+from engine.referee import advance, give_orders, view
+from engine.scenarios.format import Scenario
+from engine.scenarios.setup import set_up
+
+Z_95 = 1.96
+
+
+class TrialResult(NamedTuple):
+    result: Result
+    turns: int
+
+
+class Trial(NamedTuple):
+    scenario: Scenario
+    rules: str | None
+    options: tuple[str, ...]
+    levels: Mapping[str, str]  # by side
+    seed: int
+
+    def battle(self, number: int) -> Battle:
+        return set_up(self.scenario, secret=f"{self.seed}/{number}", rules=self.rules, options=self.options)
+
+    def fight(self, number: int) -> TrialResult:
+        battle = self.battle(number)
+        advance(battle)
+        while not battle.result:
+            give_sheets(battle, self.levels)
+            advance(battle)
+        return TrialResult(battle.result, min(battle.turn, battle.turn_limit))
+
+
+def give_sheets(battle: Battle, levels: Mapping[str, str]) -> None:
+    """Each awaited side's computer captain sends its orders."""
+    for side in battle.awaited:
+        if sheet := LEVELS[levels[side]](view(battle, side)):
+            give_orders(battle, side, sheet)
+
+
+def wins(outcomes: Sequence[TrialResult], side: str | None) -> int:
+    """With no side, the draws."""
+    return sum(outcome.result.winner == side for outcome in outcomes)
+
+
+def at_turn_limit(outcomes: Sequence[TrialResult]) -> int:
+    return sum(outcome.result.ending == "turn limit" for outcome in outcomes)
+
+
+def interval(count: int, battles: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a rate, which stays honest near 0 and 1."""
+    centre = count + Z_95**2 / 2
+    spread = Z_95 * sqrt(count * (battles - count) / battles + Z_95**2 / 4)
+    return max(0, (centre - spread) / (battles + Z_95**2)), min(1, (centre + spread) / (battles + Z_95**2))

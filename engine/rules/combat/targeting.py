@@ -1,0 +1,276 @@
+"""A ship's gunners obeying its fire orders, or their own judgement, from their side's view."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import ceil, dist, hypot, inf
+from operator import itemgetter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.model.events import Odds
+from engine.model.orders import Fire, Gunnery, Limits, ShootSeekers
+from engine.model.ships import Craft, Seeker, Ship, System
+from engine.model.tables import WeaponType
+from engine.model.view import View
+from engine.rules import effort
+from engine.rules.combat.odds import assess, best_shot, chance, stray, unready
+from engine.rules.combat.scope import Scope, Sweep
+from engine.rules.standing_orders import active_order, holds, in_force
+from engine.space.geometry import Point
+
+FIRE_AT_WILL = Fire()
+GUESS_ERROR = 0.2
+
+
+class Patience(NamedTuple):
+    """For a weapon that will have another chance: how things move until then, and whether it has one."""
+
+    motion: Callable[[Craft], tuple[float, float]]
+    can_wait: Callable[[System, WeaponType], bool]
+
+
+@dataclass
+class Phase:
+    weapons: frozenset[str]
+    spots: dict[str, Sequence[Point]] | None = None  # defensive fire: the only targets, each with its path
+    patience: Patience | None = None
+
+
+class Choice(NamedTuple):
+    mount: int
+    target: Craft
+    spot: Point
+    odds: Odds
+    rounds: int
+    aim: str | None
+
+
+class Gunners:
+    """One ship's choice of shots at one moment."""
+
+    def __init__(self, view: View, ship: Ship, phase: Phase, sweep: Sweep, seekers: str) -> None:
+        self.view, self.ship, self.phase, self.sweep, self.seekers = view, ship, phase, sweep, seekers
+        self.rules: list[Fire] = []
+        self.limits: list[Gunnery] = []
+        for order in in_force(view, ship, Gunnery):
+            if not isinstance(order, Fire):
+                self.limits.append(order)
+            elif order.after is None or (phase.spots is None and order.after >= ship.flown):
+                self.rules.append(order)
+        self._spent: dict[str, int] = {}
+        self._aboard: dict[str, int] = {}
+
+    def volley(self, mounts: list[int]) -> list[tuple[Ship, Choice]]:
+        """Mounts that are alike in all that bears on their choice make it once."""
+        ship, shots = self.ship, []
+        manned = {gunner.mount for gunner in ship.crew.gunners}
+        chosen: dict[Hashable, Choice | None] = {}
+        for mount in mounts:
+            system = ship.weapons[mount]
+            spent = self._spent.get(system.code, 0)
+            kind = mount if mount in manned else (system.code, system.shots, system.rounds, spent)
+            if kind not in chosen:
+                choice = chosen[kind] = self._aim(mount)
+            elif choice := chosen[kind]:
+                choice = choice._replace(mount=mount, odds=replace(choice.odds, modifiers=dict(choice.odds.modifiers)))
+            if choice:
+                shots.append((ship, choice))
+                if system.rounds is not None:
+                    self._spent[system.code] = spent + choice.rounds
+        return shots
+
+    def _aim(self, mount: int) -> Choice | None:
+        code = self.ship.weapons[mount].code
+        weapon, rules = self.view.tables.weapons[code], self._rules(code)
+        seekers = self.seekers if weapon.kind == "beam" else "never"
+        reach, most = _generous_reach(self.view, weapon), effort.targets(self.view.size)
+        if seekers == "first" and not rules[0].hold and (choice := self._at_seekers(mount, reach, most)):
+            return choice
+        for rule in rules:
+            if rule.hold or (rule.after is not None and rule.after != self.ship.flown):
+                return None
+            targets = self._named(rule) if rule.targets else self._likely(weapon, reach, ceil(most / len(rules)))
+            if choice := self._first(mount, rule, targets):
+                return choice
+        if weapon.kind != "beam" or rule.when:
+            return None
+        # Beams cost nothing, so they do not idle while a named target is out of reach.
+        if rule.targets and (choice := self._first(mount, FIRE_AT_WILL, self._likely(weapon, reach, most))):
+            return choice
+        return self._at_seekers(mount, reach, most) if seekers == "last" else None
+
+    def _rules(self, code: str) -> list[Fire]:
+        """The orders that govern a weapon: the winning one, and its alternatives."""
+        rules = [rule for rule in self.rules if rule.weapon in (None, code)]
+        if len(rules) < 2:
+            return rules or [FIRE_AT_WILL]
+        top = rules[0]
+        rank = top.weapon, top.trigger, top.minutes, top.after
+        return [rule for rule in rules if (rule.weapon, rule.trigger, rule.minutes, rule.after) == rank]
+
+    def _likely(self, weapon: WeaponType, reach: float, most: int) -> Iterator[Ship]:
+        return islice(self.sweep.best_first(reach, weapon.forward), most)
+
+    def _at_seekers(self, mount: int, reach: float, most: int) -> Choice | None:
+        near = (seeker for distance, seeker in self._seekers[:most] if distance <= reach)
+        return self._first(mount, FIRE_AT_WILL, near)
+
+    @cached_property
+    def _seekers(self) -> list[tuple[float, Seeker]]:
+        """The hostile ones that it might reach, the nearest first."""
+        geometry, at = self.view.geometry, self.ship.at
+        near = self.view.hostile_seekers.around([at], self.ship.reach(self.view.tables) * geometry.scale)
+        return sorted(((geometry.distance(at, seeker.at), seeker) for seeker in near), key=itemgetter(0))
+
+    def _named(self, rule: Fire) -> Iterator[Craft]:
+        for tag in rule.targets:
+            ship = self.view.ships.get(tag)
+            if target := (ship if ship.targetable else None) if ship else self.view.seekers.get(tag):
+                yield target
+
+    def _first(self, mount: int, rule: Fire, targets: Iterable[Craft]) -> Choice | None:
+        """The first target that the rule allows, passing over one whose screen blunts this weapon."""
+        limits = self._limits(rule) if self.limits else rule
+        patience = self.phase.patience
+        blunted = None
+        for target in targets:
+            choice = self._try(mount, rule, limits, target)
+            if choice is None:
+                continue
+            if (
+                patience
+                and not (limits.when or rule.minutes or rule.after is not None)
+                and self._waits(patience, choice)
+            ):
+                return None
+            if not choice.odds.halved or rule.targets or blunted:
+                return blunted if blunted and choice.odds.halved else choice
+            blunted = choice
+        return blunted
+
+    def _limits(self, rule: Fire) -> Gunnery:
+        """A rule's own limits, with the ship's general ones where it sets none."""
+        limits: Gunnery = rule
+        for order in self.limits:
+            keep = order.keep if limits.keep is None else limits.keep
+            limits = Limits(limits.when or order.when, keep, limits.salvo or order.salvo, limits.aim or order.aim)
+        return limits
+
+    def _try(self, mount: int, rule: Fire, limits: Gunnery, target: Craft) -> Choice | None:
+        view, ship, spots = self.view, self.ship, self.phase.spots
+        system = ship.weapons[mount]
+        reach = self._guess(system, rule, target) if view.rules.guessed_ranges else None
+        if spots is None:
+            spot, odds = target.at, assess(view, ship, mount, target, None, limits.aim, reach)
+        elif best := best_shot(view, ship, mount, target, spots.get(target.tag, ()), limits.aim, reach):
+            spot, odds = best
+        else:
+            return None
+        if not isinstance(odds, Odds):
+            return None
+        if limits.when and not holds(view, ship, limits.when, {"range": odds.range, "odds": chance(view.tables, odds)}):
+            return None
+        rounds = 1 if system.rounds is None else self._rounds(system, rule, limits, target, odds)
+        return Choice(mount, target, spot, odds, rounds, limits.aim) if rounds > 0 else None
+
+    def _rounds(self, system: System, rule: Fire, limits: Gunnery, target: Craft, odds: Odds) -> int:
+        """How much ammunition this shot is worth."""
+        view, code = self.view, system.code
+        weapon = view.tables.weapons[code]
+        insisted = rule.weapon and rule.targets
+        if not (insisted or limits.when or limits.aim) and odds.total < view.tables.defaults.fair_odds:
+            return 0
+        if not insisted and (bystander := stray(view, self.ship, code, target)) and bystander.side == self.ship.side:
+            return 0
+        if code not in self._aboard:
+            self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
+        aboard, spent, wanted = self._aboard[code], self._spent.get(code, 0), 1
+        if view.rules.salvos and weapon.arrays:
+            hull = target.hull if isinstance(target, Ship) else 1
+            enough = ceil(hull * 100 / (weapon.damage.average * chance(view.tables, odds) or 1))
+            wanted = min((limits.salvo or enough) - spent, view.tables.combat.array_size)
+        return max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
+
+    def _guess(self, system: System, rule: Fire, target: Craft) -> float:
+        """A captain who names weapon and target has made the guess. Gunners judge by eye, and can be wrong."""
+        if rule.weapon and rule.targets:
+            return inf
+        error = (dist(self.ship.at, target.at) * 97 % 2 - 1) * GUESS_ERROR
+        return self.view.tables.weapons[system.code].range * self.view.geometry.scale * (1 + error)
+
+    def _waits(self, patience: Patience, choice: Choice) -> bool:
+        geometry, ship, target = self.view.geometry, self.ship, choice.target
+        system = ship.weapons[choice.mount]
+        weapon = self.view.tables.weapons[system.code]
+        if not patience.can_wait(system, weapon):
+            return False
+        (x, y), (other_x, other_y) = geometry.xy(ship.at), geometry.xy(target.at)
+        (dx, dy), (other_dx, other_dy) = patience.motion(ship), patience.motion(target)
+        gap = other_x + other_dx - x - dx, other_y + other_dy - y - dy
+        if hypot(*gap) >= hypot(other_x - x, other_y - y) - 1e-9:
+            return False
+        return not weapon.forward or bool(geometry.arc((0, 0), ship.facing, geometry.from_xy(*gap)))
+
+
+def _generous_reach(view: View, weapon: WeaponType) -> float:
+    """The half is for inches that round down."""
+    return weapon.range * view.geometry.scale * (1 + GUESS_ERROR * view.rules.guessed_ranges) + 0.5
+
+
+def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tuple[Ship, Choice]]:
+    """What some ships of one side fire."""
+    scope = Scope(view, phase.spots)
+    reaches = {code: _generous_reach(view, view.tables.weapons[code]) for code in phase.weapons}
+    hunted = view.rules.steered_seekers and bool(view.hostile_seekers.things)
+    for ship in ships:
+        order = active_order(view, ship, ShootSeekers) if hunted else None
+        seekers = order.priority if order else "last" if hunted else "never"
+        sweep = Sweep(scope, ship)
+        # The scope knows nothing of seekers, or of a captain's wild guess.
+        nearest = 0 if hunted or view.rules.guessed_ranges else sweep.nearest
+        mounts = [
+            mount
+            for mount, system in enumerate(ship.weapons)
+            if nearest <= reaches.get(system.code, -inf) and system.rounds != 0 and not unready(view, ship, mount)
+        ]
+        if mounts:
+            gunners = Gunners(view, ship, phase, sweep, seekers)
+            yield from gunners.volley(mounts)
+
+
+def _ready(view: View, ship: Ship, weapons: frozenset[str]) -> dict[str, int]:
+    """One mount that can fire, of each of these weapons."""
+    found: dict[str, int] = {}
+    for mount, system in enumerate(ship.weapons):
+        if system.code in weapons and system.code not in found and not unready(view, ship, mount):
+            found[system.code] = mount
+    return found
+
+
+def ready_reach(view: View, ship: Ship, weapons: frozenset[str]) -> float:
+    """No weapon of these that is ready can hit anything further off."""
+    ready = _ready(view, ship, weapons)
+    return max((_generous_reach(view, view.tables.weapons[code]) for code in ready), default=-inf)
+
+
+def sides_with_a_shot(view: View, ships: Iterable[Ship], phase: Phase) -> list[str]:
+    """Those of whose ships one has a weapon that bears on an enemy, whatever its orders."""
+    scope = Scope(view, phase.spots)
+    sides: list[str] = []
+    for ship in ships:
+        if ship.side not in sides and _has_a_shot(view, ship, phase, Sweep(scope, ship)):
+            sides.append(ship.side)
+    return sides
+
+
+def _has_a_shot(view: View, ship: Ship, phase: Phase, sweep: Sweep) -> bool:
+    guess = inf if view.rules.guessed_ranges else None
+    for code, mount in _ready(view, ship, phase.weapons).items():
+        for target in sweep.best_first(guess or _generous_reach(view, view.tables.weapons[code]), forward=False):
+            spots = [target.at] if phase.spots is None else phase.spots[target.tag]
+            if target.side != ship.side and best_shot(view, ship, mount, target, spots, None, guess):
+                return True
+    return False

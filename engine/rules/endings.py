@@ -1,0 +1,108 @@
+"""How ships leave alive, how a battle ends, and who has won (G4, D15)."""
+
+from itertools import repeat
+from math import dist
+from typing import get_args
+
+from engine.model.battle import Battle, Ending, Grade, Result, Victory
+from engine.model.orders import Flee
+from engine.model.ships import Ship
+from engine.rules.combat.mines import reveal_stores
+from engine.rules.losses import lose
+from engine.rules.play import Play
+from engine.rules.standing_orders import goal_of
+
+GRADES: tuple[Grade, ...] = get_args(Grade)
+TURNS_TO_DISENGAGE = 3
+
+
+def sides_left(battle: Battle) -> list[str]:
+    """Those with ships present or due."""
+    left = {ship.side for ship in battle.ships.values() if ship.fate in ("present", "due")}
+    return [side for side in battle.sides if side in left]
+
+
+def disengage(play: Play) -> None:
+    battle, geometry = play.battle, play.geometry
+    present = [ship for ship in play.present() if not ship.docked_at]
+    leaving = []
+    for side in battle.sides:
+        enemies = [ship for ship in present if ship.side != side]
+        places = [geometry.xy(enemy.at) for enemy in enemies]
+        for ship in (ship for ship in present if enemies and ship.side == side):
+            gap = round(min(map(dist, repeat(geometry.xy(ship.at)), places)), 6)
+            last, turns = battle.gaps.get(ship.tag, (gap, 0))
+            battle.gaps[ship.tag] = gap, turns + 1 if gap > last else 0
+            if battle.gaps[ship.tag][1] >= TURNS_TO_DISENGAGE and _is_away(play, ship, enemies):
+                leaving.append(ship)
+    for ship in leaving:
+        lose(play, ship, "disengaged", "adrift" if not (ship.adf or ship.mr) else "fled")
+    for tag, errand in battle.errands.items():
+        ship = battle.ships[tag]
+        if ship.fate == "present" and geometry.distance(errand.start, ship.at) >= errand.distance:
+            lose(play, ship, "safe", "got through")
+
+
+def _is_away(play: Play, ship: Ship, enemies: list[Ship]) -> bool:
+    adrift = not ship.adf and not ship.mr
+    if ship.design.kind == "station" or not (adrift or isinstance(goal_of(play.view(ship.side), ship), Flee)):
+        return False
+    scale = play.geometry.scale
+    return all(play.geometry.distance(ship.at, enemy.at) > 2 * scale * enemy.reach(play.tables) for enemy in enemies)
+
+
+def end_if_decided(play: Play) -> None:
+    if not play.battle.result and len(sides_left(play.battle)) < 2:
+        finish(play, "last side")
+
+
+def end_turn(play: Play) -> None:
+    end_if_decided(play)
+    if not play.battle.result and play.battle.turn >= play.battle.turn_limit:
+        finish(play, "turn limit")
+
+
+def finish(play: Play, ending: Ending) -> None:
+    """The higher grade wins, and equal grades draw."""
+    battle = play.battle
+    if ending in ("agreement", "called off"):
+        grades: dict[str, Grade] = dict.fromkeys(battle.sides, "none")
+    else:
+        grades = {side: grade(battle, side) for side in battle.sides}
+    if ending == "concession":
+        for side in sides_left(battle):
+            grades[side] = max(grades[side], GRADES[1], key=GRADES.index)
+    best = max(grades.values(), key=GRADES.index)
+    leaders = [side for side in battle.sides if grades[side] == best]
+    battle.result = Result(ending, leaders[0] if len(leaders) == 1 else None, grades)
+    battle.awaited, battle.volley, battle.news = [], [], None
+    reveal_stores(play)
+    play.refresh()
+
+
+def grade(battle: Battle, side: str) -> Grade:
+    """A side with no conditions of its own wins by being the last with ships."""
+    conditions = [each for each in battle.victory if each.side == side] or [Victory(side, last_side=True)]
+    earned = [each.grade for each in conditions if side not in battle.conceded and _met(battle, each)]
+    return max(earned, key=GRADES.index, default=GRADES[0])
+
+
+def _met(battle: Battle, condition: Victory) -> bool:
+    ships, side = battle.ships, condition.side
+    lost = {tag for tag, ship in ships.items() if ship.fate in ("destroyed", "surrendered")}
+    enemies = [ships[tag] for tag in condition.among or ships if ships[tag].side != side]
+    kills = [ship for ship in enemies if ship.tag in lost and _killer(battle, ship) in (side, ship.side)]
+    return (
+        lost.issuperset(condition.destroy)
+        and lost.isdisjoint(condition.save)
+        and not (condition.save_any and lost.issuperset(condition.save_any))
+        # A fleet that arrives short can still be wiped out (D20).
+        and len(kills) >= min(condition.kills, len(enemies))
+        and sum(ship.design.hull for ship in kills) >= condition.points
+        and (not condition.last_side or sides_left(battle) == [side])
+    )
+
+
+def _killer(battle: Battle, ship: Ship) -> str:
+    """A ship lost to its own side, a fire or a planet counts for every enemy."""
+    return battle.ships[ship.killed_by].side if ship.killed_by else ship.side

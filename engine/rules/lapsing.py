@@ -1,0 +1,133 @@
+"""Orders that run out: with the move that they were for, or with the ship that they were about."""
+
+import re
+from collections import defaultdict
+from itertools import chain
+
+from msgspec.structs import replace
+
+from engine.model.orders import (
+    Cover,
+    Evade,
+    FaceShip,
+    Fire,
+    Goal,
+    Gunnery,
+    HoldRange,
+    Intercept,
+    LaunchSeeker,
+    Order,
+    PlotStep,
+    Relative,
+    Screen,
+    fire_text,
+)
+from engine.model.ships import Craft
+from engine.model.view import View
+from engine.rules.play import Play
+from engine.rules.standing_orders import in_force
+
+
+def lapse_after_move(play: Play, side: str) -> None:
+    orders = play.battle.secrets[side].orders
+    # Where sides alternate, the attacks that `evade` is for come after the move.
+    outlasts_move = not play.rules.by_minute and not play.rules.evasion.with_move
+    for tag, given in list(orders.items()):
+        kept: list[Order] = []
+        for order in given:
+            if isinstance(order, Evade) and not (order.when or order.trigger):
+                if outlasts_move and not order.flown:
+                    kept.append(replace(order, flown=True))
+            elif not (isinstance(order, PlotStep) or order.minutes or order.after is not None):
+                kept.append(order)
+        if kept:
+            orders[tag] = kept
+        else:
+            del orders[tag]
+
+
+def lapse_with(play: Play, gone: str) -> None:
+    """Drops or redirects every order about a ship or seeker that has left, for each side that saw it go."""
+    naming = _naming(play)
+    for side, secrets in play.battle.secrets.items():
+        secrets.orders.pop(gone, None)
+        if play.rules.sensors and gone not in secrets.sees:
+            continue
+        for tag, given in secrets.orders.items():
+            # Dormant seekers swap tags as they wake, so the index cannot speak for them.
+            if tag not in naming[gone] and tag not in secrets.dormant:
+                continue
+            for order in [order for order in given if gone in _named_in(order)]:
+                view, place = play.view(side), given.index(order)
+                left = _without(order, gone) or _redirected(view, tag, order, gone)
+                given[place : place + 1] = [left] if left else []
+                for name in _named_in(left) if left else ():
+                    naming[name].add(tag)
+                has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
+                if not has_an_else and (craft := view.craft(tag)):
+                    _tell_lapse(play, craft, order, left, gone)
+
+
+def _naming(play: Play) -> dict[str | None, set[str]]:
+    """The orders are read once, at the first loss."""
+    if play.naming is None:
+        play.naming = defaultdict(set)
+        for secrets in play.battle.secrets.values():
+            for tag, given in secrets.orders.items():
+                for name in chain.from_iterable(map(_named_in, given)):
+                    play.naming[name].add(tag)
+    return play.naming
+
+
+def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
+    """A goal of attack turns to the ship's next named target, or else to the nearest enemy."""
+    ship, lost = view.ships.get(tag), view.ships.get(gone)
+    if not (isinstance(order, Intercept | HoldRange | FaceShip) and ship and lost and lost.side != view.side):
+        return None
+    if order.trigger or not view.enemies:
+        return None
+    named = (view.ships.get(target) for fire in in_force(view, ship, Fire) for target in fire.targets)
+    enemy = next((other for other in named if other and other.targetable), None)
+    enemy = enemy or view.enemy_places.nearest(ship.at)[0]
+    return replace(order, target=enemy.tag, text=re.sub(rf"\b{gone}\b", enemy.tag, order.text))
+
+
+def _without(order: Order, gone: str) -> Order | None:
+    """What is left of a fire order. Its limits outlive its target, so that `keep 1` still keeps one."""
+    if not isinstance(order, Fire) or any(condition.of == gone for condition in order.trigger):
+        return None
+    left = replace(
+        order,
+        targets=tuple(tag for tag in order.targets if tag != gone),
+        when=tuple(condition for condition in order.when if condition.of != gone),
+    )
+    has_limits = (left.when or left.keep) and left.after is None
+    return replace(left, text=fire_text(left)) if left.targets or has_limits else None
+
+
+def _tested_in(order: Order) -> tuple[str | None, ...]:
+    tests = order.trigger + order.when if isinstance(order, (Gunnery, Evade)) else order.trigger
+    return tuple([condition.of for condition in tests]) if tests else ()
+
+
+def particulars(order: Order) -> int:
+    """Its conditions and the targets that it fires at, each of which is looked at whenever the order is."""
+    return len(_tested_in(order)) + (len(order.targets) if isinstance(order, Fire) else 0)
+
+
+def _named_in(order: Order) -> tuple[str | None, ...]:
+    tested = _tested_in(order)
+    if isinstance(order, Fire):
+        return tested + order.targets
+    if isinstance(order, Screen):
+        return (*tested, order.target, order.threat)
+    return (*tested, order.target) if isinstance(order, Relative | Cover | LaunchSeeker) else tested
+
+
+def _tell_lapse(play: Play, craft: Craft, order: Order, left: Order | None, gone: str) -> None:
+    if isinstance(left, Goal) or (isinstance(left, Fire) and left.targets):
+        play.warn(craft, "order-changed", order=order.text, gone=gone, instead=left.text)
+    elif isinstance(order, Fire | Goal) and not order.trigger:
+        play.warn(craft, "targets-lapsed" if isinstance(order, Fire) else "goal-lapsed", order=order.text, gone=gone)
+    else:
+        play.warn(craft, "order-lapsed", order=order.text, gone=gone)

@@ -1,0 +1,99 @@
+"""What every way of moving provides, and the two families: by velocity, and by speed and heading."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from engine.model.orders import Order, PlotStep
+from engine.model.ships import Craft, Ship
+from engine.model.view import View
+from engine.rules.play import Play
+from engine.space.geometry import Geometry, Point, add
+from engine.space.hexes import NAMES, components
+
+
+class Movement(ABC):
+    words: ClassVar[tuple[type[PlotStep], ...]]
+    example: ClassVar[str]
+    speed_step: ClassVar[int] = 1  # converted starting speeds are multiples of this
+
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+
+    @abstractmethod
+    def drift(self, craft: Craft) -> Point:
+        """A turn's travel if it coasts."""
+
+    @abstractmethod
+    def set_drift(self, craft: Craft, drift: Point) -> None: ...
+
+    @abstractmethod
+    def motion(self, craft: Craft) -> dict[str, int | dict[str, int]]: ...
+
+    @abstractmethod
+    def motion_words(self, craft: Craft) -> str: ...
+
+    @abstractmethod
+    def can_dock(self, ship: Ship, base: Ship) -> bool:
+        """Whether a ship that is alongside is slow enough (G3)."""
+
+    @abstractmethod
+    def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
+        """A typed plot with each step stamped with its minute or its place; refuses one that cannot be flown."""
+
+    def expected(self, view: View, craft: Craft) -> list[Point]:
+        """Its next turn's track, as far as anyone can tell without its orders."""
+        if isinstance(craft, Ship) and craft.orbit:
+            return [craft.at, self.geometry.revolve(craft.at, view.planets[craft.orbit.planet].at, craft.orbit.degrees)]
+        return [craft.at, add(craft.at, self.drift(craft))]
+
+
+class WholeMove(Movement):
+    """A way of moving in which a ship makes its turn's move at one go."""
+
+    @abstractmethod
+    def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:
+        """Moves the ship, pausing before each hex to give the one that it is heading for."""
+
+
+class ByVelocity(Movement):
+    def drift(self, craft: Craft) -> Point:
+        return craft.velocity
+
+    def set_drift(self, craft: Craft, drift: Point) -> None:
+        craft.velocity = drift
+
+    def motion(self, craft: Craft) -> dict[str, int | dict[str, int]]:
+        return {"velocity": {NAMES[facing]: speed for facing, speed in components(craft.velocity).items()}}
+
+    def motion_words(self, craft: Craft) -> str:
+        parts = [f"{NAMES[facing]} {speed}" for facing, speed in components(craft.velocity).items()]
+        return f"velocity {' + '.join(parts)}" if parts else "at rest"
+
+    def can_dock(self, ship: Ship, base: Ship) -> bool:
+        return ship.velocity == base.velocity
+
+
+@lru_cache(maxsize=16384)
+def _travel(geometry: Geometry, facing: int, speed: int) -> Point:
+    return geometry.ahead((0, 0), facing, speed)
+
+
+class BySpeed(Movement):
+    def drift(self, craft: Craft) -> Point:
+        return _travel(self.geometry, craft.facing, craft.speed)
+
+    def set_drift(self, craft: Craft, drift: Point) -> None:
+        craft.speed = self.geometry.range((0, 0), drift)
+        if craft.speed:
+            craft.facing = self.geometry.bearing((0, 0), drift)
+
+    def motion(self, craft: Craft) -> dict[str, int | dict[str, int]]:
+        return {"speed": craft.speed}
+
+    def motion_words(self, craft: Craft) -> str:
+        return f"speed {craft.speed}" if craft.speed else "stopped"
+
+    def can_dock(self, ship: Ship, base: Ship) -> bool:
+        return ship.speed == 0

@@ -1,0 +1,108 @@
+"""What each step of the sequence works with: the battle, its dice, and the record of what happens."""
+
+from typing import Literal
+
+from engine.common.dice import Dice, KeyedDice, Roll
+from engine.model.battle import Battle
+from engine.model.events import Announced, Event, Noted, Warned
+from engine.model.notes import Code, Note
+from engine.model.orders import Order
+from engine.model.ships import Craft, Ship
+from engine.model.tables import Throw
+from engine.model.view import View, look
+from engine.rules.parts import Rules
+
+
+class Play:
+    def __init__(self, battle: Battle, rules: Rules, dice: Dice | None = None) -> None:
+        self.battle = battle
+        self.rules = rules
+        self.geometry = rules.geometry
+        self.tables = battle.tables
+        self.dice = dice or KeyedDice(battle.secret)
+        self.events: list[Event] = []
+        self.rolls: list[Roll] = []
+        self._views: dict[str | None, View] = {}
+        self._told: dict[type[Order], set[str]] = {}
+        self.naming: dict[str | None, set[str]] | None = None  # for each tag, who may have an order about it
+
+    def view(self, side: str | None) -> View:
+        if side not in self._views:
+            self._views[side] = look(self.battle, self.rules, side)
+        return self._views[side]
+
+    def refresh(self) -> None:
+        """Call when the clock, a position or the list of ships has changed under the views."""
+        self._views.clear()
+
+    def moved(self, ship: Ship) -> None:
+        """A cheaper `refresh`, for when one ship has moved on hexes and nothing else has changed."""
+        for side, view in self._views.items():
+            if side != ship.side:
+                view.forget_places()
+
+    @property
+    def mover(self) -> str | None:
+        return None if self.rules.by_minute else self.battle.order_of_play[self.battle.round]
+
+    def present(self) -> list[Ship]:
+        return [ship for ship in self.battle.ships.values() if ship.fate == "present"]
+
+    def movers(self) -> list[Ship]:
+        """The ships that act now: the moving side's, or everyone's."""
+        mover = self.mover
+        return self.present() if mover is None else [ship for ship in self.present() if ship.side == mover]
+
+    def told_to(self, kind: type[Order]) -> set[str]:
+        """The tags with such an order. No order is added during play, so rare kinds are looked for only once."""
+        if kind not in self._told:
+            sheets = [secrets.orders for secrets in self.battle.secrets.values()]
+            self._told[kind] = {
+                tag
+                for sheet in sheets
+                for tag, orders in sheet.items()
+                if any(isinstance(each, kind) for each in orders)
+            }
+        return self._told[kind]
+
+    def movers_told_to(self, kind: type[Order]) -> list[Ship]:
+        told = self.told_to(kind)
+        return [ship for ship in self.movers() if ship.tag in told] if told else []
+
+    def key(self, who: str, what: str) -> str:
+        return f"{self.battle.turn}.{self.battle.round + 1} {who} {what}"
+
+    def roll(self, sides: int, key: str) -> int:
+        value = self.dice.roll(key, sides)
+        self.rolls.append(Roll(key, sides, value))
+        return value
+
+    def throw(self, throw: Throw, key: str) -> tuple[int, ...]:
+        return tuple([self.roll(throw.sides, f"{key} die {die + 1}") for die in range(throw.dice)])
+
+    def left_or_right(self, ship: Ship, why: str) -> Literal[-60, 60]:
+        return -60 if self.roll(10, self.key(ship.tag, why)) <= 5 else 60
+
+    def tell(self, event: Event) -> None:
+        event.turn = self.battle.turn
+        if self.rules.by_minute:
+            event.minute = self.battle.round + 1
+        self.events.append(event)
+
+    def note(self, craft: Craft, code: Code, *, secret: bool = False, **figures: object) -> None:
+        self.tell(Noted(craft.tag, Note(code, figures), audience=(craft.side,) if secret else None))
+
+    def warn(self, craft: Craft, code: Code, **figures: object) -> None:
+        self.tell(Warned(craft.tag, Note(code, figures), audience=(craft.side,)))
+
+    def announce(self, code: Code, **figures: object) -> None:
+        self.tell(Announced(Note(code, figures)))
+
+    def make_news(self, code: Code, **figures: object) -> None:
+        """Gives `auto` pace a reason to stop early."""
+        self.battle.news = Note(code, figures)
+
+    def strike_off(self, craft: Craft, order: Order) -> None:
+        """Removes an order that has been carried out, or never can be."""
+        orders = self.battle.secrets[craft.side].orders
+        orders[craft.tag] = [other for other in orders[craft.tag] if other is not order]

@@ -1,0 +1,63 @@
+"""The `ion-power` ledger: fuel and SEU for engines, weapons and life support (B15, B17-B19)."""
+
+from typing import Literal
+
+from engine.model.ship_classes import Plant, ShipClass
+from engine.model.ships import Ledger, Ship
+from engine.model.tables import Power
+from engine.rules.play import Play
+
+TURNS_AN_HOUR = 6
+JUMP_FUEL = 1017  # units for each engine
+# The largest hull of each band, with the parabatteries on its smallest and largest hulls.
+BANDS = ((4, 5, 20), (14, 25, 40), (20, 45, 100))
+
+
+def engine_size(hull_size: int) -> Literal["A", "B", "C"]:
+    return "A" if hull_size <= BANDS[0][0] else "B" if hull_size <= BANDS[1][0] else "C"
+
+
+def default_parabatteries(hull_size: int) -> int:
+    smallest = 1
+    for largest, fewest, most in BANDS:
+        if hull_size <= largest:
+            return fewest + (most - fewest) * (hull_size - smallest) // (largest - smallest)
+        smallest = largest + 1
+    return BANDS[-1][-1]
+
+
+def standard_plant(design: ShipClass) -> Plant:
+    """One pile, the usual bank, and fuel for a jump."""
+    return Plant(JUMP_FUEL * max(1, design.engines), default_parabatteries(design.hull_size), piles=1)
+
+
+def open_ledger(design: ShipClass, figures: Power) -> Ledger | None:
+    """Atomic and chemical drives power their own ships, so only ion ships keep one."""
+    if design.drive != "ion":
+        return None
+    plant = design.plant or standard_plant(design)
+    draw = getattr(figures.engine_seu, engine_size(design.hull_size)) * max(1, design.engines)
+    return Ledger(plant.fuel, plant.parabatteries * figures.parabattery_seu, plant.panels, draw)
+
+
+def balance_ledgers(play: Play) -> None:
+    """Each turn's output is there to be spent; only a bankful carries over."""
+    figures = play.tables.power
+    for ship in play.present():
+        if ledger := ship.ledger:
+            plant = ship.design.plant or standard_plant(ship.design)
+            bank = plant.parabatteries * figures.parabattery_seu
+            output = ship.reactor * plant.piles * figures.pile_seu_per_turn
+            sunlight = ledger.panels / figures.panel_m2_per_seu_hour / TURNS_AN_HOUR
+            life_support = bank / figures.bank_hours / TURNS_AN_HOUR
+            had_power = ledger.seu > 0
+            ledger.seu = max(0, min(ledger.seu, bank) + output + sunlight - life_support)
+            if had_power and not ledger.seu:
+                play.note(ship, "batteries-drained", secret=True)
+
+
+def wreck_panels(play: Play, ship: Ship, points: int) -> None:
+    if ledger := ship.ledger:
+        lost = min(points, ledger.panels) if play.rules.tough_panels else ledger.panels
+        ledger.panels -= lost
+        play.note(ship, "panels-lost", area=lost)

@@ -1,0 +1,117 @@
+"""When play stops, and for whom. Only what every side can see may decide that."""
+
+from engine.model.battle import Battle, Question
+from engine.model.notes import Note
+from engine.model.view import View
+from engine.rules.combat.defence import can_evade, has_icms
+from engine.rules.combat.phases import Firing
+from engine.rules.combat.targeting import sides_with_a_shot
+from engine.rules.play import Play
+
+MOST_EARLY_STOPS = 2
+QUIET_MINUTES = 3  # news this soon after a stop, or this near the turn's end, waits for the next
+LONGEST_SKIP = 10  # turns played unasked while waiting for reinforcements
+
+
+def ask(play: Play, question: Question, sides: list[str]) -> None:
+    battle = play.battle
+    if sides:
+        battle.awaited, battle.asking = [side for side in battle.sides if side in sides], question
+
+
+def ask_for_set_up(play: Play) -> None:
+    ask(play, "set-up", list(play.battle.zones))
+
+
+def ask_for_orders(play: Play) -> None:
+    battle = play.battle
+    if play.rules.by_minute and battle.round and battle.pace != "live":
+        if not _stops_early(play):
+            return
+        battle.early_stops += 1
+    else:
+        battle.news = None
+    if not _nobody_to_fight(battle):
+        battle.stopped_at = battle.round
+        ask(play, "orders", list({ship.side for ship in play.movers()}))
+
+
+def _stops_early(play: Play) -> bool:
+    battle = play.battle
+    if battle.pace != "auto":
+        return False
+    if not battle.in_range and in_weapon_range(play.view(None)):
+        battle.in_range, battle.news = True, battle.news or Note("in-range")
+    spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= 10 - QUIET_MINUTES
+    return bool(battle.news) and spaced and battle.early_stops < MOST_EARLY_STOPS
+
+
+def _nobody_to_fight(battle: Battle) -> bool:
+    """After a side's ships are wiped out, play skips ahead to its reinforcements (D16)."""
+    present = {ship.side for ship in battle.ships.values() if ship.fate == "present"}
+    has_fought = {ship.side for ship in battle.ships.values() if ship.fate != "due"}
+    return len(present) < 2 <= len(has_fought) and battle.turn % LONGEST_SKIP > 0
+
+
+def in_weapon_range(view: View) -> bool:
+    ships = [ship for ship in view.ships.values() if ship.targetable]
+    geometry = view.geometry
+    for ship in ships:
+        reach = ship.reach(view.tables) * geometry.scale
+        if reach and any(other.side != ship.side and geometry.range(ship.at, other.at) <= reach for other in ships):
+            return True
+    return False
+
+
+def note_range(play: Play) -> None:
+    """Fleets that start a turn in range are no news to anyone."""
+    if play.battle.pace == "auto":
+        play.battle.in_range = in_weapon_range(play.view(None))
+
+
+def ask_for_fire(question: Question, firing: Firing, play: Play) -> None:
+    if play.battle.pace == "live":
+        public = play.view(None)
+        ships, phase = firing(play)
+        ask(play, question, sides_with_a_shot(public, [ship for ship in ships if ship.tag in public.ships], phase))
+
+
+def ask_for_defence(play: Play) -> None:
+    battle, evasion = play.battle, play.rules.evasion
+    if battle.pace != "live":
+        return
+    sides = []
+    for shot in {(shot.target, shot.weapon): shot for shot in battle.volley}.values():
+        target = battle.ships.get(shot.target)
+        if target and target.side not in sides and play.tables.weapons[shot.weapon].kind != "beam":
+            may_evade = shot.weapon in evasion.against and not (evasion.with_move or target.evading)
+            near = [
+                ship
+                for ship in play.view(None).ships.values()
+                if ship.side == target.side and play.geometry.distance(ship.at, target.at) <= play.geometry.close
+            ]
+            if (may_evade and can_evade(target)) or any(ship.fate == "present" and has_icms(ship) for ship in near):
+                sides.append(target.side)
+    ask(play, "defence", sides)
+
+
+def in_contact(public: View, side: str) -> bool:
+    """Whether a side may need orders before the next turn ends. Everyone learns the answer, so the view is public."""
+    present = [ship for ship in public.ships.values() if ship.fate == "present"]
+    if public.rules.sensors:
+        # The range to a hidden ship is secret, so whatever comes into sight counts.
+        return bool(present or public.seekers)
+    if public.volley or any(seeker.side != side for seeker in public.seekers.values()):
+        return True
+    geometry = public.geometry
+    enemies = [ship for ship in present if ship.side != side and ship.targetable]
+    for ship in (each for each in present if each.side == side):
+        track = public.rules.movement.expected(public, ship)
+        if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in public.planets):
+            return True
+        for enemy in enemies:
+            reach = max(ship.reach(public.tables), enemy.reach(public.tables))
+            travel = sum(geometry.distance((0, 0), public.drift(each)) for each in (ship, enemy))
+            if geometry.distance(ship.at, enemy.at) <= (reach + ship.adf + enemy.adf) * geometry.scale + travel:
+                return True
+    return False

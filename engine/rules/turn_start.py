@@ -1,0 +1,139 @@
+"""The steps that open a turn: free set-ups, reinforcements, and who moves first."""
+
+from engine.model.battle import Arrival, Battle
+from engine.model.events import Arrived
+from engine.model.notes import Code
+from engine.model.orders import Initiative, Place, SetUp, Sow
+from engine.model.ships import Ship
+from engine.rules.combat.mines import lay
+from engine.rules.movement.docks import carry_along
+from engine.rules.parts import Rules
+from engine.rules.play import Play
+from engine.rules.prompts import ask
+from engine.rules.standing_orders import active_order, orders_of
+from engine.space.geometry import Point
+
+
+def place_forces(play: Play) -> None:
+    battle = play.battle
+    for ship in play.present() if battle.zones else ():
+        for order in orders_of(play.view(ship.side), ship, SetUp):
+            play.strike_off(ship, order)
+            if isinstance(order, Sow):
+                lay(play, ship, order.weapon, order.at)
+            elif isinstance(order, Place):
+                speed = play.geometry.range((0, 0), play.rules.movement.drift(ship))
+                ship.at, ship.orbit, ship.docked_at = order.at, None, None
+                ship.facing = ship.facing if order.facing is None else order.facing
+                set_speed(play.rules, ship, speed if order.speed is None else order.speed)
+                play.tell(Arrived(ship.tag, ship.at))
+                carry_along(battle.ships.values(), ship)
+    battle.zones = {}
+
+
+def set_speed(rules: Rules, ship: Ship, speed: int) -> None:
+    rules.movement.set_drift(ship, rules.geometry.ahead((0, 0), ship.facing, speed))
+
+
+def open_turn(play: Play) -> None:
+    battle = play.battle
+    battle.early_stops = 0
+    for tag, arrival in list(battle.arrivals.items()):
+        trigger = battle.ships[arrival.after].fate if arrival.after else "present"
+        if battle.ships[tag].fate != "due":
+            del battle.arrivals[tag]
+        elif trigger not in ("present", "due") or (arrival.turn or battle.turn + 1) <= battle.turn:
+            _arrive(play, battle.ships[tag], battle.arrivals.pop(tag))
+    for ship in play.present():
+        for weapon in ship.weapons:
+            weapon.shots = 0
+    if play.rules.flights:
+        _close_ranks(play.present())
+    if battle.dice_for_first_move and not play.rules.by_minute and not play.rules.initiative:
+        battle.dice_for_first_move = False
+        _put(battle, _roll_off(play, "the first move", "first-move-won"), first=True)
+
+
+def _close_ranks(ships: list[Ship]) -> None:
+    """A fighter that can no longer fly its flight's plot drops out of it (D13)."""
+    leaders: dict[str, str] = {}
+    for ship in ships:
+        if ship.flight:
+            sound = (ship.adf, ship.mr) == (ship.design.adf, ship.design.mr) and "navigation" not in ship.faults
+            ship.flight = leaders.setdefault(ship.flight, ship.tag) if sound else None
+
+
+def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
+    if arrival.clock is not None:
+        come_in(play.battle, play.rules, ship, arrival)
+        if errand := play.battle.errands.get(ship.tag):
+            errand.start = ship.at
+    for each in (ship, *carry_along(play.battle.ships.values(), ship)):
+        each.fate = "present"
+        play.tell(Arrived(each.tag, each.at))
+
+
+def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
+    """Puts a ship at its clock position, facing inward and abreast of any already there (D14)."""
+    geometry, marks = rules.geometry, [battle.ships[tag] for tag in arrival.of]
+    mark = next((other for other in marks if other.fate == "present"), marks[0])
+    bearing = mark.facing + 30 * (arrival.clock or 0)
+    centre = geometry.ahead(mark.at, bearing, arrival.range)
+    if geometry.grid and (hexes := geometry.distance(mark.at, centre)):
+        # Between the rows, a count of hexes is longer than the straight line.
+        centre = geometry.ahead(mark.at, bearing, arrival.range**2 / hexes)
+    others = [other for other in battle.ships.values() if other.fate == "present" and other is not ship]
+    # Fighters that come in together keep together, as a flight does (D13).
+    wing = ship.side if ship.design.kind == "fighter" else None
+    taken = [other.at for other in others if not (other.side == wing and other.design.kind == "fighter")]
+    occupied = set(taken)
+
+    def is_free(at: Point) -> bool:
+        return (
+            at not in occupied
+            and all(geometry.distance(at, planet.at) > geometry.well for planet in battle.planets)
+            and all(geometry.distance(at, other) >= geometry.scale - 0.01 for other in taken)
+        )
+
+    speed = geometry.range((0, 0), rules.movement.drift(ship))
+    ship.at, abreast = centre, 0
+    while not is_free(ship.at):
+        abreast = -abreast + (abreast <= 0)
+        ship.at = geometry.ahead(centre, bearing + 90, abreast * geometry.scale)
+    ship.facing = geometry.nearest_facing(bearing + 180)
+    set_speed(rules, ship, speed)
+
+
+def roll_initiative(play: Play) -> None:
+    battle = play.battle
+    battle.initiative = _roll_off(play, "the initiative", "initiative-won")
+    if battle.pace == "live":
+        ask(play, "initiative", [battle.initiative])
+
+
+def choose_first_or_last(play: Play) -> None:
+    """With no order the winner goes last, and so sees the enemy's move."""
+    if winner := play.battle.initiative:
+        view = play.view(winner)
+        order = next(filter(None, (active_order(view, ship, Initiative) for ship in view.friends)), None)
+        first = bool(order and order.first)
+        _put(play.battle, winner, first=first)
+        play.announce("moves-first" if first else "moves-last", side=winner)
+
+
+def _put(battle: Battle, side: str, *, first: bool) -> None:
+    others = [other for other in battle.sides if other != side]
+    battle.order_of_play = [side, *others] if first else [*others, side]
+
+
+def _roll_off(play: Play, prize: str, won: Code) -> str:
+    """Each side rolls a d10, and ties roll again (D2). The prize is part of the dice's keys."""
+    present = {ship.side for ship in play.present()}
+    sides, attempt = [side for side in play.battle.sides if side in present] or play.battle.sides, 0
+    while len(sides) > 1:
+        attempt += 1
+        rolls = {side: play.roll(10, play.key(side, f"{prize} {attempt}")) for side in sides}
+        sides = [side for side in sides if rolls[side] == max(rolls.values())]
+        if len(sides) == 1:
+            play.announce(won, side=sides[0], rolls=list(rolls.items()))
+    return sides[0]

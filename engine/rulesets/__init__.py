@@ -1,0 +1,1 @@
+"""The five rule sets, their options and their lists of steps."""

@@ -1,0 +1,252 @@
+"""The rule sets and their options. Nothing else knows them by name."""
+
+import copyreg
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
+
+from engine.autopilot import classic as classic_helm
+from engine.autopilot import newtonian as newtonian_helm
+from engine.autopilot import table as table_helm
+from engine.autopilot import vector as vector_helm
+from engine.common.refusal import Refusal
+from engine.common.user_input import pick
+from engine.rules import turn_start
+from engine.rules.combat import damage, mines, phases
+from engine.rules.movement import classic, moves, newtonian, planets, table, vector
+from engine.rules.movement.base import WholeMove
+from engine.rules.parts import Evasion, RateOfFire, Rules, Step
+from engine.rules.seekers import chasing, steered
+from engine.rulesets.sequences import (
+    CLOSING,
+    DECIDED,
+    OPENING,
+    ORDERS,
+    POWER,
+    RANGE,
+    SEARCH,
+    ask_defenders,
+    attack,
+    fire,
+    hazards,
+)
+from engine.space.hexes import Hexes
+from engine.space.table import Table
+
+HEXES, SMALL_HEXES, TABLE = Hexes(scale=1), Hexes(scale=3), Table()
+ONCE_A_HALF = RateOfFire(beams=10, rockets=1)
+END_OF_MOVES = Step("hull checks", moves.finish_moves)
+ORBITS = attack("orbits", planets.advance_orbits, asks=False)
+FIRES = Step("fires", phases.burn_all)
+
+
+def _half_on_hexes(movement: WholeMove, seekers: chasing.Drive, *before: Step) -> tuple[Step, ...]:
+    return (
+        *ORDERS,
+        *attack("seekers", partial(chasing.movers_seekers, seekers)),
+        *before,
+        Step("movement", partial(moves.move_side, movement)),
+        *attack("mines", hazards),
+        Step("fires", phases.burn_movers),
+        *fire("defensive fire", phases.defensive),
+        *fire("offensive fire", phases.offensive),
+        DECIDED,
+    )
+
+
+VECTOR = Rules(
+    name="vector",
+    summary="Ships keep a velocity, and move and fire together minute by minute.",
+    geometry=SMALL_HEXES,
+    movement=vector.Vector(SMALL_HEXES),
+    pilot=vector_helm.steer,
+    rate=RateOfFire(beams=10, rockets=10, cooldown=2),
+    evasion=Evasion(("T", "S")),
+    by_minute=True,
+    repair_every=1,
+    steered_seekers=True,
+    opening=(*OPENING, RANGE),
+    round=(
+        *ORDERS,
+        *attack("seekers", steered.fly_seekers, asks=False),
+        Step("seeker launch", steered.launch_seekers),
+        Step("rocket declaration", partial(phases.declare_fire, phases.rockets)),
+        Step("movement", vector.move_ships),
+        Step("rotation and thrust", vector.rotate_and_thrust),
+        Step("mines", phases.explode_mines),
+        Step("mines: damage", damage.land_hits),
+        Step("mine laying", vector.lay_mines),
+        Step("beams", phases.fire_beams),
+        Step("beams: damage", damage.land_hits),
+        Step("rockets", phases.close_rockets),
+        Step("rockets: damage", damage.land_hits),
+        DECIDED,
+    ),
+    closing=(
+        *ORBITS,
+        Step("gravity", vector.pull_of_gravity),
+        END_OF_MOVES,
+        FIRES,
+        *CLOSING,
+    ),
+)
+
+_classic = classic.Classic(HEXES)
+CLASSIC = Rules(
+    name="classic",
+    summary="The base game: speed and heading, with the sides taking turns to move and fire.",
+    geometry=HEXES,
+    movement=_classic,
+    pilot=classic_helm.steer,
+    rate=ONCE_A_HALF,
+    evasion=Evasion(("T",)),
+    by_minute=False,
+    opening=OPENING,
+    round=_half_on_hexes(_classic, chasing.straight),
+    closing=CLOSING,
+)
+
+SEGMENTED = replace(
+    CLASSIC,
+    name="segmented",
+    summary="Classic movement spread over ten minutes, with both sides moving at once.",
+    movement=classic.Segmented(HEXES),
+    rate=RateOfFire(beams=2, rockets=1),
+    by_minute=True,
+    screens_by_turn=True,
+    opening=(*OPENING, RANGE),
+    round=(
+        *ORDERS,
+        Step("waking", chasing.wake_before_minute_one),
+        Step("movement", classic.move_segment),
+        *attack("mines", hazards, asks=False, lands=False),
+        *attack("seekers", chasing.seekers_by_segment, asks=False, lands=False),
+        *attack("fire", partial(phases.declare_fire, phases.rationed), asks=False),
+        DECIDED,
+    ),
+    closing=(*ORBITS, END_OF_MOVES, FIRES, *CLOSING),
+)
+
+_newtonian = newtonian.Newtonian(HEXES)
+NEWTONIAN = replace(
+    CLASSIC,
+    name="newtonian",
+    summary="Thrust n moves n hexes and adds 2n to the velocity; the sides take turns.",
+    movement=_newtonian,
+    pilot=newtonian_helm.steer,
+    evasion=Evasion(("T", "AR", "RB", "M", "S")),
+    salvos=True,
+    round=_half_on_hexes(_newtonian, chasing.thrusting, *attack("drift", newtonian.drift_stores)),
+    closing=(Step("evasions", newtonian.end_evasions), *CLOSING),
+)
+
+_miniatures = table.Miniatures(TABLE)
+MINIATURES = Rules(
+    name="miniatures",
+    summary="An open table in inches and degrees, with initiative, and damage at the turn's end.",
+    geometry=TABLE,
+    movement=_miniatures,
+    pilot=table_helm.steer,
+    rate=ONCE_A_HALF,
+    evasion=Evasion(("T",), with_move=True),
+    by_minute=False,
+    initiative=True,
+    flights=True,
+    opening=(
+        *OPENING,
+        Step("initiative", turn_start.roll_initiative),
+        Step("first or last", turn_start.choose_first_or_last),
+    ),
+    round=(
+        *ORDERS,
+        Step("movement", partial(moves.move_side, _miniatures)),
+        *attack("mines", mines.set_off_mines, lands=False),
+        *fire("defensive fire", phases.listed_defensive, lands=False),
+        *fire("offensive fire", phases.offensive, lands=False),
+    ),
+    closing=(*attack("seekers", chasing.seekers_last, lands=False), FIRES, Step("damage", damage.land_hits), *CLOSING),
+)
+
+RULE_SETS = {rules.name: rules for rules in (VECTOR, CLASSIC, SEGMENTED, NEWTONIAN, MINIATURES)}
+
+
+def _with_path_fire(rules: Rules) -> Rules:
+    """The move step does all the firing, so the two fire phases go."""
+    steps = [step for step in rules.round if not step.name.startswith(("defensive fire", "offensive fire"))]
+    steps.insert([step.name for step in steps].index("movement"), Step("defensive fire: orders", ask_defenders))
+    return replace(rules, path_fire=True, round=tuple(steps))
+
+
+class Option(NamedTuple):
+    summary: str
+    apply: Callable[[Rules], Rules]
+    fits: tuple[str, ...] = tuple(RULE_SETS)
+    why_not: str = ""
+    needs: str | None = None
+
+
+OPTIONS = {
+    "damage-diffusion": Option("Beams lose damage with range, not accuracy.", partial(replace, damage_diffusion=True)),
+    "path-fire": Option(
+        "Both sides fire along the mover's path, and hits land at once.",
+        _with_path_fire,
+        fits=("classic", "newtonian"),
+        why_not="it needs one moving side, and hits that land at once",
+    ),
+    "salvos": Option("Rocket batteries and torpedoes fire up to four at once.", partial(replace, salvos=True)),
+    "guessed-ranges": Option(
+        "No measuring before fire; shots that fall short are wasted.",
+        partial(replace, guessed_ranges=True),
+        fits=("miniatures",),
+        why_not="anyone can count hexes",
+    ),
+    "sensors": Option(
+        "Each side sees only what its radar, energy sensors and lookouts find.",
+        lambda rules: replace(rules, sensors=True, opening=(*rules.opening, SEARCH)),
+    ),
+    "reactor-signature": Option(
+        "Energy sensors find a running reactor, and an ion drive from astern.",
+        partial(replace, reactor_signature=True),
+        needs="sensors",
+    ),
+    "ion-power": Option(
+        "Ion ships keep a ledger of fuel and SEU.",
+        lambda rules: replace(rules, ion_power=True, opening=(*rules.opening, POWER)),
+    ),
+    "tough-panels": Option(
+        "A hit destroys only as many square metres of solar panel as its damage.",
+        partial(replace, tough_panels=True),
+        needs="ion-power",
+    ),
+}
+
+
+def rules_for(name: str, options: Iterable[str] = ()) -> Rules:
+    """A rule set with its options, named as people type them. An impossible mix is refused (G8)."""
+    return _assemble(
+        pick(name, RULE_SETS, "rule set").name,
+        frozenset(pick(option, {known: known for known in OPTIONS}, "option") for option in options),
+    )
+
+
+@cache
+def stored_rules(name: str, options: tuple[str, ...]) -> Rules:
+    return _assemble(name, frozenset(options))
+
+
+@cache
+def _assemble(name: str, chosen: frozenset[str]) -> Rules:
+    rules = replace(RULE_SETS[name], options=tuple(option for option in OPTIONS if option in chosen))
+    for each in rules.options:
+        option = OPTIONS[each]
+        if name not in option.fits:
+            raise Refusal(f"{each} does not fit {name}: {option.why_not}. Use it with {' or '.join(option.fits)}.")
+        if option.needs and option.needs not in chosen:
+            raise Refusal(f"{each} needs the {option.needs} option. Add that too.")
+        rules = option.apply(rules)
+    return rules
+
+
+# A view sent to a worker process carries its rules by name.
+copyreg.pickle(Rules, lambda rules: (stored_rules, (rules.name, rules.options)))

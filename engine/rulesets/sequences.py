@@ -1,0 +1,59 @@
+"""Runs of steps that the rule sets share."""
+
+from collections.abc import Callable
+from functools import partial
+
+from engine.model.battle import Question
+from engine.rules import endings, prompts, sensors, turn_start
+from engine.rules.combat import damage, firing, mines, phases, repair
+from engine.rules.movement import docks, moves
+from engine.rules.parts import Step
+from engine.rules.play import Play
+from engine.rules.power import balance_ledgers
+from engine.rules.seekers import chasing
+
+OPENING = (
+    Step("set-up", prompts.ask_for_set_up),
+    Step("placing", turn_start.place_forces),
+    Step("new turn", turn_start.open_turn),
+)
+ORDERS = (Step("orders", prompts.ask_for_orders), Step("screens and launches", moves.make_ready))
+DECIDED = Step("last side", endings.end_if_decided)
+RANGE = Step("range", prompts.note_range)
+POWER = Step("power", balance_ledgers)
+SEARCH = Step("search", sensors.search)
+CLOSING = (
+    Step("repairs", repair.make_repairs),
+    Step("rearming", docks.rearm),
+    Step("disengaging", endings.disengage),
+    Step("victory", endings.end_turn),
+)
+
+
+def attack(name: str, declare: Callable[[Play], None], *, asks: bool = True, lands: bool = True) -> tuple[Step, ...]:
+    """Declare, defend, roll, land. Rule sets differ in whether the defender is asked, and when hits land."""
+    return (
+        Step(name, declare),
+        *([Step(f"{name}: defence", prompts.ask_for_defence)] if asks else []),
+        Step(f"{name}: rolls", firing.roll_volley),
+        *([Step(f"{name}: damage", damage.land_hits)] if lands else []),
+    )
+
+
+def fire(question: Question, who: phases.Firing, *, lands: bool = True) -> tuple[Step, ...]:
+    return (
+        Step(f"{question}: orders", partial(prompts.ask_for_fire, question, who)),
+        *attack(question, partial(phases.declare_fire, who), lands=lands),
+    )
+
+
+def hazards(play: Play) -> None:
+    """What the movers have run into on hexes."""
+    mines.set_off_mines(play)
+    chasing.catch_movers(play)
+
+
+def ask_defenders(play: Play) -> None:
+    """Under `path-fire` the waiting sides must set their terms before the move."""
+    if play.battle.pace == "live":
+        prompts.ask(play, "defensive fire", [ship.side for ship in play.present() if ship.side != play.mover])

@@ -1,0 +1,217 @@
+"""What a GM can do to a battle. Each use is announced."""
+
+from collections.abc import Callable
+from itertools import count
+
+from msgspec.structs import replace
+
+from engine import referee
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold
+from engine.model.battle import Battle, Pace
+from engine.model.ship_classes import ShipClass, standard_classes
+from engine.model.ships import Ship
+from engine.orders.names import find
+from engine.reports.phrases import called
+from engine.rules.losses import lose
+from engine.rules.play import Play
+from engine.rulesets import limits
+from engine.scenarios import setup
+from engine.scenarios.format import ShipEntry
+from engine.shipyard.stock import mixed_warning
+from games.battles import edits
+from games.battles.edits import ShipEdit
+from games.battles.looking import Sight, gm_view, hides_ships
+from games.battles.motions import readable, step
+from games.battles.opening import post_opening
+from games.battles.orders import amend, keep
+from games.battles.record import KIND, Ended, Paced
+from games.battles.stops import current, post_report
+from games.sessions import access, clock, moving
+from games.sessions.access import announce, as_gm, changing, require_gm, require_open
+from games.sessions.records import Asker, Session
+from games.sessions.secrecy import admit_gm, clearance
+from games.shipyard import designs
+from games.store import Db, Store, battles, sessions
+from games.store.damage import DamagedRow
+
+
+def editable(store: Store, asker: Asker) -> dict[str, str]:
+    """Tags by label."""
+    view = gm_view(*_in_hand(store, asker), asker)
+    return {
+        called(view, tag) + f" ({ship.fate})" * (ship.fate != "present"): tag
+        for tag, ship in view.ships.items()
+        if ship.fate in ("present", *edits.RECOVERABLE)
+    }
+
+
+def _in_hand(store: Store, asker: Asker) -> tuple[Session, Battle]:
+    with store.read() as db:
+        session = access.find(db, asker, KIND)
+        require_gm(session, asker)
+        require_open(session)
+        return session, current(db, session)
+
+
+def class_names(store: Store, asker: Asker) -> list[str]:
+    with store.read() as db:
+        require_gm(access.find(db, asker, KIND), asker)
+        return list(standard_classes() | _classes(db, asker))
+
+
+def _classes(db: Db, asker: Asker, *wanted: str) -> dict[str, ShipClass]:
+    try:
+        plan = battles.plan(db, access.find(db, asker, KIND).id)
+    except DamagedRow:
+        plan = None
+    return designs.classes(db, asker.guild, asker.user, wanted) | (plan.scenario.classes if plan else {})
+
+
+def _named(store: Store, asker: Asker, typed: str) -> tuple[Session, Ship]:
+    """A GM who plays can touch only what their side sees. A neutral one who names a hidden ship's tag is let into
+    every side's secrets first, since even a refusal would tell them about it."""
+    session, battle = _in_hand(store, asker)
+    view = gm_view(session, battle, asker)
+    if session.neutral(asker.user) and any(fold(tag) == fold(typed) for tag in battle.ships.keys() - view.ships):
+        with changing(store, asker, KIND) as (db, session):
+            admit_gm(db, session, asker, "touch a hidden ship")
+        view = gm_view(session, battle, asker)
+    tag = find(view, typed)
+    if tag not in view.ships:
+        raise Refusal(f"{tag} is not a ship in sight.")
+    return session, view.ships[tag]
+
+
+def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, Battle], tuple[Ship, str]]) -> str:
+    """Returns the whole story. The channel hears all of it, unless that would show up a neutral GM's hidden ship."""
+    story = []
+
+    def altered(db: Db, sight: Sight, battle: Battle) -> str:
+        hidden = battle.ships.keys() - referee.view(battle, None).ships
+        before = limits.totals(battle)
+        ship, how = change(db, sight, battle)
+        limits.check(limits.totals(battle), before)
+        referee.rescan(battle)
+        if sight.session.status == "lobby":
+            # Setting up afresh would lose this change.
+            battles.drop_plan(db, sight.session.id)
+        story.append(f"{verb} {called(referee.view(battle, ship.side), ship.tag)}{how}")
+        hidden |= battle.ships.keys() - referee.view(battle, None).ships
+        if ship.tag not in hidden or not sight.session.neutral(asker.user):
+            return story[0]
+        admit_gm(db, sight.session, asker, "touch a hidden ship")
+        return f"{verb} a ship that not every side can see"
+
+    amend(store, asker, altered, by_gm=True)
+    return f"You {story[0]}."
+
+
+def edit(store: Store, asker: Asker, typed: str, wanted: ShipEdit) -> str:
+    session, named = _named(store, asker, typed)
+
+    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+        ship = battle.ships[named.tag]
+        return ship, f": {'; '.join(edits.change(sight.view, battle, ship, wanted))}"
+
+    return _alter(store, replace(asker, game=session.id, stop=session.stop), "edited", change)
+
+
+def removable(store: Store, asker: Asker, typed: str) -> tuple[Session, str]:
+    session, ship = _named(store, asker, typed)
+    access.require_running(session)
+    if ship.fate != "present":
+        raise Refusal(f"{ship.tag} is not in play.")
+    return session, ship.tag
+
+
+def remove(store: Store, asker: Asker, typed: str) -> str:
+    session, tag = removable(store, asker, typed)
+
+    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+        lose(Play(battle, referee.rules_of(battle)), battle.ships[tag], "disengaged", "removed")
+        return battle.ships[tag], " from play"
+
+    return _alter(store, replace(asker, game=session.id, stop=session.stop), "removed", change)
+
+
+def spawn(
+    store: Store, asker: Asker, class_name: str, side: str, tag: str | None, name: str | None, where: ShipEdit
+) -> str:
+    _guard_hidden_tags(store, asker, side, tag)
+
+    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+        owner = sight.session.side_named(side)
+        if owner in battle.conceded:
+            raise Refusal(f"{owner} has conceded. /gm rewind undoes that.")
+        place = edits.read_place(where.at or "")
+        entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
+        ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
+        how = "; ".join(edits.steer(sight.view, ship, where))
+        others = [each.design for each in gm_view(sight.session, battle, asker).ships.values() if each is not ship]
+        stock = {design.custom for design in others}
+        warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])
+        return ship, f" for {owner} ({ship.class_name}): {how}" + (f". {warning.rstrip('.')}" if warning else "")
+
+    return _alter(store, asker, "added", change)
+
+
+def _guard_hidden_tags(store: Store, asker: Asker, side: str, tag: str | None) -> None:
+    """Whether a tag is free, and which comes next for a side, would tell a GM about hidden ships."""
+    session, battle = _in_hand(store, asker)
+    owner, own_side = session.side_named(side), clearance(session, asker.user).side
+    if hides_ships(battle) and (tag or owner != own_side) and not session.plays_alone(asker.user):
+        with changing(store, asker, KIND) as (db, session):
+            admit_gm(db, session, asker, "choose a new ship's tag or add to another side, while ships are hidden")
+
+
+def _free_tag(battle: Battle, side: str) -> str:
+    letter = next(ship.tag for ship in battle.ships.values() if ship.side == side).rstrip("0123456789")[:2]
+    letter = "X" if fold(letter) in ("", "m") else letter
+    taken = {fold(tag) for tag in battle.ships}
+    return next(f"{letter}{number}" for number in count(1) if fold(f"{letter}{number}") not in taken)
+
+
+def set_pace(store: Store, asker: Asker, pace: Pace) -> None:
+    with changing(store, asker, KIND) as (db, session):
+        require_gm(session, asker)
+        require_open(session)
+        keep(db, session, replace(current(db, session), pace=pace), Paced(pace))
+        announce(db, session, asker.now, *as_gm(session, asker), f" set the pace to {pace}.")
+
+
+def check_end(store: Store, asker: Asker) -> Session:
+    session = access.look_up(store, asker, KIND)
+    require_gm(session, asker)
+    require_open(session)
+    return session
+
+
+def end(store: Store, asker: Asker) -> None:
+    """Calls the battle off, with no winner. One that never started leaves no trace."""
+    with access.held(store, asker, KIND, urgent=True) as session, store.write() as db:
+        require_gm(session, asker)
+        require_open(session)
+        announce(db, session, asker.now, *as_gm(session, asker), f" called off {session.title}.")
+        if session.status == "lobby" and not session.parent:
+            sessions.delete(db, session.id)
+            return
+        if session.parent or readable(db, session, session.stop):
+            step(db, session, Ended("called off"), asker.now)
+        else:
+            # Even a battle that is damaged beyond repair must give up its channel.
+            clock.finish(session, "Called off")
+        sessions.save(db, session)
+
+
+def move(store: Store, asker: Asker, game: str | None, to: int | None) -> None:
+    """Sends this channel's game elsewhere, or fetches one here: the one named, or the asker's only parked one."""
+    if game or not to:
+        asker = replace(asker, game=moving.chosen(store, asker, game))
+    with changing(store, asker, None) as (db, session):
+        never_posted = session.channel is None
+        moving.move(db, session, asker, to or asker.channel)
+        if session.kind == KIND and session.status == "running":
+            if never_posted:
+                post_opening(db, session, current(db, session))
+            post_report(db, session, [])

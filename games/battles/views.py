@@ -1,0 +1,70 @@
+"""What /map, /ship and /odds are asked for: a moment, a place and a ship, from what was typed."""
+
+from engine.advice.menus import target_of
+from engine.common.refusal import Refusal
+from engine.common.user_input import fold, plain
+from engine.model.events import Event
+from engine.model.ships import Craft
+from engine.model.view import View
+from engine.orders.names import find
+from engine.reports.status import nearest_enemy
+from engine.space.geometry import Point
+from games.battles import looking
+from games.battles.edits import PLACE, read_place
+from games.battles.looking import Sight
+from games.battles.record import KIND
+from games.sessions import access
+from games.sessions.records import Asker
+from games.store import Store, battles
+
+
+def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
+    """Now, or the first stop after a turn ended, with what led there. Turn 0 is the opening position."""
+    user = None if public else asker.user
+    with store.read() as db:
+        session = access.find(db, asker, KIND)
+        sight = looking.sight_of(db, session, user)
+        if turn is not None and turn > sight.view.turn:
+            raise Refusal(f"Turn {turn} has not been played. The battle has reached turn {sight.view.turn}.")
+        if turn is None or not sight.stop:
+            return sight, [event for _, seen in looking.history(db, sight, 1) for event in seen]
+        kept, stops = battles.snapshots(db, session.id), looking.timeline(db, session)
+        after = next((each.number for each in stops if each.turn > turn and each.number in kept), sight.stop)
+        sight = looking.sight_of(db, session, user, after)
+        played = looking.history(db, sight, sum(each.turn >= turn and each.number <= after for each in stops))
+    return sight, [event for _, seen in played for event in seen if event.turn >= turn]
+
+
+def focus_of(view: View, typed: str) -> str | Point:
+    """A place, a planet or a ship."""
+    if PLACE.fullmatch(plain(typed).strip()):
+        if view.rules.guessed_ranges:
+            raise Refusal("Ranges are guessed in this battle, so it has no coordinates. Name a ship.")
+        return view.geometry.point(*read_place(typed))
+    planet = next((planet for planet in view.planets if fold(planet.name) == fold(typed)), None)
+    return planet.at if planet else find(view, typed)
+
+
+def ship_of(sight: Sight, typed: str | None) -> str:
+    """With nothing typed, the asker's first armed ship."""
+    if typed and typed.strip():
+        return find(sight.view, typed)
+    if not sight.ships:
+        raise Refusal("You command no ship here, so name one in the ship option.")
+    return min(sight.ships, key=lambda tag: not sight.view.ships[tag].weapons)
+
+
+def target_for(view: View, tag: str, typed: str | None) -> str:
+    """With nothing typed, one's own ship's target, and for any other ship its nearest enemy."""
+    if typed and typed.strip():
+        return find(view, typed)
+    craft = view.craft(tag)
+    found = craft and (target_of(view, craft) if craft.side == view.side else _nearest(view, craft))
+    if craft and not found:
+        raise Refusal(f"No enemy of {tag} is in sight.")
+    return found or tag
+
+
+def _nearest(view: View, craft: Craft) -> str | None:
+    enemy = nearest_enemy(view, craft)
+    return enemy.tag if enemy else None
