@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
+from engine.common.text import capitalised
 from engine.model.ships import Ship, System
 from engine.model.view import View
 from engine.reports.alt import record_alt
@@ -22,7 +23,7 @@ _PAD = 48
 _HEADER, _GAUGES, _ROW, _LINE = 190, 470, 112, 62
 _TEXT, _SMALL = 50, 38
 _MOST_PIPS = 12
-_REMARK_COLOURS = {"Damage": RED, "Beyond repair here": RED, "Now": GOLD}
+_REMARK_COLOURS = {"damage": RED, "ruined": RED, "stance": GOLD}
 
 
 class _Row(NamedTuple):
@@ -30,7 +31,8 @@ class _Row(NamedTuple):
 
     name: str
     remark: str
-    working: bool
+    working: bool  # some mount works
+    damaged: bool  # some mount is out
     rounds: tuple[int, int] | None  # left, and full
 
 
@@ -96,7 +98,9 @@ def _rows(view: View, ship: Ship, systems: list[System]) -> list[_Row]:
     for code in dict.fromkeys(system.code for system in systems):
         mounts = ship.systems(code)
         out = sum(mount.out for mount in mounts)
-        facts = [code] if not out else ["out" if out == len(mounts) else f"{out} of {len(mounts)} out"]
+        facts = [code]
+        if out:
+            facts = ["out" if out == len(mounts) else f"{out} of {len(mounts)} out"]
         if (weapon := view.tables.weapons.get(code)) and out < len(mounts):
             dice, sides, plus = weapon.damage
             facts += [f"range {weapon.range * view.geometry.scale}"] if weapon.range else []
@@ -106,17 +110,17 @@ def _rows(view: View, ship: Ship, systems: list[System]) -> list[_Row]:
         full = sum(mount.full or 0 for mount in mounts)
         rounds = (sum(view.rounds(ship, mount) or 0 for mount in mounts), full) if full else None
         name = view.tables.name(code) + (f" ×{len(mounts)}" if len(mounts) > 1 else "")
-        rows.append(_Row(name[0].upper() + name[1:], " · ".join(facts), out < len(mounts), rounds))
+        rows.append(_Row(capitalised(name), " · ".join(facts), out < len(mounts), out > 0, rounds))
     return rows
 
 
 def _column(canvas: Canvas, box: Box, title: str, rows: list[_Row], colour: Colour) -> None:
     canvas.text((box.left, box.top + 30), title.upper(), _SMALL, colour)
     canvas.box(Box(box.left, box.top + 60, box.right, box.top + 64), RULE)
-    for index, row in enumerate(rows or [_Row("None", "", True, None)]):
+    for index, row in enumerate(rows or [_Row("None", "", True, False, None)]):
         y = box.top + 112 + index * _ROW
         width = canvas.text((box.left, y), fit(row.name, _TEXT, box.width - 170), _TEXT, INK if row.working else MUTED)
-        canvas.text((box.left, y + 48), row.remark, _SMALL, RED if "out" in row.remark else MUTED)
+        canvas.text((box.left, y + 48), row.remark, _SMALL, RED if row.damaged else MUTED)
         if not row.working:
             canvas.box(Box(box.left, y - 1, box.left + width, y + 5), RED)
         if row.rounds:
@@ -129,5 +133,5 @@ def _column(canvas: Canvas, box: Box, title: str, rows: list[_Row], colour: Colo
 
 def _notes(view: View, ship: Ship) -> Iterator[tuple[str, Colour]]:
     yield situation(view, ship), INK
-    for heading, items in remarks(view, ship).items():
-        yield f"{heading}: {', '.join(items)}.", _REMARK_COLOURS.get(heading, MUTED)
+    for topic, line in remarks(view, ship).items():
+        yield line, _REMARK_COLOURS.get(topic, MUTED)

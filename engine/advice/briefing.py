@@ -39,8 +39,7 @@ def question(view: View, tags: Sequence[str]) -> list[str]:
 
 
 def editable_sheet(view: View, tags: Sequence[str]) -> str:
-    """In the order in which the ships move, so only neighbours share a line. A flight is its first ship."""
-
+    """Ships are listed in the order in which they move, so only neighbours share a line. A flight is its first ship."""
     view = _with_spent_plots(view)
 
     def line_of(tag: str) -> str:
@@ -78,6 +77,12 @@ def _with_defaults(view: View, craft: Craft) -> list[str]:
     if not isinstance(craft, Ship):
         target = view.own.targets.get(craft.tag)
         return standing if moves else [f"hunt {target}" if target else "lie in wait", *standing]
-    idle = "stay docked" if craft.docked_at else "stay in orbit" if craft.orbit else "coast"
     fires = any(not (order.weapon or order.trigger or order.minutes) for order in orders_of(view, craft, Fire))
-    return [idle] * (not moves) + standing + ["fire at will"] * bool(craft.weapons and not fires)
+    words = standing if moves else [_idle_words(craft), *standing]
+    return [*words, "fire at will"] if craft.weapons and not fires else words
+
+
+def _idle_words(ship: Ship) -> str:
+    if ship.docked_at:
+        return "stay docked"
+    return "stay in orbit" if ship.orbit else "coast"

@@ -14,9 +14,9 @@ from engine.model.orders import Fire
 from engine.model.ships import Ship
 from engine.model.view import View, imagine
 from engine.reports.notes import note_words, topic_of
-from engine.reports.phrases import whereabouts
+from engine.reports.phrases import no_shot_words, whereabouts
 from engine.reports.status import course, nearest_enemy
-from engine.rules.combat.odds import assess, stray, unready
+from engine.rules.combat.odds import NoShot, assess, stray, unready
 from engine.rules.combat.stress import risk_per_point
 from engine.rules.movement.planets import first_crash
 from engine.rules.standing_orders import orders_of
@@ -37,6 +37,14 @@ class Preview(NamedTuple):
     @property
     def moves(self) -> list[Moved]:
         return [event for event in self.events if isinstance(event, Moved)]
+
+
+class _Reason(NamedTuple):
+    """What keeps one weapon from a target."""
+
+    words: str
+    blocked: bool = False
+    too_far: bool = False
 
 
 class NoLuck:
@@ -143,7 +151,7 @@ def _dangers(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
 
 
 def _seeker_strikes(events: list[Event], tags: Collection[str]) -> Iterator[str]:
-    """Those that chase the nearest ship do not spare their own side."""
+    """Seekers that chase the nearest ship do not spare their own side."""
     for event in events:
         if isinstance(event, Fired) and event.weapon == "S" and event.target in tags:
             yield f"A seeker will reach {event.target}, and hit it at {event.chance}%."
@@ -158,13 +166,13 @@ def _mishaps(view: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
         yield f"{ship.tag}'s navigation is out, so it may not fly the track shown."
     if ship.dodged or any(isinstance(event, Noted) and event.note.code == "evasion-burn" for event in events):
         yield f"{ship.tag} must pay for an evasion, so it may not fly the track shown."
-    told = []
+    warnings = []
     for event in events:
         if isinstance(event, Noted) and event.note.code in ("extra-turn-made", "extra-turn-failed"):
             yield f"{ship.tag}'s extra turn needs its pilot's roll: {ship.crew.extra_mr}%."
         elif isinstance(event, Warned) or (isinstance(event, Noted) and _is_waste(view, event)):
-            told.append(f"In this preview {ship.tag} {note_words(view, event.note)}.")
-    yield from dict.fromkeys(told)
+            warnings.append(f"In this preview {ship.tag} {note_words(view, event.note)}.")
+    yield from dict.fromkeys(warnings)
 
 
 def _is_waste(view: View, event: Noted) -> bool:
@@ -185,29 +193,29 @@ def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames
         return "no shot, under orders to hold fire"
     reasons = _reasons(end, ship, target)
     if shot_at and (target.tag in shot_at or not named):
-        blocked = [reason for reason in reasons if reason.startswith("blocked")]
+        blocked = [reason.words for reason in reasons if reason.blocked]
         return f"at the end of the move, a shot at {target.tag} is {blocked[0]}" if blocked else ""
     gaps = [sub(frame[target.tag], frame[ship.tag]) for frame in frames]
     reach, geometry = ship.reach(end.tables) * end.geometry.scale, end.geometry
     if min(geometry.range((0, 0), gap) for gap in gaps) > reach and geometry.passes(gaps, (0, 0), reach):
-        reasons = ["passed too fast for any gun to bear"]
-    return f"no shot{f' at {target.tag}' if shot_at else ''}, as {target.tag} is {reasons[0]}"
+        reasons = [_Reason("passed too fast for any gun to bear")]
+    return f"no shot{f' at {target.tag}' if shot_at else ''}, as {target.tag} is {reasons[0].words}"
 
 
-def _reasons(end: View, ship: Ship, target: Ship) -> list[str]:
+def _reasons(end: View, ship: Ship, target: Ship) -> list[_Reason]:
     """What keeps each weapon from a target when the move ends, the most telling first."""
     reasons = []
     for mount, system in enumerate(ship.weapons):
-        if system.out or unready(end, ship, mount) == "launched by its own order" or system.rounds == 0:
+        if system.out or system.rounds == 0 or unready(end, ship, mount) == NoShot("own-order"):
             continue
         odds = assess(end, ship, mount, target)
-        if isinstance(odds, str):
-            reasons.append(odds.partition(" (")[0])
+        if isinstance(odds, NoShot):
+            reasons.append(_Reason(no_shot_words(odds), blocked=odds.cause == "blocked", too_far=odds.cause == "range"))
         elif bystander := stray(end, ship, system.code, target):
-            reasons.append(f"blocked by {bystander.tag}, which would take the torpedo")
+            reasons.append(_Reason(f"blocked by {bystander.tag}, which would take the torpedo", blocked=True))
         else:
-            reasons.append("in reach, but limits or poor odds hold the guns")
-    return sorted(reasons, key=lambda reason: (not reason.startswith("blocked"), reason == "out of range"))
+            reasons.append(_Reason("in reach, but limits or poor odds hold the guns"))
+    return sorted(reasons, key=lambda reason: (not reason.blocked, reason.too_far))
 
 
 def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:

@@ -12,10 +12,10 @@ from engine.model.ships import Craft, Ship
 from engine.model.tables import Tables, Throw, WeaponType
 from engine.model.view import View
 from engine.reports.notes import note_words
-from engine.reports.phrases import FATE_WORDS
+from engine.reports.phrases import FATE_WORDS, no_shot_words
 from engine.reports.status import known_ship
 from engine.rules.combat.damage import apply_row
-from engine.rules.combat.odds import assess, chance, stray, unaimed, unready
+from engine.rules.combat.odds import NoShot, assess, chance, stray, unaimed, unready
 
 HULL_MULTIPLES = {"hull": 1, "double hull": 2}
 
@@ -74,7 +74,7 @@ def _hull_multiples(tables: Tables, weapon: WeaponType, target: Ship) -> dict[in
 
 
 def working(view: View, odds: Odds) -> str:
-    """`60 against reflective hull, +10 head-on, -25 range = 45`."""
+    """The working reads `60 against reflective hull, +10 head-on, -25 range = 45`."""
     tables = view.tables
     parts = [f"{odds.base} against {tables.name(odds.column) if odds.column else 'a bare hull'}"]
     parts += [f"{change:+} {name}" for name, change in odds.modifiers.items()]
@@ -88,7 +88,7 @@ def working(view: View, odds: Odds) -> str:
 
 
 def outlooks(view: View, tag: str, target_tag: str) -> list[Outlook]:
-    """One for each mount, as the two stand now."""
+    """Each mount has an outlook, as the two craft stand now."""
     ship, target = _pair(view, tag, target_tag)
     return [_outlook(view, ship, mount, target) for mount in range(len(ship.weapons))]
 
@@ -129,31 +129,34 @@ def _outlook(view: View, ship: Ship, mount: int, target: Craft) -> Outlook:
     name = f"{system.code} {weapon.name}" + ("" if rounds is None else f" ×{rounds}")
     laid = weapon.kind in ("mine", "seeker") and bool(rounds) and not system.out
     if laid and isinstance(target, Ship):
-        odds: Odds | str = unaimed(tables, system.code, target)
+        odds: Odds | NoShot = unaimed(tables, system.code, target)
     else:
         odds = unready(view, ship, mount) or assess(view, ship, mount, target)
-    if isinstance(odds, str):
-        return Outlook(name, f"no shot, {odds}")
+    if isinstance(odds, NoShot):
+        figures = f" ({odds.distance}; it reaches {odds.reach})" if odds.cause == "range" else ""
+        return Outlook(name, f"no shot, {no_shot_words(odds)}{figures}")
     shot = prospect(tables, system.code, odds, target)
-    verdict = f"{shot.chance}% to hit{' if it gets there' * laid}"
+    verdict = f"{shot.chance}% to hit{' if it gets there' if laid else ''}"
     verdict += f", {float(shot.damage):.2f} hull expected" if isinstance(target, Ship) else ""
     verdict += f", {_percent(shot.kill)} to kill" if shot.kill else ""
-    return Outlook(name, verdict, "; ".join([working(view, odds), *_riders(view, ship, system.code, target, odds)]))
+    return Outlook(
+        name, verdict, "; ".join([working(view, odds), *_other_factors(view, ship, system.code, target, odds)])
+    )
 
 
 def _percent(share: Fraction) -> str:
     return f"{float(share):.1%}" if share >= Fraction(1, 1000) else "under 0.1%"
 
 
-def _riders(view: View, ship: Ship, code: str, target: Craft, odds: Odds) -> list[str]:
+def _other_factors(view: View, ship: Ship, code: str, target: Craft, odds: Odds) -> list[str]:
     """What else bears on the shot: less damage, the defender's answers, a ship in the way."""
     per_icm, bystander = view.tables.weapons[code].per_icm, stray(view, ship, code, target)
     defender = target if isinstance(target, Ship) else None
-    riders = {
+    factors = {
         f"{odds.diffusion} damage lost to range": odds.diffusion,
         "damage halved": odds.halved,
         f"-{per_icm} for each ICM": per_icm and defender and defender.can_use("ICM"),
         "it may evade": defender and defender.small and not defender.evading and code in view.rules.evasion.against,
         f"{bystander and bystander.tag} is in the way, and would take it instead": bystander,
     }
-    return [words for words, applies in riders.items() if applies]
+    return [words for words, applies in factors.items() if applies]

@@ -28,7 +28,7 @@ def when(shot: Fired) -> str:
 
 
 def shot_meant(view: View, shots: Sequence[Fired], typed: str) -> Fired:
-    """By its number, or a ship's latest; with nothing typed, the latest of all."""
+    """A number names a shot, and a ship its latest. With nothing typed, the latest of all is meant."""
     if not shots:
         raise Refusal("No shot has been fired yet.")
     if found := _named(view, shots, typed):
@@ -113,7 +113,7 @@ def _damage(view: View, shot: Fired, damage: Damaged) -> Iterator[str]:
 
 def _dice(throw: Throw, shot: Fired, damage: Damaged) -> str:
     points = sum(damage.dice) + throw.plus
-    parts = [*damage.dice, *[throw.plus] * bool(throw.plus)]
+    parts = [*damage.dice, throw.plus] if throw.plus else damage.dice
     steps = [f"rolled {' + '.join(map(str, parts))}" + (f" = {points}" if len(parts) > 1 else "")]
     if shot.odds.diffusion:
         points = max(0, points - shot.odds.diffusion)

@@ -1,7 +1,7 @@
 """Counts, lists and other small pieces of English."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Section(NamedTuple):
@@ -10,6 +10,21 @@ class Section(NamedTuple):
 
     def __str__(self) -> str:
         return "\n".join([self.title, *self.lines])
+
+
+class Labelled(str):
+    """A line that opens with what it is about, which stays known so that it can be set in bold."""
+
+    label: str
+    text: str
+
+    def __new__(cls, label: str, text: str) -> Self:
+        line = super().__new__(cls, f"{label}: {text}")
+        line.label, line.text = label, text
+        return line
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str]]:
+        return type(self), (self.label, self.text)
 
 
 def count(number: float, one: str, many: str = "") -> str:
@@ -34,7 +49,7 @@ def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
     """`U1, U2: words` for those that share any."""
-    return [f"{heading(tags)}: {said}" for said, tags in alike(words.items()).items() if said]
+    return [Labelled(heading(tags), said) for said, tags in alike(words.items()).items() if said]
 
 
 def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
@@ -53,6 +68,11 @@ def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else text + "."
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves tags and names as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def possessive(name: str) -> str:

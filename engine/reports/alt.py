@@ -6,7 +6,7 @@ from engine.common.text import within
 from engine.model.events import Event
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.reports.phrases import offset, whereabouts
+from engine.reports.phrases import FAULT_WORDS, offset, whereabouts
 from engine.reports.status import course, nearest_enemy, ship_status, terrain_lines
 from engine.reports.stops import recap, span
 
@@ -20,8 +20,8 @@ def map_alt(view: View, events: Sequence[Event], first: str | None = None, notes
 
 
 def replay_alt(view: View, events: Sequence[Event]) -> str:
-    told = recap(view, events)
-    lines = [f"Animated replay. {told.title}.", *told.headlines, *told.ships]
+    report = recap(view, events)
+    lines = [f"Animated replay. {report.title}.", *report.headlines, *report.ships]
     return " ".join(within(lines, LONGEST, "{} more: see /battle log."))
 
 
@@ -48,7 +48,9 @@ def _craft_lines(view: View, first: str | None) -> Iterator[str]:
 
 
 def _ship_line(view: View, ship: Ship, full: bool) -> str:
-    hull = f"hull {ship.hull}/{ship.design.hull}{', on fire' * ('fire' in ship.faults)}"
+    hull = f"hull {ship.hull}/{ship.design.hull}"
+    if "fire" in ship.faults:
+        hull += f", {FAULT_WORDS['fire']}"
     if not full:
         return f"{ship.tag} {course(view, ship)}, {hull}."
     enemy = nearest_enemy(view, ship)

@@ -13,9 +13,9 @@ NAME_WIDTH = 15
 
 
 def rating(value: float) -> str:
-    """1.5 as `1 1/2`."""
+    """A rating of 1.5 is written `1 1/2`."""
     whole, part = divmod(Fraction(value).limit_denominator(100), 1)
-    return f"{whole} {part}".removeprefix("0 ") if part else str(whole)
+    return f"{whole} {part}" if whole and part else str(whole or part)
 
 
 def ratings_line(ship: ShipClass) -> str:
@@ -36,7 +36,7 @@ def figures(found: Survey) -> list[str]:
 def bill(found: Survey) -> str:
     rows = [f"{'':{NAME_WIDTH}} {'kCr':>4} {'m³':>5} MHS"]
     for line, count in Counter(found.bill).items():
-        *first, last = wrap(line.what + f" ×{count}" * (count > 1), NAME_WIDTH, subsequent_indent=" ")
+        *first, last = wrap(f"{line.what} ×{count}" if count > 1 else line.what, NAME_WIDTH, subsequent_indent=" ")
         thousands, volume = count * line.price / 1000, round(count * line.volume)
         price = f"{thousands:.{0 if thousands >= 10 else 1}f}".removesuffix(".0") if thousands else ""
         rows += [*first, f"{last:{NAME_WIDTH}} {price:>4} {volume or '':>5} {count * line.mhs or '':>3}".rstrip()]

@@ -28,8 +28,8 @@ def detail(view: View, events: Iterable[Event]) -> list[Section]:
     """A section for each minute or turn in which anything happened, then where each ship went."""
     seen = seen_by(events, view.side)
     sections = []
-    told = [(event, words) for event in seen if (words := tell(view, event))]
-    for (turn, minute), group in groupby(told, key=lambda pair: (pair[0].turn, pair[0].minute)):
+    worded = [(event, words) for event in seen if (words := event_words(view, event))]
+    for (turn, minute), group in groupby(worded, key=lambda pair: (pair[0].turn, pair[0].minute)):
         title = f"Turn {turn}, minute {minute}" if minute else f"Turn {turn}"
         sections.append(Section(title, [words for _, words in group]))
     if moves := _moves(view, seen):
@@ -37,7 +37,7 @@ def detail(view: View, events: Iterable[Event]) -> list[Section]:
     return sections or [Section("Nothing happened", [])]
 
 
-def tell(view: View, event: Event) -> str | None:
+def event_words(view: View, event: Event) -> str | None:
     """One event as a sentence. Moves have none: they are too many, and the map shows them."""
     match event:
         case Fired():
@@ -79,7 +79,8 @@ def _damage(view: View, damage: Damaged) -> str:
         source += f" (table {damage.table_roll}{f'{damage.modifier:+}' if damage.modifier else ''})"
     results = list(filter(None, [system_lost(view, damage)]))
     if damage.points:
-        dice = ", ".join(filter(None, ["+".join(map(str, damage.dice)), "doubled" * (damage.effect == "double hull")]))
+        doubled = "doubled" if damage.effect == "double hull" else ""
+        dice = ", ".join(filter(None, ["+".join(map(str, damage.dice)), doubled]))
         results.append(f"{damage.points} hull{f' (dice {dice})' if dice else ''}, {max(damage.hull, 0)} left")
     return f"{damage.tag} damaged by {source}: {'; '.join(results) or 'no effect'}."
 

@@ -1,9 +1,18 @@
 """The small pieces that reports are written from."""
 
+from typing import NamedTuple
+
 from engine.common.text import count
 from engine.model.events import Damaged, Gone
 from engine.model.view import View
+from engine.rules.combat.odds import Hindrance, NoShot
 from engine.space.geometry import Point
+
+
+class Ending(NamedTuple):
+    after_name: str
+    alone: str = ""  # for a list of fates, if it differs
+
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 FAULT_WORDS = {
@@ -22,27 +31,46 @@ FATE_WORDS = {
     "surrendered": "surrendered",
 }
 _EFFECT_WORDS = {
-    "lose 1 ADF": "lost 1 ADF",
+    "lose 1 ADF": "lost {times} ADF",
     "lose half ADF": "lost half its ADF",
     "lose all ADF": "lost all its ADF",
-    "lose 1 MR": "lost 1 MR",
+    "lose 1 MR": "lost {times} MR",
     "lose all MR": "lost all its MR",
     "disastrous fire": "swept by a disastrous fire",
 }
 _END_WORDS = {
-    "fire": "burned out",
-    "break-up": "broke up under the strain",
-    "planet": "crashed into a planet",
-    "collision": "was lost in a collision",
-    "blast": "was lost in a blast at its dock",
-    "spent": "is spent",
-    "exploded": "exploded",
-    "adrift": "drifted out of the battle",
+    "fire": Ending("burned out"),
+    "break-up": Ending("broke up under the strain"),
+    "planet": Ending("crashed into a planet"),
+    "collision": Ending("was lost in a collision", "lost in a collision"),
+    "blast": Ending("was lost in a blast at its dock", "lost in a blast at its dock"),
+    "spent": Ending("is spent"),
+    "exploded": Ending("exploded"),
+    "adrift": Ending("drifted out of the battle"),
+}
+_KILL_WORDS = {"ship": Ending("was destroyed", "destroyed"), "seeker": Ending("was shot down", "shot down")}
+_NO_SHOT_WORDS: dict[Hindrance, str] = {
+    "knocked-out": "knocked out",
+    "empty": "out of ammunition",
+    "docked": "cannot fire while docked",
+    "own-order": "launched by its own order",
+    "shots-spent": "has no shot left this turn",
+    "reloading": "reloading",
+    "no-power": "not enough power",
+    "range": "out of range",
+    "arc": "outside the forward arc",
+    "blocked": "blocked by {blocker}",
 }
 
 
+def no_shot_words(no_shot: NoShot) -> str:
+    return _NO_SHOT_WORDS[no_shot.cause].format(blocker=no_shot.blocker)
+
+
 def score(hits: int, dealt: int) -> str:
-    return f"{count(hits, 'hit')}{f' for {dealt} hull' if dealt else ''}" if hits else "no hit"
+    if not hits:
+        return "no hit"
+    return f"{count(hits, 'hit')} for {dealt} hull" if dealt else count(hits, "hit")
 
 
 def called(view: View, tag: str) -> str:
@@ -71,20 +99,21 @@ def offset(view: View, start: Point, end: Point) -> str:
     return f"{length(view, geometry.range(start, end))} {way if geometry.grid else 'on ' + way}"
 
 
-def system_lost(view: View, damage: Damaged) -> str | None:
-    """What a hit did besides taking hull points."""
+def system_lost(view: View, damage: Damaged, times: int = 1) -> str:
+    """What a hit, or so many like it, did besides taking hull points. It is empty if that was all."""
     if damage.effect == "system" and damage.system:
         return FAULT_WORDS.get(damage.system) or f"{view.tables.name(damage.system)} out"
-    return _EFFECT_WORDS.get(damage.effect)
+    return _EFFECT_WORDS.get(damage.effect, "").format(times=times)
 
 
-def ending(view: View, gone: Gone) -> str:
-    """How a ship or a seeker left the battle, in words that follow its name."""
-    if gone.cause in _END_WORDS:
-        return _END_WORDS[gone.cause]
-    if gone.fate != "destroyed":
+def ending(view: View, gone: Gone, alone: bool = False) -> str:
+    """How a ship or a seeker left the battle, in words that follow its name or that stand alone."""
+    if gone.cause not in _END_WORDS and gone.fate != "destroyed":
         return FATE_WORDS[gone.fate]
-    verb = "was shot down" if gone.seeker else "was destroyed"
+    words = _END_WORDS.get(gone.cause) or _KILL_WORDS["seeker" if gone.seeker else "ship"]
+    verb = words.alone if alone and words.alone else words.after_name
+    if gone.cause in _END_WORDS:
+        return verb
     if gone.cause not in view.tables.weapons:
         return f"{verb} by {gone.by}" if gone.by else verb
     weapon = view.tables.name(gone.cause)

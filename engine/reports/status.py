@@ -3,28 +3,70 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import ceil
+from typing import Literal, NamedTuple
 
 from engine.common.refusal import Refusal, quote
-from engine.common.text import Section, count, possessive
+from engine.common.text import Labelled, Section, capitalised, count, possessive
 from engine.model.battle import Shot
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.view import View
 from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, length, offset, whereabouts
 
 
+class Moment(NamedTuple):
+    """Where play has stopped, in each form that a message needs."""
+
+    title: str
+    in_sentence: str
+    to_play: str  # what the next orders are for
+
+
+def _moment(words: str) -> Moment:
+    return Moment(capitalised(words), words, words)
+
+
+_MOMENTS = {
+    "over": _moment("the battle is over"),
+    "set-up": _moment("set-up"),
+    "minute": _moment("turn {turn}, minute {minute}"),
+    "to-move": _moment("turn {turn}, {mover} to move"),
+    "mid-move": _moment("turn {turn}, {movers} move"),
+    "start": Moment("Start of turn {turn}", "the start of turn {turn}", "turn {turn}"),
+}
+
+Topic = Literal["damage", "ruined", "stance", "docked", "crew", "stores"]
+_HEADINGS: dict[Topic, str] = {
+    "damage": "Damage",
+    "ruined": "Beyond repair here",
+    "stance": "Now",
+    "docked": "Docked here",
+    "crew": "Crew",
+    "stores": "Stores",
+}
+
+
 def moment(view: View) -> str:
-    """Where play has stopped."""
+    return moment_words(view).title
+
+
+def moment_words(view: View) -> Moment:
+    mover = view.mover or ""
+    figures = {"turn": view.turn, "minute": view.minute, "mover": mover, "movers": possessive(mover)}
+    return Moment(*(form.format_map(figures) for form in _MOMENTS[_kind_of_moment(view)]))
+
+
+def _kind_of_moment(view: View) -> str:
     if view.result:
-        return "The battle is over"
+        return "over"
     if view.asking == "set-up":
-        return "Set-up"
+        return "set-up"
     if view.minute > 1 or (view.minute and view.asking != "orders"):
-        return f"Turn {view.turn}, minute {view.minute}"
+        return "minute"
     if view.asking == "orders" and view.awaited == [view.mover]:
-        return f"Turn {view.turn}, {view.mover} to move"
+        return "to-move"
     if view.mover and view.asking not in ("initiative", "orders"):
-        return f"Turn {view.turn}, {possessive(view.mover)} move"
-    return f"Start of turn {view.turn}"
+        return "mid-move"
+    return "start"
 
 
 def known_ship(view: View, tag: str) -> Ship:
@@ -34,7 +76,7 @@ def known_ship(view: View, tag: str) -> Ship:
 
 
 def course(view: View, craft: Craft) -> str:
-    """Place, facing and motion."""
+    """A craft's place, facing and motion."""
     if isinstance(craft, Ship) and craft.docked_at:
         return f"docked at {craft.docked_at}"
     if isinstance(craft, Ship) and craft.orbit:
@@ -107,38 +149,40 @@ def ship_status(view: View, tag: str) -> Section:
         "Weapons": _systems(view, ship, ship.weapons),
         "Defences": _systems(view, ship, ship.defences.values()),
     }
-    lines += [f"{heading}: {', '.join(items)}." for heading, items in (lists | remarks(view, ship)).items()]
+    lines += [f"{heading}: {', '.join(items)}." for heading, items in lists.items()]
+    lines += remarks(view, ship).values()
     if ship.fate == "present" and (enemy := nearest_enemy(view, ship)):
         lines.append(f"Nearest enemy: {enemy.tag}, {offset(view, ship.at, enemy.at)}.")
     return Section(f"{called(view, tag)}, {ship.side} {ship.class_name}", lines)
 
 
 def situation(view: View, ship: Ship) -> str:
-    """Its course, or what became of it, as a sentence."""
+    """A ship's course, or what became of it, as a sentence."""
     words = course(view, ship) if ship.fate == "present" else _fate(view, ship)
-    return f"{words[0].upper()}{words[1:]}."
+    return f"{capitalised(words)}."
 
 
-def remarks(view: View, ship: Ship) -> dict[str, list[str]]:
-    """Whatever else there is to say of a ship, under headings."""
+def remarks(view: View, ship: Ship) -> dict[Topic, str]:
+    """Whatever else there is to say of a ship, in a line for each topic."""
     ledger = ship.ledger
-    lists = {
-        "Damage": troubles(view, ship),
-        "Beyond repair here": [view.tables.name(job) for job in ship.ruined],
-        "Now": stance(view, ship),
-        "Docked here": [s.tag for s in view.ships.values() if s.docked_at == ship.tag and s.fate == "present"],
-        "Crew": [f"{name} ({station})" for station, name in ship.crew.names.items()],
-        "Stores": [f"{ledger.fuel:,} fuel", f"{ledger.seu:,.0f} SEU", f"{ledger.panels:,} m² of panels"]
+    lists: dict[Topic, list[str]] = {
+        "damage": troubles(view, ship),
+        "ruined": [view.tables.name(job) for job in ship.ruined],
+        "stance": stance(view, ship),
+        "docked": [s.tag for s in view.ships.values() if s.docked_at == ship.tag and s.fate == "present"],
+        "crew": [f"{name} ({station})" for station, name in ship.crew.names.items()],
+        "stores": [f"{ledger.fuel:,} fuel", f"{ledger.seu:,.0f} SEU", f"{ledger.panels:,} m² of panels"]
         if ledger
         else [],
     }
-    return {heading: items for heading, items in lists.items() if items}
+    return {topic: f"{_HEADINGS[topic]}: {', '.join(items)}." for topic, items in lists.items() if items}
 
 
 def position(view: View) -> list[Section]:
     """All that a map shows, in words."""
     rules = " + ".join((view.rules.name, *view.rules.options))
-    sections = [Section(f"{view.title}: {moment(view)}", [f"Rules: {rules}. Ends after turn {view.turn_limit}."])]
+    terms = Labelled("Rules", f"{rules}. Ends after turn {view.turn_limit}.")
+    sections = [Section(f"{view.title}: {moment(view)}", [terms])]
     sections += [Section(side, list(_side_lines(view, side)) or ["None in sight."]) for side in view.sides]
     if terrain := list(terrain_lines(view)):
         sections.append(Section("Also on the map", terrain))
@@ -152,8 +196,9 @@ def terrain_lines(view: View) -> Iterator[str]:
         for side, zone in view.zones.items():
             yield f"{side} sets up within {length(view, zone.radius)} of {view.geometry.place(zone.centre)}."
     if mines := view.own.mines:
-        places = "" if view.rules.guessed_ranges else ": " + "; ".join(view.geometry.place(mine.at) for mine in mines)
-        yield f"{count(len(mines), 'mine')} of yours{places}."
+        label = f"{count(len(mines), 'mine')} of yours"
+        places = "; ".join(view.geometry.place(mine.at) for mine in mines)
+        yield f"{label}." if view.rules.guessed_ranges else Labelled(label, f"{places}.")
 
 
 def _side_lines(view: View, side: str) -> Iterator[str]:
@@ -161,18 +206,18 @@ def _side_lines(view: View, side: str) -> Iterator[str]:
     for ship in sorted(ships, key=lambda ship: ship.fate != "present"):
         name = f"{called(view, ship.tag)} ({ship.class_name})"
         if ship.fate != "present":
-            yield f"{name}: {_fate(view, ship)}."
+            yield Labelled(name, f"{_fate(view, ship)}.")
             continue
         state = ", ".join([f"Hull {ship.hull}/{ship.design.hull}", *troubles(view, ship), *stance(view, ship)])
         enemy = None if ship.docked_at else nearest_enemy(view, ship)
         threat = f" {enemy.tag} is {offset(view, ship.at, enemy.at)}." if enemy else ""
-        yield f"{name}: {course(view, ship)}. {state}.{threat}"
+        yield Labelled(name, f"{course(view, ship)}. {state}.{threat}")
     for seeker in (*view.seekers.values(), *view.own.dormant.values()):
         if seeker.side == side:
-            yield f"{seeker.tag}: {_seeker_line(view, seeker)}"
+            yield Labelled(seeker.tag, _seeker_line(view, seeker))
     for tag, seen in view.own.sightings.items():
         if seen.side == side and tag not in view.ships:
-            yield f"{called(view, tag)} ({seen.class_name}): {_sighting_line(view, tag)}"
+            yield Labelled(f"{called(view, tag)} ({seen.class_name})", _sighting_line(view, tag))
 
 
 def _seeker_line(view: View, seeker: Seeker) -> str:

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeGuard
 
-from engine.common.text import alike, count, listing, possessive, sentence, within
-from engine.model.events import Announced, Arrived, Event, Gone, Launched, Moved, Noted, Warned, seen_by
+from engine.common.text import Labelled, alike, count, listing, possessive, sentence, within
+from engine.model.events import Announced, Arrived, Damaged, Event, Gone, Launched, Moved, Noted, Warned, seen_by
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.reports.detail import detail, tell
+from engine.reports.detail import detail, event_words
 from engine.reports.notes import note_words, topic_of
 from engine.reports.phrases import called, ending, length, score, system_lost, whereabouts
-from engine.reports.status import closest_enemies, incoming, moment, troubles
+from engine.reports.status import closest_enemies, incoming, moment, moment_words, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
 
@@ -49,7 +49,7 @@ def report(view: View, events: Iterable[Event]) -> Report:
 
 
 def recap(view: View, events: Iterable[Event]) -> Report:
-    """The same over any number of turns, with the turn of each loss and arrival."""
+    """A recap covers any number of turns, so it gives the turn of each loss and arrival."""
     return _report(view, seen_by(events, view.side), dated=True)
 
 
@@ -57,15 +57,19 @@ def private_notes(view: View, events: Iterable[Event]) -> list[str]:
     """What this side knows and the channel does not, each thing once."""
     secrets = [e for e in seen_by(events, view.side) if e.audience is not None or isinstance(e, Warned)]
     mines = Counter(event.tag for event in secrets if _lays_a_mine(event))
-    said = []
+    notes = []
     for event in secrets:
         if _lays_a_mine(event) and mines[event.tag] > MOST_NAMED:
-            said.append((event.tag, f"laid {mines[event.tag]} mines."))
+            notes.append((event.tag, f"laid {mines[event.tag]} mines."))
         elif isinstance(event, Noted | Warned):
-            said.append((event.tag, sentence(note_words(view, event.note))))
-        elif words := tell(view, event):
-            said.append(("", words))
-    return [f"{listing(tags)}{' each' * (len(tags) > 1)} {words}".strip() for words, tags in alike(said).items()]
+            notes.append((event.tag, sentence(note_words(view, event.note))))
+        elif words := event_words(view, event):
+            notes.append(("", words))
+    return [f"{_subject(tags)} {words}".strip() for words, tags in alike(notes).items()]
+
+
+def _subject(tags: list[str]) -> str:
+    return f"{listing(tags)} each" if len(tags) > 1 else tags[0]
 
 
 def _lays_a_mine(event: Event) -> TypeGuard[Noted]:
@@ -140,13 +144,15 @@ def _headlines(view: View, events: list[Event], records: dict[str, Record], date
 
 
 def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
-    """Grave damage that has not been repaired since."""
     blows = [f"down to {ship.hull}/{ship.design.hull} hull"] if record.taken >= ship.design.hull * HEAVY else []
-    lasting = {"lose all ADF": not ship.adf, "lose all MR": not ship.mr, "disastrous fire": True}
-    for damage in record.damage:
-        if lasting.get(damage.effect) or (damage.system in CRIPPLING_FAULTS and damage.system in ship.faults):
-            blows.append(system_lost(view, damage) or "")
+    blows += [system_lost(view, damage) for damage in record.damage if _still_cripples(ship, damage)]
     return list(dict.fromkeys(filter(None, blows)))
+
+
+def _still_cripples(ship: Ship, damage: Damaged) -> bool:
+    """Whether the damage is grave, and has not been repaired since."""
+    lasting = {"lose all ADF": not ship.adf, "lose all MR": not ship.mr, "disastrous fire": True}
+    return lasting.get(damage.effect) or (damage.system in CRIPPLING_FAULTS and damage.system in ship.faults)
 
 
 def _launches(view: View, events: list[Event], dated: bool) -> Iterator[str]:
@@ -155,7 +161,8 @@ def _launches(view: View, events: list[Event], dated: bool) -> Iterator[str]:
         if isinstance(event, Launched):
             launched[event.by, event.what].append(event.tag)
     for (by, what), tags in launched.items():
-        things = count(len(tags), what) if dated else f"{what}{'s' * (len(tags) > 1)} {listing(tags)}"
+        noun = f"{what}s" if len(tags) > 1 else what
+        things = count(len(tags), what) if dated else f"{noun} {listing(tags)}"
         yield f"{called(view, by)} launched {things}."
 
 
@@ -163,7 +170,7 @@ def _ship_lines(view: View, ships: list[Ship], records: dict[str, Record], dated
     """Ships that did just the same share a line."""
     stories = alike((ship.tag, _story(view, ship, records[ship.tag], dated)) for ship in ships)
     return [
-        f"{listing(tags)}, each: {story}." if tags[1:] else f"{called(view, tags[0])}: {story}."
+        Labelled(f"{listing(tags)}, each" if len(tags) > 1 else called(view, tags[0]), f"{story}.")
         for story, tags in stories.items()
         if story
     ]
@@ -186,10 +193,11 @@ def _story(view: View, ship: Ship, record: Record, dated: bool) -> str:
 
 
 def _changes(view: View, ship: Ship, record: Record) -> list[str]:
-    headlined = _crippling(view, ship, record)
-    losses = Counter(filter(None, (system_lost(view, damage) for damage in record.damage)))
-    # Single points add up: "lost 1 ADF" twice is "lost 2 ADF".
-    lost = [loss.replace("lost 1 ", f"lost {times} ") for loss, times in losses.items() if loss not in headlined]
+    like_hits: defaultdict[tuple[str, str | None], list[Damaged]] = defaultdict(list)
+    for damage in record.damage:
+        if not _still_cripples(ship, damage):  # the headlines have the rest
+            like_hits[damage.effect, damage.system].append(damage)
+    lost = [words for hits in like_hits.values() if (words := system_lost(view, hits[0], times=len(hits)))]
     changes = [", ".join(lost) if len(lost) <= 4 else listing(lost, most=4)]
     patched = f"{sum(repair.hull for repair in record.repairs)} hull"
     if mended := dict.fromkeys(patched if r.hull else view.tables.name(r.job) for r in record.repairs if r.success):
@@ -202,11 +210,11 @@ def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
         own = [record for tag, record in records.items() if tag in view.ships and view.ships[tag].side == side]
         if shots := sum(record.shots for record in own):
             hits, dealt = sum(record.hits for record in own), sum(record.dealt for record in own)
-            yield f"{side}: {count(shots, 'shot')}, {score(hits, dealt)}."
+            yield Labelled(side, f"{count(shots, 'shot')}, {score(hits, dealt)}.")
 
 
 def _standoff(view: View) -> list[str]:
-    """With no shots to tell of, how near the sides are."""
+    """A report with no shots in it says how near the sides are."""
     geometry, pair = view.geometry, closest_enemies(view)
     if not pair:
         return []
@@ -214,7 +222,9 @@ def _standoff(view: View) -> list[str]:
     (x, y), (other_x, other_y) = geometry.xy(a.at), geometry.xy(b.at)
     (dx, dy), (other_dx, other_dy) = (geometry.xy(view.drift(ship)) for ship in (a, b))
     opening = round((other_x - x) * (other_dx - dx) + (other_y - y) * (other_dy - dy), 6)
-    trend = " and closing" if opening < 0 else " and opening" if opening > 0 else ""
+    trend = ""
+    if opening:
+        trend = " and opening" if opening > 0 else " and closing"
     return [f"{a.tag} and {b.tag} are {length(view, geometry.range(a.at, b.at))} apart{trend}."]
 
 
@@ -224,5 +234,5 @@ def _question(view: View) -> str:
     if view.asking == "defence":
         shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in incoming(view))
         return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
-    asked = _QUESTIONS.get(view.asking) or f"Next: orders for t{moment(view).removeprefix('Start of ')[1:]}."
+    asked = _QUESTIONS.get(view.asking) or f"Next: orders for {moment_words(view).to_play}."
     return f"Play stopped early: {sentence(note_words(view, view.news))} {asked}" if view.news else asked

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import Literal
+
+from msgspec import Struct
 
 from engine.model.events import Odds
 from engine.model.notes import Note
@@ -12,6 +15,20 @@ from engine.space.geometry import Arc, Geometry, Point
 from engine.space.table import HAIR, SHIP_RADIUS, SPACING
 
 PILOTS_WEAPONS = ("AR", "LC", "DC")
+
+
+Hindrance = Literal[
+    "knocked-out", "empty", "docked", "own-order", "shots-spent", "reloading", "no-power", "range", "arc", "blocked"
+]
+
+
+class NoShot(Struct, frozen=True):
+    """Why a weapon cannot fire. Its words are in `reports/phrases.py`."""
+
+    cause: Hindrance
+    distance: int = 0
+    reach: float = 0
+    blocker: str = ""  # a ship's tag or a planet's name
 
 
 def chance(tables: Tables, odds: Odds) -> int:
@@ -41,24 +58,24 @@ def shots_left(view: View, system: System, weapon: WeaponType) -> int:
     return (view.rules.rate.beams if weapon.kind == "beam" else view.rules.rate.rockets) - system.shots
 
 
-def unready(view: View, ship: Ship, mount: int) -> str | None:
+def unready(view: View, ship: Ship, mount: int) -> NoShot | None:
     """Why a weapon cannot fire at anything just now."""
     system = ship.weapons[mount]
     weapon = view.tables.weapons[system.code]
     if system.out:
-        return "knocked out"
+        return NoShot("knocked-out")
     if system.rounds is not None and not view.rounds(ship, system):
-        return "out of ammunition"
+        return NoShot("empty")
     if ship.docked_at and (ship.small or weapon.forward or weapon.moving_player_only):
-        return "cannot fire while docked"
+        return NoShot("docked")
     if weapon.kind in ("mine", "seeker"):
-        return "launched by its own order"
+        return NoShot("own-order")
     if system.fired_at:
         if shots_left(view, system, weapon) <= 0:
-            return "has no shot left this turn"
+            return NoShot("shots-spent")
         if view.clock - system.fired_at < (view.rules.rate.cooldown if weapon.moving_player_only else 1):
-            return "reloading"
-    return "not enough power" if ship.ledger and ship.ledger.seu < weapon.seu else None
+            return NoShot("reloading")
+    return NoShot("no-power") if ship.ledger and ship.ledger.seu < weapon.seu else None
 
 
 def assess(
@@ -69,7 +86,7 @@ def assess(
     spot: Point | None = None,
     aim: str | None = None,
     reach: float | None = None,
-) -> Odds | str:
+) -> Odds | NoShot:
     """The odds of a shot at a target (at `spot`, if not where it is), or why the weapon does not bear.
 
     `reach` replaces the weapon's range for a gunner who is guessing.
@@ -79,12 +96,12 @@ def assess(
     spot = spot or target.at
     distance = geometry.range(ship.at, spot)
     if distance > (reach or weapon.range * geometry.scale):
-        return f"out of range ({distance}; it reaches {weapon.range * geometry.scale})"
+        return NoShot("range", distance, weapon.range * geometry.scale)
     arc = _arc(view, ship, target, spot) if weapon.forward else Arc.FORWARD
     if not arc:
-        return "outside the forward arc"
+        return NoShot("arc")
     if (view.planets or geometry.solid_ships) and (blocker := _blocker(view, ship, code, target, spot)):
-        return f"blocked by {blocker}"
+        return NoShot("blocked", blocker=blocker)
     defence = column(weapon, target, ship.masked)
     odds = Odds(weapon.to_hit[COLUMNS[defence]], defence, distance, {})
     if arc is Arc.HEAD_ON:

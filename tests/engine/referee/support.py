@@ -3,7 +3,8 @@
 import msgspec
 
 from engine import referee
-from engine.rules.combat.odds import assess, chance
+from engine.reports.phrases import no_shot_words
+from engine.rules.combat.odds import NoShot, assess, chance
 from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 
@@ -79,7 +80,7 @@ def odds(made, tag, weapon, target, **terms):
     view = referee.view(made, firer.side)
     mount = [system.code for system in firer.weapons].index(weapon)
     found = assess(view, firer, mount, view.craft(target), **terms)
-    return found if isinstance(found, str) else chance(made.tables, found)
+    return no_shot_words(found) if isinstance(found, NoShot) else chance(made.tables, found)
 
 
 def codes(events, kind):
