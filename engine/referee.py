@@ -11,13 +11,10 @@ from engine.model.orders import Coast, Order
 from engine.model.view import View, look
 from engine.orders.merging import take_sheet
 from engine.orders.parsing import read_sheet
-from engine.rules import prompts
 from engine.rules.endings import finish, sides_left
 from engine.rules.losses import lose
-from engine.rules.movement.vector import MINUTES
 from engine.rules.parts import Rules
 from engine.rules.play import Play
-from engine.rules.sensors import scan
 from engine.rulesets.registry import stored_rules
 
 
@@ -43,7 +40,8 @@ def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | N
 
 
 def in_contact(battle: Battle, side: str) -> bool:
-    return prompts.in_contact(view(battle, None), side)
+    """Everyone learns the answer, so only the public's view decides it."""
+    return rules_of(battle).detection.in_contact(view(battle, None), side)
 
 
 def coasts_until_contact(battle: Battle, side: str) -> bool:
@@ -86,8 +84,8 @@ def concede(battle: Battle, side: str) -> Played:
     battle.awaited = [other for other in battle.awaited if other != side]
     if len(sides_left(battle)) < 2:
         finish(play, "concession")
-    elif play.rules.sensors:
-        scan(play, play.events)
+    else:
+        play.rules.detection.scan(play, play.events)
     return Played(play.events, play.rolls)
 
 
@@ -99,8 +97,8 @@ def end(battle: Battle, ending: Literal["agreement", "called off", "turn limit"]
 
 def rescan(battle: Battle) -> None:
     """Brings the sides' sensors up to date after a change from outside the sequence."""
-    if (rules := rules_of(battle)).sensors:
-        scan(Play(battle, rules), [])
+    rules = rules_of(battle)
+    rules.detection.scan(Play(battle, rules), [])
 
 
 def _resume(battle: Battle, dice: Dice | None) -> Play:
@@ -114,14 +112,14 @@ def _run_step(play: Play) -> None:
     place, told = rules.places[battle.step], len(play.events)
     step = rules.steps[place]
     step.run(play)
-    if rules.sensors and (len(play.events) > told or battle.volley or place < len(rules.opening)):
-        scan(play, play.events[told:])
+    if len(play.events) > told or battle.volley or place < len(rules.opening):
+        rules.detection.scan(play, play.events[told:])
     play.refresh()
     if battle.result:
         return
     place += 1
     if place == len(rules.opening) + len(rules.round):
-        if battle.round + 1 < (MINUTES if rules.by_minute else len(battle.order_of_play)):
+        if battle.round + 1 < rules.timing.rounds(battle.order_of_play):
             battle.round, place = battle.round + 1, len(rules.opening)
     elif place == len(rules.steps):
         battle.turn, battle.round, place = battle.turn + 1, 0, 0

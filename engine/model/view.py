@@ -28,6 +28,7 @@ from engine.model.ships import Craft, Mine, Seeker, Ship, System
 from engine.model.tables import Tables
 from engine.space.geometry import Geometry, Planet, Point
 from engine.space.places import Places
+from engine.space.ruler import Ruler
 
 if TYPE_CHECKING:
     from engine.rules.parts import Rules
@@ -72,20 +73,27 @@ class View:
     @property
     def minute(self) -> int:
         """The minute about to be played, or 0 where turns have none."""
-        return self.round + 1 if self.rules.by_minute else 0
+        return self.rules.timing.minute(self.round)
 
     @property
     def mover(self) -> str | None:
         """Whose half it is, where sides alternate."""
-        return None if self.rules.by_minute else self.order_of_play[self.round]
+        return self.rules.timing.mover(self.round, self.order_of_play)
 
     @property
     def plotting_turn(self) -> int:
         """The turn that a plot sent now is for: the next, once this side has made its move."""
-        if self.mover is None or self.side is None or self.asking == "initiative":
-            return self.turn
-        place = self.order_of_play.index(self.side)
-        return self.turn + (place < self.round or (place == self.round and self.asking not in ("orders", "set-up")))
+        return self.rules.timing.plotting_turn(self)
+
+    @property
+    def ruler(self) -> Ruler | None:
+        """Every place and range that players are told comes from this. It is None where they must guess (D13)."""
+        return self.rules.ruler
+
+    @property
+    def hides_ships(self) -> bool:
+        """Whether the sides can see different ships, so that this view may lack some."""
+        return self.rules.detection.hides_ships
 
     @cached_property
     def friends(self) -> list[Ship]:
@@ -110,9 +118,8 @@ class View:
 
     @cached_property
     def size(self) -> int:
-        """The ships in play, as far as this side can tell. Where it sees few, it guesses from its own numbers."""
-        seen = sum(ship.fate == "present" for ship in self.ships.values())
-        return max(seen, len(self.friends) * len(self.sides) // 2) if self.rules.sensors else seen
+        """The number of ships in play, as far as this side can tell."""
+        return self.rules.detection.ships_in_play(self)
 
     def forget_places(self) -> None:
         """Drops what was worked out from where the enemy stood."""
@@ -132,7 +139,7 @@ class View:
     @cached_property
     def obstacles(self) -> list[Ship]:
         """The ships that block fire and collide."""
-        return [ship for ship in self.ships.values() if ship.solid] if self.geometry.solid_ships else []
+        return self.geometry.obstacles(ship for ship in self.ships.values() if ship.solid)
 
     @cached_property
     def runaways(self) -> list[Ship]:
@@ -178,8 +185,7 @@ class View:
 def look(battle: Battle, rules: Rules, side: str | None) -> View:
     """The view of a side; with no side, of the channel. Once the battle is over, no ship is hidden."""
     ships, seekers, arrivals, errands = battle.ships, battle.seekers, battle.arrivals, battle.errands
-    if rules.sensors and not battle.result:
-        seen = set.intersection(*(set(battle.secrets[name].sees) for name in ([side] if side else battle.sides)))
+    if not battle.result and (seen := rules.detection.in_sight(battle, side)) is not None:
         ships = {tag: ship for tag, ship in ships.items() if tag in seen}
         seekers = {tag: seeker for tag, seeker in seekers.items() if tag in seen}
         arrivals = {tag: arrival for tag, arrival in arrivals.items() if tag in seen}

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from engine.model.battle import Battle
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft
+from engine.rules.combat.gunnery import Fading, Launchers, Ranging, lose_accuracy
+from engine.rules.detection import Detection
+from engine.rules.power import PowerSupply
+from engine.rules.seekers.kinds import DroppedSeekers, SeekerKind
+from engine.rules.timing import Halves, Timing
 from engine.space.geometry import Geometry
+from engine.space.ruler import Ruler
 
 if TYPE_CHECKING:
     from engine.model.view import View
@@ -38,6 +45,8 @@ class Evasion(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
+    """Other code asks a part, or tells it, and never tests which one it is. The defaults are the base game's."""
+
     name: str
     summary: str
     geometry: Geometry
@@ -45,24 +54,70 @@ class Rules:
     pilot: Pilot
     rate: RateOfFire
     evasion: Evasion
-    by_minute: bool  # `round` runs once a minute, or else once for each side
     opening: tuple[Step, ...]
-    round: tuple[Step, ...]
+    round: tuple[Step, ...]  # played once in each of the timing's rounds
     closing: tuple[Step, ...]
+    timing: Timing = field(default_factory=Halves)
+    seekers: SeekerKind = field(default_factory=DroppedSeekers)
+    detection: Detection = field(default_factory=Detection)
+    power: PowerSupply = field(default_factory=PowerSupply)
+    launchers: Launchers = field(default_factory=Launchers)
+    ranging: Ranging = field(default_factory=Ranging)
+    fading: Fading = lose_accuracy
+    forming_up: tuple[Callable[[Battle], None], ...] = ()  # run once, when the fleets have been placed
     repair_every: int = 3
-    steered_seekers: bool = False  # launched at a target, and open to fire
-    screens_by_turn: bool = False  # chosen once, before minute 1 (G6)
-    initiative: bool = False
-    flights: bool = False
     options: tuple[str, ...] = ()
-    salvos: bool = False
-    damage_diffusion: bool = False
     path_fire: bool = False
-    guessed_ranges: bool = False
-    sensors: bool = False
-    reactor_signature: bool = False
-    ion_power: bool = False
-    tough_panels: bool = False
+
+    def takes(self, kind: type[Order]) -> bool:
+        """Whether one of the parts brings this kind of order. Orders that all rule sets share are not asked about."""
+        return kind in self._orders
+
+    @cached_property
+    def _orders(self) -> frozenset[type[Order]]:
+        parts = self.timing, self.seekers, self.detection, self.power
+        return frozenset(self.movement.words).union(*(part.orders for part in parts))
+
+    @cached_property
+    def ruler(self) -> Ruler | None:
+        return self.ranging.ruler(self.geometry)
+
+    # Callers are moving from these to the parts.
+    @property
+    def by_minute(self) -> bool:
+        return bool(self.timing.minute(0))
+
+    @property
+    def steered_seekers(self) -> bool:
+        return not isinstance(self.seekers, DroppedSeekers)
+
+    @property
+    def screens_by_turn(self) -> bool:
+        return not self.timing.may_change_screens(1)
+
+    @property
+    def initiative(self) -> bool:
+        return bool(self.timing.orders)
+
+    @property
+    def salvos(self) -> bool:
+        return self.launchers.allows(2)
+
+    @property
+    def damage_diffusion(self) -> bool:
+        return self.fading is not lose_accuracy
+
+    @property
+    def guessed_ranges(self) -> bool:
+        return self.ruler is None
+
+    @property
+    def sensors(self) -> bool:
+        return bool(self.detection.orders)
+
+    @property
+    def ion_power(self) -> bool:
+        return bool(self.power.orders)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:

@@ -43,7 +43,7 @@ class Play:
 
     @property
     def mover(self) -> str | None:
-        return None if self.rules.by_minute else self.battle.order_of_play[self.battle.round]
+        return self.rules.timing.mover(self.battle.round, self.battle.order_of_play)
 
     def present(self) -> list[Ship]:
         return [ship for ship in self.battle.ships.values() if ship.fate == "present"]
@@ -85,8 +85,7 @@ class Play:
 
     def tell(self, event: Event) -> None:
         event.turn = self.battle.turn
-        if self.rules.by_minute:
-            event.minute = self.battle.round + 1
+        event.minute = self.rules.timing.minute(self.battle.round)
         self.events.append(event)
 
     def note(self, craft: Craft, code: Code, *, secret: bool = False, **figures: object) -> None:

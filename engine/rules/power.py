@@ -1,16 +1,46 @@
-"""The `ion-power` ledger: fuel and SEU for engines, weapons and life support (B15, B17-B19)."""
+"""Power is free, except under `ion-power`, where a ledger counts fuel and SEU (B15, B17-B19)."""
 
-from typing import Literal
+from __future__ import annotations
 
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from engine.model.orders import Order, Reactor
 from engine.model.ship_classes import Plant, ShipClass
 from engine.model.ships import Ledger, Ship
-from engine.model.tables import Power
-from engine.rules.play import Play
+from engine.model.tables import Power, Tables
+
+if TYPE_CHECKING:
+    from engine.rules.play import Play
 
 TURNS_AN_HOUR = 6
 JUMP_FUEL = 1017  # units for each engine
 # The largest hull of each band, with the parabatteries on its smallest and largest hulls.
 BANDS = ((4, 5, 20), (14, 25, 40), (20, 45, 100))
+
+
+class PowerSupply:
+    """No ship keeps a ledger, as in the base game."""
+
+    orders: ClassVar[tuple[type[Order], ...]] = ()
+
+    def fit(self, ship: Ship, tables: Tables) -> None:
+        """A ship needs nothing added."""
+
+    def panels_lost(self, panels: int, damage: int) -> int:
+        """How many square metres of solar panel a hit destroys."""
+        return panels
+
+
+class IonPower(PowerSupply):
+    orders = (Reactor,)
+
+    def fit(self, ship: Ship, tables: Tables) -> None:
+        ship.ledger = open_ledger(ship.design, tables.power)
+
+
+class ToughPanels(IonPower):
+    def panels_lost(self, panels: int, damage: int) -> int:
+        return min(damage, panels)
 
 
 def engine_size(hull_size: int) -> Literal["A", "B", "C"]:
@@ -47,7 +77,7 @@ def balance_ledgers(play: Play) -> None:
         if ledger := ship.ledger:
             plant = ship.design.plant or standard_plant(ship.design)
             bank = plant.parabatteries * figures.parabattery_seu
-            output = ship.reactor * plant.piles * figures.pile_seu_per_turn
+            output = plant.piles * figures.pile_seu_per_turn if ship.reactor else 0
             sunlight = ledger.panels / figures.panel_m2_per_seu_hour / TURNS_AN_HOUR
             life_support = bank / figures.bank_hours / TURNS_AN_HOUR
             had_power = ledger.seu > 0
@@ -58,6 +88,6 @@ def balance_ledgers(play: Play) -> None:
 
 def wreck_panels(play: Play, ship: Ship, points: int) -> None:
     if ledger := ship.ledger:
-        lost = min(points, ledger.panels) if play.rules.tough_panels else ledger.panels
+        lost = play.rules.power.panels_lost(ledger.panels, points)
         ledger.panels -= lost
         play.note(ship, "panels-lost", area=lost)

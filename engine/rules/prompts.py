@@ -7,6 +7,7 @@ from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
 from engine.rules.play import Play
+from engine.rules.timing import MINUTES
 
 MOST_EARLY_STOPS = 2
 QUIET_MINUTES = 3  # news this soon after a stop, or this near the turn's end, waits for the next
@@ -25,7 +26,7 @@ def ask_for_set_up(play: Play) -> None:
 
 def ask_for_orders(play: Play) -> None:
     battle = play.battle
-    if play.rules.by_minute and battle.round and battle.pace != "live":
+    if play.rules.timing.is_mid_move(battle.round) and battle.pace != "live":
         if not _stops_early(play):
             return
         battle.early_stops += 1
@@ -42,7 +43,7 @@ def _stops_early(play: Play) -> bool:
         return False
     if not battle.in_range and in_weapon_range(play.view(None)):
         battle.in_range, battle.news = True, battle.news or Note("in-range")
-    spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= 10 - QUIET_MINUTES
+    spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= MINUTES - QUIET_MINUTES
     return bool(battle.news) and spaced and battle.early_stops < MOST_EARLY_STOPS
 
 
@@ -93,25 +94,3 @@ def ask_for_defence(play: Play) -> None:
             if (may_evade and can_evade(target)) or any(ship.fate == "present" and has_icms(ship) for ship in near):
                 sides.append(target.side)
     ask(play, "defence", sides)
-
-
-def in_contact(public: View, side: str) -> bool:
-    """Whether a side may need orders before the next turn ends. Everyone learns the answer, so the view is public."""
-    present = [ship for ship in public.ships.values() if ship.fate == "present"]
-    if public.rules.sensors:
-        # The range to a hidden ship is secret, so whatever comes into sight counts.
-        return bool(present or public.seekers)
-    if public.volley or any(seeker.side != side for seeker in public.seekers.values()):
-        return True
-    geometry = public.geometry
-    enemies = [ship for ship in present if ship.side != side and ship.targetable]
-    for ship in (each for each in present if each.side == side):
-        track = public.rules.movement.expected(public, ship)
-        if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in public.planets):
-            return True
-        for enemy in enemies:
-            reach = max(ship.reach(public.tables), enemy.reach(public.tables))
-            travel = sum(geometry.distance((0, 0), public.drift(each)) for each in (ship, enemy))
-            if geometry.distance(ship.at, enemy.at) <= (reach + ship.adf + enemy.adf) * geometry.scale + travel:
-                return True
-    return False

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from engine.model.battle import Sighting
+from engine.model.battle import Battle, Secrets, Sighting
 from engine.model.events import Event, Fired, Launched, ShipEvent
-from engine.model.orders import Search
+from engine.model.notes import Code
+from engine.model.orders import Reactor, Search, Window
 from engine.model.ships import Craft, Ship
+from engine.model.view import View
+from engine.rules.detection import Detection
 from engine.rules.endings import sides_left
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order
@@ -24,12 +27,59 @@ class Echo(NamedTuple):
     glows_astern: bool
 
 
-def scan(play: Play, events: list[Event]) -> None:
-    """Brings each side's picture up to date, and limits fresh events to the sides that saw them."""
+class Sensors(Detection):
+    """Each side sees only what its radar, energy sensors and lookouts find."""
+
+    orders = (Window, Search, Reactor)
+    hides_ships = True
+
+    def in_sight(self, battle: Battle, side: str | None) -> set[str] | None:
+        return set.intersection(*(set(battle.secrets[name].sees) for name in ([side] if side else battle.sides)))
+
+    def scan(self, play: Play, events: list[Event]) -> None:
+        _scan(self, play, events)
+
+    def sees(self, secrets: Secrets, tag: str) -> bool:
+        return tag in secrets.sees
+
+    def make_news(self, play: Play, code: Code, **figures: object) -> None:
+        """An early stop would betray a launch that some side has not seen."""
+
+    def ships_in_play(self, view: View) -> int:
+        """A side that sees few guesses from its own numbers."""
+        return max(super().ships_in_play(view), len(view.friends) * len(view.sides) // 2)
+
+    def in_contact(self, view: View, side: str) -> bool:
+        """The range to a hidden ship is secret, so whatever comes into sight counts."""
+        if view.side:
+            return bool(view.enemies)
+        return bool(view.seekers) or any(ship.fate == "present" for ship in view.ships.values())
+
+    def glows(self, ship: Ship, burning: bool) -> bool:
+        """Whether energy sensors find a ship from any side."""
+        return burning and ship.design.drive != "ion"
+
+    def glows_astern(self, burning: bool) -> bool:
+        return False
+
+
+class ReactorSignatures(Sensors):
+    """Energy sensors also find a running reactor, and an ion drive from astern."""
+
+    def glows(self, ship: Ship, burning: bool) -> bool:
+        design = ship.design
+        has_pile = design.drive == "ion" and (design.plant is None or design.plant.piles > 0)
+        return (ship.reactor and (has_pile or design.drive == "atomic")) or super().glows(ship, burning)
+
+    def glows_astern(self, burning: bool) -> bool:
+        return burning
+
+
+def _scan(sensors: Sensors, play: Play, events: list[Event]) -> None:
     battle = play.battle
     present = play.present()
     windows = Places(play.geometry, (ship for ship in present if ship.window))
-    echoes = {craft.tag: _echo(play, craft, windows) for craft in (*present, *battle.seekers.values())}
+    echoes = {craft.tag: _echo(sensors, play, craft, windows) for craft in (*present, *battle.seekers.values())}
     saw = {side: set(secrets.sees) for side, secrets in battle.secrets.items()}
     pictures = {side: _picture(play, side, present, echoes) for side in battle.sides}
     playing = sides_left(battle)
@@ -101,20 +151,18 @@ def _detected(play: Play, echo: Echo, radars: Places[Ship], sensors: Places[Ship
     )
 
 
-def _echo(play: Play, craft: Craft, windows: Places[Ship]) -> Echo:
+def _echo(sensors: Sensors, play: Play, craft: Craft, windows: Places[Ship]) -> Echo:
     turn, in_window = play.battle.turn, any(windows.within(craft.at, play.geometry.close))
     if not isinstance(craft, Ship):
         return Echo(craft, None, exposed=False, on_radar=not in_window, glows=True, glows_astern=False)
-    burning, design, signature = craft.burned_in == turn, craft.design, play.rules.reactor_signature
-    has_pile = design.drive == "ion" and (design.plant is None or design.plant.piles > 0)
-    hot = signature and craft.reactor and (has_pile or design.drive == "atomic")
+    burning = craft.burned_in == turn
     return Echo(
         craft,
         _sighting(play, craft),
         exposed=craft.exposed_in == turn,
         on_radar=not in_window or craft.screen is not None or craft.unveiled_in == turn,
-        glows=hot or (burning and design.drive != "ion"),
-        glows_astern=signature and burning,
+        glows=sensors.glows(craft, burning),
+        glows_astern=sensors.glows_astern(burning),
     )
 
 

@@ -1,5 +1,8 @@
 """The steps that open a turn: free set-ups, reinforcements, and who moves first."""
 
+from collections.abc import Iterator
+from itertools import count
+
 from engine.model.battle import Arrival, Battle
 from engine.model.events import Arrived
 from engine.model.notes import Code
@@ -11,7 +14,7 @@ from engine.rules.parts import Rules
 from engine.rules.play import Play
 from engine.rules.prompts import ask
 from engine.rules.standing_orders import active_order, orders_of
-from engine.space.geometry import Point
+from engine.space.geometry import Geometry, Point
 
 
 def place_forces(play: Play) -> None:
@@ -47,20 +50,14 @@ def open_turn(play: Play) -> None:
     for ship in play.present():
         for weapon in ship.weapons:
             weapon.shots = 0
-    if play.rules.flights:
-        _close_ranks(play.present())
-    if battle.dice_for_first_move and not play.rules.by_minute and not play.rules.initiative:
+
+
+def roll_for_first_move(play: Play) -> None:
+    """A scenario may leave it to the dice which side moves first, once and for all."""
+    battle = play.battle
+    if battle.dice_for_first_move:
         battle.dice_for_first_move = False
         _put(battle, _roll_off(play, "the first move", "first-move-won"), first=True)
-
-
-def _close_ranks(ships: list[Ship]) -> None:
-    """A fighter that can no longer fly its flight's plot drops out of it (D13)."""
-    leaders: dict[str, str] = {}
-    for ship in ships:
-        if ship.flight:
-            sound = (ship.adf, ship.mr) == (ship.design.adf, ship.design.mr) and "navigation" not in ship.faults
-            ship.flight = leaders.setdefault(ship.flight, ship.tag) if sound else None
 
 
 def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
@@ -78,10 +75,7 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
     geometry, marks = rules.geometry, [battle.ships[tag] for tag in arrival.of]
     mark = next((other for other in marks if other.fate == "present"), marks[0])
     bearing = mark.facing + 30 * (arrival.clock or 0)
-    centre = geometry.ahead(mark.at, bearing, arrival.range)
-    if geometry.grid and (hexes := geometry.distance(mark.at, centre)):
-        # Between the rows, a count of hexes is longer than the straight line.
-        centre = geometry.ahead(mark.at, bearing, arrival.range**2 / hexes)
+    centre = geometry.at_range(mark.at, bearing, arrival.range)
     others = [other for other in battle.ships.values() if other.fate == "present" and other is not ship]
     # Fighters that come in together keep together, as a flight does (D13).
     wing = ship.side if ship.design.kind == "fighter" else None
@@ -96,12 +90,17 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
         )
 
     speed = geometry.range((0, 0), rules.movement.drift(ship))
-    ship.at, abreast = centre, 0
-    while not is_free(ship.at):
-        abreast = -abreast + (abreast <= 0)
-        ship.at = geometry.ahead(centre, bearing + 90, abreast * geometry.scale)
+    ship.at = next(filter(is_free, _line_abreast(geometry, centre, bearing)))
     ship.facing = geometry.nearest_facing(bearing + 180)
     set_speed(rules, ship, speed)
+
+
+def _line_abreast(geometry: Geometry, centre: Point, bearing: float) -> Iterator[Point]:
+    """Gives the centre, and then the places ever further to its right and left."""
+    yield centre
+    for places in count(1):
+        yield geometry.ahead(centre, bearing + 90, places * geometry.scale)
+        yield geometry.ahead(centre, bearing + 90, -places * geometry.scale)
 
 
 def roll_initiative(play: Play) -> None:

@@ -12,15 +12,21 @@ from engine.autopilot import table as table_helm
 from engine.autopilot import vector as vector_helm
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
-from engine.rules import turn_start
+from engine.rules import flights, turn_start
 from engine.rules.combat import damage, mines, phases
+from engine.rules.combat.gunnery import GuessedRanges, Salvos, lose_damage
 from engine.rules.movement import classic, moves, newtonian, planets, table, vector
 from engine.rules.movement.base import WholeMove
 from engine.rules.parts import Evasion, RateOfFire, Rules, Step
+from engine.rules.power import IonPower, ToughPanels
 from engine.rules.seekers import chasing, steered
+from engine.rules.seekers.kinds import SteeredSeekers
+from engine.rules.sensors import ReactorSignatures, Sensors
+from engine.rules.timing import HalvesByInitiative, Minutes, Segments
 from engine.rulesets.sequences import (
     CLOSING,
     DECIDED,
+    FIRST_MOVE,
     OPENING,
     ORDERS,
     POWER,
@@ -63,9 +69,9 @@ VECTOR = Rules(
     pilot=vector_helm.steer,
     rate=RateOfFire(beams=10, rockets=10, cooldown=2),
     evasion=Evasion(("T", "S")),
-    by_minute=True,
+    timing=Minutes(),
+    seekers=SteeredSeekers(),
     repair_every=1,
-    steered_seekers=True,
     opening=(*OPENING, RANGE),
     round=(
         *ORDERS,
@@ -101,8 +107,7 @@ CLASSIC = Rules(
     pilot=classic_helm.steer,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",)),
-    by_minute=False,
-    opening=OPENING,
+    opening=(*OPENING, FIRST_MOVE),
     round=_half_on_hexes(_classic, chasing.straight),
     closing=CLOSING,
 )
@@ -113,8 +118,7 @@ SEGMENTED = replace(
     summary="Classic movement spread over ten minutes, with both sides moving at once.",
     movement=classic.Segmented(HEXES),
     rate=RateOfFire(beams=2, rockets=1),
-    by_minute=True,
-    screens_by_turn=True,
+    timing=Segments(),
     opening=(*OPENING, RANGE),
     round=(
         *ORDERS,
@@ -136,7 +140,7 @@ NEWTONIAN = replace(
     movement=_newtonian,
     pilot=newtonian_helm.steer,
     evasion=Evasion(("T", "AR", "RB", "M", "S")),
-    salvos=True,
+    launchers=Salvos(),
     round=_half_on_hexes(_newtonian, chasing.thrusting, *attack("drift", newtonian.drift_stores)),
     closing=(Step("evasions", newtonian.end_evasions), *CLOSING),
 )
@@ -150,11 +154,11 @@ MINIATURES = Rules(
     pilot=table_helm.steer,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",), with_move=True),
-    by_minute=False,
-    initiative=True,
-    flights=True,
+    timing=HalvesByInitiative(),
+    forming_up=(flights.form_flights,),
     opening=(
         *OPENING,
+        Step("flights", flights.close_ranks),
         Step("initiative", turn_start.roll_initiative),
         Step("first or last", turn_start.choose_first_or_last),
     ),
@@ -187,36 +191,36 @@ class Option(NamedTuple):
 
 
 OPTIONS = {
-    "damage-diffusion": Option("Beams lose damage with range, not accuracy.", partial(replace, damage_diffusion=True)),
+    "damage-diffusion": Option("Beams lose damage with range, not accuracy.", partial(replace, fading=lose_damage)),
     "path-fire": Option(
         "Both sides fire along the mover's path, and hits land at once.",
         _with_path_fire,
         fits=("classic", "newtonian"),
         why_not="it needs one moving side, and hits that land at once",
     ),
-    "salvos": Option("Rocket batteries and torpedoes fire up to four at once.", partial(replace, salvos=True)),
+    "salvos": Option("Rocket batteries and torpedoes fire up to four at once.", partial(replace, launchers=Salvos())),
     "guessed-ranges": Option(
         "No measuring before fire; shots that fall short are wasted.",
-        partial(replace, guessed_ranges=True),
+        partial(replace, ranging=GuessedRanges()),
         fits=("miniatures",),
         why_not="anyone can count hexes",
     ),
     "sensors": Option(
         "Each side sees only what its radar, energy sensors and lookouts find.",
-        lambda rules: replace(rules, sensors=True, opening=(*rules.opening, SEARCH)),
+        lambda rules: replace(rules, detection=Sensors(), opening=(*rules.opening, SEARCH)),
     ),
     "reactor-signature": Option(
         "Energy sensors find a running reactor, and an ion drive from astern.",
-        partial(replace, reactor_signature=True),
+        partial(replace, detection=ReactorSignatures()),
         needs="sensors",
     ),
     "ion-power": Option(
         "Ion ships keep a ledger of fuel and SEU.",
-        lambda rules: replace(rules, ion_power=True, opening=(*rules.opening, POWER)),
+        lambda rules: replace(rules, power=IonPower(), opening=(*rules.opening, POWER)),
     ),
     "tough-panels": Option(
         "A hit destroys only as many square metres of solar panel as its damage.",
-        partial(replace, tough_panels=True),
+        partial(replace, power=ToughPanels()),
         needs="ion-power",
     ),
 }

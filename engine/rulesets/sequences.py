@@ -17,6 +17,7 @@ OPENING = (
     Step("placing", turn_start.place_forces),
     Step("new turn", turn_start.open_turn),
 )
+FIRST_MOVE = Step("first move", turn_start.roll_for_first_move)
 ORDERS = (Step("orders", prompts.ask_for_orders), Step("screens and launches", moves.make_ready))
 DECIDED = Step("last side", endings.end_if_decided)
 RANGE = Step("range", prompts.note_range)

@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from itertools import groupby
 
 from engine.common.refusal import Refusal, quote, suggest
 from engine.common.user_input import fold, pick
 from engine.model.battle import Arrival, Battle, Errand
 from engine.model.condition import apply_condition
 from engine.model.ship_classes import ShipClass
-from engine.model.ships import Ship, commission, split_into_arrays
+from engine.model.ships import Ship, commission
 from engine.orders.grammar import vocabulary
 from engine.rules.movement.docks import no_berth, ride_with
 from engine.rules.movement.planets import start_orbit, well_of
 from engine.rules.parts import Rules
-from engine.rules.power import open_ledger
 from engine.rules.turn_start import come_in, set_speed
 from engine.scenarios.format import ShipEntry
 from engine.scenarios.units import Units
-
-FLIGHT = 5
 
 
 def make_ship(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes: Mapping[str, ShipClass]) -> Ship:
@@ -30,10 +26,8 @@ def make_ship(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes
     tag = entry.tag.strip().upper()
     ship = commission(tag, " ".join((entry.name or "").split()) or tag, side, class_name, classes[class_name])
     ship.holds_course, ship.reloads = entry.holds_course, entry.reloads
-    if rules.salvos:
-        split_into_arrays(ship, battle.tables)
-    if rules.ion_power:
-        ship.ledger = open_ledger(ship.design, battle.tables.power)
+    rules.launchers.fit(ship, battle.tables)
+    rules.power.fit(ship, battle.tables)
     apply_condition(ship, entry.damage)
     return ship
 
@@ -129,12 +123,3 @@ def _longest_beam(battle: Battle, rules: Rules) -> int:
     weapons = battle.tables.weapons
     ranges = [weapons[gun.code].range for ship in battle.ships.values() for gun in ship.weapons]
     return max([1, *ranges]) * rules.geometry.scale
-
-
-def form_flights(battle: Battle) -> None:
-    """Fighters that start together fly in fives (D13)."""
-    fighters = [ship for ship in battle.ships.values() if ship.design.kind == "fighter"]
-    for _, together in groupby(fighters, lambda ship: (ship.side, ship.at, ship.docked_at, ship.fate)):
-        group = list(together)
-        for place, ship in enumerate(group if len(group) > 1 else ()):
-            ship.flight = group[place - place % FLIGHT].tag

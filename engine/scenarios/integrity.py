@@ -8,7 +8,6 @@ from engine.common.refusal import Refusal, quote
 from engine.model.battle import Battle
 from engine.model.ships import Craft, Ship
 from engine.model.tables import DEFENCES, FAULTS, SCREENS
-from engine.rules.movement.vector import MINUTES
 from engine.rules.parts import Rules
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import OPTIONS, RULE_SETS, stored_rules
@@ -71,7 +70,7 @@ def _texts(value: object) -> Iterator[str]:
 def _sequence(battle: Battle, rules: Rules) -> Iterator[str]:
     if not 1 <= battle.turn <= battle.turn_limit <= LAST_TURN:
         yield f"turn {battle.turn} of {battle.turn_limit} is impossible"
-    if not 0 <= battle.round < (MINUTES if rules.by_minute else len(battle.sides)):
+    if not 0 <= battle.round < rules.timing.rounds(battle.sides):
         yield "its place in the turn is impossible"
     yield from unknown("step", [battle.step], rules.places)
     fleets = {ship.side for ship in battle.ships.values()}

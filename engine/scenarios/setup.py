@@ -15,7 +15,7 @@ from engine.referee import rescan, rules_of
 from engine.rulesets import limits
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
-from engine.scenarios.forces import check_tag, form_flights, make_ship, position, tag_of
+from engine.scenarios.forces import check_tag, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.units import Units
 from engine.space.geometry import Planet
@@ -105,8 +105,8 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
                 raise Refusal(f"It is placed from {mark}, which has no place yet. List {mark} first, or use at.")
             unplaced.remove(ship.tag)
     limits.check(limits.totals(battle))
-    if units.played.flights:
-        form_flights(battle)
+    for form_up in units.played.forming_up:
+        form_up(battle)
 
 
 def _placing_order(entry: ShipEntry, ship: Ship) -> int:

@@ -61,7 +61,10 @@ class Geometry(ABC):
     close: int  # the radius of "the same hex": planets, mines, docks and ICM cover (A10, G7)
     contact: float  # how near a seeker must come
     facing_step: int
+    unit_name: str
     units: str
+    facing_hint: str  # for a player who has typed an impossible facing
+    turn_steps: tuple[int, ...]  # the turns that are worth a button, in degrees
     grid: bool
     solid_ships: bool  # whether ships block fire and collide
 
@@ -95,6 +98,33 @@ class Geometry(ABC):
     def heading(self, facing: int) -> str: ...
 
     @abstractmethod
+    def typed_heading(self, facing: int) -> str | int:
+        """A facing as it is written in an order or a file."""
+
+    @abstractmethod
+    def direction(self, facing: int) -> str:
+        """The words that follow a range: `NE`, or `on 40°`."""
+
+    @abstractmethod
+    def typed_turn(self, degrees: int) -> str:
+        """One step of a turn, as it is written in a plot."""
+
+    @abstractmethod
+    def turn_label(self, degrees: int) -> str: ...
+
+    @abstractmethod
+    def read_turn(self, amount: float) -> float:
+        """The degrees that a player means by the number after `left` or `right`."""
+
+    @abstractmethod
+    def read_speed(self, speed: float) -> float:
+        """The speed that a player means. The caller refuses one that is not whole."""
+
+    @abstractmethod
+    def read_distance(self, distance: float) -> float:
+        """The distance that a player means by the number after `fwd`."""
+
+    @abstractmethod
     def arc(self, at: Point, facing: int, target: Point) -> Arc: ...
 
     @abstractmethod
@@ -112,6 +142,10 @@ class Geometry(ABC):
     @abstractmethod
     def hides(self, planet: Point, a: Point, b: Point) -> bool: ...
 
+    def obstacles(self, ships: Iterable[P]) -> list[P]:
+        """Those of these ships that block fire and collide."""
+        return []
+
     def first_in_the_way(self, a: Point, b: Point, ships: Iterable[P], clearance: float) -> P | None:
         return None
 
@@ -125,6 +159,10 @@ class Geometry(ABC):
     def ahead(self, at: Point, facing: float, distance: float) -> Point:
         (x, y), (dx, dy) = self.xy(at), unit(facing)
         return self.from_xy(x + dx * distance, y + dy * distance)
+
+    def at_range(self, at: Point, bearing: float, distance: float) -> Point:
+        """The point on a bearing that weapons count as this far off."""
+        return self.ahead(at, bearing, distance)
 
     def angle(self, a: Point, b: Point) -> float:
         x, y = self.xy(sub(b, a))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf, sqrt
 
 from engine.common.refusal import Refusal
-from engine.space.geometry import DIRECTIONS, Arc, Geometry, Point, add, sub
+from engine.space.geometry import DIRECTIONS, FASTEST, Arc, Geometry, Point, add, sub
 
 STEPS: dict[int, Point] = {0: (0, -1), 60: (1, -1), 120: (1, 0), 180: (0, 1), 240: (-1, 1), 300: (-1, 0)}
 NAMES = {facing: name for name, facing in DIRECTIONS.items()}
@@ -39,7 +39,9 @@ def nearest_hex(q: float, r: float) -> Point:
 
 class Hexes(Geometry):
     facing_step = 60
-    units = "hexes"
+    unit_name, units = "hex", "hexes"
+    facing_hint = "a facing is N, NE, SE, S, SW or NW"
+    turn_steps = (-60, 60)
     grid = True
     solid_ships = False
 
@@ -71,6 +73,37 @@ class Hexes(Geometry):
 
     def heading(self, facing: int) -> str:
         return NAMES[facing]
+
+    def typed_heading(self, facing: int) -> str:
+        return NAMES[facing]
+
+    def direction(self, facing: int) -> str:
+        return NAMES[facing]
+
+    def typed_turn(self, degrees: int) -> str:
+        return "right" if degrees > 0 else "left"
+
+    def turn_label(self, degrees: int) -> str:
+        return self.typed_turn(degrees).capitalize()
+
+    def read_turn(self, amount: float) -> float:
+        if amount not in (1, 2, 3, 60, 120, 180):
+            raise Refusal("on hexes a turn is 1 to 3 hexsides, and a distance needs fwd before it")
+        return amount if amount >= 60 else 60 * amount
+
+    def read_speed(self, speed: float) -> float:
+        return speed
+
+    def read_distance(self, distance: float) -> float:
+        if distance % 1 or not 0 <= distance <= FASTEST:
+            raise Refusal(f"it needs a whole number from 0 to {FASTEST}")
+        return int(distance)
+
+    def at_range(self, at: Point, bearing: float, distance: float) -> Point:
+        straight = self.ahead(at, bearing, distance)
+        # Between the rows, a count of hexes is longer than the straight line.
+        hexes = self.distance(at, straight)
+        return self.ahead(at, bearing, distance**2 / hexes) if hexes else straight
 
     def arc(self, at: Point, facing: int, target: Point) -> Arc:
         q, r = target[0] - at[0], target[1] - at[1]

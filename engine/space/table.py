@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from math import ceil, dist, radians, sqrt, tan
 
-from engine.space.geometry import Arc, Geometry, P, Point
+from engine.common.refusal import Refusal
+from engine.space.geometry import FARTHEST, Arc, Geometry, P, Point
 
 FORWARD_ARC = 30
 HEAD_ON_ARC = 5
@@ -36,7 +37,9 @@ class Table(Geometry):
     close = 1
     contact = 0.5
     facing_step = 1
-    units = "inches"
+    unit_name, units = "inch", "inches"
+    facing_hint = "use whole degrees"
+    turn_steps = (-60, -10, 10, 60)
     grid = False
     solid_ships = True
 
@@ -62,6 +65,29 @@ class Table(Geometry):
     def heading(self, facing: int) -> str:
         return f"{facing}°"
 
+    def typed_heading(self, facing: int) -> int:
+        return facing
+
+    def direction(self, facing: int) -> str:
+        return f"on {self.heading(facing)}"
+
+    def typed_turn(self, degrees: int) -> str:
+        return f"{'right' if degrees > 0 else 'left'} {abs(degrees)}"
+
+    def turn_label(self, degrees: int) -> str:
+        return f"{self.typed_turn(degrees).capitalize()}°"
+
+    def read_turn(self, amount: float) -> float:
+        return amount
+
+    def read_speed(self, speed: float) -> float:
+        return speed if speed < 0 else whole_inches(speed)
+
+    def read_distance(self, distance: float) -> float:
+        if not 0 <= distance <= FARTHEST:
+            raise Refusal(f"a distance is from 0 to {FARTHEST:,}")
+        return distance
+
     def arc(self, at: Point, facing: int, target: Point) -> Arc:
         off_bow = abs((self.angle(at, target) - facing + 180) % 360 - 180) - HAIR if at != target else 0
         return Arc.HEAD_ON if off_bow <= HEAD_ON_ARC else Arc.FORWARD if off_bow <= FORWARD_ARC else Arc.OUTSIDE
@@ -80,6 +106,9 @@ class Table(Geometry):
 
     def hides(self, planet: Point, a: Point, b: Point) -> bool:
         return self.reaches(a, b, planet, self.close) is not None
+
+    def obstacles(self, ships: Iterable[P]) -> list[P]:
+        return list(ships)
 
     def first_in_the_way(self, a: Point, b: Point, ships: Iterable[P], clearance: float) -> P | None:
         length, first, nearest = dist(a, b), None, dist(a, b)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from engine.advice import preview
 from engine.advice.sheets import share_of
 from engine.computer.levels import LEVELS
-from engine.rules.prompts import in_contact
 from games.battles.looking import Sight
 from games.sessions.seats import DEFAULT_LEVEL
 from games.workers import heavy
@@ -19,15 +18,13 @@ def dangers(sight: Sight) -> list[str]:
 def known_contact(sight: Sight) -> bool:
     """Whether the asker's side is in contact by their own view, which under `sensors` is not the one that decides."""
     view = sight.view
-    if view.rules.sensors:
-        return bool(view.enemies)
-    return view.side is not None and in_contact(view, view.side)
+    return view.side is not None and view.rules.detection.in_contact(view, view.side)
 
 
 def commanded(sight: Sight) -> list[str]:
     """The asker's ships, and the seekers of theirs that take orders."""
     view, ships = sight.view, sight.ships
-    seekers = view.seekers.values() if view.rules.steered_seekers else view.own.dormant.values()
+    seekers = view.rules.seekers.taking_orders(view)
     seat, session = sight.seat, sight.session
     mine = (each for each in seekers if each.side == view.side and seat and session.commands(seat, each.launcher))
     return [*ships, *(seeker.tag for seeker in mine)]
