@@ -1,0 +1,184 @@
+"""Words are free to change: with every note and phrase reworded, each feature does what it did."""
+
+import ast
+import re
+from collections import defaultdict
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+
+import pytest
+
+from engine import referee
+from engine.advice import briefing
+from engine.advice.preview import preview
+from engine.common.text import Labelled
+from engine.model.notes import Code
+from engine.reports import notes, phrases, status, stops, summary
+from games import workers
+from games.battles import archive, exports, gm, import_checks
+from games.battles.edits import ShipEdit
+from images import record
+from images.canvas import Canvas
+from images.palette import GOLD, RED
+from tests import staging
+from tests.conftest import Pickling
+from tests.engine.advice.positions import position, upf
+from tests.fixtures.make import FOLDER
+from tests.tabletop import ANN, BEA, CLOSE, GM, Game
+
+ENGINE = Path(referee.__file__).parent
+TABLES = [
+    notes.WORDINGS,
+    phrases.FAULT_WORDS,
+    phrases.FATE_WORDS,
+    phrases._EFFECT_WORDS,
+    phrases._END_WORDS,
+    phrases._KILL_WORDS,
+    phrases._NO_SHOT_WORDS,
+    status._MOMENTS,
+    status._HEADINGS,
+    stops._QUESTIONS,
+    summary._ENDING_WORDS,
+    briefing.QUESTIONS,
+]
+# Rewording swaps each letter for a Cyrillic one. No English is left to match, but reports are cut at the same length.
+LATIN, CYRILLIC = "abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ"
+REWORD = str.maketrans(LATIN + LATIN.upper(), CYRILLIC + CYRILLIC.upper())
+RESTORE = {new: old for old, new in REWORD.items()}
+
+
+def reworded(words):
+    if isinstance(words, notes.Wording):
+        return words._replace(template=reworded(words.template))
+    if isinstance(words, tuple):
+        return type(words)(*map(reworded, words))
+    return re.sub(r"(\{\w+\})|[A-Za-z]", lambda found: found[1] or found[0].translate(REWORD), words)
+
+
+@pytest.fixture
+def reword(monkeypatch):
+    monkeypatch.setattr(workers, "_pool", Pickling())  # a worker process would keep the usual words
+
+    def reword():
+        for table in TABLES:
+            for key, words in table.items():
+                monkeypatch.setitem(table, key, reworded(words))
+
+    return reword
+
+
+def assert_only_the_words_change(reword, make):
+    before = repr(make())
+    reword()
+    after = repr(make())
+    assert after != before and after.translate(RESTORE) == before
+
+
+@pytest.mark.parametrize("rules", staging.RULES)
+def test_reports_group_and_order_their_lines_as_before(reword, rules):
+    staged = staging.play(staging.fleets(3, gap=12), rules, turns=4)
+
+    def reports():
+        for view, events in staged.stops(side="UPF"):
+            for account in (stops.report, stops.recap, stops.detail, stops.private_notes, summary.summary):
+                yield account(view, events)
+            yield status.position(view), briefing.question(view, list(view.ships))
+
+    assert_only_the_words_change(reword, lambda: list(reports()))
+
+
+def test_lines_about_ships_keep_their_labels_on_the_way_from_a_worker():
+    staged = staging.play(staging.fleets(1, gap=4), turns=1)
+    report = Pickling().submit(stops.report, staged.view(), staged.events[-1]).result()
+    assert all(isinstance(line, Labelled) for line in report.ships)
+    assert {line.label for line in report.ships} == {"U1 Valiant", "S1 Venom"}
+
+
+@pytest.mark.parametrize(
+    "ships",
+    [
+        ["S1 frigate 0,-60 S"],
+        ["S1 frigate 0,12 S"],
+        ["S1 frigate 0,-12 S", "U2 freighter 0,-5 N"],
+        ["S1 frigate 0,-12 S", "U2 freighter 0,-5 N", "S2 frigate 5,0 S"],
+    ],
+)
+def test_a_preview_gives_the_same_cautions(reword, ships):
+    battle = position("U1 frigate 0,0 N", *ships, rules="miniatures")
+    battle.ships["U1"].systems("LB")[0].out = True
+    view = upf(battle, "U1: fire at S1")
+    assert_only_the_words_change(reword, lambda: preview(view, ["U1"]).cautions)
+
+
+def test_a_record_sheet_keeps_its_colours(reword, monkeypatch):
+    battle = position("U1 frigate 0,0 N", "S1 frigate 0,-60 S")
+    ship = battle.ships["U1"]
+    ship.faults, ship.ruined, ship.masked, ship.weapons[0].out = ["fire"], ["LB"], True, True
+    drawn = []
+    monkeypatch.setattr(Canvas, "text", lambda _, at, text, size, colour, *more: drawn.append((text, colour)) or 0)
+    reword()
+    record.draw_record(upf(battle), "U1")
+    colours = {text.translate(RESTORE).split(":")[0]: colour for text, colour in drawn}
+    assert [colours[start] for start in ("Damage", "Beyond repair here", "out", "Now")] == [RED, RED, RED, GOLD]
+
+
+def test_a_battle_that_spans_a_rewording_rewinds_exports_and_verifies(store, reword):
+    game = Game(store, CLOSE)
+    game.order(ANN, "U1: m2 burn; raise stasis")
+    game.do(gm.spawn, GM, "fighter", "UPF", "A1", None, ShipEdit(at="6,0"))
+    game.play()
+    old_words = game.session.moment
+    reword()
+    game.order(BEA, "S1: m9 launch seeker at U1")
+    game.play()
+    new_words = game.session.moment
+    assert (old_words, new_words) == ("Start of turn 2", reworded("Start of turn 3"))
+    game.play()
+    for typed, turn in ((new_words, 3), (old_words, 2), ("turn 1", 1)):
+        game.rewind(to=typed)
+        assert game.battle.turn == turn
+    name, raw, _ = game.do(exports.export, GM)
+    assert archive.verify(name, raw)[0].startswith("Verified")
+    assert len(import_checks.playable(name, raw).stops) == game.session.stop
+
+
+def test_an_export_from_the_first_release_verifies_and_imports(reword):
+    (path,) = (FOLDER / "0.1.0").glob("export-*")
+    reword()
+    assert archive.verify(path.name, path.read_bytes())[0].startswith("Verified")
+    assert import_checks.playable(path.name, path.read_bytes()).stops
+
+
+CODES = set(get_args(Code))
+MAKERS = {"Note", "note", "warn", "announce", "make_news"}
+
+
+def codes_in(*nodes):
+    return {each.value for node in nodes for each in ast.walk(node) if isinstance(each, ast.Constant)} & CODES
+
+
+def figures_of(call):
+    named = {keyword.arg for keyword in call.keywords} - {"secret"}
+    return named | {key.value for argument in call.args if isinstance(argument, ast.Dict) for key in argument.keys}
+
+
+def notes_made_in(path):
+    """A call whose code is in a variable is taken to make each code that its file names outside such calls."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    calls = [call for call in calls if ast.unparse(call.func).split(".")[-1] in MAKERS]
+    indirect = codes_in(tree) - codes_in(*calls)
+    return [(code, figures_of(call)) for call in calls for code in codes_in(*call.args) or indirect]
+
+
+def test_every_note_is_made_somewhere_with_the_figures_that_its_wording_needs():
+    given = defaultdict(list)
+    for path in ENGINE.rglob("*.py"):
+        for code, figures in notes_made_in(path):
+            given[code].append(figures)
+    assert set(notes.WORDINGS) == CODES
+    assert set(given) == CODES - {"text"}  # only an upgrade makes that one
+    for code, calls in given.items():
+        needed = {name for _, name, _, _ in Formatter().parse(notes.WORDINGS[code].template) if name}
+        assert all(needed <= figures for figures in calls), code
