@@ -10,6 +10,7 @@ from cogs.shared import PUBLIC, Interaction, Markup, autocomplete, bold, choices
 from engine.characters.skill_checks import Task
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
+from engine.common.text import capitalised
 from games import checks
 from games.checks import Checked
 
@@ -74,7 +75,7 @@ class Checks(commands.Cog):
 
 def _text(checked: Checked) -> Markup:
     check = checked.check
-    title = f"{checked.who}, {check.name}" if checked.who else check.name[0].upper() + check.name[1:]
+    title = f"{checked.who}, {check.name}" if checked.who else capitalised(check.name)
     if check.chance is None:
         note = "This subskill is a bonus, not a roll. Give base to roll the chance that it changes."
         return lines(bold(f"{title}: bonus {checked.result}"), check.working, small(note))

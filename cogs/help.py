@@ -30,7 +30,7 @@ from games.store import Store
 
 
 def _topics(name: str, typed: str) -> list[Choice[str]]:
-    """By their words, and then by their other names."""
+    """Topics are matched by their words, and then by their other names."""
     pages = manual.book(name)
     found = choices({topic: manual.about(topic, page) for topic, page in pages.items()}, typed)
     return found or choices({other: f"see {topic}" for topic in pages for other in pages[topic].also}, typed)

@@ -55,7 +55,7 @@ def _notes(view: View, tags: Iterable[str]) -> dict[str, str]:
 
 
 def _on_the_map(view: View) -> list[str]:
-    """The asker's own first."""
+    """The asker's own ships come first."""
     ships = sorted((ship for ship in view.ships.values() if ship.fate == "present"), key=lambda s: s.side != view.side)
     return [ship.tag for ship in ships]
 

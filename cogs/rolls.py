@@ -85,5 +85,5 @@ def _line(outcome: RollResult) -> Markup:
 
 
 def _total(outcome: RollResult) -> Markup:
-    verdict = "" if outcome.passed is None else ", success" if outcome.passed else ", failure"
+    verdict = {None: "", True: ", success", False: ", failure"}[outcome.passed]
     return f"{shorten(outcome.label or outcome.working, SHORT_LABEL)} = " + bold(str(outcome.total)) + verdict

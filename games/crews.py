@@ -47,7 +47,8 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
         place = crews.station_named(station, chosen, battle.tables)
         relieved = chosen.crew.names.get(place, character.name)
         note = f"made {character.name} the {place} of {chosen.tag}"
-        note += f" in place of {relieved}" * (relieved != character.name)
+        if relieved != character.name:
+            note += f" in place of {relieved}"
         named = [chosen]
         for other in (battle.ships[tag] for tag in sight.view.ships):
             for held, holder in other.crew.names.items():
@@ -56,7 +57,8 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
                         raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
                     other.crew = crews.without(other, battle.tables, held)
                     named.append(other)
-                    note += f", leaving the post of {held} on {other.tag}" * ((other.tag, held) != (chosen.tag, place))
+                    if (other.tag, held) != (chosen.tag, place):
+                        note += f", leaving the post of {held} on {other.tag}"
         chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
         crew_members.note(db, asker.user, sight.session.id, chosen.tag, character.name)
         return _for_the_channel(note, battle, named)

@@ -64,7 +64,7 @@ def look_up(first: str, typed: str) -> tuple[str, str]:
 
 
 def parts(page: HelpPage, tables: Tables) -> Iterator[Part]:
-    """`{combat.head_on}` is that figure, and an empty block labelled `damage` is that table."""
+    """In a page, `{combat.head_on}` stands for that figure, and an empty block labelled `damage` for that table."""
     figures = {name: getattr(tables, name) for name in ("combat", "seekers", "defaults", "sensors", "power")}
     pieces = _BLOCK.split(page.text.format(**figures))
     for place in range(0, len(pieces), 3):
@@ -85,7 +85,7 @@ def _to_hit(tables: Tables) -> Iterator[str]:
     yield "  " + "".join(f"{column or '-':>4}" for column in COLUMNS) + " ICM"
     for code, weapon in tables.weapons.items():
         cells = (
-            f"{'*' * (column is not None and column == weapon.halved_by)}{weapon.to_hit[place]}"
+            f"*{weapon.to_hit[place]}" if column and column == weapon.halved_by else str(weapon.to_hit[place])
             for column, place in COLUMNS.items()
         )
         yield f"{code:<2}{''.join(f'{cell:>4}' for cell in cells)}{-weapon.per_icm or '':>4}".rstrip()
@@ -94,7 +94,12 @@ def _to_hit(tables: Tables) -> Iterator[str]:
 def _damage(tables: Tables) -> Iterator[str]:
     low = None
     for row in tables.damage:
-        span = f"to {row.up_to}" if low is None else str(low) if low == row.up_to else f"{low}-{row.up_to}"
+        if low is None:
+            span = f"to {row.up_to}"
+        elif low == row.up_to:
+            span = str(low)
+        else:
+            span = f"{low}-{row.up_to}"
         what = tables.name(row.systems[0]) if len(row.systems) == 1 else " ".join(row.systems) or row.effect
         yield f"{span:<8}{what}"
         low = row.up_to + 1

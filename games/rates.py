@@ -9,7 +9,7 @@ from engine.common.refusal import Refusal
 
 
 class Rate:
-    """At most `most` uses by each user in a period. Counts last only for the period, so memory stays flat."""
+    """Allows each user `most` uses in a period. Counts last only for the period, so memory stays flat."""
 
     def __init__(self, most: int, minutes: int, what: str) -> None:
         self.most, self.minutes, self.what = most, minutes, what

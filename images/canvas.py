@@ -83,10 +83,10 @@ class Canvas:
         self.image.paste(colour, (round(left * scale), round(top * scale), round(right * scale), round(bottom * scale)))
 
     def text(self, at: XY, text: str, size: int, colour: Colour, align: Align = "left") -> float:
-        """One line, centred on the height of `at`. Returns its width."""
+        """Draws one line, centred on the height of `at`. Returns its width."""
         mask = letters(text, self.pixels(size))
         width = mask.width / self.scale
-        shift = width / 2 if align == "left" else -width / 2 if align == "right" else 0
+        shift = {"left": width / 2, "right": -width / 2}.get(align, 0)
         self.stencil(mask, (at[0] + shift, at[1]), colour)
         return width
 
@@ -163,7 +163,7 @@ def _pieces(x: int, y: int, end_x: int, end_y: int) -> Iterator[tuple[int, int, 
 
 
 def _corners(points: Sequence[XY]) -> list[XY]:
-    """Without the points at which a line goes straight on."""
+    """A corner is any point at which a line does not go straight on."""
     kept = list(points[:1])
     for (x, y), (next_x, next_y) in pairwise(points[1:]):
         across, down = x - kept[-1][0], y - kept[-1][1]

@@ -71,9 +71,15 @@ def _beats(before: View, stops: Sequence[Stop]) -> Iterator[_Beat]:
         before = view
 
 
+def _clock_of(event: Event) -> int:
+    """Reinforcements are shown at the end of the minute before."""
+    clock = event.turn * 10 + event.minute - 1
+    return clock - 1 if isinstance(event, Arrived) else clock
+
+
 def _minutes(start: int, view: View, events: Sequence[Event]) -> list[_Beat]:
-    """Quiet minutes too, so that the replay keeps time. Reinforcements come at the end of the minute before."""
-    clocks = [event.turn * 10 + event.minute - 1 - isinstance(event, Arrived) for event in events]
+    """Quiet minutes have beats too, so that the replay keeps time."""
+    clocks = [_clock_of(event) for event in events]
     beats = [
         _Beat(clock // 10, f"Turn {clock // 10}, minute {clock % 10 + 1}", [], view)
         for clock in range(start, max([view.clock, *(max(clock, start) + 1 for clock in clocks)]))

@@ -78,11 +78,17 @@ def fit(geometry: Geometry, box: Box, points: Sequence[XY]) -> tuple[XY, float]:
     return bounds.centre, min(across, down)
 
 
+def _least_zoom(ships: int) -> float:
+    """A few ships can be drawn at half the scale to show their courses; a crowd needs its room."""
+    if ships <= FEW:
+        return 0.4
+    return 0.84 if ships <= MANY else 0.96
+
+
 def _frame(geometry: Geometry, box: Box, parties: list[Sequence[XY]], extras: Sequence[XY]) -> tuple[XY, float]:
     anchors = [party[0] for party in parties]
     centre, tightest = fit(geometry, box, anchors)
-    # A few ships can be drawn at half the scale to show their courses; a crowd needs its room.
-    smallest = tightest * (0.4 if len(anchors) <= FEW else 0.84 if len(anchors) <= MANY else 0.96)
+    smallest = tightest * _least_zoom(len(anchors))
     xs, ys = zip(*anchors, strict=True)
     corners = [(min(xs), min(ys)), (max(xs), max(ys))]
     near: list[XY] = []

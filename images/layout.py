@@ -129,7 +129,7 @@ def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict
 
 
 def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> Iterator[Marker]:
-    """One for each side in each direction, with the range from its nearest enemy in the pane, or else any ship."""
+    """Each side has a marker in each direction, with the range from its nearest enemy in the pane, or else any ship."""
     geometry, middle = port.geometry, (placer.width / 2, placer.height / 2)
     inside = [piece.token for piece in pieces if not piece.token.wrecked]
     shown = {piece.token.tag for piece in pieces}
@@ -143,7 +143,7 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
         starts = [ship.at for ship in inside if ship.side != token.side] or [ship.at for ship in inside]
         away = min(geometry.range(start, token.at) for start in starts or [geometry.from_xy(*port.world(middle))])
         words = "" if scene.view.rules.guessed_ranges else length(scene.view, away)
-        tags = token.tag + "?" * token.ghost + (f" +{len(others)}" if others else "")
+        tags = (f"{token.tag}?" if token.ghost else token.tag) + (f" +{len(others)}" if others else "")
         width, height = sprites.plate_size(measure(tags, MARKER_TEXT) + 4, MARKER_TEXT)
         if box := _at_the_edge(placer, width + ARROW + measure(words, MARKER_TEXT) + 30, height + 6, towards):
             yield Marker(token.side, tags, words, towards, box)

@@ -49,7 +49,7 @@ def draw_map(
 
 
 def plans_from(events: Sequence[Event], tags: Collection[str]) -> list[PlannedTrack]:
-    """From the events of a turn played in imagination."""
+    """The events are those of a turn played in imagination."""
     facings = {event.tag: event.facing for event in events if isinstance(event, Moved)}
     return [PlannedTrack(tag, track, facings[tag]) for tag, track in tracks(events).items() if tag in tags]
 

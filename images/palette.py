@@ -29,7 +29,7 @@ UNCHANGED = 255
 
 
 def mix(a: Colour, b: Colour, share: float) -> Colour:
-    """`share` of the way from `a` to `b`."""
+    """Returns the colour that lies `share` of the way from `a` to `b`."""
     return (
         round(a[0] + (b[0] - a[0]) * share),
         round(a[1] + (b[1] - a[1]) * share),
@@ -55,7 +55,9 @@ MUTED = pale(_SLATE, 0.25)
 
 
 def hull_colour(share: float) -> Colour:
-    return GREEN if share > 2 / 3 else GOLD if share > 1 / 3 else RED
+    if share > 2 / 3:
+        return GREEN
+    return GOLD if share > 1 / 3 else RED
 
 
 @cache

@@ -113,7 +113,7 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
 
 
 def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
-    """Among a few ships, the range between the nearest enemies, which is hard to count on a phone."""
+    """Among a few ships, this marks the range between the nearest enemies, which is hard to count on a phone."""
     spots = {piece.token.tag: piece.spot for piece in pieces}
     busy = len(scene.tokens) > (3 if scene.salvos else FEW) or scene.steady or scene.plans
     pair = None if busy else closest_enemies(scene.view, scene.arcs)
@@ -177,7 +177,7 @@ def _is_in_doubt(piece: Piece, pieces: list[Piece]) -> bool:
 
 
 def _leader(canvas: Canvas, piece: Piece, always: bool) -> None:
-    """From a ship to its label, over any ship that lies between."""
+    """A leader line runs from a ship to its label, over any ship that lies between."""
     if piece.counter or not (piece.label and piece.tag):
         return
     plate = plate_box(piece.tag, piece.label, piece.icon)

@@ -24,7 +24,7 @@ _SAME = [255] + [0] * 255
 
 
 def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
-    """From the view before the first stop, then the view and the events of each stop."""
+    """It takes the view before the first stop, then the view and the events of each stop."""
     frames = frames_of(before, stops)
     # What a frame costs shows only once it is drawn, so a heavy film is cut again with longer steps.
     while len(gif := _gif(frames)) >= MOST_BYTES and len(frames) > 2:

@@ -30,7 +30,7 @@ def draw_sheet(
     key: tuple[str, ...] | None = None,
     progress: float = 0,
 ) -> Image.Image:
-    """On the fixed palette. By default the key explains what is in the picture."""
+    """The image uses the fixed palette. By default the key explains what is in the picture."""
     sheet = Image.new("P", (round(WIDTH * scale), round(HEIGHT * scale)), _index(RULE))
     sheet.putpalette(fixed_palette().getpalette() or [])
     unlabelled, counters = 0, True

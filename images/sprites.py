@@ -36,7 +36,7 @@ class _Sketch:
         self.draw.polygon(self.points(outline), colour)
 
     def trace(self, outline: Outline, colour: Colour = SPACE, weight: float = 2) -> None:
-        """By default a dark edge, which lifts a sprite off the lines under it."""
+        """The default is a dark edge, which lifts a sprite off the lines under it."""
         self.draw.line(self.points(outline + outline[:2]), colour, round(self.edge * weight))
 
     def done(self) -> Image.Image:
@@ -121,7 +121,7 @@ def mine(colour: Colour, size: int) -> Image.Image:
 
 @lru_cache(maxsize=512)
 def arrowhead(facing: int, size: int) -> Image.Image:
-    """A mask."""
+    """The image is a mask, which the caller colours."""
     sketch = _Sketch(size, facing, edge=0)
     sketch.fill([(0, -1), (0.75, 0.8), (0, 0.35), (-0.75, 0.8)], INK)
     return sketch.done().getchannel("A")

@@ -127,7 +127,7 @@ class _Chart:
                 self.canvas.text(middle, str(length), SMALL, MUTED, "centre")
 
     def names(self) -> None:
-        """The longest choose first. They keep off the routes of an uncrowded map."""
+        """The longest names are placed first. Names keep off the routes of an uncrowded map."""
         strict, routes = deepcopy(self.placer), self.view.routes()
         lines = [(self.at[origin], self.at[to]) for origin, ends in routes.items() for to in ends]
         for start, end in lines if len(lines) <= UNCROWDED else ():
@@ -151,7 +151,8 @@ class _Chart:
             if not fleets[0].system:
                 self.canvas.disc(at, 10, GOLD if lost else self.colour(own.name))
             name = fit(fleets[0].name, SMALL, 170) if len(fleets) == 1 else f"{len(fleets)} fleets"
-            self._plate(f"{name} ×{sum(len(fleet.ships) for fleet in fleets)}{' lost' * lost}", own.name, at, False)
+            label = f"{name} ×{sum(len(fleet.ships) for fleet in fleets)}"
+            self._plate(f"{label} lost" if lost else label, own.name, at, False)
         for seen in own.sightings:
             self._plate(f"×{len(seen.classes)}, round {seen.round}", seen.side, self.at[seen.system], True)
 
@@ -191,12 +192,14 @@ class _Chart:
             canvas.text((x + 32, y), f"{fit(side, TEXT, 260)} {score}", TEXT, self.colour(side))
         y = canvas.height - FOOT * 0.55
         self._star((44, y), None, True)
-        key = "shipyard · routes in light-years" + " · × ships · hollow: enemy last seen" * bool(own.name)
+        key = "shipyard · routes in light-years"
+        if own.name:
+            key += " · × ships · hollow: enemy last seen"
         canvas.text((80, y), key, SMALL + 2, MUTED)
 
 
 def _projection(places: list[Place]) -> tuple[Callable[[Place], XY], float]:
-    """North is up. Returns it with the height of the picture above its key."""
+    """Returns a projection with north up, and the height of the picture above its key."""
     xs, ys = zip(*places, strict=True)
     across, down = max(max(xs) - min(xs), 0.001), max(max(ys) - min(ys), 0.001)
     scale = min((WIDTH - 2 * MARGIN) / across, TALLEST / down)

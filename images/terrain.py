@@ -95,8 +95,9 @@ def _arcs(canvas: Canvas, port: Viewport, view: View, ship: Ship) -> Iterator[Ca
             canvas.tint([port.spot(ship.at), *rim], colour, 2 / 12)
     if view.rules.guessed_ranges:
         return
+    margin = 0 if view.geometry.grid else 0.5
     for index, (reach, codes) in enumerate(sorted(reaches.items())):
-        canvas.line(_within(port, ship.at, reach + 0.5 * (not view.geometry.grid)), dim(colour, 8 / 12), 3)
+        canvas.line(_within(port, ship.at, reach + margin), dim(colour, 8 / 12), 3)
         astern = view.geometry.ahead(ship.at, (ship.facing + (180, 120, 240)[index % 3]) % 360, reach)
         yield Caption(f"{' '.join(codes)} {reach}", port.spot(astern), 0, INK if reach in forward else MUTED)
 

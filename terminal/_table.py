@@ -77,9 +77,9 @@ class TerminalGame:
             clock.proceed(self.store, datetime.now(UTC), session.id)
 
     def _print(self, sight: Sight) -> None:
-        told = report(sight.view, looking.events(self.store, sight))
-        click.secho(f"\n{told.title}", bold=True)
-        click.echo(str(told._replace(title="", question=told.question if sight.session.seats else "")))
+        news = report(sight.view, looking.events(self.store, sight))
+        click.secho(f"\n{news.title}", bold=True)
+        click.echo(str(news._replace(title="", question=news.question if sight.session.seats else "")))
         self._draw(sight)
         if sight.view.result:
             click.echo("\n" + "\n\n".join(map(str, summary(sight.view, looking.events(self.store, sight, None)))))

@@ -17,7 +17,7 @@ from engine.common.user_input import LARGEST_FILE, fold
 
 
 async def read_upload(upload: discord.Attachment, limit: int = LARGEST_FILE) -> bytes:
-    """The file's bytes. One that is too large is refused before it is fetched."""
+    """A file that is too large is refused before it is fetched."""
     if upload.size > limit:
         raise Refusal(f"{quote(upload.filename)} is over the limit of {limit // 1024:,} KB.")
     try:

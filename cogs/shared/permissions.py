@@ -62,7 +62,7 @@ async def _can_open(client: discord.Client, thread: discord.Thread) -> bool:
 
 
 def after_refusal(interaction: discord.Interaction[Any]) -> str:
-    """For when Discord has refused a post, and the interaction shows no obstacle."""
+    """Returns the likely cause when Discord has refused a post, and the interaction shows no obstacle."""
     if interaction.guild_id is None:
         return (
             "Discord lets me message you only if we share a server, and you allow direct messages from it. "

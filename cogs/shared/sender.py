@@ -95,7 +95,7 @@ class Sender:
                 self.stalled.discard(channel)
                 await self._write(outbox.resume, channel)
 
-    async def _tell(self, visitor: Interaction) -> None:
+    async def _explain_delay(self, visitor: Interaction) -> None:
         with suppress(*UNREACHABLE):
             cause = await permissions.obstacle(visitor) or permissions.after_refusal(visitor)
             await reply(visitor, f"{WAITING} {cause}")
@@ -200,7 +200,7 @@ class Sender:
         else:
             await self._postpone(row, LONGEST_WAIT_IF_REFUSED)
             if visitor := self._visitors.pop(row.target, None):
-                self.bot.spawn(self._tell(visitor))
+                self.bot.spawn(self._explain_delay(visitor))
 
     async def _postpone(self, row: Waiting, longest: timedelta) -> timedelta:
         wait = min(FIRST_WAIT * (1 << min(row.failures, 20)), longest)

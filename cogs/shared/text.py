@@ -79,7 +79,7 @@ def italic(text: Text) -> Markup:
 
 
 def small(text: Text) -> Markup:
-    """Grey small print. It must start its line."""
+    """Discord shows this as grey small print. It must start its line."""
     return _each_line("-# ", text, "")
 
 
@@ -89,7 +89,7 @@ def code(text: str) -> Markup:
 
 
 def block(text: str) -> Markup:
-    """Fixed-width lines. It must stand on lines of its own; a phone shows about 36 columns."""
+    """A block of fixed-width text must stand on lines of its own; a phone shows about 36 columns."""
     unfenced = re.sub("`(?=`)", "`\u200b", text)
     return Markup(f"{FENCE}\n{unfenced}\n{FENCE}", text)
 
@@ -138,7 +138,7 @@ def width(text: str) -> int:
 
 
 def shorten(label: str, most: int) -> str:
-    """For labels and names, which cannot be continued elsewhere."""
+    """Cuts a label or a name short, as it cannot be continued elsewhere."""
     return label if width(label) <= most else _start(label, most - 1) + "…"
 
 
@@ -157,12 +157,14 @@ def paginate(markdown: str) -> list[str]:
         for piece in _pieces(line, room):
             closing = fenced and line == FENCE
             if used + width(piece) > room and not closing:
-                pages[-1] += [FENCE] * fenced
-                pages.append([FENCE] * fenced)
+                if fenced:
+                    pages[-1].append(FENCE)
+                pages.append([FENCE] if fenced else [])
                 used = 0
             pages[-1].append(piece)
             used += width(piece) + 1
-        fenced ^= line == FENCE
+        if line == FENCE:
+            fenced = not fenced
     joined = ("\n".join(page).removesuffix(f"{FENCE}\n{FENCE}") for page in pages)
     return [page for page in joined if page.strip()]
 

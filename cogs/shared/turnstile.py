@@ -10,7 +10,7 @@ SECONDS_IN_THE_WAY = 2
 
 
 class Turnstile:
-    """So many at once for each key and, if `in_all` is given, among all keys. Keys then take turns."""
+    """Admits `each` at once for a key and, if it is given, `in_all` among all keys. Keys then take turns."""
 
     def __init__(self, each: int, in_all: int | None = None) -> None:
         self._each = each

@@ -91,9 +91,9 @@ def _hulls(bench: Bench) -> Iterator[SelectOption]:
 def _frames(bench: Bench) -> Iterator[SelectOption]:
     figures, design = bench.catalogue, bench.survey.design
     for name, drive in figures.drives.items():
-        about = (f"ADF divided by {drive.adf_divisor}" if drive.adf_divisor > 1 else "Full ADF") + ", cannot jump" * (
-            not drive.jumps
-        )
+        about = f"ADF divided by {drive.adf_divisor}" if drive.adf_divisor > 1 else "Full ADF"
+        if not drive.jumps:
+            about += ", cannot jump"
         yield _setting(f"Drive: {name}", "drive", name, about)
     most = figures.hull(design.hull_size).engines
     yield _setting(f"Engines: {most}", "engines", None, "All that the hull takes")
@@ -120,7 +120,9 @@ def _additions(bench: Bench, equipment: bool) -> Iterator[SelectOption]:
             yield SelectOption(label=f"{item.name}: one more round", value=f"{code}1", description=about)
         elif code not in fitted or code not in figures.defences:
             line = fitting_line(Fitting(code, item.round.load if item.round else None), design.hull_size, figures)
-            about = f"{line.price:,} Cr, {line.volume:g} m³" + f", MHS {item.mhs}" * (not equipment or item.mhs > 1)
+            about = f"{line.price:,} Cr, {line.volume:g} m³"
+            if not equipment or item.mhs > 1:
+                about += f", MHS {item.mhs}"
             yield SelectOption(label=line.what, value=code, description=about)
 
 
@@ -205,8 +207,9 @@ class Typed(Form, tag="yard.typed", frozen=True):
             why = f"{design.name} changed after this form was opened. Open it again. You wrote:"
             await reply(interaction, lines(bold("Not saved"), why, block(written)))
             return
+        if_blank = {"panels": 0}
         numbers: dict[str, str | int | None] = {
-            key: read_number(typed, key) if typed.strip() else 0 if key == "panels" else None
+            key: read_number(typed, key) if typed.strip() else if_blank.get(key)
             for key, typed in values.items()
             if key in NUMBERS
         }

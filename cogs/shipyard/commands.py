@@ -176,4 +176,5 @@ def _standing(saved: Saved, found: Survey | None) -> str:
     size = f"size {saved.design.hull_size}"
     if not found:
         return f"{size}, has equipment that this server's figures lack"
-    return f"{size}, {found.price:,} Cr" + f", breaks {len(found.broken)} of the rules" * bool(found.broken)
+    about = f"{size}, {found.price:,} Cr"
+    return f"{about}, breaks {len(found.broken)} of the rules" if found.broken else about

@@ -72,11 +72,13 @@ class Jumps(commands.Cog):
     ) -> None:
         if adf and g is not None:
             raise Refusal("Give the acceleration once, as g or as ADF.")
+        if g is None:
+            g = adf * ADF_IN_G if adf else 1
         request = jumping.JumpRequest(
             origin=origin,
             to=to,
             light_years=light_years,
-            jump=Jump(1, route, hours, surveyed, difficulty, adf * ADF_IN_G if adf else 1 if g is None else g),
+            jump=Jump(1, route, hours, surveyed, difficulty, g),
             level=level,
             logic=logic,
             character=character,

@@ -144,7 +144,8 @@ def _face(view: View, craft: Craft, facing: int, plot: Plot) -> Plot:
 def _wait(view: View, craft: Craft, plot: Plot) -> Plot:
     """Holding its facing for a minute puts off whatever comes next."""
     timed = [step for step in plot if step.minutes and not isinstance(step, Drop)]
-    free = max((step.minutes[1] + isinstance(step, Burn) for step in timed if step.minutes), default=view.minute)
+    ends = [step.minutes[1] + 1 if isinstance(step, Burn) else step.minutes[1] for step in timed if step.minutes]
+    free = max(ends, default=view.minute)
     if free >= 10:
         raise Refusal("The turn ends with minute 10, so there is no more time to wait.")
     facing = _facing(craft, plot)

@@ -91,7 +91,7 @@ _SHOWN: dict[str, Callable[[View, Any], str]] = {
 
 
 def note_words(view: View, note: Note) -> str:
-    """For a ship's note, the words that follow its tag."""
+    """The words of a ship's note are written to follow its tag."""
     shown = {name: _SHOWN[name](view, figure) if name in _SHOWN else figure for name, figure in note.figures.items()}
     return WORDINGS[note.code].template.format_map(shown)
 

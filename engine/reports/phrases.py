@@ -84,7 +84,7 @@ def length(view: View, units: float) -> str:
 
 
 def whereabouts(view: View, at: Point) -> str:
-    """` at 12,7`, or nothing where ranges are guessed (D13)."""
+    """Returns ` at 12,7`, or nothing where ranges are guessed (D13)."""
     return "" if view.rules.guessed_ranges else f" at {view.geometry.place(at)}"
 
 

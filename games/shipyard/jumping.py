@@ -67,7 +67,8 @@ def _legs(request: JumpRequest) -> tuple[str, list[Leg]]:
     origin, to = stars.named(request.origin), stars.named(request.to)
     legs = trips.legs_between(stars, origin, to, request.jump)
     length = sum(leg.jump.light_years for leg in legs)
-    return f"{origin} to {to}: {length} ly" + f" in {len(legs)} jumps" * (len(legs) > 1), legs
+    title = f"{origin} to {to}: {length} ly"
+    return f"{title} in {len(legs)} jumps" if len(legs) > 1 else title, legs
 
 
 def _traveller(db: Db, asker: Asker, request: JumpRequest) -> Traveller:

@@ -59,7 +59,7 @@ def get(db: Db, number: int) -> Campaign:
 
 
 def earlier(db: Db, number: int) -> Campaign | None:
-    """As it stood when its last round was played, orders and all."""
+    """Returns the campaign as it stood when its last round was played, orders and all."""
     row = db.execute("SELECT state FROM campaign_undo WHERE campaign = ?", [number]).fetchone()
     return _undo.read(*row) if row else None
 
@@ -76,7 +76,7 @@ def keep_for_undo(db: Db, number: int) -> None:
 
 
 def forget_since(db: Db, number: int, round_: int) -> None:
-    """For an undo, whose state holds these rounds' pages itself."""
+    """An undo drops these rounds' pages, as the state that it restores holds them itself."""
     db.execute("DELETE FROM campaign_undo WHERE campaign = ?", [number])
     db.execute("DELETE FROM campaign_pages WHERE campaign = ? AND round >= ?", [number, round_])
 
@@ -92,7 +92,7 @@ def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:
 
 
 def open_battles(db: Db, campaign: int) -> dict[int, str]:
-    """The system of each."""
+    """Returns the system that each is fought in, by the battle's id."""
     return dict(db.execute("SELECT battle, system FROM campaign_battles WHERE campaign = ?", [campaign]).fetchall())
 
 

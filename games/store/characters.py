@@ -95,7 +95,7 @@ def award_xp(db: Db, character_id: int, xp: int) -> Character | None:
 
 
 def take_offer(db: Db, user: int, offer: int) -> bool:
-    """False if the user has taken it before."""
+    """Returns False if the user has taken it before."""
     return db.execute("INSERT OR IGNORE INTO xp_taken VALUES (?, ?)", [user, offer]).rowcount == 1
 
 
@@ -113,7 +113,7 @@ def held(db: Db, user: int) -> list[str]:
     """What is stored about a user, a line for each thing."""
     found = [f"The character {stored.name}" for stored in owned(db, user)]
     [(offers,)] = db.execute("SELECT count(*) FROM xp_taken WHERE user = ?", [user]).fetchall()
-    return found + [f"Which XP awards you have accepted ({offers})"] * (offers > 0)
+    return [*found, f"Which XP awards you have accepted ({offers})"] if offers else found
 
 
 def forget(db: Db, user: int) -> None:

@@ -1,7 +1,6 @@
 """Whose characters have been aboard which ships, so that their names can be taken out of a battle that others keep."""
 
 import re
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -17,6 +16,7 @@ from engine.rules.combat.odds import rename_gunner
 from games.battles.record import Amended, Entry, StopRecord
 from games.sessions.notices import Words
 from games.store import Db, battles, erasing, sessions
+from games.store.damage import UNREADABLE, Reader
 
 NOBODY = "a former crew member"
 
@@ -40,15 +40,12 @@ def create(db: Db) -> None:
         _find_officers(db)
 
 
-_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, zlib.error)
-
-
 def _find_announced(db: Db) -> None:
     """Version 0.1.0 recorded who put a character aboard only in the battle's journal."""
     posted = re.compile(r" made (.+) the (?:pilot|astrogator|engineer|\w+ gunner(?: \d+)?) of ([^\s,.]+)")
     query = "SELECT sitting, CAST(words AS BLOB) FROM sitting_journal WHERE instr(words, ' made ')"
     for battle, words in db.execute(query).fetchall():
-        with suppress(*_UNREADABLE):
+        with suppress(*UNREADABLE):
             match msgspec.json.decode(words):
                 case [{"user": int(user)}, str(line)] if found := posted.match(line):
                     note(db, user, battle, found[2], found[1])
@@ -64,7 +61,7 @@ def _find_officers(db: Db) -> None:
         JOIN characters USING (user)"""
     )
     for battle, user, sheet, state in rows:
-        with suppress(*_UNREADABLE, KeyError, TypeError):
+        with suppress(*UNREADABLE):
             name = msgspec.json.decode(sheet)["name"]
             for tag, ship in msgspec.json.decode(state)["ships"].items():
                 if name in ship.get("crew", {}).get("names", {}).values():
@@ -114,21 +111,23 @@ class NameColumn(NamedTuple):
 
 def _rewrite(db: Db, place: NameColumn, battle: int, members: list[Member]) -> None:
     table, column, kind, unname, key, pack = place
+
+    def without_names(stored: bytes) -> bytes:
+        raw = battles.unpack(stored)
+        named = [member for member in members if msgspec.json.encode(member.name)[1:-1] in raw]
+        if not named:
+            return stored
+        value = msgspec.json.decode(raw, type=kind)
+        for member in named:
+            value = unname(member, value)
+        return pack(msgspec.json.encode(value))
+
+    reader = Reader(table, column, without_names)
     for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {key} = ?", [battle]).fetchall():
         [stored] = db.execute(f"SELECT CAST({column} AS BLOB) FROM {table} WHERE rowid = ?", [row]).fetchone()
-        try:
-            raw = battles.unpack(stored)
-            named = [member for member in members if msgspec.json.encode(member.name)[1:-1] in raw]
-            if not named:
-                continue
-            value = msgspec.json.decode(raw, type=kind)
-            for member in named:
-                value = unname(member, value)
-            stored = pack(msgspec.json.encode(value))
-        except _UNREADABLE:
-            # Nothing can read a damaged row, but it may still hold the name.
-            stored = b""
-        db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [stored, row])
+        # Nothing can read a damaged row, but it may still hold the name, so it is emptied.
+        if (changed := reader.salvage(stored) or b"") != stored:
+            db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [changed, row])
 
 
 def _in_battle(member: Member, battle: Battle) -> Battle:
@@ -152,9 +151,11 @@ def _in_stop(member: Member, stop: StopRecord) -> StopRecord:
 
 
 def _in_entry(member: Member, entry: Entry) -> Entry:
-    if isinstance(entry, Amended):
-        return replace(entry, note=_in_line(member, entry.note), battle=_in_battle(member, entry.battle))
-    return entry
+    if not isinstance(entry, Amended):
+        return entry
+    # However its note is worded, an entry is about the ships that it changed.
+    note = _in_line(member, entry.note, about_its_ship=member.ship in entry.battle.ships)
+    return replace(entry, note=note, battle=_in_battle(member, entry.battle))
 
 
 def _in_words(member: Member, words: Words) -> Words:
@@ -168,10 +169,10 @@ def _in_post(members: list[Member], channel: int | None, target: int, post: eras
     return post
 
 
-def _in_line(member: Member, line: str) -> str:
+def _in_line(member: Member, line: str, about_its_ship: bool = False) -> str:
     """A line about another ship may be about someone else's character of the same name."""
     ship, name = (re.compile(rf"(?<!\w){re.escape(text)}(?!\w)") for text in member)
-    return name.sub(NOBODY, line) if ship.search(line) else line
+    return name.sub(NOBODY, line) if about_its_ship or ship.search(line) else line
 
 
 _PLACES = (

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 # The types that a cell may have, by the type of its column. A `Reader` judges the cells of a BLOB column.
 _SOUND_TYPES = {"INTEGER": "'integer', 'null'", "REAL": "'real', 'null'", "TEXT": "'text', 'null'"}
-_UNREADABLE = (Refusal, ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error)
+UNREADABLE = (Refusal, ValueError, TypeError, LookupError, OverflowError, RecursionError, zlib.error)
 
 
 class DamagedRow(Refusal):
@@ -31,30 +31,30 @@ class Reader(Generic[T]):
         self.table, self.columns, self.decode, self.message = table, columns, decode, message
 
     def read(self, *cells: object, **names: object) -> T:
-        """For the row's owner, who can mend it. `names` fill the gaps in the message."""
+        """Damage is refused, so that the row's owner can mend it. `names` fill the gaps in the message."""
         try:
             return self.decode(*cells)
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             raise DamagedRow(self.message.format(**names)) from error
 
     def salvage(self, *cells: object) -> T | None:
-        """For work that must go on without the row."""
+        """Damage gives None, for work that must go on without the row."""
         try:
             return self.decode(*cells)
-        except _UNREADABLE:
+        except UNREADABLE:
             log.warning("A row of %s is damaged. The doctor command lists it", self.table)
             return None
 
     def can_read(self, *cells: object) -> bool:
         try:
             self.decode(*cells)
-        except _UNREADABLE:
+        except UNREADABLE:
             return False
         return True
 
 
 def upload_reader(table: str, parse: Callable[[bytes], object], message: str) -> Reader[bytes]:
-    """For a `file` column, which keeps an upload as it was sent."""
+    """It reads a `file` column, which keeps an upload as it was sent."""
 
     def checked(file: object) -> bytes:
         if not isinstance(file, bytes):
@@ -82,7 +82,7 @@ def readers() -> list[Reader[Any]]:
 
 
 def damaged_rows(db: Db) -> list[str]:
-    """A line for each, with the numbers that say whose it is. It shows no content, which may be secret."""
+    """Each row has a line, with the numbers that say whose it is. It shows no content, which may be secret."""
     found: dict[str, None] = {}
     for table in db.tables:
         types = {column.name: column.type for column in table.columns}

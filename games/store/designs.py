@@ -74,7 +74,7 @@ def owned(db: Db, user: int) -> list[Saved]:
 
 
 def shared(db: Db, guild: int | None) -> list[Saved]:
-    """Only its owner sees a damaged one."""
+    """Damaged designs are left out: only their owners see them."""
     found = _where(db, "id IN (SELECT design FROM shared_designs WHERE guild = ?)", guild)
     return [saved for saved in found if not saved.damaged]
 

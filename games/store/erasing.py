@@ -8,8 +8,11 @@ from sqlite_utils import Migrations
 
 from games.sessions.notices import Who
 from games.store import Db, outbox, sessions
+from games.store.damage import Reader
 
 Payload: TypeAlias = dict[str, Any]
+
+_payload = Reader("outbox", "payload", msgspec.json.Decoder(Payload).decode)
 
 migrations = Migrations("erasing")
 
@@ -31,7 +34,7 @@ def games_naming(db: Db, user: int) -> list[int]:
 
 
 def families(db: Db, games: Collection[int]) -> list[set[int]]:
-    """These games, each grouped with its campaign and all that campaign's battles."""
+    """Groups each of these games with its campaign and all that campaign's battles."""
     rows = db.execute(
         """SELECT id, CASE
             WHEN json_valid(CAST(record AS TEXT)) THEN json_extract(CAST(record AS TEXT), '$.parent')
@@ -84,9 +87,7 @@ def unname_in_posts(db: Db, user: int, instead: str) -> None:
 def revise_posts(db: Db, change: Callable[[int, Payload], Payload | None]) -> None:
     """`change(target, post)` gives each queued post as it is to be, or None to drop it."""
     for number, target, payload in db.execute("SELECT id, target, CAST(payload AS BLOB) FROM outbox").fetchall():
-        try:
-            post = msgspec.json.decode(payload, type=Payload)
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        if (post := _payload.salvage(payload)) is None:
             # The sender gives a damaged post up, with an apology in its channel.
             continue
         if (changed := change(target, post)) is None:

@@ -49,7 +49,7 @@ def put(db: Db, guild: int, gm: int, file: bytes | None) -> None:
 
 def held(db: Db, user: int) -> list[str]:
     [(count,)] = db.execute("SELECT count(*) FROM house_tables WHERE gm = ?", [user]).fetchall()
-    return [f"Combat tables that you uploaded ({count})"] * (count > 0)
+    return [f"Combat tables that you uploaded ({count})"] if count else []
 
 
 def forget(db: Db, user: int) -> None:

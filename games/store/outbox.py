@@ -217,5 +217,5 @@ def replace(db: Db, row: Waiting, what: Post) -> bool:
 
 
 def remove(db: Db, row: Waiting) -> bool:
-    """False if the post was moved or discarded meanwhile."""
+    """Returns False if the post was moved or discarded meanwhile."""
     return db.execute("DELETE FROM outbox WHERE nonce = ? AND id = ?", [row.nonce, row.id]).rowcount > 0

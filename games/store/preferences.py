@@ -47,7 +47,7 @@ def _row(db: Db, user: int) -> tuple[bytes] | None:
 
 
 def get(db: Db, user: int) -> Preferences:
-    """For the user's own commands, which tell them of any damage."""
+    """Damage is refused, so only the user's own commands call this."""
     return _record.read(*row) if (row := _row(db, user)) else Preferences()
 
 

@@ -47,7 +47,7 @@ def get(db: Db, number: int) -> str | None:
 def held(db: Db, user: int) -> list[str]:
     """What is stored about a user, a line for each thing."""
     [(count,)] = db.execute("SELECT count(*) FROM long_rolls WHERE user = ?", [user]).fetchall()
-    return [f"The text of your latest long rolls ({count}), for their Roll again buttons"] * (count > 0)
+    return [f"The text of your latest long rolls ({count}), for their Roll again buttons"] if count else []
 
 
 def forget(db: Db, user: int) -> None:
