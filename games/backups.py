@@ -87,7 +87,7 @@ def _disown_lost_play(db: Db, now: datetime) -> None:
     for game in ids.of_games(db):
         retire_secret(db, game, "restored")
         if session := sessions.get(db, game):
-            session.motions += skipped
+            session.votes_called += skipped
             if session.status == "running":
                 announce_secret(db, session, now)
             sessions.save(db, session)

@@ -19,8 +19,9 @@ from engine.model.view import View
 from engine.orders.names import find
 from engine.reports.status import position, ship_status
 from engine.reports.stops import detail
-from games.battles import looking, motions, orders
+from games.battles import ending, looking, orders
 from games.battles.advice import dangers
+from games.sessions import readiness
 from games.sessions.seats import level_named
 from terminal._table import TerminalGame, table
 
@@ -132,7 +133,7 @@ def _ready(at: TerminalGame, side: str, until_contact: bool = False) -> list[str
     return [_locked_in(side, orders.ready(at.store, at.asker(side), until_contact))]
 
 
-def _locked_in(side: str, locked: orders.Locked) -> str:
+def _locked_in(side: str, locked: readiness.Locked) -> str:
     if any(seat.until_contact for seat in locked.session.team(side)):
         return f"{side} is ready until contact."
     said = f"{side} is ready for when its move comes up." if locked.how == "early" else f"{side} is ready."
@@ -140,12 +141,12 @@ def _locked_in(side: str, locked: orders.Locked) -> str:
 
 
 def _unready(at: TerminalGame, side: str) -> list[str]:
-    orders.unready(at.store, at.asker(side))
+    readiness.unready(at.store, at.asker(side))
     return [f"{side} is no longer ready."]
 
 
 def _concede(at: TerminalGame, side: str) -> list[str]:
-    motions.concede(at.store, at.asker(side))
+    ending.concede(at.store, at.asker(side))
     return [f"{side} concedes."]
 
 

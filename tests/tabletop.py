@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import msgspec
 
 from engine.model.battle import save
-from games.battles import looking, motions, opening, orders, stops
+from games.battles import looking, opening, orders, rewind, stops
 from games.sessions import access, clock, seats
 from games.sessions.notices import Notice
 from games.sessions.records import Asker
@@ -89,7 +89,7 @@ class Game:
         self.ready(*(seat.user for seat in self.session.waiting_for))
 
     def rewind(self, user=GM, to=None):
-        self.do(motions.rewind, user, self.do(motions.rewind_target, user, to).number)
+        self.do(rewind.rewind, user, self.do(rewind.rewind_target, user, to).number)
 
     def wait(self, **span):
         """Moves the clock on, and runs what has fallen due."""

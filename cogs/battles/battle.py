@@ -5,11 +5,14 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.battles import suggest
-from cogs.battles.consent import ask_first
 from cogs.battles.lobby import lobby
-from cogs.battles.ready import OpenPanel, Ready
 from cogs.battles.reports import count_costly, send_export
+from cogs.panel.commands import OpenPanel, current_panel, lock_in
 from cogs.sessions.asking import asker, person, require_voice, say
+from cogs.sessions.consent import ask_first
+from cogs.sessions.kinds import Action, GameKind, register
+from cogs.sessions.lobby import change_seats, hand_over, start_game
+from cogs.sessions.ready import Ready
 from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
     PUBLIC,
@@ -29,15 +32,36 @@ from cogs.shared.report_format import fleets, sections, told
 from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
-from games.battles import chronicle, looking, motions, opening, seating
+from games.battles import chronicle, ending, gm, looking, opening, rewind, seating
 from games.battles.record import KIND
 from games.sessions import access, clock, seats
-from games.sessions.records import Asker, Session
+from games.sessions.records import Asker
 from games.store import Store
 
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
 DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
 MOST_NOTICES = 12
+
+
+def _lobby(store: Store, who: Asker) -> Message:
+    return lobby(looking.look(store, who))
+
+
+def _carry_out(store: Store, who: Asker, action: Action) -> None:
+    match action.name:
+        case "concede":
+            ending.concede(store, who)
+        case "rewind":
+            rewind.rewind(store, who, action.number or 0)
+        case "end":
+            gm.end(store, who)
+        case "remove":
+            gm.remove(store, who, action.ship)
+        case _:
+            raise ValueError(f"A battle has no action called {action.name}")
+
+
+BATTLE = register(GameKind(KIND, _lobby, opening.start, lock_in, _carry_out, current_panel))
 
 
 class BattleCommands(
@@ -76,12 +100,11 @@ class BattleCommands(
     @app_commands.describe(side="By default, the first that is open", ships="The ships that you will command in a team")
     @app_commands.autocomplete(side=suggest.sides, ships=suggest.fleet)
     async def join(self, interaction: Interaction, side: str | None = None, ships: str | None = None) -> None:
-        session = await run(interaction, seats.change, asker(interaction), KIND, seating.join, side, ships)
-        await _show_seats(interaction, session)
+        await change_seats(interaction, BATTLE, seating.join, side, ships)
 
     @app_commands.command(description="Give up your seat. Your ships go to your team or to a substitute")
     async def leave(self, interaction: Interaction) -> None:
-        await _show_seats(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.leave))
+        await change_seats(interaction, BATTLE, seats.leave)
 
     @app_commands.command(description="Let the computer play an empty side, or your own")
     @app_commands.describe(
@@ -89,22 +112,17 @@ class BattleCommands(
     )
     @app_commands.autocomplete(side=suggest.sides, level=suggest.levels)
     async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
-        who, level = asker(interaction), seats.level_named(level)
-        await _show_seats(
-            interaction, await run(interaction, seats.change, who, KIND, seats.seat_computer, side, level)
-        )
+        await change_seats(interaction, BATTLE, seats.seat_computer, side, seats.level_named(level))
 
     @app_commands.command(description="Give some of your ships, or your whole seat, to someone else")
     @app_commands.describe(to="A team-mate, or someone with no seat", ships="By default, your whole seat")
     @app_commands.autocomplete(ships=suggest.fleet)
     async def handover(self, interaction: Interaction, to: discord.User, ships: str | None = None) -> None:
-        await run(interaction, seats.change, asker(interaction), KIND, seating.hand_over, person(to), ships)
-        await reply(interaction, "Handed over to " + mention(to.id) + ".")
+        await hand_over(interaction, BATTLE, person(to), seating.hand_over, ships)
 
     @app_commands.command(description="Start the battle, once every side has a captain")
     async def start(self, interaction: Interaction) -> None:
-        await run(interaction, opening.start, asker(interaction))
-        await reply(interaction, "The battle has started.")
+        await start_game(interaction, BATTLE)
 
     @app_commands.command(description="See who is awaited, the deadline, and every ship in sight")
     async def status(self, interaction: Interaction) -> None:
@@ -134,11 +152,11 @@ class BattleCommands(
         question = f"Concede for all of {side}? Its ships surrender at once."
         if session.parent:
             question += " They are lost to the campaign. To save them, order all: flee instead."
-        await ask_first(interaction, session, "concede", question)
+        await ask_first(interaction, session, Action("concede"), question)
 
     @app_commands.command(description="Offer a draw, or accept one")
     async def draw(self, interaction: Interaction) -> None:
-        await run(interaction, motions.offer_draw, asker(interaction))
+        await run(interaction, ending.offer_draw, asker(interaction))
         await reply(interaction, "Your side is for a draw.")
 
     @app_commands.command(description="Download the battle. Until it ends, only a GM with no seat gets its secrets")
@@ -147,14 +165,6 @@ class BattleCommands(
     )
     async def export(self, interaction: Interaction, whole: bool | None = None) -> None:
         await send_export(interaction, asker(interaction), whole)
-
-
-async def _show_seats(interaction: Interaction, session: Session) -> None:
-    """In the lobby, everyone gets a fresh copy of it. Later, the change has been announced already."""
-    if session.status == "lobby":
-        await reply(interaction, lobby(await run(interaction, looking.look, asker(interaction))), private=False)
-    else:
-        await reply(interaction, roster(session))
 
 
 def _status(store: Store, who: Asker) -> Message:

@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 from discord import ButtonStyle
 from discord.utils import utcnow
 
-from cogs.battles.ready import OpenPanel, Ready
+from cogs.panel.commands import OpenPanel
 from cogs.sessions.asking import asker, say
+from cogs.sessions.ready import Ready
 from cogs.shared import (
     Bot,
     Button,

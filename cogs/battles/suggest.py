@@ -9,7 +9,7 @@ from cogs.shared import Interaction, autocomplete, choices, run
 from engine.computer.levels import LEVELS
 from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.library import bundled
-from games.battles import gm, looking, motions
+from games.battles import gm, looking, rewind
 from games.sessions import access, moving
 
 
@@ -65,7 +65,7 @@ async def classes(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def past_stops(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    past = await run(interaction, motions.past_stops, asker(interaction))
+    past = await run(interaction, rewind.past_stops, asker(interaction))
     return choices({f"#{each.number}": f"{each.moment}, {back} back" for back, each in enumerate(past, 1)}, typed)
 
 

@@ -3,20 +3,21 @@
 from typing import Literal
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
 import data
 from cogs.battles import suggest as battle_suggest
-from cogs.battles.consent import Cancel
 from cogs.battles.reports import count_costly, reply_with_export
 from cogs.campaigns import panel, suggest
 from cogs.campaigns.posts import lobby
 from cogs.characters import own_characters
 from cogs.sessions.asking import asker, person, require_voice
-from cogs.sessions.roster import roster
-from cogs.shared import PUBLIC, Button, File, Interaction, Message, mention, read_upload, reply, run, update
+from cogs.sessions.consent import ask_first
+from cogs.sessions.kinds import Action, GameKind, register
+from cogs.sessions.lobby import change_seats, hand_over, start_game
+from cogs.shared import PUBLIC, File, Interaction, Message, read_upload, reply, run
 from cogs.shared.report_format import sections
 from engine.campaign import wording
 from engine.campaign.library import ready_campaigns
@@ -25,10 +26,29 @@ from games.campaigns import exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
 from games.sessions import access, clock, seats
-from games.sessions.records import Asker, Session
+from games.sessions.records import Asker
 from games.store import Store
 
 AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"
+
+
+def _lobby(store: Store, who: Asker) -> Message:
+    return lobby(looking.look(store, who))
+
+
+def _carry_out(store: Store, who: Asker, action: Action) -> None:
+    match action.name:
+        case "concede":
+            orders.concede(store, who)
+        case "undo":
+            undoing.undo(store, who)
+        case "end":
+            gm.end(store, who, action.number)
+        case _:
+            raise ValueError(f"A campaign has no action called {action.name}")
+
+
+CAMPAIGN = register(GameKind(KIND, _lobby, opening.start, panel.ready, _carry_out))
 
 
 @app_commands.guild_only()
@@ -67,28 +87,25 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
     @app_commands.describe(side="By default, the first that is open")
     @app_commands.autocomplete(side=suggest.sides)
     async def join(self, interaction: Interaction, side: str | None = None) -> None:
-        await _seated(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.join, side))
+        await change_seats(interaction, CAMPAIGN, seats.join, side)
 
     @app_commands.command(description="Give up your seat, or hand it to someone else")
     @app_commands.describe(to="Who takes it; by default it is offered to anyone")
     async def leave(self, interaction: Interaction, to: discord.User | None = None) -> None:
         if to:
-            await run(interaction, seats.change, asker(interaction), KIND, seats.hand_over, person(to), ())
-            await reply(interaction, "Handed over to " + mention(to.id) + ".")
+            await hand_over(interaction, CAMPAIGN, person(to), seats.hand_over, ())
         else:
-            await _seated(interaction, await run(interaction, seats.change, asker(interaction), KIND, seats.leave))
+            await change_seats(interaction, CAMPAIGN, seats.leave)
 
     @app_commands.command(description="Let the computer play an empty side, or your own")
     @app_commands.describe(side="By default, the last that is open", level="admiral (the default) or cadet")
     @app_commands.autocomplete(side=suggest.sides, level=battle_suggest.levels)
     async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
-        who, level = asker(interaction), seats.level_named(level)
-        await _seated(interaction, await run(interaction, seats.change, who, KIND, seats.seat_computer, side, level))
+        await change_seats(interaction, CAMPAIGN, seats.seat_computer, side, seats.level_named(level))
 
     @app_commands.command(description="Start the campaign, once every side has a captain")
     async def start(self, interaction: Interaction) -> None:
-        await run(interaction, opening.start, asker(interaction))
-        await reply(interaction, "The campaign has started.")
+        await start_game(interaction, CAMPAIGN)
 
     @app_commands.command(description="See your fleets, your star map, and who is awaited")
     @app_commands.describe(side=AS_SIDE)
@@ -159,7 +176,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
         who = asker(interaction)
         session = await run(interaction, access.look_up, who, KIND)
         question = f"Concede the campaign for all of {access.require_captain(session, who.user).side}?"
-        await _ask_first(interaction, Confirm(session.id, session.stop, "concede"), question)
+        await ask_first(interaction, session, Action("concede"), question)
 
     @app_commands.command(description="For the GM: change credits, systems, routes, fleets, ships or settings")
     @app_commands.describe(
@@ -183,7 +200,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
             f"Go back to the orders for {moment}? All that has happened since is lost, and its battles are called "
             f"off.{also} Unless you are a GM with no seat, every side must agree."
         )
-        await _ask_first(interaction, Confirm(session.id, session.stop, "undo"), question)
+        await ask_first(interaction, session, Action("undo"), question)
 
     @app_commands.command(description="For the GM: end the campaign now. It asks first")
     @app_commands.describe(winner="By default, nobody")
@@ -194,8 +211,10 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
         access.require_open(session)
         access.require_gm(session, who)
         winner = winner and session.side_named(winner)
-        confirm = Confirm(session.id, session.stop, "end", session.sides.index(winner) if winner else None)
-        await _ask_first(interaction, confirm, f"End {session.title} for good, with {winner or 'nobody'} as winner?")
+        action = Action("end", session.sides.index(winner) if winner else None)
+        await ask_first(
+            interaction, session, action, f"End {session.title} for good, with {winner or 'nobody'} as winner?"
+        )
 
     @app_commands.command(description="Save the campaign as a file, with what you may see of it")
     @app_commands.describe(whole="For a GM with no seat: every side's secrets, as /gm import needs. It is announced")
@@ -222,35 +241,6 @@ async def require_threads(interaction: Interaction) -> None:
     await require_voice(interaction)
     if not (isinstance(interaction.channel, discord.TextChannel) and interaction.app_permissions.create_public_threads):
         raise Refusal("A campaign opens its battles in threads. Use a text channel where I may Create Public Threads.")
-
-
-class Confirm(Button, tag="campaign.confirm", frozen=True):
-    game: int
-    stop: int
-    action: Literal["concede", "undo", "end"]
-    winner: int | None = None
-
-    async def pressed(self, interaction: Interaction) -> None:
-        who = asker(interaction, self.game, self.stop)
-        if self.action == "concede":
-            await run(interaction, orders.concede, who)
-        elif self.action == "undo":
-            await run(interaction, undoing.undo, who)
-        else:
-            await run(interaction, gm.end, who, self.winner)
-        await update(interaction, "Done. It is posted in the channel.")
-
-
-async def _ask_first(interaction: Interaction, confirm: Confirm, question: str) -> None:
-    controls = [confirm.button("Confirm", ButtonStyle.danger), Cancel().button("Cancel")]
-    await reply(interaction, Message(question, controls=controls))
-
-
-async def _seated(interaction: Interaction, session: Session) -> None:
-    if session.status != "lobby":
-        await reply(interaction, roster(session))
-    else:
-        await reply(interaction, await run(interaction, _status, asker(interaction), None), private=False)
 
 
 def _status(store: Store, who: Asker, side: str | None) -> Message:

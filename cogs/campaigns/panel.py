@@ -5,7 +5,8 @@ from itertools import islice
 
 from discord import ButtonStyle, SelectOption
 
-from cogs.sessions.asking import asker, say
+from cogs.sessions.asking import asker
+from cogs.sessions.ready import Ready, ready_button, still_waiting
 from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
     Button,
@@ -34,7 +35,6 @@ from engine.common.text import Section, within
 from games.campaigns import looking, orders
 from games.campaigns.looking import CampaignSight
 from games.sessions.access import require_captain
-from games.sessions.notices import people
 from games.sessions.records import Asker, Session
 from games.store import Store
 from games.workers import heavy
@@ -79,7 +79,7 @@ def _battle_link(battle: Session) -> Markup:
 
 def buttons(game: int, stop: int, *, orders: bool) -> list[Item]:
     found = [OpenFleetOrders(game).button("Fleet orders", ButtonStyle.primary)] if orders else []
-    return [*found, CampaignReady(game, stop).button("Ready", ButtonStyle.success)]
+    return [*found, Ready(game, stop).button("Ready", ButtonStyle.success)]
 
 
 def panel(store: Store, who: Asker, chosen: str = "") -> Message:
@@ -97,7 +97,11 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
         fleets([Section(f"Fleet orders: {session.moment}", told)]),
         small("Each choice is saved at once. To queue several, type them: see /help, under Fleet orders."),
     )
-    controls = [*_menus(sight, designs, chosen), Status(session.id).button("My fleets"), _lock(session, who.user)]
+    controls = [
+        *_menus(sight, designs, chosen),
+        Status(session.id).button("My fleets"),
+        ready_button(session, session.seat(who.user)),
+    ]
     return Message(text, controls=controls)
 
 
@@ -137,31 +141,27 @@ def _options(offered: Iterable[MenuChoice], chosen: str | None = None) -> list[S
     ]
 
 
-def _lock(session: Session, user: int) -> Item:
-    seat = session.seat(user)
-    if seat and seat.ready:
-        return CampaignReady(session.id, session.stop, False).button("Not ready")
-    return CampaignReady(session.id, session.stop).button("Ready", ButtonStyle.success)
-
-
 def give(store: Store, who: Asker, text: str) -> Message:
     echo, sight = orders.give(store, who, text)
     session = sight.session
     said = lines(bold(f"Fleet orders saved: {session.moment}"), *echo, small("Press Ready when you are done."))
-    return Message(said, controls=[_lock(session, who.user), OpenFleetOrders(session.id).button("Review")])
+    return Message(
+        said, controls=[ready_button(session, session.seat(who.user)), OpenFleetOrders(session.id).button("Review")]
+    )
 
 
-def ready(store: Store, who: Asker, locked: bool = True) -> Message:
-    session = orders.ready(store, who, locked)
-    if session.ticking and session.all_ready:
+def ready(store: Store, who: Asker) -> Message:
+    locked = orders.ready(store, who)
+    session = locked.session
+    if locked.how == "played":
         view = looking.look(store, Asker(who.user, who.channel, who.guild, who.now, game=session.id)).view
         world, controls = view.world, [Status(session.id).button("My fleets")]
         if not (world.fronts or world.outcome or world.chapters):
             controls.insert(0, OpenFleetOrders(session.id).button("Fleet orders", ButtonStyle.primary))
         return Message(lines("Ready, and that was everyone.", *wording.news(view)), controls=controls)
-    waiting = " Waiting for " + say(people(seat.user for seat in session.waiting_for)) + "."
-    said = ("Ready." + (waiting if session.waiting_for else "")) if locked else "You are no longer ready."
-    return Message(lines(said, clock_line(session)), controls=[_lock(session, who.user)])
+    return Message(
+        lines(still_waiting(session), clock_line(session)), controls=[ready_button(session, session.seat(who.user))]
+    )
 
 
 class Status(Button, tag="campaign.status", frozen=True):
@@ -179,15 +179,6 @@ class OpenFleetOrders(Button, tag="campaign.orders", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         await reply(interaction, await run(interaction, panel, asker(interaction, self.game)))
-
-
-class CampaignReady(Button, tag="campaign.ready", frozen=True):
-    game: int
-    stop: int
-    locked: bool = True
-
-    async def pressed(self, interaction: Interaction) -> None:
-        await reply(interaction, await run(interaction, ready, asker(interaction, self.game, self.stop), self.locked))
 
 
 class Delegate(Button, tag="campaign.delegate", frozen=True):

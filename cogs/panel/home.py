@@ -2,10 +2,11 @@
 
 from discord import ButtonStyle
 
-from cogs.battles.ready import Ready, Unready, until_contact_button
+from cogs.panel.commands import until_contact_button
 from cogs.panel.desk import Go, Visit, screen
 from cogs.panel.editing import EditButton
 from cogs.panel.menus import answer_buttons, order_menu, ship_menu
+from cogs.sessions.ready import ready_button
 from cogs.shared import Markup, Message, Text, bold, lines, small
 from cogs.shared.messages import Item
 from cogs.shared.text import shorten
@@ -17,7 +18,7 @@ from games.battles import advice, looking
 
 @screen("orders")
 def home(visit: Visit) -> Message:
-    sight, desk = visit.sight, visit.desk
+    sight = visit.sight
     locked = sight.seat and sight.seat.locked_in
     notes = private_notes(sight.view, looking.secret_events(visit.store, sight))
     text = lines(
@@ -29,9 +30,7 @@ def home(visit: Visit) -> Message:
         *(small(line) for line in within(notes, 200, "… and {} more under the report's Details.")),
         small("You are ready. Changes still count until the turn is played." if locked else "Picks are saved at once."),
     )
-    at = desk.game, desk.stop
-    lock = Unready(*at).button("Not ready", row=4) if locked else Ready(*at).button("Ready", ButtonStyle.success, row=4)
-    controls = [*menus(visit), lock, *tools(visit)]
+    controls = [*menus(visit), ready_button(sight.session, sight.seat, row=4), *tools(visit)]
     # A message holds five rows, and the last is full.
     taken = {control.row for control in controls}
     if free_rows := [row for row in range(4) if row not in taken]:

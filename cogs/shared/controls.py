@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import string
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import discord
@@ -18,6 +18,7 @@ LONGEST_ID = 100
 MOST_OPTIONS = 25
 
 _kinds: dict[str, type["Control"]] = {}
+_successors: dict[str, Callable[..., "Control"]] = {}
 
 
 class Control(msgspec.Struct, array_like=True, frozen=True):
@@ -126,12 +127,22 @@ def register(kind: type[Control]) -> None:
         raise ValueError(f"Two controls are tagged {tag}")
 
 
-async def dispatch(interaction: discord.Interaction[Any]) -> None:
-    data: Mapping[str, Any] = interaction.data or {}
+def retire(tag: str, successor: Callable[..., Control]) -> None:
+    """Keeps posted controls answering once their class is gone: `successor` makes today's from their fields."""
+    _successors[tag] = successor
+
+
+def read(custom_id: str) -> Control:
     try:
         # A form's id ends with the digits of its showing.
-        fields = msgspec.json.decode(data["custom_id"].rstrip(string.hexdigits), type=list)
-        control = msgspec.convert(fields, _kinds[fields[0]])
-    except (msgspec.DecodeError, LookupError):
+        fields = msgspec.json.decode(custom_id.rstrip(string.hexdigits), type=list)
+        if fields[0] in _successors:
+            return read(_successors[fields[0]](*fields[1:]).custom_id)
+        return msgspec.convert(fields, _kinds[fields[0]])
+    except (msgspec.DecodeError, LookupError, TypeError):
         raise Refusal("That control is from an older version of the bot. Run the command again.") from None
-    await control.handle(interaction, data)
+
+
+async def dispatch(interaction: discord.Interaction[Any]) -> None:
+    data: Mapping[str, Any] = interaction.data or {}
+    await read(data["custom_id"]).handle(interaction, data)

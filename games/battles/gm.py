@@ -21,12 +21,12 @@ from engine.scenarios.format import ShipEntry
 from engine.shipyard.stock import mixed_warning
 from games.battles import edits
 from games.battles.edits import ShipEdit
+from games.battles.ending import end_early
 from games.battles.looking import Sight, gm_view, hides_ships
-from games.battles.motions import readable, step
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
 from games.battles.record import KIND, Ended, Paced
-from games.battles.stops import current, post_report
+from games.battles.stops import current, post_report, readable
 from games.sessions import access, clock, moving
 from games.sessions.access import announce, as_gm, changing, require_gm, require_open
 from games.sessions.records import Asker, Session
@@ -197,7 +197,7 @@ def end(store: Store, asker: Asker) -> None:
             sessions.delete(db, session.id)
             return
         if session.parent or readable(db, session, session.stop):
-            step(db, session, Ended("called off"), asker.now)
+            end_early(db, session, Ended("called off"), asker.now)
         else:
             # Even a battle that is damaged beyond repair must give up its channel.
             clock.finish(session, "Called off")

@@ -22,7 +22,7 @@ from games.battles.looking import Sight, sight_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, BattlePlan, StopRecord
 from games.battles.stops import current, rekey, save_stop, update_idle_seats
-from games.sessions import access, clock, seats
+from games.sessions import access, clock, readiness, seats
 from games.sessions.access import changing, post, require_part
 from games.sessions.deadlines import Limit
 from games.sessions.dice import new_secret, retire_secret
@@ -228,12 +228,7 @@ def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, S
 
 
 def start(store: Store, asker: Asker) -> Session:
-    with changing(store, asker, KIND) as (db, session):
-        seats.require_full(session, asker)
-        begin(db, session, asker.now)
-    if session.ticking and session.all_ready:
-        clock.proceed(store, asker.now, session.id, session.stop)
-    return session
+    return readiness.start(store, asker, KIND, begin)
 
 
 def begin(db: Db, session: Session, now: datetime) -> None:

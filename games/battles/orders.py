@@ -1,7 +1,7 @@
 """Sending sheets and locking them in."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine import referee
 from engine.common.refusal import Refusal
@@ -10,18 +10,12 @@ from engine.rulesets import limits
 from games.battles.looking import Sight, sight_from
 from games.battles.record import KIND, Amended, Entry, Sheet
 from games.battles.stops import FULL, current, update_idle_seats
-from games.sessions import clock
+from games.sessions import clock, readiness
 from games.sessions.access import announce, as_gm, changing, held, require_captain, require_gm, require_open
 from games.sessions.notices import Who
+from games.sessions.readiness import Locked
 from games.sessions.records import Asker, Seat, Session
 from games.store import Db, Store, battles, sessions
-
-
-class Locked(NamedTuple):
-    how: Literal["waiting", "early", "played"]
-    session: Session  # as it stood before any play
-    first: bool  # the captain's first word at this stop
-    in_contact: bool = False  # so that Ready until contact is only Ready
 
 
 class Given(NamedTuple):
@@ -49,7 +43,7 @@ def give(store: Store, asker: Asker, text: str) -> Given:
             clock.attend(db, session, seat, asker.now)
             sessions.save(db, session)
     sight = sight_from(session, battle, asker.user, session.stop)
-    return Given(echo, sight, first, _play_if_last(store, asker, locked) if locked else None)
+    return Given(echo, sight, first, readiness.play_if_last(store, asker, locked) if locked else None)
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
@@ -70,17 +64,17 @@ def keep(db: Db, session: Session, battle: Battle, entry: Entry) -> None:
 
 def ready(store: Store, asker: Asker, until_contact: bool = False) -> Locked:
     """Locks the asker's sheet in, and plays on if theirs was the last."""
-    with changing(store, asker, KIND) as (db, session):
-        seat = require_captain(session, asker.user)
+
+    def lock(db: Db, session: Session, seat: Seat) -> Locked:
         if seat.side in session.awaited and not until_contact:
             # The usual press needs no reading of the battle.
-            seat.ready, locked = True, Locked("waiting", session, not seat.acted)
-        else:
-            locked = _lock(session, seat, current(db, session), until_contact)
-            if not seat.locked_in:
-                raise Refusal(f"Play is waiting only for {', '.join(session.awaited)} just now.")
-        clock.attend(db, session, seat, asker.now)
-    return _play_if_last(store, asker, locked)
+            return readiness.lock_now(session, seat)
+        locked = _lock(session, seat, current(db, session), until_contact)
+        if not seat.locked_in:
+            raise Refusal(f"Play is waiting only for {', '.join(session.awaited)} just now.")
+        return locked
+
+    return readiness.ready(store, asker, KIND, lock)
 
 
 def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> Locked:
@@ -91,23 +85,6 @@ def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> 
     if not (seat.ready or seat.until_contact or referee.rules_of(battle).by_minute):
         seat.early = True
     return Locked("waiting" if seat.ready else "early", session, not seat.acted, in_contact)
-
-
-def _play_if_last(store: Store, asker: Asker, locked: Locked) -> Locked:
-    """The seat has been saved already, so that the clock plays the turn if the bot is killed here."""
-    session = locked.session
-    if not (session.ticking and session.all_ready):
-        return locked
-    clock.proceed(store, asker.now, session.id, session.stop)
-    return locked._replace(how="played")
-
-
-def unready(store: Store, asker: Asker) -> Session:
-    with changing(store, asker, KIND) as (db, session):
-        seat = require_captain(session, asker.user)
-        seat.unlock()
-        clock.attend(db, session, seat, asker.now)
-    return session
 
 
 def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str], by_gm: bool = False) -> Sight:

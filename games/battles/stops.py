@@ -55,6 +55,13 @@ def current(db: Db, session: Session) -> Battle:
     return battle_at(db, session.id, session.stop)
 
 
+def readable(db: Db, session: Session, number: int) -> Battle | None:
+    try:
+        return battle_at(db, session.id, number)
+    except Refusal:
+        return None
+
+
 def rekey(db: Db, session: Session, battle: Battle, stop: StopRecord) -> None:
     """Must come before any play from a saved position, whose secret may have become known."""
     secret = dice_secrets.replacement(db, session.id)

@@ -14,7 +14,7 @@ from engine.common.user_input import pick
 from engine.shipyard.catalogue import read_catalogue
 from games.campaigns.looking import KIND, CampaignSight, designs_of, sight_of
 from games.campaigns.rounds import fight, open_battles, save_round
-from games.sessions import access, clock, seats
+from games.sessions import access, clock, readiness
 from games.sessions.deadlines import Limit
 from games.sessions.dice import new_secret
 from games.sessions.records import Asker, Session
@@ -69,19 +69,20 @@ def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Ses
 
 
 def start(store: Store, asker: Asker) -> Session:
+    return readiness.start(store, asker, KIND, _begin)
+
+
+def _begin(db: Db, session: Session, now: datetime) -> None:
     """A series has no orders to wait for, so its first battle opens at once."""
-    with access.changing(store, asker, KIND) as (db, session):
-        seats.require_full(session, asker)
-        campaign = campaigns.get(db, session.id)
-        words = f"{session.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
-        access.announce(db, session, asker.now, words)
-        if session.stop:
-            _resume(db, session, campaign, asker.now)
-        elif campaign.world.chapters:
-            fight(db, session, campaign, series.open_chapter(campaign), asker.now)
-        else:
-            save_round(db, session, campaign, asker.now, None)
-    return session
+    campaign = campaigns.get(db, session.id)
+    words = f"{session.title} begins. Its dice follow from a secret with the hash {commitment(campaign.secret)}."
+    access.announce(db, session, now, words)
+    if session.stop:
+        _resume(db, session, campaign, now)
+    elif campaign.world.chapters:
+        fight(db, session, campaign, series.open_chapter(campaign), now)
+    else:
+        save_round(db, session, campaign, now, None)
 
 
 def _resume(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:

@@ -13,10 +13,11 @@ from engine.common.refusal import Refusal
 from games import characters
 from games.campaigns.looking import KIND, CampaignSight, aboard, designs_of, look, sight_of
 from games.campaigns.rounds import retire_seats, save_round
-from games.sessions import clock, seats
+from games.sessions import clock, readiness, seats
 from games.sessions.access import announce, changing, require_captain
 from games.sessions.notices import Who
-from games.sessions.records import Asker, Session
+from games.sessions.readiness import Locked
+from games.sessions.records import Asker, Seat, Session
 from games.store import Db, Store, campaigns
 
 
@@ -41,15 +42,13 @@ def give(store: Store, asker: Asker, text: str) -> tuple[list[str], CampaignSigh
         return echo, sight_of(db, session, campaign, side)
 
 
-def ready(store: Store, asker: Asker, locked: bool = True) -> Session:
-    """Returns the session as it stood before any round was played."""
-    with changing(store, asker, KIND) as (db, session):
-        seat = require_captain(session, asker.user)
-        _require_lull(session)
-        clock.attend(db, session, seat, asker.now)
-        seat.ready = locked
-    clock.proceed(store, asker.now, session.id, session.stop)
-    return session
+def ready(store: Store, asker: Asker) -> Locked:
+    return readiness.ready(store, asker, KIND, _lock)
+
+
+def _lock(db: Db, session: Session, seat: Seat) -> Locked:
+    _require_lull(session)
+    return readiness.lock_now(session, seat)
 
 
 def delegate(store: Store, asker: Asker, to_computer: bool) -> str:

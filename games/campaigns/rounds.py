@@ -14,10 +14,10 @@ from engine.campaign.state import Campaign, World
 from engine.campaign.wording import moment
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
-from games.battles.motions import readable, step
+from games.battles.ending import end_early
 from games.battles.opening import open_in_thread
 from games.battles.record import BattlePlan, Ended
-from games.battles.stops import on_battle_end
+from games.battles.stops import on_battle_end, readable
 from games.campaigns.looking import KIND, aboard
 from games.sessions import clock
 from games.sessions.access import announce, post
@@ -187,7 +187,7 @@ def _call_off_battles(db: Db, session: Session, now: datetime) -> None:
             carry_to_campaign(battle, session)
             announce(db, battle, now, f"This battle is called off: it no longer counts in {session.title}.")
             if readable(db, battle, battle.stop):
-                step(db, battle, Ended("called off"), now)
+                end_early(db, battle, Ended("called off"), now)
             else:
                 clock.finish(battle, "Called off")
             sessions.save(db, battle)

@@ -8,10 +8,10 @@ from engine.common.refusal import Refusal
 from engine.common.text import within
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import save_round
-from games.sessions import clock, reminders
+from games.sessions import clock, votes
 from games.sessions.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
-from games.sessions.notices import Who, mid_sentence, people
-from games.sessions.records import Asker, Motion, Session
+from games.sessions.notices import mid_sentence
+from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, campaigns, characters
 
 CHANGES_ROOM = 1200
@@ -21,7 +21,8 @@ def target(store: Store, asker: Asker) -> tuple[Session, str, str]:
     """The campaign, the moment that it would go back to, and words for what else would be taken back."""
     with store.read() as db:
         session = find(db, asker, KIND)
-        return session, mid_sentence(moment(_earlier(db, session, asker).world)), _also(campaigns.get(db, session.id))
+        require_part(session, asker)
+        return session, mid_sentence(moment(_earlier(db, session).world)), _also(campaigns.get(db, session.id))
 
 
 def _also(campaign: Campaign) -> str:
@@ -32,40 +33,35 @@ def _also(campaign: Campaign) -> str:
 
 
 def undo(store: Store, asker: Asker) -> None:
-    """A captain who asks gives their side's consent, which lapses when play moves on."""
+    """A neutral GM simply does it. Anyone else calls a vote, or agrees to the one that is open."""
     with changing(store, asker, KIND, urgent=True) as (db, session):
-        earlier = _earlier(db, session, asker)
+        require_part(session, asker)
+        earlier = _earlier(db, session)
         what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, session.id))
         if is_umpire(session, asker):
             announce(db, session, asker.now, *as_gm(session, asker), f" undid {what}.{also}")
-        elif asked := _still_to_agree(session, asker):
-            words = f" asks to undo {what}.{also} To agree, use /campaign undo. Over to "
-            ping = reminders.may_ping(db, asked, asker.now)
-            announce(db, session, asker.now, Who(asker.user), words, *people(asked), ".", ping=ping)
-            return
+            _go_back(db, session, earlier, asker.now)
         else:
-            announce(db, session, asker.now, Who(asker.user), f" undid {what}, and no side is left to ask.{also}")
-        _go_back(db, session, earlier, asker.now)
+            votes.propose(db, session, asker, UNDO, f" asks to undo {what}.{also}")
 
 
-def _earlier(db: Db, session: Session, asker: Asker) -> Campaign:
-    require_part(session, asker)
+def _undo_as_agreed(db: Db, session: Session, vote: Vote, now: datetime) -> None:
+    """The later changes are named again, since there may be more of them than when the vote was called."""
+    earlier = _earlier(db, session)
+    announce(db, session, now, f"{moment(earlier.world)} is undone.{_also(campaigns.get(db, session.id))}")
+    _go_back(db, session, earlier, now)
+
+
+UNDO = votes.register(
+    votes.Matter(KIND, "rewind", "undo", _undo_as_agreed, umpire_decides=True, waits_for_empty_sides=False)
+)
+
+
+def _earlier(db: Db, session: Session) -> Campaign:
     require_running(session)
     if earlier := campaigns.earlier(db, session.id):
         return earlier
     raise Refusal("There is no round to undo. Only the last that was played can be, and only once.")
-
-
-def _still_to_agree(session: Session, asker: Asker) -> list[int]:
-    """Notes the asker's consent. The computer always agrees."""
-    motion = session.motion = session.motion or Motion(0, "rewind", [])
-    seat = session.seat(asker.user)
-    repeated = seat and seat.side in motion.agreed
-    motion.agreed += [seat.side] if seat and not repeated else []
-    asked = [each.user for each in session.seats if each.side not in (*motion.agreed, *session.out)]
-    if asked and repeated:
-        raise Refusal("Your side has already asked. One captain of each other side must use /campaign undo.")
-    return asked
 
 
 def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None:

@@ -166,7 +166,7 @@ def open_stop(
         session.status, session.active_at = "running", now
     announce_secret(db, session, now)
     session.stop += 1
-    session.moment, session.awaited, session.motion, session.forced = moment, list(awaited), None, False
+    session.moment, session.awaited, session.vote, session.forced = moment, list(awaited), None, False
     _restart(session, now)
     already = set(ready)
     for seat in session.seats:
@@ -178,7 +178,7 @@ def open_stop(
 def finish(session: Session, moment: str) -> None:
     session.stop += 1
     session.status, session.moment, session.awaited = "over", moment, []
-    session.due = session.hold = session.held_at = session.motion = None
+    session.due = session.hold = session.held_at = session.vote = None
 
 
 def _restart(session: Session, now: datetime) -> None:

@@ -60,7 +60,7 @@ class Seat(Struct, omit_defaults=True):
         self.ready = self.early = self.until_contact = False
 
 
-class Motion(Struct):
+class Vote(Struct):
     """A proposal that needs every side's consent. It lapses when play moves on."""
 
     number: int
@@ -98,8 +98,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     held_at: datetime | None = None
     fault: str = ""  # why it is stuck
     active_at: datetime
-    motion: Motion | None = None
-    motions: int = 0
+    vote: Vote | None = field(default=None, name="motion")
+    votes_called: int = field(default=0, name="motions")
 
     def seat(self, user: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.user == user), None)

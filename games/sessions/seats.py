@@ -222,14 +222,3 @@ def appoint(db: Db, session: Session, asker: Asker, user: int, side: str | None,
     elif seat:
         announce(db, session, asker.now, *gm, " unseated ", Who(user), f" from {seat.side}.")
         unseat(db, session, seat, asker.now)
-
-
-def require_full(session: Session, asker: Asker) -> None:
-    """Checks that the asker may start the game now."""
-    require_open(session)
-    if session.status != "lobby":
-        raise Refusal(f"This {session.kind} has already started.")
-    require_part(session, asker)
-    if session.vacant:
-        kind = session.kind
-        raise Refusal(f"Nobody plays {', '.join(session.vacant)} yet. Use /{kind} join, or /{kind} computer.")

@@ -10,13 +10,13 @@ import pytest
 from engine.common.dice import KeyedDice, commitment
 from engine.common.refusal import Refusal
 from games import backups
-from games.battles import archive, exports, motions, opening
+from games.battles import archive, ending, exports, opening
 from games.campaigns import gm as campaign_powers
 from games.campaigns import opening as campaign_opening
 from games.campaigns import orders as campaign_orders
 from games.campaigns import undoing
 from games.campaigns.rounds import Bulletin
-from games.sessions import access, seats
+from games.sessions import access, seats, votes
 from games.store import Store, battles, campaigns, dice_secrets
 from tests.campaigning import WAR
 from tests.fixtures.make import FINISHED, FOLDER, RUNNING
@@ -59,7 +59,7 @@ def test_a_rewind_of_a_finished_battle_gets_a_new_secret_at_once_and_then_rolls_
     game = Game(store, FIGHT)
     for _ in range(3):
         game.play()
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     published = game.battle.secret
     game.rewind(to="2")
     rolled = play_and_check(game, published)
@@ -69,7 +69,7 @@ def test_a_rewind_of_a_finished_battle_gets_a_new_secret_at_once_and_then_rolls_
     first = play_and_check(game, published)
     game.rewind()
     assert play_and_check(game, published) == first != rolled
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     again = game.battle.secret
     game.rewind(to="1")
     play_and_check(game, published, again)
@@ -91,10 +91,10 @@ def test_a_restored_battle_leaves_the_secret_that_was_published_since(store, sta
 
 def test_a_replacement_that_is_in_the_backup_is_replaced_too(store):
     game = Game(store, FIGHT)
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     backup = backups.back_up(store.path, START)
     game.rewind()
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     published = game.battle.secret
     with restored(game, backup):
         game.rewind()
@@ -155,11 +155,11 @@ def test_a_vote_that_was_lost_in_a_restore_does_not_answer_a_later_one(store):
     game.play()
     backup = backups.back_up(store.path, START)
     game.rewind(ANN)
-    lost = game.session.motion.number
+    lost = game.session.vote.number
     with restored(game, backup):
-        game.do(motions.offer_draw, ANN)
+        game.do(ending.offer_draw, ANN)
         with pytest.raises(Refusal, match="closed"):
-            game.do(motions.vote, BEA, lost, True)
+            game.do(votes.vote, BEA, lost, True)
 
 
 def test_a_control_for_a_game_that_was_lost_in_a_restore_finds_no_other_in_its_channel(store):

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from discord.utils import utcnow
 
-from games.battles import motions, opening, orders
+from games.battles import ending, opening, orders
 from games.sessions import access, seats
 from games.sessions.records import Asker
 from games.store import outbox
@@ -47,7 +47,7 @@ def store_finished(store, count):
                 if access.look_up(store, asker, "battle").status != "over":
                     orders.ready(store, asker)
             if access.look_up(store, askers[0], "battle").status != "over":
-                motions.concede(store, askers[0])
+                ending.concede(store, askers[0])
             outbox.discard(db, battle.channel.id)
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.campaigning import play, said
+from tests.campaigning import play, said, stored
 from tests.cogs.campaigns.test_results import meet, xp_of_rell
-from tests.tabletop import confirm, say
+from tests.tabletop import confirm, say, text_of, with_button
 
 
 @pytest.mark.parametrize("spent", [2, 5])
@@ -34,3 +34,21 @@ async def test_later_edits_are_named_before_and_after(channel, alice, bob, carol
     assert lost in await say(carol, channel, "campaign undo")
     await confirm(carol, channel, "campaign undo")
     assert lost in said(channel) and "Wasp" not in said(channel)
+
+
+async def test_the_other_side_answers_an_undo_with_the_vote_buttons(env, channel, alice, bob, carol):
+    await meet(channel, carol, alice, bob)
+    await confirm(alice, channel, "campaign undo")
+    assert "UPF has already agreed" in text_of(await alice.click(with_button(channel, "Agree")[-1], label="Agree"))
+    await bob.click(with_button(channel, "Decline")[-1], label="Decline")
+    assert stored(env).world.fronts and "said no to the undo" in said(channel)
+    await confirm(alice, channel, "campaign undo")
+    await bob.click(with_button(channel, "Agree")[-1], label="Agree")
+    assert not stored(env).world.fronts and "Round 1 of 30 is undone." in said(channel)
+
+
+async def test_a_side_with_no_captain_does_not_hold_up_an_undo(env, channel, alice, bob, carol):
+    await meet(channel, carol, alice, bob)
+    await bob.slash(channel, "campaign leave")
+    await confirm(alice, channel, "campaign undo")
+    assert not stored(env).world.fronts

@@ -7,9 +7,9 @@ import pytest
 
 from engine.common.refusal import Refusal
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, exports, gm, looking, motions, orders, seating
+from games.battles import archive, ending, exports, gm, looking, seating
 from games.battles.edits import ShipEdit
-from games.sessions import clock, people, seats
+from games.sessions import clock, people, readiness, seats, votes
 from tests.tabletop import ABE, ANN, BEA, BEN, GM, OUTSIDER, Game
 
 USERS = [ANN, ABE, BEA, BEN, OUTSIDER]
@@ -30,16 +30,16 @@ def anything(game, random):
         lambda: game.order(user, sheet),
         lambda: game.ready(user),
         lambda: game.wait(hours=random.choice([1, 30])),
-        lambda: game.do(motions.vote, user, game.session.motions, True),
+        lambda: game.do(votes.vote, user, game.session.votes_called, True),
         lambda: game.do(clock.resume, user, "battle"),
     ]
     rare = [
-        lambda: game.do(orders.unready, user),
+        lambda: game.do(readiness.unready, user),
         lambda: game.do(clock.pause, user, "battle"),
         lambda: game.do(clock.force, GM, None),
         lambda: game.rewind(random.choice([user, GM])),
-        lambda: game.do(motions.concede, user),
-        lambda: game.do(motions.offer_draw, user),
+        lambda: game.do(ending.concede, user),
+        lambda: game.do(ending.offer_draw, user),
         lambda: game.seats(user, seats.leave),
         lambda: game.seats(user, seats.join, side),
         lambda: game.seats(user, seats.seat_computer, side, "cadet"),

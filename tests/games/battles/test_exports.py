@@ -11,7 +11,7 @@ from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.reports.stops import recap
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, exports, gm, looking, motions, opening, orders, stops
+from games.battles import archive, ending, exports, gm, looking, opening, orders, stops
 from games.battles.edits import ShipEdit
 from games.sessions import seats
 from games.store import battles
@@ -228,7 +228,7 @@ def test_a_position_that_does_not_hold_together_is_refused_by_name(store, positi
 
 
 def test_a_finished_battle_comes_back_to_be_looked_at(game):
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     name, raw, _ = game.do(exports.export, ANN)
     original, game.channel = game.state, 8
     game.id = game.do(exports.bring_in, ANN, name, raw).session.id

@@ -5,9 +5,9 @@ import pytest
 import data
 from engine.common.refusal import Refusal
 from engine.model.events import Fired
-from games.battles import archive, exports, gm, house_tables, looking, motions, opening, orders, seating
+from games.battles import archive, ending, exports, gm, house_tables, looking, opening, orders, rewind, seating
 from games.battles.edits import ShipEdit
-from games.sessions import clock, moving, seats
+from games.sessions import clock, moving, seats, votes
 from games.sessions.access import changing
 from games.sessions.records import Stale
 from tests.tabletop import ABE, ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
@@ -59,9 +59,9 @@ def test_a_player_or_a_gm_who_plays_rewinds_only_with_consent(store, gm):
     game.rewind(ANN)
     for user, cause in [(ANN, "already agreed"), (OUTSIDER, "no seat")]:
         with pytest.raises(Refusal, match=cause):
-            game.do(motions.vote, user, 1, True)
+            game.do(votes.vote, user, 1, True)
     assert game.battle.turn == 2
-    game.do(motions.vote, BEA, 1, True)
+    game.do(votes.vote, BEA, 1, True)
     assert game.battle.turn == 1 and game.notices()[-1] == f"<{BEA}> agreed to the rewind for Sathar."
     game.play()
     assert rolls(game) == rolled
@@ -80,35 +80,35 @@ def test_a_gm_does_not_become_neutral_by_leaving_their_seat(store):
 def test_a_neutral_gm_can_allow_a_rewind_but_not_a_draw(store):
     game = Game(store)
     game.play()
-    game.do(motions.offer_draw, ANN)
+    game.do(ending.offer_draw, ANN)
     with pytest.raises(Refusal, match="no seat"):
-        game.do(motions.vote, GM, 1, True)
+        game.do(votes.vote, GM, 1, True)
     game.rewind(ANN)
-    game.do(motions.vote, GM, 2, True)
+    game.do(votes.vote, GM, 2, True)
     assert game.battle.turn == 1
 
 
 def test_a_draw_needs_every_side_and_lapses_when_play_moves_on(store):
     game = Game(store)
-    game.do(motions.offer_draw, ANN)
+    game.do(ending.offer_draw, ANN)
     game.play()
     with pytest.raises(Refusal, match="closed"):
-        game.do(motions.vote, BEA, 1, True)
-    game.do(motions.offer_draw, BEA)
-    game.do(motions.offer_draw, ANN)
+        game.do(votes.vote, BEA, 1, True)
+    game.do(ending.offer_draw, BEA)
+    game.do(ending.offer_draw, ANN)
     assert game.battle.result.ending == "agreement"
 
 
 def test_a_finished_battle_is_not_reopened_over_a_new_one_or_in_a_campaign(store):
     game = Game(store)
-    game.do(motions.concede, BEA)
+    game.do(ending.concede, BEA)
     Game(store)
     with pytest.raises(Refusal, match="already has a battle"):
-        motions.rewind(store, game.by(GM, game=game.id), 1)
+        rewind.rewind(store, game.by(GM, game=game.id), 1)
     with changing(store, game.by(GM, game=game.id), None) as (_, session):
         session.parent = 3
     with pytest.raises(Refusal, match="campaign"):
-        motions.rewind(store, game.by(GM, game=game.id), 1)
+        rewind.rewind(store, game.by(GM, game=game.id), 1)
 
 
 def test_a_button_from_before_a_rewind_is_out_of_date(store):

@@ -6,11 +6,11 @@ import pytest
 
 from engine.common.refusal import Refusal
 from engine.model.events import Fired, Warned
-from games.battles import gm, looking, motions, opening, orders, seating, stops
+from games.battles import ending, gm, looking, opening, orders, seating, stops
 from games.battles.edits import ShipEdit
 from games.battles.record import BattlePlan
 from games.battles.stops import ReportPost
-from games.sessions import clock, seats
+from games.sessions import clock, readiness, seats
 from games.sessions.records import Stale
 from games.store import battles
 from tests.tabletop import ABE, ANN, APART, BEA, BEN, CLOSE, GM, OUTSIDER, Game
@@ -125,7 +125,7 @@ def test_a_wrong_sheet_changes_nothing(store):
 def test_ready_can_be_taken_back_and_orders_changed_until_the_last_is_ready(store):
     game = Game(store)
     game.ready(ANN)
-    game.do(orders.unready, ANN)
+    game.do(readiness.unready, ANN)
     assert game.ready(BEA) == "waiting"
     game.order(BEA, "S1: m1 burn")
     assert game.ready(ANN) == "played" and game.battle.ships["S1"].velocity != (0, 0)
@@ -215,7 +215,7 @@ def test_computers_play_on_by_themselves_a_turn_at_a_time(store):
 def test_when_one_of_three_concedes_the_others_stay_ready(store):
     game = Game(store, (*APART, "P1 frigate 300,0 N"), teams={"UPF": [ANN], "Sathar": [BEA], "Pirates": [BEN]})
     game.ready(ANN, BEA)
-    game.do(motions.concede, BEN)
+    game.do(ending.concede, BEN)
     assert game.battle.turn == 2 and [seat.user for seat in game.session.waiting_for] == [ANN, BEA]
 
 
@@ -227,7 +227,7 @@ def test_the_end_is_told_once_in_the_transaction_that_stores_it(store, monkeypat
 
     monkeypatch.setattr(stops, "_listeners", [ended])
     game = Game(store)
-    together(lambda: game.do(motions.concede, BEA), lambda: game.do(motions.concede, BEA))
+    together(lambda: game.do(ending.concede, BEA), lambda: game.do(ending.concede, BEA))
     assert told == [(True, None, "UPF")]
 
 

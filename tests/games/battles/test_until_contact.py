@@ -8,6 +8,7 @@ from engine.rulesets.registry import RULE_SETS
 from games.battles import archive, exports, gm, orders, seating
 from games.battles.edits import ShipEdit
 from games.battles.stops import ReportPost
+from games.sessions import readiness
 from games.sessions.access import changing
 from tests.tabletop import ABE, ANN, BEA, GM, Game
 
@@ -53,7 +54,7 @@ def test_new_orders_do_not_show_in_who_is_awaited_but_not_ready_and_a_rewind_do(
     game.play()
     game.order(ANN, "U1: intercept S1")
     assert awaited(game) == [BEA]
-    game.do(orders.unready, ANN)
+    game.do(readiness.unready, ANN)
     game.order(ANN, editable_sheet(game.view(ANN), ["U1", "U2"]))
     assert awaited(game) == [ANN, BEA]
     until_contact(game, ANN)

@@ -1,13 +1,14 @@
 """/orders and /ready, and their buttons."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from functools import partial
 
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from cogs.sessions.asking import asker, say
+from cogs.panel.desk import Desk, serve
+from cogs.sessions.asking import asker
+from cogs.sessions.ready import answer_or_catch_up, ready_button, still_waiting
 from cogs.sessions.roster import clock_line
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
 from cogs.shared.messages import Item
@@ -17,8 +18,10 @@ from games.battles import looking, orders
 from games.battles.advice import dangers, known_contact
 from games.battles.chronicle import in_worker, tell
 from games.battles.looking import Sight
-from games.sessions.notices import people
-from games.sessions.records import Asker, Stale
+from games.battles.record import KIND
+from games.sessions import access
+from games.sessions.readiness import Locked
+from games.sessions.records import Asker
 from games.store import Store
 
 
@@ -29,46 +32,22 @@ class OrderCommands(commands.Cog):
         if text and text.strip():
             await reply(interaction, await run(interaction, _give, asker(interaction), text))
         else:
-            await _open_panel(interaction)
+            await reply(interaction, await run(interaction, _panel, asker(interaction)))
 
     @app_commands.command(description="Lock your orders in. Play goes on when every captain has")
     @app_commands.describe(until_contact="Stay ready, turn after turn, until an enemy is near. Everyone sees that")
     async def ready(self, interaction: Interaction, until_contact: bool = False) -> None:
-        await lock_in(interaction, until_contact=until_contact)
+        await answer_or_catch_up(interaction, asker(interaction), partial(lock_in, until_contact=until_contact), KIND)
 
 
-async def _open_panel(interaction: Interaction, game: int | None = None, note: str = "") -> None:
-    # The panel has this module's buttons on it, so it cannot be imported first.
-    from cogs.panel import open_panel
-
-    await open_panel(interaction, game, note)
+def _panel(store: Store, who: Asker, note: str = "") -> Message:
+    return serve(store, who, Desk(), note=note)
 
 
-@asynccontextmanager
-async def offering_the_panel(interaction: Interaction, game: int | None) -> AsyncIterator[None]:
-    """Answers a captain's out-of-date control with the current order panel."""
-    try:
-        yield
-    except Stale as stale:
-        sight = await run(interaction, looking.look, asker(interaction, game))
-        if not sight.ships or sight.session.status != "running":
-            raise
-        await _open_panel(interaction, game, str(stale))
-
-
-async def lock_in(
-    interaction: Interaction, game: int | None = None, stop: int | None = None, until_contact: bool = False
-) -> None:
-    async with offering_the_panel(interaction, game):
-        await reply(interaction, await run(interaction, _ready, asker(interaction, game, stop), until_contact))
-
-
-class Ready(Button, tag="ready", frozen=True):
-    game: int
-    stop: int
-
-    async def pressed(self, interaction: Interaction) -> None:
-        await lock_in(interaction, self.game, self.stop)
+def current_panel(store: Store, who: Asker, note: str) -> Message | None:
+    """There is none for someone with no orders to give."""
+    sight = looking.look(store, who)
+    return _panel(store, who, note) if sight.ships and sight.session.status == "running" else None
 
 
 class ReadyUntilContact(Button, tag="ready.until-contact", frozen=True):
@@ -76,7 +55,8 @@ class ReadyUntilContact(Button, tag="ready.until-contact", frozen=True):
     stop: int
 
     async def pressed(self, interaction: Interaction) -> None:
-        await lock_in(interaction, self.game, self.stop, until_contact=True)
+        who = asker(interaction, self.game, self.stop)
+        await answer_or_catch_up(interaction, who, partial(lock_in, until_contact=True))
 
 
 def until_contact_button(sight: Sight, row: int | None = None) -> list[Item]:
@@ -86,25 +66,17 @@ def until_contact_button(sight: Sight, row: int | None = None) -> list[Item]:
     return [ReadyUntilContact(sight.session.id, sight.stop).button("Ready until contact", row=row)]
 
 
-class Unready(Button, tag="unready", frozen=True):
-    game: int
-    stop: int
-
-    async def pressed(self, interaction: Interaction) -> None:
-        async with offering_the_panel(interaction, self.game):
-            await run(interaction, orders.unready, asker(interaction, self.game, self.stop))
-            again = Ready(self.game, self.stop).button("Ready", ButtonStyle.success)
-            await reply(interaction, Message("You are no longer ready. Your orders are kept.", controls=[again]))
-
-
 class OpenPanel(Button, tag="orders", frozen=True):
     game: int
     stop: int
 
     async def pressed(self, interaction: Interaction) -> None:
-        async with offering_the_panel(interaction, self.game):
-            await run(interaction, looking.look, asker(interaction, self.game, self.stop))
-            await _open_panel(interaction, self.game)
+        await answer_or_catch_up(interaction, asker(interaction, self.game, self.stop), self._open)
+
+    def _open(self, store: Store, who: Asker) -> Message:
+        # The panel would draw itself for an out-of-date control even where there are no more orders to give.
+        access.look_up(store, who, KIND)
+        return _panel(store, who)
 
 
 def _give(store: Store, who: Asker, text: str) -> Message:
@@ -121,17 +93,16 @@ def _give(store: Store, who: Asker, text: str) -> Message:
         *(_notes(store, sight) if first else []),
         small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
     )
-    at = session.id, session.stop
-    lock = Unready(*at).button("Not ready") if locked else Ready(*at).button("Ready", ButtonStyle.success)
-    return Message(said, controls=[lock, *until_contact_button(sight), OpenPanel(*at).button("Review")])
+    review = OpenPanel(session.id, session.stop).button("Review")
+    return Message(said, controls=[ready_button(session, sight.seat), *until_contact_button(sight), review])
 
 
-def _ready(store: Store, who: Asker, until_contact: bool) -> Message:
+def lock_in(store: Store, who: Asker, until_contact: bool = False) -> Message:
     said, controls = _locked_in(store, who, orders.ready(store, who, until_contact))
     return Message(said, controls=controls)
 
 
-def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, list[Item]]:
+def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Item]]:
     session, seat = locked.session, locked.session.seat(who.user)
     sight = looking.look(store, replace(who, game=session.id, stop=None))
     until_contact = bool(seat and seat.until_contact)
@@ -145,10 +116,8 @@ def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, l
         said: Text = f"{ready}."
     elif locked.how == "early":
         said = "Locked in. Your sheet is played when your side's move comes up."
-    elif session.waiting_for:
-        said = f"{ready}. Waiting for " + say(people(seat.user for seat in session.waiting_for)) + "."
     else:
-        said = f"{ready}." if session.hold else f"{ready}. Waiting for a captain for {', '.join(session.vacant)}."
+        said = still_waiting(session, ready)
     text = lines(
         said,
         *caveats,
@@ -156,7 +125,7 @@ def _locked_in(store: Store, who: Asker, locked: orders.Locked) -> tuple[Text, l
         *(_notes(store, sight) if locked.first else []),
         small("You can change your orders until the last captain is ready."),
     )
-    return text, [Unready(session.id, session.stop).button("Not ready"), *until_contact_button(sight)]
+    return text, [ready_button(session, seat), *until_contact_button(sight)]
 
 
 def _aftermath(store: Store, sight: Sight) -> list[Text]:

@@ -7,11 +7,12 @@ from discord.ext import commands
 
 from cogs.battles import suggest
 from cogs.battles.battle import DEADLINE, PACES
-from cogs.battles.consent import ANNOUNCED, ask_first
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly
 from cogs.campaigns.commands import bring_in_campaign
 from cogs.sessions.asking import asker, person, require_voice, say
+from cogs.sessions.consent import ANNOUNCED, ask_first
+from cogs.sessions.kinds import Action
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
 from cogs.shared.report_format import fleets, sections
 from engine.common.refusal import Refusal
@@ -19,7 +20,7 @@ from engine.common.text import Section
 from engine.model.battle import Pace
 from engine.orders.describe import sheet_text
 from engine.reports.status import position
-from games.battles import exports, gm, house_tables, looking, motions, seating
+from games.battles import exports, gm, house_tables, looking, rewind, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.chronicle import in_worker, tell
 from games.battles.edits import ShipEdit
@@ -47,12 +48,12 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
     @app_commands.describe(to="By default, the stop before this one")
     @app_commands.autocomplete(to=suggest.past_stops)
     async def rewind(self, interaction: Interaction, to: Short | None = None) -> None:
-        target = await run(interaction, motions.rewind_target, asker(interaction), to)
+        target = await run(interaction, rewind.rewind_target, asker(interaction), to)
         question = lines(
             f"{'Ask every side to rewind' if target.needs_consent else 'Rewind'} to {target.moment}?",
             "The orders sent then come back, and can be changed. The same shots will roll the same.",
         )
-        await ask_first(interaction, target.session, "rewind", question, to=target.number)
+        await ask_first(interaction, target.session, Action("rewind", target.number), question)
 
     @app_commands.command(description="With no seat: see a side's map and orders. You can then never take a seat")
     @app_commands.describe(side="Whose secrets to see")
@@ -129,7 +130,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
     @app_commands.autocomplete(ship=suggest.editable)
     async def remove(self, interaction: Interaction, ship: Short) -> None:
         session, tag = await run(interaction, gm.removable, asker(interaction), ship)
-        await ask_first(interaction, session, "remove", f"Take {tag} out of play, as disengaged?", ship=tag)
+        await ask_first(interaction, session, Action("remove", ship=tag), f"Take {tag} out of play, as disengaged?")
 
     @app_commands.command(description="Play the turn now, without waiting for everyone. It asks first")
     async def force(self, interaction: Interaction) -> None:
@@ -140,7 +141,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         question = say(
             [f"Play on from {mid_sentence(session.moment)}? Saved or standing orders will run for ", *late, "."]
         )
-        await ask_first(interaction, session, "force", question)
+        await ask_first(interaction, session, Action("force"), question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
     @app_commands.describe(user="The player", side="Their side", ships="The ships that they will command in a team")
@@ -224,7 +225,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         question = f"Call off {session.title}? Nobody wins, and every secret is revealed."
         if session.status == "lobby":
             question = f"Close the lobby of {session.title}?"
-        await ask_first(interaction, session, "end", question)
+        await ask_first(interaction, session, Action("end"), question)
 
 
 def _look(store: Store, who: Asker, side: str) -> Message:
