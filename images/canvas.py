@@ -91,7 +91,7 @@ class Canvas:
         return width
 
     def caption(self, centre: XY, text: str, size: int, colour: Colour) -> None:
-        """Text with a dark edge, for use over other marks."""
+        """Draws text with a dark edge, for use over other marks."""
         self.stamp(outlined(text, self.pixels(size), colour), centre)
 
     def stencil(self, mask: Image.Image, centre: XY, colour: Colour) -> None:

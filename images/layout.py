@@ -87,7 +87,7 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
 
 
 def _place_counters(spots: list[tuple[Token, XY]], placer: Placer) -> list[Piece]:
-    """One mark a ship instead of three: no silhouette, and so no leader. Wrecks give way to the living."""
+    """A counter is one mark instead of three: it has no silhouette, and so no leader line. Wrecks give way to the living."""
     size = _crowd(len(spots))[1] + 2
     pieces = [Piece(token, spot, spot, size * 1.7, counter=True) for token, spot in spots]
     blocked = []
@@ -208,7 +208,7 @@ def _fan_out(stack: list[Piece]) -> None:
 
 
 def _outwards(piece: Piece, pieces: list[Piece]) -> XY:
-    """Away from the icons that crowd it, so that it keeps its place in the formation."""
+    """A label goes away from the icons that crowd it, so that it keeps its place in the formation."""
     x, y = at = piece.icon
     reach = piece.size * 1.3
     near = [other.icon for other in pieces if dist(other.icon, at) < reach]

@@ -36,7 +36,7 @@ def _has_glyph(character: str) -> bool:
 
 
 def drawable(text: str) -> str:
-    """One line, with a question mark for each character that the font lacks."""
+    """Returns the text as one line, with a question mark for each character that the font lacks."""
     line = " ".join(unicodedata.normalize("NFC", text).split())
     return "".join(c if _has_glyph(c) else "?" for c in line if unicodedata.category(c) not in ("Cf", "Mn"))
 

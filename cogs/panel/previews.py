@@ -28,7 +28,7 @@ STRIDES = {"": 3, "fine": 1}
 
 
 def _foresee(view: View, tags: Sequence[str], arcs: str | None) -> tuple[Preview, File]:
-    """With `arcs`, the position as the move ends, and that ship's arcs there."""
+    """With `arcs`, the map shows the position as the move ends, and that ship's arcs there."""
     seen = preview(view, tags)
     if arcs and arcs in seen.end.ships and seen.end.ships[arcs].fate == "present":
         return seen, File(*draw_map(seen.end, seen.moves, arcs=arcs))

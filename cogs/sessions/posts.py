@@ -31,7 +31,7 @@ on_channel_gone(moving.park)
 
 
 def stored(store: Store, game: int) -> Session | None:
-    """None if it was deleted while its post waited."""
+    """Returns None if the game was deleted while its post waited."""
     with store.read() as db:
         return sessions.get(db, game)
 

@@ -66,7 +66,7 @@ def join(separator: str, parts: Iterable[Text]) -> Markup:
 
 
 def lines(*parts: Text | None) -> Markup:
-    """One part to a line. None is left out, and "" is an empty line."""
+    """Puts each part on its own line. None is left out, and "" is an empty line."""
     return join("\n", (part for part in parts if part is not None))
 
 
@@ -133,7 +133,7 @@ def _each_line(before: str, text: Text, after: str) -> Markup:
 
 
 def width(text: str) -> int:
-    """Length in UTF-16 units, the larger of the ways in which Discord might count."""
+    """Returns the length in UTF-16 units, the larger of the ways in which Discord might count."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -38,7 +38,7 @@ def detail(view: View, events: Iterable[Event]) -> list[Section]:
 
 
 def event_words(view: View, event: Event) -> str | None:
-    """One event as a sentence. Moves have none: they are too many, and the map shows them."""
+    """Returns one event as a sentence. Moves have none: they are too many, and the map shows them."""
     match event:
         case Fired():
             return _shot(view, event)

@@ -107,7 +107,7 @@ def incoming(view: View) -> list[Shot]:
 
 
 def troubles(view: View, ship: Ship) -> list[str]:
-    """Damage other than to the hull."""
+    """Lists damage other than to the hull."""
     found = [FAULT_WORDS[fault] for fault in ship.faults]
     if ship.adf < ship.design.adf:
         found.append(f"ADF {ship.adf:g} of {ship.design.adf:g}")

@@ -268,7 +268,7 @@ def _compare_events(recorded: list[Event], again: list[Event]) -> None:
 
 
 def _changes(old: object, new: object) -> str:
-    """Empty if there are none."""
+    """Lists the differences, and is empty if there are none."""
     if old == new:
         return ""
     before, after = (msgspec.json.decode(msgspec.json.encode(each)) for each in (old, new))

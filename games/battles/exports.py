@@ -107,7 +107,8 @@ def _sheets(stored: Packed) -> list[tuple[str, list[Sheet]]]:
     found = []
     for chapter, following in pairwise(stored.chapters()):
         given = [entry for entry in (*chapter.entries, *following.stop.steps) if isinstance(entry, Sheet)]
-        found.append((chapter.heading.moment + " (rewound)" * chapter.heading.undone, given))
+        heading = chapter.heading
+        found.append((f"{heading.moment} (rewound)" if heading.undone else heading.moment, given))
     return [(moment, given) for moment, given in found if given]
 
 

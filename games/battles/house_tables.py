@@ -27,7 +27,7 @@ def in_force(store: Store, asker: Asker) -> bytes:
 
 
 def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
-    """With no file, goes back to the standard tables. Returns those replaced, unless they were damaged.
+    """With no file, the standard tables come back. Returns those replaced, unless they were damaged.
 
     Anyone can become a GM by opening a battle, so only a manager's tables bind other GMs."""
     changed = changes(heavy(read_tables, file)) if file is not None else ""

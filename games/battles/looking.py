@@ -138,7 +138,7 @@ def _reveal(hidden: list[Event]) -> list[Event]:
 
 
 def public(store: Store, game: int, at: int | None = None) -> Sight | None:
-    """For a post. None if the battle was deleted, or that stop's save damaged, while the post waited."""
+    """Returns what a post may show, or None if the battle was deleted, or that stop's save damaged, while the post waited."""
     with store.read() as db, suppress(Refusal):
         session = sessions.get(db, game)
         return sight_of(db, refresh(db, session), None, at) if session else None
@@ -146,7 +146,7 @@ def public(store: Store, game: int, at: int | None = None) -> Sight | None:
 
 
 def secret_events(store: Store, sight: Sight) -> list[Event]:
-    """Those of the last stop's events that are for the asker's side and not for the channel."""
+    """Returns the last stop's events that are for the asker's side and not for the channel."""
     with store.read() as db:
         return seen_by(battles.secret_events(db, sight.session.id, sight.stop), sight.view.side)
 

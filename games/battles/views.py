@@ -19,7 +19,7 @@ from games.store import Store, battles
 
 
 def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
-    """Now, or the first stop after a turn ended, with what led there. Turn 0 is the opening position."""
+    """Returns the present stop, or the first after a turn ended, with what led there. Turn 0 is the opening position."""
     user = None if public else asker.user
     with store.read() as db:
         session = access.find(db, asker, KIND)
@@ -46,7 +46,7 @@ def focus_of(view: View, typed: str) -> str | Point:
 
 
 def ship_of(sight: Sight, typed: str | None) -> str:
-    """With nothing typed, the asker's first armed ship."""
+    """The default is the asker's first armed ship."""
     if typed and typed.strip():
         return find(sight.view, typed)
     if not sight.ships:
@@ -55,7 +55,7 @@ def ship_of(sight: Sight, typed: str | None) -> str:
 
 
 def target_for(view: View, tag: str, typed: str | None) -> str:
-    """With nothing typed, one's own ship's target, and for any other ship its nearest enemy."""
+    """The default is the target of one's own ship, and the nearest enemy of any other."""
     if typed and typed.strip():
         return find(view, typed)
     craft = view.craft(tag)

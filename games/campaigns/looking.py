@@ -25,7 +25,7 @@ class CampaignSight(Struct, frozen=True):
 
 
 def look(store: Store, asker: Asker, side: str | None = None) -> CampaignSight:
-    """As the asker's side sees it. A GM with no seat may name a side, and anyone may once it is over."""
+    """The view is the asker's side's. A GM with no seat may name a side, and anyone may once the campaign is over."""
     if side is not None:
         with changing(store, asker, KIND) as (db, session):
             side = session.side_named(side)

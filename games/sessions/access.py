@@ -60,7 +60,7 @@ def check_stop(session: Session, stop: int | None) -> None:
 
 @contextmanager
 def held(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) -> Iterator[Session]:
-    """The asker's game, locked. A command that waited while a turn was played is refused: it was meant for the last.
+    """Locks the asker's game. A command that waited while a turn was played is refused: it was meant for the last.
 
     What is `urgent` soon goes ahead without the lock. Saving then cancels the turn that holds it."""
     seen = look_up(store, asker, kind)
@@ -81,7 +81,7 @@ def held(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) 
 
 @contextmanager
 def changing(store: Store, asker: Asker, kind: str | None, *, urgent: bool = False) -> Iterator[tuple[Db, Session]]:
-    """`held`, in a transaction that saves the session at its end. For quick work only."""
+    """Locks the game in a transaction that saves the session at its end, so the work must be quick."""
     with held(store, asker, kind, urgent=urgent) as session, store.write() as db:
         # The game's lock does not cover the rest of its campaign, but the transaction does.
         yield db, refresh(db, session)

@@ -41,7 +41,7 @@ _NICKNAMES = {
 
 
 class Span(Struct, frozen=True, tag="Span"):
-    """So long for each turn."""
+    """A limit that gives each turn the same length of time."""
 
     minutes: int
 

@@ -17,7 +17,7 @@ def waits_on(session: Session, user: int) -> bool:
 
 
 def games_of(store: Store, user: int) -> list[Session]:
-    """Their open games: first those that wait on them, the most urgent first."""
+    """Returns a user's open games, with those that wait on them first, the most urgent at the top."""
     with store.read() as db:
         named = sessions.naming(db, user, open_only=True)
     # A tutorial has neither a server nor a channel, and waits on nobody.
@@ -44,7 +44,7 @@ def _part(session: Session, user: int) -> str:
 
 
 def forget(store: Store, user: int, now: datetime) -> None:
-    """Their games go on without them. One that nobody else has had a part in is deleted, with its battles."""
+    """The user's games go on without them. One that nobody else has had a part in is deleted, with its battles."""
     with store.write() as db:
         families = erasing.families(db, erasing.games_naming(db, user))
         alone = [family for family in families if all(set(sessions.people_in(db, game)) <= {user} for game in family)]

@@ -47,13 +47,13 @@ def call(db: Db, session: Session, seats: Iterable[Seat], now: datetime, *, firs
 
 
 def may_ping(db: Db, users: Iterable[int], now: datetime) -> list[int]:
-    """Those who take pings at this hour."""
+    """Returns the users who take pings at this hour."""
     wishes = {user: preferences.in_force(db, user) for user in users}
     return [user for user, wanted in wishes.items() if wanted.reminders != "off" and not quiet_spell(wanted, now)]
 
 
 def _last_call(session: Session, wanted: Preferences, now: datetime, first: bool) -> datetime | None:
-    """With a quarter of the time left, or before quiet hours that would last past the deadline."""
+    """The last reminder comes with a quarter of the time left, or before quiet hours that would last past the deadline."""
     if not (session.due and session.limit):
         return now + WITHOUT_DEADLINE if first else None
     at = session.due - session.limit.length / 4
@@ -69,7 +69,7 @@ def remind(db: Db, session: Session, now: datetime) -> None:
 
 
 def reschedule(db: Db, session: Session, now: datetime) -> None:
-    """For when the deadline has moved."""
+    """Plans the reminders again, after the deadline has moved."""
     for seat in session.seats:
         seat.remind_at = _last_call(session, preferences.in_force(db, seat.user), now, first=True)
 

@@ -67,7 +67,7 @@ def upload_reader(table: str, parse: Callable[[bytes], object], message: str) ->
 
 @contextmanager
 def alone(db: Db, what: str) -> Iterator[None]:
-    """One game's share of a transaction that serves many. If it fails, it is undone and the others go on."""
+    """Wraps one game's share of a transaction that serves many. If it fails, it is undone and the others go on."""
     try:
         with db.atomic():
             yield

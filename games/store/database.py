@@ -20,7 +20,7 @@ OLDEST_SQLITE = (3, 34)
 
 
 class Store:
-    """Safe to share between threads. `on_commit` is called, on the writer's thread, after each commit."""
+    """A store is safe to share between threads. `on_commit` is called, on the writer's thread, after each commit."""
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
@@ -34,7 +34,7 @@ class Store:
 
     @contextmanager
     def write(self) -> Iterator[Db]:
-        """One transaction, undone by any exception. Every other write waits for it, so do nothing slow inside."""
+        """Opens one transaction, which any exception undoes. Every other write waits for it, so do nothing slow inside."""
         with self._writing:
             db = self._writer
             if self._writing_thread is not None:
