@@ -21,17 +21,20 @@ def folder(database: Path) -> Path:
 
 
 def daily_backups(database: Path) -> list[Path]:
-    """Oldest first."""
+    """Their names sort by date, so the oldest comes first."""
     prefix = f"{database.stem}-daily-"
     return sorted(path for path in folder(database).glob("*.db") if path.name.startswith(prefix))
 
 
 def back_up(database: Path, now: datetime, target: Path | None = None, label: str = "manual") -> Path:
-    """Copies to a new file, or into a folder."""
+    """Copies the database to a new file, or into a folder."""
     if not database.is_file():
         raise Refusal(f"There is no database at {database} to back up. Check KNIGHTHAWKS_DB.")
     name = _name(database, label, now)
-    target = folder(database) / name if target is None else target / name if target.is_dir() else target
+    if target is None:
+        target = folder(database) / name
+    elif target.is_dir():
+        target /= name
     if target.exists():
         raise Refusal(f"{target} already exists. Choose another name.")
     try:

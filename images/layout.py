@@ -87,7 +87,7 @@ def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list
 
 
 def _place_counters(spots: list[tuple[Token, XY]], placer: Placer) -> list[Piece]:
-    """A counter is one mark instead of three: it has no silhouette, and so no leader line. Wrecks give way to the living."""
+    """A counter has no silhouette, and so needs no leader line. Wrecks give way to the living."""
     size = _crowd(len(spots))[1] + 2
     pieces = [Piece(token, spot, spot, size * 1.7, counter=True) for token, spot in spots]
     blocked = []

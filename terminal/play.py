@@ -136,8 +136,8 @@ def _ready(at: TerminalGame, side: str, until_contact: bool = False) -> list[str
 def _locked_in(side: str, locked: readiness.Locked) -> str:
     if any(seat.until_contact for seat in locked.session.team(side)):
         return f"{side} is ready until contact."
-    said = f"{side} is ready for when its move comes up." if locked.how == "early" else f"{side} is ready."
-    return f"{said} It is in contact, so it will be asked again." if locked.in_contact else said
+    answer = f"{side} is ready for when its move comes up." if locked.how == "early" else f"{side} is ready."
+    return f"{answer} It is in contact, so it will be asked again." if locked.in_contact else answer
 
 
 def _unready(at: TerminalGame, side: str) -> list[str]:

@@ -86,7 +86,7 @@ class Details(Button, tag="details", frozen=True):
         view = sight.view
         notes, rolls = in_worker(store, tell, chronicle.details, sight)
         title = "Each side's notes" if sight.published else "For your side only"
-        found = [Section(title, notes)] * bool(notes) + rolls
+        found = [Section(title, notes), *rolls] if notes else rolls
         if view.side and view.rules.sensors:
             text = lines(told(in_worker(store, tell, words.report, sight)), sections(found))
             return with_map(Message(text), in_worker, store, tell, draw_map, sight)

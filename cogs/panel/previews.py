@@ -83,7 +83,8 @@ def _keys(visit: Visit, name: str, able: Callable[[Clerk, Craft], bool]) -> tupl
     tags = [craft.tag for craft in leaders(view, commanded(visit.sight)) if able(clerk, craft)]
     chosen = view.craft(visit.desk.who)
     if not (tags and (chosen is None or able(clerk, chosen))):
-        raise Refusal(f"{visit.desk.who or 'None of your ships'} can{'not' * bool(tags)} be steered by hand just now.")
+        can = "cannot" if tags else "can"
+        raise Refusal(f"{visit.desk.who or 'None of your ships'} {can} be steered by hand just now.")
     back = Go(visit.desk if len(tags) == 1 else replace(visit.desk, who=""))
     visit = visit._replace(desk=replace(visit.desk, who=visit.desk.who or tags[0]))
     page = visit.page if visit.page in STRIDES else ""

@@ -25,6 +25,8 @@ from games.sessions.notices import Notice, Reminder, SeatOffer, people
 from games.sessions.records import MISSES_ALLOWED, Asker, Session
 from games.store import Db, Store, sessions
 
+MUTING = "/settings changes or mutes these reminders."
+
 on_tick(clock.due_jobs)
 on_outage(clock.allow_for_outage)
 on_channel_gone(moving.park)
@@ -54,7 +56,7 @@ def reminder(store: Store, post: Reminder) -> Message | None:
         bold(session.title) + where + f" is waiting: {session.moment}.",
         None if post.direct else "Not yet ready: " + say(people(users)),
         clock_line(session) if session.due else None,
-        small("I could not send this by DM. " * post.bounced + "/settings changes or mutes these reminders."),
+        small(f"I could not send this by DM. {MUTING}" if post.bounced else MUTING),
     )
     return Message(text, ping=users)
 

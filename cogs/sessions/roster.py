@@ -38,7 +38,8 @@ def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
             notes.append("awaited")
         elif seat.locked_in:
             notes.append("ready until contact" if seat.until_contact else "ready")
-        notes += ["seat on offer"] * seat.offered
+        if seat.offered:
+            notes.append("seat on offer")
     return mention(seat.user) + (f" ({'; '.join(notes)})" if notes else "")
 
 

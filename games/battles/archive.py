@@ -263,7 +263,9 @@ def _compare_events(recorded: list[Event], again: list[Event]) -> None:
             event = old or new
             what = f"{type(event).__name__} {getattr(event, 'tag', '')}".strip()
             when = f"turn {event.turn}" + (f", minute {event.minute}" if event.minute else "")
-            cause = f"the file changes {changed}" if old and new else "it is missing" if new else "it never happened"
+            cause = f"the file changes {changed}"
+            if not (old and new):
+                cause = "it is missing" if new else "it never happened"
             raise Refusal(f"An event differs in {when} ({what}): {cause}. {_OTHER_VERSION}")
 
 

@@ -69,7 +69,8 @@ def change(view: View, battle: Battle, ship: Ship, edit: ShipEdit) -> list[str]:
         )
         raise Refusal(f"{ship.tag} is out of play. {how}.")
     steered = list(steer(view, ship, edit))
-    changes = ["back in play"] * lost + steered + list(_refit(view, ship, edit))
+    changes = ["back in play"] if lost else []
+    changes += [*steered, *_refit(view, ship, edit)]
     if not changes:
         raise Refusal("Give something to change, such as hull, at or ammo.")
     if lost:
@@ -80,7 +81,7 @@ def change(view: View, battle: Battle, ship: Ship, edit: ShipEdit) -> list[str]:
     for aboard in battle.ships.values():
         if aboard.docked_at == ship.tag:
             aboard.at = ship.at
-    return changes + [f"it was {was}"] * bool(steered)
+    return [*changes, f"it was {was}"] if steered else changes
 
 
 def steer(view: View, ship: Ship, edit: ShipEdit) -> Iterator[str]:

@@ -37,10 +37,10 @@ from games.store.damage import DamagedRow
 
 
 def editable(store: Store, asker: Asker) -> dict[str, str]:
-    """Tags by label."""
+    """Returns the tag of each ship that the GM may edit, by its label in the suggestions."""
     view = gm_view(*_in_hand(store, asker), asker)
     return {
-        called(view, tag) + f" ({ship.fate})" * (ship.fate != "present"): tag
+        called(view, tag) if ship.fate == "present" else f"{called(view, tag)} ({ship.fate})": tag
         for tag, ship in view.ships.items()
         if ship.fate in ("present", *edits.RECOVERABLE)
     }

@@ -65,8 +65,10 @@ def differences(old: object, new: object, place: str = "") -> Iterator[str]:
         return
     elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and _same_rows(old, new):
         yield from differences(dict(enumerate(old, 1)), dict(enumerate(new, 1)), place)
+    elif old is None and isinstance(new, dict):
+        yield f"{place} added".strip()
     elif isinstance(old, dict) or isinstance(new, dict):
-        yield f"{place} {'added' if old is None else 'removed' if new is None else 'replaced'}".strip()
+        yield f"{place} {'removed' if new is None else 'replaced'}".strip()
     else:
         values = ["the default" if value is None else str(value) for value in (old, new)]
         shown = all(len(value) < 30 and value.isprintable() for value in values)

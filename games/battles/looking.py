@@ -138,7 +138,7 @@ def _reveal(hidden: list[Event]) -> list[Event]:
 
 
 def public(store: Store, game: int, at: int | None = None) -> Sight | None:
-    """Returns what a post may show, or None if the battle was deleted, or that stop's save damaged, while the post waited."""
+    """Returns what a post may show, or None if the battle was deleted or that stop damaged while it waited."""
     with store.read() as db, suppress(Refusal):
         session = sessions.get(db, game)
         return sight_of(db, refresh(db, session), None, at) if session else None

@@ -48,7 +48,7 @@ def _past(db: Db, session: Session) -> list[Heading]:
 
 
 def rewind_target(store: Store, asker: Asker, typed: str | None) -> Target:
-    """By default, the last stop whose snapshot is good."""
+    """The default is the last stop whose snapshot is good."""
     with store.read() as db:
         session = find(db, asker, KIND)
         _check_rewind(session, asker)
@@ -92,7 +92,7 @@ def _last_good(db: Db, session: Session, past: list[Heading]) -> int:
 
 
 def _needs_consent(db: Db, session: Session, asker: Asker, number: int) -> bool:
-    """Not for a neutral GM, nor for the least step back from a damaged save."""
+    """A neutral GM needs none, and nor does the least step back from a damaged save."""
     if is_umpire(session, asker):
         return False
     return bool(readable(db, session, session.stop)) or number != _last_good(db, session, _past(db, session))

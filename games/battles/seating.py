@@ -35,7 +35,9 @@ def appoint(db: Db, session: Session, asker: Asker, user: int, typed: str | None
     """With ships and no side, the user stays on their side."""
     require_gm(session, asker)
     seat = session.seat(user)
-    side = session.side_named(typed) if typed else seat.side if seat and ships else None
+    side = seat.side if seat and ships else None
+    if typed:
+        side = session.side_named(typed)
     if ships and not (side and session.kind == KIND):
         raise Refusal("Ships can be given only in a battle, and with a side.")
     tags = _tags(_view(db, session, asker), side, ships) if side and ships else []

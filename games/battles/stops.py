@@ -92,7 +92,7 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
 
 
 def _ready_already(session: Session, battle: Battle) -> list[int]:
-    """Those whose early sheets now fall due, and those who are Ready until contact, which lapses here."""
+    """Returns the users whose early sheets now fall due, or who are Ready until contact, which lapses here."""
     asked = [seat for seat in session.seats if seat.side in battle.awaited]
     waiting_sides = {seat.side for seat in asked if seat.until_contact}
     quiet = {side for side in waiting_sides if not referee.in_contact(battle, side)}

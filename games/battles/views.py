@@ -19,7 +19,7 @@ from games.store import Store, battles
 
 
 def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
-    """Returns the present stop, or the first after a turn ended, with what led there. Turn 0 is the opening position."""
+    """Returns the present stop, or the first after a turn, with what led there. Turn 0 is the opening position."""
     user = None if public else asker.user
     with store.read() as db:
         session = access.find(db, asker, KIND)

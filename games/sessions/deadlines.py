@@ -60,8 +60,8 @@ class Span(Struct, frozen=True, tag="Span"):
 
     def __str__(self) -> str:
         unit = next(unit for unit, minutes in _MINUTES.items() if self.minutes % minutes == 0)
-        count = self.minutes // _MINUTES[unit]
-        return f"{count} {unit}{'s' * (count != 1)}"
+        number = self.minutes // _MINUTES[unit]
+        return f"1 {unit}" if number == 1 else f"{number} {unit}s"
 
 
 class Appointment(Struct, frozen=True, tag="Appointment"):
@@ -140,7 +140,9 @@ def read_time(typed: str) -> time:
     if match:
         hour, minute, half = int(match[2]), int(match[3] or 0), match[4]
         if minute < 60 and (1 <= hour <= 12 if half else hour < 24 or (hour, minute) == (24, 0)):
-            return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
+            if half:
+                hour = hour % 12 + (12 if half == "p" else 0)
+            return time(hour % 24, minute)
     raise Refusal(f"{quote(typed.strip())} is not a time of day. Write it like 19:00 or 7pm.")
 
 

@@ -38,7 +38,8 @@ def stored(store: Store, user: int) -> list[str]:
 def _part(session: Session, user: int) -> str:
     seat = session.seat(user)
     roles = [f"a captain of {seat.side}"] if seat else []
-    roles += ["its GM"] * (session.gm == user)
+    if session.gm == user:
+        roles.append("its GM")
     state = "finished" if session.status == "over" else "open"
     return f"The {state} {session.kind} {session.title}: you are {' and '.join(roles) or 'named in its log'}"
 

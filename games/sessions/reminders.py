@@ -53,7 +53,7 @@ def may_ping(db: Db, users: Iterable[int], now: datetime) -> list[int]:
 
 
 def _last_call(session: Session, wanted: Preferences, now: datetime, first: bool) -> datetime | None:
-    """The last reminder comes with a quarter of the time left, or before quiet hours that would last past the deadline."""
+    """It comes with a quarter of the time left, or before quiet hours that would last past the deadline."""
     if not (session.due and session.limit):
         return now + WITHOUT_DEADLINE if first else None
     at = session.due - session.limit.length / 4

@@ -80,7 +80,7 @@ def assign(session: Session, seat: Seat, ships: Sequence[str]) -> None:
 
 
 def join(db: Db, session: Session, asker: Asker, typed: str | None, replacing: int | None = None) -> Seat:
-    """Any side in the lobby. Later, only an empty or offered seat, or one's own back from the computer."""
+    """The lobby offers any side. Later there is only an empty or offered seat, or one's own from the computer."""
     require_open(session)
     side = session.side_named(typed) if typed else _obvious_side(session, asker.user)
     mine = session.seat(asker.user)
@@ -139,7 +139,7 @@ def unseat(db: Db, session: Session, seat: Seat, now: datetime) -> None:
 
 
 def seat_computer(db: Db, session: Session, asker: Asker, typed: str | None, level: str) -> None:
-    """For a side that is empty or has gone quiet, or that the asker plays alone. A neutral GM may give it any side."""
+    """The side must be empty, gone quiet or the asker's alone, unless the asker is a neutral GM."""
     require_open(session)
     require_part(session, asker)
     side = session.side_named(typed) if typed else _side_for_computer(session, asker.user)

@@ -34,7 +34,7 @@ class Store:
 
     @contextmanager
     def write(self) -> Iterator[Db]:
-        """Opens one transaction, which any exception undoes. Every other write waits for it, so do nothing slow inside."""
+        """Opens a transaction, which any exception undoes. Other writes wait for it, so do nothing slow inside."""
         with self._writing:
             db = self._writer
             if self._writing_thread is not None:
