@@ -18,7 +18,7 @@ from engine.reports.phrases import no_shot_words, whereabouts
 from engine.reports.status import course, nearest_enemy
 from engine.rules.combat.odds import NoShot, assess, stray, unready
 from engine.rules.combat.stress import risk_per_point
-from engine.rules.movement.planets import first_crash
+from engine.rules.kinematics.gravity import first_crash
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point, sub
 

@@ -13,6 +13,7 @@ RESERVE = 4  # thrust points held back for late corrections
 HORIZON = 300  # minutes
 CAUTION = 0.5  # the share of its thrust that it plans on, so that an error can still be made good
 LAST_MINUTES = 20  # it turns slowly, so this near the end it corrects at once
+TURNS_EARLY = 7  # from this round on, a seeker with its thrust spent turns for the next turn's burn
 LEAST_MISS = 3  # tenths of a hex; a smaller miss is not worth a burn
 
 
@@ -20,7 +21,7 @@ def guide(view: View, seeker: Seeker, target: str) -> complex:
     """The change of velocity that meets the target soonest, or 0 when it is on course."""
     if not seeker.fuel or not (found := whereabouts(view, target)):
         return 0
-    if not seeker.thrust_left(view.turn) and view.round < 7:
+    if not seeker.thrust_left(view.turn) and view.round < TURNS_EARLY:
         return 0
     geometry, (at, drift) = view.geometry, found
     offset = plane(geometry, at) - plane(geometry, seeker.at) - _part_hexes(seeker.velocity, view.minute)

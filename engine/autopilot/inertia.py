@@ -17,20 +17,20 @@ def facing_for(change: complex) -> int:
     return round(phase(change * 1j) * 3 / pi) % 6 * 60
 
 
-def wanted_velocity(view: View, at: Point, mark: Waypoint, braking: float, delay: float) -> complex:
-    """As fast toward the mark as a ship can still stop from, if it starts to brake `delay` turns from now."""
-    assert mark.drift is not None
+def wanted_velocity(view: View, at: Point, waypoint: Waypoint, braking: float, delay: float) -> complex:
+    """The fastest approach that a ship can still stop from, if it starts to brake `delay` turns from now."""
+    assert waypoint.drift is not None
     geometry = view.geometry
-    if mark.at is None:
-        return round_planets(view, at, mark.drift, mark) if view.planets else mark.drift
-    gap = mark.gap(geometry.distance(at, mark.at))
+    if waypoint.at is None:
+        return round_planets(view, at, waypoint.drift, waypoint) if view.planets else waypoint.drift
+    gap = waypoint.gap(geometry.distance(at, waypoint.at))
     if not gap:
-        return mark.drift
-    toward = plane(geometry, mark.at) - plane(geometry, at) or 1j
+        return waypoint.drift
+    toward = plane(geometry, waypoint.at) - plane(geometry, at) or 1j
     lag = braking * OFF_AXIS * delay
     speed = max(1, sqrt(lag * lag + 2 * braking * OFF_AXIS * abs(gap)) - lag)
-    wanted = mark.drift + toward * ((speed if gap > 0 else -speed) / abs(toward))
-    return round_planets(view, at, wanted, mark) if view.planets else wanted
+    wanted = waypoint.drift + toward * ((speed if gap > 0 else -speed) / abs(toward))
+    return round_planets(view, at, wanted, waypoint) if view.planets else wanted
 
 
 def swerve(view: View, at: Point, velocity: complex, braking: float) -> complex | None:

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.autopilot.inertia import BOWS, facing_for, swerve, wanted_velocity
-from engine.autopilot.waypoints import Waypoint, plane, point, spare_points, to_watch, waypoint_for
+from engine.autopilot.waypoints import Waypoint, facing_toward, plane, point, spare_points, to_watch, waypoint_for
 from engine.model.orders import Burn, Face, Goal, Order, Trim
 from engine.model.ships import Craft
 from engine.model.view import View
 from engine.rules.effort import cheapest
-from engine.space.geometry import Point, add, sub, turn_between
-from engine.space.hexes import step
+from engine.rules.kinematics.gravity import first_crash
+from engine.rules.kinematics.motion import Motion, motion_of, turned
+from engine.rules.kinematics.newtonian import burned
+from engine.space.geometry import Point, sub, turn_between
 
 CRASH = 1e6
 OVERSTRESS = 1e3
@@ -19,7 +22,7 @@ TRIM = -1
 LAST_HEXES, LAST_SPEED = 5, 3  # the reach of the table of exact approaches
 
 
-class Thrust(NamedTuple):
+class Thrust(Struct, frozen=True, gc=False):
     facing: int
     points: int  # or TRIM
     at: Point
@@ -27,18 +30,21 @@ class Thrust(NamedTuple):
     strain: int  # ADF and MR points
 
 
-def thrusts(craft: Craft, adf: int) -> Iterator[Thrust]:
+def thrusts(view: View, craft: Craft) -> Iterator[Thrust]:
     """Every way to fly this turn, up to the last rotation (B2, B3)."""
-    drifted = add(craft.at, craft.velocity)
-    yield Thrust(craft.facing, 0, drifted, craft.velocity, 0)
-    for facing in BOWS if adf else ():
-        sides = abs(turn_between(craft.facing, facing)) // 60
-        if sides <= craft.mr:
-            yield Thrust(facing, TRIM, drifted, add(craft.velocity, step(facing)), sides + 1)
-            for n in range(1, adf + 1):
-                yield Thrust(
-                    facing, n, add(drifted, step(facing, n)), add(craft.velocity, step(facing, 2 * n)), sides + n
-                )
+    start = motion_of(craft, view.turn)
+    yield _thrust(start, 0)
+    for facing in BOWS if start.thrust_left else ():
+        degrees = turn_between(craft.facing, facing)
+        if abs(degrees) <= 60 * craft.mr:
+            aimed = turned(start, degrees, abs(degrees) // 60)
+            for points in (TRIM, *range(1, start.thrust_left + 1)):
+                yield _thrust(aimed, points)
+
+
+def _thrust(aimed: Motion, points: int) -> Thrust:
+    end = burned(aimed, 0, 1) if points == TRIM else burned(aimed, points)
+    return Thrust(end.facing, points, end.at, end.velocity, end.strain)
 
 
 def plot_of(craft: Craft, thrust: Thrust, facing: int) -> list[Order]:
@@ -51,49 +57,46 @@ def plot_of(craft: Craft, thrust: Thrust, facing: int) -> list[Order]:
 def peril(view: View, craft: Craft, thrust: Thrust) -> float:
     """What a crash, now or soon, counts against a thrust."""
     geometry = view.geometry
-    if any(geometry.reaches(craft.at, thrust.at, planet.at, geometry.close) for planet in view.planets):
+    if first_crash(geometry, view.planets, (craft.at, thrust.at)):
         return CRASH
     if not swerve(view, thrust.at, plane(geometry, thrust.velocity), max(0.1, craft.adf * 2)):
         return 0
-    ahead = add(thrust.at, thrust.velocity)
     bows = [facing for facing in BOWS if abs(turn_between(thrust.facing, facing)) <= 60 * craft.mr]
-    ends = [ahead, *(add(ahead, step(facing, int(craft.adf))) for facing in bows)]
-    doomed = all(
-        any(geometry.reaches(thrust.at, end, planet.at, geometry.close) for planet in view.planets) for end in ends
-    )
+    burns = [(thrust.facing, 0), *((facing, int(craft.adf)) for facing in bows)]
+    ends = (burned(Motion(thrust.at, facing, thrust.velocity), points).at for facing, points in burns)
+    doomed = all(first_crash(geometry, view.planets, (thrust.at, end)) for end in ends)
     return CRASH / 2 if doomed else 3
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
-    if not (mark := waypoint_for(view, craft, goal)):
+    if not (waypoint := waypoint_for(view, craft, goal)):
         return []
     spare = spare_points(view, craft)
     braking = 2 * min(craft.adf, max(1, spare - 1))
 
     def cost(thrust: Thrust, danger: float = 0) -> float:
-        error = _error(view, craft, mark, thrust, braking)
+        error = _error(view, craft, waypoint, thrust, braking)
         return error + danger + OVERSTRESS * (thrust.strain > spare) + thrust.strain / 100
 
-    ways = thrusts(craft, craft.thrust_left(view.turn))
+    ways = thrusts(view, craft)
     best = cheapest(ways, cost, lambda way: cost(way, peril(view, craft, way))) if view.planets else min(ways, key=cost)
     sides = min(craft.mr, max(0, spare - best.strain))
-    swing = turn_between(best.facing, _last_facing(view, craft, mark, best, braking))
-    return plot_of(craft, best, (best.facing + max(-60 * sides, min(60 * sides, swing))) % 360)
+    return plot_of(craft, best, facing_toward(best.facing, _last_facing(view, craft, waypoint, best, braking), sides))
 
 
-def _error(view: View, craft: Craft, mark: Waypoint, thrust: Thrust, braking: float) -> float:
+def _error(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking: float) -> float:
     geometry = view.geometry
-    if mark.drift is None:
+    if waypoint.drift is None:
         return abs(thrust.points)
-    if mark.exact and (approach := _approach(view, craft, mark, thrust)):
+    if waypoint.exact and (approach := _approach(view, craft, waypoint, thrust)):
         return approach[0] - 100
-    if mark.captured and mark.far and mark.at and geometry.distance(thrust.at, mark.at) <= mark.far:
+    if waypoint.captured and waypoint.far and waypoint.at and geometry.distance(thrust.at, waypoint.at) <= waypoint.far:
         return -100
-    wanted = wanted_velocity(view, thrust.at, mark, braking, _delay(craft))
+    wanted = wanted_velocity(view, thrust.at, waypoint, braking, _delay(craft))
     error = abs(wanted - plane(geometry, thrust.velocity))
-    if mark.at is None:
+    if waypoint.at is None:
         return error
-    return error + min(4, abs(mark.gap(geometry.distance(thrust.at, mark.at)))) * 0.5
+    return error + min(4, abs(waypoint.gap(geometry.distance(thrust.at, waypoint.at)))) * 0.5
 
 
 def _delay(craft: Craft) -> float:
@@ -101,28 +104,28 @@ def _delay(craft: Craft) -> float:
     return (0.5 if craft.mr > 1 else 1.3) / min(1, craft.adf or 1)
 
 
-def _last_facing(view: View, craft: Craft, mark: Waypoint, thrust: Thrust, braking: float) -> int:
-    """Toward the enemy, unless the next burn could then not be reached."""
+def _last_facing(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking: float) -> int:
+    """A ship ends facing the enemy, unless the next burn could then not be reached."""
     geometry, velocity = view.geometry, plane(view.geometry, thrust.velocity)
-    watch = to_watch(view, craft, mark)
+    watch = to_watch(view, craft, waypoint)
     facing = thrust.facing if watch in (None, thrust.at) else geometry.bearing(thrust.at, watch or thrust.at)
     if craft.mr >= 3 or not craft.adf:
         return facing
-    if mark.exact and (approach := _approach(view, craft, mark, thrust)):
+    if waypoint.exact and (approach := _approach(view, craft, waypoint, thrust)):
         return approach[1] if approach[0] else facing
     change = swerve(view, thrust.at, velocity, braking)
-    if not change and mark.drift is not None:
-        ahead = point(geometry, plane(geometry, thrust.at) + velocity - mark.drift)
-        change = wanted_velocity(view, ahead, mark, braking, _delay(craft)) - velocity
+    if not change and waypoint.drift is not None:
+        ahead = point(geometry, plane(geometry, thrust.at) + velocity - waypoint.drift)
+        change = wanted_velocity(view, ahead, waypoint, braking, _delay(craft)) - velocity
     if change and abs(change) > 0.6 and abs(turn_between(facing, facing_for(change))) > 60 * craft.mr:
         return facing_for(change)
     return facing
 
 
-def _approach(view: View, craft: Craft, mark: Waypoint, thrust: Thrust) -> tuple[int, int] | None:
-    """The turns still needed to come to rest on the mark, and the facing to end this one with."""
-    assert mark.at is not None and mark.drift is not None
-    offset, velocity = sub(thrust.at, mark.at), sub(thrust.velocity, point(view.geometry, mark.drift))
+def _approach(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust) -> tuple[int, int] | None:
+    """The turns still needed to come to rest on the waypoint, and the facing to end this one with."""
+    assert waypoint.at is not None and waypoint.drift is not None
+    offset, velocity = sub(thrust.at, waypoint.at), sub(thrust.velocity, point(view.geometry, waypoint.drift))
     if _length(offset) > LAST_HEXES or _length(velocity) > LAST_SPEED or craft.adf < 1:
         return None
     mr = min(3, craft.mr)
@@ -135,7 +138,8 @@ def _approach(view: View, craft: Craft, mark: Waypoint, thrust: Thrust) -> tuple
 @cache
 def _approaches(adf: int, mr: int) -> dict[tuple[Point, Point], int]:
     """The fewest turns to rest at the origin from each nearby place and velocity, for a ship that faces north."""
-    burns = [(step(0, n), step(0, 2 * n)) for n in range(adf + 1)] + [((0, 0), step(0))]
+    from_rest = [_thrust(Motion((0, 0)), points) for points in (*range(adf + 1), TRIM)]
+    burns = [(thrust.at, thrust.velocity) for thrust in from_rest]
     swings = {60 * side % 360 for side in range(-mr, mr + 1)}
     front: set[tuple[Point, Point]] = {((0, 0), (0, 0))}
     turns = dict.fromkeys(front, 0)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from engine.autopilot.heading import Course, Judge, faces_freely, speeds
-from engine.autopilot.waypoints import spare_points, waypoint_for
+from engine.autopilot.waypoints import facing_toward, spare_points, waypoint_for
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.rules.movement.table import collision, inches_flown, trace
+from engine.rules.kinematics.motion import thrust_for
+from engine.rules.kinematics.table import collision, inches_flown
+from engine.rules.movement.table import evades
 from engine.space.geometry import Point, turn_between
 from engine.space.table import SPACING
 
@@ -18,10 +20,10 @@ OVERSTRESS = 1e4
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
-    if not isinstance(craft, Ship) or not (mark := waypoint_for(view, craft, goal)):
+    if not isinstance(craft, Ship) or not (waypoint := waypoint_for(view, craft, goal)):
         return []
     spare = spare_points(view, craft)
-    judge = Judge(view, craft, mark, spare)
+    judge = Judge(view, craft, waypoint, spare)
     aim, allowed = judge.aim(), speeds(view, craft, spare)
     ways = [pursue(view, craft, aim, speed, spare, judge.facing) for speed in _worth_trying(judge, aim, allowed)]
     best = min(ways, key=judge.cost)
@@ -48,14 +50,13 @@ def pursue(
 ) -> Course:
     """Turns for the aim after `run` inches, and at the end toward `last_facing` if a turn is left."""
     geometry, at, facing, start = view.geometry, ship.at, ship.facing, None
-    spare -= (abs(speed - ship.speed) + 1) // 2
+    spare -= thrust_for(speed - ship.speed, geometry.scale)
     if not speed:
-        swing = turn_between(facing, last_facing(at, facing)) if ship.mr else 0
-        return Course(0, (), at, (facing + max(-60 * spare, min(60 * spare, swing))) % 360)
+        return Course(0, (), at, facing_toward(facing, last_facing(at, facing), spare) if ship.mr else facing)
     if aim is not None and faces_freely(view, ship):
         start = facing = geometry.bearing(at, aim)
     turns: list[tuple[float, int]] = []
-    mr, flown, distance = min(ship.mr, spare), 0, inches_flown(view, ship, speed)
+    mr, flown, distance = min(ship.mr, spare), 0, inches_flown(speed, evades(view, ship))
     while aim is not None and len(turns) < mr and flown + run + LEG <= distance:
         onward = geometry.ahead(at, facing, run)
         if abs(swing := _swing(facing, geometry.bearing(onward, aim))) < 2:
@@ -71,18 +72,19 @@ def pursue(
 
 def fly(view: View, ship: Ship, course: Course) -> Course | None:
     """The course as gravity leaves it, or None if it hits a planet or a ship."""
-    flown = trace(view, ship, course.plot(ship))
-    if flown.crashed or collision(view, ship, flown.corners, view.obstacles):
+    movement = view.rules.movement
+    flown = movement.step(view, movement.state(view, ship), course.plot(ship))
+    if flown.end.crashed or collision(view.geometry, ship, flown.path, view.obstacles):
         return None
     if not flown.bent:
         return course
     if len(course.turns) < ship.mr and not course.steady:
         return fly(view, ship, course._replace(steady=True))
-    return course._replace(at=flown.corners[-1], facing=flown.facing)
+    return course._replace(at=flown.end.at, facing=flown.end.facing)
 
 
 def doomed(view: View, ship: Ship, course: Course) -> bool:
-    """Whether it ends where a runaway will ram it, or its next move must start by hitting something."""
+    """Whether a course ends where a runaway will ram the ship, or the next move must start by hitting something."""
     if _in_a_runaways_path(view, ship, course.at):
         return True
     geometry, least = view.geometry, course.speed - int(ship.adf) * view.geometry.scale
@@ -109,8 +111,8 @@ def _swing(facing: int, wanted: int) -> int:
 
 
 def _worth_trying(judge: Judge, aim: Point | None, allowed: range) -> list[int]:
-    """Every other inch will do, but for the speeds that end on the mark or keep pace with it."""
-    exact = {judge.craft.speed, round(abs(judge.mark.drift or 0))}
+    """Every other inch will do, but for the speeds that end on the waypoint or keep pace with it."""
+    exact = {judge.craft.speed, round(abs(judge.waypoint.drift or 0))}
     if aim is not None:
         exact.add(judge.geometry.range(judge.craft.at, aim))
     return [

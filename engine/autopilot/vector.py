@@ -7,6 +7,8 @@ from engine.model.orders import Burn, Face, Goal, Intercept, Order
 from engine.model.ships import Craft, Seeker, Ship
 from engine.model.view import View
 from engine.rules.combat.stress import UNLIMITED
+from engine.rules.kinematics.motion import turn_strain
+from engine.rules.kinematics.vector import hexsides_a_minute
 from engine.space.geometry import add, turn_between
 
 FACE = {facing: Face(facing) for facing in BOWS}
@@ -18,7 +20,7 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     if isinstance(craft, Seeker) and isinstance(goal, Intercept) and not goal.range:
         change = guide(view, craft, goal.target)
         return _burn(view, craft, change, spare) if change else []
-    if not (mark := waypoint_for(view, craft, goal)):
+    if not (waypoint := waypoint_for(view, craft, goal)):
         return []
     if craft.adf:
         velocity = plane(view.geometry, craft.velocity)
@@ -26,42 +28,42 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
             return _burn(view, craft, escape, UNLIMITED)
         # With its thrust spent, it starts to turn for the next turn's burn in time.
         ready = spare and (craft.thrust_left(view.turn) or (view.round >= 8 and craft.mr < 3))
-        if ready and (change := _change(view, craft, mark, velocity, spare)):
+        if ready and (change := _change(view, craft, waypoint, velocity, spare)):
             return _burn(view, craft, change, spare)
-    watch = to_watch(view, craft, mark)
+    watch = to_watch(view, craft, waypoint)
     if watch is None or watch == craft.at:
         return []
     facing = view.geometry.bearing(craft.at, watch)
     return [FACE[facing]] if facing != craft.facing and _turn_cost(craft, facing) <= spare else []
 
 
-def _change(view: View, craft: Craft, mark: Waypoint, velocity: complex, spare: int) -> complex:
+def _change(view: View, craft: Craft, waypoint: Waypoint, velocity: complex, spare: int) -> complex:
     """The change of velocity that is worth a burn, or 0."""
-    if mark.drift is None:
+    if waypoint.drift is None:
         return 0
     braking = craft.adf if spare == UNLIMITED else min(craft.adf, max(1, spare - craft.mr))
-    if braking < 2 and mark.exact and (creep := _creep(view, craft, mark, velocity)) is not None:
+    if braking < 2 and waypoint.exact and (creep := _creep(view, craft, waypoint, velocity)) is not None:
         return creep
     delay = (0.6 if craft.mr > 2 else 0.9) / min(1, braking)
-    wanted = wanted_velocity(view, craft.at, mark, braking, delay)
+    wanted = wanted_velocity(view, craft.at, waypoint, braking, delay)
     change = wanted - velocity
-    slack = WORTH_A_BURN if mark.at is None else WORTH_A_BURN + abs(wanted - mark.drift) / 10
+    slack = WORTH_A_BURN if waypoint.at is None else WORTH_A_BURN + abs(wanted - waypoint.drift) / 10
     if not craft.mr:
         bow = BOWS[craft.facing]
         return bow if (change / bow).real > slack else 0
     if abs(change) <= slack or (
-        mark.watch and mark.far and _can_wait(view, craft, mark, velocity - mark.drift, change)
+        waypoint.watch and waypoint.far and _can_wait(view, craft, waypoint, velocity - waypoint.drift, change)
     ):
         return 0
     return change
 
 
-def _can_wait(view: View, craft: Craft, mark: Waypoint, closing: complex, change: complex) -> bool:
+def _can_wait(view: View, craft: Craft, waypoint: Waypoint, closing: complex, change: complex) -> bool:
     """Whether a burn that takes the bow guns off the target can be put off, and the ship still stop short of it."""
-    assert mark.at is not None
+    assert waypoint.at is not None
     geometry, weapons = view.geometry, view.tables.weapons
-    toward = plane(geometry, mark.at) - plane(geometry, craft.at)
-    if mark.near or not isinstance(craft, Ship) or (change * toward.conjugate()).real > abs(change * toward) / 2:
+    toward = plane(geometry, waypoint.at) - plane(geometry, craft.at)
+    if waypoint.near or not isinstance(craft, Ship) or (change * toward.conjugate()).real > abs(change * toward) / 2:
         return False
     reach = max(
         (weapons[gun.code].range for gun in craft.weapons if weapons[gun.code].forward and not gun.out), default=0
@@ -70,20 +72,22 @@ def _can_wait(view: View, craft: Craft, mark: Waypoint, closing: complex, change
         return False
     run = closing * (abs(closing) / (2 * craft.adf * OFF_AXIS) + 0.5)
     left = toward - run
-    return abs(left) <= mark.far * OFF_AXIS or (abs(left) < abs(toward) - 1 and abs(run) < abs(toward))
+    return abs(left) <= waypoint.far * OFF_AXIS or (abs(left) < abs(toward) - 1 and abs(run) < abs(toward))
 
 
-def _creep(view: View, craft: Craft, mark: Waypoint, velocity: complex) -> complex | None:
+def _creep(view: View, craft: Craft, waypoint: Waypoint, velocity: complex) -> complex | None:
     """With one burn a turn, the last hexes are taken one at a time, stopping to change direction."""
-    assert mark.at is not None
+    assert waypoint.at is not None
     geometry = view.geometry
-    distance = geometry.distance(craft.at, mark.at)
-    if distance > 3 or mark.drift:
+    distance = geometry.distance(craft.at, waypoint.at)
+    if distance > 3 or waypoint.drift:
         return None
     if not velocity:
-        return plane(geometry, mark.at) - plane(geometry, craft.at)
+        return plane(geometry, waypoint.at) - plane(geometry, craft.at)
     return (
-        0 if abs(velocity) < 1.1 and geometry.distance(add(craft.at, craft.velocity), mark.at) < distance else -velocity
+        0
+        if abs(velocity) < 1.1 and geometry.distance(add(craft.at, craft.velocity), waypoint.at) < distance
+        else -velocity
     )
 
 
@@ -94,12 +98,11 @@ def _burn(view: View, craft: Craft, change: complex, spare: int) -> list[Order]:
         return [BURN] if craft.thrust_left(view.turn) else []
     if _turn_cost(craft, facing) > spare:
         return []
-    turned = abs(turn_between(craft.facing, facing)) <= (craft.mr + 1) // 2 * 60
+    turned = abs(turn_between(craft.facing, facing)) <= 60 * hexsides_a_minute(craft.mr)
     if turned and craft.thrust_left(view.turn) and _turn_cost(craft, facing) < spare:
         return [FACE[facing], BURN]
     return [FACE[facing]]
 
 
 def _turn_cost(craft: Craft, facing: int) -> int:
-    """At most MR hexsides a turn count toward break-up (A13)."""
-    return max(0, min(abs(turn_between(craft.facing, facing)) // 60, craft.mr - craft.turns_used))
+    return turn_strain(craft, abs(turn_between(craft.facing, facing)) // 60)

@@ -22,7 +22,7 @@ from engine.model.orders import (
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.stress import UNLIMITED, points_within, stress_limit
-from engine.space.geometry import FASTEST, Geometry, Point
+from engine.space.geometry import FASTEST, Geometry, Point, turn_between
 
 
 class Waypoint(NamedTuple):
@@ -52,8 +52,13 @@ def point(geometry: Geometry, spot: complex) -> Point:
     return geometry.from_xy(spot.real, spot.imag)
 
 
+def facing_toward(facing: int, wanted: int, hexsides: int) -> int:
+    """The facing nearest to the wanted one that so many hexsides of turn can reach."""
+    return (facing + max(-60 * hexsides, min(60 * hexsides, turn_between(facing, wanted)))) % 360
+
+
 def waypoint_for(view: View, craft: Craft, goal: Goal) -> Waypoint | None:
-    """None where there is nothing to steer for."""
+    """The waypoint that a goal comes to now, or None where there is nothing to steer for."""
     if isinstance(goal, Relative):
         return _relative(view, craft, goal)
     if isinstance(goal, Goto):
@@ -62,7 +67,7 @@ def waypoint_for(view: View, craft: Craft, goal: Goal) -> Waypoint | None:
         return Waypoint(drift=0j)
     if isinstance(goal, Orbit):
         return _orbit(view, craft)
-    return _flight(view, craft) if isinstance(goal, Flee) else None
+    return _escape(view, craft) if isinstance(goal, Flee) else None
 
 
 def whereabouts(view: View, tag: str) -> tuple[Point, complex] | None:
@@ -77,10 +82,10 @@ def whereabouts(view: View, tag: str) -> tuple[Point, complex] | None:
     return point(geometry, plane(geometry, seen.at) + drift * turns), drift
 
 
-def to_watch(view: View, craft: Craft, mark: Waypoint) -> Point | None:
+def to_watch(view: View, craft: Craft, waypoint: Waypoint) -> Point | None:
     """What the bow should point at when nothing else needs it."""
-    if mark.watch is not None:
-        return mark.watch
+    if waypoint.watch is not None:
+        return waypoint.watch
     weapons = view.tables.weapons
     if not isinstance(craft, Ship) or not view.enemies or not any(weapons[gun.code].forward for gun in craft.weapons):
         return None
@@ -104,15 +109,15 @@ def fighting_range(view: View, craft: Craft) -> int:
     return min(filter(None, ranges), default=1) * view.geometry.scale
 
 
-def round_planets(view: View, at: Point, wanted: complex, mark: Waypoint) -> complex:
-    """Bends a wanted velocity or heading to clear any planet that lies before the mark."""
+def round_planets(view: View, at: Point, wanted: complex, waypoint: Waypoint) -> complex:
+    """Bends a wanted velocity or heading to clear any planet that lies before the waypoint."""
     geometry = view.geometry
     for planet in view.planets if wanted else ():
         toward = plane(geometry, planet.at) - plane(geometry, at)
         berth: float = geometry.well + 1 if planet.gravity else geometry.close + 2
-        if mark.at is not None:
-            beyond = geometry.distance(mark.at, planet.at)
-            if geometry.distance(at, mark.at) < abs(toward):
+        if waypoint.at is not None:
+            beyond = geometry.distance(waypoint.at, planet.at)
+            if geometry.distance(at, waypoint.at) < abs(toward):
                 continue
             # A ship bound for orbit aims beside the planet, at the inside of its well.
             berth = max(geometry.close + 1.05, min(berth, beyond or geometry.well - 1))
@@ -173,7 +178,7 @@ def _orbit(view: View, craft: Craft) -> Waypoint | None:
     return Waypoint(min(planets, key=lambda at: geometry.distance(craft.at, at)), 0j, 0, geometry.well, captured=True)
 
 
-def _flight(view: View, craft: Craft) -> Waypoint:
+def _escape(view: View, craft: Craft) -> Waypoint:
     here = plane(view.geometry, craft.at)
     offsets = [here - complex(*there) for there in view.enemy_xy]
     away = sum((offset / abs(offset) ** 3 for offset in offsets if offset), 0j)

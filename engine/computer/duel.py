@@ -13,6 +13,7 @@ from engine.model.orders import FaceShip, Intercept, Order
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules.combat.stress import risk_per_point
+from engine.rules.kinematics.motion import Motion
 
 PATIENCE = 4  # turns without a shot, after which it grows bolder
 IDLE = 2  # turns without thrust, after which a foe is no longer expected to give chase
@@ -76,6 +77,10 @@ class Duel:
         order = [ship.side] * len(self.view.order_of_play)
         own = Secrets(sightings=self.view.own.sightings)
         return with_fields(self.view, side=ship.side, ships=ships, own=own, order_of_play=order)
+
+    def start(self, ship: Ship) -> Motion:
+        """A ship's state for a look-ahead, in which a lost ship always veers to the right."""
+        return replace(self.view.rules.movement.state(self.view, ship), swerve=60)
 
     def reply(self, view: View, foe: Ship) -> list[Order]:
         return view.rules.pilot(view, foe, self.its_goal) if self.its_goal else []

@@ -15,10 +15,7 @@ from engine.model.orders import Burn, Face, Order, Speed, Steady, Trim, Turn
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules.combat.stress import UNLIMITED
-from engine.rules.movement.legs import thrust_for
-from engine.rules.movement.manoeuvres import rotation, step_of
-from engine.rules.movement.newtonian import course
-from engine.rules.movement.table import trace
+from engine.rules.kinematics.motion import Motion, thrust_for
 from engine.space.geometry import Point, add, turn_between
 from engine.space.hexes import STEPS
 
@@ -35,34 +32,52 @@ class Manoeuvre(NamedTuple):
     plot: Callable[[], list[Order] | None]  # None if it proves unsafe
 
 
-class Move(NamedTuple):
-    ship: Ship  # a copy, at the end
+Options = Callable[[View, Ship, Ship, int], Iterator[Manoeuvre]]  # against a foe, and about how many
+
+
+class Outcome(NamedTuple):
+    ship: Ship  # a copy, at the end of the move
     path: list[Point]
 
 
-class Flying(NamedTuple):
-    options: Callable[[View, Ship, Ship, int], Iterator[Manoeuvre]]  # against a foe, and about how many
-    outcome: Callable[[View, Ship, Sequence[Order]], Move]
-    veered: Callable[[Ship, list[Order], int], list[Order]]  # a plot as a navigation hit leaves it, to one side
+def outcomes(view: View, ship: Ship, plot: Sequence[Order]) -> list[Outcome]:
+    """The equally likely ends of a move. There are two where a navigation hit throws the ship to either side."""
+    movement = view.rules.movement
+    start = movement.state(view, ship)
+    starts = [replace(start, swerve=side) for side in (60, -60)] if start.veers else [start]
+    moves = (movement.predict(view, each, plot) for each in starts)
+    return [Outcome(moved_copy(ship, move.end), _firing_points(view, move.path)) for move in moves]
 
-    def as_flown(self, ship: Ship, plot: list[Order]) -> list[list[Order]]:
-        """The equally likely things that a plot may turn into."""
-        return [self.veered(ship, plot, side) for side in (60, -60)] if is_lost(ship) else [plot]
 
-    def outcomes(self, view: View, ship: Ship, plot: list[Order]) -> list[Move]:
-        return [self.outcome(view, ship, each) for each in self.as_flown(ship, plot)]
+def moved_copy(ship: Ship, end: Motion) -> Ship:
+    """A scratch ship that starts its next turn where a move ended."""
+    return replace(
+        ship,
+        at=end.at,
+        facing=end.facing,
+        speed=end.speed,
+        velocity=end.velocity,
+        swung=end.swung,
+        orbit=end.orbit,
+        dodged=False,
+    )
+
+
+def _firing_points(view: View, path: list[Point]) -> list[Point]:
+    """On the table, a point every inch and a half stands for the whole track."""
+    return path if view.geometry.grid else [*view.geometry.along(path)[::3], path[-1]]
 
 
 def is_lost(ship: Ship) -> bool:
     return "navigation" in ship.faults and ship.mr > 0
 
 
-def shortlist(duel: Duel, flying: Flying, ship: Ship, foe: Ship, count: int) -> list[Manoeuvre]:
+def shortlist(duel: Duel, options: Options, ship: Ship, foe: Ship, count: int) -> list[Manoeuvre]:
     """The best-looking moves at each range from the foe, since which range is best shows only later."""
     geometry = duel.view.geometry
     by_range: dict[int, list[tuple[float, int, Manoeuvre]]] = defaultdict(list)
     steady = []
-    for place, option in enumerate(flying.options(duel.view, ship, foe, count * SIFTED)):
+    for place, option in enumerate(options(duel.view, ship, foe, count * SIFTED)):
         if option.keeps_mask:
             steady.append(option)
             continue
@@ -102,28 +117,11 @@ def hex_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Manoeu
 
 def _strain(view: View, ship: Ship, way: Course) -> int:
     swung = -(-abs(turn_between(ship.facing, way.facing)) // 60)
-    return thrust_for(view, ship.speed, way.speed) + (len(way.turns) or swung)
-
-
-def hex_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
-    """Gravity aside."""
-    speed = order.speed if (order := step_of(plot, Speed)) else ship.speed
-    facing = face.facing if (face := step_of(plot, Face)) else ship.facing
-    turns = {step.after: step.degrees for step in plot if isinstance(step, Turn)}
-    path = [ship.at]
-    for flown in range(1, speed + 1):
-        path.append(add(path[-1], STEPS[facing]))
-        facing = (facing + turns.get(flown, 0)) % 360
-    return Move(replace(ship, at=path[-1], facing=facing, speed=speed), path)
-
-
-def hex_veered(ship: Ship, plot: list[Order], side: int) -> list[Order]:
-    speed = step_of(plot, Speed) or Speed(ship.speed)
-    return [speed, *(Turn(side, after=flown + 1) for flown in range(ship.mr))] if speed.speed else plot
+    return thrust_for(way.speed - ship.speed, view.geometry.scale) + (len(way.turns) or swung)
 
 
 def thrust_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Manoeuvre]:
-    for thrust in newtonian.thrusts(ship, ship.thrust_left(view.turn)):
+    for thrust in newtonian.thrusts(view, ship):
         if view.planets and newtonian.peril(view, ship, thrust) >= newtonian.CRASH / 2:
             continue
         # The foe as it is now, for this move's fire; and where it is drifting to, for the answer.
@@ -139,20 +137,6 @@ def thrust_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Man
                 yield Manoeuvre(
                     thrust.at, facing, strain, not thrust.points, partial(newtonian.plot_of, ship, thrust, facing)
                 )
-
-
-def thrust_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
-    bow = (ship.facing + rotation(ship.facing, [step for step in plot if step.after == 0])) % 360
-    burn = step_of(plot, Burn)
-    path, velocity, _ = course(view.geometry, (), ship, bow, burn.points if burn else 0)
-    velocity = add(velocity, STEPS[bow]) if step_of(plot, Trim) else velocity
-    return Move(
-        replace(ship, at=path[-1], facing=(ship.facing + rotation(ship.facing, plot)) % 360, velocity=velocity), path
-    )
-
-
-def thrust_veered(ship: Ship, plot: list[Order], side: int) -> list[Order]:
-    return [Face((ship.facing + side) % 360, after=0), *(step for step in plot if isinstance(step, Burn | Trim))]
 
 
 def table_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Manoeuvre]:
@@ -177,15 +161,7 @@ def table_options(view: View, ship: Ship, foe: Ship, most: int) -> Iterator[Mano
         yield Manoeuvre(way.at, way.facing, strain, not strain, partial(safely, way))
 
 
-def table_outcome(view: View, ship: Ship, plot: Sequence[Order]) -> Move:
-    flown, geometry = trace(view, ship, plot), view.geometry
-    path = [*geometry.along(flown.corners)[::3], flown.corners[-1]]
-    return Move(replace(ship, at=path[-1], facing=flown.facing, speed=flown.speed), path)
-
-
-ON_HEXES = Flying(hex_options, hex_outcome, hex_veered)
-BY_THRUST = Flying(thrust_options, thrust_outcome, thrust_veered)
-ON_THE_TABLE = Flying(table_options, table_outcome, lambda ship, plot, side: plot)  # its trace knows (D11)
+ON_HEXES, BY_THRUST, ON_THE_TABLE = hex_options, thrust_options, table_options
 
 
 def written(view: View, plot: Sequence[Order]) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import NOTHING, Guns, Stock, Volley
-from engine.computer.moves import Flying, Manoeuvre, Move, shortlist, written
+from engine.computer.moves import Manoeuvre, Options, Outcome, outcomes, shortlist, written
 from engine.computer.search import Beam, Line, search
 from engine.model.orders import Order
 from engine.model.ships import Ship
@@ -15,25 +15,25 @@ from engine.space.geometry import Arc, Point, add
 ROOM, PACE, CORNERED, STRIKE = 1.25, 0.5, 0.4, 0.4
 
 
-def plan(flying: Flying, beam: Beam, duel: Duel) -> Plan | None:
-    return search(duel, partial(_onward, flying, duel), beam)
+def plan(options: Options, beam: Beam, duel: Duel) -> Plan | None:
+    return search(duel, partial(_onward, options, duel), beam)
 
 
-def _onward(flying: Flying, duel: Duel, line: Line, effort: int) -> Iterator[Line]:
+def _onward(options: Options, duel: Duel, line: Line, effort: int) -> Iterator[Line]:
     view, foe = duel.view, line.foe
-    replies: dict[tuple[Point, Point], list[Move]] = {}
+    replies: dict[tuple[Point, Point], list[Outcome]] = {}
 
-    def answers(ship: Ship) -> list[Move]:
+    def answers(ship: Ship) -> list[Outcome]:
         seen = ship.at, view.drift(ship)
         if seen not in replies:
             theirs = duel.seen_by(foe, ship)
-            replies[seen] = flying.outcomes(theirs, foe, duel.reply(theirs, foe))
+            replies[seen] = outcomes(theirs, foe, duel.reply(theirs, foe))
         return replies[seen]
 
-    for option in shortlist(duel, flying, line.ship, foe, effort):
+    for option in shortlist(duel, options, line.ship, foe, effort):
         if (plot := option.plot()) is None:
             continue
-        pairs = [(move, reply) for move in flying.outcomes(view, line.ship, plot) for reply in answers(move.ship)]
+        pairs = [(move, reply) for move in outcomes(view, line.ship, plot) for reply in answers(move.ship)]
         for masked in ([True] if line.masked else duel.masks) if option.keeps_mask else [False]:
             futures = [_exchange(duel, line, option, move, reply, masked) for move, reply in pairs]
             banked = sum(each.banked for each in futures) / len(futures)
@@ -47,7 +47,7 @@ def _orders(duel: Duel, plot: list[Order], masked: bool) -> list[str]:
     return [written(duel.view, plot), *["mask"] * (masked and not duel.ship.masked)]
 
 
-def _exchange(duel: Duel, line: Line, option: Manoeuvre, move: Move, reply: Move, masked: bool) -> Line:
+def _exchange(duel: Duel, line: Line, option: Manoeuvre, move: Outcome, reply: Outcome, masked: bool) -> Line:
     ship, foe, temper = move.ship, reply.ship, duel.temper
     mine, theirs = duel.mine[masked], duel.theirs[masked]
     met, attack = _on_path(theirs, line.foe, move.path), mine.volley(ship.at, ship.facing, line.foe.at)

@@ -11,18 +11,17 @@ from engine.autopilot.heading import BOWS
 from engine.autopilot.waypoints import plane
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import NOTHING, Volley
-from engine.computer.moves import ON_HEXES, Manoeuvre, is_lost, shortlist, written
+from engine.computer.moves import ON_HEXES, Manoeuvre, outcomes, shortlist, written
 from engine.computer.search import Beam, Line, search
 from engine.model.events import Odds
-from engine.model.orders import Face, Order, Speed, Turn
+from engine.model.orders import Order
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules.combat.odds import assess, chance
-from engine.rules.movement.classic import segment
-from engine.rules.movement.manoeuvres import step_of
-from engine.rules.movement.vector import MINUTES
-from engine.space.geometry import Point, add, sub
-from engine.space.hexes import STEPS
+from engine.rules.kinematics.classic import segment
+from engine.rules.kinematics.motion import place
+from engine.rules.timing import MINUTES
+from engine.space.geometry import Point, sub
 
 BEAM = Beam((4,), 36, 0.9)
 TAILING = 5  # hull points
@@ -45,25 +44,30 @@ def plan(duel: Duel) -> Plan | None:
 
 def _onward(duel: Duel, line: Line, effort: int) -> Iterator[Line]:
     reply = duel.reply(duel.seen_by(line.foe, line.ship), line.foe)
-    for option in shortlist(duel, ON_HEXES, line.ship, ON_HEXES.outcome(duel.view, line.foe, reply).ship, effort):
+    for option in shortlist(duel, ON_HEXES, line.ship, outcomes(duel.view, line.foe, reply)[0].ship, effort):
         yield from _weigh(duel, line, option, reply)
 
 
 def _weigh(duel: Duel, line: Line, option: Manoeuvre, reply: list[Order]) -> Iterator[Line]:
     view, temper, ship, foe, plot = duel.view, duel.temper, copy(line.ship), copy(line.foe), option.plot() or []
     theirs, frames, seen = duel.seen_by(foe, ship), [], None
+    movement = view.rules.movement
+    motion, its_motion = duel.start(ship), duel.start(foe)
     for minute in range(1, MINUTES + 1):
         theirs.round = minute - 1
         # A stopped foe swings round whenever its quarry has moved; one under way, only in a new hex.
         if minute > 1 and (segment(view.tables, foe.speed, minute) if foe.speed else seen != ship.at):
             reply, seen = duel.reply(theirs, foe) if foe.turns_used < foe.mr or not foe.speed else [], ship.at
-        _fly(view, ship, plot, minute)
-        _fly(view, foe, reply, minute)
+        motion = movement.step(view, motion, plot, minute).end
+        its_motion = movement.step(view, its_motion, reply, minute).end
+        place(ship, motion)
+        place(foe, its_motion)
         gap = plane(view.geometry, sub(foe.at, ship.at))
         closing = abs(gap + (BOWS[foe.facing] * foe.speed - BOWS[ship.facing] * ship.speed) / MINUTES) < abs(gap) - 1e-9
         steady = (ship.speed, ship.facing, ship.turns_used) == (line.ship.speed, line.ship.facing, 0)
         frames.append(Positions(ship.at, ship.facing, foe.at, foe.facing, closing, steady))
     ship.flown = foe.flown = ship.turns_used = foe.turns_used = 0
+    ship.dodged = foe.dodged = False
     shot, threat = duel.mine[0].volley(ship.at, ship.facing, foe.at), duel.theirs[0].volley(foe.at, foe.facing, ship.at)
     for masked in [True] if line.masked else duel.masks if option.keeps_mask else [False]:
         mine = [duel.mine[masked and each.steady].volley(each.at, each.facing, each.its_at) for each in frames]
@@ -87,20 +91,6 @@ def _tailing(view: View, ship: Ship, foe: Ship) -> float:
 def _orders(duel: Duel, plot: list[Order], frames: list[Positions], masked: bool) -> list[str]:
     mask = ["mask"] * (masked and not duel.ship.masked)
     return [written(duel.view, plot), *mask, *_fire_orders(duel, frames, masked)]
-
-
-def _fly(view: View, ship: Ship, plot: list[Order], minute: int) -> None:
-    if is_lost(ship):
-        plot = ON_HEXES.veered(ship, plot, 60)
-    if minute == 1 and (order := step_of(plot, Speed)):
-        ship.speed = order.speed
-    if (minute == 1 or not ship.speed) and (face := step_of(plot, Face)):
-        ship.facing = face.facing
-    for _ in range(segment(view.tables, ship.speed, minute)):
-        ship.at, ship.flown = add(ship.at, STEPS[ship.facing]), ship.flown + 1
-        for step in plot:
-            if isinstance(step, Turn) and step.after == ship.flown:
-                ship.facing, ship.turns_used = (ship.facing + step.degrees) % 360, ship.turns_used + 1
 
 
 def _rations(view: View) -> Volley:

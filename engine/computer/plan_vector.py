@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import Volley
-from engine.computer.moves import is_lost
-from engine.model.orders import Burn, FaceShip, Goal, Goto, HoldRange, Intercept, Order
+from engine.model.orders import FaceShip, Goal, Goto, HoldRange, Intercept, Order
 from engine.model.ships import Ship
-from engine.rules.movement.manoeuvres import rotation, step_of
-from engine.rules.movement.vector import MINUTES, hexsides_a_minute, travel
-from engine.space.geometry import FARTHEST, add
-from engine.space.hexes import STEPS
+from engine.rules.kinematics.motion import Motion
+from engine.rules.kinematics.vector import as_flown, coast, manoeuvre
+from engine.rules.timing import MINUTES
+from engine.space.geometry import FARTHEST
 
 BEYOND = 12  # minutes of the next turn that count too
 BEACON = 300
@@ -75,6 +74,7 @@ def _weigh(duel: Duel, *tactics: Tactic) -> Plan:
     mine, theirs = duel.seen_by(ship, foe), duel.seen_by(foe, ship)
     facing_foe = FaceShip(foe.tag)
     goals = {minute: each.goal for each in tactics for minute in range(each.first, each.last + 1)}
+    motion, its_motion = duel.start(ship), duel.start(foe)
     frames = []
     last_burn, strain = view.round - 1, 0
     first_burn = next_burn = MINUTES + BEYOND
@@ -82,15 +82,19 @@ def _weigh(duel: Duel, *tactics: Tactic) -> Plan:
         minute = clock % MINUTES + 1
         mine.round = theirs.round = minute - 1
         if clock == MINUTES:
-            strain = ship.thrust_used + min(ship.mr, ship.turns_used)
+            strain = motion.strain + duel.ship.thrust_used + min(ship.mr, duel.ship.turns_used)
             ship.thrust_used = foe.thrust_used = ship.turns_used = foe.turns_used = 0
-        ship.at, foe.at = add(ship.at, travel(ship.velocity, minute)), add(foe.at, travel(foe.velocity, minute))
+            motion, its_motion = duel.start(ship), duel.start(foe)
+        # The pilots steer round planets, so the look-ahead leaves them out.
+        ship.at, _ = coast(view.geometry, (), ship.at, ship.velocity, minute)
+        foe.at, _ = coast(view.geometry, (), foe.at, foe.velocity, minute)
         goal = goals.get(clock + 1, facing_foe)
         plot, reply = view.rules.pilot(mine, ship, goal), duel.reply(theirs, foe)
-        if _manoeuvre(ship, plot):
+        thrust_left, motion = motion.thrust_left, _manoeuvre(ship, motion, plot)
+        if motion.thrust_left < thrust_left:
             first_burn = min(first_burn, clock)
             last_burn, next_burn = (clock, next_burn) if clock < MINUTES else (last_burn, min(next_burn, clock))
-        _manoeuvre(foe, reply)
+        its_motion = _manoeuvre(foe, its_motion, reply)
         frames.append((ship.at, ship.facing, foe.at, foe.facing))
     exchanges = [
         [
@@ -128,17 +132,14 @@ def _mask_spans(now: int, hidden: int, first_burn: int, last_burn: int, frames: 
             yield clock - now, frames
 
 
-def _manoeuvre(ship: Ship, plot: list[Order]) -> bool:
-    """A minute's rotation and thrust, on a scratch ship. True if it burned."""
-    if is_lost(ship):
-        ship.facing = (ship.facing + 60) % 360
-    elif plot:
-        most = 60 * hexsides_a_minute(ship.mr)
-        degrees = max(-most, min(most, rotation(ship.facing, plot)))
-        ship.facing, ship.turns_used = (ship.facing + degrees) % 360, ship.turns_used + abs(degrees) // 60
-    if burns := step_of(plot, Burn) is not None:
-        ship.velocity, ship.thrust_used = add(ship.velocity, STEPS[ship.facing]), ship.thrust_used + 1
-    return burns
+def _manoeuvre(ship: Ship, before: Motion, plot: list[Order]) -> Motion:
+    """Flies a minute's rotation and thrust, and shows the result on the scratch ship that the pilots look at."""
+    if not (plot or before.lost or before.dodged):
+        return before
+    after = manoeuvre(before, as_flown(before, plot))
+    ship.facing, ship.velocity, ship.turns_used, ship.dodged = after.facing, after.velocity, after.turns_used, False
+    ship.thrust_used += before.thrust_left - after.thrust_left
+    return after
 
 
 def _balance(duel: Duel, exchanges: list[tuple[Volley, Volley]]) -> float:

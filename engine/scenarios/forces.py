@@ -10,8 +10,9 @@ from engine.model.condition import apply_condition
 from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship, commission
 from engine.orders.grammar import vocabulary
+from engine.rules.kinematics.gravity import well_of
 from engine.rules.movement.docks import no_berth, ride_with
-from engine.rules.movement.planets import start_orbit, well_of
+from engine.rules.movement.planets import start_orbit
 from engine.rules.parts import Rules
 from engine.rules.turn_start import come_in, set_speed
 from engine.scenarios.format import ShipEntry

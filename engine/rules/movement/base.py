@@ -5,10 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from engine.model.orders import Order, PlotStep
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
+from engine.rules.kinematics.gravity import leaves_orbit, next_in_orbit
+from engine.rules.kinematics.motion import Motion, Move, motion_of
 from engine.rules.play import Play
+from engine.rules.timing import MINUTES
 from engine.space.geometry import Geometry, Point, add
 from engine.space.hexes import NAMES, components
 
@@ -42,15 +47,49 @@ class Movement(ABC):
     def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
         """A typed plot with each step stamped with its minute or its place; refuses one that cannot be flown."""
 
+    def state(self, view: View, craft: Craft) -> Motion:
+        """The state that `step` and `predict` start from."""
+        return motion_of(craft, view.turn)
+
+    @abstractmethod
+    def step(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 0) -> Move:
+        """One round of a scheduled plot: the minute given, or the whole move where turns have no minutes.
+
+        It is pure, and reads only the view's planets and tables. What dice decide is left out: a pilot wins no
+        extra turn, a lost ship veers as `motion.swerve` says, and a Newtonian evasion's random burn is not flown.
+        Other ships are left out too, so nothing docks or collides.
+        """
+
+    def predict(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 1) -> Move:
+        """The steps from a minute to the end of the turn, with what orbits and wells then do."""
+        path, bent = [motion.at], False
+        for each in range(minute, MINUTES + 1):
+            move = self.step(view, motion, plot, each)
+            path += move.path[1:]
+            motion, bent = move.end, bent or move.bent
+            if motion.crashed:
+                return Move(path, motion, bent)
+        if motion.orbit:
+            path.append(next_in_orbit(self.geometry, view.planets, motion.at, motion.orbit))
+            motion = replace(motion, at=path[-1])
+        return Move(path, motion, bent)
+
     def expected(self, view: View, craft: Craft) -> list[Point]:
         """Its next turn's track, as far as anyone can tell without its orders."""
         if isinstance(craft, Ship) and craft.orbit:
-            return [craft.at, self.geometry.revolve(craft.at, view.planets[craft.orbit.planet].at, craft.orbit.degrees)]
+            return [craft.at, next_in_orbit(self.geometry, view.planets, craft.at, craft.orbit)]
         return [craft.at, add(craft.at, self.drift(craft))]
 
 
 class WholeMove(Movement):
     """A way of moving in which a ship makes its turn's move at one go."""
+
+    def predict(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 1) -> Move:
+        if not motion.orbit or leaves_orbit(motion, plot):
+            return self.step(view, motion, plot)
+        carried = next_in_orbit(self.geometry, view.planets, motion.at, motion.orbit)
+        move = self.step(view, replace(motion, at=carried), plot)
+        return replace(move, path=[motion.at, *move.path])
 
     @abstractmethod
     def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:

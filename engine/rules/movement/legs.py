@@ -1,7 +1,6 @@
 """Checking a plot of speed, legs and turns, on hexes or on the table."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from msgspec.structs import replace
 
@@ -9,17 +8,8 @@ from engine.common.refusal import Refusal
 from engine.model.orders import Face, Forward, Order, Speed, Steady, Turn
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
+from engine.rules.kinematics.motion import thrust_for
 from engine.rules.movement.manoeuvres import can_push, check_steering, check_thrust
-from engine.space.geometry import FASTEST
-
-
-def thrust_for(view: View, old: int, new: int) -> int:
-    return ceil(abs(new - old) / view.geometry.scale)
-
-
-def reachable_speed(view: View, ship: Ship, wanted: int) -> int:
-    most = ship.thrust_left(view.turn) * view.geometry.scale
-    return max(0, ship.speed - most, min(wanted, ship.speed + most, FASTEST))
 
 
 def plotted_speed(view: View, craft: Craft, plot: Sequence[Order]) -> int:
@@ -27,12 +17,12 @@ def plotted_speed(view: View, craft: Craft, plot: Sequence[Order]) -> int:
     if len(speeds) > 1:
         raise Refusal(f"{craft.tag} has two speeds in one plot. Speed is set once, before the move.")
     speed = speeds.pop() if speeds else craft.speed
-    check_thrust(view, craft, thrust_for(view, craft.speed, speed))
+    check_thrust(view, craft, thrust_for(speed - craft.speed, view.geometry.scale))
     return speed
 
 
 def stamp_legs(view: View, craft: Craft, plot: Sequence[Order], distance: int, flown: float = 0) -> list[Order]:
-    """Marks each step with how far into the move it comes. A step that is already marked comes no sooner."""
+    """Stamps each step with how far into the move it comes. A step that is already stamped comes no sooner."""
     units, stamped = view.geometry.units, []
     for step in plot:
         flown = max(flown, step.after or 0)

@@ -1,26 +1,21 @@
 """What every move has in common: whose plot is flown, what thrust and turns cost, and masks."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
 from engine.model.events import Moved
-from engine.model.orders import Coast, Drop, Face, Goal, Mask, Orbit, Order, PlotStep, Reactor, Turn
+from engine.model.orders import Coast, Drop, Goal, Mask, Orbit, Order, PlotStep, Reactor
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import lay
 from engine.rules.combat.stress import risk_per_point
+from engine.rules.kinematics.motion import Motion, place
+from engine.rules.kinematics.motion import rotation as rotation
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, goal_of, orders_of
-from engine.space.geometry import Point, turn_between
-
-Kind = TypeVar("Kind", bound=Order)
-
-
-def step_of(plot: Sequence[Order], kind: type[Kind]) -> Kind | None:
-    return next((step for step in plot if isinstance(step, kind)), None)
+from engine.space.geometry import Point
 
 
 def steering(view: View, craft: Craft) -> list[Order]:
@@ -40,23 +35,18 @@ def plot_of(view: View, craft: Craft, default: Goal | None = None) -> list[Order
     return view.rules.pilot(view, craft, goal)
 
 
-def rotation(facing: int, steps: Sequence[Order]) -> int:
-    """The degrees that some `face`, `left` and `right` steps come to."""
-    degrees = 0
-    for step in steps:
-        if isinstance(step, Face):
-            degrees = turn_between(facing, step.facing)
-        elif isinstance(step, Turn):
-            degrees += step.degrees
-    return degrees
+def carry_out(play: Play, craft: Craft, before: Motion, after: Motion) -> None:
+    """Makes a step of the kinematics real, and charges the craft for its thrust and strain."""
+    place(craft, after)
+    if after.strain != before.strain and isinstance(craft, Ship):
+        craft.strain += (after.strain - before.strain) * risk_per_point(craft)
+    if points := before.thrust_left - after.thrust_left:
+        _spend_thrust(play, craft, points)
 
 
-def spend_thrust(play: Play, craft: Craft, points: int) -> None:
-    if not points:
-        return
+def _spend_thrust(play: Play, craft: Craft, points: int) -> None:
     craft.thrust_used += points
     if isinstance(craft, Ship):
-        craft.strain += points * risk_per_point(craft)
         craft.burned_in = play.battle.turn
         if craft.ledger:
             craft.ledger.fuel -= points * max(1, craft.design.engines)
@@ -67,19 +57,9 @@ def spend_thrust(play: Play, craft: Craft, points: int) -> None:
         shed_mask(play, craft)
 
 
-def spend_turns(craft: Craft, points: int) -> None:
-    if isinstance(craft, Ship):
-        # At most MR points a turn strain the hull, however often it swings (A13).
-        craft.strain += max(0, min(points, craft.mr - craft.turns_used)) * risk_per_point(craft)
-    craft.turns_used += points
-
-
-def rotate(play: Play, craft: Craft, degrees: int, hexsides: int) -> None:
-    """Swings as far as it can of the way."""
-    wanted = abs(degrees) // 60
-    turned = min(wanted, hexsides + (wanted > hexsides and push(play, craft)))
-    spend_turns(craft, turned)
-    craft.facing = (craft.facing + turned * (60 if degrees > 0 else -60)) % 360
+def extra_hexside(play: Play, craft: Craft, degrees: int, allowed: int) -> int:
+    """1 if a turn needs more hexsides than are allowed and the pilot makes the roll for one; otherwise 0."""
+    return int(abs(degrees) // 60 > allowed and push(play, craft))
 
 
 def can_push(craft: Craft) -> bool:
@@ -115,7 +95,7 @@ def check_thrust(view: View, craft: Craft, points: int) -> None:
 
 
 def release_mask(play: Play, ship: Ship) -> None:
-    """Called when a ship holds its course, since any manoeuvre would leave the cloud behind at once."""
+    """Only a ship that holds its course releases a mask, since any manoeuvre would leave the cloud behind at once."""
     order = active_order(play.view(ship.side), ship, Mask) if ship.tag in play.told_to(Mask) else None
     if order is None or ship.masked:
         return

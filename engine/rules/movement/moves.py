@@ -2,10 +2,12 @@
 
 from math import inf
 
-from engine.model.orders import Burn, Order, Raise, Reactor, Speed, Trim, Window
+from engine.model.orders import Raise, Reactor, Window
 from engine.model.ships import Ship
 from engine.rules.combat.path_fire import PathFire
 from engine.rules.combat.stress import check_hull
+from engine.rules.kinematics.gravity import leaves_orbit
+from engine.rules.kinematics.motion import motion_of
 from engine.rules.lapsing import lapse_after_move
 from engine.rules.movement.base import WholeMove
 from engine.rules.movement.docks import launch, settle
@@ -67,7 +69,7 @@ def _move(movement: WholeMove, play: Play, ship: Ship, fire: PathFire | None) ->
         enter_orbit(play, ship)
     before = ship.facing, ship.speed, ship.velocity
     plot = plot_of(play.view(ship.side), ship)
-    if ship.orbit and not _leaves_orbit(play, ship, plot):
+    if ship.orbit and not leaves_orbit(motion_of(ship, play.battle.turn), plot):
         carry_round(play, ship)
     out_of_range = fire.hexes_to_contact(ship) if fire else inf
     for heading_for in movement.fly(play, ship, plot):
@@ -84,13 +86,8 @@ def _move(movement: WholeMove, play: Play, ship: Ship, fire: PathFire | None) ->
             fire.exchange(ship, None)
 
 
-def _leaves_orbit(play: Play, ship: Ship, plot: list[Order]) -> bool:
-    thrusts = any(isinstance(step, Burn | Trim) or (isinstance(step, Speed) and step.speed) for step in plot)
-    return (thrusts or ship.dodged) and ship.thrust_left(play.battle.turn) > 0
-
-
 def finish_moves(play: Play) -> None:
-    """The hull check, and a clean slate for the next move."""
+    """Checks each hull, and clears what the move used up."""
     for ship in play.movers():
         check_hull(play, ship)
         ship.thrust_used = ship.turns_used = ship.flown = ship.swerve = 0

@@ -1,8 +1,7 @@
-"""Newtonian movement: thrust n moves n hexes this turn and adds 2n to the velocity."""
+"""Newtonian movement: a rotation, one burn and another rotation, with mines that drift."""
 
 from collections.abc import Iterator, Sequence
 from math import inf
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,51 +10,27 @@ from engine.model.orders import Burn, Drop, Face, Forward, Order, Skim, Trim, Tu
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import explode
+from engine.rules.kinematics import newtonian as kinematics
+from engine.rules.kinematics.gravity import first_crash
+from engine.rules.kinematics.motion import Motion, Move, motion_of, rotated, step_of, turned
 from engine.rules.losses import lose
 from engine.rules.movement.base import ByVelocity, WholeMove
 from engine.rules.movement.manoeuvres import (
     can_push,
+    carry_out,
     check_thrust,
     drop_stores,
+    extra_hexside,
     release_mask,
-    rotate,
-    rotation,
-    spend_thrust,
-    spend_turns,
-    step_of,
     tell_move,
     veer,
 )
-from engine.rules.movement.planets import first_crash, side_of, well_of
 from engine.rules.play import Play
-from engine.space.geometry import Geometry, Planet, Point, add
-from engine.space.hexes import step
+from engine.space.geometry import Point, add
 from engine.space.places import Places
 
 AFTER_THE_MOVE = 10**6
-
-
-class Flight(NamedTuple):
-    path: list[Point]
-    velocity: Point
-    skimmed: bool
-
-
-def course(
-    geometry: Geometry, planets: Sequence[Planet], craft: Craft, facing: int, thrust: int, skim: bool = False
-) -> Flight:
-    """The straight line to position + velocity + thrust (B4), bent round a planet if it skims (B7)."""
-    end = add(add(craft.at, craft.velocity), step(facing, thrust))
-    path, velocity = geometry.line(craft.at, end), add(craft.velocity, step(facing, 2 * thrust))
-    for flown, at in enumerate(path if skim else ()):
-        if flown and (well := well_of(geometry, planets, at)) is not None:
-            # Once the planet is abeam: a hex sooner, the bend would aim the ship at it.
-            off_bow = side_of(geometry, at, geometry.angle(craft.at, end), planets[well].at)
-            if 90 <= abs(off_bow) < 180:
-                bend = 60 if off_bow > 0 else -60
-                onward = geometry.line(at, geometry.revolve(end, at, bend))
-                return Flight(path[:flown] + onward, geometry.revolve(velocity, (0, 0), bend), True)
-    return Flight(path, velocity, False)
+DODGE_ATTEMPTS = 12
 
 
 class Newtonian(ByVelocity, WholeMove):
@@ -74,37 +49,53 @@ class Newtonian(ByVelocity, WholeMove):
                 moved = True
             elif isinstance(order, Forward):
                 moved, marked = True, marked + order.distance
-            swings = isinstance(order, Face | Turn)
-            stamped.append(replace(order, after=moved and (AFTER_THE_MOVE if swings or not marked else marked)))
-        check_thrust(view, craft, _burn(plot) + sum(isinstance(order, Trim) for order in plot))
-        before = rotation(craft.facing, _swing(stamped, first=True))
-        after = rotation((craft.facing + before) % 360, _swing(stamped, first=False))
-        hexes = len(course(self.geometry, (), craft, (craft.facing + before) % 360, _burn(plot)).path) - 1
+            if not moved:
+                stamped.append(replace(order, after=0))
+            elif marked and not isinstance(order, Face | Turn):
+                stamped.append(replace(order, after=int(marked)))
+            else:
+                stamped.append(replace(order, after=AFTER_THE_MOVE))
+        burn, trim = kinematics.plotted_thrust(plot)
+        check_thrust(view, craft, burn + trim)
+        # The plot is checked as it is written, whatever a navigation hit may make of it.
+        motion = replace(self.state(view, craft), lost=False)
+        before = kinematics.first_turn(motion, stamped)
+        motion = kinematics.burned(turned(motion, before, 0), burn)
+        after, hexes = kinematics.last_turn(motion, stamped), self.geometry.range(craft.at, motion.at)
         if marked > hexes:
             raise Refusal(f"{craft.tag} moves {hexes} hexes this turn, and its legs come to {marked:g}. Shorten them.")
         if sum(max(0, abs(degrees) // 60 - craft.mr) for degrees in (before, after)) > can_push(craft):
             raise Refusal(f"{craft.tag} turns at most {craft.mr * 60} degrees before its move, and as much after it.")
-        return [replace(order, after=int(order.after or 0)) for order in stamped]
+        return stamped
+
+    def step(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 0) -> Move:
+        motion = rotated(motion, kinematics.first_turn(motion, plot), motion.mr)
+        burn, trim = kinematics.affordable_thrust(motion, plot)
+        move = kinematics.fly(self.geometry, view.planets, motion, burn, trim, step_of(plot, Skim) is not None)
+        if move.end.crashed:
+            return move
+        return replace(move, end=rotated(move.end, kinematics.last_turn(move.end, plot), motion.mr))
 
     def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:
         coasting = add(ship.at, ship.velocity), ship.velocity
         dodged, ship.dodged = ship.dodged, False
-        thrust, trim = _dodge(play, ship) if dodged else _set_out(play, ship, plot)
-        flight = course(play.geometry, play.battle.planets, ship, ship.facing, thrust, bool(step_of(plot, Skim)))
-        spend_thrust(play, ship, thrust + trim)
-        if not thrust + trim:
+        before = motion_of(ship, play.battle.turn)
+        aimed, burn, trim = _dodge(play, ship, before) if dodged else _set_out(play, ship, before, plot)
+        move = kinematics.fly(play.geometry, play.battle.planets, aimed, burn, trim, step_of(plot, Skim) is not None)
+        # The ship takes up its new velocity at once, but its place a hex at a time, since it may be shot on the way.
+        carry_out(play, ship, before, replace(move.end, at=before.at, flown=before.flown))
+        if not burn + trim:
             release_mask(play, ship)
-        ship.velocity = add(flight.velocity, step(ship.facing, trim))
-        if flight.skimmed:
+        if move.bent:
             play.note(ship, "skimmed")
         drop_stores(play, ship, 0, *coasting)
-        for at in flight.path[1:]:
+        for at in move.path[1:]:
             yield at
             if ship.fate != "present":
                 return
             ship.at, ship.flown = at, ship.flown + 1
             ship.track.append(at)
-            if any(planet.at == at for planet in play.battle.planets):
+            if move.end.crashed and at == move.end.at:
                 tell_move(play, ship)
                 lose(play, ship, "destroyed", "planet")
                 return
@@ -112,43 +103,35 @@ class Newtonian(ByVelocity, WholeMove):
         drop_stores(play, ship, inf, ship.at, ship.velocity)
         if dodged:
             ship.facing = _any_way(play, ship, "facing")
-        elif "navigation" not in ship.faults:
-            rotate(play, ship, rotation(ship.facing, _swing(plot, first=False)), ship.mr)
+        elif plot:
+            arrived = motion_of(ship, play.battle.turn)
+            carry_out(play, ship, arrived, _rotated(play, ship, arrived, kinematics.last_turn(arrived, plot)))
 
 
-def _burn(plot: Sequence[Order]) -> int:
-    return sum(order.points for order in plot if isinstance(order, Burn))
+def _rotated(play: Play, ship: Ship, motion: Motion, degrees: int) -> Motion:
+    return rotated(motion, degrees, ship.mr + extra_hexside(play, ship, degrees, ship.mr))
 
 
-def _swing(plot: Sequence[Order], *, first: bool) -> list[Order]:
-    return [order for order in plot if (order.after == 0) == first]
+def _set_out(play: Play, ship: Ship, motion: Motion, plot: Sequence[Order]) -> tuple[Motion, int, int]:
+    """The ship as it has turned to thrust, and the points of burn and of trim that it can manage."""
+    if motion.veers:
+        motion = replace(motion, swerve=veer(play, ship))
+    motion = _rotated(play, ship, motion, kinematics.first_turn(motion, plot))
+    thrust = kinematics.affordable_thrust(motion, plot)
+    if thrust != kinematics.plotted_thrust(plot):
+        play.warn(ship, "adf-short", adf=motion.thrust_left)
+    return motion, *thrust
 
 
-def _set_out(play: Play, ship: Ship, plot: Sequence[Order]) -> tuple[int, int]:
-    """Turns to thrust, and gives the points of burn and of trim that it can manage."""
-    if "navigation" in ship.faults and ship.mr:
-        degrees = veer(play, ship)
-    else:
-        degrees = rotation(ship.facing, _swing(plot, first=True))
-    rotate(play, ship, degrees, ship.mr)
-    left, burn, trim = ship.thrust_left(play.battle.turn), _burn(plot), sum(isinstance(order, Trim) for order in plot)
-    if burn + trim > left:
-        play.warn(ship, "adf-short", adf=left)
-    return min(burn, left), min(trim, max(0, left - burn))
-
-
-def _dodge(play: Play, ship: Ship) -> tuple[int, int]:
-    """An evasion's price: a random burn, in any direction that misses the planets (B6)."""
-    left = ship.thrust_left(play.battle.turn)
-    thrust = play.roll(left, play.key(ship.tag, "evasion thrust")) if left else 0
-    for attempt in range(1, 13):
-        ship.facing = _any_way(play, ship, f"direction {attempt}")
-        path = course(play.geometry, (), ship, ship.facing, thrust).path
-        if not first_crash(play.geometry, play.battle.planets, [path[0], path[-1]]):
+def _dodge(play: Play, ship: Ship, motion: Motion) -> tuple[Motion, int, int]:
+    """An evasion's price is a random burn, in any direction that misses the planets (B6)."""
+    burn = play.roll(motion.thrust_left, play.key(ship.tag, "evasion thrust")) if motion.thrust_left else 0
+    for attempt in range(1, DODGE_ATTEMPTS + 1):
+        aimed = turned(motion, _any_way(play, ship, f"direction {attempt}") - motion.facing, 1)
+        if not first_crash(play.geometry, play.battle.planets, [motion.at, kinematics.burned(aimed, burn).at]):
             break
-    spend_turns(ship, 1)
-    play.note(ship, "evasion-burn", thrust=thrust, facing=ship.facing)
-    return thrust, 0
+    play.note(ship, "evasion-burn", thrust=burn, facing=aimed.facing)
+    return aimed, burn, 0
 
 
 def _any_way(play: Play, ship: Ship, what: str) -> int:

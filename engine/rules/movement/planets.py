@@ -1,47 +1,27 @@
-"""Planets under every rule set: crashes, wells and orbits."""
+"""Orbits under every rule set: entering one, and being carried round."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from engine.model.orders import Dock, Orbit
 from engine.model.ships import Orbiting, Ship
 from engine.rules.combat.mines import set_off_mines
+from engine.rules.kinematics.gravity import side_of, well_of
 from engine.rules.movement.docks import settle
 from engine.rules.movement.manoeuvres import shed_mask, steering, tell_move
 from engine.rules.play import Play
 from engine.rules.standing_orders import goal_of
-from engine.space.geometry import Geometry, Planet, Point, turn_between
-
-
-def first_crash(geometry: Geometry, planets: Sequence[Planet], track: Sequence[Point]) -> Point | None:
-    for a, b in pairwise(track):
-        if touched := [at for planet in planets if (at := geometry.reaches(a, b, planet.at, geometry.close))]:
-            return min(touched, key=lambda at: geometry.distance(a, at))
-    return None
-
-
-def well_of(geometry: Geometry, planets: Sequence[Planet], at: Point) -> int | None:
-    """The index of the planet whose gravity well holds a point."""
-    for index, planet in enumerate(planets):
-        if planet.gravity and geometry.distance(at, planet.at) <= geometry.well:
-            return index
-    return None
-
-
-def side_of(geometry: Geometry, at: Point, heading: float, planet: Point) -> int:
-    """How far off a heading a planet lies, in degrees; right is positive."""
-    return turn_between(round(heading), round(geometry.angle(at, planet)))
+from engine.space.geometry import Geometry, Planet
 
 
 def start_orbit(geometry: Geometry, planets: Sequence[Planet], planet: int, ship: Ship, heading: float) -> None:
-    """It goes round the way that it was already passing."""
+    """A ship goes round the way that it was already passing."""
     clockwise = side_of(geometry, ship.at, heading, planets[planet].at) >= 0
     ship.orbit = Orbiting(planet, 60 if clockwise else -60)
     ship.speed, ship.velocity, ship.swung = 0, (0, 0), True
 
 
 def enter_orbit(play: Play, ship: Ship) -> None:
-    """If it has been told to, and is in a well."""
+    """A ship that has been told to orbit does so once it is in a well."""
     view, planets = play.view(ship.side), play.battle.planets
     if ship.orbit or not isinstance(goal_of(view, ship), Orbit) or steering(view, ship):
         return
@@ -67,7 +47,7 @@ def carry_round(play: Play, ship: Ship) -> None:
 
 
 def advance_orbits(play: Play) -> None:
-    """At the end of a turn of minutes (A14, G6)."""
+    """Where turns have minutes, orbiting ships move once, at the end of the turn (A14, G6)."""
     for ship in play.present() if play.battle.planets else ():
         if not ship.docked_at:
             enter_orbit(play, ship)

@@ -1,7 +1,6 @@
 """Vector movement: a velocity, flown and changed minute by minute."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -10,45 +9,27 @@ from engine.model.orders import Burn, Drop, Face, Order, Turn
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import lay
+from engine.rules.kinematics import vector as kinematics
+from engine.rules.kinematics.motion import Motion, Move, motion_of, rotated, rotation, step_of
+from engine.rules.kinematics.vector import hexsides_a_minute as hexsides_a_minute
+from engine.rules.kinematics.vector import in_minute, minutes_to_turn
 from engine.rules.losses import lose
 from engine.rules.movement.base import ByVelocity
 from engine.rules.movement.docks import settle
 from engine.rules.movement.manoeuvres import (
     can_push,
+    carry_out,
     check_steering,
     check_thrust,
+    extra_hexside,
     plot_of,
     release_mask,
-    rotate,
-    rotation,
-    spend_thrust,
-    step_of,
     tell_move,
 )
-from engine.rules.movement.planets import first_crash, well_of
 from engine.rules.play import Play
 from engine.rules.standing_orders import in_force
-from engine.space.geometry import Point, add, turn_between
-from engine.space.hexes import STEPS, components, step
-
-MINUTES = 10
-
-
-def chart(speed: int, minute: int) -> int:
-    """The hexes that a speed moves in one minute (A3)."""
-    return speed * minute // MINUTES - speed * (minute - 1) // MINUTES
-
-
-@lru_cache(maxsize=16384)
-def travel(velocity: Point, minute: int) -> Point:
-    moved: Point = (0, 0)
-    for facing, speed in components(velocity).items():
-        moved = add(moved, step(facing, chart(speed, minute)))
-    return moved
-
-
-def hexsides_a_minute(mr: int) -> int:
-    return (mr + 1) // 2
+from engine.rules.timing import MINUTES
+from engine.space.geometry import Planet, add, turn_between
 
 
 class Vector(ByVelocity):
@@ -58,24 +39,44 @@ class Vector(ByVelocity):
     def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
         check_steering(craft, plot)
         stamped = _stamp(view, craft, plot)
-        facing, burns, spare = craft.facing, 0, int(can_push(craft))
+        motion, burns, may_push = self.state(view, craft), 0, can_push(craft)
+        rate = hexsides_a_minute(craft.mr)
         for minute in range(view.minute, MINUTES + 1):
             steps = in_minute(stamped, minute)
             if sum(isinstance(step, Burn) for step in steps) > 1:
                 raise Refusal(f"{craft.tag} can burn only once in minute {minute}. Move one burn to another minute.")
             burns += step_of(steps, Burn) is not None
-            wanted, rate = rotation(facing, steps), hexsides_a_minute(craft.mr)
-            may_go_on = (face := step_of(steps, Face)) and face.minutes and face.minutes[1] > minute
-            turned = min(abs(wanted), 60 * (rate + (0 if may_go_on else spare)))
-            if turned < abs(wanted) and not may_go_on:
+            wanted, face = rotation(motion.facing, steps), step_of(steps, Face)
+            may_go_on = face and face.minutes and face.minutes[1] > minute
+            pushes = may_push and abs(wanted) > 60 * rate and not may_go_on
+            if abs(wanted) > 60 * (rate + pushes) and not may_go_on:
                 raise Refusal(
                     f"{craft.tag} turns at most {rate * 60} degrees a minute, and minute {minute} asks for "
                     f"{abs(wanted)}. Give the turn more minutes, or leave the minutes out to have them worked out."
                 )
-            spare -= turned > 60 * rate
-            facing = (facing + (turned if wanted > 0 else -turned)) % 360
+            motion, may_push = rotated(motion, wanted, rate + pushes), may_push and not pushes
         check_thrust(view, craft, burns)
         return stamped
+
+    def step(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 0) -> Move:
+        start = motion.at
+        if motion.crashed:
+            return Move([start], motion)
+        at, crashed = kinematics.coast(self.geometry, view.planets, start, motion.velocity, minute)
+        if at != start or crashed:
+            motion = replace(motion, at=at, crashed=crashed)
+        if not crashed and (plot or motion.lost or motion.dodged):
+            motion = kinematics.manoeuvre(motion, kinematics.as_flown(motion, in_minute(plot, minute)))
+        return Move([start] if at == start else [start, at], motion)
+
+    def predict(self, view: View, motion: Motion, plot: Sequence[Order], minute: int = 1) -> Move:
+        move = super().predict(view, motion, plot, minute)
+        end = move.end
+        if end.crashed or end.orbit or end.anchored:
+            return move
+        if pulled := kinematics.pull(self.geometry, view.planets, end.at):
+            return Move(move.path, replace(end, velocity=add(end.velocity, pulled[1])), bent=True)
+        return move
 
 
 def _stamp(view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
@@ -84,7 +85,8 @@ def _stamp(view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
     free, last, facing = view.minute, view.minute, craft.facing
     for order in plot:
         if not order.minutes and isinstance(order, Face | Turn):
-            free += bool(stamped) and isinstance(stamped[-1], Face | Turn)
+            if stamped and isinstance(stamped[-1], Face | Turn):
+                free += 1
             if isinstance(order, Turn) and abs(order.degrees) > 60 * hexsides_a_minute(craft.mr):
                 wanted = (facing + order.degrees) % 360
                 order = Face(wanted, text=f"face {view.geometry.heading(wanted)}")
@@ -106,70 +108,62 @@ def _soonest(craft: Craft, order: Order, facing: int, free: int, last: int) -> t
     if isinstance(order, Burn):
         return free, free + order.points - 1
     if isinstance(order, Face):
-        hexsides = abs(turn_between(facing, order.facing)) // 60
-        return free, free + max(0, hexsides - 1) // max(1, hexsides_a_minute(craft.mr))
+        return free, free + minutes_to_turn(craft.mr, turn_between(facing, order.facing)) - 1
     return (last, last) if isinstance(order, Drop) else (free, free)
 
 
-def in_minute(plot: Sequence[Order], minute: int) -> list[Order]:
-    return [step for step in plot if not step.minutes or step.minutes[0] <= minute <= step.minutes[1]]
-
-
-def coast(craft: Craft, minute: int) -> None:
-    start, (q, r) = craft.at, travel(craft.velocity, minute)
-    craft.at = start[0] + q, start[1] + r
-    craft.track = [start, craft.at] if q or r else [start]
+def coast(play: Play, craft: Craft, planets: Sequence[Planet] = ()) -> bool:
+    """Moves a craft its minute's hexes, and says whether it hit one of these planets."""
+    start = craft.at
+    craft.at, crashed = kinematics.coast(play.geometry, planets, start, craft.velocity, play.battle.round + 1)
+    craft.track = [start, craft.at] if crashed or craft.at != start else [start]
+    return crashed
 
 
 def manoeuvre(play: Play, craft: Craft, steps: Sequence[Order]) -> bool:
-    """One minute's rotation, and then its thrust (A12). True if it burned."""
-    if degrees := rotation(craft.facing, steps):
-        rotate(play, craft, degrees, hexsides_a_minute(craft.mr))
-    if step_of(steps, Burn) is None:
-        return False
-    if not craft.thrust_left(play.battle.turn):
+    """Rotates and thrusts for one minute, and says whether the craft burned."""
+    before = motion_of(craft, play.battle.turn)
+    if before.dodged or before.lost:
+        steps = _as_flown(play, craft, before, steps)
+    extra = can_push(craft) and extra_hexside(play, craft, rotation(craft.facing, steps), hexsides_a_minute(craft.mr))
+    after = kinematics.manoeuvre(before, steps, extra)
+    carry_out(play, craft, before, after)
+    if not before.thrust_left and step_of(steps, Burn):
         play.warn(craft, "no-thrust")
-        return False
-    spend_thrust(play, craft, 1)
-    craft.velocity = add(craft.velocity, STEPS[craft.facing])
-    return True
+    return after.thrust_left < before.thrust_left
 
 
 def move_ships(play: Play) -> None:
-    minute = play.battle.round + 1
     for ship in play.present():
-        if ship.docked_at:
-            continue
-        coast(ship, minute)
-        if play.battle.planets and (crash := first_crash(play.geometry, play.battle.planets, ship.track)):
-            ship.at = ship.track[-1] = crash
+        if not ship.docked_at and coast(play, ship, play.battle.planets):
             tell_move(play, ship)
             lose(play, ship, "destroyed", "planet")
 
 
 def rotate_and_thrust(play: Play) -> None:
-    """Every helm decides from the same picture before any ship answers it (A12)."""
+    """Every autopilot decides from the same picture before any ship answers it (A12)."""
     minute = play.battle.round + 1
     ships = [ship for ship in play.present() if not ship.docked_at]
     plots = [plot_of(play.view(ship.side), ship) for ship in ships]
     for ship, plot in zip(ships, plots, strict=True):
         before = ship.facing, ship.velocity
-        steps = _as_flown(play, ship, in_minute(plot, minute) if plot else plot)
-        if not (steps and manoeuvre(play, ship, steps)):
+        steps = in_minute(plot, minute) if plot else plot
+        manoeuvres = steps or ship.dodged or "navigation" in ship.faults
+        if not (manoeuvres and manoeuvre(play, ship, steps)):
             release_mask(play, ship)
         if len(ship.track) > 1 or (ship.facing, ship.velocity) != before:
             tell_move(play, ship)
     settle(play, ships)
 
 
-def _as_flown(play: Play, ship: Ship, steps: list[Order]) -> list[Order]:
-    """What evasion and a navigation hit leave of a minute's steps (A16)."""
-    if ship.dodged:
+def _as_flown(play: Play, ship: Craft, motion: Motion, steps: Sequence[Order]) -> Sequence[Order]:
+    """Settles the price of an evasion, or rolls for the way that a lost ship veers."""
+    assert isinstance(ship, Ship)
+    if motion.dodged:
         ship.evading = ship.dodged = False
-        return []
-    if "navigation" in ship.faults and ship.mr:
-        return [Turn(play.left_or_right(ship, "navigation")), *(step for step in steps if isinstance(step, Burn))]
-    return steps
+    elif motion.veers:
+        motion = replace(motion, swerve=play.left_or_right(ship, "navigation"))
+    return kinematics.as_flown(motion, steps)
 
 
 def lay_mines(play: Play) -> None:
@@ -181,9 +175,9 @@ def lay_mines(play: Play) -> None:
 def pull_of_gravity(play: Play) -> None:
     """A ship in a well and not in orbit gains a point toward the planet (A14). A station keeps its place."""
     for ship in play.present() if play.battle.planets else ():
-        well = well_of(play.geometry, play.battle.planets, ship.at)
-        if well is not None and not (ship.orbit or ship.docked_at or ship.design.kind == "station"):
-            planet = play.battle.planets[well]
-            ship.velocity = add(ship.velocity, STEPS[play.geometry.bearing(ship.at, planet.at)])
+        pulled = kinematics.pull(play.geometry, play.battle.planets, ship.at)
+        if pulled and not (ship.orbit or ship.docked_at or ship.design.kind == "station"):
+            planet, gain = pulled
+            ship.velocity = add(ship.velocity, gain)
             play.note(ship, "gravity-pull", planet=planet.name)
             settle(play, [ship])

@@ -8,14 +8,16 @@ from engine.model.orders import Drop, Wake
 from engine.model.ships import Seeker, Ship
 from engine.rules.combat.firing import strike
 from engine.rules.combat.mines import seeker_tag, spend
+from engine.rules.kinematics.classic import segment
+from engine.rules.kinematics.motion import Motion
+from engine.rules.kinematics.newtonian import burned
 from engine.rules.losses import lose_seeker
-from engine.rules.movement.classic import segment
 from engine.rules.movement.manoeuvres import tell_move
-from engine.rules.movement.newtonian import course
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, orders_of
+from engine.rules.timing import MINUTES
 from engine.space.geometry import Point, add, sub
-from engine.space.hexes import STEPS, step
+from engine.space.hexes import STEPS
 from engine.space.places import Places
 
 WAKES_WITHIN = 2  # inches (D9)
@@ -25,7 +27,7 @@ Drive = Callable[[Play, Seeker, Ship], list[Point]]
 
 
 def full_speed(play: Play, seeker: Seeker) -> int:
-    """2, 4 ... 12 hexes on its successive turns."""
+    """A seeker flies 2, 4 ... 12 hexes on its successive turns."""
     return seeker.age * play.tables.seekers.adf * play.geometry.scale
 
 
@@ -51,22 +53,20 @@ def _toward(play: Play, seeker: Seeker, quarry: Ship, distance: int) -> list[Poi
 
 
 def thrusting(play: Play, seeker: Seeker, quarry: Ship) -> list[Point]:
-    """The burn that meets its quarry, or else ends nearest to it (B5)."""
-    geometry, drifted = play.geometry, add(seeker.at, seeker.velocity)
+    """A seeker makes the burn that meets its quarry, or else ends nearest to it (B5)."""
+    geometry = play.geometry
 
-    def miss(burn: tuple[int, int]) -> tuple[bool, float]:
-        end = add(drifted, step(*burn))
-        return geometry.reaches(seeker.at, end, quarry.at, 0) is None, geometry.distance(end, quarry.at)
+    def miss(end: Motion) -> tuple[bool, float]:
+        return geometry.reaches(seeker.at, end.at, quarry.at, 0) is None, geometry.distance(end.at, quarry.at)
 
-    burns = [(facing, points) for points in range(play.tables.seekers.adf, -1, -1) for facing in STEPS]
-    seeker.facing, points = min(burns, key=miss)
-    flight = course(geometry, (), seeker, seeker.facing, points)
-    seeker.velocity = flight.velocity
-    return [flight.path[0], flight.path[-1]]
+    aimed = [Motion(seeker.at, facing, seeker.velocity) for facing in STEPS]
+    best = min((burned(each, points) for points in range(play.tables.seekers.adf, -1, -1) for each in aimed), key=miss)
+    seeker.facing, seeker.velocity = best.facing, best.velocity
+    return [seeker.at, best.at]
 
 
 def wake_seekers(play: Play, side: str | None) -> None:
-    """Those that their owner has told to wake, directly or through their ship."""
+    """Wakes the seekers that their owner has told to, directly or through their ship."""
     for owner in [side] if side else play.battle.sides:
         secrets, view = play.battle.secrets[owner], play.view(owner)
         woken = [seeker for seeker in secrets.dormant.values() if active_order(view, seeker, Wake)]
@@ -141,7 +141,7 @@ def chase(play: Play, drive: Drive, side: str | None, last_of_turn: bool = True)
 
 
 def _fly(play: Play, seeker: Seeker, drive: Drive, prey: Places[Ship]) -> list[Ship]:
-    """Moves it until it meets any ship, and gives the ships there."""
+    """Moves a seeker until it meets any ship, and gives the ships there."""
     geometry = play.geometry
     if not prey.things:
         return []
@@ -193,8 +193,8 @@ def wake_before_minute_one(play: Play) -> None:
 
 
 def seekers_by_segment(play: Play) -> None:
-    """After the ships, a minute's share of the turn's move (G6)."""
-    chase(play, by_segment, None, last_of_turn=play.battle.round == 9)
+    """Seekers fly a minute's share of their turn's move, after the ships (G6)."""
+    chase(play, by_segment, None, last_of_turn=play.battle.round + 1 == MINUTES)
 
 
 def seekers_last(play: Play) -> None:

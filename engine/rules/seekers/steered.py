@@ -5,9 +5,10 @@ from engine.model.orders import Intercept, LaunchSeeker
 from engine.model.ships import Seeker, Ship
 from engine.rules.combat.firing import strike
 from engine.rules.combat.mines import aboard, seeker_tag, spend
+from engine.rules.kinematics.vector import in_minute
 from engine.rules.losses import lose_seeker
 from engine.rules.movement.manoeuvres import plot_of, tell_move
-from engine.rules.movement.vector import coast, in_minute, manoeuvre
+from engine.rules.movement.vector import coast, manoeuvre
 from engine.rules.play import Play
 from engine.rules.standing_orders import in_force
 from engine.space.geometry import add, sub
@@ -15,7 +16,7 @@ from engine.space.hexes import step
 
 
 def launch_seekers(play: Play) -> None:
-    """One a tube a minute. Orders beyond that wait for the next minute."""
+    """Each tube launches one seeker a minute. Orders beyond that wait for the next minute."""
     for ship in play.movers_told_to(LaunchSeeker):
         view = play.view(ship.side)
         for order in in_force(view, ship, LaunchSeeker)[: max(1, len(ship.systems("S")))]:
@@ -54,7 +55,7 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
 def fly_seekers(play: Play) -> None:
     battle = play.battle
     for seeker in list(battle.seekers.values()):
-        coast(seeker, battle.round + 1)
+        coast(play, seeker)
         target = battle.ships.get(battle.secrets[seeker.side].targets.get(seeker.tag, ""))
         if target is None:  # an imagined battle knows no enemy seeker's target, and no hidden ship
             tell_move(play, seeker)
@@ -66,14 +67,15 @@ def fly_seekers(play: Play) -> None:
             lose_seeker(play, seeker, "exploded")
             continue
         plot = plot_of(play.view(seeker.side), seeker, Intercept(target.tag))
-        seeker.fuel -= manoeuvre(play, seeker, in_minute(plot, battle.round + 1))
+        if plot and manoeuvre(play, seeker, in_minute(plot, battle.round + 1)):
+            seeker.fuel -= 1
         tell_move(play, seeker)
         if target.fate != "present" or not (seeker.fuel or _closing(play, seeker, target)):
             lose_seeker(play, seeker, "spent")
 
 
 def _meets(play: Play, seeker: Seeker, target: Ship) -> bool:
-    """Its move of this minute is swept against its target's of the minute before (A6)."""
+    """A seeker's move of this minute is swept against its target's of the minute before (A6)."""
     was = sub(seeker.track[0], (target.track or [target.at])[0])
     return play.geometry.reaches(was, sub(seeker.at, target.at), (0, 0), play.geometry.contact) is not None
 

@@ -6,7 +6,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.events import Fired, Gone, Launched, Moved, Warned
 from engine.model.tables import standard_tables
-from engine.rules.movement.classic import segment
+from engine.rules.kinematics.classic import segment
 from tests.engine.referee.support import battle, far_enemy, of, place, planet, play, play_turn, ship
 
 

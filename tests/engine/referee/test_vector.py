@@ -6,7 +6,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.events import Fired, Gone, Launched, Moved, Noted, Stressed, Warned
 from engine.model.notes import Note
-from engine.rules.movement.vector import chart, hexsides_a_minute
+from engine.rules.kinematics.vector import chart, hexsides_a_minute
 from engine.rulesets.registry import SMALL_HEXES
 from engine.space.hexes import components
 from tests.engine.referee.support import battle, codes, far_enemy, odds, of, place, planet, play, play_turn, ship
