@@ -5,7 +5,7 @@ from engine.campaign import rounds
 from engine.campaign.battles import settle
 from engine.campaign.crews import man
 from engine.campaign.library import read_campaign, set_up
-from engine.campaign.orders import give
+from engine.campaign.sheets import give
 from engine.campaign.state import load, save
 from engine.computer.levels import LEVELS
 from engine.scenarios import setup
@@ -87,7 +87,7 @@ class War:
         return next(ship for side in self.campaign.sides.values() for ship in side.vessels() if ship.name == name)
 
     def order(self, text, side="UPF", designs=None):
-        return give(self.campaign, side, text, designs or {}, self.characters)
+        return give(self.campaign, side, text, designs or {}, self.characters).echo
 
     def meet(self, roll=None, computers=None):
         """Plays the round up to its battles, and sets them up."""

@@ -28,8 +28,10 @@ from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets
 from engine.campaign import menus, wording
-from engine.campaign.forces import Designs
+from engine.campaign.echoes import build_line
+from engine.campaign.forces import Designs, is_idle
 from engine.campaign.menus import MenuChoice
+from engine.campaign.orders import ORDERS
 from engine.campaign.state import CampaignView
 from engine.common.text import Section, within
 from games.campaigns import looking, orders
@@ -90,7 +92,7 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
     if session.children or view.world.chapters:
         return status(sight)
     plans = [wording.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
-    plans += map(wording.build_line, view.own.builds)
+    plans += map(build_line, view.own.builds)
     told = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
     text = lines(
         None if chosen else _news(view, PANEL_NEWS),
@@ -115,7 +117,7 @@ def _menus(sight: CampaignSight, designs: Designs, chosen: str) -> list[Item]:
     subjects = [*subjects[: MOST_OPTIONS - min(len(yards), 5)], *yards]
     if not subjects:
         return []
-    chosen = chosen or next((fleet.name for fleet in view.own.fleets if menus.idle(fleet)), "")
+    chosen = chosen or next((fleet.name for fleet in view.own.fleets if is_idle(fleet)), "")
     subject = next((each for each in subjects if each.sheet == chosen), subjects[0])
     found = [Subject(*at).menu("A fleet or a yard", _options(subjects, subject.sheet))]
     if subject.sheet.startswith(YARD):
@@ -128,9 +130,7 @@ def _menus(sight: CampaignSight, designs: Designs, chosen: str) -> list[Item]:
         Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, sight.characters)))
     )
     if ships := _options(menus.split_options(fleet)):
-        for ship in ships:
-            ship.value = f"{fleet.name}:{ship.value}"
-        found.append(Split(*at).menu("Split off ships as a new fleet", ships, most=len(ships) - 1))
+        found.append(Split(*at).menu(ORDERS["split"].label, ships, most=len(ships) - 1))
     return found
 
 
@@ -142,9 +142,9 @@ def _options(offered: Iterable[MenuChoice], chosen: str | None = None) -> list[S
 
 
 def give(store: Store, who: Asker, text: str) -> Message:
-    echo, sight = orders.give(store, who, text)
+    receipt, sight = orders.give(store, who, text)
     session = sight.session
-    said = lines(bold(f"Fleet orders saved: {session.moment}"), *echo, small("Press Ready when you are done."))
+    said = lines(bold(f"Fleet orders saved: {session.moment}"), *receipt.echo, small("Press Ready when you are done."))
     return Message(
         said, controls=[ready_button(session, session.seat(who.user)), OpenFleetOrders(session.id).button("Review")]
     )
@@ -213,25 +213,13 @@ class Give(Select, tag="campaign.give", frozen=True):
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         who, sheet = asker(interaction, self.game, self.stop), self.sheet(values)
-        _, sight = await run(interaction, orders.give, who, sheet)
-        await update(interaction, await run(interaction, panel, who, _next_subject(sight.view, sheet)))
-
-
-def _next_subject(view: CampaignView, sheet: str) -> str:
-    """A yard stays chosen. After a split it is the new fleet, and after an order the next that has none."""
-    subject, _, order = sheet.partition(": ")
-    names = [fleet.name for fleet in view.own.fleets]
-    if order.startswith(("build", "cancel")):
-        return YARD + subject
-    if order.startswith("split"):
-        return names[-1]
-    if order.startswith("join"):
-        return order.removeprefix("join ")
-    place = names.index(subject)
-    others = view.own.fleets[place + 1 :] + view.own.fleets[:place]
-    return next((fleet.name for fleet in others if menus.idle(fleet)), subject)
+        receipt, _ = await run(interaction, orders.give, who, sheet)
+        chosen = ""
+        if subject := receipt.next_subject:
+            chosen = YARD + subject.name if subject.is_yard else subject.name
+        await update(interaction, await run(interaction, panel, who, chosen))
 
 
 class Split(Give, tag="campaign.split", frozen=True):
     def sheet(self, values: list[str]) -> str:
-        return f"{values[0].partition(':')[0]}: split {', '.join(value.partition(':')[2] for value in values)}"
+        return menus.split_sheet(values)

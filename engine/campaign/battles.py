@@ -21,7 +21,7 @@ from engine.travel.stars import ways_from
 
 # Where each side starts, in the base game's hexes, and which way it faces.
 CORNERS = (((0, 12), "N"), ((0, -12), "S"), ((16, -8), "SW"), ((-16, 8), "NE"), ((16, 8), "NW"), ((-16, -8), "SE"))
-ABREAST = 7
+PLACES_ABREAST = (0, -1, 1, -2, 2, -3, 3)  # A line fills from its middle outward.
 SPEED = 4
 
 
@@ -94,8 +94,8 @@ def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int]
         if vessel.model.design.kind == "fighter" and bays:
             yield replace(entry, aboard=bays.pop(0))
             continue
-        line, place = divmod(placed, ABREAST)
-        at = corner[0] + (place + 1) // 2 * (-1) ** place, corner[1] + (line if corner[1] > 0 else -line)
+        line, place = divmod(placed, len(PLACES_ABREAST))
+        at = corner[0] + PLACES_ABREAST[place], corner[1] + (line if corner[1] > 0 else -line)
         placed += 1
         yield replace(entry, at=at, facing=facing, speed=SPEED if vessel.ship().adf else 0)
 
@@ -121,30 +121,31 @@ def settle(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
         if winner and side != winner and not world.chapters:
             _fall_back(view, system)
-        losses.append(f"{side} lost {listing(name for name in fought if name in lost) or 'no ship'}.")
-    world.tell(f"{battle.title}: {f'{winner} won' if winner else 'nobody won'}. {' '.join(losses)}")
+        losses.append([side, [name for name in fought if name in lost]])
+    world.tell("battle-won" if winner else "battle-drawn", title=battle.title, winner=winner, losses=losses)
     if world.chapters:
         for side, grade in (battle.result.grades if battle.result else {}).items():
             if side in plays:
                 world.points[plays[side]] += GRADES.index(grade)
     else:
-        world.victors |= {system: winner} if winner else {}
+        if winner:
+            world.victors[system] = winner
         sight(campaign, system, world.playing)
-    return +earned
+    return Counter({character: xp for character, xp in earned.items() if xp})
 
 
 def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
     if ship.fate == "due" or not battle.result or battle.result.ending == "called off":
         return 0
     kills = sum(other.killed_by == ship.tag and other.side != ship.side for other in battle.ships.values())
-    return world.settings.xp_battle + kills * world.settings.xp_kill + won * world.settings.xp_victory
+    return world.settings.xp_battle + kills * world.settings.xp_kill + (world.settings.xp_victory if won else 0)
 
 
 def _train(view: CampaignView, vessel: Vessel, xp: int) -> None:
     before = rank(vessel)
     vessel.xp += xp
     if rank(vessel) > before:
-        view.tell(f"The crew of {vessel.name} has reached level {rank(vessel)}.")
+        view.tell("crew-promoted", ship=vessel.name, level=rank(vessel))
 
 
 def _fall_back(view: CampaignView, system: str) -> None:
@@ -154,8 +155,7 @@ def _fall_back(view: CampaignView, system: str) -> None:
     for fleet in view.own.fleets:
         if fleet.system == system:
             fleet.orders = [FleetOrder("jump", refuge)] if refuge and not stranded(fleet.ships) else []
-            fate = f"will fall back to {refuge}" if fleet.orders else "cannot get away as it is, and will fight again"
-            view.tell(f"{fleet.name} {fate}, unless you order otherwise.")
+            view.tell("fleet-retreating" if fleet.orders else "fleet-cornered", fleet=fleet.name, to=refuge)
 
 
 def sight(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:

@@ -58,16 +58,16 @@ def detach(view: CampaignView, level: str) -> Iterator[str]:
 
 def move(view: CampaignView, level: str) -> Iterator[str]:
     claimed = {fleet.voyage.to for fleet in view.own.fleets if fleet.voyage}
-    muster = None  # where the strongest fleet will be
+    rally_point = None  # where the strongest fleet will be
     for fleet in sorted(view.own.fleets, key=lambda fleet: -strength(fleet.ships)):
         mobile = not (fleet.lost or stranded(fleet.ships))
         to = fleet.voyage.to if fleet.voyage else None
         if not to:
             work = None if fleet.deep else _upkeep(view, fleet)
-            to = _destination(view, fleet, level, claimed, muster) if mobile and not work else None
+            to = _destination(view, fleet, level, claimed, rally_point) if mobile and not work else None
             yield f"{fleet.name}: {work or (_quickest(view, fleet, to, level) if to else 'hold')}"
-        if mobile and not muster:
-            muster = to or fleet.at
+        if mobile and not rally_point:
+            rally_point = to or fleet.at
 
 
 def build(view: CampaignView, level: str) -> Iterator[str]:
@@ -81,32 +81,35 @@ def build(view: CampaignView, level: str) -> Iterator[str]:
         for yard in world.yards(view.own.name) if model.starship and model.design.adf >= 2 and in_time else ():
             with suppress(Refusal):
                 if dockyard.build_price(view, model, yard) <= view.own.credits - RESERVE:
-                    offers.append((_worth(model), name, yard))
+                    offers.append((_strength_when_new(model), name, yard))
     if offers and max(offers)[0]:
-        yield "build {1} at {2}".format(*max(offers))
+        _, name, yard = max(offers)
+        yield f"build {name} at {yard}"
 
 
 STEPS = (organise, detach, move, build)
 
 
-def _worth(model: Model) -> int:
+def _strength_when_new(model: Model) -> int:
     return strength([Vessel("", model)])
 
 
 def _upkeep(view: CampaignView, fleet: Fleet) -> str | None:
     """The work that is worth a round where the fleet is."""
     world, own = view.world, view.own
-    fresh = sum(_worth(vessel.model) for vessel in fleet.ships)
+    fresh = sum(_strength_when_new(vessel.model) for vessel in fleet.ships)
     broken = any(map(dockyard.broken_systems, fleet.ships))
     work = []
     if yard := dockyard.yard_at(view, fleet.at):
         bill = sum(dockyard.yard_days(vessel, yard) for vessel in fleet.ships) * world.catalogue.travel.yard_day_price
-        work += ["repair"] * (0 < bill <= own.credits)
+        if 0 < bill <= own.credits:
+            work.append("repair")
     elif broken and (stranded(fleet.ships) or not _threat(view, fleet.at)):
         work.append("repair")
     supplies = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
-    if world.holders.get(fleet.at) == own.name and 0 < supplies <= own.credits:
-        work += ["resupply"] * (bool(work) or strength(fleet.ships) < 0.9 * fresh)
+    can_resupply = world.holders.get(fleet.at) == own.name and 0 < supplies <= own.credits
+    if can_resupply and (work or strength(fleet.ships) < 0.9 * fresh):
+        work.append("resupply")
     return ", ".join(work) or None
 
 
@@ -114,7 +117,9 @@ def _threat(view: CampaignView, system: str) -> int:
     return sum(seen.strength for seen in view.own.sightings if seen.system == system)
 
 
-def _destination(view: CampaignView, fleet: Fleet, level: str, claimed: set[str], muster: str | None) -> str | None:
+def _destination(
+    view: CampaignView, fleet: Fleet, level: str, claimed: set[str], rally_point: str | None
+) -> str | None:
     """The next system for a fleet that is free to jump, or None to stay."""
     world, force = view.world, strength(fleet.ships)
     if deep := fleet.deep:
@@ -127,14 +132,16 @@ def _destination(view: CampaignView, fleet: Fleet, level: str, claimed: set[str]
     wary, yards = level != NOVICE, world.yards(view.own.name)
     if threat := _threat(view, fleet.at):
         return toward(set(world.held(view.own.name)) - {fleet.at}) if wary and force < threat else None
-    if not force or (force < 0.7 * sum(_worth(vessel.model) for vessel in fleet.ships) and fleet.at not in yards):
+    if not force or (
+        force < 0.7 * sum(_strength_when_new(vessel.model) for vessel in fleet.ships) and fleet.at not in yards
+    ):
         return toward(yards)
     # An admiral keeps the battle line together and against the enemy, and leaves open systems to raiders.
     line = wary and force > RAIDER
     if line and (post := _post_to_defend(view, fleet)):
         return toward([post])
-    if line and muster in ways and len(ways[muster or ""]) <= 1:
-        return toward([muster])
+    if line and rally_point in ways and len(ways[rally_point or ""]) <= 1:
+        return toward([rally_point])
     prizes = {
         name: _value(view, name) * (0.1 if line and name not in world.holders else 1) / len(way) ** 1.5
         for name, way in ways.items()
@@ -147,7 +154,7 @@ def _destination(view: CampaignView, fleet: Fleet, level: str, claimed: set[str]
         if name not in claimed and (not wary or force >= ODDS * _expected(view, name))
     }
     if not (prizes or gambles):
-        return toward([muster] if muster else yards)
+        return toward([rally_point] if rally_point else yards)
     claimed.add(target := max(prizes | gambles, key=lambda name: max(prizes.get(name, 0), gambles.get(name, 0))))
     return target if gambles.get(target, 0) > prizes.get(target, 0) else toward([target])
 
@@ -188,7 +195,7 @@ def _expected(view: CampaignView, system: str) -> int:
     world = view.world
     hostile = world.holders.get(system) not in (None, view.own.name)
     guarded = _is_aim(view, system) or world.stars.systems[system].yard == "I"
-    return _threat(view, system) or GUARD * (hostile and guarded)
+    return _threat(view, system) or (GUARD if hostile and guarded else 0)
 
 
 def _is_aim(view: CampaignView, system: str) -> bool:

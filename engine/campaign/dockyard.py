@@ -1,10 +1,13 @@
 """Repairs, ammunition and new ships."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from engine.campaign.forces import berth, christen
-from engine.campaign.state import Build, CampaignView, Fleet, Model, Vessel, World
+from engine.campaign.state import Build, CampaignView, Fleet, Model, Obstacle, Vessel, World
 from engine.common.refusal import Refusal
+from engine.model.notes import Note, nested
 from engine.shipyard.catalogue import Yard
 from engine.shipyard.survey import yard_fault
 
@@ -18,7 +21,8 @@ def yard_at(view: CampaignView, system: str) -> Yard | None:
 def broken_systems(vessel: Vessel) -> list[str]:
     """The drive and the steering count once each, however much they have lost."""
     ship, design = vessel.ship(), vessel.model.design
-    return [*["ADF"] * (ship.adf < design.adf), *["MR"] * (ship.mr < design.mr), *vessel.wear.out]
+    reduced = {"ADF": ship.adf < design.adf, "MR": ship.mr < design.mr}
+    return [*(name for name, is_reduced in reduced.items() if is_reduced), *vessel.wear.out]
 
 
 def hull_lost(vessel: Vessel) -> int:
@@ -42,7 +46,7 @@ def needs(fleet: Fleet, work: str) -> bool:
 
 def yard_days(vessel: Vessel, yard: Yard) -> int:
     """A day for each system, and then the hull at the yard's rate."""
-    return len(broken_systems(vessel)) + -(-hull_lost(vessel) // yard.repairs)
+    return len(broken_systems(vessel)) + ceil(hull_lost(vessel) / yard.repairs)
 
 
 def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
@@ -65,15 +69,15 @@ def repair(view: CampaignView, fleet: Fleet) -> bool:
         for vessel in fleet.ships:
             mend(vessel, world.settings.round_days, 0)
         done = not any(map(broken_systems, fleet.ships))
-        hulls = " Its hulls need one of your yards." * any(map(hull_lost, fleet.ships))
-        view.tell(f"The crews of {fleet.name} {'have mended' if done else 'are mending'} its systems.{hulls}")
+        hulls_damaged = any(map(hull_lost, fleet.ships))
+        view.tell("systems-mended" if done else "systems-mending", fleet=fleet.name, hulls_damaged=hulls_damaged)
         return done
     days = [min(world.settings.round_days, yard_days(vessel, yard)) for vessel in fleet.ships]
-    _pay(view, sum(days) * world.catalogue.travel.yard_day_price, f"Repairs to {fleet.name}")
+    _pay(view, sum(days) * world.catalogue.travel.yard_day_price, Note("repairs-bought", {"fleet": fleet.name}))
     for vessel, spent in zip(fleet.ships, days, strict=True):
         mend(vessel, spent, yard.repairs)
     done = not any(yard_days(vessel, yard) for vessel in fleet.ships)
-    view.tell(f"{fleet.name} is {'repaired' if done else 'still under repair'} at {fleet.at}.")
+    view.tell("fleet-repaired" if done else "fleet-under-repair", fleet=fleet.name, system=fleet.at)
     return done
 
 
@@ -85,7 +89,7 @@ def supply_price(world: World, vessel: Vessel) -> int:
 def resupply(view: CampaignView, fleet: Fleet) -> None:
     """Ship by ship, as far as the credits go."""
     if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
-        raise Refusal("Ammunition is to be had only in a system that you hold.")
+        raise Obstacle("no-supplies")
     spent, short = 0, 0
     for vessel in fleet.ships:
         price = supply_price(view.world, vessel)
@@ -94,10 +98,8 @@ def resupply(view: CampaignView, fleet: Fleet) -> None:
         else:
             spent += price
             vessel.wear = replace(vessel.wear, rounds={})
-    view.book(-spent, f"Ammunition for {fleet.name}")
-    view.tell(
-        f"{fleet.name} is resupplied" + (f", but the credits ran out for {short} of its ships." if short else ".")
-    )
+    view.book(-spent, Note("ammunition-bought", {"fleet": fleet.name}))
+    view.tell("fleet-part-supplied" if short else "fleet-resupplied", fleet=fleet.name, short=short)
 
 
 def build_price(view: CampaignView, model: Model, system: str) -> int:
@@ -121,7 +123,7 @@ def build_rounds(world: World, model: Model) -> int:
 def lay_down(view: CampaignView, model: Model, system: str, name: str | None) -> Build:
     """It is paid for at once, so that later orders see what is left."""
     price, vessel, now = build_price(view, model, system), christen(view.own, model, name), view.world.round
-    _pay(view, price, f"Building {vessel.name}")
+    _pay(view, price, Note("build-bought", {"ship": vessel.name}))
     view.own.builds.append(Build(system, vessel, price, now, now + build_rounds(view.world, model) - 1))
     return view.own.builds[-1]
 
@@ -130,17 +132,17 @@ def cancel(view: CampaignView, build: Build) -> None:
     if build.ordered < view.world.round:
         raise Refusal(f"Work on {build.vessel.name} has begun, so it cannot be cancelled.")
     view.own.builds.remove(build)
-    view.book(build.price, f"Cancelled {build.vessel.name}")
+    view.book(build.price, Note("build-refunded", {"ship": build.vessel.name}))
 
 
 def launch(view: CampaignView) -> None:
     for build in [build for build in view.own.builds if build.due <= view.world.round]:
         view.own.builds.remove(build)
         fleet = berth(view.own, build.vessel, build.system)
-        view.tell(f"{build.vessel.name} is finished at {build.system}, and joins {fleet.name}.")
+        view.tell("build-finished", ship=build.vessel.name, system=build.system, fleet=fleet.name)
 
 
-def _pay(view: CampaignView, price: int, what: str) -> None:
+def _pay(view: CampaignView, price: int, what: Note) -> None:
     if price > max(0, view.own.credits):
-        raise Refusal(f"{what} would cost {price:,} Cr, and there are {view.own.credits:,}.")
+        raise Obstacle("too-dear", note=nested(what), price=price, credits=view.own.credits)
     view.book(-price, what)

@@ -11,11 +11,12 @@ from engine.campaign.forces import Designs, berth, christen, fleet_named, model_
 from engine.campaign.format import Settings, WarAim
 from engine.campaign.library import checked, checked_goal
 from engine.campaign.state import Campaign, Side, Vessel
-from engine.campaign.victory import goal_words
 from engine.characters.character import within
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold, pick, plain
 from engine.model.condition import ShipCondition
+from engine.model.notes import Note, nested
+from engine.reports.notes import words_of
 from engine.shipyard.changes import read_number
 from engine.shipyard.design import split_list
 from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, StarSystem, chart
@@ -50,99 +51,100 @@ class EditRequest(NamedTuple):
 class CampaignEdit(NamedTuple):
     """`needs` are the options that it takes. A secret edit shows or changes what only its side knows."""
 
-    apply: Callable[[EditRequest], str]
+    apply: Callable[[EditRequest], Note]
     needs: tuple[str, ...]
     example: str
     secret: bool = False
 
 
-def _credits(asked: EditRequest) -> str:
+def _credits(asked: EditRequest) -> Note:
     side = asked.side
     # No refusal may turn on the balance, which a GM who plays must not learn.
     typed = read_number(asked.value, "credits")
     change = typed if asked.relative else typed - side.credits
-    side.book(asked.campaign.world.round, change, "The GM's adjustment")
-    return f"made {side.name}'s credits {' '.join(asked.value.split())}"
+    side.book(asked.campaign.world.round, change, Note("credits-adjusted"))
+    return Note("credits-set", {"side": side.name, "typed": " ".join(asked.value.split())})
 
 
-def _astrogator(asked: EditRequest) -> str:
+def _astrogator(asked: EditRequest) -> Note:
     asked.side.astrogator = asked.number("level", asked.side.astrogator, 1, 6)
-    return f"gave {asked.side.name} astrogators of level {asked.side.astrogator}"
+    return Note("astrogators-set", {"side": asked.side.name, "level": asked.side.astrogator})
 
 
-def _points(asked: EditRequest) -> str:
+def _points(asked: EditRequest) -> Note:
     points, side = asked.campaign.world.points, asked.side.name
     if not points:
         raise Refusal("Only a series has points.")
     points[side] = asked.number("points", points[side], 0, 1000)
-    return f"set {side}'s points to {points[side]}"
+    return Note("points-set", {"side": side, "points": points[side]})
 
 
-def _holder(asked: EditRequest) -> str:
+def _holder(asked: EditRequest) -> Note:
     world, name = asked.campaign.world, asked.system().name
     holder = pick(asked.value, {"nobody": None, "none": None} | {side: side for side in world.playing}, "side called")
     world.holders.pop(name, None)
-    world.holders |= {name: holder} if holder else {}
-    return f"gave {name} to {holder or 'nobody'}"
+    if holder:
+        world.holders[name] = holder
+    return Note("holder-set" if holder else "holder-removed", {"system": name, "side": holder})
 
 
-def _income(asked: EditRequest) -> str:
+def _income(asked: EditRequest) -> Note:
     old = asked.system()
     new = asked.campaign.world.stars.systems[old.name] = replace(
         old, income=asked.number("income", old.income, 0, 10**9)
     )
-    return f"set the income of {old.name} to {new.income:,} Cr"
+    return Note("income-set", {"system": old.name, "credits": new.income})
 
 
-def _yard(asked: EditRequest) -> str:
+def _yard(asked: EditRequest) -> Note:
     world, old = asked.campaign.world, asked.system()
     grades: dict[str, str | None] = {"none": None, **{grade: grade for grade in world.catalogue.yards}}
     grade = pick(asked.value, grades, "class of yard called")
     world.stars.systems[old.name] = replace(old, yard=grade)
-    return f"gave {old.name} " + (f"a class {grade} yard" if grade else "no yard")
+    return Note("yard-set" if grade else "yard-removed", {"system": old.name, "grade": grade})
 
 
-def _add_system(asked: EditRequest) -> str:
+def _add_system(asked: EditRequest) -> Note:
     stars, figures = asked.campaign.world.stars, split_list(asked.value)
     if len(figures) != 2 or len(stars.systems) >= MOST_SYSTEMS:
         raise Refusal(f"Give its place as x, y. A map holds at most {MOST_SYSTEMS} systems.")
     x, y = (within(read_number(figure, "place"), -300, 300, "A coordinate") for figure in figures)
     *_, new = chart(MapFile(systems=(*stars.systems.values(), StarSystem(asked.target, (x, y))))).systems.values()
     stars.systems[new.name], stars.routes[new.name] = new, {}
-    return f"put {new.name} on the map"
+    return Note("system-added", {"system": new.name})
 
 
-def _add_route(asked: EditRequest) -> str:
+def _add_route(asked: EditRequest) -> Note:
     stars = asked.campaign.world.stars
     stars.link(Route((asked.target, asked.value)))
-    return f"charted a route between {asked.system().name} and {stars.named(asked.value)}"
+    return Note("route-added", {"origin": asked.system().name, "to": stars.named(asked.value)})
 
 
-def _cut_route(asked: EditRequest) -> str:
+def _cut_route(asked: EditRequest) -> Note:
     stars = asked.campaign.world.stars
     one, other = asked.system().name, stars.named(asked.value)
     if not any([stars.routes[one].pop(other, None), stars.routes[other].pop(one, None)]):
         raise Refusal(f"No public route joins {one} and {other}.")
-    return f"closed the route between {one} and {other}"
+    return Note("route-removed", {"origin": one, "to": other})
 
 
-def _move_fleet(asked: EditRequest) -> str:
+def _move_fleet(asked: EditRequest) -> Note:
     fleet = fleet_named(asked.side, asked.target)
     asked.not_fighting(fleet.ships)
     fleet.at = asked.campaign.world.stars.named(asked.value)
     fleet.voyage, fleet.deep, fleet.lost, fleet.orders = None, None, False, []
-    return f"moved {fleet.name} to {fleet.at}"
+    return Note("fleet-moved", {"fleet": fleet.name, "to": fleet.at})
 
 
-def _add_ship(asked: EditRequest) -> str:
+def _add_ship(asked: EditRequest) -> Note:
     class_name, *name = re.split(r" (?:named|called) ", asked.value, maxsplit=1)
     model = model_named(asked.campaign.world, class_name, asked.designs)
     vessel = christen(asked.side, model, name[0] if name else None)
     fleet = berth(asked.side, vessel, asked.system().name)
-    return f"added {vessel.name} to {fleet.name} at {fleet.at}"
+    return Note("ship-added", {"ship": vessel.name, "fleet": fleet.name, "system": fleet.at})
 
 
-def _remove(asked: EditRequest) -> str:
+def _remove(asked: EditRequest) -> Note:
     side = asked.side
     things = {vessel.name: [vessel] for vessel in side.vessels()} | {fleet.name: fleet.ships for fleet in side.fleets}
     things |= {build.vessel.name: [build.vessel] for build in side.builds}
@@ -151,10 +153,10 @@ def _remove(asked: EditRequest) -> str:
     names = [vessel.name for vessel in ships]
     side.strike(set(names))
     side.builds = [build for build in side.builds if build.vessel.name not in names]
-    return f"removed {', '.join(names)}"
+    return Note("ships-removed", {"removed": names})
 
 
-def _ship(asked: EditRequest) -> str:
+def _ship(asked: EditRequest) -> Note:
     vessel = vessel_named(asked.side.vessels(), asked.target)
     asked.not_fighting([vessel])
     for part in split_list(asked.value):
@@ -168,19 +170,20 @@ def _ship(asked: EditRequest) -> str:
         else:
             raise Refusal(f"I cannot read {quote(words)}. Write, for instance: hull 20, ADF 2, T 1, LB out, xp 10.")
         vessel.wear = worn(vessel.ship())
-    return f"changed {vessel.name}: {' '.join(asked.value.split())}"
+    return Note("ship-changed", {"ship": vessel.name, "typed": " ".join(asked.value.split())})
 
 
 def _set_figure(vessel: Vessel, name: str, value: int) -> None:
     if name == "xp":
         vessel.xp = value
     elif name in ("hull", "adf", "mr"):
-        vessel.wear = replace(vessel.wear, **{name: within(value, name == "hull", 1000, f"The {name}")})
+        least = 1 if name == "hull" else 0
+        vessel.wear = replace(vessel.wear, **{name: within(value, least, 1000, f"The {name}")})
     else:
         vessel.wear = replace(vessel.wear, rounds=vessel.wear.rounds | {name.upper(): value})
 
 
-def _victory(asked: EditRequest) -> str:
+def _victory(asked: EditRequest) -> Note:
     """Takes the place of the side's aims, those open to any side included."""
     world, name = asked.campaign.world, asked.side.name
     kind, _, rest = " ".join(plain(asked.value).split()).partition(" ")
@@ -197,10 +200,12 @@ def _victory(asked: EditRequest) -> str:
             checked_goal(world, WarAim(name, systems=number) if kind == "systems" else WarAim(name, credits=number))
         )
     world.victory = tuple(kept)
-    return f"left {name} no aim but income" if kind == "none" else f"let {name} win by {goal_words(kept[-1])}"
+    if kind == "none":
+        return Note("aim-removed", {"side": name})
+    return Note("aim-set", {"side": name, "aim": kept[-1].demands})
 
 
-def _setting(asked: EditRequest) -> str:
+def _setting(asked: EditRequest) -> Note:
     world = asked.campaign.world
     key = pick(asked.target, {name: name for name in Settings.__struct_fields__}, "setting called")
     text = plain(asked.value).strip().casefold()
@@ -215,7 +220,7 @@ def _setting(asked: EditRequest) -> str:
             f"{quote(asked.value)} is out of range for {key}, or of the wrong kind. It is {now} now."
         ) from None
     world.settings = checked(settings)
-    return f"set {key} to {text}"
+    return Note("setting-set", {"setting": key, "typed": text})
 
 
 EDITS = {
@@ -254,5 +259,8 @@ def edit(campaign: Campaign, what: str, side: str | None, target: str, value: st
     view = campaign.view(side)
     done = kind.apply(EditRequest(campaign, view.own, target, value, designs))
     if kind.secret:
-        view.tell(f"The GM {done}.")
-    return done
+        view.tell("forces-edited", note=nested(done))
+        campaign.changes.append(Note("secret-edit", {"side": side, "edit": what}))
+    else:
+        campaign.changes.append(Note("public-edit", {"note": nested(done)}))
+    return words_of(done)

@@ -112,6 +112,11 @@ def stranded(ships: list[Vessel]) -> list[Vessel]:
     return left
 
 
+def is_idle(fleet: Fleet) -> bool:
+    """An idle fleet could go somewhere, and has not been told to."""
+    return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
+
+
 def worn(ship: Ship) -> ShipCondition:
     """Only what differs from new. Fires are put out once the shooting stops."""
     wear, design = condition_of(ship), ship.design

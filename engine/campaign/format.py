@@ -1,6 +1,6 @@
 """What a campaign file may hold."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
@@ -79,6 +79,11 @@ class WarAim(Figures, frozen=True):
     def __post_init__(self) -> None:
         if not (self.hold or self.systems or self.credits):
             raise ValueError("a victory needs hold, systems or credits")
+
+    @property
+    def demands(self) -> dict[str, Any]:
+        """Returns what it asks for, as a note's figure."""
+        return {"credits": self.credits, "hold": list(self.hold), "systems": self.systems}
 
 
 class Chapter(Figures, frozen=True):

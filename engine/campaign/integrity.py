@@ -11,7 +11,10 @@ from engine.campaign.state import Campaign, Fleet, Side, World
 from engine.campaign.voyages import HURRIES
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold
+from engine.model.notes import Note
 from engine.model.tables import standard_tables
+from engine.model.upgrades import DAMAGE
+from engine.reports.notes import words_of
 from engine.scenarios.integrity import unknown
 from engine.shipyard.design import tidy_name
 from engine.travel.stars import LONGEST_JUMP, MOST_SYSTEMS, MapFile, Routes, chart
@@ -27,6 +30,8 @@ def first_fault(campaign: Campaign) -> str | None:
         return next(_faults(campaign), None)
     except Refusal as refusal:
         return str(refusal).rstrip(".")
+    except RecursionError:
+        return "one of its notes is nested too deeply"
 
 
 def _faults(campaign: Campaign) -> Iterator[str]:
@@ -41,6 +46,23 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     for side in campaign.sides.values():
         yield from (f"{side.name} has {fault}" for fault in _side_faults(world, side))
     yield from _front_faults(campaign)
+    yield from _note_faults(campaign)
+
+
+def _note_faults(campaign: Campaign) -> Iterator[str]:
+    """A note's figures may be anything, so each note is put into words once."""
+    world = campaign.world
+    notes: list[Note] = [*campaign.changes, *(item.note for item in world.news)]
+    for side in campaign.sides.values():
+        notes += [item.note for item in side.news] + [entry.note for entry in side.ledger]
+    if world.outcome:
+        notes.append(world.outcome.why)
+    for note in notes:
+        try:
+            if len(words := words_of(note)) > LONGEST_TEXT:
+                yield f"the text {quote(words)} is too long"
+        except DAMAGE:
+            yield f"a note of the kind {quote(note.code)} has the wrong figures"
 
 
 def _oversized(value: object) -> Iterator[str]:

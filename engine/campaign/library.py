@@ -12,6 +12,7 @@ from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, plain, read_toml
+from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
@@ -58,7 +59,7 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         sides=list(sides),
     )
     for entry, side in zip(file.sides, sides.values(), strict=True):
-        side.book(0, entry.credits, "Opening balance")
+        side.book(0, entry.credits, Note("opening-balance"))
         for system in map(stars.named, entry.holds):
             if world.holders.setdefault(system, side.name) != side.name:
                 raise Refusal(f"{world.holders[system]} and {side.name} both hold {system}. Give it to one.")

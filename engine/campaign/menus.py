@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs, class_names, model_named, stranded
+from engine.campaign.orders import ORDERS, steps
 from engine.campaign.state import CampaignView, Fleet, FleetOrder
-from engine.campaign.wording import steps
 from engine.common.refusal import Refusal
 from engine.common.text import count
 from engine.reports.design_sheet import rating
@@ -24,11 +24,6 @@ class MenuChoice(NamedTuple):
     sheet: str
 
 
-def idle(fleet: Fleet) -> bool:
-    """Whether it could go somewhere, and has not been told to."""
-    return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
-
-
 def yard_load(view: CampaignView, system: str) -> str:
     busy = sum(build.system == system for build in view.own.builds)
     return f"Class {view.world.stars.systems[system].yard}, with {busy} of its {view.world.settings.slips} slips in use"
@@ -37,37 +32,37 @@ def yard_load(view: CampaignView, system: str) -> str:
 def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator[MenuChoice]:
     """The likeliest first."""
 
-    def option(label: str, text: str, *orders: FleetOrder) -> MenuChoice:
-        about = "; ".join(steps(view, replace(fleet, orders=list(orders)), characters))
-        return MenuChoice(label, about.rpartition(": ")[2] if len(orders) == 1 else "", f"{fleet.name}: {text}")
+    def option(verb: str, details: str = "", order: FleetOrder | None = None) -> MenuChoice:
+        echo = steps(view, replace(fleet, orders=[order]), characters)[0] if order else ""
+        label, sheet = f"{ORDERS[verb].label} {details}", f"{fleet.name}: {verb} {details}"
+        return MenuChoice(label.strip(), echo.rpartition(": ")[2], sheet.strip())
 
-    yield option("Hold", "hold")
+    yield option("hold")
     hurt, short = dockyard.needs(fleet, "repair"), dockyard.needs(fleet, "resupply")
     if hurt and short:
-        yield option("Repair and resupply", "repair, resupply")
+        yield MenuChoice("Repair and resupply", "", f"{fleet.name}: repair, resupply")
     if hurt:
-        yield option("Repair", "repair", FleetOrder("repair"))
+        yield option("repair", order=FleetOrder("repair"))
     if short:
-        yield option("Resupply", "resupply", FleetOrder("resupply"))
+        yield option("resupply", order=FleetOrder("resupply"))
     for other in view.own.fleets:
         if other is not fleet and fleet.system and other.system == fleet.system:
-            yield option(f"Join {other.name}", f"join {other.name}")
+            yield option("join", other.name)
     if not (fleet.lost or stranded(fleet.ships)):
         for order in _journeys(view, fleet):
-            label = {"jump": "Jump to", "risk": "Risk a jump to", "chart": "Chart a route to"}[order.verb]
-            holder = view.world.holders.get(order.to)
-            found = option(f"{label} {order.to}" + f" ({holder})" * bool(holder), f"{order.verb} {order.to}", order)
-            yield found._replace(about=" · ".join([found.about, *_prospects(view, order.to)]))
+            label, about, sheet = option(order.verb, order.to, order)
+            if holder := view.world.holders.get(order.to):
+                label += f" ({holder})"
+            yield MenuChoice(label, " · ".join([about, *_risks_and_gains(view, order.to)]), sheet)
 
 
-def _prospects(view: CampaignView, system: str) -> Iterator[str]:
-    """What is to be feared there, and gained."""
+def _risks_and_gains(view: CampaignView, system: str) -> Iterator[str]:
     for seen in view.own.sightings:
         if seen.system == system:
             yield f"{count(len(seen.classes), 'ship')} in round {seen.round}"
     place = view.world.stars.systems[system]
     if view.world.holders.get(system) != view.own.name:
-        yield f"pays {place.income:,}" + f", yard {place.yard}" * bool(place.yard)
+        yield f"pays {place.income:,}" + (f", yard {place.yard}" if place.yard else "")
 
 
 def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
@@ -88,9 +83,15 @@ def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
 
 
 def split_options(fleet: Fleet) -> list[MenuChoice]:
-    """Their sheets are names, to be listed after `split`."""
-    able = fleet.system and len(fleet.ships) > 1
-    return [MenuChoice(vessel.name, vessel.model.name, vessel.name) for vessel in fleet.ships if able]
+    """Several may be chosen at once, so `split_sheet` makes one sheet of their values."""
+    if not fleet.system or len(fleet.ships) < 2:
+        return []
+    return [MenuChoice(vessel.name, vessel.model.name, f"{fleet.name}:{vessel.name}") for vessel in fleet.ships]
+
+
+def split_sheet(chosen: list[str]) -> str:
+    pairs = [value.partition(":") for value in chosen]
+    return f"{pairs[0][0]}: split {', '.join(ship for _, _, ship in pairs)}"
 
 
 def build_options(view: CampaignView, system: str, designs: Designs) -> Iterator[MenuChoice]:
@@ -99,14 +100,17 @@ def build_options(view: CampaignView, system: str, designs: Designs) -> Iterator
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:
             name = build.vessel.name
-            yield MenuChoice(f"Cancel {name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {name}")
+            yield MenuChoice(
+                f"{ORDERS['cancel'].label} {name}", f"Refunds {build.price:,} Cr", f"{system}: cancel {name}"
+            )
     for name in class_names(world, designs, world.settings.stock_builds):
         with suppress(Refusal):
             model = model_named(world, name, designs)
             price, ship = dockyard.build_price(view, model, system), model.design
             dear, rounds = price > view.own.credits, count(dockyard.build_rounds(world, model), "round")
-            label = f"{'Too dear' if dear else 'Build'}: {name}, {price:,} Cr"
-            about = f"{rounds}{', cannot jump' * (not model.starship)} · hull {ship.hull}, ADF {rating(ship.adf)}"
+            label = f"{'Too dear' if dear else ORDERS['build'].label}: {name}, {price:,} Cr"
+            drive = "" if model.starship else ", cannot jump"
+            about = f"{rounds}{drive} · hull {ship.hull}, ADF {rating(ship.adf)}"
             offer = MenuChoice(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
             offers.append(((dear, not ship.weapons, not model.starship), offer))
     yield from (offer for _, offer in sorted(offers, key=itemgetter(0)))

@@ -2,7 +2,6 @@
 
 from engine.campaign.state import Campaign, Vessel, World
 from engine.common.refusal import Refusal
-from engine.common.text import listing
 from engine.model.battle import Battle
 from engine.model.ships import split_into_arrays
 from engine.model.tables import standard_tables
@@ -57,5 +56,5 @@ def admit(campaign: Campaign, forces: dict[str, list[Vessel]], share: float = 1)
             totals[side] -= loads[side].pop(last)[limit]
     for side, ships in forces.items():
         if reserve := [vessel.name for vessel in ships if vessel.name not in loads[side]]:
-            campaign.view(side).tell(f"The battle has no room for every ship. In reserve: {listing(reserve)}.")
+            campaign.view(side).tell("held-in-reserve", ship_names=reserve)
     return {side: [vessel for vessel in ships if vessel.name in loads[side]] for side, ships in forces.items()}

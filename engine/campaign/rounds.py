@@ -6,11 +6,12 @@ from engine.campaign import computer, dockyard, series, voyages
 from engine.campaign.battles import Engagement, engage, sight
 from engine.campaign.crews import Characters
 from engine.campaign.forces import armed
-from engine.campaign.orders import give
-from engine.campaign.state import Campaign, CampaignView, Fleet
+from engine.campaign.sheets import give
+from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
 from engine.campaign.victory import judge
 from engine.common.dice import Dice, KeyedDice
 from engine.common.refusal import Refusal
+from engine.model.notes import Note, nested
 
 SIGHTINGS_KEPT = 6  # rounds
 
@@ -32,7 +33,7 @@ def play(
         dockyard.launch(view)
         for probe in view.own.probes:
             if probe.due == world.round:
-                view.tell(f"The probe from {probe.origin} to {probe.to} has answered, so charting it is far safer.")
+                view.tell("probe-answered", origin=probe.origin, to=probe.to)
     met = (engage(campaign, system) for system in world.stars.systems)
     return [engagement for engagement in met if engagement]
 
@@ -44,7 +45,7 @@ def close(campaign: Campaign) -> None:
             _occupy(campaign, system)
         for side in world.playing:
             own = campaign.sides[side]
-            own.book(world.round, world.income(side), "Income")
+            own.book(world.round, world.income(side), Note("income"))
             own.sightings = [seen for seen in own.sightings if world.round - seen.round < SIGHTINGS_KEPT]
     world.day += world.settings.round_days
     judge(campaign, closing=True)
@@ -58,7 +59,7 @@ def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
             try:
                 give(campaign, side, line, {}, {})
             except Refusal as refusal:
-                campaign.view(side).tell(f"The computer's order was refused. {refusal}")
+                campaign.view(side).tell("computer-refused", note=nested(Note("text", {"text": str(refusal)})))
 
 
 def _act(view: CampaignView, fleet: Fleet) -> None:
@@ -83,8 +84,8 @@ def _act(view: CampaignView, fleet: Fleet) -> None:
                     dockyard.resupply(view, fleet)
                 elif not dockyard.repair(view, fleet):
                     return
-        except Refusal as refusal:
-            view.tell(f"{fleet.name} could not {order.verb}, and holds for new orders. {refusal}")
+        except Obstacle as obstacle:
+            view.tell("fleet-order-failed", fleet=fleet.name, verb=order.verb, note=nested(obstacle.note))
             fleet.orders = []
         del fleet.orders[:1]
 
@@ -101,9 +102,11 @@ def _occupy(campaign: Campaign, system: str) -> None:
     if len(rivals) != 1 or rivals[0] == holder:
         return
     world.holders[system] = rivals[0]
-    world.tell(f"{rivals[0]} took {system}" + (f" from {holder}." if holder else "."))
-    if holder:
-        loser = campaign.view(holder)
-        for build in [build for build in loser.own.builds if build.system == system]:
-            loser.own.builds.remove(build)
-            loser.tell(f"{build.vessel.name} was lost on the slips at {system}.")
+    if not holder:
+        world.tell("system-taken", side=rivals[0], system=system)
+        return
+    world.tell("system-captured", side=rivals[0], system=system, holder=holder)
+    loser = campaign.view(holder)
+    for build in [build for build in loser.own.builds if build.system == system]:
+        loser.own.builds.remove(build)
+        loser.tell("build-lost", ship=build.vessel.name, system=system)

@@ -33,7 +33,7 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     if absent := [side for side in chapter.carry if not brought[side]]:
         for side in set(plays.values()).difference(absent):
             world.points[side] += FORFEIT
-        world.tell(f"{scenario.name} is forfeited: {' and '.join(absent)} had no ship left to bring.")
+        world.tell("battle-forfeited", title=scenario.name, absent=absent)
         return []
     classes = dict(scenario.classes)
     lineup: dict[str, list[tuple[ShipEntry, Vessel]]] = {}

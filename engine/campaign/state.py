@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import ceil
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from engine.campaign.format import Chapter, Settings, WarAim
+from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition, apply_condition
+from engine.model.notes import CampaignCode, Note
 from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship, commission
 from engine.model.upgrades import FORMAT, Format
+from engine.reports.notes import words_of
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
 from engine.travel.stars import Place, Routes, Stars
@@ -35,6 +39,11 @@ class Vessel(Struct, omit_defaults=True):
     wear: ShipCondition = ShipCondition()
     xp: int = 0
     officers: dict[str, int] = {}  # the id of the character at each station
+
+    @property
+    def name_and_class(self) -> str:
+        named_for_class = self.name.casefold().startswith(self.model.name.casefold())
+        return self.name if named_for_class else f"{self.name}, {self.model.name}"
 
     def ship(self) -> Ship:
         """As it would enter a battle."""
@@ -96,12 +105,28 @@ class Probe(Struct, frozen=True):
 class Entry(Struct, frozen=True, array_like=True):
     round: int
     credits: int
-    what: str
+    note: Note
 
 
 class News(Struct, frozen=True, array_like=True):
     round: int
-    text: str
+    note: Note
+
+    @property
+    def text(self) -> str:
+        return words_of(self.note)
+
+
+class Obstacle(Refusal):
+    """This refusal can also arise while a round is played, so it carries a note that the news can keep."""
+
+    def __init__(self, code: CampaignCode, /, **figures: object) -> None:
+        self.note = Note(code, figures)
+        super().__init__(words_of(self.note))
+
+    def __reduce__(self) -> tuple[type[Refusal], tuple[str]]:
+        """Only the message is needed outside the process that plays the round."""
+        return Refusal, (str(self),)
 
 
 class RoundLog(Struct, omit_defaults=True):
@@ -139,16 +164,19 @@ class Side(Struct, omit_defaults=True):
     def present(self, system: str) -> list[Vessel]:
         return [vessel for fleet in self.fleets if fleet.system == system for vessel in fleet.ships]
 
-    def book(self, round_: int, credits: int, what: str) -> None:
+    def book(self, round_: int, credits: int, note: Note) -> None:
         """The only way that credits change, so the ledger and its past pages add up to them."""
         if credits:
             self.credits += credits
-            self.ledger.append(Entry(round_, credits, what))
+            self.ledger.append(Entry(round_, credits, note))
 
     def strike(self, names: set[str]) -> None:
         """Takes ships off the list, and any fleet that is left empty."""
         for fleet in self.fleets:
             fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
+        self.drop_empty_fleets()
+
+    def drop_empty_fleets(self) -> None:
         self.fleets = [fleet for fleet in self.fleets if fleet.ships]
 
 
@@ -158,7 +186,7 @@ NOBODY = Side("", 1)
 
 class CampaignResult(Struct, frozen=True):
     winner: str | None
-    why: str
+    why: Note
 
 
 class World(Struct, kw_only=True):
@@ -206,10 +234,10 @@ class World(Struct, kw_only=True):
 
     def rounds_for(self, days: float) -> int:
         """Anything that is done takes at least the round."""
-        return max(1, int(-(-days // self.settings.round_days)))
+        return max(1, ceil(days / self.settings.round_days))
 
-    def tell(self, text: str) -> None:
-        self.news.append(News(self.round, text))
+    def tell(self, code: CampaignCode, /, **figures: object) -> None:
+        self.news.append(News(self.round, Note(code, figures)))
 
 
 class CampaignView(Struct, frozen=True):
@@ -218,11 +246,11 @@ class CampaignView(Struct, frozen=True):
     world: World
     own: Side
 
-    def tell(self, text: str) -> None:
-        self.own.news.append(News(self.world.round, text))
+    def tell(self, code: CampaignCode, /, **figures: object) -> None:
+        self.own.news.append(News(self.world.round, Note(code, figures)))
 
-    def book(self, credits: int, what: str) -> None:
-        self.own.book(self.world.round, credits, what)
+    def book(self, credits: int, note: Note) -> None:
+        self.own.book(self.world.round, credits, note)
 
     def probed(self, origin: str) -> list[str]:
         """Where probes have answered from, on routes that are not yet charted."""
@@ -242,7 +270,7 @@ class Campaign(Struct, kw_only=True):
     musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
     awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
     overpaid: dict[int, int] = {}  # XP, by character, that an undo could not take back because it was spent
-    changes: list[str] = []  # public words for each edit and concession since the last round was played
+    changes: list[Note] = []  # what is public of each edit and concession since the last round was played
 
     def rekey(self, secret: str) -> None:
         if secret != self.secret:

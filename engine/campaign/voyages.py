@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from engine.campaign.crews import Characters, astrogator
 from engine.campaign.forces import stranded
-from engine.campaign.state import CampaignView, Fleet, FleetOrder, Probe, Voyage, World
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Probe, Voyage, World
 from engine.characters.skill_checks import subskill_check
 from engine.common.dice import Dice
 from engine.common.refusal import Refusal
-from engine.common.text import listing
+from engine.model.notes import Note
 from engine.travel.jumps import Jump, Way, fuel_for
 from engine.travel.stars import Place, light_years, ways_from
 
@@ -33,17 +33,17 @@ def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tup
         return order.to, Jump(light_years(origin, target.at), "probed", order.hours, target.surveyed, g=g)
     routes = view.routes()
     if origin == order.to:
-        raise Refusal(f"It would already be at {origin}.")
+        raise Obstacle("already-there", origin=origin)
     if order.verb in ("chart", "probe"):
         if order.to in routes[origin]:
-            raise Refusal(f"The route from {origin} to {order.to} is charted already. Use jump.")
+            raise Obstacle("already-charted", origin=origin, to=order.to)
         way: Way = "probed" if order.to in view.probed(origin) else "new"
         return order.to, Jump(stars.light_years(origin, order.to), way, None, target.surveyed, g=g)
     stops = ways_from(routes, origin).get(order.to)
     if not stops:
-        raise Refusal(f"No charted route leads from {origin} to {order.to}. A new one can be tried with chart.")
+        raise Obstacle("no-route", origin=origin, to=order.to)
     if order.verb == "risk" and len(stops) > 1:
-        raise Refusal(f"A risk jump is one jump. From {origin}, the first on the way to {order.to} is to {stops[0]}.")
+        raise Obstacle("too-far-to-risk", origin=origin, to=order.to, first=stops[0])
     return stops[0], Jump(routes[origin][stops[0]], "charted", order.hours, stars.systems[stops[0]].surveyed, g=g)
 
 
@@ -72,8 +72,7 @@ def safest_hurry(view: CampaignView, origin: str | Place, to: str) -> int:
 
 def require_mobile(fleet: Fleet) -> None:
     if left := stranded(fleet.ships):
-        names = listing(vessel.name for vessel in left)
-        raise Refusal(f"{names} cannot jump, with no working star drive. Repair, or leave behind with split.")
+        raise Obstacle("no-star-drive", ship_names=[vessel.name for vessel in left])
 
 
 def fuel_price(world: World, fleet: Fleet) -> int:
@@ -85,7 +84,7 @@ def depart(view: CampaignView, fleet: Fleet) -> None:
     """Fuel may be bought on credit, so that poverty strands no one."""
     require_mobile(fleet)
     to, jump = next_jump(view, fleet.deep or fleet.at, fleet.orders[0])
-    view.book(-fuel_price(view.world, fleet), f"Fuel for {fleet.name}, to {to}")
+    view.book(-fuel_price(view.world, fleet), Note("fuel-bought", {"fleet": fleet.name, "to": to}))
     start = fleet.deep or view.world.stars.systems[fleet.at].at
     fleet.voyage = Voyage(start, to, jump, view.world.round + rounds_of(view.world, jump) - 1)
     if to == fleet.orders[0].to:
@@ -102,13 +101,13 @@ def send_probe(view: CampaignView, origin: str, order: FleetOrder) -> None:
     _, jump = next_jump(view, origin, order)
     price = view.world.catalogue.travel.probe_price
     if any((probe.origin, probe.to) == (origin, order.to) for probe in view.own.probes):
-        raise Refusal(f"A probe has already gone from {origin} to {order.to}.")
+        raise Obstacle("already-probed", origin=origin, to=order.to)
     if price > view.own.credits:
-        raise Refusal(f"A probe costs {price:,} Cr, and there are {view.own.credits:,}.")
+        raise Obstacle("probe-too-dear", price=price, credits=view.own.credits)
     due = view.world.round + probe_rounds(view.world, jump.light_years) - 1
-    view.book(-price, f"Probe to {order.to}")
+    view.book(-price, Note("probe-bought", {"to": order.to}))
     view.own.probes.append(Probe(origin, order.to, due))
-    view.tell(f"A probe has left {origin} for {order.to}. Its answer is due in round {due}.")
+    view.tell("probe-sent", origin=origin, to=order.to, due=due)
 
 
 def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characters) -> None:
@@ -123,24 +122,25 @@ def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characte
         else voyage.jump.check(who, view.world.catalogue.travel)
     )
     roll = dice.roll(key, 100)
-    rolled = "" if check.chance == 100 else f" (rolled {roll}, needing {check.chance} or less)"
+    # A roll that could not fail is not kept: nobody is shown it.
+    rolled = None if check.chance == 100 else {"chance": check.chance, "roll": roll}
     if fleet.lost and check.passes(roll):
         _find(view, fleet, voyage, dice, key)
-        view.tell(f"{fleet.name} has found its location{rolled}. It must plot a new route: give it a jump.")
+        view.tell("fleet-located", fleet=fleet.name, check=rolled)
     elif fleet.lost:
-        view.tell(f"{fleet.name} is still lost in deep space{rolled}.")
+        view.tell("fleet-still-lost", fleet=fleet.name, check=rolled)
     elif check.passes(roll):
-        view.tell(f"{fleet.name} has arrived at {voyage.to}{rolled}.")
+        view.tell("fleet-arrived", fleet=fleet.name, to=voyage.to, check=rolled)
         _arrive(view, fleet, voyage)
     else:
         fleet.lost, fleet.orders = True, []
-        view.tell(f"{fleet.name} misjumped on the way to {voyage.to}{rolled}, and is lost in deep space.")
+        view.tell("fleet-misjumped", fleet=fleet.name, to=voyage.to, check=rolled)
 
 
 def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage) -> None:
     if voyage.jump.way != "charted" and not fleet.deep:
         view.own.routes.setdefault(fleet.at, {})[voyage.to] = voyage.jump.light_years
-        view.tell(f"The route from {fleet.at} to {voyage.to} is now charted, for you alone and one way only.")
+        view.tell("route-charted", origin=fleet.at, to=voyage.to)
     fleet.at, fleet.voyage, fleet.deep = voyage.to, None, None
 
 

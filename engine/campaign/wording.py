@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.campaign import dockyard, voyages
-from engine.campaign.crews import Characters, astrogator, officers, rank
+from engine.campaign.crews import Characters, officers, rank
+from engine.campaign.echoes import build_line
+from engine.campaign.orders import steps
 from engine.campaign.series import scenario_of
-from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder, FleetSighting, Vessel, World
-from engine.campaign.victory import goal_words
-from engine.common.refusal import Refusal
+from engine.campaign.state import CampaignView, Fleet, FleetSighting, Vessel, World
 from engine.common.text import Section, count, listing
+from engine.reports.campaign_notes import aim_words
 from engine.reports.design_sheet import rating
-from engine.travel.jumps import chance_of
-from engine.travel.stars import Place
+from engine.reports.notes import words_of
 
 
 def moment(world: World) -> str:
@@ -30,7 +29,7 @@ def aims(world: World) -> list[str]:
     if world.chapters:
         return ["Each battle scores 1 for a marginal victory, 2 for a tactical and 3 for a decisive. Most points wins."]
     goals = [
-        f"{goal.side or 'Any side'} wins by {goal_words(goal)}"
+        f"{goal.side or 'Any side'} wins by {aim_words(**goal.demands)}"
         + (f", from round {goal.from_round}." if goal.from_round > 1 else ".")
         for goal in world.victory
     ]
@@ -41,7 +40,9 @@ def standings(world: World) -> list[str]:
     if world.chapters:
         chapter = scenario_of(world.chapters[world.round - 1]).name
         score = ", ".join(f"{side} {points}" for side, points in world.points.items())
-        return [f"Points: {score}."] + [f"{'Now' if world.fronts else 'Next'}: {chapter}."] * (not world.outcome)
+        if world.outcome:
+            return [f"Points: {score}."]
+        return [f"Points: {score}.", f"{'Now' if world.fronts else 'Next'}: {chapter}."]
     return [
         f"{side}: {count(len(world.held(side)), 'system')}, {world.income(side):,} Cr a round" for side in world.playing
     ]
@@ -51,7 +52,7 @@ def verdict(world: World) -> str:
     outcome = world.outcome
     if not outcome:
         return ""
-    return (f"{outcome.winner} wins" if outcome.winner else "Nobody wins") + f": {outcome.why}."
+    return (f"{outcome.winner} wins" if outcome.winner else "Nobody wins") + f": {words_of(outcome.why)}."
 
 
 def news(view: CampaignView) -> list[str]:
@@ -106,20 +107,13 @@ def vessel_line(vessel: Vessel, characters: Characters) -> str:
     wear, design = vessel.wear, vessel.model.design
     notes = [f"hull {wear.hull or design.hull}/{design.hull}"]
     notes += [f"{name} {rating(left)}" for name, left in (("ADF", wear.adf), ("MR", wear.mr)) if left is not None]
-    notes += [f"{listing(wear.out, 20)} out"] * bool(wear.out)
+    if wear.out:
+        notes.append(f"{listing(wear.out, 20)} out")
     notes += [f"{left} {code} left" for code, left in wear.rounds.items()]
-    notes += [f"crew level {rank(vessel)} ({vessel.xp} XP)" if rank(vessel) else f"{vessel.xp} XP"] * bool(vessel.xp)
+    if vessel.xp:
+        notes.append(f"crew level {rank(vessel)} ({vessel.xp} XP)" if rank(vessel) else f"{vessel.xp} XP")
     notes += [f"{station} {character.name}" for station, character in officers(vessel, characters).items()]
-    return f"{_with_class(vessel)}: {', '.join(notes)}"
-
-
-def _with_class(vessel: Vessel) -> str:
-    named_for_class = vessel.name.casefold().startswith(vessel.model.name.casefold())
-    return vessel.name if named_for_class else f"{vessel.name}, {vessel.model.name}"
-
-
-def build_line(build: Build) -> str:
-    return f"{_with_class(build.vessel)}: building at {build.system}, ready in round {build.due}"
+    return f"{vessel.name_and_class}: {', '.join(notes)}"
 
 
 def sighting_line(seen: FleetSighting) -> str:
@@ -128,62 +122,10 @@ def sighting_line(seen: FleetSighting) -> str:
 
 
 def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
-    plan = steps(view, fleet, characters) or ["holds"] * (not fleet.voyage)
+    plan = steps(view, fleet, characters)
+    if not (plan or fleet.voyage):
+        plan = ["holds"]
     return f"{fleet.name}: " + "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan])
-
-
-def plan_lines(view: CampaignView, fleet: Fleet, characters: Characters) -> list[str]:
-    return [f"{fleet.name}: {step}" for step in steps(view, fleet, characters) or ["hold"]]
-
-
-def steps(view: CampaignView, fleet: Fleet, characters: Characters) -> list[str]:
-    """Each order that the fleet has, with its time, risk and price."""
-    origin, found = fleet.origin, []
-    for order in fleet.orders:
-        try:
-            found.append(_step(view, fleet, origin, order, characters))
-        except Refusal as refusal:
-            found.append(f"{order.verb} {order.to}, which will fail. {refusal}")
-        origin = order.to if order.moves else origin
-    return found
-
-
-def _step(view: CampaignView, fleet: Fleet, origin: str | Place, order: FleetOrder, characters: Characters) -> str:
-    world = view.world
-    if order.verb == "hold":
-        return "wait a round"
-    if not order.to and not dockyard.needs(fleet, order.verb):
-        return f"{order.verb}, if by then it needs to"
-    if order.verb == "repair":
-        return _repair_step(view, fleet, origin)
-    if order.verb == "resupply":
-        price = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
-        held = isinstance(origin, str) and world.holders.get(origin) == view.own.name
-        return f"resupply: 1 round, {price:,} Cr" + ("" if held else ", but only if you hold the system by then")
-    jumps = voyages.every_jump(view, origin, order)
-    if order.verb == "probe":
-        wait = voyages.probe_rounds(world, jumps[order.to].light_years)
-        late = ", after the campaign's last" * (world.round + wait > world.settings.rounds)
-        price = world.catalogue.travel.probe_price
-        return f"send a probe to {order.to}, for {price:,} Cr. It answers in {wait} rounds{late}"
-    stops, legs = list(jumps), list(jumps.values())
-    chance = chance_of(legs, astrogator(view.own, fleet, characters), world.catalogue.travel)
-    verb = {"jump": "jump", "risk": f"risk a jump at {order.hours} hours a light-year", "chart": "chart a route"}
-    rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
-    via = f" by {listing(stops[:-1])}" * (len(stops) > 1)
-    risk = f", {1 - chance:.0%} to misjump" * (chance < 1)
-    fuel = len(legs) * voyages.fuel_price(world, fleet)
-    return f"{verb[order.verb]} to {order.to}{via}: {rounds}, fuel {fuel:,} Cr{risk}"
-
-
-def _repair_step(view: CampaignView, fleet: Fleet, origin: str | Place) -> str:
-    yard = dockyard.yard_at(view, origin) if isinstance(origin, str) else None
-    if not yard:
-        return "repair its systems. Hulls are mended only at one of your yards"
-    days = [dockyard.yard_days(vessel, yard) for vessel in fleet.ships]
-    return (
-        f"repair: {count(max(days), 'day')} in the yard, {sum(days) * view.world.catalogue.travel.yard_day_price:,} Cr"
-    )
 
 
 def _yards(view: CampaignView) -> str:
@@ -214,10 +156,11 @@ def ledger(view: CampaignView, rounds: int) -> list[Section]:
     by_round: dict[int, list[str]] = {}
     for entry in entries:
         if entry.round >= since:
-            by_round.setdefault(entry.round, []).append(f"{entry.credits:+,} Cr: {entry.what}")
+            by_round.setdefault(entry.round, []).append(f"{entry.credits:+,} Cr: {words_of(entry.note)}")
     earlier = view.own.credits - sum(entry.credits for entry in entries if entry.round >= since)
+    brought_forward = [Section(f"Brought forward: {earlier:,} Cr", [])] if earlier else []
     return [
-        *[Section(f"Brought forward: {earlier:,} Cr", [])] * bool(earlier),
+        *brought_forward,
         *(Section(f"Round {number}" if number else "At the start", rows) for number, rows in by_round.items()),
         Section(f"Balance: {view.own.credits:,} Cr", []),
     ]

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 # Codes are stored, so one is added freely but renamed or removed only with an upgrade step.
-Code = Literal[
+BattleCode = Literal[
     # What a ship did, or what happened to it.
     "screen-raised",
     "screen-lowered",
@@ -74,6 +74,89 @@ Code = Literal[
     # A sentence that format 1 stored, which is shown as it was.
     "text",
 ]
+CampaignCode = Literal[
+    # Public news.
+    "system-taken",
+    "system-captured",
+    "battle-won",
+    "battle-drawn",
+    "battle-forfeited",
+    "side-conceded",
+    "side-eliminated",
+    # A side's own news.
+    "fleet-arrived",
+    "fleet-misjumped",
+    "fleet-still-lost",
+    "fleet-located",
+    "fleet-retreating",
+    "fleet-cornered",
+    "route-charted",
+    "probe-sent",
+    "probe-answered",
+    "systems-mended",
+    "systems-mending",
+    "fleet-repaired",
+    "fleet-under-repair",
+    "fleet-resupplied",
+    "fleet-part-supplied",
+    "build-finished",
+    "build-lost",
+    "crew-promoted",
+    "held-in-reserve",
+    "fleet-order-failed",
+    "computer-refused",
+    "forces-edited",
+    # Why a fleet's order cannot be carried out.
+    "already-there",
+    "already-charted",
+    "no-route",
+    "too-far-to-risk",
+    "no-star-drive",
+    "already-probed",
+    "probe-too-dear",
+    "too-dear",
+    "no-supplies",
+    # Lines of a ledger.
+    "opening-balance",
+    "income",
+    "fuel-bought",
+    "probe-bought",
+    "repairs-bought",
+    "ammunition-bought",
+    "build-bought",
+    "build-refunded",
+    "credits-adjusted",
+    "entries-damaged",
+    # Why a campaign ended.
+    "last-side-left",
+    "series-over",
+    "aim-met",
+    "aims-tied",
+    "rounds-over",
+    "ended-by-gm",
+    # What a GM changed.
+    "public-edit",
+    "secret-edit",
+    "credits-set",
+    "astrogators-set",
+    "points-set",
+    "holder-set",
+    "holder-removed",
+    "income-set",
+    "yard-set",
+    "yard-removed",
+    "system-added",
+    "route-added",
+    "route-removed",
+    "fleet-moved",
+    "ship-added",
+    "ships-removed",
+    "ship-changed",
+    "aim-set",
+    "aim-removed",
+    "setting-set",
+]
+Code = Literal[BattleCode, CampaignCode]
 
 
 class Note(Struct, frozen=True, array_like=True):
@@ -81,3 +164,8 @@ class Note(Struct, frozen=True, array_like=True):
 
     code: Code
     figures: dict[str, Any] = {}
+
+
+def nested(note: Note) -> list[object]:
+    """Returns a note as it is stored, to stand as the figure `note` of another."""
+    return [note.code, note.figures]

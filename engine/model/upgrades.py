@@ -18,6 +18,8 @@ class Upgrade(NamedTuple):
     battle: Callable[[Plain], None]
     event: Callable[[Plain], None]
     campaign: Callable[[Plain], None]
+    world: Callable[[Plain], None]  # a campaign's public part, as a queued bulletin holds it
+    page: Callable[[Plain], None]  # the news and ledger of a past round
 
 
 def _text_note(text: str, **figures: str) -> list[object]:
@@ -57,12 +59,28 @@ def _event_from_1(event: Plain) -> None:
         event["note"] = _text_note(event.pop("text"))
 
 
+def _page_from_1(page: Plain) -> None:
+    """Each item of news and each line of a ledger ended with its sentence."""
+    for row in (*page.get("news", ()), *page.get("ledger", ())):
+        row[-1] = _text_note(row[-1])
+
+
+def _world_from_1(world: Plain) -> None:
+    _page_from_1(world)
+    if outcome := world.get("outcome"):
+        outcome["why"] = _text_note(outcome["why"])
+
+
 def _campaign_from_1(campaign: Plain) -> None:
     campaign["format"] = 2
+    campaign["changes"] = [_text_note(text) for text in campaign.get("changes", ())]
+    _world_from_1(campaign["world"])
+    for side in campaign["sides"].values():
+        _page_from_1(side)
 
 
 # Each step is listed by the format that it starts from.
-UPGRADES = {1: Upgrade(_battle_from_1, _event_from_1, _campaign_from_1)}
+UPGRADES = {1: Upgrade(_battle_from_1, _event_from_1, _campaign_from_1, _world_from_1, _page_from_1)}
 FORMAT = max(UPGRADES) + 1
 Format = Annotated[int, Meta(ge=FORMAT, le=FORMAT)]
 # These are what a step may raise on data that is damaged.

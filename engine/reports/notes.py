@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import msgspec
+
 from engine.model.notes import Code, Note
 from engine.model.view import View
+from engine.reports import campaign_notes
 
 
 class Wording(NamedTuple):
@@ -76,24 +79,36 @@ WORDINGS: dict[Code, Wording] = {
     "gunner-fires": Wording("{gunner} fires; the computer's base would be {base}"),
     "computer-fires": Wording("the computer fires; {gunner} would start from {base}"),
     "text": Wording("{text}"),
+    **{code: Wording(template) for code, template in campaign_notes.TEMPLATES.items()},
 }
 
-# How a figure is shown, by its name. Any other is shown as it is.
-_SHOWN: dict[str, Callable[[View, Any], str]] = {
+# These say how a figure is shown, by its name. Any other is shown as it is.
+_SHOWN: dict[str, Callable[[Any], str]] = {
+    "degrees": lambda degrees: "right" if degrees > 0 else "left",
+    "window": lambda on: "on" if on else "off",
+    "reactor": lambda on: "on" if on else "off",
+    "rolls": lambda rolls: ", ".join(f"{side} {roll}" for side, roll in rolls),
+    "note": lambda stored: words_of(msgspec.convert(stored, Note)),
+    **campaign_notes.SHOWN,
+}
+# These figures depend on a battle's tables or its geometry.
+_SHOWN_IN_BATTLE: dict[str, Callable[[View, Any], str]] = {
     "system": lambda view, code: view.tables.name(code),
     "at": lambda view, at: view.geometry.place(at),
     "facing": lambda view, facing: view.geometry.heading(facing),
-    "degrees": lambda view, degrees: "right" if degrees > 0 else "left",
-    "window": lambda view, on: "on" if on else "off",
-    "reactor": lambda view, on: "on" if on else "off",
-    "rolls": lambda view, rolls: ", ".join(f"{side} {roll}" for side, roll in rolls),
 }
 
 
-def note_words(view: View, note: Note) -> str:
-    """The words of a ship's note are written to follow its tag."""
-    shown = {name: _SHOWN[name](view, figure) if name in _SHOWN else figure for name, figure in note.figures.items()}
+def words_of(note: Note) -> str:
+    """Words a note that needs no battle, such as a campaign's."""
+    shown = {name: _SHOWN[name](figure) if name in _SHOWN else figure for name, figure in note.figures.items()}
     return WORDINGS[note.code].template.format_map(shown)
+
+
+def note_words(view: View, note: Note) -> str:
+    """Words a battle's note. A ship's note is worded to follow its tag."""
+    shown = {name: show(view, note.figures[name]) for name, show in _SHOWN_IN_BATTLE.items() if name in note.figures}
+    return words_of(Note(note.code, note.figures | shown))
 
 
 def topic_of(note: Note) -> str:

@@ -6,6 +6,7 @@ from engine.campaign.state import Campaign, Entry
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.model import upgrades
+from engine.model.notes import Note
 from games.battles import exports
 from games.battles.archive import LARGEST_EXPORT, format_of
 from games.campaigns import archive
@@ -49,7 +50,7 @@ def _with_past(db: Db, session: Session, campaign: Campaign, sides: list[str]) -
     seen = {side: with_history(db, session.id, campaign.view(side), 0).own for side in sides}
     for own in seen.values():
         if missing := own.credits - sum(entry.credits for entry in own.ledger):
-            own.ledger.insert(0, Entry(0, missing, "Entries that were damaged"))
+            own.ledger.insert(0, Entry(0, missing, Note("entries-damaged")))
         # A character is its owner's, and its id means nothing in another database.
         for vessel in own.vessels():
             vessel.officers = {}

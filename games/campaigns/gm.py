@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from engine.campaign import edits
 from engine.campaign.state import CampaignResult
 from engine.common.user_input import pick
+from engine.model.notes import Note
 from games.campaigns.looking import KIND, admit, designs_of
 from games.campaigns.rounds import abandon, save_round
 from games.sessions.access import announce, as_gm, changing, require_gm, require_open
@@ -27,7 +28,6 @@ def edit(store: Store, asker: Asker, what: str, side: str | None, target: str, v
         campaign = campaigns.get(db, session.id)
         done = edits.edit(campaign, what, side, target, value, designs_of(db, asker))
         public = f"changed the forces of {side} ({what}), which is told how" if secret else done
-        campaign.changes.append(f"the GM changed the forces of {side} ({what})" if secret else f"the GM {done}")
         campaigns.put(db, session.id, campaign)
         announce(db, session, asker.now, *as_gm(session, asker), f" {public}.")
     return done
@@ -44,7 +44,5 @@ def end(store: Store, asker: Asker, winner: int | None) -> None:
         except DamagedRow:
             abandon(db, session, asker.now)
             return
-        campaign.world.outcome = CampaignResult(
-            None if winner is None else session.sides[winner], "the GM ended the campaign"
-        )
+        campaign.world.outcome = CampaignResult(None if winner is None else session.sides[winner], Note("ended-by-gm"))
         save_round(db, session, campaign, asker.now, campaign.world.round)

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine.campaign import crews, orders
+from engine.campaign import crews, sheets
 from engine.campaign.forces import vessel_named
 from engine.campaign.state import Campaign
 from engine.campaign.victory import judge, retire
 from engine.common.refusal import Refusal
+from engine.model.notes import Note
 from games import characters
 from games.campaigns.looking import KIND, CampaignSight, aboard, designs_of, look, sight_of
 from games.campaigns.rounds import retire_seats, save_round
@@ -35,11 +36,11 @@ def _require_lull(session: Session) -> None:
         raise Refusal("This round's battles must end first. /campaign status links to their threads.")
 
 
-def give(store: Store, asker: Asker, text: str) -> tuple[list[str], CampaignSight]:
+def give(store: Store, asker: Asker, text: str) -> tuple[sheets.Receipt, CampaignSight]:
     with _commanding(store, asker) as (db, session, campaign, side):
         _require_lull(session)
-        echo = orders.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
-        return echo, sight_of(db, session, campaign, side)
+        receipt = sheets.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
+        return receipt, sight_of(db, session, campaign, side)
 
 
 def ready(store: Store, asker: Asker) -> Locked:
@@ -87,8 +88,8 @@ def concede(store: Store, asker: Asker) -> None:
     with _commanding(store, asker) as (db, session, campaign, side):
         if len(campaign.world.playing) > 2 and any(side in sides for sides in campaign.world.fronts.values()):
             raise Refusal("Your side is in a battle. Concede that first, in its thread.")
-        retire(campaign, side, "conceded")
-        campaign.changes.append(f"{side} conceded")
+        retire(campaign, side, "side-conceded")
+        campaign.changes.append(Note("conceded", {"side": side}))
         judge(campaign, closing=False)
         announce(db, session, asker.now, Who(asker.user), f" conceded for {side}.")
         retire_seats(session, campaign.world)

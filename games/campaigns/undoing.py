@@ -6,6 +6,7 @@ from engine.campaign.state import Campaign
 from engine.campaign.wording import moment
 from engine.common.refusal import Refusal
 from engine.common.text import within
+from engine.reports.notes import words_of
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import save_round
 from games.sessions import clock, votes
@@ -28,7 +29,7 @@ def target(store: Store, asker: Asker) -> tuple[Session, str, str]:
 def _also(campaign: Campaign) -> str:
     if not campaign.changes:
         return ""
-    changes = within(campaign.changes, CHANGES_ROOM, "and {} more")
+    changes = within([words_of(change) for change in campaign.changes], CHANGES_ROOM, "and {} more")
     return f" That also takes back these later changes: {'; '.join(changes)}."
 
 

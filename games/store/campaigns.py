@@ -4,6 +4,7 @@ import msgspec
 from sqlite_utils import Migrations
 
 from engine.campaign.state import Campaign, News, RoundLog, load, save
+from engine.model.notes import Note
 from games.store import Db
 from games.store.damage import Reader
 
@@ -84,7 +85,8 @@ def forget_since(db: Db, number: int, round_: int) -> None:
 def pages(db: Db, number: int, side: str, since: int) -> list[RoundLog]:
     query = "SELECT round, page FROM campaign_pages WHERE campaign = ? AND side = ? AND round >= ? ORDER BY round"
     rows = db.execute(query, [number, side, since])
-    return [_page.salvage(page) or RoundLog([News(round_, _page.message)]) for round_, page in rows]
+    damaged = Note("text", {"text": _page.message})
+    return [_page.salvage(page) or RoundLog([News(round_, damaged)]) for round_, page in rows]
 
 
 def add_battle(db: Db, battle: int, campaign: int, system: str) -> None:

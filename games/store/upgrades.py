@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.model.upgrades import DAMAGE, UPGRADES, Upgrade
+from engine.model.upgrades import DAMAGE, UPGRADES, Plain, Upgrade
 from games.battles.upgrades import upgrade_entry, upgrade_events, upgrade_stop
 from games.store import Db
 from games.store.battles import pack, unpack
@@ -32,6 +32,13 @@ def _upgrade_all(db: Db, step: Upgrade) -> None:
     _rewrite(db, "battle_log", "entry", partial(upgrade_entry, step), pack)
     for table, column in (("campaigns", "state"), ("campaigns", "spare"), ("campaign_undo", "state")):
         _rewrite(db, table, column, step.campaign)
+    _rewrite(db, "campaign_pages", "page", step.page)
+    _rewrite(db, "outbox", "payload", partial(_upgrade_post, step))
+
+
+def _upgrade_post(step: Upgrade, post: Plain) -> None:
+    if post["kind"] == "campaign.bulletin":
+        step.world(post["world"])
 
 
 def _rewrite(

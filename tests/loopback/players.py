@@ -183,7 +183,7 @@ class Campaign(Game):
             arrivals = [item.text for item in view.own.news if "has arrived" in item.text]
             ports = [port for each, port in self.acknowledged if each == side]
             assert len(arrivals) == len(ports) and all(map(str.count, arrivals, ports)), "a fleet's order was lost"
-            incomes = [row.credits for row in view.own.ledger if row.what.startswith("Income")]
+            incomes = [row.credits for row in view.own.ledger if row.note.code == "income"]
             assert incomes == [INCOME] * played, "income was paid twice, or not at all"
         # One opens the campaign. Each round has one for its battles, and one for its close.
         bulletins = with_button(self.channel, "My fleets")

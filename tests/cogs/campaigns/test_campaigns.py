@@ -137,7 +137,7 @@ async def test_two_battles_at_once_close_the_round_once(env, channel, alice, bob
     await env.restart()
     await confirm(alice, mid, "battle concede")
     assert said(channel).count("Round 2 of 30") == 1
-    assert [entry.what for entry in stored(env).sides["UPF"].ledger].count("Income") == 1
+    assert [entry.note.code for entry in stored(env).sides["UPF"].ledger].count("income") == 1
     assert [ship.name for side in stored(env).sides.values() for ship in side.vessels()] == ["Pelor", "Viper"]
 
 

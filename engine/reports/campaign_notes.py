@@ -1,0 +1,112 @@
+"""The words for a campaign's news, ledger, result and edits. `notes.py` fills them in."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from engine.common.text import listing
+from engine.model.notes import CampaignCode
+
+TEMPLATES: dict[CampaignCode, str] = {
+    "system-taken": "{side} took {system}.",
+    "system-captured": "{side} took {system} from {holder}.",
+    "battle-won": "{title}: {winner} won. {losses}",
+    "battle-drawn": "{title}: nobody won. {losses}",
+    "battle-forfeited": "{title} is forfeited: {absent} had no ship left to bring.",
+    "side-conceded": "{side} conceded.",
+    "side-eliminated": "{side} has no ship and no yard left, and is out.",
+    "fleet-arrived": "{fleet} has arrived at {to}{check}.",
+    "fleet-misjumped": "{fleet} misjumped on the way to {to}{check}, and is lost in deep space.",
+    "fleet-still-lost": "{fleet} is still lost in deep space{check}.",
+    "fleet-located": "{fleet} has found its location{check}. It must plot a new route: give it a jump.",
+    "fleet-retreating": "{fleet} will fall back to {to}, unless you order otherwise.",
+    "fleet-cornered": "{fleet} cannot get away as it is, and will fight again, unless you order otherwise.",
+    "route-charted": "The route from {origin} to {to} is now charted, for you alone and one way only.",
+    "probe-sent": "A probe has left {origin} for {to}. Its answer is due in round {due}.",
+    "probe-answered": "The probe from {origin} to {to} has answered, so charting it is far safer.",
+    "systems-mended": "The crews of {fleet} have mended its systems.{hulls_damaged}",
+    "systems-mending": "The crews of {fleet} are mending its systems.{hulls_damaged}",
+    "fleet-repaired": "{fleet} is repaired at {system}.",
+    "fleet-under-repair": "{fleet} is still under repair at {system}.",
+    "fleet-resupplied": "{fleet} is resupplied.",
+    "fleet-part-supplied": "{fleet} is resupplied, but the credits ran out for {short} of its ships.",
+    "build-finished": "{ship} is finished at {system}, and joins {fleet}.",
+    "build-lost": "{ship} was lost on the slips at {system}.",
+    "crew-promoted": "The crew of {ship} has reached level {level}.",
+    "held-in-reserve": "The battle has no room for every ship. In reserve: {ship_names}.",
+    "fleet-order-failed": "{fleet} could not {verb}, and holds for new orders. {note}",
+    "computer-refused": "The computer's order was refused. {note}",
+    "forces-edited": "The GM {note}.",
+    "already-there": "It would already be at {origin}.",
+    "already-charted": "The route from {origin} to {to} is charted already. Use jump.",
+    "no-route": "No charted route leads from {origin} to {to}. A new one can be tried with chart.",
+    "too-far-to-risk": "A risk jump is one jump. From {origin}, the first on the way to {to} is to {first}.",
+    "no-star-drive": "{ship_names} cannot jump, with no working star drive. Repair, or leave behind with split.",
+    "already-probed": "A probe has already gone from {origin} to {to}.",
+    "probe-too-dear": "A probe costs {price:,} Cr, and there are {credits:,}.",
+    "too-dear": "{note} would cost {price:,} Cr, and there are {credits:,}.",
+    "no-supplies": "Ammunition is to be had only in a system that you hold.",
+    "opening-balance": "Opening balance",
+    "income": "Income",
+    "fuel-bought": "Fuel for {fleet}, to {to}",
+    "probe-bought": "Probe to {to}",
+    "repairs-bought": "Repairs to {fleet}",
+    "ammunition-bought": "Ammunition for {fleet}",
+    "build-bought": "Building {ship}",
+    "build-refunded": "Cancelled {ship}",
+    "credits-adjusted": "The GM's adjustment",
+    "entries-damaged": "Entries that were damaged",
+    "last-side-left": "no other side is left",
+    "series-over": "the series is over, on points ({scores})",
+    "aim-met": "by {aim}",
+    "aims-tied": "several sides met their aims at once, so income decides ({scores})",
+    "rounds-over": "the last round is over, so income decides ({scores})",
+    "ended-by-gm": "the GM ended the campaign",
+    "public-edit": "the GM {note}",
+    "secret-edit": "the GM changed the forces of {side} ({edit})",
+    "credits-set": "made {side}'s credits {typed}",
+    "astrogators-set": "gave {side} astrogators of level {level}",
+    "points-set": "set {side}'s points to {points}",
+    "holder-set": "gave {system} to {side}",
+    "holder-removed": "gave {system} to nobody",
+    "income-set": "set the income of {system} to {credits:,} Cr",
+    "yard-set": "gave {system} a class {grade} yard",
+    "yard-removed": "gave {system} no yard",
+    "system-added": "put {system} on the map",
+    "route-added": "charted a route between {origin} and {to}",
+    "route-removed": "closed the route between {origin} and {to}",
+    "fleet-moved": "moved {fleet} to {to}",
+    "ship-added": "added {ship} to {fleet} at {system}",
+    "ships-removed": "removed {removed}",
+    "ship-changed": "changed {ship}: {typed}",
+    "aim-set": "let {side} win by {aim}",
+    "aim-removed": "left {side} no aim but income",
+    "setting-set": "set {setting} to {typed}",
+}
+
+
+def aim_words(hold: Sequence[str], systems: int, credits: int) -> str:
+    parts = []
+    if hold:
+        parts.append(f"holding {listing(hold, 20)}")
+    if systems:
+        parts.append(f"holding {systems} systems")
+    if credits:
+        parts.append(f"having {credits:,} Cr")
+    return ", and ".join(parts)
+
+
+def _check_words(check: dict[str, int] | None) -> str:
+    return f" (rolled {check['roll']}, needing {check['chance']} or less)" if check else ""
+
+
+# These say how a figure is shown, by its name.
+SHOWN: dict[str, Callable[[Any], str]] = {
+    "absent": " and ".join,
+    "aim": lambda aim: aim_words(**aim),
+    "check": _check_words,
+    "hulls_damaged": lambda damaged: " Its hulls need one of your yards." if damaged else "",
+    "losses": lambda losses: " ".join(f"{side} lost {listing(ships) or 'no ship'}." for side, ships in losses),
+    "removed": ", ".join,
+    "scores": lambda scores: ", ".join(f"{side} {score:,}" for side, score in scores),
+    "ship_names": listing,
+}
