@@ -1,11 +1,14 @@
 from contextlib import suppress
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.campaign import menus
-from engine.campaign.state import FleetOrder, save
+from engine.campaign.orders import ORDERS, Subject
+from engine.campaign.sheets import give
+from engine.campaign.state import FleetOrder, Verb, save
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from engine.shipyard.design import Design
@@ -178,3 +181,66 @@ def test_a_lost_ships_number_is_not_used_again():
     war.play()
     war.upf.strike({"Fighter 1"})
     assert war.order("build fighter")[0].startswith("Fighter 2:")
+
+
+def test_the_orders_with_an_echo_are_those_that_a_fleet_can_hold():
+    assert {verb for verb, kind in ORDERS.items() if kind.echo} == set(get_args(Verb))
+
+
+@pytest.mark.parametrize("verb", ORDERS)
+def test_every_order_changes_how_the_round_goes(verb):
+    examples = {
+        "jump": "jump Mid",
+        "risk": "risk Far",
+        "chart": "chart Void",
+        "probe": "probe Void",
+        "hold": "hold",
+        "repair": "repair",
+        "resupply": "resupply",
+        "build": "build frigate",
+        "cancel": "cancel fighter",
+        "join": "join Scouts",
+        "split": "split Pelor as Van",
+        "rename": "rename Van",
+    }
+    ordered, left_alone = War(), War()
+    for war in (ordered, left_alone):
+        war.vessel("Pelor").wear = ShipCondition(hull=9, rounds={"T": 0})
+        war.order("split Dagger as Scouts; build fighter")
+    ordered.order(f"First: {examples[verb]}" + (", jump Mid" if verb == "hold" else ""))
+    if verb == "hold":
+        left_alone.order("First: jump Mid")
+    for war in (ordered, left_alone):
+        war.play()
+        for fleet in war.upf.fleets:
+            fleet.orders = []
+    assert ordered.upf != left_alone.upf
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("rename Up and Away", "Up and Away"),
+        ("rename as as Ever", "as Ever"),
+        ("rename As Ever", "As Ever"),
+        ("split off Dagger into Cut to Bits", "Cut to Bits"),
+        ("split Dagger as Fox as", "Fox as"),
+    ],
+)
+def test_a_name_may_hold_a_keyword(typed, name):
+    war = War()
+    war.order(typed)
+    assert war.upf.fleets[-1].name == name
+
+
+def test_a_receipt_says_what_to_turn_to_next():
+    campaign = War().campaign
+    for sheet, subject in [
+        ("First: split Dagger", Subject("Dagger")),
+        ("Dagger: jump Mid", Subject("First")),
+        ("First: jump Mid", Subject("First")),
+        ("Home: build 1 fighter", Subject("Home", is_yard=True)),
+        ("Home: cancel Fighter 1", Subject("Home", is_yard=True)),
+        ("First: join Dagger", Subject("Dagger")),
+    ]:
+        assert give(campaign, "UPF", sheet, {}, {}).next_subject == subject
