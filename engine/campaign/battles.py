@@ -76,7 +76,7 @@ def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:
 
 
 def _letters(sides: Iterable[str]) -> Iterator[str]:
-    """For tags: each side's initial if it is free. M would read as a minute."""
+    """Each side's tags start with its initial, if that is free. M would read as a minute."""
     free = [letter for letter in ascii_uppercase if letter != "M"]
     for side in sides:
         letter = next(each for each in (*side.upper(), *free) if each in free)
@@ -85,7 +85,7 @@ def _letters(sides: Iterable[str]) -> Iterator[str]:
 
 
 def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int], facing: str) -> Iterator[ShipEntry]:
-    """In lines abreast, with fighters in whatever bays there are."""
+    """Ships start in lines abreast, with fighters in whatever bays there are."""
     tags = [f"{letter}{number}" for number in range(1, len(ships) + 1)]
     bays = [tag for tag, vessel in zip(tags, ships, strict=True) for _ in range(bays_of(vessel))]
     placed = 0

@@ -71,7 +71,7 @@ def move(view: CampaignView, level: str) -> Iterator[str]:
 
 
 def build(view: CampaignView, level: str) -> Iterator[str]:
-    """The strongest starship that it can pay for, and have in time."""
+    """Orders the strongest starship that it can pay for, and have in time."""
     world, offers = view.world, []
     if sum(1 for _ in view.own.vessels()) + len(view.own.builds) >= MOST_SHIPS:
         return
@@ -95,7 +95,7 @@ def _strength_when_new(model: Model) -> int:
 
 
 def _upkeep(view: CampaignView, fleet: Fleet) -> str | None:
-    """The work that is worth a round where the fleet is."""
+    """Returns the work that is worth a round where the fleet is."""
     world, own = view.world, view.own
     fresh = sum(_strength_when_new(vessel.model) for vessel in fleet.ships)
     broken = any(map(dockyard.broken_systems, fleet.ships))
@@ -120,7 +120,7 @@ def _threat(view: CampaignView, system: str) -> int:
 def _destination(
     view: CampaignView, fleet: Fleet, level: str, claimed: set[str], rally_point: str | None
 ) -> str | None:
-    """The next system for a fleet that is free to jump, or None to stay."""
+    """Returns the next system for a fleet that is free to jump, or None to stay."""
     world, force = view.world, strength(fleet.ships)
     if deep := fleet.deep:
         return min(world.stars.systems, key=lambda name: light_years(deep, world.stars.systems[name].at))
@@ -160,7 +160,7 @@ def _destination(
 
 
 def _new_routes(view: CampaignView, fleet: Fleet, reached: Container[str], *, idle: bool) -> dict[str, float]:
-    """Those to a prize that are worth a try from here, with their chances.
+    """Returns the new routes to a prize that are worth a try from here, with their chances.
 
     A probed one needs a fair chance. An idle fleet takes any chance of a system that no route reaches."""
     world = view.world
@@ -179,7 +179,7 @@ def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
 
 
 def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
-    """A prize of its own, here or one jump away, whose guard is outmatched by an enemy just seen next to it."""
+    """Returns a prize of its own, here or one jump away, whose guard is outmatched by an enemy just seen next to it."""
     world, routes = view.world, view.routes()
     for post in (fleet.at, *routes[fleet.at]):
         if world.holders.get(post) == view.own.name and any(post in goal.hold for goal in world.victory):

@@ -27,12 +27,12 @@ VETERANS = {
 
 
 def rank(vessel: Vessel) -> int:
-    """The level of piloting that the crew's XP would buy."""
+    """Returns the level of piloting that the crew's XP would buy."""
     return sum(cost("piloting", 0, level, "") <= vessel.xp for level in range(1, TABLES.highest_level + 1))
 
 
 def officers(vessel: Vessel, characters: Characters) -> dict[str, Character]:
-    """By station. A character who has been deleted is no longer aboard."""
+    """Returns the characters by station. One who has been deleted is no longer aboard."""
     return {station: characters[number] for station, number in vessel.officers.items() if number in characters}
 
 

@@ -38,14 +38,14 @@ def rounds_short(vessel: Vessel) -> dict[str, int]:
 
 
 def needs(fleet: Fleet, work: str) -> bool:
-    """Whether `repair` or `resupply` has anything to do."""
+    """Returns whether `repair` or `resupply` has anything to do."""
     if work == "resupply":
         return any(map(rounds_short, fleet.ships))
     return any(hull_lost(vessel) or broken_systems(vessel) for vessel in fleet.ships)
 
 
 def yard_days(vessel: Vessel, yard: Yard) -> int:
-    """A day for each system, and then the hull at the yard's rate."""
+    """Repairs take a day for each system, and then the hull is mended at the yard's rate."""
     return len(broken_systems(vessel)) + ceil(hull_lost(vessel) / yard.repairs)
 
 
@@ -63,7 +63,7 @@ def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
 
 
 def repair(view: CampaignView, fleet: Fleet) -> bool:
-    """A round's work. False if there is more to do. Away from a yard the crews mend systems, but not hulls."""
+    """Does a round's work, and returns whether that finished it. Away from a yard, only systems are mended."""
     world, yard = view.world, fleet.system and yard_at(view, fleet.system)
     if not yard:
         for vessel in fleet.ships:
@@ -87,7 +87,7 @@ def supply_price(world: World, vessel: Vessel) -> int:
 
 
 def resupply(view: CampaignView, fleet: Fleet) -> None:
-    """Ship by ship, as far as the credits go."""
+    """Ships are rearmed one by one, as far as the credits go."""
     if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
         raise Obstacle("no-supplies")
     spent, short = 0, 0
@@ -103,7 +103,7 @@ def resupply(view: CampaignView, fleet: Fleet) -> None:
 
 
 def build_price(view: CampaignView, model: Model, system: str) -> int:
-    """A refusal if it cannot be built there."""
+    """Refuses a class that cannot be built there."""
     world, yard, size = view.world, yard_at(view, system), model.design.hull_size
     if not yard:
         yours = ", ".join(world.yards(view.own.name))

@@ -184,7 +184,7 @@ def _set_figure(vessel: Vessel, name: str, value: int) -> None:
 
 
 def _victory(asked: EditRequest) -> Note:
-    """Takes the place of the side's aims, those open to any side included."""
+    """The new aim takes the place of the side's aims, those open to any side included."""
     world, name = asked.campaign.world, asked.side.name
     kind, _, rest = " ".join(plain(asked.value).split()).partition(" ")
     kind = pick(kind, {word: word for word in ("hold", "systems", "credits", "none")}, "kind of aim called")

@@ -32,7 +32,7 @@ def class_names(world: World, designs: Designs, stock: bool) -> list[str]:
 
 
 def model_named(world: World, typed: str, designs: Designs, stock: bool = True) -> Model:
-    """One of the campaign's own classes, a saved design or a stock class."""
+    """Returns one of the campaign's own classes, a saved design or a stock class."""
     names = {name: name for name in class_names(world, designs, stock)}
     name = pick(
         typed, names | {f"{name}s": name for name in names if f"{name}s" not in names}, "class to be had called"
@@ -45,14 +45,14 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
 
 
 def unused(wanted: str, taken: Iterable[str], first: int = 1) -> str:
-    """The name, with a number if it needs one to be new. From a `first` of 1 or more it always has one."""
+    """Returns the name, with a number if it needs one to be new. From a `first` of 1 or more it always has one."""
     folded = set(map(fold, taken))
     numbered = (f"{wanted[: LONGEST_NAME - 4].strip()} {number}" if number else wanted for number in count(first))
     return next(name for name in numbered if fold(name) not in folded and not (first == 0 and name.endswith(" 1")))
 
 
 def christen(side: Side, model: Model, typed: str | None) -> Vessel:
-    """A new ship, which the caller puts in a fleet or a yard."""
+    """Returns a new ship, which the caller puts in a fleet or a yard."""
     taken = [vessel.name for vessel in (*side.vessels(), *(build.vessel for build in side.builds))]
     if len(taken) >= MOST_SHIPS:
         raise Refusal(f"A side has at most {MOST_SHIPS} ships, counting those being built.")
@@ -78,7 +78,8 @@ def new_fleet(side: Side, typed: str, at: str) -> Fleet:
 def berth(side: Side, vessel: Vessel, system: str) -> Fleet:
     """Puts a new ship in a fleet that is staying at the system, and that it will not hold back."""
     for fleet in side.fleets:
-        if fleet.system == system and not fleet.orders and bool(stranded(fleet.ships)) != vessel.model.starship:
+        can_jump = not stranded(fleet.ships)
+        if fleet.system == system and not fleet.orders and can_jump == vessel.model.starship:
             break
     else:
         name = "Reserve" if vessel.model.starship else "Guard"
@@ -100,7 +101,8 @@ def bays_of(vessel: Vessel) -> int:
 
 
 def stranded(ships: list[Vessel]) -> list[Vessel]:
-    """The ships that could not go along on a jump: those with no star drive that works, and no bay to ride in."""
+    """Returns the ships that could not go along on a jump: those with no star drive that works, and no bay to
+    ride in."""
     able = [vessel for vessel in ships if vessel.model.starship and vessel.ship().adf > 0]
     bays, left = sum(map(bays_of, able)), []
     for vessel in ships:
@@ -118,7 +120,7 @@ def is_idle(fleet: Fleet) -> bool:
 
 
 def worn(ship: Ship) -> ShipCondition:
-    """Only what differs from new. Fires are put out once the shooting stops."""
+    """Returns only what differs from new. Fires are put out once the shooting stops."""
     wear, design = condition_of(ship), ship.design
     spent = {system.code for system in (*ship.weapons, *ship.defences.values()) if system.rounds != system.full}
     return ShipCondition(
@@ -135,7 +137,7 @@ def armed(ships: Iterable[Vessel]) -> bool:
 
 
 def strength(ships: Iterable[Vessel]) -> int:
-    """A rough measure of a force, from the hull and the weapons that each ship has left."""
+    """Returns a rough measure of a force, from the hull and the weapons that each ship has left."""
     weapons, total = standard_tables().weapons, 0.0
     for ship in map(Vessel.ship, ships):
         working = [gun for gun in ship.weapons if not gun.out]

@@ -60,7 +60,7 @@ class FleetEntry(Figures, frozen=True):
 
 
 class ProbeEntry(Figures, frozen=True):
-    """One that was sent before the campaign began."""
+    """This probe was sent before the campaign began."""
 
     side: str
     between: tuple[str, str]

@@ -25,7 +25,7 @@ LARGEST_NUMBER = 10**16
 
 
 def first_fault(campaign: Campaign) -> str | None:
-    """What is wrong with the campaign, by name. Its news and its ledgers must be whole, with no page shed."""
+    """Returns what is wrong with the campaign, by name. Its news and its ledgers must be whole, with no page shed."""
     try:
         return next(_faults(campaign), None)
     except Refusal as refusal:

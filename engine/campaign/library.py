@@ -88,7 +88,7 @@ def _sides(file: CampaignFile) -> dict[str, Side]:
 
 
 def _with_two_sides(file: CampaignFile, stars: Stars) -> CampaignFile:
-    """For a bare map: equal sides at the ends of its longest way, each with a yard, out to take the other's home."""
+    """A bare map gets equal sides at the ends of its longest way, each with a yard, out to take the other's home."""
     ways = [(origin, way) for origin in stars.systems for way in ways_from(stars.routes, origin).values()]
     origin, way = max(ways, key=lambda found: len(found[1]))
     if file.fleets or not way:

@@ -30,7 +30,7 @@ def yard_load(view: CampaignView, system: str) -> str:
 
 
 def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator[MenuChoice]:
-    """The likeliest first."""
+    """The likeliest orders come first."""
 
     def option(verb: str, details: str = "", order: FleetOrder | None = None) -> MenuChoice:
         echo = steps(view, replace(fleet, orders=[order]), characters)[0] if order else ""
@@ -95,7 +95,7 @@ def split_sheet(chosen: list[str]) -> str:
 
 
 def build_options(view: CampaignView, system: str, designs: Designs) -> Iterator[MenuChoice]:
-    """What may still be cancelled, then what the yard can build: armed starships first, and last what is too dear."""
+    """Builds that may be cancelled come first. Then come armed starships, other classes, and what is too dear."""
     world, offers = view.world, []
     for build in view.own.builds:
         if build.system == system and build.ordered == world.round:

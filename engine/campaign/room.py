@@ -10,7 +10,7 @@ from engine.rulesets.registry import rules_for
 
 
 def _loads(world: World, ships: list[Vessel]) -> dict[str, limits.Totals]:
-    """What each ship counts for against each limit, by name."""
+    """Returns what each ship counts for against each limit, by name."""
     rules, tables = rules_for(world.settings.rules, world.settings.options), standard_tables()
     empty = Battle(
         title="",
@@ -46,7 +46,7 @@ def require_room(world: World, side: str, ships: list[Vessel]) -> None:
 
 
 def admit(campaign: Campaign, forces: dict[str, list[Vessel]], share: float = 1) -> dict[str, list[Vessel]]:
-    """The ships that fight. While a limit is passed, the side with the most keeps its last ship in reserve."""
+    """Returns the ships that fight. While a limit is passed, the side with the most keeps its last ship in reserve."""
     loads = {side: _loads(campaign.world, ships) for side, ships in forces.items()}
     for limit in limits.LIMITS:
         totals = {side: sum(load[limit] for load in own.values()) for side, own in loads.items()}

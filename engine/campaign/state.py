@@ -24,7 +24,7 @@ Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
 
 
 class Model(Struct, frozen=True):
-    """A class, with what the campaign needs to know beyond its figures in battle."""
+    """A model is a class, with what the campaign needs to know beyond its figures in battle."""
 
     name: str
     design: ShipClass
@@ -46,7 +46,7 @@ class Vessel(Struct, omit_defaults=True):
         return self.name if named_for_class else f"{self.name}, {self.model.name}"
 
     def ship(self) -> Ship:
-        """As it would enter a battle."""
+        """Returns the ship as it would enter a battle."""
         ship = commission("", self.name, "", self.model.name, self.model.design)
         apply_condition(ship, self.wear)
         return ship
@@ -84,7 +84,7 @@ class Fleet(Struct, omit_defaults=True):
 
     @property
     def origin(self) -> str | Place:
-        """Where its next order starts."""
+        """Returns where its next order starts."""
         return self.voyage.to if self.voyage else self.deep or self.at
 
 
@@ -130,7 +130,7 @@ class Obstacle(Refusal):
 
 
 class RoundLog(Struct, omit_defaults=True):
-    """One side's record of one past round, or the public's."""
+    """This is one side's record of one past round, or the public's."""
 
     news: list[News] = []
     ledger: list[Entry] = []
@@ -165,7 +165,7 @@ class Side(Struct, omit_defaults=True):
         return [vessel for fleet in self.fleets if fleet.system == system for vessel in fleet.ships]
 
     def book(self, round_: int, credits: int, note: Note) -> None:
-        """The only way that credits change, so the ledger and its past pages add up to them."""
+        """Credits change only here, so the ledger and its past pages add up to them."""
         if credits:
             self.credits += credits
             self.ledger.append(Entry(round_, credits, note))
@@ -215,11 +215,11 @@ class World(Struct, kw_only=True):
 
     @property
     def remembered(self) -> int:
-        """The first round whose news and ledger are in the state. Older pages are kept apart from it."""
+        """Returns the first round whose news and ledger are in the state. Older pages are kept apart from it."""
         return self.round - 1
 
     def players_of(self, sides: Iterable[str]) -> dict[str, str]:
-        """The campaign's side for each side of a battle in this round. Only a series' may differ in name."""
+        """Returns the campaign's side for each side of a battle in this round. Only a series' may differ in name."""
         plays = self.chapters[self.round - 1].plays if self.chapters else {}
         return {side: plays.get(side, side) for side in sides}
 
@@ -241,7 +241,7 @@ class World(Struct, kw_only=True):
 
 
 class CampaignView(Struct, frozen=True):
-    """All that one side knows; with no side, all that the public does. It shares records with its campaign."""
+    """A view holds all that one side knows, or with no side the public. It shares records with its campaign."""
 
     world: World
     own: Side
@@ -253,7 +253,7 @@ class CampaignView(Struct, frozen=True):
         self.own.book(self.world.round, credits, note)
 
     def probed(self, origin: str) -> list[str]:
-        """Where probes have answered from, on routes that are not yet charted."""
+        """Returns where probes have answered from, on routes that are not yet charted."""
         answered = (probe.to for probe in self.own.probes if probe.origin == origin and probe.due < self.world.round)
         return [to for to in answered if to not in self.routes()[origin]]
 
@@ -281,7 +281,7 @@ class Campaign(Struct, kw_only=True):
         return CampaignView(self.world, self.sides[side] if side else NOBODY)
 
     def mustered(self, system: str) -> dict[str, Vessel]:
-        """The ships in the battle at a system, by tag."""
+        """Returns the ships in the battle at a system, by tag."""
         vessels = {(name, vessel.name): vessel for name, side in self.sides.items() for vessel in side.vessels()}
         return {tag: vessels[known_as] for tag, known_as in self.musters[system].items()}
 

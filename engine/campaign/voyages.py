@@ -25,7 +25,7 @@ def rounds_of(world: World, jump: Jump) -> int:
 
 
 def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tuple[str, Jump]:
-    """The first jump that an order calls for, from a system or from deep space, and where it leads."""
+    """Returns the first jump that an order calls for, from a system or from deep space, and where it leads."""
     stars, g = view.world.stars, view.world.settings.g
     target = stars.systems[order.to]
     if not isinstance(origin, str):
@@ -48,7 +48,7 @@ def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tup
 
 
 def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> dict[str, Jump]:
-    """All the jumps of an order, by where each leads."""
+    """Returns all the jumps of an order, by where each leads."""
     to, first = next_jump(view, origin, order)
     if not isinstance(origin, str) or to == order.to:
         return {to: first}
@@ -58,7 +58,7 @@ def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> di
 
 
 def safest_hurry(view: CampaignView, origin: str | Place, to: str) -> int:
-    """The most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
+    """Returns the most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
     if not isinstance(origin, str):
         raise Refusal("A fleet in deep space must plot its way in full. Use jump.")
     rounds = {
@@ -111,7 +111,7 @@ def send_probe(view: CampaignView, origin: str, order: FleetOrder) -> None:
 
 
 def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characters) -> None:
-    """The end of the round, for a fleet that is under way or lost."""
+    """Ends the round for a fleet that is under way or lost."""
     voyage = fleet.voyage
     if not voyage or voyage.due > view.world.round:
         return
@@ -145,7 +145,7 @@ def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage) -> None:
 
 
 def _find(view: CampaignView, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
-    """Somewhere along the way, and off to one side; never at a star (item 83)."""
+    """The fleet is somewhere along the way and off to one side, but never at a star (item 83)."""
     systems, share = view.world.stars.systems, (2 + dice.roll(f"{key}/along", 5)) / 10
     x, y = (
         round(start + (end - start) * share + dice.roll(f"{key}/{axis}", 2 * SCATTER + 1) - SCATTER - 1)

@@ -56,14 +56,14 @@ def verdict(world: World) -> str:
 
 
 def news(view: CampaignView) -> list[str]:
-    """The side's own, since it last gave orders."""
+    """Returns the side's own news since it last gave orders."""
     world = view.world
     since = world.round if world.fronts or world.outcome else world.round - 1
     return [item.text for item in view.own.news if item.round >= since]
 
 
 def status(view: CampaignView, characters: Characters) -> list[Section]:
-    """What only this side knows, but for its news."""
+    """Returns what only this side knows, but for its news."""
     world, own = view.world, view.own
     found = [
         *(fleet_section(view, fleet, characters) for fleet in own.fleets),
@@ -151,7 +151,7 @@ def history(view: CampaignView, rounds: int) -> list[Section]:
 
 
 def ledger(view: CampaignView, rounds: int) -> list[Section]:
-    """The latest rounds, oldest first, from the balance brought forward to today's."""
+    """Returns the latest rounds, oldest first, from the balance brought forward to today's."""
     entries, since = view.own.ledger, view.world.round - rounds
     by_round: dict[int, list[str]] = {}
     for entry in entries:

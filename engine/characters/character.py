@@ -1,6 +1,7 @@
 """A character, and the bounds that every character keeps."""
 
 import unicodedata
+from math import ceil
 
 from msgspec import Struct
 
@@ -22,12 +23,12 @@ class Character(Struct, frozen=True):
     xp: int = 0
 
     def level(self, *skills: str) -> int:
-        """The best level among these skills; 0 if untrained."""
+        """Returns the best level among these skills; 0 if untrained."""
         return max(self.skills.get(skill, 0) for skill in skills)
 
     @property
     def initiative(self) -> int:
-        return -(-self.abilities["RS"] // 10)
+        return ceil(self.abilities["RS"] / 10)
 
 
 def half(score: int) -> int:
@@ -51,7 +52,7 @@ def tidy_name(typed: str) -> str:
 
 
 def checked(character: Character) -> Character:
-    """The character, if all its figures are in bounds."""
+    """Returns the character, if all its figures are in bounds."""
     if missing := [code for code in TABLES.abilities if code not in character.abilities]:
         raise Refusal(f"There is no score for {', '.join(missing)}. Give all eight, like STR 45, STA 50.")
     for code, score in character.abilities.items():

@@ -1,5 +1,7 @@
 """A character's sheet, in plain words."""
 
+from collections.abc import Iterable
+
 from engine.characters.character import Character
 from engine.characters.skills import cost, missing
 from engine.characters.tables import TABLES
@@ -10,7 +12,7 @@ def heading(character: Character) -> str:
 
 
 def abilities(character: Character) -> str:
-    """Fixed-width lines."""
+    """Returns fixed-width lines."""
     rows = ["   ".join(f"{code:<3} {character.abilities[code]:>3}" for code in pair) for pair in TABLES.pairs]
     return "\n".join([*rows, f"Initiative +{character.initiative}"])
 
@@ -32,13 +34,18 @@ def next_level(character: Character, skill: str, *, book: bool) -> str:
     return f"{price}, needs {' and '.join(lacking)}" if lacking else price
 
 
+def _cap_words(times: int, skills: Iterable[str]) -> str:
+    names = "/".join(skills)
+    return f"{times} × {names}" if times > 1 else names
+
+
 def spacer_rules(*, book: bool) -> list[str]:
-    """What each spacer skill needs and costs."""
+    """Returns what each spacer skill needs and costs."""
     found = []
     for skill, rule in TABLES.skills.items():
         if rule.caps:
             costs = ", ".join(str(cost(skill, n, n + 1, "", book=book)) for n in range(TABLES.highest_level))
             needs = "needs " + " and ".join(f"{name} {level}" for name, level in rule.book_needs.items())
-            caps = " or ".join(f"{cap.times} × " * (cap.times > 1) + "/".join(cap.skills) for cap in rule.caps)
+            caps = " or ".join(_cap_words(cap.times, cap.skills) for cap in rule.caps)
             found.append(f"{skill.capitalize()} {needs if book else f'may not pass {caps}'}. XP: {costs}.")
     return found

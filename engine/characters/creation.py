@@ -25,7 +25,7 @@ def pair_score(d100: int) -> int:
 def roll_up(
     name: str, race: str, area: str, d100s: Sequence[int], skills: str = "", boost: str | None = None
 ) -> Character:
-    """A new character, from one d100 for each pair of abilities."""
+    """Returns a new character, from one d100 for each pair of abilities."""
     race, area = race_named(race), area_named(area)
     rule = TABLES.races[race]
     abilities = {
@@ -41,7 +41,7 @@ def roll_up(
 
 
 def _shifted(character: Character, code: str, points: int) -> Character:
-    other = next(pair[pair[0] == code] for pair in TABLES.pairs if code in pair)
+    other = next(each for pair in TABLES.pairs if code in pair for each in pair if each != code)
     within(points, 1, TABLES.most_shifted, "The points moved within a pair")
     moved = {code: character.abilities[code] + points, other: character.abilities[other] - points}
     return checked(replace(character, abilities=character.abilities | moved))
@@ -58,7 +58,7 @@ def with_shifts(character: Character, typed: str) -> Character:
 
 
 def read_scores(typed: str) -> dict[str, int]:
-    """Scores by name (`STR 45`, `STR/STA 45/50`), or eight or four bare figures in the order of the sheet."""
+    """Returns scores by name (`STR 45`, `STR/STA 45/50`), or eight or four bare figures in the order of the sheet."""
     text = plain(typed).strip()
     if not re.fullmatch(_FIGURES, text[:LONGEST_LIST]) or len(text) > LONGEST_LIST:
         return by_name(_entries(typed, "STR 45, STA 50"), ability_named)
@@ -71,12 +71,12 @@ def read_scores(typed: str) -> dict[str, int]:
 
 
 def read_skills(typed: str) -> dict[str, int]:
-    """Levels by name, like `technician 2, computer`; a bare name is level 1."""
+    """Returns levels by name, like `technician 2, computer`; a bare name is level 1."""
     return by_name(_entries(typed, "technician 2, computer 1", unstated=1), skill_named)
 
 
 def by_name(entries: Iterable[tuple[str, int]], named: Callable[[str], str]) -> dict[str, int]:
-    """The figures under their proper names, each given once."""
+    """Returns the figures under their proper names, each given once."""
     figures: dict[str, int] = {}
     for typed, figure in entries:
         name = named(typed)

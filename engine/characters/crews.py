@@ -33,7 +33,7 @@ def station_named(typed: str, ship: Ship, tables: Tables) -> str:
 
 
 def crew_for(ship: Ship, tables: Tables, aboard: Mapping[str, Character]) -> Crew:
-    """The ship's crew with these characters added, by station. Their figures are copied as they stand now."""
+    """Returns the ship's crew with these characters added, by station. Their figures are copied as they stand now."""
     crew = ship.crew
     for typed, character in aboard.items():
         station = station_named(typed, ship, tables)
@@ -47,7 +47,7 @@ def crew_for(ship: Ship, tables: Tables, aboard: Mapping[str, Character]) -> Cre
 
 
 def without(ship: Ship, tables: Tables, station: str) -> Crew:
-    """The ship's crew with a station left empty."""
+    """Returns the ship's crew with a station left empty."""
     crew, mount = ship.crew, _guns(ship, tables).get(station)
     return replace(
         crew,
@@ -58,10 +58,10 @@ def without(ship: Ship, tables: Tables, station: str) -> Crew:
 
 
 def effect(ship: Ship, tables: Tables, station: str) -> str:
-    """What the character at a station does for the ship, in words."""
+    """Returns what the character at a station does for the ship, in words."""
     crew = ship.crew
     if station == "pilot":
-        evasion = f"evasion +{crew.evasion}, " * ship.small
+        evasion = f"evasion +{crew.evasion}, " if ship.small else ""
         return f"{evasion}forward weapons +{crew.forward}, an extra turn {crew.extra_mr}%"
     if station == "astrogator":
         return f"visual search {crew.search}%"
@@ -77,12 +77,13 @@ def effect(ship: Ship, tables: Tables, station: str) -> str:
 
 
 def _guns(ship: Ship, tables: Tables) -> dict[str, int]:
-    """Each gunner's station and its mount. Mines and seekers aim themselves."""
+    """Returns each gunner's station and its mount. Mines and seekers aim themselves."""
     guns, seen = {}, Counter[str]()
     for mount, system in enumerate(ship.weapons):
         if tables.weapons[system.code].kind in _GUNNERY:
             seen[system.code] += 1
-            guns[f"{system.code} gunner" + f" {seen[system.code]}" * (seen[system.code] > 1)] = mount
+            number = f" {seen[system.code]}" if seen[system.code] > 1 else ""
+            guns[f"{system.code} gunner{number}"] = mount
     return guns
 
 

@@ -1,6 +1,7 @@
 """A character as a TOML file that a player can keep, edit and bring back."""
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from engine.characters.character import Character, checked, tidy_name
 from engine.characters.creation import by_name
@@ -25,12 +26,9 @@ class _File(_Versioned, forbid_unknown_fields=True, kw_only=True):
 
 
 def write(character: Character) -> bytes:
-    heading = {"version": VERSION, "name": character.name, "race": character.race, "area": character.area}
-    lines = [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in heading.items()]
-    lines += [f"xp = {character.xp}", "", "[abilities]"]
-    lines += [f"{code} = {score}" for code, score in character.abilities.items()]
-    lines += ["", "[skills]", *(f"{skill.replace(' ', '-')} = {level}" for skill, level in character.skills.items())]
-    return "\n".join([*lines, ""]).encode()
+    # A key with a space would need quotes.
+    skills = {skill.replace(" ", "-"): level for skill, level in character.skills.items()}
+    return msgspec.toml.encode(replace(_File(**asdict(character)), skills=skills))
 
 
 def read(raw: bytes) -> Character:

@@ -18,7 +18,7 @@ Part = tuple[str, int]
 
 
 class Task(Struct, frozen=True):
-    """The circumstances of a check."""
+    """A task holds the circumstances of a check."""
 
     difficulty: int = 0
     modifier: int = 0
@@ -48,7 +48,7 @@ PLAIN = Task()
 
 
 def ability_modifier(score: int) -> int:
-    """Item 54, B10."""
+    """An ability adds half its score, less half an average one (item 54, B10)."""
     return half(score) - AVERAGE_HALF
 
 
@@ -59,7 +59,7 @@ def certification(table: str, hull_size: int, system_ship: bool = False) -> int:
 
 
 def check_for(character: Character, name: str, task: Task = PLAIN) -> Check:
-    """A character's check of an ability (by its code) or of a subskill."""
+    """Returns a character's check of an ability (by its code) or of a subskill."""
     if name in TABLES.abilities:
         return ability_check(name, character.abilities[name], task)
     rule = TABLES.subskills[name]
@@ -75,7 +75,7 @@ def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
 
 
 def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
-    """A check from bare figures. With no score, the ability counts as average."""
+    """Returns a check from bare figures. With no score, the ability counts as average."""
     rule = TABLES.subskills[name]
     if within(level, 0, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
         raise Refusal(f"A check of {name} needs at least level 1 in {' or '.join(rule.skills)}.")

@@ -1,6 +1,7 @@
 """What a skill level needs and costs, by the house rules or by the book."""
 
 from collections.abc import Mapping
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -10,19 +11,19 @@ from engine.common.refusal import Refusal
 
 
 def missing(skill: str, level: int, skills: Mapping[str, int], *, book: bool = False) -> list[str]:
-    """Each requirement for this level that is not met, in words (items 49-52, B9)."""
+    """Returns each requirement for this level that is not met, in words (items 49-52, B9)."""
     rule = TABLES.skills[skill]
     needs: list[tuple[tuple[str, ...], int]]
     if book:
         needs = [((name,), least) for name, least in rule.book_needs.items()]
     else:
-        needs = [(cap.skills, -(-level // cap.times)) for cap in rule.caps]
+        needs = [(cap.skills, ceil(level / cap.times)) for cap in rule.caps]
     held = [(names, least, max(skills.get(name, 0) for name in names)) for names, least in needs]
     return [f"{' or '.join(names)} {least} (has {best})" for names, least, best in held if best < least]
 
 
 def cost(skill: str, start: int, end: int, area: str, *, book: bool = False) -> int:
-    """The XP for every level after `start`, up to `end` (item 53)."""
+    """Returns the XP for every level after `start`, up to `end` (item 53)."""
     rule = TABLES.skills[skill]
     if book and rule.book_costs:
         return sum(rule.book_costs[start:end])
@@ -36,7 +37,9 @@ def require(skill: str, level: int, skills: Mapping[str, int], *, book: bool) ->
 
 
 def qualified(character: Character, *, book: bool) -> Character:
-    """The character, if every skill has what it needs. Characters move between servers, so either rules will do."""
+    """Returns the character, if every skill has what it needs.
+
+    Characters move between servers, so either rules will do."""
     for skill, level in character.skills.items():
         if missing(skill, level, character.skills, book=not book):
             require(skill, level, character.skills, book=book)

@@ -83,7 +83,7 @@ def skill_named(typed: str) -> str:
 
 
 def check_named(typed: str) -> str:
-    """An ability's code, or a subskill's name."""
+    """Returns an ability's code, or a subskill's name."""
     names = {name: name for name in (*TABLES.abilities, *TABLES.subskills)} | ABILITY_NAMES | _OTHER_USES
     wanted = fold(typed)
     if wanted.isdecimal():

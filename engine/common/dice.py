@@ -27,5 +27,5 @@ class KeyedDice:
 
 
 def commitment(secret: str) -> str:
-    """The hash that is posted before play, and binds the referee to the secret."""
+    """Returns the hash that is posted before play, and binds the referee to the secret."""
     return blake2b(secret.encode(), digest_size=32).hexdigest()

@@ -9,16 +9,18 @@ CLOSE_ENOUGH = 0.74  # one slip in four letters
 
 
 class Refusal(Exception):
-    """Bad input. The message is plain text that names the cause and the way forward; nothing was changed."""
+    """The input was bad, and nothing was changed.
+
+    The message is plain text that names the cause and the way forward."""
 
 
 def quote(typed: str) -> str:
-    """A user's words, cut short enough to repeat in a message."""
-    return f"“{typed[:LONGEST_QUOTE]}{'…' * (len(typed) > LONGEST_QUOTE)}”"
+    """Returns a user's words, cut short enough to repeat in a message."""
+    return f"“{typed[:LONGEST_QUOTE]}…”" if len(typed) > LONGEST_QUOTE else f"“{typed}”"
 
 
 def suggest(typed: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest choice, or else lists some."""
+    """Returns a sentence that offers the nearest choice, or else lists some."""
     by_folded = {choice.casefold(): choice for choice in choices}
     if close := get_close_matches(typed[:LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=CLOSE_ENOUGH):
         return f"Did you mean {by_folded[close[0]]}?"

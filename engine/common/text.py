@@ -32,7 +32,7 @@ def count(number: float, one: str, many: str = "") -> str:
 
 
 def listing(items: Iterable[str], most: int = 8) -> str:
-    """`a, b and c`, with a count for those past `most`."""
+    """Returns `a, b and c`, with a count for those past `most`."""
     words = list(items)
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
@@ -40,7 +40,7 @@ def listing(items: Iterable[str], most: int = 8) -> str:
 
 
 def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    """From tags with their words, the tags that share each wording."""
+    """Takes tags with their words, and returns the tags that share each wording."""
     tags: dict[str, list[str]] = {}
     for tag, words in dict.fromkeys(said):
         tags.setdefault(words, []).append(tag)
@@ -48,12 +48,12 @@ def alike(said: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def grouped(words: Mapping[str, str], heading: Callable[[list[str]], str] = ", ".join) -> list[str]:
-    """`U1, U2: words` for those that share any."""
+    """Returns `U1, U2: words` for those that share any."""
     return [Labelled(heading(tags), said) for said, tags in alike(words.items()).items() if said]
 
 
 def within(lines: Sequence[str], room: int, rest: str) -> list[str]:
-    """As many lines as fit in so many characters. `rest` has a `{}` for the number left out."""
+    """Returns as many lines as fit in so many characters. `rest` has a `{}` for the number left out."""
     if sum(len(line) + 1 for line in lines) <= room:
         return list(lines)
     room -= len(rest) + 3

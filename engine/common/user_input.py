@@ -28,17 +28,17 @@ _SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], 
 
 
 def plain(typed: str) -> str:
-    """The text as a desk keyboard would have typed it."""
+    """Returns the text as a desk keyboard would have typed it."""
     return unicodedata.normalize("NFKC", typed).translate(_PHONE_PUNCTUATION)
 
 
 def fold(name: str) -> str:
-    """A name without the case, spacing and punctuation that people vary."""
+    """Returns a name without the case, spacing and punctuation that people vary."""
     return re.sub(r"[\W_]", "", plain(name).casefold())
 
 
 def pick(typed: str, choices: Mapping[str, T], what: str) -> T:
-    """The choice that someone named, in full or by an unambiguous start."""
+    """Returns the choice that someone named, in full or by an unambiguous start."""
     wanted = fold(typed)
     found = [name for name in choices if fold(name) == wanted]
     found = found or [name for name in choices if wanted and fold(name).startswith(wanted)]
@@ -50,7 +50,7 @@ def pick(typed: str, choices: Mapping[str, T], what: str) -> T:
 
 
 def read_toml(raw: bytes, kind: type[T], what: str) -> T:
-    """A TOML file as `kind`, or a refusal that gives the place and the cause."""
+    """Returns a TOML file as `kind`, or a refusal that gives the place and the cause."""
     if len(raw) > LARGEST_FILE:
         raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
     try:
@@ -71,7 +71,7 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
 
 
 def _advice(text: str, error: str) -> str:
-    """What to do about the line at which reading stopped."""
+    """Returns what to do about the line at which reading stopped."""
     lines = text.split("\n")
     number = re.search(r"at line (\d+)", error)
     line = lines[int(number[1]) - 1] if number else lines[-1]
@@ -115,7 +115,7 @@ def _with_entry_named(error: str, parsed: dict[str, Any], kind: type) -> str:
 
 
 def _choices(error: str, kind: type) -> str:
-    """What was probably meant by an unknown key, or by a value that is not one of a fixed few."""
+    """Returns what was probably meant by an unknown key, or by a value that is not one of a fixed few."""
     records = [record.get("properties", {}) for record in msgspec.json.schema(kind).get("$defs", {}).values()]
     if key := re.match(r"Object contains unknown field `(.*?)`", error):
         close = get_close_matches(

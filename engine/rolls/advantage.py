@@ -10,7 +10,7 @@ from engine.rolls.terms import DiceTerm, Group, Negative, Operation, Tagged, Ter
 
 
 def rolled_twice(term: Term, keep_high: bool) -> Term:
-    """The term with its first d20, or else its first dice, rolled twice and one result kept."""
+    """Returns the term with its first d20, or else its first dice, rolled twice and one result kept."""
     found = list(_dice_in(term))
     if not found:
         raise Refusal("Advantage and disadvantage need dice, like d20 adv.")

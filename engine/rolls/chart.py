@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import accumulate
+from math import ceil
 
 from msgspec import Struct
 
@@ -37,7 +38,8 @@ def _chart(roll: RollRequest, odds: Distribution) -> Chart:
     span = "exploding dice have no end" if odds.endless else f"from {lowest} to {highest}"
     summary = f"Average {round(float(odds.mean), 2):.15g}, {span}."
     if odds.success is not None:
-        exactly = f" ({odds.success.numerator} in {odds.success.denominator})" * (1 < odds.success.denominator < 10**6)
+        wins, tries = odds.success.as_integer_ratio()
+        exactly = f" ({wins} in {tries})" if 1 < tries < 10**6 else ""
         summary = f"Success {percent(odds.success)}{exactly}. {summary}"
     if roll.repeats > 1:
         summary += f" That is for each of the {roll.repeats} rolls."
@@ -51,7 +53,7 @@ def _rows(odds: Distribution) -> list[tuple[str, Fraction]]:
     running = list(accumulate(chances))
     first = next(total for total, so_far in zip(totals, running, strict=True) if so_far >= TAIL)
     last = next(total for total, so_far in zip(totals, running, strict=True) if so_far > 1 - TAIL)
-    width = -(-(last - first + 1) // (MOST_ROWS // 2))
+    width = ceil(Fraction(last - first + 1, MOST_ROWS // 2))
     bands: dict[int, list[int]] = {}
     for total in totals:
         bands.setdefault((min(max(total, first), last) - first) // width, []).append(total)

@@ -53,7 +53,7 @@ _PRECEDENCE = dict.fromkeys(COMPARISONS, 0) | dict.fromkeys("+-", 1) | dict.from
 
 
 class Parsed(Struct):
-    """The parts of one roll. `edges` holds any `adv` or `dis`."""
+    """These are the parts of one roll. `edges` holds any `adv` or `dis`."""
 
     term: Term = dice(1, 100)
     target: Term | None = None

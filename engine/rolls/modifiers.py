@@ -34,7 +34,7 @@ _SPELLINGS: dict[str, tuple[Action, str]] = {
 
 
 class Selector(NamedTuple):
-    """The highest (`h`) or lowest (`l`) so many, or those that compare with a figure."""
+    """A selector takes the highest (`h`) or lowest (`l`) so many dice, or those that compare with a figure."""
 
     how: str
     figure: int
@@ -49,7 +49,7 @@ class Modifier(Struct, frozen=True):
 
     @property
     def ranks(self) -> bool:
-        """Whether it compares the dice with each other."""
+        """Returns whether it compares the dice with each other."""
         return any(selector.how in ("h", "l") for selector in self.selectors)
 
     @property
@@ -61,7 +61,7 @@ class Modifier(Struct, frozen=True):
         return any(selector.matches(value) for selector in self.selectors)
 
     def select(self, values: Sequence[Value]) -> set[int]:
-        """The places of the values that it applies to."""
+        """Returns the places of the values that it applies to."""
         places: set[int] = set()
         for selector in self.selectors:
             how, figure = selector
@@ -74,7 +74,7 @@ class Modifier(Struct, frozen=True):
         return places
 
     def kept(self, values: Sequence[Value]) -> set[int]:
-        """The places that a keep or a drop leaves."""
+        """Returns the places that a keep or a drop leaves."""
         places = self.select(values)
         return places if self.action == "k" else set(range(len(values))) - places
 

@@ -39,7 +39,7 @@ _TARGET = re.compile(r"(?:(?:under|below|against|versus|v)\s*)?(\d{1,3})%?$", re
 
 @lru_cache(maxsize=1024)
 def parse(typed: str) -> tuple[RollRequest, ...]:
-    """The rolls in a text, which are joined by semicolons or line breaks. With none, a d100."""
+    """Returns the rolls in a text, which are joined by semicolons or line breaks. With none, a d100."""
     if len(typed) > LONGEST_TEXT:
         raise Refusal(f"That is over the limit of {LONGEST_TEXT:,} characters in a roll.")
     if typed.isascii() and typed.isprintable() and ";" not in typed:
@@ -53,7 +53,9 @@ def parse(typed: str) -> tuple[RollRequest, ...]:
 
 
 def _pieces(typed: str) -> list[tuple[str, str]]:
-    """Each roll in plain characters and as typed. The two have the same length, so a label can be cut from either."""
+    """Returns each roll in plain characters and as typed.
+
+    The two have the same length, so a label can be cut from either."""
     kept = "".join(plain(letter) if letter in "≤≥" or not plain(letter) else letter for letter in typed)
     text = "".join(map(_plain_letter, kept))
     pairs = [(found[0], kept[found.start() : found.end()]) for found in _ONE_ROLL.finditer(text)]
@@ -97,10 +99,14 @@ def _read(text: str, original: str) -> RollRequest:
 
 
 def _check_size(text: str) -> None:
-    if text.count("(") > DEEPEST and max(accumulate((c == "(") - (c == ")") for c in text)) > DEEPEST:
+    if text.count("(") > DEEPEST and _deepest_nesting(text) > DEEPEST:
         raise Refusal(f"That is over the limit of {DEEPEST} brackets inside each other.")
     if len(text) > MOST_SIGNS and len(_SIGN.findall(text)) > MOST_SIGNS:
         raise Refusal(f"That is over the limit of {MOST_SIGNS} signs and tags in one roll.")
+
+
+def _deepest_nesting(text: str) -> int:
+    return max(accumulate(1 if letter == "(" else -1 for letter in text if letter in "()"))
 
 
 def _label(text: str, original: str, start: int) -> str:
@@ -109,14 +115,16 @@ def _label(text: str, original: str, start: int) -> str:
         raise Refusal(
             f"I read {quote(text[:start].strip())}, but not {quote(rest)}. {advice} If it is a label, put # before it."
         )
-    label = original[start + (rest[0] in "#!:,") :].strip()
+    if rest[0] in "#!:,":
+        start += 1
+    label = original[start:].strip()
     if len(label) > LONGEST_LABEL:
         raise Refusal(f"That label is over the limit of {LONGEST_LABEL} characters.")
     return label
 
 
 def _doubt(read: str, rest: str) -> str | None:
-    """What to type instead, if the rest may have been meant as part of the roll."""
+    """Returns what to type instead, if the rest may have been meant as part of the roll."""
     tag = _SHIP_TAG.match(rest)
     failures = rest[0] == "F" and "t" in read.lower()
     if tag and (failures or _TAG_OR_MODIFIER.match(rest)) and _SEVERAL_DICE.search(read):

@@ -143,7 +143,7 @@ class Calculator:
         return cast(Die[Value], SumEvaluator().evaluate(pool))
 
     def _one_die(self, sides: int, changes: Sequence[Modifier], counts: Sequence[Modifier]) -> Die[Value]:
-        """What one die adds, built backwards: `worths` is what each face is worth after the later modifiers."""
+        """Returns what one die adds, built backwards: `worths` is what each face is worth after the later modifiers."""
         bounds = [modifier.selectors[0].figure for modifier in changes if modifier.action in ("mi", "ma")]
         faces = {*range(1, sides + 1), *bounds}
         self._spend(len(faces) * MAPPED)

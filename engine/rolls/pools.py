@@ -11,7 +11,7 @@ Throw = Callable[[int, int], list[int]]
 
 
 def thrower(random_bytes: Callable[[int], bytes]) -> Throw:
-    """Dice from a source of random bytes. At 64 bits a die, the remainder's bias is under 1 in 10^13."""
+    """Returns dice from a source of random bytes. At 64 bits a die, the remainder's bias is under 1 in 10^13."""
     return lambda count, sides: [bits % sides + 1 for bits in memoryview(random_bytes(8 * count)).cast("Q")]
 
 
@@ -32,7 +32,7 @@ class Cup:
 
 
 class Pool:
-    """The faces that count, and beside each how it is shown: `1→4` was changed and `6!` exploded."""
+    """A pool holds the faces that count, and how each is shown: `1→4` was changed and `6!` exploded."""
 
     __slots__ = ("cup", "dropped", "faces", "shown", "sides")
 
@@ -44,7 +44,7 @@ class Pool:
         self.dropped: list[str] = []
 
     def settle(self, modifiers: Sequence[Modifier]) -> tuple[int, str]:
-        """The pool's worth and its dice in words. Successes are counted last, wherever `t` and `f` stand."""
+        """Returns the pool's worth and its dice in words. Successes are counted last, wherever `t` and `f` stand."""
         counts = []
         for modifier in modifiers:
             action = modifier.action
@@ -103,7 +103,7 @@ def clamped(face: int, modifier: Modifier) -> int:
 
 
 def worth(face: int, counts: Sequence[Modifier]) -> int:
-    """One for a success, less one for a failure."""
+    """Returns one for a success, less one for a failure."""
     return sum(1 if modifier.action == "t" else -1 for modifier in counts if modifier.matches(face))
 
 

@@ -59,7 +59,7 @@ class DiceTerm(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """Brackets around one term or several, of which some may be kept."""
+    """A group is one term or several in brackets, of which some may be kept."""
 
     terms: tuple["Term", ...]
     modifiers: tuple[Modifier, ...] = ()
@@ -137,7 +137,7 @@ def dice(count: int, sides: int, modifiers: tuple[Modifier, ...] = ()) -> DiceTe
 
 
 class RollRequest(Struct, frozen=True):
-    """One roll as it was asked for. With a `target`, it succeeds if `total SIGN target` holds."""
+    """This is one roll as it was asked for. With a `target`, it succeeds if `total SIGN target` holds."""
 
     term: Term
     sign: str = ""

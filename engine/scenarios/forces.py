@@ -120,7 +120,7 @@ def _check_place(battle: Battle, rules: Rules, ship: Ship, entry: ShipEntry) -> 
 
 
 def _longest_beam(battle: Battle, rules: Rules) -> int:
-    """What the scenarios call extreme range (D14)."""
+    """Returns what the scenarios call extreme range (D14)."""
     weapons = battle.tables.weapons
     ranges = [weapons[gun.code].range for ship in battle.ships.values() for gun in ship.weapons]
     return max([1, *ranges]) * rules.geometry.scale

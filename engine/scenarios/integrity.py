@@ -19,7 +19,7 @@ FARTHEST_IN_PLAY, FASTEST_IN_PLAY = 100 * FARTHEST, 20 * FASTEST
 
 
 def first_fault(battle: Battle) -> str | None:
-    """What is wrong with the battle, by name."""
+    """Returns what is wrong with the battle, by name."""
     return next(_faults(battle), None)
 
 

@@ -35,7 +35,7 @@ class Hull(Figures, frozen=True):
 
     @property
     def volume(self) -> float:
-        """K11, A21."""
+        """Returns the usable volume of the hull (K11, A21)."""
         return pi * (self.diameter / 2) ** 2 * self.length * self.usable
 
 

@@ -38,7 +38,7 @@ def changed(design: Design, change: Change, catalogue: Catalogue) -> Design:
 
 
 def read_number(typed: str, what: str) -> int:
-    """A whole number, with or without a sign and commas or spaces between its thousands."""
+    """Returns a whole number, with or without a sign and commas or spaces between its thousands."""
     text = plain(typed).strip()
     if not re.fullmatch(r"[+-]? ?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})", text):
         raise Refusal(f"The {what} must be a whole number, like 12 or 30,000, not {quote(typed)}.")

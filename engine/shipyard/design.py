@@ -79,7 +79,7 @@ class Fitting(NamedTuple):
 
 
 def tidy_name(typed: str, what: str) -> str:
-    """A name that can stand in a sheet of orders."""
+    """Returns a name that can stand in a sheet of orders."""
     name = " ".join(plain(typed).split())
     if not fold(name) or len(name) > LONGEST_NAME:
         raise Refusal(f"The name of a {what} needs a letter or digit, and at most {LONGEST_NAME} characters.")
@@ -129,7 +129,7 @@ def split_list(typed: str) -> list[str]:
 
 
 def refit(design: Design, fitted: Iterable[Fitting], catalogue: Catalogue) -> Design:
-    """The design with just these systems, each in its own list and in the catalogue's order."""
+    """Returns the design with just these systems, each in its own list and in the catalogue's order."""
     order = list(catalogue.items)
     ordered = sorted(fitted, key=lambda fitting: order.index(fitting.code))
     weapons, defences, equipment = (
@@ -140,7 +140,7 @@ def refit(design: Design, fitted: Iterable[Fitting], catalogue: Catalogue) -> De
 
 
 def tidied(design: Design, catalogue: Catalogue) -> Design:
-    """The design in its one spelling, or a refusal if it cannot be understood."""
+    """Returns the design in its one spelling, or a refusal if it cannot be understood."""
     for key, (least, most) in NUMBERS.items():
         number = getattr(design, key)
         if number is not None and not least <= number <= most:
@@ -159,5 +159,6 @@ def read_design(raw: bytes, catalogue: Catalogue) -> Design:
 
 
 def write_design(design: Design) -> bytes:
+    """TOML has no null, so what follows from the hull and the drive is left out."""
     given = {key: value for key, value in asdict(design).items() if value is not None}
-    return "".join(f"{key} = {msgspec.json.encode(value).decode()}\n" for key, value in given.items()).encode()
+    return msgspec.toml.encode(given)

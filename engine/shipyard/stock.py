@@ -20,8 +20,10 @@ def mixed_warning(designs: Iterable[ShipClass]) -> str | None:
 
 
 def as_design(name: str, ship: ShipClass, catalogue: Catalogue) -> Design:
-    """The nearest design to a class. That of a stock warship breaks the limits (A22)."""
-    sensors = ("radar",) * ship.radar + ("sensor",) * (ship.energy_sensors and ship.hull_size > 1)
+    """Returns the nearest design to a class. That of a stock warship breaks the limits (A22)."""
+    sensors = ["radar"] if ship.radar else []
+    if ship.energy_sensors and ship.hull_size > 1:
+        sensors.append("sensor")
     defences = tuple(STEALTH if defence.upper() == "MS" else defence for defence in ship.defences)
     # A launcher with no rounds is no system that the yard sells.
     systems = [each for each in (*ship.weapons, *defences) if not each.endswith("0") or each[-2].isdigit()]
@@ -31,7 +33,7 @@ def as_design(name: str, ship: ShipClass, catalogue: Catalogue) -> Design:
 
 
 def stock_price(ship: ShipClass, catalogue: Catalogue) -> int:
-    """At a class I yard, with a surcharge for hull points above the formula."""
+    """Returns the price at a class I yard, with a surcharge for hull points above the formula."""
     design = as_design("stock", ship, catalogue)
     found = survey(replace(design, engines=0) if ship.kind == "station" else design, catalogue)
     return found.price + max(0, ship.hull - found.ship.hull) * catalogue.building.warship_point

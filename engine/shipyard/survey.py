@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
+from engine.common.text import count
 from engine.model.ship_classes import Plant, Shape, ShipClass
 from engine.model.tables import Power, standard_tables
 from engine.rules.power import default_parabatteries, engine_size, standard_plant
@@ -68,17 +69,17 @@ class Survey(Struct, frozen=True):
 
 
 def size_index(hull_size: int) -> int:
-    """Where a hull's engines stand among figures for sizes A, B and C."""
+    """Returns where a hull's engines stand among figures for sizes A, B and C."""
     return "ABC".index(engine_size(hull_size))
 
 
 def seu_per_adf(hull_size: int, power: Power) -> int:
-    """For one ion engine."""
+    """Returns what one ion engine draws."""
     return (power.engine_seu.A, power.engine_seu.B, power.engine_seu.C)[size_index(hull_size)]
 
 
 def panels_to_sustain(hull_size: int, engines: int, power: Power) -> tuple[int, int]:
-    """The SEU an hour, and the square metres of solar panel, that keep ion engines at one ADF a turn."""
+    """Returns the SEU an hour, and the square metres of solar panel, that keep ion engines at one ADF a turn."""
     hourly = TURNS_AN_HOUR * engines * seu_per_adf(hull_size, power)
     return hourly, hourly * power.panel_m2_per_seu_hour
 
@@ -91,7 +92,7 @@ def ratings(adf: int, mr: int, missing: int, divisor: int = 1, first_loss: str =
 
 
 def armoured(hull_points: int, armour: Armour) -> int:
-    """A17."""
+    """Returns the hull points with what the armour adds (A17)."""
     return hull_points * (100 + armour.hull) // 100
 
 
@@ -200,7 +201,7 @@ def _frame(found: Survey, catalogue: Catalogue) -> Iterator[BillLine]:
     design, size = found.design, found.design.hull_size
     drive, engines = catalogue.drives[_drive(design)], _engines(design, catalogue)
     yield BillLine(f"hull, size {size}", size * _yard(design, catalogue).price)
-    what = f"{engines} {engine_size(size)} engine{'s' * (engines != 1)}"
+    what = count(engines, f"{engine_size(size)} engine")
     yield BillLine(what, engines * drive.price[size_index(size)], points=drive.points)
     if drive.batteries:
         yield BillLine("drive batteries", 0, found.room * drive.batteries / 100)
@@ -286,7 +287,7 @@ def _warnings(found: Survey) -> Iterator[str]:
     if ship.plant and not ship.plant.piles:
         _, area = panels_to_sustain(ship.hull_size, ship.engines, standard_tables().power)
         if ship.plant.panels < area:
-            cure = "a fission pile" + f", or {area:,} m² of panels for ADF 1" * (not found.starship)
+            cure = "a fission pile" if found.starship else f"a fission pile, or {area:,} m² of panels for ADF 1"
             yield f"Its batteries will run down under ion-power. It needs {cure}."
     if not (ship.radar or ship.energy_sensors):
         yield "With no radar or energy sensor it is blind under sensors."

@@ -35,7 +35,7 @@ class Jump(Struct, frozen=True):
             raise Refusal("Only a charted route can be risked. A new one needs its full plotting time.")
 
     def plotting(self, travel: Travel) -> int:
-        """Hours. Every jump is plotted, even on a known route."""
+        """Returns the hours of plotting. Every jump is plotted, even on a known route."""
         return self.light_years * (self.hurry or travel.plot_hours)
 
     def hours(self, travel: Travel) -> float:
@@ -54,7 +54,7 @@ class Jump(Struct, frozen=True):
 
 
 def chance_of(jumps: Iterable[Jump], astrogator: Astrogator, travel: Travel) -> float:
-    """That all of them go right, from 0 to 1."""
+    """Returns the chance, from 0 to 1, that all the jumps go right."""
     return prod((jump.check(astrogator, travel).chance or 0) / 100 for jump in jumps)
 
 
@@ -65,7 +65,7 @@ class Fuel(NamedTuple):
 
 
 def fuel_for(drive: str, engines: int, travel: Travel) -> Fuel:
-    """For one jump, whatever its length (B15, B16)."""
+    """Returns the fuel for one jump, whatever its length (B15, B16)."""
     if drive == "atomic":
         return Fuel(engines, "pellet", engines * travel.pellet_price)
     return Fuel(engines * travel.ion_units, "unit", engines * travel.ion_units * travel.ion_unit_price)

@@ -14,7 +14,7 @@ CROSSING = (3, 15)  # seconds in the void
 
 
 def g_for(hexes: float, turns: float) -> float:
-    """The steady acceleration that covers this distance from rest."""
+    """Returns the steady acceleration that covers this distance from rest."""
     return 2 * hexes * HEX / (turns * TURN) ** 2 / G
 
 

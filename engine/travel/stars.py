@@ -51,7 +51,7 @@ class Stars(Struct):
     routes: Routes
 
     def named(self, typed: str) -> str:
-        """A system, by its own name or that of one of its planets."""
+        """Returns a system, by its own name or that of one of its planets."""
         planets = {planet: name for name, system in self.systems.items() for planet in system.planets}
         own = {name: name for name in self.systems}
         is_system = any(fold(name).startswith(fold(typed)) for name in own)
@@ -93,7 +93,7 @@ def frontier_file() -> MapFile:
 
 
 def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str) -> dict[str, list[str]]:
-    """The stops on the way to each system in reach, nearest first: fewest jumps, then fewest light-years."""
+    """Returns the stops on the way to each system in reach, nearest first: fewest jumps, then fewest light-years."""
     ways: dict[str, list[str]] = {}
     frontier: list[tuple[int, int, str, list[str]]] = [(0, 0, origin, [])]
     while frontier:

@@ -32,7 +32,7 @@ class Traveller(Struct, frozen=True):
 
 
 def legs_between(stars: Stars, origin: str, to: str, jump: Jump) -> list[Leg]:
-    """Along the charted routes, or else straight there. `jump` gives all but each leg's length."""
+    """The way follows the charted routes, or else goes straight there. `jump` gives all but each leg's length."""
     if origin == to:
         raise Refusal(f"The trip starts and ends at {to}. Choose another system.")
     stops = ways_from(stars.routes, origin)[to] if jump.way == "charted" else [to]
@@ -55,7 +55,8 @@ def time_lines(legs: list[Leg], travel: Travel) -> Iterator[str]:
     if g >= physics.ADF_IN_G - 0.01:
         adf = round(g / physics.ADF_IN_G, 2)
         yield f"That is {physics.turns_to_void(adf)} turns at ADF {adf:g}"
-    yield "In the void: {} to {} seconds".format(*physics.CROSSING) + " a jump" * (len(legs) > 1)
+    shortest, longest = physics.CROSSING
+    yield f"In the void: {shortest} to {longest} seconds" + (" a jump" if len(legs) > 1 else "")
     yield f"In all: {span(sum(leg.jump.hours(travel) for leg in legs), travel)}"
     if g > physics.ENDURED:
         yield f"That is more than the {physics.ENDURED} g that a crew can bear for long. The GM decides (B14)."
@@ -72,7 +73,7 @@ def risk_lines(legs: list[Leg], who: Astrogator, travel: Travel) -> Iterator[str
         elif not check.chance:
             yield f"{check.name.capitalize()}: it has no chance with this astrogator."
         else:
-            each = " each jump" * (len(legs) > 1)
+            each = " each jump" if len(legs) > 1 else ""
             yield f"{check.name.capitalize()}: {check.chance}% to get through{each}, from {check.working}"
     if len(legs) > 1 and overall < 1:
         yield f"The whole trip: {overall:.0%}"
@@ -90,7 +91,7 @@ def fuel_lines(jumps: int, ship: Traveller, catalogue: Catalogue) -> Iterator[st
     yield f"Engines: {ship.engines} of size {engine_size(ship.hull_size)}"
     for drive in ship.drives:
         amount, unit, price = fuel_for(drive, ship.engines * jumps, travel)
-        fuel = f"{drive.capitalize()}: {amount:,} {unit}{'s' * (amount > 1)}, {price:,} Cr."
+        fuel = f"{drive.capitalize()}: {amount:,} {unit}{'s' if amount > 1 else ''}, {price:,} Cr."
         if drive == "atomic":
             due = travel.overhaul_after[index]
             yield (
@@ -104,7 +105,7 @@ def fuel_lines(jumps: int, ship: Traveller, catalogue: Catalogue) -> Iterator[st
 
 
 def roll_lines(legs: list[Leg], who: Astrogator, travel: Travel, dice: Dice) -> Iterator[str]:
-    """Each jump in turn, as far as the first misjump."""
+    """Rolls each jump in turn, as far as the first misjump."""
     for number, (to, jump) in enumerate(legs):
         check, roll = jump.check(who, travel), dice.roll(f"{number}/jump", 100)
         rolled = (
@@ -113,7 +114,7 @@ def roll_lines(legs: list[Leg], who: Astrogator, travel: Travel, dice: Dice) -> 
         if not check.passes(roll):
             yield f"{rolled}: misjump on the way to {to}."
             yield "The ship comes out in deep space, far from any system." + (
-                " On a new route the GM may rule it lost instead (B12)." * (jump.way != "charted")
+                " On a new route the GM may rule it lost instead (B12)." if jump.way != "charted" else ""
             )
             finding = subskill_check("find location", who.level, who.logic).chance
             yield f"It must find its location ({finding}%), and then plot a new route from there."
