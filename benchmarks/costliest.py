@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from engine import referee
 from engine.computer import admiral
 from engine.model.battle import Battle
+from engine.model.orders import LaunchSeeker
 from engine.model.tables import Tables, standard_tables
 from engine.model.view import View
 from engine.rulesets import limits
@@ -65,7 +66,7 @@ def scenario(rules: str, mix: Mix = PACKED) -> bytes:
     lines = [
         f'name = "Costliest"\nrules = "{rules}"\nunits = "classic"\noptions = {options}\nturn_limit = 500',
         f"[class.big]\nhull = 1000\nadf = {agility - agility // 2}\nmr = {agility // 2}\ndcr = 1000",
-        f'weapons = {_weapons(mix.ships, played.salvos)}\ndefences = ["RH", "SS", "MS99", "ICM99"]',
+        f'weapons = {_weapons(mix.ships, played.launchers.allows(2))}\ndefences = ["RH", "SS", "MS99", "ICM99"]',
     ]
     for number in range(mix.ships):
         side = "USPABCDE"[number % mix.sides]
@@ -89,9 +90,9 @@ def sheet(view: View, mix: Mix) -> str:
         conditions = min(100, limits.PARTICULARS.most // len(view.friends))
         # Gunners who are never satisfied weigh every target, every time.
         orders += [f"intercept {enemy}", "fire LC if hull < 2", "fire RB if hull < 2"]
-        subject = "hull" if view.rules.guessed_ranges else "range"
+        subject = "range" if view.ruler else "hull"
         orders += [f"if {subject} = {5000 + number} then flee" for number in range(2, conditions)]
-    if view.turn == 1 and view.rules.steered_seekers:
+    if view.turn == 1 and view.rules.takes(LaunchSeeker):
         orders += ["m1-10 mine", f"m1-2 launch seeker at {enemy}"]
     elif view.turn == 1:
         orders += ["mine", "drop seeker", "drop seeker", "wake"]

@@ -94,7 +94,7 @@ def _commanded(sight: Sight, battle: Battle, user: int) -> list[Ship]:
         for tag, ship in sight.view.ships.items()
         if ship.side == seat.side and ship.fate in ("present", "due") and session.commands(seat, tag)
     ]
-    if not ships and session.status == "lobby" and sight.view.rules.sensors:
+    if not ships and session.status == "lobby" and sight.view.hides_ships:
         raise Refusal("Ships are hidden while sides can still be changed. Crew yours once the battle has started.")
     if not ships:
         raise Refusal("You command no ship in this battle now.")

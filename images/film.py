@@ -1,9 +1,10 @@
 """Cuts the events of a turn or a battle into the frames of a replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, dist
+from typing import NamedTuple
 
 from engine.model.events import Arrived, Damaged, Event, Fired, Gone, Launched, Moved, seen_by
 from engine.model.view import View
@@ -16,7 +17,6 @@ from images.scene import Scene, Token, blasts, departed, launcher_side, salvos, 
 Stop = tuple[View, Sequence[Event]]
 
 MOST_FRAMES = 48
-_GLIDE = 4  # frames for a move that has no minutes
 _TRAIL = 11  # points
 _SHOWN = (Moved, Fired, Damaged, Gone, Launched, Arrived)
 
@@ -39,9 +39,32 @@ class _Beat:
     last: bool = False  # before that stop
 
 
+class Pacing(NamedTuple):
+    """How a replay shows one way of dividing the turn."""
+
+    beats: Callable[[int, View, Sequence[Event]], list[_Beat]]
+    trail: Callable[[Token, Moved], list[Point]]
+    glide: int  # the most frames for one beat
+    milliseconds: int  # for a frame with no fire in it
+
+
+def pacing_of(view: View) -> Pacing:
+    if view.minute:
+        return Pacing(_minutes, _growing_trail, glide=1, milliseconds=450)
+    return Pacing(_moves, _last_move, glide=4, milliseconds=220)
+
+
+def _growing_trail(token: Token, move: Moved) -> list[Point]:
+    return [*(token.track or move.path[:1]), move.path[-1]]
+
+
+def _last_move(token: Token, move: Moved) -> list[Point]:
+    return list(move.path)
+
+
 def frames_of(before: View, stops: Sequence[Stop], most: int = MOST_FRAMES) -> list[Frame]:
     beats = list(_beats(before, stops))
-    glide = 1 if before.rules.by_minute else max(1, min(_GLIDE, most // max(len(beats), 1)))
+    glide = max(1, min(pacing_of(before).glide, most // max(len(beats), 1)))
     stride = ceil(len(beats) / most) or 1
     tokens = {token.tag: token for token in tokens_of(before)}
     frames = [Frame(Scene(before, _copies(tokens), steady=True), moment(before), before.turn)]
@@ -64,7 +87,7 @@ def frames_of(before: View, stops: Sequence[Stop], most: int = MOST_FRAMES) -> l
 def _beats(before: View, stops: Sequence[Stop]) -> Iterator[_Beat]:
     for view, events in stops:
         shown = [event for event in seen_by(events, view.side) if isinstance(event, _SHOWN)]
-        beats = _minutes(before.clock, view, shown) if view.rules.by_minute else _moves(view, shown)
+        beats = pacing_of(view).beats(before.clock, view, shown)
         if beats:
             beats[-1].last = True
         yield from beats
@@ -89,7 +112,7 @@ def _minutes(start: int, view: View, events: Sequence[Event]) -> list[_Beat]:
     return beats
 
 
-def _moves(view: View, events: Sequence[Event]) -> list[_Beat]:
+def _moves(start: int, view: View, events: Sequence[Event]) -> list[_Beat]:
     runs: list[list[Event]] = [[]]
     mover = None
     for event in events:
@@ -154,7 +177,7 @@ def _apply(tokens: dict[str, Token], event: Event, view: View) -> None:
             tokens[event.tag] = Token(event.tag, side, "seeker", event.at, 0)
     elif isinstance(event, Moved) and event.tag in tokens and event.path:
         token = tokens[event.tag]
-        trail = [*(token.track or event.path[:1]), event.path[-1]] if view.rules.by_minute else list(event.path)
+        trail = pacing_of(view).trail(token, event)
         token.at, token.facing, token.track, token.ghost = event.path[-1], event.facing, trail[-_TRAIL:], False
     elif isinstance(event, Damaged) and event.tag in tokens and event.tag in view.ships:
         token = tokens[event.tag]

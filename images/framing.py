@@ -7,13 +7,13 @@ from math import dist
 from engine.space.geometry import Geometry, Point
 from engine.space.hexes import COLUMN
 from images.labels import XY, Box
+from images.surfaces import surface_of
 
 MARGIN = 150  # room at a pane's edge for an icon, its label and the coordinates
 GUTTER = 8
 _MOST_EXTRAS = 60
 FEW = 8  # more ships than this are a crowd
 MANY = 24  # and more than this a throng, which gets only what orders depend on
-FINEST_HEX = 16  # smaller hexes are noise on a phone
 LARGEST_HEX = 220
 # The rest are in hexes of the base game.
 _NARROWEST = 7
@@ -26,9 +26,9 @@ class Viewport:
     """Maps places to the design pixels of one pane."""
 
     def __init__(self, geometry: Geometry, box: Box, centre: XY, unit: float) -> None:
-        self.geometry, self.box = geometry, box
+        self.geometry, self.box, self.surface = geometry, box, surface_of(geometry)
         self.unit = self.across = min(unit, LARGEST_HEX)  # pixels to a hex or an inch, down and across
-        self.hexes = geometry.grid and unit >= FINEST_HEX
+        self.hexes = unit >= self.surface.finest_cell
         if self.hexes:
             # Whole, even pixels let one drawn cell tile the pane, at half size too.
             self.unit = self.unit // 2 * 2

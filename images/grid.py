@@ -8,8 +8,8 @@ from random import Random
 from PIL import Image, ImageDraw
 
 from engine.model.view import View
-from engine.reports.phrases import length
 from engine.space.hexes import COLUMN
+from engine.space.ruler import Ruler
 from images.canvas import FINE, Canvas
 from images.framing import Viewport
 from images.labels import Box, Placer
@@ -26,7 +26,7 @@ def ground(view: View, port: Viewport, scale: float) -> Canvas:
     canvas = Canvas(width, height, scale, None if port.hexes else SPACE)
     if port.hexes:
         _tile(canvas, port)
-    elif not view.rules.guessed_ranges:
+    elif view.ruler:
         columns, rows = _marks(port)
         for _, x in columns:
             canvas.box(Box(x - 1, 0, x + 1, height), GRID)
@@ -39,11 +39,11 @@ def ground(view: View, port: Viewport, scale: float) -> Canvas:
 class Rulers:
     """Takes its room before the ships do, and is drawn after them."""
 
-    def __init__(self, view: View, port: Viewport, placer: Placer) -> None:
+    def __init__(self, ruler: Ruler, port: Viewport, placer: Placer) -> None:
         self.columns, self.rows = _marks(port)
         self.side = max((measure(_number(row), _TEXT) for row, _ in self.rows), default=0) + 20
         span = _round_up(130 / port.unit)
-        self.bar, self.words = span * port.unit, length(view, span)
+        self.bar, self.words = span * port.unit, ruler.length(span)
         width, height = port.box.width, port.box.height
         self.key = Box(width - self.bar - measure(self.words, _TEXT) - 56, height - _RULER - 6, width, height)
         for box in (Box(0, 0, width, _RULER), Box(0, 0, self.side, height), self.key):
@@ -90,7 +90,7 @@ def _round_up(least: float) -> int:
 
 def _marks(port: Viewport) -> tuple[list[tuple[int, float]], list[tuple[int, float]]]:
     """The numbered columns and rows, each with its pixel. A row's number stands by its hexes in even columns."""
-    column = port.across * (COLUMN if port.geometry.grid else 1)
+    column = port.across * port.surface.column
     digits = len(str(round(abs(port.left) / column)))
     step = _round_up(max(90, 24 * digits + 50) / column)
 

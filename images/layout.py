@@ -7,7 +7,6 @@ from math import atan2, cos, dist, inf, pi, sin, tau
 from statistics import median_high
 from typing import NamedTuple
 
-from engine.reports.phrases import length
 from engine.space.geometry import unit
 from images import sprites
 from images.framing import FEW, MANY, Viewport
@@ -141,8 +140,9 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
         groups[token.side, round(atan2(dy, dx) / (pi / 2)) % 4].append((token, (dx, dy)))
     for (token, towards), *others in list(groups.values())[:_MOST_MARKERS]:
         starts = [ship.at for ship in inside if ship.side != token.side] or [ship.at for ship in inside]
-        away = min(geometry.range(start, token.at) for start in starts or [geometry.from_xy(*port.world(middle))])
-        words = "" if scene.view.rules.guessed_ranges else length(scene.view, away)
+        starts = starts or [geometry.from_xy(*port.world(middle))]
+        ruler = scene.view.ruler
+        words = ruler.length(min(ruler.range(start, token.at) for start in starts)) if ruler else ""
         tags = (f"{token.tag}?" if token.ghost else token.tag) + (f" +{len(others)}" if others else "")
         width, height = sprites.plate_size(measure(tags, MARKER_TEXT) + 4, MARKER_TEXT)
         if box := _at_the_edge(placer, width + ARROW + measure(words, MARKER_TEXT) + 30, height + 6, towards):

@@ -59,7 +59,7 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
     geometry = view.geometry
     if scene.arcs and focus is None:
         reach = max(ranges(view, scene.arcs), default=0)
-        if reach and not view.rules.guessed_ranges:
+        if reach and view.ruler:
             unit = (FIELD.height / 2 - 60) / (reach + 1)
             return [Viewport(geometry, FIELD, xy(scene.arcs.at), unit * zoom)]
         focus = scene.arcs.tag
@@ -98,7 +98,7 @@ def _zone_corners(view: View) -> list[XY]:
 
 def _focus_point(scene: Scene, focus: str | Point) -> Point:
     if not isinstance(focus, str):
-        if scene.view.rules.guessed_ranges:
+        if not scene.view.ruler:
             raise Refusal("Ranges are guessed in this battle, so the map has no coordinates. Focus on a ship.")
         return focus
     for token in scene.tokens:
@@ -117,7 +117,7 @@ def _notes(scene: Scene) -> list[str]:
         for plan in scene.plans[:8]
         if plan.track
     ]
-    if scene.arcs and not view.rules.guessed_ranges:
+    if scene.arcs and view.ruler:
         reaches = ", ".join(f"{' '.join(codes)} {reach}" for reach, codes in ranges(view, scene.arcs).items())
         notes.append(f"Ranges of {scene.arcs.tag}: {reaches or 'no working weapon'}.")
     return notes

@@ -32,7 +32,7 @@ class Drawn(NamedTuple):
 
 def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     canvas, placer = ground(scene.view, port, scale), Placer(port.box.width, port.box.height)
-    rulers = None if scene.view.rules.guessed_ranges else Rulers(scene.view, port, placer)
+    rulers = Rulers(scene.view.ruler, port, placer) if scene.view.ruler else None
     captions = draw_terrain(canvas, port, scene)
     pieces = place_icons(port, scene.tokens, placer)
     for caption in captions:
@@ -87,7 +87,7 @@ def _movement(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece])
     for token in scene.tokens:
         if len(token.track) > 1 and not planned and roomy:
             points = [port.spot(at) for at in token.track]
-            marks.track(canvas, points, SIDES[token.side], scene.view.rules.by_minute, bold)
+            marks.track(canvas, points, SIDES[token.side], scene.curved, bold)
     for token in scene.tokens:
         if len(token.ahead) > 1 and token.tag not in planned:
             marks.course(canvas, [port.spot(at) for at in token.ahead], SIDES[token.side], bold and not token.ghost)
@@ -101,7 +101,7 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
             continue
         points, colour = [port.spot(at) for at in plan.track or [token.at]], SIDES[token.side]
         size = sizes.get(plan.tag, 80)
-        marks.plan(canvas, marks.smooth(points) if scene.view.rules.by_minute else points, colour)
+        marks.plan(canvas, marks.smooth(points) if scene.curved else points, colour)
         canvas.stamp(sprites.ship(token.shape, pale(colour), plan.facing, canvas.pixels(size), True), points[-1])
         placer.reserve(Box.around(points[-1], size * 0.8, size * 0.8))
         worth_saying = len(scene.plans) <= (2 if plan.facing == token.facing else FEW)
@@ -117,7 +117,8 @@ def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
     spots = {piece.token.tag: piece.spot for piece in pieces}
     busy = len(scene.tokens) > (3 if scene.salvos else FEW) or scene.steady or scene.plans
     pair = None if busy else closest_enemies(scene.view, scene.arcs)
-    if not pair or pair[0].tag not in spots or pair[1].tag not in spots:
+    ruler = scene.view.ruler
+    if not (pair and ruler) or pair[0].tag not in spots or pair[1].tag not in spots:
         return []
     (a, b), start, end = pair, spots[pair[0].tag], spots[pair[1].tag]
     if dist(start, end) < _SHORTEST_RANGE:
@@ -126,11 +127,7 @@ def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
     if not firing:
         canvas.dashes((start, end), dim(INK, 5 / 12), 5, dash=1, gap=17)
     aside = (start[1] - end[1], end[0] - start[0])
-    return [
-        Caption(
-            f"range {scene.view.geometry.range(a.at, b.at)}", between(start, end, 0.5), 44 if firing else 4, INK, aside
-        )
-    ]
+    return [Caption(f"range {ruler.range(a.at, b.at)}", between(start, end, 0.5), 44 if firing else 4, INK, aside)]
 
 
 def _fire(

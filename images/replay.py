@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 from engine.model.events import seen_by
 from engine.model.view import View
 from engine.reports.alt import replay_alt
-from images.film import Frame, Stop, frames_of
+from images.film import Frame, Stop, frames_of, pacing_of
 from images.framing import follow
 from images.palette import UNCHANGED
 from images.picture import Picture
@@ -18,7 +18,7 @@ from images.sheet import FIELD, draw_sheet, key_of
 SCALE = 0.5
 MOST_BYTES = 1_000_000
 # How long a frame stays, in milliseconds.
-_FIRST, _MINUTE, _GLIDE, _FIRE, _LAST = 900, 450, 220, 1000, 2500
+_FIRST, _FIRE, _LAST = 900, 1000, 2500
 _SHORTEST_TAKE = 4
 _SAME = [255] + [0] * 255
 
@@ -81,7 +81,7 @@ def _takes(frames: list[Frame]) -> list[list[Frame]]:
 def _duration(frame: Frame) -> int:
     if frame.scene.salvos or frame.scene.blasts:
         return _FIRE
-    return _MINUTE if frame.scene.view.rules.by_minute else _GLIDE
+    return pacing_of(frame.scene.view).milliseconds
 
 
 def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:

@@ -69,6 +69,11 @@ class Scene:
     arcs: Ship | None = None
     steady: bool = False  # in an animation, labels keep to one side of their ships
 
+    @property
+    def curved(self) -> bool:
+        """A track with a point for each minute samples a curve. A whole move is made of straight legs."""
+        return bool(self.view.minute)
+
 
 def scene_of(view: View, events: Sequence[Event]) -> Scene:
     gone = {event.tag: event for event in events if isinstance(event, Gone)}

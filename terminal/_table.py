@@ -87,7 +87,7 @@ class TerminalGame:
         for seat in sight.session.seats:
             own = self.look(seat.side, sight.stop)
             events = looking.events(self.store, own)
-            if own.view.rules.sensors:
+            if own.view.hides_ships:
                 click.echo(f"\nAs {seat.side} saw it: {report(own.view, events)}")
                 self._draw(own)
             for note in private_notes(own.view, events):

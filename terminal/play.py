@@ -199,6 +199,6 @@ def _flight(view: View, craft: Craft) -> dict[str, object]:
     return {
         "side": craft.side,
         "at": view.geometry.coordinates(craft.at),
-        "facing": view.geometry.heading(craft.facing) if view.geometry.grid else craft.facing,
+        "facing": view.geometry.typed_heading(craft.facing),
         **view.rules.movement.motion(craft),
     }

@@ -67,7 +67,7 @@ def _waiting(post: stops.ReportPost, sight: looking.Sight) -> list[Text]:
     found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
     if post.due and post.waiting:
         found.append(say(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
-    if sight.view.rules.sensors:
+    if sight.view.hides_ships:
         found.append(small("This shows only what every side can see. Details has your side's own map and report."))
     return found
 
@@ -87,7 +87,7 @@ class Details(Button, tag="details", frozen=True):
         notes, rolls = in_worker(store, tell, chronicle.details, sight)
         title = "Each side's notes" if sight.published else "For your side only"
         found = [Section(title, notes), *rolls] if notes else rolls
-        if view.side and view.rules.sensors:
+        if view.side and view.hides_ships:
             text = lines(told(in_worker(store, tell, words.report, sight)), sections(found))
             return with_map(Message(text), in_worker, store, tell, draw_map, sight)
         return Message(sections(found) or lines("Nothing was rolled.", "", fleets(position(view))))

@@ -16,7 +16,7 @@ from engine.advice.sheets import Clerk, leaders
 from engine.common.refusal import Refusal
 from engine.model.ships import Craft
 from engine.model.view import View
-from engine.reports.phrases import called, length
+from engine.reports.phrases import called
 from engine.reports.status import situation
 from games.battles.advice import commanded
 from games.battles.looking import Sight
@@ -119,7 +119,7 @@ def place(visit: Visit) -> Message:
     visit, controls = _keys(visit, "place", placing.can_set_up)
     view, fine = visit.sight.view, visit.page == "fine"
     after = placed(view)
-    stride = length(view, STRIDES["fine" if fine else ""] * view.geometry.scale)
+    stride = view.geometry.length(STRIDES["fine" if fine else ""] * view.geometry.scale)
     text = lines(
         bold(f"Placing {called(view, visit.desk.who)}"),
         note(visit),

@@ -59,7 +59,7 @@ def orders_in_words(view: View, tags: Sequence[str]) -> list[str]:
 def _with_spent_plots(view: View) -> View:
     """A plot whose minutes have passed keeps the goal waiting until next turn, so it shows as a facing that is held."""
     orders = dict(view.own.orders)
-    for craft in filter(None, map(view.craft, orders)) if Burn in view.rules.movement.words else ():
+    for craft in filter(None, map(view.craft, orders)) if view.rules.takes(Burn) else ():
         plot = steering(view, craft)
         if plot and all(step.minutes and step.minutes[1] < view.minute for step in plot):
             held = Face(craft.facing, text=f"face {view.geometry.heading(craft.facing)}", minutes=(10, 10))

@@ -23,7 +23,7 @@ def _pad(clerk: Clerk, craft: Craft, stride: int) -> Pad:
     speed = geometry.range((0, 0), view.drift(craft)) if placed.speed is None else placed.speed
 
     def key(label: str, at: Point = at, facing: int = facing, speed: int = speed) -> Key:
-        heading = geometry.heading(facing) if geometry.grid else facing
+        heading = geometry.typed_heading(facing)
         return Key(label, lambda: f"{craft.tag}: place {geometry.place(at)} facing {heading} speed {speed}")
 
     def moves(*names: str) -> list[Key]:

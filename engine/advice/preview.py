@@ -100,9 +100,7 @@ def dangers(view: View, tags: Collection[str]) -> list[str]:
 def at_risk(view: View, tags: Collection[str]) -> bool:
     """Whether a preview could find a danger at all. It is far cheaper than one."""
     ships = [view.ships[tag] for tag in tags if tag in view.ships]
-    return bool(
-        view.planets or view.geometry.solid_ships or view.seekers or view.own.dormant or any(map(risk_per_point, ships))
-    )
+    return bool(view.planets or view.obstacles or view.seekers or view.own.dormant or any(map(risk_per_point, ships)))
 
 
 def placed(view: View) -> View:
@@ -129,7 +127,7 @@ def _scratch(view: View) -> Battle:
 def _is_flown(view: View, battle: Battle) -> bool:
     if battle.result or battle.turn != view.plotting_turn:
         return bool(battle.result) or battle.turn > view.plotting_turn
-    return not view.rules.by_minute and view.side in battle.order_of_play[: battle.round]
+    return view.rules.timing.has_moved(battle, view.side)
 
 
 def _places(battle: Battle) -> dict[str, Point]:
@@ -177,7 +175,7 @@ def _mishaps(view: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
 
 def _is_waste(view: View, event: Noted) -> bool:
     """A shot that would fall short is for its captain to guess (D13)."""
-    return topic_of(event.note) == "wasted" and not view.rules.guessed_ranges
+    return topic_of(event.note) == "wasted" and view.ruler is not None
 
 
 def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames: list[dict[str, Point]]) -> str:
@@ -186,7 +184,7 @@ def _gunnery(start: View, end: View, ship: Ship, events: list[ShipEvent], frames
     named = [end.ships[tag] for order in orders for tag in order.targets[:1] if tag in end.ships]
     target = next((other for other in named if other.targetable), None) or nearest_enemy(end, ship)
     # Whether it would fire gives the range away (D13).
-    if start.rules.guessed_ranges or not target or not ship.reach(end.tables) or (ship.docked_at and ship.small):
+    if not start.ruler or not target or not ship.reach(end.tables) or (ship.docked_at and ship.small):
         return ""
     shot_at = {event.target for event in events if isinstance(event, Fired)}
     if not shot_at and any(order.hold and not order.weapon for order in orders):
@@ -224,7 +222,7 @@ def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:
 
 def _fire(view: View, events: list[ShipEvent]) -> str:
     shots = [event for event in events if isinstance(event, Fired)]
-    if not shots or view.rules.guessed_ranges:
+    if not shots or not view.ruler:
         return ""
     targets = listing(dict.fromkeys(shot.target for shot in shots), 3)
     return f"{count(len(shots), 'shot')} at {targets}, the best at {max(shot.chance for shot in shots)}%"

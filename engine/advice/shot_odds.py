@@ -102,7 +102,7 @@ def odds_lines(view: View, tag: str, target_tag: str) -> list[str]:
 
 
 def _pair(view: View, tag: str, target_tag: str) -> tuple[Ship, Craft]:
-    if view.rules.guessed_ranges:
+    if not view.ruler:
         raise Refusal("Ranges are guessed in this battle, so there are no odds before firing. /why shows them after.")
     for each in (tag, target_tag):
         if each in view.ships and view.ships[each].fate != "present":
@@ -118,7 +118,7 @@ def _pair(view: View, tag: str, target_tag: str) -> tuple[Ship, Craft]:
         raise Refusal(f"{tag} and {target_tag} are on the same side. Name an enemy of {tag} as the target.")
     if isinstance(target, Ship) and not target.targetable:
         raise Refusal(f"{target_tag} is sheltered aboard {target.docked_at}, and cannot be shot at.")
-    if not (isinstance(target, Ship) or view.rules.steered_seekers):
+    if not (isinstance(target, Ship) or target in view.rules.seekers.targets(view)):
         raise Refusal("Seekers cannot be shot under these rules. ICMs can stop them.")
     return ship, target
 

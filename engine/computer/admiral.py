@@ -10,6 +10,7 @@ from engine.computer.deployment import deploy
 from engine.computer.duel import Duel, Plan, Temper, gives_chase, is_duel
 from engine.computer.moves import BY_THRUST, ON_HEXES, ON_THE_TABLE
 from engine.computer.search import Beam
+from engine.model.orders import Initiative, Search
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules.movement.base import Movement
@@ -77,8 +78,11 @@ def sheet(view: View) -> str:
         own = orders[ship.tag] = [f"fire at {foe.tag}"] if foe and ship.weapons else []
         own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
         own += doctrine.defences(view, ship, incoming, foe)
-        own += doctrine.ordnance(view, ship, foe) if foe else ["search"] * view.rules.sensors
-    if view.rules.initiative and plans and len(view.enemies) == 1:
+        if foe:
+            own += doctrine.ordnance(view, ship, foe)
+        elif view.rules.takes(Search):
+            own.append("search")
+    if view.rules.takes(Initiative) and plans and len(view.enemies) == 1:
         # The winner usually goes last, so choosing first keeps the sides alternating, as the look-ahead expects.
         orders[next(iter(plans))].append("first")
     orders |= {tag: ["wake"] for tag in doctrine.seekers_to_wake(view)}

@@ -5,6 +5,7 @@ from itertools import count
 
 from engine.computer.strategy import can_steer
 from engine.model.battle import Zone
+from engine.model.orders import Wake
 from engine.model.view import View
 from engine.rules.combat.mines import aboard
 from engine.space.geometry import Point
@@ -28,7 +29,7 @@ def deploy(view: View) -> dict[str, list[str]]:
         if can_steer(ship) and not (ship.docked_at or ship.flight) and foes and (at := next(berths, None)):
             own.append(f"place {geometry.place(at)} facing {facing} speed 0")
         for word, code, places in (("mine", "M", mines), ("seeker", "S", seekers)):
-            rounds = 0 if code == "S" and view.rules.steered_seekers else aboard(view, ship, code)
+            rounds = 0 if code == "S" and not view.rules.takes(Wake) else aboard(view, ship, code)
             own += [f"{word} {geometry.place(at)}" for _, at in zip(range(rounds), places, strict=False)]
     return orders
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from engine.computer.expected_damage import hit_worth
+from engine.model.orders import LaunchSeeker
 from engine.model.ships import Ship
 from engine.model.tables import COLUMNS, SCREENS
 from engine.model.view import View
@@ -48,7 +49,7 @@ def ordnance(view: View, ship: Ship, foe: Ship) -> Iterator[str]:
     if ship.docked_at:
         return
     if aboard(view, ship, "S") and hexes <= SEEKER_RANGE:
-        if view.rules.steered_seekers:
+        if view.rules.takes(LaunchSeeker):
             launched = geometry.ahead(ship.velocity, ship.facing, view.tables.seekers.launch_speed)
             if geometry.distance(launched, foe.velocity) <= SEEKER_DRIFT:
                 yield from [f"launch seeker at {foe.tag}"] * min(aboard(view, ship, "S"), 1 + foe.hull // 25)

@@ -97,7 +97,7 @@ class Guns:
         kind = int(not weapon.forward)
         if weapon.kind == "rocket":
             kind = 2 + weapon.moving_player_only
-            worth *= self._ordnance * ((gun.rounds or 1) if view.rules.salvos and weapon.arrays else 1)
+            worth *= self._ordnance * view.rules.launchers.most_at_once(weapon, gun.rounds or 1)
             if self._target.can_use("ICM"):
                 odds.modifiers["ICMs"] = -weapon.per_icm * view.tables.defaults.icms.get(gun.code, 0)
         totals[Arc.HEAD_ON][kind] += worth * chance(view.tables, odds) / 100
@@ -112,7 +112,7 @@ def _stock(view: View, ship: Ship) -> Stock:
         weapon = view.tables.weapons[gun.code]
         if weapon.kind == "rocket" and gun.rounds and not gun.out:
             heavy = weapon.moving_player_only
-            volleys[heavy] = max(volleys[heavy], 1 if view.rules.salvos and weapon.arrays else gun.rounds)
+            volleys[heavy] = max(volleys[heavy], view.rules.launchers.shots_to_empty(weapon, gun.rounds))
     return Stock(*volleys)
 
 

@@ -172,11 +172,10 @@ def written(view: View, plot: Sequence[Order]) -> str:
             case Speed(speed=speed):
                 words.append(f"speed {speed}")
             case Turn(degrees=degrees, after=after):
-                side = "right" if degrees > 0 else "left"
-                words += [f"fwd {(after or 0) - flown:g}", side if view.geometry.grid else f"{side} {abs(degrees)}"]
+                words += [f"fwd {(after or 0) - flown:g}", view.geometry.typed_turn(degrees)]
                 flown = after or 0
             case Face(facing=facing):
-                words.append(f"face {view.geometry.heading(facing).rstrip('°')}")
+                words.append(f"face {view.geometry.typed_heading(facing)}")
             case Burn(points=points):
                 words.append(f"burn {points}")
             case Trim() | Steady():

@@ -46,7 +46,7 @@ def targets(view: View, ships: list[Ship]) -> dict[str, Ship]:
 
 def should_withdraw(view: View) -> bool:
     """It is ahead on the victory conditions, and would only throw that away by fighting on."""
-    if not view.victory or view.side is None or view.rules.sensors:
+    if not view.victory or view.side is None or view.hides_ships:
         return False
     strength = Counter[bool]()
     for ship in view.ships.values():
@@ -87,11 +87,11 @@ def hunt(view: View, ship: Ship) -> str:
 
     if fresh := [seen for seen in view.own.sightings.values() if view.turn - seen.turn <= STALE]:
         return f"intercept {min(fresh, key=remoteness).tag} at 0"
-    if not view.rules.sensors and (charges := wards(view) - {ship.tag}):
+    if not view.hides_ships and (charges := wards(view) - {ship.tag}):
         return f"follow {min(charges)}"
     if view.planets and any(planet.gravity for planet in view.planets):
         return "orbit"
-    return f"goto {geometry.place((0, 0))}" if view.rules.sensors else "coast"
+    return f"goto {geometry.place((0, 0))}" if view.hides_ships else "coast"
 
 
 def _prizes(view: View) -> set[str]:

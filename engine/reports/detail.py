@@ -64,7 +64,7 @@ def event_words(view: View, event: Event) -> str | None:
 
 def _shot(view: View, shot: Fired) -> str:
     parts = [f"#{shot.number} {shot.tag} {view.tables.name(shot.weapon)} at {shot.target}"]
-    if view.tables.weapons[shot.weapon].range and not view.rules.guessed_ranges:
+    if view.tables.weapons[shot.weapon].range and view.ruler:
         parts.append(f"range {shot.odds.range}")
     if shot.aim:
         parts.append(f"aimed at its {view.tables.name(shot.aim)}")
@@ -101,9 +101,9 @@ def _moves(view: View, events: list[Event]) -> list[str]:
         if isinstance(event, Moved) and event.path:
             firsts.setdefault(event.tag, event)
             lasts[event.tag] = event
-    geometry, lines = view.geometry, []
+    ruler, lines = view.ruler, []
     for tag, last in lasts.items():
         start, end = firsts[tag].path[0], last.path[-1]
-        route = f"{geometry.place(start)} to {geometry.place(end)}, " if start != end else ""
-        lines.append(f"{tag}: {'' if view.rules.guessed_ranges else route}facing {geometry.heading(last.facing)}.")
+        route = f"{ruler.place(start)} to {ruler.place(end)}, " if ruler and start != end else ""
+        lines.append(f"{tag}: {route}facing {view.geometry.heading(last.facing)}.")
     return lines

@@ -85,7 +85,7 @@ def length(view: View, units: float) -> str:
 
 def whereabouts(view: View, at: Point) -> str:
     """Returns ` at 12,7`, or nothing where ranges are guessed (D13)."""
-    return "" if view.rules.guessed_ranges else f" at {view.geometry.place(at)}"
+    return f" at {view.ruler.place(at)}" if view.ruler else ""
 
 
 def offset(view: View, start: Point, end: Point) -> str:
@@ -93,10 +93,9 @@ def offset(view: View, start: Point, end: Point) -> str:
     if start == end:
         return "in the same place"
     geometry = view.geometry
-    way = geometry.heading(geometry.bearing(start, end))
-    if view.rules.guessed_ranges:
-        return f"to the {COMPASS[round(geometry.angle(start, end) / 45) % 8]}"
-    return f"{length(view, geometry.range(start, end))} {way if geometry.grid else 'on ' + way}"
+    if view.ruler:
+        return f"{view.ruler.span(start, end)} {geometry.direction(geometry.bearing(start, end))}"
+    return f"to the {COMPASS[round(geometry.angle(start, end) / 45) % 8]}"
 
 
 def system_lost(view: View, damage: Damaged, times: int = 1) -> str:

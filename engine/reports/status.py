@@ -10,7 +10,7 @@ from engine.common.text import Labelled, Section, capitalised, count, possessive
 from engine.model.battle import Shot
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.view import View
-from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, length, offset, whereabouts
+from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, offset, whereabouts
 
 
 class Moment(NamedTuple):
@@ -94,11 +94,12 @@ def nearest_enemy(view: View, craft: Craft) -> Ship | None:
 
 def closest_enemies(view: View, one: Ship | None = None) -> tuple[Ship, Ship] | None:
     """The two that are nearest to each other, or `one` and its nearest, if ranges are known."""
-    if view.rules.guessed_ranges or view.asking == "set-up":
+    ruler = view.ruler
+    if not ruler or view.asking == "set-up":
         return None
     ships = [one] if one else view.ships.values()
     pairs = [(ship, enemy) for ship in ships if ship.targetable and (enemy := nearest_enemy(view, ship))]
-    return min(pairs, key=lambda pair: view.geometry.distance(pair[0].at, pair[1].at), default=None)
+    return min(pairs, key=lambda pair: ruler.distance(pair[0].at, pair[1].at), default=None)
 
 
 def incoming(view: View) -> list[Shot]:
@@ -126,9 +127,9 @@ def stance(view: View, ship: Ship) -> list[str]:
         "reactor off": not ship.reactor,
         "window on": ship.window,
     }
-    if (errand := view.errands.get(ship.tag)) and ship.fate == "present" and not view.rules.guessed_ranges:
-        left = ceil(errand.distance - view.geometry.distance(errand.start, ship.at))
-        states[f"{length(view, max(left, 0))} from safety"] = True
+    if (errand := view.errands.get(ship.tag)) and ship.fate == "present" and view.ruler:
+        left = ceil(errand.distance - view.ruler.distance(errand.start, ship.at))
+        states[f"{view.ruler.length(max(left, 0))} from safety"] = True
     return [words for words, holds in states.items() if holds]
 
 
@@ -192,13 +193,15 @@ def position(view: View) -> list[Section]:
 def terrain_lines(view: View) -> Iterator[str]:
     for planet in view.planets:
         yield f"{planet.name}, {'a planet' if planet.gravity else 'an asteroid'}{whereabouts(view, planet.at)}."
-    if view.asking == "set-up" and not view.rules.guessed_ranges:
+    if view.asking == "set-up" and view.ruler:
         for side, zone in view.zones.items():
-            yield f"{side} sets up within {length(view, zone.radius)} of {view.geometry.place(zone.centre)}."
+            yield f"{side} sets up within {view.ruler.length(zone.radius)} of {view.ruler.place(zone.centre)}."
     if mines := view.own.mines:
         label = f"{count(len(mines), 'mine')} of yours"
-        places = "; ".join(view.geometry.place(mine.at) for mine in mines)
-        yield f"{label}." if view.rules.guessed_ranges else Labelled(label, f"{places}.")
+        if view.ruler:
+            yield Labelled(label, "; ".join(view.ruler.place(mine.at) for mine in mines) + ".")
+        else:
+            yield f"{label}."
 
 
 def _side_lines(view: View, side: str) -> Iterator[str]:
@@ -223,7 +226,8 @@ def _side_lines(view: View, side: str) -> Iterator[str]:
 def _seeker_line(view: View, seeker: Seeker) -> str:
     if seeker.tag in view.own.dormant:
         return f"Seeker lying dormant{whereabouts(view, seeker.at)}."
-    fuel = f", fuel {seeker.fuel}" if view.rules.steered_seekers else ""
+    left = view.rules.seekers.fuel(seeker)
+    fuel = "" if left is None else f", fuel {left}"
     target = view.own.targets.get(seeker.tag)
     return f"Seeker {course(view, seeker)}{fuel}{f', hunting {target}' if target else ''}."
 

@@ -10,7 +10,7 @@ from engine.model.ships import Ship
 from engine.model.view import View
 from engine.reports.detail import detail, event_words
 from engine.reports.notes import note_words, topic_of
-from engine.reports.phrases import called, ending, length, score, system_lost, whereabouts
+from engine.reports.phrases import called, ending, score, system_lost, whereabouts
 from engine.reports.status import closest_enemies, incoming, moment, moment_words, troubles
 from engine.reports.summary import verdict
 from engine.reports.tally import Record, tally
@@ -216,7 +216,7 @@ def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
 def _standoff(view: View) -> list[str]:
     """A report with no shots in it says how near the sides are."""
     geometry, pair = view.geometry, closest_enemies(view)
-    if not pair:
+    if not (pair and view.ruler):
         return []
     a, b = pair
     (x, y), (other_x, other_y) = geometry.xy(a.at), geometry.xy(b.at)
@@ -225,7 +225,7 @@ def _standoff(view: View) -> list[str]:
     trend = ""
     if opening:
         trend = " and opening" if opening > 0 else " and closing"
-    return [f"{a.tag} and {b.tag} are {length(view, geometry.range(a.at, b.at))} apart{trend}."]
+    return [f"{a.tag} and {b.tag} are {view.ruler.span(a.at, b.at)} apart{trend}."]
 
 
 def _question(view: View) -> str:

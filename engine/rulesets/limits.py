@@ -35,7 +35,7 @@ def _damage_dice(battle: Battle, rules: Rules, ship: Ship) -> int:
     dice = 0
     for mount in ship.weapons:
         weapon = battle.tables.weapons[mount.code]
-        rounds = mount.full or 1 if rules.salvos and weapon.arrays else 1
+        rounds = rules.launchers.most_at_once(weapon, mount.full or 1)
         dice += rounds * weapon.damage.dice
     return dice
 

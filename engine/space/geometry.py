@@ -9,6 +9,8 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from engine.common.text import count
+
 # Axial (q, r) on hexes; inches east and south on the table.
 Point = tuple[int | float, int | float]
 
@@ -151,6 +153,9 @@ class Geometry(ABC):
 
     def place(self, at: Point) -> str:
         return "{:g},{:g}".format(*self.coordinates(at))
+
+    def length(self, units: float) -> str:
+        return count(units, self.unit_name, self.units)
 
     def base_hexes(self, distance: int) -> int:
         """A range in the base game's hexes, rounded up (A9, D4)."""

@@ -1,6 +1,5 @@
 """Places and ranges as players are told them."""
 
-from engine.common.text import count
 from engine.space.geometry import Geometry, Point
 
 
@@ -30,4 +29,4 @@ class Ruler:
         return self.length(self.range(a, b))
 
     def length(self, units: float) -> str:
-        return count(units, self._geometry.unit_name, self._geometry.units)
+        return self._geometry.length(units)

@@ -76,7 +76,7 @@ def whole_export(stored: Packed) -> BattleExport:
 
 def _narrow(whole: BattleExport, view: View) -> BattleExport:
     """Built from the view and the events in it, so that nothing secret can be left in by mistake."""
-    if view.rules.guessed_ranges:
+    if not view.ruler:
         raise Refusal(
             "Ranges are guessed in this battle, and its file would give them away. Export it once it is over."
         )

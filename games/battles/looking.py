@@ -61,7 +61,7 @@ def sight_from(session: Session, battle: Battle, user: int | None, stop: int) ->
 
 
 def hides_ships(battle: Battle) -> bool:
-    return referee.rules_of(battle).sensors
+    return referee.view(battle, None).hides_ships
 
 
 def _as_seen(battle: Battle, side: str | None) -> View:

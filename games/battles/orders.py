@@ -82,7 +82,7 @@ def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> 
     if until_contact:
         seat.until_contact = not in_contact
     seat.ready = seat.side in session.awaited
-    if not (seat.ready or seat.until_contact or referee.rules_of(battle).by_minute):
+    if not (seat.ready or seat.until_contact) and referee.view(battle, None).mover:
         seat.early = True
     return Locked("waiting" if seat.ready else "early", session, not seat.acted, in_contact)
 

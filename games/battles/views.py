@@ -38,9 +38,9 @@ def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> 
 def focus_of(view: View, typed: str) -> str | Point:
     """A place, a planet or a ship."""
     if PLACE.fullmatch(plain(typed).strip()):
-        if view.rules.guessed_ranges:
+        if not view.ruler:
             raise Refusal("Ranges are guessed in this battle, so it has no coordinates. Name a ship.")
-        return view.geometry.point(*read_place(typed))
+        return view.ruler.point(*read_place(typed))
     planet = next((planet for planet in view.planets if fold(planet.name) == fold(typed)), None)
     return planet.at if planet else find(view, typed)
 

@@ -13,7 +13,7 @@ from engine.model.ship_classes import Shape
 from engine.model.ships import Seeker
 from engine.model.view import imagine
 from images import sprites
-from images.framing import FINEST_HEX, Viewport
+from images.framing import Viewport
 from images.grid import ground
 from images.maps import draw_map, plans_from, viewports
 from images.palette import INK, SIDES, SPACE, UNCHANGED, fixed_palette
@@ -21,6 +21,7 @@ from images.pane import MOST_SALVOS, draw_pane, worth_drawing
 from images.record import draw_record
 from images.scene import scene_of
 from images.sheet import FIELD
+from images.surfaces import FINEST_HEX
 from tests import staging
 from tests.staging import play, scenario, ship
 

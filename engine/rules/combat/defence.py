@@ -45,8 +45,8 @@ def _consider_evading(play: Play, ship: Ship, shot: Shot) -> None:
     if order := evade_order(play.view(ship.side), ship, chance(play.tables, shot.odds)):
         ship.evading = ship.dodged = True
         play.note(ship, "evaded")
-        if not (order.when or order.trigger or play.rules.by_minute):
-            play.strike_off(ship, order)
+        if not (order.when or order.trigger):
+            play.rules.timing.spend_evasion(play, ship, order)
 
 
 def _escorts(play: Play, target: Ship) -> list[Ship]:

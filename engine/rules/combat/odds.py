@@ -100,7 +100,7 @@ def assess(
     arc = _arc(view, ship, target, spot) if weapon.forward else Arc.FORWARD
     if not arc:
         return NoShot("arc")
-    if (view.planets or geometry.solid_ships) and (blocker := _blocker(view, ship, code, target, spot)):
+    if (view.planets or view.obstacles) and (blocker := _blocker(view, ship, code, target, spot)):
         return NoShot("blocked", blocker=blocker)
     defence = column(weapon, target, ship.masked)
     odds = Odds(weapon.to_hit[COLUMNS[defence]], defence, distance, {})
@@ -108,10 +108,7 @@ def assess(
         odds.modifiers["head-on"] = view.tables.combat.head_on
     if weapon.kind == "beam":
         odds.halved = defence is not None and defence == weapon.halved_by
-        if view.rules.damage_diffusion:
-            odds.diffusion = geometry.base_hexes(distance) // 2
-        elif distance:
-            odds.modifiers["range"] = -view.tables.combat.diffusion * geometry.base_hexes(distance)
+        view.rules.fading(view.tables, odds, geometry.base_hexes(distance))
     _add_circumstances(view, odds, ship, code, target, aim)
     if ship.crew.forward or ship.crew.gunners:
         _add_crew(odds, ship, mount, weapon)
@@ -157,10 +154,16 @@ def _in_reach(geometry: Geometry, at: Point, path: Sequence[Point], reach: float
 
 def stray(view: View, ship: Ship, weapon: str, target: Craft) -> Ship | None:
     """The bystander that would take a torpedo meant for the target (D8)."""
-    if weapon != "T" or not view.geometry.solid_ships:
+    if weapon != "T":
         return None
-    others = [other for other in view.between(ship.at, target.at, SPACING) if other is not ship and other is not target]
-    return view.geometry.first_in_the_way(ship.at, target.at, others, SPACING - HAIR)
+    return view.geometry.first_in_the_way(ship.at, target.at, _bystanders(view, ship, target), SPACING - HAIR)
+
+
+def _bystanders(view: View, ship: Ship, target: Craft) -> Iterator[Ship]:
+    """The search is lazy, so it costs nothing on hexes, where no ship is ever in the way."""
+    for other in view.between(ship.at, target.at, SPACING):
+        if other is not ship and other is not target:
+            yield other
 
 
 def evasion(tables: Tables, ship: Ship) -> int:
@@ -185,7 +188,7 @@ def _blocker(view: View, ship: Ship, code: str, target: Craft, spot: Point) -> s
     for planet in view.planets:
         if view.geometry.hides(planet.at, ship.at, spot):
             return planet.name
-    if code == "T" or not view.geometry.solid_ships:
+    if code == "T" or not view.obstacles:
         return None
     near = view.between(ship.at, spot, SHIP_RADIUS + HAIR)
     others = [other for other in near if other is not ship and other is not target and other.solid]

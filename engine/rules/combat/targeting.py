@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from math import ceil, dist, hypot, inf
+from math import ceil, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ from engine.rules.standing_orders import active_order, holds, in_force
 from engine.space.geometry import Point
 
 FIRE_AT_WILL = Fire()
-GUESS_ERROR = 0.2
 
 
 class Patience(NamedTuple):
@@ -162,7 +161,7 @@ class Gunners:
     def _try(self, mount: int, rule: Fire, limits: Gunnery, target: Craft) -> Choice | None:
         view, ship, spots = self.view, self.ship, self.phase.spots
         system = ship.weapons[mount]
-        reach = self._guess(system, rule, target) if view.rules.guessed_ranges else None
+        reach = self._believed_reach(system, rule, target)
         if spots is None:
             spot, odds = target.at, assess(view, ship, mount, target, None, limits.aim, reach)
         elif best := best_shot(view, ship, mount, target, spots.get(target.tag, ()), limits.aim, reach):
@@ -187,19 +186,18 @@ class Gunners:
             return 0
         if code not in self._aboard:
             self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
-        aboard, spent, wanted = self._aboard[code], self._spent.get(code, 0), 1
-        if view.rules.salvos and weapon.arrays:
-            hull = target.hull if isinstance(target, Ship) else 1
-            enough = ceil(hull * 100 / (weapon.damage.average * chance(view.tables, odds) or 1))
-            wanted = min((limits.salvo or enough) - spent, view.tables.combat.array_size)
+        aboard, spent = self._aboard[code], self._spent.get(code, 0)
+        to_hit = chance(view.tables, odds)
+        wanted = view.rules.launchers.rounds_wanted(view.tables, weapon, target, to_hit, limits.salvo, spent)
         return max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
 
-    def _guess(self, system: System, rule: Fire, target: Craft) -> float:
-        """A captain who names weapon and target has made the guess. Gunners judge by eye, and can be wrong."""
+    def _believed_reach(self, system: System, rule: Fire, target: Craft) -> float:
+        """A captain who names weapon and target has judged the range. Otherwise the gunners do."""
+        view = self.view
+        reach = view.tables.weapons[system.code].range * view.geometry.scale
         if rule.weapon and rule.targets:
-            return inf
-        error = (dist(self.ship.at, target.at) * 97 % 2 - 1) * GUESS_ERROR
-        return self.view.tables.weapons[system.code].range * self.view.geometry.scale * (1 + error)
+            return view.rules.ranging.captains_reach(reach)
+        return view.rules.ranging.gunners_reach(reach, self.ship, target)
 
     def _waits(self, patience: Patience, choice: Choice) -> bool:
         geometry, ship, target = self.view.geometry, self.ship, choice.target
@@ -216,21 +214,21 @@ class Gunners:
 
 
 def _generous_reach(view: View, weapon: WeaponType) -> float:
-    """The half is for inches that round down."""
-    return weapon.range * view.geometry.scale * (1 + GUESS_ERROR * view.rules.guessed_ranges) + 0.5
+    return view.rules.ranging.longest_try(weapon.range * view.geometry.scale)
 
 
 def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tuple[Ship, Choice]]:
     """What some ships of one side fire."""
     scope = Scope(view, phase.spots)
-    reaches = {code: _generous_reach(view, view.tables.weapons[code]) for code in phase.weapons}
-    hunted = view.rules.steered_seekers and bool(view.hostile_seekers.things)
+    ranging, weapons = view.rules.ranging, view.tables.weapons
+    reaches = {code: ranging.captains_reach(_generous_reach(view, weapons[code])) for code in phase.weapons}
+    hunted = bool(view.rules.seekers.targets(view))
     for ship in ships:
         order = active_order(view, ship, ShootSeekers) if hunted else None
         seekers = order.priority if order else "last" if hunted else "never"
         sweep = Sweep(scope, ship)
-        # The scope knows nothing of seekers, or of a captain's wild guess.
-        nearest = 0 if hunted or view.rules.guessed_ranges else sweep.nearest
+        # The scope knows nothing of seekers.
+        nearest = 0 if hunted else sweep.nearest
         mounts = [
             mount
             for mount, system in enumerate(ship.weapons)
@@ -267,10 +265,12 @@ def sides_with_a_shot(view: View, ships: Iterable[Ship], phase: Phase) -> list[s
 
 
 def _has_a_shot(view: View, ship: Ship, phase: Phase, sweep: Sweep) -> bool:
-    guess = inf if view.rules.guessed_ranges else None
+    ranging = view.rules.ranging
     for code, mount in _ready(view, ship, phase.weapons).items():
-        for target in sweep.best_first(guess or _generous_reach(view, view.tables.weapons[code]), forward=False):
+        weapon = view.tables.weapons[code]
+        reach = ranging.captains_reach(weapon.range * view.geometry.scale)
+        for target in sweep.best_first(ranging.captains_reach(_generous_reach(view, weapon)), forward=False):
             spots = [target.at] if phase.spots is None else phase.spots[target.tag]
-            if target.side != ship.side and best_shot(view, ship, mount, target, spots, None, guess):
+            if target.side != ship.side and best_shot(view, ship, mount, target, spots, None, reach):
                 return True
     return False

@@ -30,13 +30,13 @@ def _set_switches(play: Play, ship: Ship) -> None:
     view = play.view(ship.side)
     order = active_order(view, ship, Raise)
     screen = order.screen if order and order.screen and ship.can_use(order.screen) else None
-    if screen != ship.screen and not (play.rules.screens_by_turn and play.battle.round):
+    if screen != ship.screen and play.rules.timing.may_change_screens(play.battle.round):
         ship.screen = screen
         if screen:
             play.note(ship, "screen-raised", system=screen)
         else:
             play.note(ship, "screen-lowered")
-    if play.rules.sensors or play.rules.ion_power:
+    if play.rules.takes(Reactor):
         window, reactor = active_order(view, ship, Window), active_order(view, ship, Reactor)
         switches = bool(window and window.on), not reactor or reactor.on
         if switches != (ship.window, ship.reactor):

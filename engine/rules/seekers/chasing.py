@@ -108,8 +108,7 @@ def _wake(play: Play, seeker: Seeker) -> None:
     battle.seekers[tag] = seeker
     spend(battle.ships[seeker.launcher], "S")
     play.tell(Launched(tag, "seeker", seeker.launcher, seeker.at))
-    if not play.rules.sensors:
-        play.make_news("seeker-woke", seeker=tag)
+    play.rules.detection.make_news(play, "seeker-woke", seeker=tag)
 
 
 def wake_by_proximity(play: Play) -> None:

@@ -21,7 +21,7 @@ def start(rules, seed, other="U2", kind=None, moving=True, **scenario):
 
     def anywhere(tag, kind, columns, fastest):
         at = rng.randint(*columns) * geometry.scale, rng.randint(-9, 9) * geometry.scale
-        facing = rng.choice(list(DIRECTIONS)) if geometry.grid else rng.randrange(360)
+        facing = rng.choice(list(DIRECTIONS)) if geometry.facing_step == 60 else rng.randrange(360)
         return ship(tag, kind, at, facing=facing, speed=rng.randint(0, fastest))
 
     ships = (
@@ -37,7 +37,7 @@ def arrives(made, goal, there):
     events = play(made, UPF=f"U1: {goal}")
     while not made.result and flyer.fate == "present":
         assert not of(events, Warned, tag="U1")
-        if (view.rules.by_minute or made.awaited != ["UPF"]) and there(view, flyer):
+        if (view.minute or made.awaited != ["UPF"]) and there(view, flyer):
             return True
         events = play(made)
     return False

@@ -10,6 +10,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import load, save
 from engine.model.events import Damaged, Fired, Launched, Noted, Repaired, seen_by
+from engine.model.orders import LaunchSeeker
 from engine.model.view import imagine
 from engine.rulesets.registry import OPTIONS, RULE_SETS
 from tests.engine.referee.support import battle, of, planet, ship
@@ -138,7 +139,7 @@ def test_battles_that_differ_only_in_one_sides_secrets_look_the_same_to_the_othe
         made.ships["U2"].at = referee.rules_of(made).geometry.point(900, 900)
         referee.rescan(made)
     cunning.secret, secret = "another", cunning.secret
-    stores = "mine" if RULE_SETS[rules].steered_seekers else "mine, drop seeker"
+    stores = "mine" if RULE_SETS[rules].takes(LaunchSeeker) else "mine, drop seeker"
     referee.give_orders(cunning, "UPF", f"U2: {stores}; U1: if turn > 9 then flee" + "; U5: goto 400,9" * hides)
     assert picture(plain, "Sathar", []) == picture(cunning, "Sathar", [])
     cunning.secret = secret
