@@ -13,7 +13,7 @@ from engine.model.view import View
 from engine.rules import effort
 from engine.rules.kinematics.classic import ahead, enter_hex
 from engine.rules.kinematics.motion import Motion, turned
-from engine.space.geometry import Geometry, Planet, Point, add, turn_between
+from engine.space.geometry import Geometry, Planet, Point, turn_between
 from engine.space.hexes import STEPS
 
 DOOMED = 1e6
@@ -31,7 +31,8 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     spare = spare_points(view, craft)
     judge = Judge(view, craft, waypoint, spare)
     aim = judge.aim()
-    best = min((_pursue(view, craft, judge, aim, speed, spare) for speed in speeds(view, craft, spare)), key=judge.cost)
+    direct = [_pursue(view, craft, judge, aim, speed, spare) for speed in speeds(view, craft, spare)]
+    best = effort.cheapest(direct, judge.floor, judge.cost)
     if view.planets and (judge.stalls(best) or _near_planet(view, craft, best)):
 
         def cost(course: Course) -> float:
@@ -126,14 +127,9 @@ def _pursue(view: View, craft: Craft, judge: Judge, aim: Point | None, speed: in
     turns: list[tuple[float, int]] = []
     motion = Motion(at, facing, flown=_flown(view, craft))
     while motion.flown < speed and len(turns) < mr:
-        motion = ahead(motion, 1 if aim else speed - motion.flown)
+        motion = ahead(motion, _closing_run(geometry, motion, aim, speed - motion.flown))
         at, facing = motion.at, motion.facing
-        if aim is None or motion.flown == speed:
-            wanted = judge.facing(at, facing)
-        elif at == aim or geometry.range(add(at, STEPS[facing]), aim) < geometry.range(at, aim):
-            continue
-        else:
-            wanted = geometry.bearing(at, aim)
+        wanted = judge.facing(at, facing) if aim is None or motion.flown == speed else geometry.bearing(at, aim)
         if wanted != facing:
             degrees = 60 if turn_between(facing, wanted) > 0 else -60
             turns.append((motion.flown, degrees))
@@ -141,3 +137,17 @@ def _pursue(view: View, craft: Craft, judge: Judge, aim: Point | None, speed: in
     if motion.flown < speed:
         motion = ahead(motion, speed - motion.flown)
     return Course(speed, tuple(turns), motion.at, motion.facing, start=start)
+
+
+def _closing_run(geometry: Geometry, motion: Motion, aim: Point | None, most: int) -> int:
+    """How far to run straight: at least one hex, and on until the next would be no nearer the aim."""
+    if aim is None:
+        return most
+    (q, r), (dq, dr) = motion.at, STEPS[motion.facing]
+    gap = geometry.range((q + dq, r + dr), aim)
+    for hexes in range(2, most + 1):
+        next_gap = geometry.range((q + dq * hexes, r + dr * hexes), aim)
+        if 0 < gap <= next_gap:
+            return hexes - 1
+        gap = next_gap
+    return most

@@ -73,10 +73,11 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
         return []
     spare = spare_points(view, craft)
     braking = 2 * min(craft.adf, max(1, spare - 1))
+    delay = _delay(craft)
 
     def cost(thrust: Thrust, danger: float = 0) -> float:
-        error = _error(view, craft, waypoint, thrust, braking)
-        return error + danger + OVERSTRESS * (thrust.strain > spare) + thrust.strain / 100
+        error = _error(view, craft, waypoint, thrust, braking, delay)
+        return error + danger + (OVERSTRESS if thrust.strain > spare else 0) + thrust.strain / 100
 
     ways = thrusts(view, craft)
     best = cheapest(ways, cost, lambda way: cost(way, peril(view, craft, way))) if view.planets else min(ways, key=cost)
@@ -84,7 +85,7 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     return plot_of(craft, best, facing_toward(best.facing, _last_facing(view, craft, waypoint, best, braking), sides))
 
 
-def _error(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking: float) -> float:
+def _error(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking: float, delay: float) -> float:
     geometry = view.geometry
     if waypoint.drift is None:
         return abs(thrust.points)
@@ -92,7 +93,7 @@ def _error(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking
         return approach[0] - 100
     if waypoint.captured and waypoint.far and waypoint.at and geometry.distance(thrust.at, waypoint.at) <= waypoint.far:
         return -100
-    wanted = wanted_velocity(view, thrust.at, waypoint, braking, _delay(craft))
+    wanted = wanted_velocity(view, thrust.at, waypoint, braking, delay)
     error = abs(wanted - plane(geometry, thrust.velocity))
     if waypoint.at is None:
         return error
@@ -108,7 +109,7 @@ def _last_facing(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, b
     """A ship ends facing the enemy, unless the next burn could then not be reached."""
     geometry, velocity = view.geometry, plane(view.geometry, thrust.velocity)
     watch = to_watch(view, craft, waypoint)
-    facing = thrust.facing if watch in (None, thrust.at) else geometry.bearing(thrust.at, watch or thrust.at)
+    facing = thrust.facing if watch is None or watch == thrust.at else geometry.bearing(thrust.at, watch)
     if craft.mr >= 3 or not craft.adf:
         return facing
     if waypoint.exact and (approach := _approach(view, craft, waypoint, thrust)):

@@ -7,6 +7,7 @@ from engine.autopilot.waypoints import facing_toward, spare_points, waypoint_for
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
+from engine.rules.effort import cheapest
 from engine.rules.kinematics.motion import thrust_for
 from engine.rules.kinematics.table import collision, inches_flown
 from engine.rules.movement.table import evades
@@ -26,7 +27,7 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     judge = Judge(view, craft, waypoint, spare)
     aim, allowed = judge.aim(), speeds(view, craft, spare)
     ways = [pursue(view, craft, aim, speed, spare, judge.facing) for speed in _worth_trying(judge, aim, allowed)]
-    best = min(ways, key=judge.cost)
+    best = cheapest(ways, judge.floor, judge.cost)
     flown = fly(view, craft, best)
     if flown == best and not (doomed(view, craft, best) or (view.planets and judge.stalls(best))):
         return best.plot(craft)

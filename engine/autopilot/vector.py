@@ -65,9 +65,8 @@ def _can_wait(view: View, craft: Craft, waypoint: Waypoint, closing: complex, ch
     toward = plane(geometry, waypoint.at) - plane(geometry, craft.at)
     if waypoint.near or not isinstance(craft, Ship) or (change * toward.conjugate()).real > abs(change * toward) / 2:
         return False
-    reach = max(
-        (weapons[gun.code].range for gun in craft.weapons if weapons[gun.code].forward and not gun.out), default=0
-    )
+    working = [weapons[gun.code] for gun in craft.weapons if not gun.out]
+    reach = max([weapon.range for weapon in working if weapon.forward], default=0)
     if abs(toward) > reach * geometry.scale:
         return False
     run = closing * (abs(closing) / (2 * craft.adf * OFF_AXIS) + 0.5)
@@ -84,11 +83,8 @@ def _creep(view: View, craft: Craft, waypoint: Waypoint, velocity: complex) -> c
         return None
     if not velocity:
         return plane(geometry, waypoint.at) - plane(geometry, craft.at)
-    return (
-        0
-        if abs(velocity) < 1.1 and geometry.distance(add(craft.at, craft.velocity), waypoint.at) < distance
-        else -velocity
-    )
+    is_nearing = geometry.distance(add(craft.at, craft.velocity), waypoint.at) < distance
+    return 0 if is_nearing and abs(velocity) < 1.1 else -velocity
 
 
 def _burn(view: View, craft: Craft, change: complex, spare: int) -> list[Order]:

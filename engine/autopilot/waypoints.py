@@ -2,7 +2,8 @@
 
 from cmath import phase, rect
 from math import asin, dist
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.model.orders import (
     Dock,
@@ -21,11 +22,11 @@ from engine.model.orders import (
 )
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.rules.combat.stress import UNLIMITED, points_within, stress_limit
+from engine.rules.combat.stress import UNLIMITED, points_within, risk_per_point, stress_limit
 from engine.space.geometry import FASTEST, Geometry, Point, turn_between
 
 
-class Waypoint(NamedTuple):
+class Waypoint(Struct, frozen=True, gc=False):
     """Velocities are complex numbers: a turn's travel east and south, in drawing coordinates."""
 
     at: Point | None = None  # None: anywhere
@@ -45,7 +46,8 @@ class Waypoint(NamedTuple):
 
 
 def plane(geometry: Geometry, point: Point) -> complex:
-    return complex(*geometry.xy(point))
+    east, south = geometry.xy(point)
+    return complex(east, south)
 
 
 def point(geometry: Geometry, spot: complex) -> Point:
@@ -96,7 +98,7 @@ def to_watch(view: View, craft: Craft, waypoint: Waypoint) -> Point | None:
 
 def spare_points(view: View, craft: Craft) -> int:
     """The ADF and MR points that a goal may still use under the ship's stress limit."""
-    if isinstance(craft, Ship) and craft.hull * 2 < craft.design.hull:
+    if isinstance(craft, Ship) and risk_per_point(craft):
         return points_within(view, craft, stress_limit(view, craft))
     return UNLIMITED
 
@@ -105,8 +107,13 @@ def fighting_range(view: View, craft: Craft) -> int:
     """The range at which all of its working weapons reach."""
     if not isinstance(craft, Ship):
         return 0
-    ranges = (view.tables.weapons[gun.code].range for gun in craft.weapons if not gun.out and gun.rounds != 0)
-    return min(filter(None, ranges), default=1) * view.geometry.scale
+    weapons = view.tables.weapons
+    shortest = 0
+    for gun in craft.weapons:
+        reach = weapons[gun.code].range
+        if reach and not gun.out and gun.rounds != 0 and (not shortest or reach < shortest):
+            shortest = reach
+    return (shortest or 1) * view.geometry.scale
 
 
 def round_planets(view: View, at: Point, wanted: complex, waypoint: Waypoint) -> complex:

@@ -37,6 +37,8 @@ def speeds(size: int, allowed: range, present: int) -> list[int]:
 def cheapest(options: Iterable[Option], floor: Callable[[Option], float], cost: Callable[[Option], float]) -> Option:
     """The same as `min` by `cost`, but it skips each option whose quick `floor` shows that it cannot win."""
     listed = list(options)
+    if len(listed) == 1:
+        return listed[0]
     best = inf, 0
     for bound, place in sorted((floor(option), place) for place, option in enumerate(listed)):
         if (bound, place) > best:

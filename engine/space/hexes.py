@@ -20,10 +20,18 @@ def components(velocity: Point) -> dict[int, int]:
     """A vector as speeds in at most two neighbouring directions (A4)."""
     q, r = int(velocity[0]), int(velocity[1])
     s = -q - r
-    if q >= 0:
-        pair = ((0, s), (60, q)) if s >= 0 else ((60, -r), (120, -s)) if r <= 0 else ((120, q), (180, r))
+    if q >= 0 and s >= 0:
+        pair = (0, s), (60, q)
+    elif q >= 0 and r <= 0:
+        pair = (60, -r), (120, -s)
+    elif q >= 0:
+        pair = (120, q), (180, r)
+    elif s <= 0:
+        pair = (180, -s), (240, -q)
+    elif r >= 0:
+        pair = (240, r), (300, s)
     else:
-        pair = ((180, -s), (240, -q)) if s <= 0 else ((240, r), (300, s)) if r >= 0 else ((0, -r), (300, -q))
+        pair = (0, -r), (300, -q)
     return {facing: speed for facing, speed in pair if speed}
 
 
@@ -51,7 +59,13 @@ class Hexes(Geometry):
 
     def range(self, a: Point, b: Point) -> int:
         q, r = b[0] - a[0], b[1] - a[1]
-        hexes = q + r if q * r >= 0 else q if q * q > r * r else r
+        # This is the largest of |q|, |r| and |q + r|. It is spelled out because nothing is called more often.
+        if q * r >= 0:
+            hexes = q + r
+        elif q * q > r * r:
+            hexes = q
+        else:
+            hexes = r
         return int(hexes if hexes > 0 else -hexes)
 
     distance = range
@@ -137,7 +151,7 @@ class Hexes(Geometry):
         return next((at for at in stretch if self.range(at, centre) <= radius), None)
 
     def hides(self, planet: Point, a: Point, b: Point) -> bool:
-        """True only if every shortest path crosses the planet."""
+        """A planet hides one hex from another only if every shortest path crosses it."""
         if self._too_far(a, b, planet, self.close):
             return False
         # The shortest paths fill a parallelogram, which a planet cuts only by touching both ways round it.

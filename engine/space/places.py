@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, pairwise, repeat
 from math import dist
+from operator import le
 from typing import Generic
 
 from engine.space.geometry import Geometry, P, Point
@@ -18,7 +19,7 @@ class Places(Generic[P]):
         self.geometry, self.things = geometry, list(things)
 
     def around(self, points: Sequence[Point], margin: float) -> list[P]:
-        """Those in the box that some points span, with a margin. Neither coordinate ever exceeds a distance."""
+        """The things in the box that some points span, with a margin. It holds all that are within that distance."""
         eastings, spots = self._west_to_east
         across, down = zip(*points, strict=True)
         first, last = bisect_left(eastings, min(across) - margin), bisect_right(eastings, max(across) + margin)
@@ -27,7 +28,7 @@ class Places(Generic[P]):
         return [self.things[place] for place in sorted(found)]
 
     def passed(self, track: Sequence[Point], radius: float) -> list[P]:
-        """Those that a track comes within `radius` of."""
+        """The things that a track comes within `radius` of."""
         margin = radius + 2 * HAIR
         if not self.around(track, margin):
             return []
@@ -40,19 +41,19 @@ class Places(Generic[P]):
         return [thing for thing in self.around(track, margin) if id(thing) in met]
 
     def within(self, at: Point, radius: float) -> Iterator[P]:
-        """A straight line is never longer than a count of hexes, so it serves as a quick sieve."""
+        """The things within a radius. A straight line is never longer than a count of hexes, so it sifts them first."""
         lines = map(dist, repeat(self.geometry.xy(at)), self.drawn)
-        for thing in compress(self.things, map((radius + HAIR).__ge__, lines)):
+        for thing in compress(self.things, map(le, lines, repeat(radius + HAIR))):
             if self.geometry.distance(at, thing.at) <= radius:
                 yield thing
 
     def nearest(self, at: Point) -> list[P]:
-        """All that tie for the least distance."""
+        """The things that tie for the least distance."""
         if not self.things:
             return []
         lines = list(map(dist, repeat(self.geometry.xy(at)), self.drawn))
         bound = self.geometry.distance(at, self.things[lines.index(min(lines))].at) + HAIR
-        near = list(compress(self.things, map(bound.__ge__, lines)))
+        near = list(compress(self.things, map(le, lines, repeat(bound))))
         distances = [self.geometry.distance(at, thing.at) for thing in near]
         least = min(distances)
         return [thing for thing, distance in zip(near, distances, strict=True) if distance == least]

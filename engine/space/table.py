@@ -53,7 +53,7 @@ class Table(Geometry):
         return at
 
     def from_xy(self, x: float, y: float) -> Point:
-        # Rounded far below any rule, so that every machine's sine gives the same battle.
+        # The rounding lets every machine's sine give the same battle. Adding 0.0 turns -0.0 into 0.0.
         return round(x, 9) + 0.0, round(y, 9) + 0.0
 
     def point(self, first: float, second: float) -> Point:

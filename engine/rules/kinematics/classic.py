@@ -32,7 +32,9 @@ def gravity(geometry: Geometry, planets: Sequence[Planet], at: Point, facing: in
     if (well := well_of(geometry, planets, at)) is None:
         return 0
     off_bow = side_of(geometry, at, facing, planets[well].at)
-    return None if off_bow == 0 else off_bow // 2 if abs(off_bow) == 120 else 0
+    if off_bow == 0:
+        return None
+    return off_bow // 2 if abs(off_bow) == 120 else 0
 
 
 def wanted_speed(motion: Motion, plot: Sequence[Order]) -> int:
@@ -70,6 +72,7 @@ def enter_hex(geometry: Geometry, planets: Sequence[Planet], motion: Motion, ste
     """Moves one hex, where a planet may wreck the ship or swing it. A `steady` ship spends 1 MR not to be swung."""
     moved = ahead(motion)
     q, r = moved.at
+    # Only a planet's own hex and those next to it can change a course, and most hexes are far from any.
     for planet in planets:
         if -1 <= planet.at[0] - q <= 1 and -1 <= planet.at[1] - r <= 1:
             break

@@ -69,7 +69,7 @@ def motion_of(craft: Craft, turn: int) -> Motion:
         craft.flown,
         craft.swung,
         craft.orbit,
-        bool(craft.orbit or craft.docked_in),
+        craft.orbit is not None or craft.docked_in > 0,
         "navigation" in craft.faults,
         craft.swerve,
         craft.dodged,

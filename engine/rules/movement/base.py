@@ -28,7 +28,7 @@ class Movement(ABC):
 
     @abstractmethod
     def drift(self, craft: Craft) -> Point:
-        """A turn's travel if it coasts."""
+        """How far a craft travels in a turn if it coasts."""
 
     @abstractmethod
     def set_drift(self, craft: Craft, drift: Point) -> None: ...
@@ -75,7 +75,7 @@ class Movement(ABC):
         return Move(path, motion, bent)
 
     def expected(self, view: View, craft: Craft) -> list[Point]:
-        """Its next turn's track, as far as anyone can tell without its orders."""
+        """A craft's next turn's track, as far as anyone can tell without its orders."""
         if isinstance(craft, Ship) and craft.orbit:
             return [craft.at, next_in_orbit(self.geometry, view.planets, craft.at, craft.orbit)]
         return [craft.at, add(craft.at, self.drift(craft))]

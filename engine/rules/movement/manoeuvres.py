@@ -20,7 +20,8 @@ from engine.space.geometry import Point
 
 def steering(view: View, craft: Craft) -> list[Order]:
     """The captain's own plot for this turn. Dropping a mine steers nothing."""
-    return [step for step in orders_of(view, craft, PlotStep) if not isinstance(step, Drop)]
+    orders = view.own.orders.get(craft.tag, ())
+    return [step for step in orders if isinstance(step, PlotStep) and not isinstance(step, Drop)]
 
 
 def plot_of(view: View, craft: Craft, default: Goal | None = None) -> list[Order]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from engine.model.orders import Burn, Drop, Face, Order, Turn
+from engine.model.orders import Burn, Drop, Face, Mask, Order, Turn
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import lay
@@ -142,14 +142,15 @@ def move_ships(play: Play) -> None:
 
 def rotate_and_thrust(play: Play) -> None:
     """Every autopilot decides from the same picture before any ship answers it (A12)."""
-    minute = play.battle.round + 1
+    minute, masking = play.battle.round + 1, play.told_to(Mask)
     ships = [ship for ship in play.present() if not ship.docked_at]
     plots = [plot_of(play.view(ship.side), ship) for ship in ships]
     for ship, plot in zip(ships, plots, strict=True):
         before = ship.facing, ship.velocity
         steps = in_minute(plot, minute) if plot else plot
         manoeuvres = steps or ship.dodged or "navigation" in ship.faults
-        if not (manoeuvres and manoeuvre(play, ship, steps)):
+        burned = manoeuvres and manoeuvre(play, ship, steps)
+        if not burned and ship.tag in masking:
             release_mask(play, ship)
         if len(ship.track) > 1 or (ship.facing, ship.velocity) != before:
             tell_move(play, ship)
