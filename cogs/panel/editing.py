@@ -7,6 +7,7 @@ from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
 from cogs.shared.text import FENCE, shorten
+from engine.orders.merging import PassedOver
 from engine.advice.briefing import editable_sheet
 from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
@@ -66,7 +67,7 @@ class SheetForm(Form, tag="panel.sheet", frozen=True):
             echo = orders.give(store, who, in_place_of_all(tags, headed)).echo
         except Refusal as refusal:
             return self._not_saved(str(refusal), text, None if isinstance(refusal, Stale) else self.basis)
-        passed_over = [line for line in echo if line.startswith("Not all")]
+        passed_over = [line for line in echo if isinstance(line, PassedOver)]
         return serve(store, who, self.desk, note=" ".join(["Saved.", *passed_over]))
 
     def _not_saved(self, why: str, text: str, basis: str | None, more: Text | None = None) -> Message:

@@ -1,8 +1,9 @@
 """Every order that a captain can give."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.space.geometry import Point
 
@@ -28,6 +29,13 @@ class Order(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=T
     minutes: tuple[int, int] | None = None
     trigger: Conditions = ()
     after: int | float | None = None  # a plot step's place: hexes or inches into this turn's move
+
+    def ships_named(self) -> tuple[str, ...]:
+        """Returns the tags of the ships that it is about. It lapses when one of them leaves the battle."""
+        return ()
+
+    def conditions(self) -> Conditions:
+        return self.trigger
 
 
 class PlotStep(Order, frozen=True):
@@ -63,7 +71,7 @@ class Skim(PlotStep, frozen=True, tag="Skim"):
 
 
 class Steady(PlotStep, frozen=True, tag="Steady"):
-    """Spends 1 MR to hold course through a gravity well."""
+    """The ship spends 1 MR to hold course through a gravity well."""
 
 
 class Drop(PlotStep, frozen=True, tag="Drop"):
@@ -92,35 +100,60 @@ class Goal(Order, frozen=True):
 class Relative(Goal, frozen=True):
     """A goal that is about another ship."""
 
+    verb: ClassVar[str]
+
     target: str
+
+    def ships_named(self) -> tuple[str, ...]:
+        return (self.target,)
+
+    def redirected(self, old: str, new: str) -> Self:
+        """Returns the same goal with another ship in the place of one that it names."""
+        goal = replace(self, **{field: new for field in self.__struct_fields__ if getattr(self, field) == old})
+        return replace(goal, text=goal.written())
+
+    def written(self) -> str:
+        return f"{self.verb} {self.target}"
 
 
 class Intercept(Relative, frozen=True, tag="Intercept"):
     range: int | float | None = None
 
+    def written(self) -> str:
+        return f"intercept {self.target}" + ("" if self.range is None else f" at {self.range}")
+
 
 class HoldRange(Relative, frozen=True, tag="HoldRange"):
     range: int | float
 
+    def written(self) -> str:
+        return f"hold range {self.range} from {self.target}"
+
 
 class Match(Relative, frozen=True, tag="Match"):
-    pass
+    verb = "match"
 
 
 class FaceShip(Relative, frozen=True, tag="FaceShip"):
-    pass
+    verb = "face"
 
 
 class Dock(Relative, frozen=True, tag="Dock"):
-    pass
+    verb = "dock"
 
 
 class Follow(Relative, frozen=True, tag="Follow"):
-    pass
+    verb = "follow"
 
 
 class Screen(Relative, frozen=True, tag="Screen"):
     threat: str
+
+    def ships_named(self) -> tuple[str, ...]:
+        return self.target, self.threat
+
+    def written(self) -> str:
+        return f"screen {self.target} from {self.threat}"
 
 
 class Goto(Goal, frozen=True, tag="Goto"):
@@ -149,12 +182,32 @@ class Gunnery(Order, frozen=True):
     salvo: int | None = None
     aim: str | None = None
 
+    def conditions(self) -> Conditions:
+        return self.trigger + self.when
+
+    def limits(self) -> dict[str, object]:
+        """Returns the limits that it sets, each under its word."""
+        limits = {"when": conditions_text(self.when) or None, "keep": self.keep, "salvo": self.salvo, "aim": self.aim}
+        return {word: value for word, value in limits.items() if value is not None}
+
 
 class Fire(Gunnery, frozen=True, tag="Fire"):
     kind = "fire"
     weapon: str | None = None
     targets: tuple[str, ...] = ()
     hold: bool = False
+
+    def ships_named(self) -> tuple[str, ...]:
+        return self.targets
+
+    def rewritten(self) -> Self:
+        """Returns the order with its text made from its fields."""
+        words = ["hold"] if self.hold else []
+        words.append(self.weapon or "fire")
+        if self.targets:
+            words += ["at", " else ".join(self.targets)]
+        words += [f"{word} {value}" for word, value in self.limits().items()]
+        return replace(self, text=" ".join(words))
 
 
 class Limits(Gunnery, frozen=True, tag="Limits"):
@@ -174,11 +227,17 @@ class Cover(Order, frozen=True, tag="Cover"):
     kind = "cover"
     target: str
 
+    def ships_named(self) -> tuple[str, ...]:
+        return (self.target,)
+
 
 class Evade(Order, frozen=True, tag="Evade"):
     kind = "evade"
     when: Conditions = ()  # with none, it is for this move only
     flown: bool = False
+
+    def conditions(self) -> Conditions:
+        return self.trigger + self.when
 
 
 class Raise(Order, frozen=True, tag="Raise"):
@@ -198,6 +257,9 @@ class ShootSeekers(Order, frozen=True, tag="ShootSeekers"):
 class LaunchSeeker(Order, frozen=True, tag="LaunchSeeker"):
     kind = "launch"
     target: str
+
+    def ships_named(self) -> tuple[str, ...]:
+        return (self.target,)
 
 
 class LaunchFighters(Order, frozen=True, tag="LaunchFighters"):
@@ -292,20 +354,22 @@ else:
     AnyOrder = StoredOrder
 
 
+def in_plot(order: Order) -> bool:
+    """Fire in mid-move is a step of the plot too."""
+    return isinstance(order, PlotStep) or order.after is not None
+
+
+def steers(order: Order) -> bool:
+    return in_plot(order) and not (order.trigger or isinstance(order, Drop))
+
+
 def conditions_text(conditions: Conditions) -> str:
-    return " and ".join(
-        (f"range to {each.of}" if each.of and each.subject == "range" else f"{each.of or ''} {each.subject}".strip())
-        + f" {each.sign} {each.value}{'%' * each.percent}"
-        for each in conditions
-    )
+    return " and ".join(map(_condition_text, conditions))
 
 
-def fire_text(fire: Fire) -> str:
-    parts = {
-        "at": " else ".join(fire.targets) or None,
-        "when": conditions_text(fire.when) or None,
-        "keep": fire.keep,
-        "salvo": fire.salvo,
-        "aim": fire.aim,
-    }
-    return " ".join([fire.weapon or "fire", *(f"{word} {part}" for word, part in parts.items() if part is not None)])
+def _condition_text(condition: Condition) -> str:
+    subject: str = condition.subject
+    if condition.of:
+        subject = f"range to {condition.of}" if subject == "range" else f"{condition.of} {subject}"
+    unit = "%" if condition.percent else ""
+    return f"{subject} {condition.sign} {condition.value}{unit}"

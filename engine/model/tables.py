@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import pairwise
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -27,6 +27,9 @@ Effect = Literal[
     "disastrous fire",
 ]
 
+# Orders lay and launch these two by their own words, so their codes are fixed.
+MINE: Final = "M"
+SEEKER: Final = "S"
 DEFENCES = {
     "RH": "reflective hull",
     "PS": "proton screen",

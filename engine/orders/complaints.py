@@ -3,6 +3,7 @@
 import re
 from difflib import get_close_matches
 
+from engine.orders.entries import ENTRIES
 from engine.common.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, quote
 from engine.model.view import View
 from engine.orders.grammar import keywords, vocabulary
@@ -18,30 +19,15 @@ EXPECTED = {
     "SUBJECT": "hull, range, odds, risk, speed, turn, adf or mr",
     "SIGN": "<, <=, =, >= or >",
 }
-# How an order is written, by the words that people use for it. Plots differ by rule set, so theirs is None.
+SHARED_USAGE = {
+    "if when": "if hull < 20 and adf < 2 then flee",
+    "pass ready": "no sheet at all, since standing orders hold; then press Ready",
+}
+# This says how an order is written, under each word that people use for it.
 USAGE = {
-    word: usage
-    for words, usage in {
-        "speed fwd left right face turn rotate burn trim accelerate decelerate move straight": None,
-        "intercept approach close": "intercept S1 at 6",
-        "hold keep": "hold range 8 from S1; hold course; hold fire; hold torpedo; torpedo keep 1",
-        "stop position": "stop (to brake), or hold fire",
-        "firing": "hold fire",
-        "goto": "goto 12,7, or for a ship: intercept S1",
-        "orbit": "orbit, which takes the nearest planet",
-        "flee": "flee, which runs from every enemy",
-        "screen": "screen U2 from S1, or raise stasis",
-        "fire shoot lasers rockets lc lb torpedo torpedoes": "fire at S1 else S2; LC LB at S1; torpedo when range <= 4",
-        "aim": "fire at S1 aim drive",
-        "icm": "icm 2 v torpedo keep 1, or icm 0",
-        "raise stasis proton electron shields": "raise stasis, raise proton, raise electron or lower screens",
-        "launch seeker": "launch seeker at S1 (vector rules), drop seeker (the others), or launch fighters",
-        "mine drop": "mine, once for each; in a free set-up, mine 10,7",
-        "repair": "repair fire 40, drive 30",
-        "if when": "if hull < 20 and adf < 2 then flee",
-        "clear cancel": "clear, or clear plot, goal, fire, defence, repairs or triggers",
-        "pass ready": "no sheet at all, since standing orders hold; then press Ready",
-    }.items()
+    word: example
+    for usage in (SHARED_USAGE, *(entry.usage for entry in ENTRIES.values()))
+    for words, example in usage.items()
     for word in words.split()
 }
 
@@ -86,14 +72,18 @@ def _misspelt(word: Word, accepted: set[str], names: ShipNames) -> str | None:
 
 
 def _usage(view: View, words: list[Word], place: int) -> str:
-    """That of the nearest word before or at `place`, in the same order, that has one."""
+    """Returns the hint of the nearest word that has one, at or before `place` in the same order."""
+    example = None
     for word in words[place::-1]:
         if word.reads_as("END") or word.reads_as("COLON"):
             break
-        for meant in (word.folded, *(str(value) for _, value in word.readings[:1])):
-            if meant in USAGE:
-                return f"Write it like: {USAGE[meant] or view.rules.movement.example}"
-    return ""
+        meanings = (word.folded, *(str(value) for _, value in word.readings[:1]))
+        if known := next((USAGE[meant] for meant in meanings if meant in USAGE), None):
+            example = known
+            break
+        if word.reads_as("WEAPON"):
+            example = USAGE["fire"]
+    return f"Write it like: {example.format(plot=view.rules.movement.example)}" if example else ""
 
 
 def _wanted(terminals: set[str]) -> str:

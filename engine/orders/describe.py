@@ -5,41 +5,11 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from engine.orders.entries import entry_of
 from engine.common.text import grouped
 from engine.model import orders as order
 from engine.model.orders import Order, conditions_text
 from engine.model.view import View
-
-# Orders whose words need nothing but their own fields.
-PHRASES: dict[type[Order], str] = {
-    order.Speed: "speed {0.speed}",
-    order.Forward: "forward {0.distance:g}",
-    order.Trim: "trim 1",
-    order.Skim: "skim the planet",
-    order.Steady: "spend 1 MR against gravity",
-    order.HoldRange: "hold range {0.range:g} from {0.target}",
-    order.Match: "match course and speed with {0.target}",
-    order.FaceShip: "keep the bow on {0.target}",
-    order.Dock: "dock at {0.target}",
-    order.Follow: "follow {0.target}",
-    order.Screen: "stay between {0.target} and {0.threat}",
-    order.Stop: "brake to a stop",
-    order.Orbit: "go into orbit",
-    order.Flee: "flee",
-    order.Cover: "cover {0.target} with ICMs",
-    order.Mask: "release a masking screen when next holding course",
-    order.LaunchSeeker: "launch a seeker at {0.target}",
-    order.LaunchFighters: "launch fighters",
-    order.Wake: "wake and hunt the nearest ship of any side",
-    order.Stress: "let a goal risk at most {0.limit}% break-up a turn",
-    order.Search: "search by eye each turn",
-}
-SEEKER_PRIORITY = {"first": "shoot seekers before ships", "last": "shoot seekers if no ship is in reach"}
-CLEARED = {None: "all orders", "fire": "fire orders", "defence": "defence orders"}
-
-
-def describe(view: View, given: Order) -> str:
-    return _prefix(given, "minute ", "minutes ") + _words(view, given)
 
 
 def _prefix(given: Order, one: str, several: str) -> str:
@@ -50,96 +20,25 @@ def _prefix(given: Order, one: str, several: str) -> str:
     return prefix + (f"if {conditions_text(given.trigger)} then " if given.trigger else "")
 
 
-def _words(view: View, given: Order) -> str:
-    if type(given) in PHRASES:
-        return PHRASES[type(given)].format(given)
-    if isinstance(given, order.Gunnery):
-        return _gunnery(view, given)
-    return _movement(view, given) or _policy(view, given)
-
-
-def _movement(view: View, given: Order) -> str | None:
-    geometry, words = view.geometry, None
-    match given:
-        case order.Turn(degrees):
-            words = f"turn {'right' if degrees > 0 else 'left'} {abs(degrees)}°"
-        case order.Face(facing):
-            words = f"face {geometry.heading(facing)}"
-        case order.Burn(points):
-            words = f"burn {points}"
-        case order.Drop(weapon):
-            words = f"drop a {view.tables.name(weapon)}"
-        case order.Sow(weapon, at):
-            words = f"hide a {view.tables.name(weapon)} at {geometry.place(at)}"
-        case order.Place(at, facing, speed):
-            words = f"start at {geometry.place(at)}" + ("" if facing is None else f" facing {geometry.heading(facing)}")
-            words += "" if speed is None else f" at speed {speed}"
-        case order.Intercept(target, distance):
-            words = f"intercept {target}" + ("" if distance is None else f" at range {distance:g}")
-        case order.Goto(at):
-            words = f"go to {geometry.place(at)} and stop"
-        case order.Coast():
-            words = "coast"
-    return words
-
-
-def _policy(view: View, given: Order) -> str:
-    name, words = view.tables.name, given.text
-    match given:
-        case order.Icm(count, against, keep):
-            words = (
-                f"answer each {name(against) if against else 'missile'} with {count or 'no'} ICM{'s' * (count != 1)}"
-            )
-            words += f", keeping {keep}" if keep else ""
-        case order.Evade(when) if not when:
-            words = "evade on this move"
-        case order.Raise(screen):
-            words = f"keep the {name(screen)} up" if screen else "lower the screen"
-        case order.ShootSeekers(priority):
-            words = SEEKER_PRIORITY.get(priority, "never shoot at seekers")
-        case order.Repair(jobs):
-            words = "repair " + ", ".join(name(job) + (f" at {points}%" if points else "") for job, points in jobs)
-        case order.Window(on) | order.Reactor(on):
-            words = f"{'radar window' if isinstance(given, order.Window) else 'reactor'} {'on' if on else 'off'}"
-        case order.Initiative(first):
-            words = f"move {'first' if first else 'last'} on winning the initiative"
-        case order.Clear(what):
-            words = f"clear {CLEARED.get(what, f'the {what}')}"
-    return words
-
-
-def _gunnery(view: View, given: order.Gunnery) -> str:
-    words = "fire"
-    if isinstance(given, order.Fire):
-        weapon = view.tables.name(given.weapon) if given.weapon else None
-        if given.hold:
-            return f"hold the {weapon}" if weapon else "hold fire"
-        words = f"fire {f'the {weapon} ' if weapon else ''}at {', or else '.join(given.targets) or 'the best target'}"
-    words += f" only when {conditions_text(given.when)}" if given.when else ""
-    words += f" in salvos of {given.salvo}" if given.salvo else ""
-    words += f" aiming for the {view.tables.name(given.aim)}" if given.aim else ""
-    return words + (f" keeping {given.keep} back" if given.keep is not None else "")
-
-
 def _lines(view: View, orders: Iterable[Order], *, typed: bool) -> list[str]:
     """Plot steps share a line, as do the orders under one minute or trigger."""
 
     def line_of(given: Order) -> object:
-        joined = given.minutes or given.trigger or given.after is not None or isinstance(given, order.PlotStep)
-        if typed and given.after is None and isinstance(given, order.Gunnery | order.Repair):
-            joined = False  # side by side, these would read back as one order
+        joined = given.minutes or given.trigger or order.in_plot(given)
+        if typed and given.after is None and entry_of(given).ends_line:
+            joined = False
         return (given.minutes, given.trigger) if joined else id(given)
 
     lines = []
     for _, group in groupby(orders, line_of):
         line = list(group)
         prefix = _prefix(line[0], "m", "m") if typed else _prefix(line[0], "minute ", "minutes ")
-        lines.append(prefix + ", ".join(given.text if typed else _words(view, given) for given in line))
+        lines.append(prefix + ", ".join(given.text if typed else entry_of(given).echo(view, given) for given in line))
     return lines
 
 
 def to_come(view: View, tag: str) -> list[Order]:
-    """A ship's orders, less the minutes and the legs that it has already flown."""
+    """Returns a ship's orders, less the minutes and the legs that it has already flown."""
     flown = view.ships[tag].flown if tag in view.ships else 0
     orders = []
     for given in view.own.orders.get(tag, ()):
@@ -161,17 +60,15 @@ def standing_orders(view: View, tag: str) -> list[str]:
 
 
 def sheet_text(view: View, tags: Iterable[str]) -> str:
-    lines = {tag: "; ".join(_lines(view, list(map(_standing_part, to_come(view, tag))), typed=True)) for tag in tags}
+    lines = {}
+    for tag in tags:
+        orders = [entry_of(given).resent(given) for given in to_come(view, tag)]
+        lines[tag] = "; ".join(_lines(view, orders, typed=True))
     return "\n".join(grouped(lines))
 
 
-def _standing_part(given: Order) -> Order:
-    """A sheet that is edited and sent again must not make its captain Ready until contact a second time."""
-    return replace(given, text="coast") if isinstance(given, order.Coast) and given.until_contact else given
-
-
 def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:
-    """What a sheet was understood to say; ships with the same orders share a line."""
+    """Says what a sheet was understood to say; ships with the same orders share a line."""
     lines = {}
     for tag, orders in fresh.items():
         # Wherever it stands, `clear` takes only the orders of earlier sheets.
@@ -188,6 +85,5 @@ def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:
 
 
 def _is_brief(given: Order) -> bool:
-    """A goal or a switch for one minute, which its captain may have meant from that minute on."""
-    lasting = isinstance(given, order.Goal | order.Raise | order.Window | order.Reactor)
-    return lasting and given.minutes is not None and given.minutes[0] == given.minutes[1] < 10
+    """A goal or a switch for one minute may have been meant from that minute on."""
+    return given.minutes is not None and given.minutes[0] == given.minutes[1] < 10 and entry_of(given).lasts

@@ -6,9 +6,10 @@ from copy import copy
 
 from msgspec.structs import replace
 
+from engine.orders.entries import entry_of
 from engine.common.refusal import Refusal, quote
 from engine.model import orders as order
-from engine.model.orders import Order
+from engine.model.orders import Order, in_plot, steers
 from engine.model.ships import Craft, Seeker, Ship
 from engine.model.view import View
 from engine.orders.describe import echo, to_come
@@ -17,35 +18,16 @@ from engine.orders.parsing import SheetSection, read_sheet
 from engine.rules.combat.mines import aboard
 
 MOST_ORDERS = 120  # for one ship
-# What each `clear` takes, besides whatever has a trigger.
-CLEARS: dict[str, tuple[type[Order], ...]] = {
-    "plot": (order.PlotStep, order.SetUp),
-    "goal": (order.Goal,),
-    "repairs": (order.Repair,),
-    "fire": (order.Gunnery, order.LaunchSeeker),
-    "defence": (order.Icm, order.Cover, order.Evade, order.Raise, order.Mask, order.ShootSeekers),
-}
-# One of these contradicts another of its kind.
-SINGLE = (
-    order.Goal,
-    order.Place,
-    order.Limits,
-    order.Icm,
-    order.Raise,
-    order.ShootSeekers,
-    order.Repair,
-    order.Stress,
-    order.Window,
-    order.Reactor,
-    order.Initiative,
-)
-USES_STORES = (order.Drop, order.Sow, order.LaunchSeeker)
 
 Orders = dict[str, list[Order]]
 
 
+class PassedOver(str):
+    """A line of the echo that says which ships an order for `all` did not reach."""
+
+
 def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Orders, list[str]]:
-    """The side's orders with the sheet merged in, and the echo of what was understood."""
+    """Returns the side's orders with the sheet merged in, and the echo of what was understood."""
     sections = read_sheet(view, text)
     fleet: dict[str, Craft] = {
         craft.tag: craft
@@ -53,9 +35,9 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
         if craft.side == view.side and _is_under(craft, ships)
     }
     fresh, passed_over = _address(view, sections, fleet)
-    if any(isinstance(given, order.Initiative) for new in fresh.values() for given in new):
-        # The choice is the side's, whichever ship carries it.
-        standing = {tag: _without_slots(kept, [order.Initiative(True)]) for tag, kept in view.own.orders.items()}
+    if for_side := [given for new in fresh.values() for given in new if entry_of(given).for_side]:
+        untimed = [replace(given, minutes=None, trigger=()) for given in for_side]
+        standing = {tag: _without_slots(kept, untimed) for tag, kept in view.own.orders.items()}
         view = with_orders(view, standing)
     # Plots are checked against the other new orders: `evade` halves a move, for one.
     after = with_orders(view, {tag: kept for tag, kept in view.own.orders.items() if kept and tag not in fresh})
@@ -85,11 +67,11 @@ def _is_under(craft: Craft, ships: Collection[str] | None) -> bool:
 
 
 def _address(view: View, sections: list[SheetSection], fleet: dict[str, Craft]) -> tuple[Orders, list[str]]:
-    """Each ship's new orders. `all` passes over the ships that cannot obey, and gives way to a named ship's own."""
+    """Returns each ship's new orders. `all` skips ships that cannot obey, and gives way to a named ship's own."""
     ships = [craft for craft in fleet.values() if isinstance(craft, Ship)]
     named: Orders = {}
     general: Orders = {}
-    passed_over = []
+    passed_over: list[str] = []
     heard: dict[tuple[Order, ...], dict[str, list[str] | None]] = {}
     for section in sections:
         for_all = section.tags is None
@@ -108,7 +90,7 @@ def _address(view: View, sections: list[SheetSection], fleet: dict[str, Craft]) 
                 raise Refusal(f"{quote(given.text)} will not do: {unable[0] if unable else 'you have no ships'}.")
             if unable:
                 more = f", and {len(unable) - 1} more cannot either" if len(unable) > 1 else ""
-                passed_over.append(f"Not all take {quote(given.text)}: {unable[0]}{more}.")
+                passed_over.append(PassedOver(f"Not all take {quote(given.text)}: {unable[0]}{more}."))
             for tag in (tag for tag, why in reasons.items() if not why and tag not in again):
                 orders = (general if for_all else named).setdefault(tag, [])
                 orders.append(given)
@@ -118,21 +100,12 @@ def _address(view: View, sections: list[SheetSection], fleet: dict[str, Craft]) 
     for tag in named | general:
         own = named.get(tag, [])
         kept = _without_slots(general.get(tag, []), own)
-        fresh[tag] = [shared for shared in kept if not any(_overrides(given, shared) for given in own)] + own
+        fresh[tag] = [shared for shared in kept if not any(entry_of(given).overrides(given, shared) for given in own)] + own
     return fresh, passed_over
 
 
 def _is_goal(given: Order) -> bool:
     return isinstance(given, order.Goal) and not given.trigger
-
-
-def _overrides(given: Order, shared: Order) -> bool:
-    """Whether a ship's own order contradicts one for `all` that would otherwise win."""
-    if isinstance(given, order.Fire):
-        return isinstance(shared, order.Fire) and bool(given.hold or shared.targets) and _sweeps_away(given, shared)
-    if isinstance(given, order.Icm):
-        return _sweeps_away(given, shared)
-    return _is_goal(given) and _slot(shared) == "plot"
 
 
 def _named(view: View, section: SheetSection, fleet: dict[str, Craft], ships: list[Ship]) -> list[Craft]:
@@ -147,7 +120,7 @@ def _named(view: View, section: SheetSection, fleet: dict[str, Craft], ships: li
             yours = f"Yours: {', '.join(list(fleet)[:20])}." if fleet else "You have no ships."
             raise Refusal(f"{tag} is {'no longer in the battle' if gone else 'not under your command'}. {yours}")
         craft = crafts[tag] = fleet[tag]
-        if isinstance(craft, Ship) and craft.flight and not any(isinstance(each, order.Sow) for each in section.orders):
+        if isinstance(craft, Ship) and craft.flight and all(entry_of(each).for_flight for each in section.orders):
             # A flight has one plot and one target (D13).
             crafts |= {ship.tag: ship for ship in ships if ship.flight == craft.flight}
     return list(crafts.values())
@@ -157,19 +130,9 @@ def _slot(given: Order) -> Hashable:
     """Orders that share a slot replace each other."""
     if given.trigger:
         return "trigger"
-    if isinstance(given, order.PlotStep) or given.after is not None:
+    if in_plot(given):
         return "drop" if isinstance(given, order.Drop) else "plot"
-    detail: Hashable = None
-    match given:
-        case (
-            order.Fire(weapon=detail) | order.Icm(against=detail) | order.Sow(weapon=detail) | order.Clear(what=detail)
-        ):
-            pass
-        case order.Limits():
-            detail = given.text.split()[0].lower()
-        case order.Evade(when=when):
-            detail = bool(when)
-    return given.kind, bool(given.minutes), detail
+    return given.kind, bool(given.minutes), entry_of(given).slot(given)
 
 
 def _without_slots(old: list[Order], new: list[Order]) -> list[Order]:
@@ -185,30 +148,23 @@ def _merge(old: list[Order], new: list[Order]) -> list[Order]:
 
 
 def _sweeps_away(given: Order, earlier: Order) -> bool:
-    """What a new order replaces beyond its own slot."""
+    """Says whether a new order takes away an earlier one that is in another slot."""
     if isinstance(given, order.Clear):
         if given.what is None or earlier.trigger:
             return given.what in (None, "triggers")
-        return isinstance(earlier, CLEARS.get(given.what, ()))
-    if given.trigger or earlier.trigger:
-        return False
-    if _slot(given) == "plot":
-        return isinstance(earlier, order.Drop)
-    if isinstance(given, order.Fire) and isinstance(earlier, order.Fire):
-        return given.weapon is None and not given.minutes and earlier.after is None
-    return isinstance(given, order.Icm) and isinstance(earlier, order.Icm) and not (given.against or given.minutes)
+        return entry_of(earlier).cleared_by == given.what
+    if isinstance(earlier, order.Drop):
+        return steers(given)
+    return given.after is None and entry_of(given).replaces(given, earlier)
 
 
 def _precedence(given: Order) -> tuple[int, bool]:
     """Triggers win in the order given; then what is timed; and the particular wins over the general."""
     if given.trigger:
         return 0, False
-    if isinstance(given, order.PlotStep) or given.after is not None:
+    if in_plot(given):
         return 1, False
-    general = (isinstance(given, order.Fire) and not given.weapon) or (
-        isinstance(given, order.Icm) and not given.against
-    )
-    return 2 if given.minutes else 3, general
+    return 2 if given.minutes else 3, entry_of(given).is_general(given)
 
 
 def _schedule(view: View, craft: Craft, new: list[Order]) -> list[Order]:
@@ -222,7 +178,7 @@ def _schedule(view: View, craft: Craft, new: list[Order]) -> list[Order]:
             if any(isinstance(later, order.Forward) for later in new[place:]) and not given.minutes:
                 raise Refusal(f"{quote(given.text)} comes in mid-move, which needs path-fire. Put it after the plot.")
             given = replace(given, after=None)
-        (plot if isinstance(given, order.PlotStep) or given.after is not None else others).append(given)
+        (plot if in_plot(given) else others).append(given)
     return (view.rules.movement.schedule(view, craft, plot) if plot else []) + others
 
 
@@ -231,40 +187,29 @@ def _check_totals(view: View, craft: Craft, orders: list[Order]) -> None:
         raise Refusal(f"A ship takes at most {MOST_ORDERS} orders and plot steps. Send {craft.tag}: clear first.")
     firsts: dict[Hashable, Order] = {}
     for given in orders:
-        if isinstance(given, (*SINGLE, order.Fire)) and not given.trigger:
+        if not given.trigger and not isinstance(given, order.PlotStep):
             first = firsts.setdefault((_slot(given), given.minutes, given.after), given)
-            # A second fire order is the first one's alternative, unless the first holds fire.
-            if first != given and (first.hold if isinstance(first, order.Fire) else True):
+            if first != given and entry_of(first).contradicts_next(first):
                 who = f"{craft.tag}'s flight" if isinstance(craft, Ship) and craft.flight else craft.tag
                 raise Refusal(f"{who} cannot both {quote(first.text)} and {quote(given.text)}. Keep one.")
-    if isinstance(craft, Ship) and any(isinstance(given, USES_STORES) for given in orders):
+    if isinstance(craft, Ship):
         _check_stores(view, craft, orders)
-        _check_racks(craft, orders)
+        for entry in dict.fromkeys(map(entry_of, orders)):
+            if why := entry.why_not_together(view, craft, [given for given in orders if type(given) is entry.record]):
+                raise Refusal(why)
 
 
-def _check_stores(view: View, craft: Ship, orders: list[Order]) -> None:
-    for code in ("M", "S"):
-        wanted, left = sum(_rounds_used(view, given, code) for given in orders), aboard(view, craft, code)
-        if wanted > left:
-            raise Refusal(
-                f"{craft.tag} has {left} of its {view.tables.name(code)}s left, and those orders use {wanted}."
-            )
+def _check_stores(view: View, ship: Ship, orders: list[Order]) -> None:
+    used: dict[str, int] = {}
+    for given in orders:
+        if not given.trigger and (code := entry_of(given).round_used(given)):
+            used[code] = used.get(code, 0) + _times_obeyed(view, given)
+    for code, wanted in sorted(used.items()):
+        if wanted > (left := aboard(view, ship, code)):
+            raise Refusal(f"{ship.tag} has {left} of its {view.tables.name(code)}s left, and those orders use {wanted}.")
 
 
-def _check_racks(ship: Ship, orders: list[Order]) -> None:
-    spans = [given.minutes for given in orders if isinstance(given, order.LaunchSeeker) and given.minutes]
-    launches = Counter(minute for first, last in spans for minute in range(first, last + 1))
-    for minute, count in launches.items():
-        if count > (racks := len(ship.systems("S"))):
-            raise Refusal(
-                f"{ship.tag} launches {racks} a minute, and minute {minute} asks for {count}. Spread them out."
-            )
-
-
-def _rounds_used(view: View, given: Order, code: str) -> int:
-    launches = isinstance(given, order.LaunchSeeker) and code == "S"
-    if given.trigger or not (launches or (isinstance(given, order.Drop | order.Sow) and given.weapon == code)):
-        return 0
+def _times_obeyed(view: View, given: Order) -> int:
     if given.minutes and given.after is None:
         return max(0, given.minutes[1] - max(given.minutes[0], view.minute) + 1)
     return 1

@@ -103,7 +103,7 @@ def _check_neighbours(line: list[Order], order: Order, comma: bool) -> None:
             f"{quote(before.text)} on its own limits all of a ship's fire, so end it with “;”. "
             f"To make {quote(order.text)} wait for it, put “then” between them."
         )
-    bare = isinstance(order, Fire) and order.text == (order.weapon or "fire")
+    bare = isinstance(order, Fire) and not (order.hold or order.targets or order.limits())
     if bare and not comma and not isinstance(before, PlotStep):
         raise Refusal(
             f"{quote(order.text)} after {quote(before.text)} would be an order to shoot. If it is, put “;” before it. "

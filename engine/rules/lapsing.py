@@ -1,26 +1,19 @@
 """Orders that run out: with the move that they were for, or with the ship that they were about."""
 
-import re
 from collections import defaultdict
 from itertools import chain
 
 from msgspec.structs import replace
 
 from engine.model.orders import (
-    Cover,
     Evade,
     FaceShip,
     Fire,
     Goal,
-    Gunnery,
     HoldRange,
     Intercept,
-    LaunchSeeker,
     Order,
-    PlotStep,
-    Relative,
-    Screen,
-    fire_text,
+    in_plot,
 )
 from engine.model.ships import Craft
 from engine.model.view import View
@@ -38,7 +31,7 @@ def lapse_after_move(play: Play, side: str) -> None:
             if isinstance(order, Evade) and not (order.when or order.trigger):
                 if outlasts_move and not order.flown:
                     kept.append(replace(order, flown=True))
-            elif not (isinstance(order, PlotStep) or order.minutes or order.after is not None):
+            elif not (in_plot(order) or order.minutes):
                 kept.append(order)
         if kept:
             orders[tag] = kept
@@ -48,7 +41,7 @@ def lapse_after_move(play: Play, side: str) -> None:
 
 def lapse_with(play: Play, gone: str) -> None:
     """Drops or redirects every order about a ship or seeker that has left, for each side that saw it go."""
-    naming = _naming(play)
+    naming = _ships_by_tag_named(play)
     for side, secrets in play.battle.secrets.items():
         secrets.orders.pop(gone, None)
         if play.rules.sensors and gone not in secrets.sees:
@@ -68,7 +61,7 @@ def lapse_with(play: Play, gone: str) -> None:
                     _tell_lapse(play, craft, order, left, gone)
 
 
-def _naming(play: Play) -> dict[str | None, set[str]]:
+def _ships_by_tag_named(play: Play) -> dict[str | None, set[str]]:
     """The orders are read once, at the first loss."""
     if play.naming is None:
         play.naming = defaultdict(set)
@@ -89,11 +82,11 @@ def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
     named = (view.ships.get(target) for fire in in_force(view, ship, Fire) for target in fire.targets)
     enemy = next((other for other in named if other and other.targetable), None)
     enemy = enemy or view.enemy_places.nearest(ship.at)[0]
-    return replace(order, target=enemy.tag, text=re.sub(rf"\b{gone}\b", enemy.tag, order.text))
+    return order.redirected(gone, enemy.tag)
 
 
 def _without(order: Order, gone: str) -> Order | None:
-    """What is left of a fire order. Its limits outlive its target, so that `keep 1` still keeps one."""
+    """Returns what is left of a fire order. Its limits outlive its target, so that `keep 1` still keeps one."""
     if not isinstance(order, Fire) or any(condition.of == gone for condition in order.trigger):
         return None
     left = replace(
@@ -102,26 +95,21 @@ def _without(order: Order, gone: str) -> Order | None:
         when=tuple(condition for condition in order.when if condition.of != gone),
     )
     has_limits = (left.when or left.keep) and left.after is None
-    return replace(left, text=fire_text(left)) if left.targets or has_limits else None
+    return left.rewritten() if left.targets or has_limits else None
 
 
 def _tested_in(order: Order) -> tuple[str | None, ...]:
-    tests = order.trigger + order.when if isinstance(order, (Gunnery, Evade)) else order.trigger
+    tests = order.conditions()
     return tuple([condition.of for condition in tests]) if tests else ()
 
 
 def particulars(order: Order) -> int:
-    """Its conditions and the targets that it fires at, each of which is looked at whenever the order is."""
+    """Counts its conditions and the targets that it fires at, each of which is looked at whenever the order is."""
     return len(_tested_in(order)) + (len(order.targets) if isinstance(order, Fire) else 0)
 
 
 def _named_in(order: Order) -> tuple[str | None, ...]:
-    tested = _tested_in(order)
-    if isinstance(order, Fire):
-        return tested + order.targets
-    if isinstance(order, Screen):
-        return (*tested, order.target, order.threat)
-    return (*tested, order.target) if isinstance(order, Relative | Cover | LaunchSeeker) else tested
+    return _tested_in(order) + order.ships_named()
 
 
 def _tell_lapse(play: Play, craft: Craft, order: Order, left: Order | None, gone: str) -> None:
