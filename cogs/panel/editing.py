@@ -7,10 +7,10 @@ from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
 from cogs.shared.text import FENCE, shorten
-from engine.orders.merging import PassedOver
 from engine.advice.briefing import editable_sheet
 from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
+from engine.orders.merging import PassedOver
 from games.battles import advice, looking, orders
 from games.battles.looking import Sight
 from games.sessions.records import Asker, Stale

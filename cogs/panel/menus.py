@@ -9,9 +9,9 @@ from cogs.panel.desk import Desk, Visit, show
 from cogs.shared import Button, Form, Interaction, Select, field
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
-from engine.orders.entries.goals import GOTO
 from engine.advice.menus import MENUS, goto_sheet, offered, sheet_for
 from engine.model.ships import Ship
+from engine.orders.entries.goals import GOTO
 from engine.reports.phrases import called
 from engine.reports.status import course
 from games.battles.advice import commanded

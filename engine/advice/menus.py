@@ -7,17 +7,16 @@ from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
+
+from engine.advice.sheets import Clerk, leaders, sheet_of
+from engine.common.refusal import Refusal
+from engine.model.orders import Fire, Order, Relative
+from engine.model.ships import Craft, Ship
+from engine.model.view import View
 from engine.orders.entries import ENTRIES
 from engine.orders.entries.base import Choice
 from engine.orders.entries.goals import GOTO
-from engine.advice.sheets import Clerk, leaders, sheet_of
-from engine.common.refusal import Refusal
-from engine.model.orders import Fire, Goal, Order, Relative, Repair
-from engine.model.ships import Craft, Ship
-from engine.model.tables import SCREENS
-from engine.model.view import View
 from engine.reports.phrases import called, offset
-from engine.rules.combat.repair import jobs
 from engine.rules.movement.manoeuvres import steering
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.advice.sheets import Clerk
 from engine.common.refusal import Refusal
-from engine.model.orders import Burn, Drop, Face, Forward, Order, PlotStep, Speed, Trim, Turn
+from engine.model.orders import Burn, Drop, Face, Forward, Order, Speed, Trim, Turn, in_plot
 from engine.model.ships import Craft
 from engine.model.view import View
 from engine.orders.describe import sheet_text, to_come
@@ -37,7 +37,7 @@ def pad(view: View, craft: Craft) -> Pad:
     clerk = Clerk(view)
     steps: list[Row] = [
         *rows,
-        {label: partial(_add, text) for label, text in extras.items() if clerk.can_obey(craft, text)},
+        {label: partial(_add, clerk.read(text) or []) for label, text in extras.items() if clerk.can_obey(craft, text)},
     ]
     steps.append({"Undo": lambda plot: plot[:-1], "Clear": lambda plot: []})
     return [[Key(label, partial(_sheet, view, craft, change)) for label, change in row.items()] for row in steps if row]
@@ -56,12 +56,12 @@ def allowance(view: View, tag: str) -> str:
 
 
 def _sheet(view: View, craft: Craft, change: Callable[[Plot], Plot]) -> str:
-    plot = change([step for step in to_come(view, craft.tag) if isinstance(step, PlotStep) or step.after is not None])
+    plot = change([step for step in to_come(view, craft.tag) if in_plot(step)])
     return f"{sheet_text(with_orders(view, {craft.tag: plot}), [craft.tag])}\n{craft.tag}: clear plot".strip()
 
 
-def _add(text: str, plot: Plot) -> Plot:
-    return [*plot, PlotStep(text=text)]
+def _add(steps: Plot, plot: Plot) -> Plot:
+    return plot + steps
 
 
 def _forward(distance: float) -> Forward:
@@ -109,21 +109,22 @@ def _turn(view: View, craft: Craft, degrees: int, plot: Plot) -> Plot:
             since = 0 if isinstance(step, Turn) else since + (step.distance if isinstance(step, Forward) else 0)
         plot = _run(view.geometry.scale - since, plot) if since < view.geometry.scale else plot
     way = "left" if degrees < 0 else "right"
-    return _add(way if view.geometry.grid else f"{way} {abs(degrees)}", plot) if degrees else plot
+    text = way if view.geometry.grid else f"{way} {abs(degrees)}"
+    return [*plot, Turn(degrees, text=text)] if degrees else plot
 
 
 def _thrust(view: View, craft: Craft, *, by_minute: bool) -> list[Row]:
     def faces(*names: str) -> Row:
         return {name: partial(_face, view, craft, DIRECTIONS[name]) for name in names}
 
-    second: Row = {"Wait": partial(_wait, view, craft)} if by_minute else {"Trim": partial(_add, "trim")}
+    second: Row = {"Wait": partial(_wait, view, craft)} if by_minute else {"Trim": partial(_add, [Trim(text="trim")])}
     return [faces("NW", "N", "NE") | {"Burn": partial(_burn, by_minute)}, faces("SW", "S", "SE") | second]
 
 
 def _burn(by_minute: bool, plot: Plot) -> Plot:
     if not by_minute and plot and isinstance(last := plot[-1], Burn):
-        return _add(f"burn {last.points + 1}", plot[:-1])
-    return _add("burn", plot)
+        return [*plot[:-1], Burn(last.points + 1, text=f"burn {last.points + 1}")]
+    return [*plot, Burn(text="burn")]
 
 
 def _facing(craft: Craft, plot: Plot) -> int:

@@ -20,11 +20,15 @@ class Clerk:
         self.view, self._names = view, ShipNames(view)
         self._read: dict[str, list[Order] | None] = {}
 
-    def can_obey(self, craft: Craft, text: str) -> bool:
+    def read(self, text: str) -> list[Order] | None:
+        """Returns None for orders that nobody may give in this battle."""
         if text not in self._read:
             orders = [order for section in read_sheet(self.view, text, self._names) for order in section.orders]
             self._read[text] = None if any(why_not_allowed(self.view, order) for order in orders) else orders
-        known = self._read[text]
+        return self._read[text]
+
+    def can_obey(self, craft: Craft, text: str) -> bool:
+        known = self.read(text)
         return known is not None and not any(why_cannot_obey(self.view, craft, order) for order in known)
 
 

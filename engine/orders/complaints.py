@@ -3,9 +3,9 @@
 import re
 from difflib import get_close_matches
 
-from engine.orders.entries import ENTRIES
 from engine.common.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, quote
 from engine.model.view import View
+from engine.orders.entries import ENTRIES
 from engine.orders.grammar import keywords, vocabulary
 from engine.orders.names import ShipNames
 from engine.orders.tokens import Word

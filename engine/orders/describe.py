@@ -5,11 +5,11 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from engine.orders.entries import entry_of
 from engine.common.text import grouped
 from engine.model import orders as order
 from engine.model.orders import Order, conditions_text
 from engine.model.view import View
+from engine.orders.entries import entry_of
 
 
 def _prefix(given: Order, one: str, several: str) -> str:

@@ -33,7 +33,9 @@ def _why_not_timed(view: View, order: Order) -> str | None:
 
 def _why_not_tested(view: View, order: Order) -> str | None:
     for condition in order.conditions():
-        of_own_attack = condition.subject == entry_of(order).measures and not (condition.of or condition in order.trigger)
+        of_own_attack = condition.subject == entry_of(order).measures and not (
+            condition.of or condition in order.trigger
+        )
         if condition.subject in ("odds", "risk") and not of_own_attack:
             return "odds belongs to a shot (torpedo when odds >= 50) and risk to evasion (evade if risk >= 30)"
         if view.rules.guessed_ranges and condition.subject in ("range", "odds"):

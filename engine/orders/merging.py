@@ -1,18 +1,17 @@
 """Takes a captain's sheet: who each order is for, whether it can be obeyed, and what it replaces."""
 
-from collections import Counter
 from collections.abc import Collection, Hashable
 from copy import copy
 
 from msgspec.structs import replace
 
-from engine.orders.entries import entry_of
 from engine.common.refusal import Refusal, quote
 from engine.model import orders as order
 from engine.model.orders import Order, in_plot, steers
 from engine.model.ships import Craft, Seeker, Ship
 from engine.model.view import View
 from engine.orders.describe import echo, to_come
+from engine.orders.entries import entry_of
 from engine.orders.legality import why_cannot_obey, why_not_allowed
 from engine.orders.parsing import SheetSection, read_sheet
 from engine.rules.combat.mines import aboard
@@ -100,7 +99,9 @@ def _address(view: View, sections: list[SheetSection], fleet: dict[str, Craft]) 
     for tag in named | general:
         own = named.get(tag, [])
         kept = _without_slots(general.get(tag, []), own)
-        fresh[tag] = [shared for shared in kept if not any(entry_of(given).overrides(given, shared) for given in own)] + own
+        fresh[tag] = [
+            shared for shared in kept if not any(entry_of(given).overrides(given, shared) for given in own)
+        ] + own
     return fresh, passed_over
 
 
@@ -206,7 +207,9 @@ def _check_stores(view: View, ship: Ship, orders: list[Order]) -> None:
             used[code] = used.get(code, 0) + _times_obeyed(view, given)
     for code, wanted in sorted(used.items()):
         if wanted > (left := aboard(view, ship, code)):
-            raise Refusal(f"{ship.tag} has {left} of its {view.tables.name(code)}s left, and those orders use {wanted}.")
+            raise Refusal(
+                f"{ship.tag} has {left} of its {view.tables.name(code)}s left, and those orders use {wanted}."
+            )
 
 
 def _times_obeyed(view: View, given: Order) -> int:
