@@ -1,20 +1,24 @@
-"""The engine's front door: take orders, play on to the next stop, and show each side its view."""
+"""The only way to change a battle: it takes orders and edits, plays to the next stop, and gives out views."""
 
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 from engine.common.dice import Dice, Roll
 from engine.common.refusal import Refusal
-from engine.model.battle import Battle
+from engine.model.battle import Battle, Pace
+from engine.model.condition import ShipChange
 from engine.model.events import Event
 from engine.model.orders import Coast, Order
+from engine.model.ships import Crew, Ship
 from engine.model.view import View, look
 from engine.orders.merging import take_sheet
 from engine.orders.parsing import read_sheet
+from engine.rules import edits
 from engine.rules.endings import finish, sides_left
 from engine.rules.losses import lose
 from engine.rules.parts import Rules
 from engine.rules.play import Play
+from engine.rulesets import limits
 from engine.rulesets.registry import stored_rules
 
 
@@ -37,6 +41,10 @@ def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | N
         raise Refusal("The battle is over, so there are no more orders to give.")
     battle.secrets[side].orders, echo = take_sheet(view(battle, side), text, ships)
     return echo
+
+
+def sides_in_play(battle: Battle) -> list[str]:
+    return [side for side in sides_left(battle) if side not in battle.conceded]
 
 
 def in_contact(battle: Battle, side: str) -> bool:
@@ -93,6 +101,47 @@ def end(battle: Battle, ending: Literal["agreement", "called off", "turn limit"]
     play = Play(battle, rules_of(battle))
     finish(play, ending)
     return Played(play.events, play.rolls)
+
+
+def edit_ship(battle: Battle, tag: str, change: ShipChange) -> None:
+    """Makes a GM's edit. A refusal may leave it half made, so the caller must then discard the battle."""
+    before = limits.totals(battle)
+    edits.edit(battle, rules_of(battle), battle.ships[tag], change)
+    limits.check(limits.totals(battle), before)
+    rescan(battle)
+
+
+def add_ship(battle: Battle, ship: Ship) -> None:
+    limits.check(limits.totals(battle, [*battle.ships.values(), ship]), limits.totals(battle))
+    battle.ships[ship.tag] = ship
+    rescan(battle)
+
+
+def remove_ship(battle: Battle, tag: str) -> None:
+    lose(Play(battle, rules_of(battle)), battle.ships[tag], "disengaged", "removed")
+    rescan(battle)
+
+
+def set_crew(battle: Battle, tag: str, crew: Crew) -> None:
+    battle.ships[tag].crew = crew
+
+
+def rename_crew(battle: Battle, tag: str, old: str, new: str) -> None:
+    if ship := battle.ships.get(tag):
+        edits.rename_aboard(ship, old, new)
+
+
+def rename_crew_in(events: Iterable[Event], tag: str, old: str, new: str) -> None:
+    edits.rename_in_shots(events, tag, old, new)
+
+
+def set_pace(battle: Battle, pace: Pace) -> None:
+    battle.pace = pace
+
+
+def replace_secret(battle: Battle, secret: str) -> None:
+    """Every later roll follows from the new secret."""
+    battle.secret = secret
 
 
 def rescan(battle: Battle) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine import referee
 from engine.characters import crews
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick
+from engine.common.user_input import pick
 from engine.model.battle import Battle
 from engine.model.ships import Ship
 from engine.model.tables import Tables
@@ -39,8 +39,6 @@ def crew_lists(store: Store, asker: Asker, ship: str | None = None) -> list[Crew
 
 
 def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str | None) -> None:
-    """A character holds one station, so they leave any other."""
-
     def change(db: Db, sight: Sight, battle: Battle) -> str:
         ships = _commanded(sight, battle, asker.user)
         chosen, character = _named(ships, ship), characters.find(db, asker.user, name).character
@@ -49,19 +47,12 @@ def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str
         note = f"made {character.name} the {place} of {chosen.tag}"
         if relieved != character.name:
             note += f" in place of {relieved}"
-        named = [chosen]
-        for other in (battle.ships[tag] for tag in sight.view.ships):
-            for held, holder in other.crew.names.items():
-                if other.side == chosen.side and fold(holder) == fold(character.name):
-                    if other not in ships:
-                        raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
-                    other.crew = crews.without(other, battle.tables, held)
-                    named.append(other)
-                    if (other.tag, held) != (chosen.tag, place):
-                        note += f", leaving the post of {held} on {other.tag}"
-        chosen.crew = crews.crew_for(chosen, battle.tables, {place: character})
+        left = crews.take_station(battle, chosen, place, character, ships, sight.view.ships)
+        for other, held in left:
+            if (other.tag, held) != (chosen.tag, place):
+                note += f", leaving the post of {held} on {other.tag}"
         crew_members.note(db, asker.user, sight.session.id, chosen.tag, character.name)
-        return _for_the_channel(note, battle, named)
+        return _for_the_channel(note, battle, [chosen, *(other for other, _ in left)])
 
     orders.amend(store, asker, change)
 
@@ -70,10 +61,7 @@ def relieve(store: Store, asker: Asker, ship: str | None, station: str) -> None:
     def change(db: Db, sight: Sight, battle: Battle) -> str:
         chosen = _named(_commanded(sight, battle, asker.user), ship)
         place = crews.station_named(station, chosen, battle.tables)
-        if place not in chosen.crew.names:
-            raise Refusal(f"{chosen.tag} has no {place} to relieve. /character crew shows who is aboard.")
-        note = f"relieved {chosen.crew.names[place]} as the {place} of {chosen.tag}"
-        chosen.crew = crews.without(chosen, battle.tables, place)
+        note = f"relieved {crews.relieve(battle, chosen, place)} as the {place} of {chosen.tag}"
         return _for_the_channel(note, battle, [chosen])
 
     orders.amend(store, asker, change)

@@ -1,15 +1,17 @@
 """Turns the characters at a ship's stations into the bonuses that a battle applies (B10, B11)."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from engine import referee
 from engine.characters.character import Character
 from engine.characters.skill_checks import Task, check_for, subskill_check
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
-from engine.common.user_input import pick
+from engine.common.user_input import fold, pick
+from engine.model.battle import Battle
 from engine.model.ships import Crew, Gunner, Ship
 from engine.model.tables import Tables
 from engine.shipyard.catalogue import standard_catalogue
@@ -55,6 +57,32 @@ def without(ship: Ship, tables: Tables, station: str) -> Crew:
         gunners=tuple(gunner for gunner in crew.gunners if gunner.mount != mount),
         **{figure: getattr(Crew(), figure) for figure in _FIGURES.get(station, ())},
     )
+
+
+def take_station(
+    battle: Battle, ship: Ship, station: str, character: Character, commanded: list[Ship], in_sight: Iterable[str]
+) -> list[tuple[Ship, str]]:
+    """A character holds one station, so they leave any other. Returns the ships and stations that they left."""
+    fleet = [battle.ships[tag] for tag in in_sight if battle.ships[tag].side == ship.side]
+    left = [
+        (each, held) for each in fleet for held, name in each.crew.names.items() if fold(name) == fold(character.name)
+    ]
+    for other, held in left:
+        if other not in commanded:
+            holder = other.crew.names[held]
+            raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
+        relieve(battle, other, held)
+    referee.set_crew(battle, ship.tag, crew_for(ship, battle.tables, {station: character}))
+    return left
+
+
+def relieve(battle: Battle, ship: Ship, station: str) -> str:
+    """Empties a station, and returns the name of the character who held it."""
+    if station not in ship.crew.names:
+        raise Refusal(f"{ship.tag} has no {station} to relieve. /character crew shows who is aboard.")
+    name = ship.crew.names[station]
+    referee.set_crew(battle, ship.tag, without(ship, battle.tables, station))
+    return name
 
 
 def effect(ship: Ship, tables: Tables, station: str) -> str:

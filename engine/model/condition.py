@@ -1,7 +1,7 @@
 """A ship's damage and spent ammunition, as it is carried into or out of a battle."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
@@ -9,9 +9,12 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.model.ships import Ship
 from engine.model.tables import FAULTS, Count, Figures
+from engine.space.geometry import Point
 
 # A class may list 40 magazines of 99. Under salvos they are split into arrays, each of which can be knocked out.
 MOST_ROUNDS = 4000
+# A GM can bring back a ship that has met one of these fates.
+RECOVERABLE = ("destroyed", "disengaged")
 
 
 class ShipCondition(Figures, frozen=True):
@@ -22,6 +25,21 @@ class ShipCondition(Figures, frozen=True):
     mr: Count | None = None
     rounds: dict[str, Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]] = {}  # left aboard, by code
     out: Annotated[tuple[str, ...], Meta(max_length=MOST_ROUNDS)] = ()  # a code for each mount, or a fault
+
+
+class ShipChange(NamedTuple):
+    """A GM's edit, in the battle's own units. Whatever is left out stays as it is."""
+
+    at: Point | None = None
+    facing: int | None = None
+    speed: int | None = None
+    velocity: Point | None = None
+    repaired: tuple[str, ...] = ()
+    condition: ShipCondition = ShipCondition()
+
+    @property
+    def sets_motion(self) -> bool:
+        return self.speed is not None or self.velocity is not None
 
 
 def condition_of(ship: Ship) -> ShipCondition:

@@ -11,7 +11,7 @@ from engine.model.battle import Battle, Pace, Secrets, Victory, Zone
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.model.ships import Ship
 from engine.model.tables import Tables, standard_tables
-from engine.referee import rescan, rules_of
+from engine.referee import add_ship, rescan, rules_of
 from engine.rulesets import limits
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
@@ -79,9 +79,7 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
     )
     position(battle, Units(rules, rules), ship, entry)
     check_tag(battle, ship)
-    limits.check(limits.totals(battle, [*battle.ships.values(), ship]), limits.totals(battle))
-    battle.ships[ship.tag] = ship
-    rescan(battle)
+    add_ship(battle, ship)
     return ship
 
 

@@ -1,23 +1,21 @@
-"""A GM's changes to one ship, read as they were typed."""
+"""Reads a GM's edit of one ship as it was typed, has the referee make it, and says what it set."""
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from engine import referee
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold, pick, plain
 from engine.model.battle import Battle
-from engine.model.condition import ShipCondition, apply_condition, condition_of
+from engine.model.condition import ShipChange, ShipCondition, condition_of
 from engine.model.ships import Ship
 from engine.model.tables import FAULTS
 from engine.model.view import View
 from engine.reports.phrases import FAULT_WORDS
 from engine.reports.status import course
-from engine.rules.turn_start import set_speed
 from engine.scenarios.units import Units
-from engine.space.geometry import FARTHEST, FASTEST
-
-RECOVERABLE = ("destroyed", "disengaged")
+from engine.space.geometry import FARTHEST, FASTEST, Point
 
 _NUMBER = r"(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)"
 PLACE = re.compile(rf"\(? *{_NUMBER} *[, ] *{_NUMBER} *\)?")
@@ -59,80 +57,83 @@ def read_counts(typed: str, example: str) -> dict[str, int]:
 def change(view: View, battle: Battle, ship: Ship, edit: ShipEdit) -> list[str]:
     """Makes an edit, and says what it set and what that was before, so that a slip can be put right."""
     lost, was = ship.fate != "present", course(view, ship)
-    if lost and ship.fate not in RECOVERABLE:
-        raise Refusal(f"{ship.tag} is not in play. /gm spawn adds a ship.")
-    if lost and (ship.side in battle.conceded or edit.hull is None):
-        how = (
-            "/gm rewind undoes its side's surrender"
-            if ship.side in battle.conceded
-            else "To bring it back, give its hull"
-        )
-        raise Refusal(f"{ship.tag} is out of play. {how}.")
-    steered = list(steer(view, ship, edit))
-    changes = ["back in play"] if lost else []
-    changes += [*steered, *_refit(view, ship, edit)]
-    if not changes:
+    repaired, condition = _read_repairs(view, ship, edit), _read_condition(view, ship, edit)
+    wanted = _read_steering(view, edit)._replace(repaired=repaired, condition=condition)
+    if not lost and wanted == ShipChange():
         raise Refusal("Give something to change, such as hull, at or ammo.")
-    if lost:
-        ship.fate, ship.killed_by, ship.docked_at = "present", None, None
-    for planet in view.planets:
-        if (lost or edit.at) and view.geometry.distance(ship.at, planet.at) <= view.geometry.close:
-            raise Refusal(f"That would put {ship.tag} inside {planet.name}. Give a place further out.")
-    for aboard in battle.ships.values():
-        if aboard.docked_at == ship.tag:
-            aboard.at = ship.at
+    refitted = list(_refit_words(view, condition_of(ship), wanted))
+    referee.edit_ship(battle, ship.tag, wanted)
+    steered = list(_steering_words(view, ship, wanted))
+    changes = ["back in play"] if lost else []
+    changes += steered + refitted
     return [*changes, f"it was {was}"] if steered else changes
 
 
-def steer(view: View, ship: Ship, edit: ShipEdit) -> Iterator[str]:
-    """Changes place, facing and motion, and says what it set."""
-    rules, geometry, units = view.rules, view.geometry, Units(view.rules, view.rules)
+def launch(view: View, battle: Battle, ship: Ship, edit: ShipEdit) -> list[str]:
+    """Gives a ship that has just been added its facing and motion, and says what was set. It has its place already."""
+    wanted = _read_steering(view, edit)
+    referee.edit_ship(battle, ship.tag, wanted._replace(at=None))
+    return list(_steering_words(view, ship, wanted))
+
+
+def _read_steering(view: View, edit: ShipEdit) -> ShipChange:
     if edit.speed is not None and edit.velocity:
         raise Refusal("Give a speed or a velocity, not both.")
-    if edit.at:
-        ship.at, ship.track = units.place(read_place(edit.at)), []
-        yield f"place {geometry.place(ship.at)}"
-    if edit.facing:
-        typed = plain(edit.facing).strip().removesuffix("°")
-        ship.facing = units.facing(int(typed) if re.fullmatch("[0-9]{1,3}", typed) else typed)
-        yield f"facing {geometry.heading(ship.facing)}"
-    if edit.velocity:
-        parts = read_counts(edit.velocity, "N 5, NE 2")
-        if sum(parts.values()) > FASTEST:
-            raise Refusal(f"Nothing flies faster than {FASTEST:,}.")
-        rules.movement.set_drift(ship, units.velocity(parts))
-    elif edit.speed is not None:
-        set_speed(rules, ship, edit.speed)
-    if edit.velocity or edit.speed is not None:
-        yield rules.movement.motion_words(ship)
-    if edit.at or edit.velocity or edit.speed is not None:
-        ship.orbit = ship.docked_at = None
+    units = Units(view.rules, view.rules)
+    return ShipChange(
+        at=units.place(read_place(edit.at)) if edit.at else None,
+        facing=_read_facing(units, edit.facing) if edit.facing else None,
+        speed=edit.speed,
+        velocity=_read_velocity(units, edit.velocity) if edit.velocity else None,
+    )
 
 
-def _refit(view: View, ship: Ship, edit: ShipEdit) -> Iterator[str]:
-    """Changes damage and ammunition, and says what it set."""
-    for figure, name in (("hull", "hull"), ("adf", "ADF"), ("mr", "MR")):
-        if (value := getattr(edit, figure)) is not None:
-            yield f"{name} from {getattr(ship, figure)} to {value}"
-    before = condition_of(ship)
-    everything = fold(edit.repair or "") in ("all", "everything")
-    if everything and not before.out:
-        raise Refusal(f"{ship.tag} has no system out. Its hull, ADF, MR and ammunition have options of their own.")
-    for system in dict.fromkeys(before.out) if everything else _systems(view, ship, edit.repair):
-        ship.faults = [fault for fault in ship.faults if fault != system]
-        for mount in ship.systems(system):
-            mount.out = False
-        ship.ruined = [job for job in ship.ruined if fold(job) != fold(system)]
-        yield f"{view.tables.name(system)} repaired"
+def _read_facing(units: Units, typed: str) -> int:
+    typed = plain(typed).strip().removesuffix("°")
+    return units.facing(int(typed) if re.fullmatch("[0-9]{1,3}", typed) else typed)
+
+
+def _read_velocity(units: Units, typed: str) -> Point:
+    parts = read_counts(typed, "N 5, NE 2")
+    if sum(parts.values()) > FASTEST:
+        raise Refusal(f"Nothing flies faster than {FASTEST:,}.")
+    return units.velocity(parts)
+
+
+def _read_repairs(view: View, ship: Ship, edit: ShipEdit) -> tuple[str, ...]:
+    if fold(edit.repair or "") not in ("all", "everything"):
+        return tuple(_systems(view, ship, edit.repair))
+    if out := condition_of(ship).out:
+        return tuple(dict.fromkeys(out))
+    raise Refusal(f"{ship.tag} has no system out. Its hull, ADF, MR and ammunition have options of their own.")
+
+
+def _read_condition(view: View, ship: Ship, edit: ShipEdit) -> ShipCondition:
     typed = read_counts(edit.ammo, "T 2, ICM 4") if edit.ammo else {}
-    magazines = _by_name(view, before.rounds)
+    magazines = _by_name(view, condition_of(ship).rounds)
     rounds = {pick(name, magazines, f"magazine on {ship.tag} called"): number for name, number in typed.items()}
     if len(rounds) < len(typed):
         raise Refusal("Name each magazine once.")
-    out = _systems(view, ship, edit.disable)
-    apply_condition(ship, ShipCondition(edit.hull, edit.adf, edit.mr, rounds, tuple(out)))
-    yield from (f"{view.tables.name(code)} from {before.rounds[code]} to {number}" for code, number in rounds.items())
-    yield from (FAULT_WORDS.get(system, f"{view.tables.name(system)} out") for system in out)
+    return ShipCondition(edit.hull, edit.adf, edit.mr, rounds, tuple(_systems(view, ship, edit.disable)))
+
+
+def _steering_words(view: View, ship: Ship, made: ShipChange) -> Iterator[str]:
+    if made.at is not None:
+        yield f"place {view.geometry.place(ship.at)}"
+    if made.facing is not None:
+        yield f"facing {view.geometry.heading(ship.facing)}"
+    if made.sets_motion:
+        yield view.rules.movement.motion_words(ship)
+
+
+def _refit_words(view: View, before: ShipCondition, wanted: ShipChange) -> Iterator[str]:
+    after, name_of = wanted.condition, view.tables.name
+    for figure, name in (("hull", "hull"), ("adf", "ADF"), ("mr", "MR")):
+        if (value := getattr(after, figure)) is not None:
+            yield f"{name} from {getattr(before, figure)} to {value}"
+    yield from (f"{name_of(system)} repaired" for system in wanted.repaired)
+    yield from (f"{name_of(code)} from {before.rounds[code]} to {number}" for code, number in after.rounds.items())
+    yield from (FAULT_WORDS.get(system, f"{name_of(system)} out") for system in after.out)
 
 
 def _by_name(view: View, codes: Collection[str]) -> dict[str, str]:

@@ -9,13 +9,11 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold
 from engine.model.battle import Battle, Pace
+from engine.model.condition import RECOVERABLE
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.model.ships import Ship
 from engine.orders.names import find
 from engine.reports.phrases import called
-from engine.rules.losses import lose
-from engine.rules.play import Play
-from engine.rulesets import limits
 from engine.scenarios import setup
 from engine.scenarios.format import ShipEntry
 from engine.shipyard.stock import mixed_warning
@@ -42,7 +40,7 @@ def editable(store: Store, asker: Asker) -> dict[str, str]:
     return {
         called(view, tag) if ship.fate == "present" else f"{called(view, tag)} ({ship.fate})": tag
         for tag, ship in view.ships.items()
-        if ship.fate in ("present", *edits.RECOVERABLE)
+        if ship.fate in ("present", *RECOVERABLE)
     }
 
 
@@ -89,10 +87,7 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, B
 
     def altered(db: Db, sight: Sight, battle: Battle) -> str:
         hidden = battle.ships.keys() - referee.view(battle, None).ships
-        before = limits.totals(battle)
         ship, how = change(db, sight, battle)
-        limits.check(limits.totals(battle), before)
-        referee.rescan(battle)
         if sight.session.status == "lobby":
             # Setting up afresh would lose this change.
             battles.drop_plan(db, sight.session.id)
@@ -129,7 +124,7 @@ def remove(store: Store, asker: Asker, typed: str) -> str:
     session, tag = removable(store, asker, typed)
 
     def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
-        lose(Play(battle, referee.rules_of(battle)), battle.ships[tag], "disengaged", "removed")
+        referee.remove_ship(battle, tag)
         return battle.ships[tag], " from play"
 
     return _alter(store, replace(asker, game=session.id, stop=session.stop), "removed", change)
@@ -147,7 +142,7 @@ def spawn(
         place = edits.read_place(where.at or "")
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
         ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
-        how = "; ".join(edits.steer(sight.view, ship, where))
+        how = "; ".join(edits.launch(sight.view, battle, ship, where))
         others = [each.design for each in gm_view(sight.session, battle, asker).ships.values() if each is not ship]
         stock = {design.custom for design in others}
         warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])
@@ -176,7 +171,9 @@ def set_pace(store: Store, asker: Asker, pace: Pace) -> None:
     with changing(store, asker, KIND) as (db, session):
         require_gm(session, asker)
         require_open(session)
-        keep(db, session, replace(current(db, session), pace=pace), Paced(pace))
+        battle = current(db, session)
+        referee.set_pace(battle, pace)
+        keep(db, session, battle, Paced(pace))
         announce(db, session, asker.now, *as_gm(session, asker), f" set the pace to {pace}.")
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from engine import referee
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, plain
@@ -221,7 +222,7 @@ def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, S
             raise Refusal(f"That would change the sides, which must stay {', '.join(session.sides)}.")
         for tag, ship in battle.ships.items():
             if tag in before.ships and before.ships[tag].design == ship.design:
-                battle.ships[tag].crew = before.ships[tag].crew
+                referee.set_crew(battle, tag, before.ships[tag].crew)
         battles.put_plan(db, session.id, plan)
         battles.put_snapshot(db, session.id, 0, save(battle))
     return sight_from(session, battle, asker.user, 0)

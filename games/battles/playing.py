@@ -28,9 +28,9 @@ def take(battle: Battle, stop: StopRecord, step: Step) -> None:
         case Sheet():
             referee.give_orders(battle, step.side, step.text, step.ships)
         case Rekeyed():
-            battle.secret = step.secret
+            referee.replace_secret(battle, step.secret)
         case Paced():
-            battle.pace = step.pace
+            referee.set_pace(battle, step.pace)
         case Advanced():
             played = referee.advance(battle)
         case Conceded():

@@ -8,7 +8,6 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, load, save
 from engine.reports.status import moment
-from engine.rules.endings import sides_left
 from games.battles.playing import play_on, take
 from games.battles.record import KIND, Ended, Heading, Rekeyed, StopRecord
 from games.sessions import clock
@@ -148,10 +147,10 @@ def post_report(db: Db, session: Session, ping: list[int]) -> None:
 
 def update_idle_seats(session: Session, battle: Battle) -> None:
     """Works out which sides and captains still have something to command."""
-    in_play, in_sight = sides_left(battle), referee.view(battle, None).ships
+    in_play, in_sight = referee.sides_in_play(battle), referee.view(battle, None).ships
     # Everyone sees who is awaited, so a ship that was lost unseen still counts.
     counted = [ship for ship in battle.ships.values() if ship.fate == "present" or ship.tag not in in_sight]
-    session.out = [side for side in battle.sides if side not in in_play or side in battle.conceded]
+    session.out = [side for side in battle.sides if side not in in_play]
     for side in session.sides:
         team = session.team(side)
         active = [ship.tag for ship in counted if ship.side == side]

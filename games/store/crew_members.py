@@ -10,9 +10,9 @@ import msgspec
 from msgspec.structs import replace
 from sqlite_utils import Migrations
 
+from engine import referee
 from engine.model.battle import Battle
-from engine.model.events import AnyEvent, Fired
-from engine.rules.combat.odds import rename_gunner
+from engine.model.events import AnyEvent
 from games.battles.record import Amended, Entry, StopRecord
 from games.sessions.notices import Words
 from games.store import Db, battles, erasing, sessions
@@ -131,18 +131,12 @@ def _rewrite(db: Db, place: NameColumn, battle: int, members: list[Member]) -> N
 
 
 def _in_battle(member: Member, battle: Battle) -> Battle:
-    if ship := battle.ships.get(member.ship):
-        crew = ship.crew
-        names = {station: NOBODY if name == member.name else name for station, name in crew.names.items()}
-        gunners = tuple(replace(each, name=NOBODY) if each.name == member.name else each for each in crew.gunners)
-        ship.crew = replace(crew, names=names, gunners=gunners)
+    referee.rename_crew(battle, member.ship, member.name, NOBODY)
     return battle
 
 
 def _in_events(member: Member, events: list[AnyEvent]) -> list[AnyEvent]:
-    for event in events:
-        if isinstance(event, Fired) and event.tag == member.ship:
-            rename_gunner(event.odds, member.name, NOBODY)
+    referee.rename_crew_in(events, member.ship, member.name, NOBODY)
     return events
 
 
