@@ -108,7 +108,7 @@ def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Ite
     until_contact = bool(seat and seat.until_contact)
     ready = "Ready until contact" if until_contact else "Ready"
     caveats = ["Your side is in contact, so you will be asked again at the next stop."] if locked.in_contact else []
-    if until_contact and sight.view.rules.sensors and sight.view.planets:
+    if until_contact and sight.view.hides_ships and sight.view.planets:
         caveats.append("A planet in a hidden ship's way is no contact, so check your courses.")
     if locked.how == "played":
         return lines(f"{ready}, and that was everyone.", *caveats, *_aftermath(store, sight)), []
@@ -131,7 +131,7 @@ def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Ite
 def _aftermath(store: Store, sight: Sight) -> list[Text]:
     if sight.session.status == "over":
         return []
-    if sight.view.rules.sensors and (public := looking.public(store, sight.session.id, sight.stop)):
+    if sight.view.hides_ships and (public := looking.public(store, sight.session.id, sight.stop)):
         own, common = (in_worker(store, tell, report, each) for each in (sight, public))
         if own != common:
             return [told(own._replace(title="As your side saw it")), *_notes(store, sight)]

@@ -90,7 +90,7 @@ class Secrets(Struct, omit_defaults=True):
 
 
 class Shot(Struct, omit_defaults=True):
-    """Declared, and not yet rolled."""
+    """A shot that has been declared, and not yet rolled."""
 
     key: str  # for its dice
     firer: str
@@ -104,7 +104,7 @@ class Shot(Struct, omit_defaults=True):
 
 
 class Hit(Struct, omit_defaults=True):
-    """Rolled, and not yet applied."""
+    """A hit that has been rolled, and not yet applied."""
 
     number: int
     shot: Shot

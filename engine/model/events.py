@@ -24,7 +24,7 @@ class Odds(Struct, omit_defaults=True):
 
     @property
     def total(self) -> int:
-        """Before the automatic hits and misses."""
+        """This is the chance before the automatic hits and misses are allowed for."""
         return self.base + sum(self.modifiers.values())
 
 

@@ -141,7 +141,7 @@ class Ship(Craft, kw_only=True):
 
     @property
     def small(self) -> bool:
-        """Fighters and scouts, which can evade, and shelter in a dock."""
+        """Fighters and scouts are small: they can evade, and shelter in a dock."""
         return self.design.kind in ("fighter", "scout")
 
     @property
@@ -150,7 +150,7 @@ class Ship(Craft, kw_only=True):
 
     @property
     def solid(self) -> bool:
-        """Whether it blocks fire and collides, on the table. Fighters never do (D6)."""
+        """Whether the ship blocks fire and collides, on the table. Fighters never do (D6)."""
         return self.fate == "present" and not self.docked_at and self.design.kind != "fighter"
 
     @property

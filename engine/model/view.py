@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class View:
-    """It shares its records with the battle: read it before play goes on, and never change it."""
+    """A view shares its records with the battle: read it before play goes on, and never change it."""
 
     side: str | None
     title: str
@@ -85,10 +85,10 @@ class View:
         """The turn that a plot sent now is for: the next, once this side has made its move."""
         return self.rules.timing.plotting_turn(self)
 
-    @property
+    @cached_property
     def ruler(self) -> Ruler | None:
         """Every place and range that players are told comes from this. It is None where they must guess (D13)."""
-        return self.rules.ruler
+        return self.rules.ranging.ruler(self.geometry)
 
     @property
     def hides_ships(self) -> bool:
@@ -101,7 +101,7 @@ class View:
 
     @cached_property
     def enemies(self) -> list[Ship]:
-        """Those that can be shot at."""
+        """The enemy ships that can be shot at."""
         return [ship for ship in self.ships.values() if ship.side != self.side and ship.targetable]
 
     @property
@@ -156,14 +156,14 @@ class View:
         return Places(self.geometry, sorted(ships, key=lambda ship: ship.at[0]))
 
     def craft(self, tag: str) -> Craft | None:
-        """A ship that is present, or a seeker."""
+        """Finds a ship that is present, or a seeker."""
         ship = self.ships.get(tag)
         if ship:
             return ship if ship.fate == "present" else None
         return self.seekers.get(tag) or self.own.dormant.get(tag)
 
     def drift(self, craft: Craft) -> Point:
-        """A turn's travel if it coasts."""
+        """How far a craft travels in a turn if it coasts."""
         return self.rules.movement.drift(craft)
 
     def rounds(self, ship: Ship, system: System) -> int | None:

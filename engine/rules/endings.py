@@ -17,7 +17,7 @@ TURNS_TO_DISENGAGE = 3
 
 
 def sides_left(battle: Battle) -> list[str]:
-    """Those with ships present or due."""
+    """A side is left while it has ships present or due."""
     left = {ship.side for ship in battle.ships.values() if ship.fate in ("present", "due")}
     return [side for side in battle.sides if side in left]
 

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.model.battle import Battle
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft
-from engine.rules.combat.gunnery import Fading, Launchers, Ranging, lose_accuracy
+from engine.rules.combat.gunnery import Fading, Launchers, MoveFire, Ranging, lose_accuracy
 from engine.rules.detection import Detection
 from engine.rules.power import PowerSupply
 from engine.rules.seekers.kinds import DroppedSeekers, SeekerKind
 from engine.rules.timing import Halves, Timing
 from engine.space.geometry import Geometry
-from engine.space.ruler import Ruler
 
 if TYPE_CHECKING:
     from engine.model.view import View
@@ -63,11 +62,11 @@ class Rules:
     power: PowerSupply = field(default_factory=PowerSupply)
     launchers: Launchers = field(default_factory=Launchers)
     ranging: Ranging = field(default_factory=Ranging)
+    move_fire: type[MoveFire] = MoveFire
     fading: Fading = lose_accuracy
     forming_up: tuple[Callable[[Battle], None], ...] = ()  # run once, when the fleets have been placed
     repair_every: int = 3
     options: tuple[str, ...] = ()
-    path_fire: bool = False
 
     def takes(self, kind: type[Order]) -> bool:
         """Whether one of the parts brings this kind of order. Orders that all rule sets share are not asked about."""
@@ -78,9 +77,9 @@ class Rules:
         parts = self.timing, self.seekers, self.detection, self.power
         return frozenset(self.movement.words).union(*(part.orders for part in parts))
 
-    @cached_property
-    def ruler(self) -> Ruler | None:
-        return self.ranging.ruler(self.geometry)
+    @property
+    def path_fire(self) -> bool:
+        return self.move_fire is not MoveFire
 
     # Callers are moving from these to the parts.
     @property
@@ -109,7 +108,7 @@ class Rules:
 
     @property
     def guessed_ranges(self) -> bool:
-        return self.ruler is None
+        return self.ranging.ruler(self.geometry) is None
 
     @property
     def sensors(self) -> bool:

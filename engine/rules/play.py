@@ -32,7 +32,7 @@ class Play:
         return self._views[side]
 
     def refresh(self) -> None:
-        """Call when the clock, a position or the list of ships has changed under the views."""
+        """Drops the views. A step calls this once the clock, a position or the list of ships has changed."""
         self._views.clear()
 
     def moved(self, ship: Ship) -> None:

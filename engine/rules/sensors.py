@@ -15,6 +15,8 @@ from engine.rules.standing_orders import active_order
 from engine.space.geometry import Arc
 from engine.space.places import Places
 
+SEARCH_BAND = 5  # the range of a search counts in whole bands of this many hexes
+
 
 class Echo(NamedTuple):
     """What a craft gives away, which is the same to every side."""
@@ -135,7 +137,9 @@ def search(play: Play) -> None:
         play.note(ship, "searched", roll=roll, chance=skill, secret=True)
         for other in play.present():
             hexes = play.geometry.base_hexes(play.geometry.range(ship.at, other.at))
-            if other.side != ship.side and roll <= skill - figures.search_falloff * (hexes - hexes % 5):
+            if other.side != ship.side and roll <= skill - figures.search_falloff * (
+                hexes // SEARCH_BAND * SEARCH_BAND
+            ):
                 spotted[ship.side][other.tag] = None
     for side, secrets in battle.secrets.items():
         secrets.spotted = list(spotted[side])

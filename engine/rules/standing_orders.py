@@ -20,12 +20,12 @@ _SIGNS: dict[str, Callable[[float, float], bool]] = {
 
 
 def orders_of(view: View, craft: Craft, kind: type[Kind]) -> list[Kind]:
-    """Its orders of a kind, whatever their minute or trigger."""
+    """Lists a craft's orders of a kind, whatever their minute or trigger."""
     return [order for order in view.own.orders.get(craft.tag, ()) if isinstance(order, kind)]
 
 
 def in_force(view: View, craft: Craft, kind: type[Kind]) -> list[Kind]:
-    """Its orders of a kind that apply now, the one that wins first."""
+    """Lists a craft's orders of a kind that apply now. The one that wins comes first."""
     found = []
     for order in view.own.orders.get(craft.tag, ()):
         if (
@@ -60,7 +60,7 @@ def holds(view: View, craft: Craft, conditions: Conditions, shot: Mapping[str, f
 
 
 def _measure(view: View, craft: Craft, condition: Condition) -> float | None:
-    """None for what the owner cannot see."""
+    """The value is None if the owner cannot see it."""
     about = view.craft(condition.of) if condition.of else craft
     if about is None:
         return None

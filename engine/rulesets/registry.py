@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from engine.autopilot import classic as classic_helm
-from engine.autopilot import newtonian as newtonian_helm
-from engine.autopilot import table as table_helm
-from engine.autopilot import vector as vector_helm
+from engine.autopilot import classic as classic_pilot
+from engine.autopilot import newtonian as newtonian_pilot
+from engine.autopilot import table as table_pilot
+from engine.autopilot import vector as vector_pilot
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.rules import flights, turn_start
 from engine.rules.combat import damage, mines, phases
 from engine.rules.combat.gunnery import GuessedRanges, Salvos, lose_damage
+from engine.rules.combat.path_fire import PathFire
 from engine.rules.movement import classic, moves, newtonian, planets, table, vector
 from engine.rules.movement.base import WholeMove
 from engine.rules.parts import Evasion, RateOfFire, Rules, Step
@@ -66,7 +67,7 @@ VECTOR = Rules(
     summary="Ships keep a velocity, and move and fire together minute by minute.",
     geometry=SMALL_HEXES,
     movement=vector.Vector(SMALL_HEXES),
-    pilot=vector_helm.steer,
+    pilot=vector_pilot.steer,
     rate=RateOfFire(beams=10, rockets=10, cooldown=2),
     evasion=Evasion(("T", "S")),
     timing=Minutes(),
@@ -104,7 +105,7 @@ CLASSIC = Rules(
     summary="The base game: speed and heading, with the sides taking turns to move and fire.",
     geometry=HEXES,
     movement=_classic,
-    pilot=classic_helm.steer,
+    pilot=classic_pilot.steer,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",)),
     opening=(*OPENING, FIRST_MOVE),
@@ -138,7 +139,7 @@ NEWTONIAN = replace(
     name="newtonian",
     summary="Thrust n moves n hexes and adds 2n to the velocity; the sides take turns.",
     movement=_newtonian,
-    pilot=newtonian_helm.steer,
+    pilot=newtonian_pilot.steer,
     evasion=Evasion(("T", "AR", "RB", "M", "S")),
     launchers=Salvos(),
     round=_half_on_hexes(_newtonian, chasing.thrusting, *attack("drift", newtonian.drift_stores)),
@@ -151,7 +152,7 @@ MINIATURES = Rules(
     summary="An open table in inches and degrees, with initiative, and damage at the turn's end.",
     geometry=TABLE,
     movement=_miniatures,
-    pilot=table_helm.steer,
+    pilot=table_pilot.steer,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",), with_move=True),
     timing=HalvesByInitiative(),
@@ -179,7 +180,7 @@ def _with_path_fire(rules: Rules) -> Rules:
     """The move step does all the firing, so the two fire phases go."""
     steps = [step for step in rules.round if not step.name.startswith(("defensive fire", "offensive fire"))]
     steps.insert([step.name for step in steps].index("movement"), Step("defensive fire: orders", ask_defenders))
-    return replace(rules, path_fire=True, round=tuple(steps))
+    return replace(rules, move_fire=PathFire, round=tuple(steps))
 
 
 class Option(NamedTuple):

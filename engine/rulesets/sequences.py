@@ -32,7 +32,7 @@ CLOSING = (
 
 
 def attack(name: str, declare: Callable[[Play], None], *, asks: bool = True, lands: bool = True) -> tuple[Step, ...]:
-    """Declare, defend, roll, land. Rule sets differ in whether the defender is asked, and when hits land."""
+    """An attack is declared, defended, rolled and landed. Some rules ask no defender, or land their hits later."""
     return (
         Step(name, declare),
         *([Step(f"{name}: defence", prompts.ask_for_defence)] if asks else []),
@@ -49,7 +49,7 @@ def fire(question: Question, who: phases.Firing, *, lands: bool = True) -> tuple
 
 
 def hazards(play: Play) -> None:
-    """What the movers have run into on hexes."""
+    """Mines and seekers attack the movers that have run into them on hexes."""
     mines.set_off_mines(play)
     chasing.catch_movers(play)
 

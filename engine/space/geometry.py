@@ -68,7 +68,6 @@ class Geometry(ABC):
     facing_hint: str  # for a player who has typed an impossible facing
     turn_steps: tuple[int, ...]  # the turns that are worth a button, in degrees
     grid: bool
-    solid_ships: bool  # whether ships block fire and collide
 
     @property
     def well(self) -> int:

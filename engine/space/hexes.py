@@ -51,7 +51,6 @@ class Hexes(Geometry):
     facing_hint = "a facing is N, NE, SE, S, SW or NW"
     turn_steps = (-60, 60)
     grid = True
-    solid_ships = False
 
     def __init__(self, scale: int) -> None:
         self.scale = scale

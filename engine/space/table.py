@@ -41,7 +41,6 @@ class Table(Geometry):
     facing_hint = "use whole degrees"
     turn_steps = (-60, -10, 10, 60)
     grid = False
-    solid_ships = True
 
     def distance(self, a: Point, b: Point) -> float:
         return dist(a, b)

@@ -11,7 +11,7 @@ from engine.rules.losses import lose, lose_seeker
 from engine.rules.play import Play
 from engine.rules.power import wreck_panels
 
-HULL_HITS = ("hull", "double hull")
+HULL_HITS = {"hull": 1, "double hull": 2}  # with what each multiplies the damage by
 # What an aimed shot at something that is no system does instead.
 AIMED_EFFECTS: dict[str, Effect] = {"hull": "hull", "drive": "lose 1 ADF", "steering": "lose 1 MR"}
 
@@ -110,7 +110,7 @@ def apply_row(ship: Ship, row: DamageRow, event: Damaged) -> None:
 
 
 def _conclude(play: Play, ship: Ship, event: Damaged, by: str | None) -> None:
-    event.points *= {"hull": 1, "double hull": 2}.get(event.effect, 0)
+    event.points *= HULL_HITS.get(event.effect, 0)
     event.hull = ship.hull = max(0, ship.hull - event.points)
     play.tell(event)
     if not ship.hull:

@@ -1,13 +1,20 @@
-"""The parts of gunnery that options swap: how beams fade, how launchers fire, and how ranges are found."""
+"""The parts of gunnery that options swap: how beams fade, how launchers fire, how ranges are found, and when."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from math import ceil, dist, inf
+from typing import TYPE_CHECKING
 
 from engine.model.events import Odds
+from engine.model.orders import Order
 from engine.model.ships import Craft, Ship, split_into_arrays
 from engine.model.tables import Tables, WeaponType
-from engine.space.geometry import Geometry
+from engine.space.geometry import Geometry, Point
 from engine.space.ruler import Ruler
+
+if TYPE_CHECKING:
+    from engine.rules.play import Play
 
 GUESS_ERROR = 0.2  # the most by which gunners misjudge a weapon's reach
 ROUNDING = 0.5  # inches that round down are still in range
@@ -74,6 +81,25 @@ class Salvos(Launchers):
 
     def allows(self, salvo: int) -> bool:
         return True
+
+
+class MoveFire:
+    """The fire during one side's move. The base game has none, since it fires afterwards."""
+
+    def __init__(self, play: Play) -> None:
+        self.play = play
+
+    @staticmethod
+    def can_come_mid_move(order: Order) -> bool:
+        """Whether an order that is no plot step can take effect at a place along the plot."""
+        return False
+
+    def hexes_to_contact(self, ship: Ship) -> float:
+        """How far a ship can certainly fly with no shot fired."""
+        return inf
+
+    def exchange(self, ship: Ship, heading_for: Point | None) -> None:
+        """Fires what is to be fired in the hex that a mover has reached."""
 
 
 class Ranging:

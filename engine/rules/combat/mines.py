@@ -24,7 +24,7 @@ def spend(ship: Ship, code: str) -> None:
 
 
 def seeker_tag(ship: str, number: int) -> str:
-    """U1a, U1b and so on, from 0."""
+    """The seekers of U1 are U1a, U1b and so on. `number` counts from 0."""
     suffixes = ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
     return ship + next(suffix for place, suffix in enumerate(suffixes) if place == number)
 

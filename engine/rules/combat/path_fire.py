@@ -7,28 +7,34 @@ from math import dist, inf
 from operator import le
 
 from engine.model.events import Gone
+from engine.model.orders import Order
 from engine.model.ships import Ship
 from engine.rules import effort
 from engine.rules.combat.damage import land_hits
 from engine.rules.combat.firing import declare, roll_volley, weapons_where
+from engine.rules.combat.gunnery import MoveFire
 from engine.rules.combat.targeting import Patience, Phase, ready_reach
 from engine.rules.play import Play
 from engine.space.geometry import Point, sub
 from engine.space.places import Places
 
 
-class PathFire:
-    """One side's move. The defenders stand still through it, so they are mustered anew only after a loss."""
+class PathFire(MoveFire):
+    """One side's move. The defenders stand still through it, so they are listed anew only after a loss."""
 
     def __init__(self, play: Play) -> None:
-        self.play = play
+        super().__init__(play)
         self.offensive = weapons_where(play, lambda weapon: True)
         self.defensive = weapons_where(play, lambda weapon: not weapon.moving_player_only)
         self.longest = max(weapon.range for weapon in play.tables.weapons.values())
         self._watched: defaultdict[str, int] = defaultdict(int)  # when each defender last had its chance
         self._clock = count(1)
         self._engaged: Ship | None = None  # the mover, while a defender has it in reach
-        self._muster()
+        self._list_defenders()
+
+    @staticmethod
+    def can_come_mid_move(order: Order) -> bool:
+        return not order.trigger
 
     def hexes_to_contact(self, ship: Ship) -> float:
         """How far a ship can certainly fly with no weapon in range, either way."""
@@ -39,7 +45,7 @@ class PathFire:
         return self.play.geometry.range(ship.at, nearest[0].at) - self.longest if nearest else inf
 
     def exchange(self, ship: Ship, heading_for: Point | None) -> None:
-        """Fire in one hex, the defenders first.
+        """Both sides fire in one hex, the defenders first.
 
         `heading_for` is the next hex on the course that all can see, or None in the last.
         """
@@ -80,10 +86,10 @@ class PathFire:
     def _catch_up(self) -> None:
         events = self.play.events
         if any(isinstance(event, Gone) for event in events[self._heard :]):
-            self._muster()
+            self._list_defenders()
         self._heard: int = len(events)
 
-    def _muster(self) -> None:
+    def _list_defenders(self) -> None:
         play = self.play
         play.refresh()
         present = play.present()

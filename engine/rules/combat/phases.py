@@ -10,6 +10,7 @@ from engine.rules.combat.mines import set_off_mines
 from engine.rules.combat.odds import shots_left
 from engine.rules.combat.targeting import Patience, Phase
 from engine.rules.play import Play
+from engine.rules.timing import MINUTES
 from engine.space.geometry import Point
 
 # The ships that may fire, and the terms.
@@ -21,7 +22,7 @@ def offensive(play: Play) -> tuple[list[Ship], Phase]:
 
 
 def defensive(play: Play) -> tuple[list[Ship], Phase]:
-    """The waiting sides, against any point of the mover's paths."""
+    """The waiting sides fire, at any point of the movers' paths."""
     paths: dict[str, Sequence[Point]] = {
         ship.tag: play.geometry.along(ship.track or [ship.at]) for ship in play.movers()
     }
@@ -47,10 +48,10 @@ def rationed(play: Play) -> tuple[list[Ship], Phase]:
 
     def motion(craft: Craft) -> tuple[float, float]:
         x, y = play.geometry.xy(view.drift(craft))
-        return x / 10, y / 10
+        return x / MINUTES, y / MINUTES
 
     def can_wait(system: System, weapon: WeaponType) -> bool:
-        return shots_left(view, system, weapon) < 10 - view.round
+        return shots_left(view, system, weapon) < MINUTES - view.round
 
     return play.present(), Phase(weapons_where(play, lambda weapon: True), patience=Patience(motion, can_wait))
 

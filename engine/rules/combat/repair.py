@@ -1,4 +1,4 @@
-"""Damage control: splitting the DCR among jobs, and rolling for each."""
+"""Damage control splits a ship's DCR among its jobs, and rolls for each."""
 
 from collections import Counter
 from math import ceil
@@ -15,7 +15,7 @@ def jobs(ship: Ship) -> list[str]:
     """What can be repaired, the worst first; a job is listed once for each attempt that it allows."""
     drive = ["drive"] * ceil(ship.design.adf - ship.adf)
     steering = ["steering"] * (ship.design.mr - ship.mr)
-    hull = ["hull"] * (ship.hull < ship.design.hull)
+    hull = ["hull"] if ship.hull < ship.design.hull else []
     weapons = [system.code for system in ship.weapons if system.out and system.rounds != 0]
     defences = [system.code for system in ship.defences.values() if system.out and system.rounds != 0]
     empty = [system.code for system in (*ship.weapons, *ship.defences.values()) if system.out and system.rounds == 0]
@@ -28,7 +28,7 @@ def jobs(ship: Ship) -> list[str]:
 
 
 def allot(view: View, ship: Ship) -> list[tuple[str, int]]:
-    """The captain's jobs first; what is left of the DCR goes to the worst of the rest."""
+    """The captain's jobs come first; what is left of the DCR goes to the worst of the rest."""
     order, waiting = active_order(view, ship, Repair), jobs(ship)
     named = order.jobs if order else ()
     chosen = []
@@ -85,5 +85,7 @@ def _mend(play: Play, ship: Ship, job: str, key: str) -> int:
     elif job in ship.faults:
         ship.faults.remove(job)
     else:
-        max((system for system in ship.systems(job) if system.out), key=lambda system: system.rounds or 0).out = False
+        broken = [system for system in ship.systems(job) if system.out]
+        fullest = max(broken, key=lambda system: system.rounds or 0)
+        fullest.out = False
     return ship.hull - before

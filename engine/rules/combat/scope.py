@@ -10,6 +10,7 @@ from engine.model.view import View
 from engine.space.geometry import Point, unit
 
 SHORTLIST = 3  # how many of the nearest enemies are weighed against each other
+RANGE_PADDING, HULL_PADDING = 4, 20
 
 
 class Scope:
@@ -39,11 +40,11 @@ class Sweep:
         self._ranked: list[int] | None = None
 
     def best_first(self, reach: float, forward: bool) -> Iterator[Ship]:
-        """Of the nearest few the weakest first, and then the rest by range."""
+        """The weakest of the nearest few come first, and then the rest by range."""
         gaps, scope = self.gaps, self.scope
         if self._ranked is None:
             self._ranked = ranked = sorted(range(len(gaps)), key=gaps.__getitem__)
-            ranked[:SHORTLIST] = sorted(ranked[:SHORTLIST], key=self._effort)
+            ranked[:SHORTLIST] = sorted(ranked[:SHORTLIST], key=self._cost_to_kill)
         ahead = unit(self.facing) if forward else None
         for place, index in enumerate(self._ranked):
             if gaps[index] > reach:
@@ -52,8 +53,10 @@ class Sweep:
             elif not ahead or self._near_the_bow(index, *ahead):
                 yield scope.targets[index]
 
-    def _effort(self, index: int) -> float:
-        return (max(0, self.gaps[index]) / self.scope.geometry.scale + 4) ** 2 * (self.scope.targets[index].hull + 20)
+    def _cost_to_kill(self, index: int) -> float:
+        """The cost grows with hull, and faster with range. The padding stops either from deciding alone."""
+        hexes = max(0, self.gaps[index]) / self.scope.geometry.scale
+        return (hexes + RANGE_PADDING) ** 2 * (self.scope.targets[index].hull + HULL_PADDING)
 
     def _near_the_bow(self, index: int, east: float, south: float) -> bool:
         scope = self.scope

@@ -25,7 +25,7 @@ FIRE_AT_WILL = Fire()
 
 
 class Patience(NamedTuple):
-    """For a weapon that will have another chance: how things move until then, and whether it has one."""
+    """Gunners may hold a shot for a better chance. This says whether they can, and how things move until then."""
 
     motion: Callable[[Craft], tuple[float, float]]
     can_wait: Callable[[System, WeaponType], bool]
@@ -119,7 +119,7 @@ class Gunners:
 
     @cached_property
     def _seekers(self) -> list[tuple[float, Seeker]]:
-        """The hostile ones that it might reach, the nearest first."""
+        """The hostile seekers that the ship might reach, the nearest first."""
         geometry, at = self.view.geometry, self.ship.at
         near = self.view.hostile_seekers.around([at], self.ship.reach(self.view.tables) * geometry.scale)
         return sorted(((geometry.distance(at, seeker.at), seeker) for seeker in near), key=itemgetter(0))
@@ -127,8 +127,10 @@ class Gunners:
     def _named(self, rule: Fire) -> Iterator[Craft]:
         for tag in rule.targets:
             ship = self.view.ships.get(tag)
-            if target := (ship if ship.targetable else None) if ship else self.view.seekers.get(tag):
-                yield target
+            if ship and ship.targetable:
+                yield ship
+            elif not ship and tag in self.view.seekers:
+                yield self.view.seekers[tag]
 
     def _first(self, mount: int, rule: Fire, targets: Iterable[Craft]) -> Choice | None:
         """The first target that the rule allows, passing over one whose screen blunts this weapon."""
@@ -224,8 +226,7 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
     reaches = {code: ranging.captains_reach(_generous_reach(view, weapons[code])) for code in phase.weapons}
     hunted = bool(view.rules.seekers.targets(view))
     for ship in ships:
-        order = active_order(view, ship, ShootSeekers) if hunted else None
-        seekers = order.priority if order else "last" if hunted else "never"
+        seekers = _seeker_priority(view, ship) if hunted else "never"
         sweep = Sweep(scope, ship)
         # The scope knows nothing of seekers.
         nearest = 0 if hunted else sweep.nearest
@@ -239,8 +240,13 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
             yield from gunners.volley(mounts)
 
 
+def _seeker_priority(view: View, ship: Ship) -> str:
+    order = active_order(view, ship, ShootSeekers)
+    return order.priority if order else "last"
+
+
 def _ready(view: View, ship: Ship, weapons: frozenset[str]) -> dict[str, int]:
-    """One mount that can fire, of each of these weapons."""
+    """Finds one mount that can fire for each of these weapons."""
     found: dict[str, int] = {}
     for mount, system in enumerate(ship.weapons):
         if system.code in weapons and system.code not in found and not unready(view, ship, mount):
@@ -255,7 +261,7 @@ def ready_reach(view: View, ship: Ship, weapons: frozenset[str]) -> float:
 
 
 def sides_with_a_shot(view: View, ships: Iterable[Ship], phase: Phase) -> list[str]:
-    """Those of whose ships one has a weapon that bears on an enemy, whatever its orders."""
+    """Lists the sides that have a weapon bearing on an enemy, whatever their orders."""
     scope = Scope(view, phase.spots)
     sides: list[str] = []
     for ship in ships:

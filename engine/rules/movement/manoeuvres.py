@@ -84,7 +84,7 @@ def check_steering(craft: Craft, plot: Sequence[Order]) -> None:
 
 
 def check_thrust(view: View, craft: Craft, points: int) -> None:
-    if isinstance(craft, Ship) and (view.rules.sensors or view.rules.ion_power):
+    if isinstance(craft, Ship) and view.rules.takes(Reactor):
         # The reactor is switched before the ship moves.
         switch = active_order(view, craft, Reactor)
         craft = replace(craft, reactor=not switch or switch.on)

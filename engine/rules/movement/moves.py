@@ -4,7 +4,7 @@ from math import inf
 
 from engine.model.orders import Raise, Reactor, Window
 from engine.model.ships import Ship
-from engine.rules.combat.path_fire import PathFire
+from engine.rules.combat.gunnery import MoveFire
 from engine.rules.combat.stress import check_hull
 from engine.rules.kinematics.gravity import leaves_orbit
 from engine.rules.kinematics.motion import motion_of
@@ -54,26 +54,26 @@ def move_side(movement: WholeMove, play: Play) -> None:
     for ship in ships:
         ship.track = [ship.at]
     settle(play, [ship for ship in ships if ship.orbit])  # before a base moves on
-    fire = PathFire(play) if play.rules.path_fire else None
+    fire = play.rules.move_fire(play)
     for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf))):
         if ship.fate == "present" and not ship.docked_at:
             _move(movement, play, ship, fire)
     for ship in ships:
-        if fire and ship.fate == "present" and ship.docked_at:
+        if ship.fate == "present" and ship.docked_at:
             fire.exchange(ship, None)
     finish_moves(play)
 
 
-def _move(movement: WholeMove, play: Play, ship: Ship, fire: PathFire | None) -> None:
+def _move(movement: WholeMove, play: Play, ship: Ship, fire: MoveFire) -> None:
     if play.battle.planets:
         enter_orbit(play, ship)
     before = ship.facing, ship.speed, ship.velocity
     plot = plot_of(play.view(ship.side), ship)
     if ship.orbit and not leaves_orbit(motion_of(ship, play.battle.turn), plot):
         carry_round(play, ship)
-    out_of_range = fire.hexes_to_contact(ship) if fire else inf
+    out_of_range = fire.hexes_to_contact(ship)
     for heading_for in movement.fly(play, ship, plot):
-        if fire and ship.flown >= out_of_range:
+        if ship.flown >= out_of_range:
             fire.exchange(ship, heading_for)
             if ship.fate != "present":
                 tell_move(play, ship)
@@ -82,8 +82,7 @@ def _move(movement: WholeMove, play: Play, ship: Ship, fire: PathFire | None) ->
         if len(ship.track) > 1 or (ship.facing, ship.speed, ship.velocity) != before:
             tell_move(play, ship)
         settle(play, [ship])
-        if fire:
-            fire.exchange(ship, None)
+        fire.exchange(ship, None)
 
 
 def finish_moves(play: Play) -> None:
