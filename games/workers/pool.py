@@ -72,7 +72,7 @@ class WorkerPool(Executor):
         raise Overrun("crashed its worker process twice")
 
     def _run(self, call: bytes, hire: Callable[[], Worker]) -> Any:
-        worker = None
+        worker, quick = None, self._lanes[0]
         try:
             for lane in self._lanes:
                 with lane.queue(caller.get()) as admitted:
@@ -85,11 +85,13 @@ class WorkerPool(Executor):
                     if not worker:
                         worker = hire()
                         worker.begin(call)
+                    if lane is not quick:
+                        worker.give_way()
                     if self._ends_within(worker, lane.seconds):
                         result, error = worker.answer()
                         if isinstance(error, MemoryError):
                             raise Overrun(f"needed over {self._megabytes:,} MB of memory")
-                        if self._keep(worker):
+                        if lane is quick and self._keep(worker):
                             worker = None
                         if error:
                             raise error

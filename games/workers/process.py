@@ -16,6 +16,7 @@ from typing import Any
 import psutil
 
 SECONDS_TO_START = 1
+LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes, and the others numbers.
 
 
 class Died(Exception):
@@ -43,6 +44,11 @@ class Worker:
         except psutil.Error:
             return 0
         return max(used.user + used.system - SECONDS_TO_START, 0)
+
+    def give_way(self) -> None:
+        """From now on the process gets the CPU only when others leave it free. That cannot be undone."""
+        with suppress(psutil.Error):
+            psutil.Process(self._process.pid).nice(LOWEST_PRIORITY)
 
     def has_ended(self, within: float) -> bool:
         try:
