@@ -2,8 +2,8 @@
 
 from engine import referee
 from engine.campaign import rounds
-from engine.campaign.battles import settle
-from engine.campaign.crews import man
+from engine.campaign.battles import apply_result
+from engine.campaign.crews import assign_crews
 from engine.campaign.library import read_campaign, set_up
 from engine.campaign.sheets import give
 from engine.campaign.state import load, save
@@ -94,7 +94,7 @@ class War:
         battles = {}
         for each in rounds.play(self.campaign, computers or {}, self.characters, roll and Rolls(roll)):
             battles[each.system] = setup.set_up(each.scenario, secret=f"{self.campaign.secret}{self.world.round}")
-            man(self.campaign, each.system, self.characters, battles[each.system])
+            assign_crews(self.campaign, each.system, self.characters, battles[each.system])
         return battles
 
     def close(self):
@@ -104,7 +104,7 @@ class War:
     def play(self, times=1, roll=None, computers=None):
         for _ in range(times):
             for system, battle in self.meet(roll, computers).items():
-                settle(self.campaign, system, fight(battle))
+                apply_result(self.campaign, system, fight(battle))
             self.close()
 
 

@@ -24,10 +24,9 @@ from cogs.shared import (
     update,
 )
 from cogs.shared.controls import MOST_OPTIONS, fingerprint
-from engine.common.user_input import fold
+from engine.common.user_input import fold, read_number
 from engine.reports import design_sheet
-from engine.shipyard.changes import Change, read_number
-from engine.shipyard.design import Design, Fitting, fittings, write_design
+from engine.shipyard.design import Change, Design, Fitting, fittings, write_design
 from engine.shipyard.survey import fitting_line
 from games.shipyard import designs
 from games.shipyard.designs import Bench

@@ -28,7 +28,7 @@ from cogs.shipyard.bench import file_of, panel, sheet_of
 from engine.common.refusal import Refusal
 from engine.model.ship_classes import standard_classes
 from engine.reports import design_sheet
-from engine.shipyard.changes import Change
+from engine.shipyard.design import Change
 from engine.shipyard.stock import mixed_warning
 from engine.shipyard.survey import Survey
 from games.battles.looking import look

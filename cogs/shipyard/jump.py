@@ -11,8 +11,7 @@ from cogs.sessions.asking import asker
 from cogs.shared import PUBLIC, Interaction, Text, autocomplete, bold, choices, lines, reply, run
 from cogs.shipyard.commands import usable_designs
 from engine.common.refusal import Refusal
-from engine.travel.jumps import Jump
-from engine.travel.physics import ADF_IN_G
+from engine.travel.jumps import ADF_IN_G, Jump
 from engine.travel.stars import frontier_file
 from games.shipyard import jumping
 

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.campaign import room
-from engine.campaign.crews import rank
-from engine.campaign.forces import armed, bays_of, stranded, strength, unused, worn
+from engine.campaign.crews import crew_level
+from engine.campaign.forces import armed, bays_of, lasting_condition, stranded, strength, unused_name
 from engine.campaign.state import Campaign, CampaignView, FleetOrder, FleetSighting, Vessel, World
 from engine.common.text import listing
 from engine.model.battle import Battle
@@ -34,17 +34,17 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
     world = campaign.world
     forces = {side: ships for side in world.playing if (ships := campaign.sides[side].present(system))}
     if _hostile(forces):
-        forces = {side: ships for side, ships in room.admit(campaign, forces).items() if ships}
+        forces = {side: ships for side, ships in room.ships_that_fit(campaign, forces).items() if ships}
     if not _hostile(forces):
         return None
     classes: dict[str, ShipClass] = {}
     entries: list[ShipEntry] = []
-    muster = {}
-    for (side, ships), corner, letter in zip(forces.items(), CORNERS, _letters(forces), strict=False):
+    lineup = {}
+    for (side, ships), corner, letter in zip(forces.items(), CORNERS, _tag_letters(forces), strict=False):
         for vessel, entry in zip(ships, _deploy(side, ships, letter, *corner), strict=True):
-            name = unused(vessel.name, (other.name or "" for other in entries), 0)
+            name = unused_name(vessel.name, (other.name or "" for other in entries), 0)
             entries.append(replace(entry, name=name, class_name=class_key(vessel, classes)))
-            muster[entry.tag] = side, vessel.name
+            lineup[entry.tag] = side, vessel.name
     scenario = Scenario(
         name=f"Battle of {system}, round {world.round}",
         briefing=(
@@ -58,7 +58,7 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
         classes=classes,
         ships=tuple(entries),
     )
-    world.fronts[system], campaign.musters[system] = list(forces), muster
+    world.fronts[system], campaign.lineups[system] = list(forces), lineup
     return Engagement(system, scenario)
 
 
@@ -70,12 +70,12 @@ def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:
     """Adds its class to a scenario's. Two sides may each have a design of the same name."""
     name, design = vessel.model.name, vessel.model.design
     known = next((key for key, other in classes.items() if other == design and key.startswith(name[:20])), None)
-    key = known or unused(name, classes, 0)
+    key = known or unused_name(name, classes, 0)
     classes[key] = design
     return key
 
 
-def _letters(sides: Iterable[str]) -> Iterator[str]:
+def _tag_letters(sides: Iterable[str]) -> Iterator[str]:
     """Each side's tags start with its initial, if that is free. M would read as a minute."""
     free = [letter for letter in ascii_uppercase if letter != "M"]
     for side in sides:
@@ -90,7 +90,7 @@ def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int]
     bays = [tag for tag, vessel in zip(tags, ships, strict=True) for _ in range(bays_of(vessel))]
     placed = 0
     for tag, vessel in zip(tags, ships, strict=True):
-        entry = ShipEntry(tag=tag, class_name="", side=side, damage=vessel.wear)
+        entry = ShipEntry(tag=tag, class_name="", side=side, damage=vessel.condition)
         if vessel.model.design.kind == "fighter" and bays:
             yield replace(entry, aboard=bays.pop(0))
             continue
@@ -100,24 +100,24 @@ def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int]
         yield replace(entry, at=at, facing=facing, speed=SPEED if vessel.ship().adf else 0)
 
 
-def settle(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
-    """Brings a finished battle's losses, wear and XP home. Returns the XP that each character has earned."""
-    world, muster = campaign.world, campaign.musters.pop(system)
+def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
+    """Brings a finished battle's losses, damage and XP home. Returns the XP that each character has earned."""
+    world, lineup = campaign.world, campaign.lineups.pop(system)
     sides = world.fronts.pop(system)
-    plays = {battle.ships[tag].side: side for tag, (side, _) in muster.items()}
+    plays = {battle.ships[tag].side: side for tag, (side, _) in lineup.items()}
     winner = plays.get(battle.result.winner or "") if battle.result else None
     earned: Counter[int] = Counter()
     losses = []
     for side in sides:
         view = campaign.view(side)
-        fought = {name: battle.ships[tag] for tag, (owner, name) in muster.items() if owner == side}
+        fought = {name: battle.ships[tag] for tag, (owner, name) in lineup.items() if owner == side}
         lost = {name for name, ship in fought.items() if ship.fate in ("destroyed", "surrendered")}
-        view.own.strike(lost)
+        view.own.remove_ships(lost)
         for vessel in view.own.vessels():
             if vessel.name in fought:
-                vessel.wear = worn(fought[vessel.name])
+                vessel.condition = lasting_condition(fought[vessel.name])
                 xp = _xp(world, battle, fought[vessel.name], side == winner)
-                _train(view, vessel, xp)
+                _award_xp(view, vessel, xp)
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
         if winner and side != winner and not world.chapters:
             _fall_back(view, system)
@@ -130,7 +130,7 @@ def settle(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
     else:
         if winner:
             world.victors[system] = winner
-        sight(campaign, system, world.playing)
+        record_sightings(campaign, system, world.playing)
     return Counter({character: xp for character, xp in earned.items() if xp})
 
 
@@ -141,11 +141,11 @@ def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
     return world.settings.xp_battle + kills * world.settings.xp_kill + (world.settings.xp_victory if won else 0)
 
 
-def _train(view: CampaignView, vessel: Vessel, xp: int) -> None:
-    before = rank(vessel)
+def _award_xp(view: CampaignView, vessel: Vessel, xp: int) -> None:
+    before = crew_level(vessel)
     vessel.xp += xp
-    if rank(vessel) > before:
-        view.tell("crew-promoted", ship=vessel.name, level=rank(vessel))
+    if crew_level(vessel) > before:
+        view.tell("crew-promoted", ship=vessel.name, level=crew_level(vessel))
 
 
 def _fall_back(view: CampaignView, system: str) -> None:
@@ -158,7 +158,7 @@ def _fall_back(view: CampaignView, system: str) -> None:
             view.tell("fleet-retreating" if fleet.orders else "fleet-cornered", fleet=fleet.name, to=refuge)
 
 
-def sight(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
+def record_sightings(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
     """These sides learn what is at a system now."""
     seen = [
         FleetSighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))

@@ -138,8 +138,8 @@ def _destination(
         return toward(yards)
     # An admiral keeps the battle line together and against the enemy, and leaves open systems to raiders.
     line = wary and force > RAIDER
-    if line and (post := _post_to_defend(view, fleet)):
-        return toward([post])
+    if line and (assign_station := _post_to_defend(view, fleet)):
+        return toward([assign_station])
     if line and rally_point in ways and len(ways[rally_point or ""]) <= 1:
         return toward([rally_point])
     prizes = {
@@ -181,12 +181,14 @@ def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
 def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
     """Returns a prize of its own, here or one jump away, whose guard is outmatched by an enemy just seen next to it."""
     world, routes = view.world, view.routes()
-    for post in (fleet.at, *routes[fleet.at]):
-        if world.holders.get(post) == view.own.name and any(post in goal.hold for goal in world.victory):
-            near = [seen for seen in view.own.sightings if post in routes[seen.system]]
+    for assign_station in (fleet.at, *routes[fleet.at]):
+        if world.holders.get(assign_station) == view.own.name and any(
+            assign_station in goal.hold for goal in world.victory
+        ):
+            near = [seen for seen in view.own.sightings if assign_station in routes[seen.system]]
             danger = sum(seen.strength for seen in near if seen.round == world.round - 1)
-            if danger > strength(vessel for vessel in view.own.present(post) if vessel not in fleet.ships):
-                return post
+            if danger > strength(vessel for vessel in view.own.present(assign_station) if vessel not in fleet.ships):
+                return assign_station
     return None
 
 
@@ -216,7 +218,7 @@ def _quickest(view: CampaignView, fleet: Fleet, to: str, level: str) -> str:
     if level == NOVICE or fleet.deep:
         return f"jump {to}"
     with suppress(Refusal):
-        if _chance(view, fleet, FleetOrder("risk", to, voyages.safest_hurry(view, fleet.at, to))) >= SAFE_ENOUGH:
+        if _chance(view, fleet, FleetOrder("risk", to, voyages.safest_risk_hours(view, fleet.at, to))) >= SAFE_ENOUGH:
             return f"risk {to}"
     return f"jump {to}"
 

@@ -26,7 +26,7 @@ VETERANS = {
 }
 
 
-def rank(vessel: Vessel) -> int:
+def crew_level(vessel: Vessel) -> int:
     """Returns the level of piloting that the crew's XP would buy."""
     return sum(cost("piloting", 0, level, "") <= vessel.xp for level in range(1, TABLES.highest_level + 1))
 
@@ -36,11 +36,11 @@ def officers(vessel: Vessel, characters: Characters) -> dict[str, Character]:
     return {station: characters[number] for station, number in vessel.officers.items() if number in characters}
 
 
-def man(campaign: Campaign, system: str, characters: Characters, battle: Battle) -> None:
+def assign_crews(campaign: Campaign, system: str, characters: Characters, battle: Battle) -> None:
     """Crews the ships of a battle that is about to begin. A ship's own crew fills the stations left empty."""
-    for tag, vessel in campaign.mustered(system).items():
+    for tag, vessel in campaign.ships_in_battle(system).items():
         ship = battle.ships[tag]
-        own = {figure: rank(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
+        own = {figure: crew_level(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
         ship.crew = replace(ship.crew, **own)
         for station, character in officers(vessel, characters).items():
             # A character may have lost the skill since they came aboard.
@@ -48,7 +48,7 @@ def man(campaign: Campaign, system: str, characters: Characters, battle: Battle)
                 ship.crew = crew_for(ship, battle.tables, {station: character})
 
 
-def post(side: Side, vessel: Vessel, typed: str, number: int | None, characters: Characters) -> str:
+def assign_station(side: Side, vessel: Vessel, typed: str, number: int | None, characters: Characters) -> str:
     """Moves a character to a station, or with None leaves it empty. Returns the station."""
     ship, tables = replace(vessel.ship(), tag=vessel.name), standard_tables()
     station = station_named(typed, ship, tables)

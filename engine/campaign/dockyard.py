@@ -4,7 +4,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from engine.campaign.forces import berth, christen
+from engine.campaign.forces import add_to_fleet, new_vessel
 from engine.campaign.state import Build, CampaignView, Fleet, Model, Obstacle, Vessel, World
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
@@ -22,11 +22,11 @@ def broken_systems(vessel: Vessel) -> list[str]:
     """The drive and the steering count once each, however much they have lost."""
     ship, design = vessel.ship(), vessel.model.design
     reduced = {"ADF": ship.adf < design.adf, "MR": ship.mr < design.mr}
-    return [*(name for name, is_reduced in reduced.items() if is_reduced), *vessel.wear.out]
+    return [*(name for name, is_reduced in reduced.items() if is_reduced), *vessel.condition.out]
 
 
 def hull_lost(vessel: Vessel) -> int:
-    return vessel.model.design.hull - (vessel.wear.hull or vessel.model.design.hull)
+    return vessel.model.design.hull - (vessel.condition.hull or vessel.model.design.hull)
 
 
 def rounds_short(vessel: Vessel) -> dict[str, int]:
@@ -51,14 +51,14 @@ def yard_days(vessel: Vessel, yard: Yard) -> int:
 
 def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
     mended = broken_systems(vessel)[:days]
-    wear, full = vessel.wear, vessel.model.design.hull
+    condition, full = vessel.condition, vessel.model.design.hull
     hull = full - hull_lost(vessel) + (days - len(mended)) * hull_a_day
-    vessel.wear = replace(
-        wear,
+    vessel.condition = replace(
+        condition,
         hull=hull if hull < full else None,
-        adf=None if "ADF" in mended else wear.adf,
-        mr=None if "MR" in mended else wear.mr,
-        out=wear.out[sum(system not in ("ADF", "MR") for system in mended) :],
+        adf=None if "ADF" in mended else condition.adf,
+        mr=None if "MR" in mended else condition.mr,
+        out=condition.out[sum(system not in ("ADF", "MR") for system in mended) :],
     )
 
 
@@ -97,8 +97,8 @@ def resupply(view: CampaignView, fleet: Fleet) -> None:
             short += 1
         else:
             spent += price
-            vessel.wear = replace(vessel.wear, rounds={})
-    view.book(-spent, Note("ammunition-bought", {"fleet": fleet.name}))
+            vessel.condition = replace(vessel.condition, rounds={})
+    view.add_to_ledger(-spent, Note("ammunition-bought", {"fleet": fleet.name}))
     view.tell("fleet-part-supplied" if short else "fleet-resupplied", fleet=fleet.name, short=short)
 
 
@@ -120,9 +120,9 @@ def build_rounds(world: World, model: Model) -> int:
     return world.rounds_for(model.design.hull_size * (world.catalogue.building.days_per_size if days is None else days))
 
 
-def lay_down(view: CampaignView, model: Model, system: str, name: str | None) -> Build:
+def start_build(view: CampaignView, model: Model, system: str, name: str | None) -> Build:
     """It is paid for at once, so that later orders see what is left."""
-    price, vessel, now = build_price(view, model, system), christen(view.own, model, name), view.world.round
+    price, vessel, now = build_price(view, model, system), new_vessel(view.own, model, name), view.world.round
     _pay(view, price, Note("build-bought", {"ship": vessel.name}))
     view.own.builds.append(Build(system, vessel, price, now, now + build_rounds(view.world, model) - 1))
     return view.own.builds[-1]
@@ -132,17 +132,17 @@ def cancel(view: CampaignView, build: Build) -> None:
     if build.ordered < view.world.round:
         raise Refusal(f"Work on {build.vessel.name} has begun, so it cannot be cancelled.")
     view.own.builds.remove(build)
-    view.book(build.price, Note("build-refunded", {"ship": build.vessel.name}))
+    view.add_to_ledger(build.price, Note("build-refunded", {"ship": build.vessel.name}))
 
 
 def launch(view: CampaignView) -> None:
     for build in [build for build in view.own.builds if build.due <= view.world.round]:
         view.own.builds.remove(build)
-        fleet = berth(view.own, build.vessel, build.system)
+        fleet = add_to_fleet(view.own, build.vessel, build.system)
         view.tell("build-finished", ship=build.vessel.name, system=build.system, fleet=fleet.name)
 
 
 def _pay(view: CampaignView, price: int, what: Note) -> None:
     if price > max(0, view.own.credits):
         raise Obstacle("too-dear", note=nested(what), price=price, credits=view.own.credits)
-    view.book(-price, what)
+    view.add_to_ledger(-price, what)

@@ -7,17 +7,23 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from engine.campaign.forces import Designs, berth, christen, fleet_named, model_named, vessel_named, worn
+from engine.campaign.forces import (
+    Designs,
+    add_to_fleet,
+    fleet_named,
+    lasting_condition,
+    model_named,
+    new_vessel,
+    vessel_named,
+)
 from engine.campaign.format import Settings, WarAim
 from engine.campaign.library import checked, checked_goal
 from engine.campaign.state import Campaign, Side, Vessel
-from engine.characters.character import within
 from engine.common.refusal import Refusal, quote
-from engine.common.user_input import fold, pick, plain
+from engine.common.user_input import fold, in_range, pick, plain, read_number
 from engine.model.condition import ShipCondition
 from engine.model.notes import Note, nested
 from engine.reports.notes import words_of
-from engine.shipyard.changes import read_number
 from engine.shipyard.design import split_list
 from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, StarSystem, chart
 
@@ -40,10 +46,10 @@ class EditRequest(NamedTuple):
     def number(self, what: str, now: int, least: int, most: int) -> int:
         """With a sign, it is a change to what there is now."""
         typed = read_number(self.value, what)
-        return within(now + typed if self.relative else typed, least, most, f"The {what}")
+        return in_range(now + typed if self.relative else typed, least, most, f"The {what}")
 
     def not_fighting(self, ships: list[Vessel]) -> None:
-        fighting = {name for muster in self.campaign.musters.values() for name in muster.values()}
+        fighting = {name for lineup in self.campaign.lineups.values() for name in lineup.values()}
         if any((self.side.name, vessel.name) in fighting for vessel in ships):
             raise Refusal("That is in a battle now. Use /gm edit in its thread, or wait for the battle to end.")
 
@@ -62,7 +68,7 @@ def _credits(asked: EditRequest) -> Note:
     # No refusal may turn on the balance, which a GM who plays must not learn.
     typed = read_number(asked.value, "credits")
     change = typed if asked.relative else typed - side.credits
-    side.book(asked.campaign.world.round, change, Note("credits-adjusted"))
+    side.add_to_ledger(asked.campaign.world.round, change, Note("credits-adjusted"))
     return Note("credits-set", {"side": side.name, "typed": " ".join(asked.value.split())})
 
 
@@ -108,7 +114,7 @@ def _add_system(asked: EditRequest) -> Note:
     stars, figures = asked.campaign.world.stars, split_list(asked.value)
     if len(figures) != 2 or len(stars.systems) >= MOST_SYSTEMS:
         raise Refusal(f"Give its place as x, y. A map holds at most {MOST_SYSTEMS} systems.")
-    x, y = (within(read_number(figure, "place"), -300, 300, "A coordinate") for figure in figures)
+    x, y = (in_range(read_number(figure, "place"), -300, 300, "A coordinate") for figure in figures)
     *_, new = chart(MapFile(systems=(*stars.systems.values(), StarSystem(asked.target, (x, y))))).systems.values()
     stars.systems[new.name], stars.routes[new.name] = new, {}
     return Note("system-added", {"system": new.name})
@@ -139,8 +145,8 @@ def _move_fleet(asked: EditRequest) -> Note:
 def _add_ship(asked: EditRequest) -> Note:
     class_name, *name = re.split(r" (?:named|called) ", asked.value, maxsplit=1)
     model = model_named(asked.campaign.world, class_name, asked.designs)
-    vessel = christen(asked.side, model, name[0] if name else None)
-    fleet = berth(asked.side, vessel, asked.system().name)
+    vessel = new_vessel(asked.side, model, name[0] if name else None)
+    fleet = add_to_fleet(asked.side, vessel, asked.system().name)
     return Note("ship-added", {"ship": vessel.name, "fleet": fleet.name, "system": fleet.at})
 
 
@@ -151,7 +157,7 @@ def _remove(asked: EditRequest) -> Note:
     ships = pick(asked.target, things, "ship or fleet called")
     asked.not_fighting(ships)
     names = [vessel.name for vessel in ships]
-    side.strike(set(names))
+    side.remove_ships(set(names))
     side.builds = [build for build in side.builds if build.vessel.name not in names]
     return Note("ships-removed", {"removed": names})
 
@@ -162,14 +168,14 @@ def _ship(asked: EditRequest) -> Note:
     for part in split_list(asked.value):
         words = part.strip()
         if fold(words) == "new":
-            vessel.wear = ShipCondition()
+            vessel.condition = ShipCondition()
         elif out := re.fullmatch(r"(\w+) out", words, re.IGNORECASE):
-            vessel.wear = replace(vessel.wear, out=(*vessel.wear.out, out[1]))
+            vessel.condition = replace(vessel.condition, out=(*vessel.condition.out, out[1]))
         elif figure := re.fullmatch(r"([a-z]+) ?([0-9]{1,4})", words.lower()):
             _set_figure(vessel, figure[1], int(figure[2]))
         else:
             raise Refusal(f"I cannot read {quote(words)}. Write, for instance: hull 20, ADF 2, T 1, LB out, xp 10.")
-        vessel.wear = worn(vessel.ship())
+        vessel.condition = lasting_condition(vessel.ship())
     return Note("ship-changed", {"ship": vessel.name, "typed": " ".join(asked.value.split())})
 
 
@@ -178,9 +184,9 @@ def _set_figure(vessel: Vessel, name: str, value: int) -> None:
         vessel.xp = value
     elif name in ("hull", "adf", "mr"):
         least = 1 if name == "hull" else 0
-        vessel.wear = replace(vessel.wear, **{name: within(value, least, 1000, f"The {name}")})
+        vessel.condition = replace(vessel.condition, **{name: in_range(value, least, 1000, f"The {name}")})
     else:
-        vessel.wear = replace(vessel.wear, rounds=vessel.wear.rounds | {name.upper(): value})
+        vessel.condition = replace(vessel.condition, rounds=vessel.condition.rounds | {name.upper(): value})
 
 
 def _victory(asked: EditRequest) -> Note:
@@ -195,7 +201,7 @@ def _victory(asked: EditRequest) -> Note:
     if kind == "hold":
         kept.append(checked_goal(world, WarAim(name, hold=tuple(split_list(rest)))))
     elif kind != "none":
-        number = within(read_number(rest, kind), 1, 1000 if kind == "systems" else 10**9, f"The {kind}")
+        number = in_range(read_number(rest, kind), 1, 1000 if kind == "systems" else 10**9, f"The {kind}")
         kept.append(
             checked_goal(world, WarAim(name, systems=number) if kind == "systems" else WarAim(name, credits=number))
         )

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Model, Side, Vessel, World
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick
+from engine.common.user_input import LONGEST_NAME, fold, pick, tidy_name
 from engine.model.condition import ShipCondition, condition_of
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.model.ships import Ship
 from engine.model.tables import standard_tables
 from engine.shipyard.catalogue import Catalogue
-from engine.shipyard.design import LONGEST_NAME, Design, tidy_name
+from engine.shipyard.design import Design
 from engine.shipyard.stock import stock_price
 from engine.shipyard.survey import survey
 
@@ -44,21 +44,21 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
     return Model(name, found.ship, found.price, found.starship, found.ship.engines)
 
 
-def unused(wanted: str, taken: Iterable[str], first: int = 1) -> str:
+def unused_name(wanted: str, taken: Iterable[str], first: int = 1) -> str:
     """Returns the name, with a number if it needs one to be new. From a `first` of 1 or more it always has one."""
     folded = set(map(fold, taken))
     numbered = (f"{wanted[: LONGEST_NAME - 4].strip()} {number}" if number else wanted for number in count(first))
     return next(name for name in numbered if fold(name) not in folded and not (first == 0 and name.endswith(" 1")))
 
 
-def christen(side: Side, model: Model, typed: str | None) -> Vessel:
+def new_vessel(side: Side, model: Model, typed: str | None) -> Vessel:
     """Returns a new ship, which the caller puts in a fleet or a yard."""
     taken = [vessel.name for vessel in (*side.vessels(), *(build.vessel for build in side.builds))]
     if len(taken) >= MOST_SHIPS:
         raise Refusal(f"A side has at most {MOST_SHIPS} ships, counting those being built.")
     if typed is None:
         number = side.numbered[model.name] = side.numbered.get(model.name, 0) + 1
-        return Vessel(unused(model.name[0].upper() + model.name[1:], taken, number), model)
+        return Vessel(unused_name(model.name[0].upper() + model.name[1:], taken, number), model)
     name = tidy_name(typed, "ship")
     if fold(name) in map(fold, taken):
         raise Refusal(f"{side.name} already has a ship called {name}. Choose another name.")
@@ -75,7 +75,7 @@ def new_fleet(side: Side, typed: str, at: str) -> Fleet:
     return side.fleets[-1]
 
 
-def berth(side: Side, vessel: Vessel, system: str) -> Fleet:
+def add_to_fleet(side: Side, vessel: Vessel, system: str) -> Fleet:
     """Puts a new ship in a fleet that is staying at the system, and that it will not hold back."""
     for fleet in side.fleets:
         can_jump = not stranded(fleet.ships)
@@ -83,7 +83,7 @@ def berth(side: Side, vessel: Vessel, system: str) -> Fleet:
             break
     else:
         name = "Reserve" if vessel.model.starship else "Guard"
-        side.fleets.append(fleet := Fleet(unused(name, (each.name for each in side.fleets), 0), [], system))
+        side.fleets.append(fleet := Fleet(unused_name(name, (each.name for each in side.fleets), 0), [], system))
     fleet.ships.append(vessel)
     return fleet
 
@@ -119,16 +119,16 @@ def is_idle(fleet: Fleet) -> bool:
     return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
 
 
-def worn(ship: Ship) -> ShipCondition:
+def lasting_condition(ship: Ship) -> ShipCondition:
     """Returns only what differs from new. Fires are put out once the shooting stops."""
-    wear, design = condition_of(ship), ship.design
+    condition, design = condition_of(ship), ship.design
     spent = {system.code for system in (*ship.weapons, *ship.defences.values()) if system.rounds != system.full}
     return ShipCondition(
         hull=ship.hull if ship.hull < design.hull else None,
         adf=ship.adf if ship.adf < design.adf else None,
         mr=ship.mr if ship.mr < design.mr else None,
-        rounds={code: left for code, left in wear.rounds.items() if code in spent},
-        out=tuple(system for system in wear.out if system != "fire"),
+        rounds={code: left for code, left in condition.rounds.items() if code in spent},
+        out=tuple(system for system in condition.out if system != "fire"),
     )
 
 

@@ -8,15 +8,14 @@ from engine.campaign.format import MOST_FLEETS, MOST_ROUNDS, MOST_SHIPS, MOST_SI
 from engine.campaign.library import checked, checked_chapter
 from engine.campaign.orders import MOST_QUEUED
 from engine.campaign.state import Campaign, Fleet, Side, World
-from engine.campaign.voyages import HURRIES
+from engine.campaign.voyages import RISK_HOURS
+from engine.common.integrity import leaves, unknown
 from engine.common.refusal import Refusal, quote
-from engine.common.user_input import fold
+from engine.common.user_input import fold, tidy_name
 from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.model.upgrades import DAMAGE
 from engine.reports.notes import words_of
-from engine.scenarios.integrity import unknown
-from engine.shipyard.design import tidy_name
 from engine.travel.stars import LONGEST_JUMP, MOST_SYSTEMS, MapFile, Routes, chart
 
 LONGEST_TITLE, LONGEST_BRIEFING, LONGEST_SECRET, LONGEST_TEXT = 120, 1200, 64, 8000
@@ -25,7 +24,7 @@ LARGEST_NUMBER = 10**16
 
 
 def first_fault(campaign: Campaign) -> str | None:
-    """Returns what is wrong with the campaign, by name. Its news and its ledgers must be whole, with no page shed."""
+    """Returns what is wrong with the campaign, by name. It must hold the news and ledgers of all its rounds."""
     try:
         return next(_faults(campaign), None)
     except Refusal as refusal:
@@ -37,7 +36,7 @@ def first_fault(campaign: Campaign) -> str | None:
 def _faults(campaign: Campaign) -> Iterator[str]:
     """Each check may rely on those before it, since only the first fault is asked for."""
     world = campaign.world
-    yield from _oversized(msgspec.to_builtins(campaign))
+    yield from _oversized(campaign)
     if not (campaign.secret.isalnum() and len(campaign.secret) <= LONGEST_SECRET):
         yield "its dice secret is impossible"
     yield from _world_faults(world)
@@ -65,14 +64,12 @@ def _note_faults(campaign: Campaign) -> Iterator[str]:
             yield f"a note of the kind {quote(note.code)} has the wrong figures"
 
 
-def _oversized(value: object) -> Iterator[str]:
-    if isinstance(value, str) and len(value) > LONGEST_TEXT:
-        yield f"the text {quote(value)} is too long"
-    elif isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
-        yield "one of its figures is too large"
-    elif isinstance(value, dict | list | tuple):
-        for part in value.items() if isinstance(value, dict) else value:
-            yield from _oversized(part)
+def _oversized(campaign: Campaign) -> Iterator[str]:
+    for value in leaves(msgspec.to_builtins(campaign)):
+        if isinstance(value, str) and len(value) > LONGEST_TEXT:
+            yield f"the text {quote(value)} is too long"
+        elif isinstance(value, int | float) and not abs(value) <= LARGEST_NUMBER:
+            yield "one of its figures is too large"
 
 
 def _name_faults(what: str, names: Iterable[str], most: int) -> Iterator[str]:
@@ -168,25 +165,25 @@ def _fleet_faults(world: World, fleet: Fleet) -> Iterator[str]:
     yield from unknown("system", [fleet.at, voyage.to if voyage else None, *bound_for], world.stars.systems)
     if not fleet.ships:
         yield "no ship"
-    if len(fleet.orders) > MOST_QUEUED or any(order.hours not in (None, *HURRIES) for order in fleet.orders):
+    if len(fleet.orders) > MOST_QUEUED or any(order.hours not in (None, *RISK_HOURS) for order in fleet.orders):
         yield "impossible orders"
     if fleet.lost and not voyage:
         yield "a misjump with no voyage"
-    if voyage and not (voyage.jump.light_years >= 1 and voyage.jump.hurry in (None, *HURRIES)):
+    if voyage and not (voyage.jump.light_years >= 1 and voyage.jump.hurry in (None, *RISK_HOURS)):
         yield "an impossible voyage"
     if any(abs(part) > LONGEST_JUMP for part in (*(fleet.deep or ()), *(voyage.start if voyage else ()))):
         yield "an impossible place"
 
 
 def _front_faults(campaign: Campaign) -> Iterator[str]:
-    if set(campaign.musters) != set(campaign.world.fronts):
+    if set(campaign.lineups) != set(campaign.world.fronts):
         yield "its battles and their lists of ships differ"
     if campaign.awarded or campaign.overpaid:
         yield "it names characters, which no export does"
-    for system, muster in campaign.musters.items():
-        if {side for side, _ in muster.values()} != set(campaign.world.fronts[system]):
+    for system, lineup in campaign.lineups.items():
+        if {side for side, _ in lineup.values()} != set(campaign.world.fronts[system]):
             yield f"the sides at {system} are not those of its ships"
         # A side that concedes and so ends the campaign takes its ships off the list in mid-battle.
         afloat = {(name, vessel.name) for name, side in campaign.sides.items() for vessel in side.vessels()}
-        if not campaign.world.outcome and not afloat.issuperset(muster.values()):
+        if not campaign.world.outcome and not afloat.issuperset(lineup.values()):
             yield f"the battle at {system} has a ship that is in no fleet"

@@ -4,19 +4,17 @@ from functools import cache
 
 from msgspec.structs import replace
 
-import data
 from engine.campaign import room
-from engine.campaign.forces import Designs, christen, model_named, new_fleet, worn
+from engine.campaign.forces import Designs, lasting_condition, model_named, new_fleet, new_vessel
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, FleetShipEntry, Settings, SideEntry, WarAim
 from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick, plain, read_toml
+from engine.common.user_input import fold, pick, plain, read_bundled, read_toml, tidy_name
 from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
 from engine.shipyard.catalogue import Catalogue
-from engine.shipyard.design import tidy_name
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 
 DEFAULT = "frontier-war"
@@ -28,8 +26,7 @@ def read_campaign(raw: bytes) -> CampaignFile:
 
 @cache
 def ready_campaigns() -> dict[str, CampaignFile]:
-    names = sorted(data.names("campaigns"), key=lambda name: name != DEFAULT)
-    return {name: read_campaign(data.read(f"campaigns/{name}.toml")) for name in names}
+    return read_bundled("campaigns", DEFAULT, read_campaign)
 
 
 def checked(settings: Settings) -> Settings:
@@ -59,7 +56,7 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         sides=list(sides),
     )
     for entry, side in zip(file.sides, sides.values(), strict=True):
-        side.book(0, entry.credits, Note("opening-balance"))
+        side.add_to_ledger(0, entry.credits, Note("opening-balance"))
         for system in map(stars.named, entry.holds):
             if world.holders.setdefault(system, side.name) != side.name:
                 raise Refusal(f"{world.holders[system]} and {side.name} both hold {system}. Give it to one.")
@@ -113,8 +110,8 @@ def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
     for ship in entry.ships:
         model = model_named(world, ship.class_name, designs)
         for _ in range(ship.count):
-            vessel = replace(christen(side, model, ship.name), wear=ship.damage, xp=ship.xp)
-            vessel.wear = worn(vessel.ship())
+            vessel = replace(new_vessel(side, model, ship.name), condition=ship.damage, xp=ship.xp)
+            vessel.condition = lasting_condition(vessel.ship())
             fleet.ships.append(vessel)
 
 

@@ -79,7 +79,7 @@ def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
             yield FleetOrder("jump", to)
         if len(way) == 1:
             with suppress(Refusal):
-                yield FleetOrder("risk", to, voyages.safest_hurry(view, origin, to))
+                yield FleetOrder("risk", to, voyages.safest_risk_hours(view, origin, to))
 
 
 def split_options(fleet: Fleet) -> list[MenuChoice]:

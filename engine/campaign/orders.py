@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from engine.campaign import dockyard, echoes, voyages
 from engine.campaign.crews import Characters
-from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused, vessel_named
+from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name, vessel_named
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Verb
 from engine.common.refusal import Refusal
@@ -99,8 +99,8 @@ def _check_journey(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> Fleet
 
 def _check_risk(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
     to, typed_hours = _destination(view, fleet, typed), typed.parts()["HOURS"]
-    hours = number_in(typed_hours) if typed_hours else voyages.safest_hurry(view, _origin(fleet), to)
-    if hours not in voyages.HURRIES:
+    hours = number_in(typed_hours) if typed_hours else voyages.safest_risk_hours(view, _origin(fleet), to)
+    if hours not in voyages.RISK_HOURS:
         raise Refusal("A risk jump takes 2 to 9 hours of plotting for each light-year.")
     return _checked_way(view, fleet, FleetOrder("risk", to, hours))
 
@@ -145,7 +145,7 @@ def _build(draft: Draft, typed: TypedOrder) -> None:
     model = model_named(view.world, parts["CLASS"], draft.designs, stock)
     for _ in range(number):
         yard = _yard(view, parts["SYSTEM"] or parts["YARD"], typed.heading)
-        build = dockyard.lay_down(view, model, yard, parts["NAME"] or None)
+        build = dockyard.start_build(view, model, yard, parts["NAME"] or None)
         draft.echo.append(f"{echoes.build_line(build)}. Paid {build.price:,} Cr, leaving {view.own.credits:,}.")
         draft.next_subject = Subject(yard, is_yard=True)
 
@@ -191,7 +191,7 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
     for fleet in _fleets(draft, typed.heading):
         parts = typed.parts()
         names = [vessel_named(fleet.ships, ship).name for ship in parts["SHIPS"].split(",")]
-        name = parts["NAME"] or unused(names[0], (each.name for each in own.fleets), 0)
+        name = parts["NAME"] or unused_name(names[0], (each.name for each in own.fleets), 0)
         other = next((each for each in own.fleets if fold(each.name) == fold(name)), None)
         _transfer(draft, fleet, names, other or new_fleet(own, name, fleet.at))
 

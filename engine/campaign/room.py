@@ -45,7 +45,7 @@ def require_room(world: World, side: str, ships: list[Vessel]) -> None:
             )
 
 
-def admit(campaign: Campaign, forces: dict[str, list[Vessel]], share: float = 1) -> dict[str, list[Vessel]]:
+def ships_that_fit(campaign: Campaign, forces: dict[str, list[Vessel]], share: float = 1) -> dict[str, list[Vessel]]:
     """Returns the ships that fight. While a limit is passed, the side with the most keeps its last ship in reserve."""
     loads = {side: _loads(campaign.world, ships) for side, ships in forces.items()}
     for limit in limits.LIMITS:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from engine.campaign import computer, dockyard, series, voyages
-from engine.campaign.battles import Engagement, engage, sight
+from engine.campaign.battles import Engagement, engage, record_sightings
 from engine.campaign.crews import Characters
 from engine.campaign.forces import armed
 from engine.campaign.sheets import give
 from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
-from engine.campaign.victory import judge
+from engine.campaign.victory import decide_outcome
 from engine.common.dice import Dice, KeyedDice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
@@ -28,7 +28,7 @@ def play(
             _ask_computer(campaign, side, computers[side])
         view = campaign.view(side)
         for fleet in view.own.fleets:
-            _act(view, fleet)
+            _carry_out_orders(view, fleet)
             voyages.travel_on(view, fleet, dice or KeyedDice(campaign.secret), characters)
         dockyard.launch(view)
         for probe in view.own.probes:
@@ -45,10 +45,10 @@ def close(campaign: Campaign) -> None:
             _occupy(campaign, system)
         for side in world.playing:
             own = campaign.sides[side]
-            own.book(world.round, world.income(side), Note("income"))
+            own.add_to_ledger(world.round, world.income(side), Note("income"))
             own.sightings = [seen for seen in own.sightings if world.round - seen.round < SIGHTINGS_KEPT]
     world.day += world.settings.round_days
-    judge(campaign, closing=True)
+    decide_outcome(campaign, closing=True)
     if not world.outcome:
         world.round += 1
 
@@ -62,7 +62,7 @@ def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
                 campaign.view(side).tell("computer-refused", note=nested(Note("text", {"text": str(refusal)})))
 
 
-def _act(view: CampaignView, fleet: Fleet) -> None:
+def _carry_out_orders(view: CampaignView, fleet: Fleet) -> None:
     """A fleet spends the round on one jump, or else on all the work that comes before its next."""
     worked = False
     while fleet.orders and (not fleet.voyage or fleet.lost):
@@ -95,7 +95,7 @@ def _occupy(campaign: Campaign, system: str) -> None:
     world = campaign.world
     there = [side for side in world.playing if campaign.sides[side].present(system)]
     holder = world.holders.get(system)
-    sight(campaign, system, {*there, *filter(None, [holder])})
+    record_sightings(campaign, system, {*there, *filter(None, [holder])})
     rivals = [side for side in there if armed(campaign.sides[side].present(system))]
     if (victor := world.victors.pop(system, None)) in there and victor:
         rivals = [victor]

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.campaign import room
 from engine.campaign.battles import Engagement, class_key
-from engine.campaign.forces import stock_model, unused
+from engine.campaign.forces import stock_model, unused_name
 from engine.campaign.format import Chapter
 from engine.campaign.state import Campaign, Fleet, Vessel, World
 from engine.common.user_input import pick
@@ -29,7 +29,7 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     scenario = scenario_of(chapter)
     plays = world.players_of(scenario.sides)
     survivors = {side: list(campaign.sides[side].vessels()) for side in chapter.carry}
-    brought = {side: room.admit(campaign, {side: ships}, share=0.5)[side] for side, ships in survivors.items()}
+    brought = {side: room.ships_that_fit(campaign, {side: ships}, share=0.5)[side] for side, ships in survivors.items()}
     if absent := [side for side in chapter.carry if not brought[side]]:
         for side in set(plays.values()).difference(absent):
             world.points[side] += FORFEIT
@@ -40,33 +40,35 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     for side in dict.fromkeys(plays.values()):
         entries = [entry for entry in scenario.ships if plays[entry.side] == side]
         if side in chapter.carry:
-            lineup[side] = _carried(world, brought[side], entries, scenario, classes)
+            lineup[side] = _place_survivors(world, brought[side], entries, scenario, classes)
         else:
-            lineup[side] = _fresh(world, entries, classes)
+            lineup[side] = _fresh_ships(world, entries, classes)
         reserve = [vessel for vessel in survivors.get(side, ()) if vessel not in brought[side]]
         ships = [*(vessel for _, vessel in lineup[side]), *reserve]
         campaign.sides[side].fleets = [Fleet(f"{side} fleet", ships, chapter.at)]
     cast = [(side, entry, vessel) for side, pairs in lineup.items() for entry, vessel in pairs]
-    campaign.musters[chapter.at] = {entry.tag: (side, vessel.name) for side, entry, vessel in cast}
+    campaign.lineups[chapter.at] = {entry.tag: (side, vessel.name) for side, entry, vessel in cast}
     world.fronts[chapter.at] = list(lineup)
     if chapter.carry:
-        scenario = _recast(scenario, [entry for _, entry, _ in cast], classes)
+        scenario = _with_ships(scenario, [entry for _, entry, _ in cast], classes)
     settings = world.settings
     units = scenario.units or scenario.rules
     scenario = replace(scenario, rules=settings.rules, units=units, options=settings.options)
     return [Engagement(chapter.at, scenario)]
 
 
-def _fresh(world: World, entries: list[ShipEntry], classes: dict[str, ShipClass]) -> list[tuple[ShipEntry, Vessel]]:
+def _fresh_ships(
+    world: World, entries: list[ShipEntry], classes: dict[str, ShipClass]
+) -> list[tuple[ShipEntry, Vessel]]:
     known, pairs = standard_classes() | classes, list[tuple[ShipEntry, Vessel]]()
     for entry in entries:
         model = stock_model(entry.class_name, pick(entry.class_name, known, "class"), world.catalogue)
-        name = unused(entry.name or entry.tag, (vessel.name for _, vessel in pairs), 0)
+        name = unused_name(entry.name or entry.tag, (vessel.name for _, vessel in pairs), 0)
         pairs.append((entry, Vessel(name, model, entry.damage)))
     return pairs
 
 
-def _carried(
+def _place_survivors(
     world: World, survivors: list[Vessel], entries: list[ShipEntry], scenario: Scenario, classes: dict[str, ShipClass]
 ) -> list[tuple[ShipEntry, Vessel]]:
     """Each takes its own place in the scenario, or else one of its class, or else a new one beside the last."""
@@ -78,11 +80,11 @@ def _carried(
         if alike := own or [entry for entry in free if entry.class_name == vessel.model.name]:
             free.remove(entry := alike[0])
         else:
-            tags.append(unused(entries[0].tag.rstrip("0123456789"), tags).replace(" ", ""))
+            tags.append(unused_name(entries[0].tag.rstrip("0123456789"), tags).replace(" ", ""))
             entry = _beside(entries, tags[-1], len(tags) - len(scenario.ships))
         if not world.settings.keep_damage:
-            vessel.wear = ShipCondition(rounds=vessel.wear.rounds)
-        entry = replace(entry, name=vessel.name, class_name=class_key(vessel, classes), damage=vessel.wear)
+            vessel.condition = ShipCondition(rounds=vessel.condition.rounds)
+        entry = replace(entry, name=vessel.name, class_name=class_key(vessel, classes), damage=vessel.condition)
         pairs.append((entry, vessel))
     return pairs
 
@@ -92,7 +94,7 @@ def _beside(entries: list[ShipEntry], tag: str, places: int) -> ShipEntry:
     return replace(last, tag=tag, at=last.at and (last.at[0] + SPACING * places, last.at[1]), aboard=None)
 
 
-def _recast(scenario: Scenario, entries: list[ShipEntry], classes: dict[str, ShipClass]) -> Scenario:
+def _with_ships(scenario: Scenario, entries: list[ShipEntry], classes: dict[str, ShipClass]) -> Scenario:
     """Drops every mention of the ships that did not come. Those placed from one are placed from its side's first."""
     came = {entry.tag for entry in entries}
     first = {entry.side: entry.tag for entry in reversed(entries)}

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from engine.campaign.format import Chapter, Settings, WarAim
 from engine.common.refusal import Refusal
@@ -36,7 +36,7 @@ class Model(Struct, frozen=True):
 class Vessel(Struct, omit_defaults=True):
     name: str
     model: Model
-    wear: ShipCondition = ShipCondition()
+    condition: ShipCondition = field(name="wear", default=ShipCondition())
     xp: int = 0
     officers: dict[str, int] = {}  # the id of the character at each station
 
@@ -48,7 +48,7 @@ class Vessel(Struct, omit_defaults=True):
     def ship(self) -> Ship:
         """Returns the ship as it would enter a battle."""
         ship = commission("", self.name, "", self.model.name, self.model.design)
-        apply_condition(ship, self.wear)
+        apply_condition(ship, self.condition)
         return ship
 
 
@@ -164,13 +164,13 @@ class Side(Struct, omit_defaults=True):
     def present(self, system: str) -> list[Vessel]:
         return [vessel for fleet in self.fleets if fleet.system == system for vessel in fleet.ships]
 
-    def book(self, round_: int, credits: int, note: Note) -> None:
+    def add_to_ledger(self, round_: int, credits: int, note: Note) -> None:
         """Credits change only here, so the ledger and its past pages add up to them."""
         if credits:
             self.credits += credits
             self.ledger.append(Entry(round_, credits, note))
 
-    def strike(self, names: set[str]) -> None:
+    def remove_ships(self, names: set[str]) -> None:
         """Takes ships off the list, and any fleet that is left empty."""
         for fleet in self.fleets:
             fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
@@ -214,7 +214,7 @@ class World(Struct, kw_only=True):
         return [side for side in self.sides if side not in self.out]
 
     @property
-    def remembered(self) -> int:
+    def first_kept_round(self) -> int:
         """Returns the first round whose news and ledger are in the state. Older pages are kept apart from it."""
         return self.round - 1
 
@@ -249,8 +249,8 @@ class CampaignView(Struct, frozen=True):
     def tell(self, code: CampaignCode, /, **figures: object) -> None:
         self.own.news.append(News(self.world.round, Note(code, figures)))
 
-    def book(self, credits: int, note: Note) -> None:
-        self.own.book(self.world.round, credits, note)
+    def add_to_ledger(self, credits: int, note: Note) -> None:
+        self.own.add_to_ledger(self.world.round, credits, note)
 
     def probed(self, origin: str) -> list[str]:
         """Returns where probes have answered from, on routes that are not yet charted."""
@@ -267,7 +267,8 @@ class Campaign(Struct, kw_only=True):
     earlier_secrets: list[str] = []  # that were replaced because they may have become known
     world: World
     sides: dict[str, Side]
-    musters: dict[str, dict[str, tuple[str, str]]] = {}  # for each battle, the side and name behind each tag
+    # For each battle, this gives the side and the name behind each tag.
+    lineups: dict[str, dict[str, tuple[str, str]]] = field(name="musters", default_factory=dict)
     awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
     overpaid: dict[int, int] = {}  # XP, by character, that an undo could not take back because it was spent
     changes: list[Note] = []  # what is public of each edit and concession since the last round was played
@@ -280,14 +281,14 @@ class Campaign(Struct, kw_only=True):
     def view(self, side: str | None) -> CampaignView:
         return CampaignView(self.world, self.sides[side] if side else NOBODY)
 
-    def mustered(self, system: str) -> dict[str, Vessel]:
+    def ships_in_battle(self, system: str) -> dict[str, Vessel]:
         """Returns the ships in the battle at a system, by tag."""
         vessels = {(name, vessel.name): vessel for name, side in self.sides.items() for vessel in side.vessels()}
-        return {tag: vessels[known_as] for tag, known_as in self.musters[system].items()}
+        return {tag: vessels[known_as] for tag, known_as in self.lineups[system].items()}
 
-    def shed(self) -> dict[tuple[str, int], RoundLog]:
+    def take_old_pages(self) -> dict[tuple[str, int], RoundLog]:
         """Takes out the old pages, by side and round, so that a long campaign is no larger than a new one."""
-        pages, first = defaultdict[tuple[str, int], RoundLog](RoundLog), self.world.remembered
+        pages, first = defaultdict[tuple[str, int], RoundLog](RoundLog), self.world.first_kept_round
         keepers: dict[str, World | Side] = {NOBODY.name: self.world, **self.sides}
         for name, keeper in keepers.items():
             while keeper.news and keeper.news[0].round < first:

@@ -6,7 +6,7 @@ from engine.campaign.state import Campaign, CampaignResult, World
 from engine.model.notes import CampaignCode, Note
 
 
-def retire(campaign: Campaign, side: str, why: CampaignCode) -> None:
+def remove_side(campaign: Campaign, side: str, why: CampaignCode) -> None:
     """Its ships and systems leave the war with it."""
     world = campaign.world
     world.out.append(side)
@@ -15,14 +15,14 @@ def retire(campaign: Campaign, side: str, why: CampaignCode) -> None:
     world.tell(why, side=side)
 
 
-def judge(campaign: Campaign, *, closing: bool) -> None:
+def decide_outcome(campaign: Campaign, *, closing: bool) -> None:
     """Sets the outcome if there is one. Only the last side standing can win before a round closes."""
     world = campaign.world
     if closing and not world.chapters:
         for side in world.playing:
             own = campaign.sides[side]
             if not (own.fleets or own.builds or world.yards(side)):
-                retire(campaign, side, "side-eliminated")
+                remove_side(campaign, side, "side-eliminated")
     if len(world.playing) < 2:
         world.outcome = CampaignResult(next(iter(world.playing), None), Note("last-side-left"))
     elif closing and world.chapters:

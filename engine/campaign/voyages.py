@@ -15,7 +15,7 @@ from engine.model.notes import Note
 from engine.travel.jumps import Jump, Way, fuel_for
 from engine.travel.stars import Place, light_years, ways_from
 
-HURRIES = range(9, 1, -1)
+RISK_HOURS = range(9, 1, -1)
 SCATTER = 2  # light-years either way, after a misjump
 
 
@@ -57,12 +57,12 @@ def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> di
     return {end: replace(first, light_years=routes[start][end], surveyed=systems[end].surveyed) for start, end in legs}
 
 
-def safest_hurry(view: CampaignView, origin: str | Place, to: str) -> int:
+def safest_risk_hours(view: CampaignView, origin: str | Place, to: str) -> int:
     """Returns the most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
     if not isinstance(origin, str):
         raise Refusal("A fleet in deep space must plot its way in full. Use jump.")
     rounds = {
-        hours: rounds_of(view.world, next_jump(view, origin, FleetOrder("risk", to, hours))[1]) for hours in HURRIES
+        hours: rounds_of(view.world, next_jump(view, origin, FleetOrder("risk", to, hours))[1]) for hours in RISK_HOURS
     }
     best = min(rounds, key=rounds.__getitem__)
     if rounds[best] == rounds_of(view.world, next_jump(view, origin, FleetOrder("jump", to))[1]):
@@ -84,7 +84,7 @@ def depart(view: CampaignView, fleet: Fleet) -> None:
     """Fuel may be bought on credit, so that poverty strands no one."""
     require_mobile(fleet)
     to, jump = next_jump(view, fleet.deep or fleet.at, fleet.orders[0])
-    view.book(-fuel_price(view.world, fleet), Note("fuel-bought", {"fleet": fleet.name, "to": to}))
+    view.add_to_ledger(-fuel_price(view.world, fleet), Note("fuel-bought", {"fleet": fleet.name, "to": to}))
     start = fleet.deep or view.world.stars.systems[fleet.at].at
     fleet.voyage = Voyage(start, to, jump, view.world.round + rounds_of(view.world, jump) - 1)
     if to == fleet.orders[0].to:
@@ -105,7 +105,7 @@ def send_probe(view: CampaignView, origin: str, order: FleetOrder) -> None:
     if price > view.own.credits:
         raise Obstacle("probe-too-dear", price=price, credits=view.own.credits)
     due = view.world.round + probe_rounds(view.world, jump.light_years) - 1
-    view.book(-price, Note("probe-bought", {"to": order.to}))
+    view.add_to_ledger(-price, Note("probe-bought", {"to": order.to}))
     view.own.probes.append(Probe(origin, order.to, due))
     view.tell("probe-sent", origin=origin, to=order.to, due=due)
 
@@ -125,7 +125,7 @@ def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characte
     # A roll that could not fail is not kept: nobody is shown it.
     rolled = None if check.chance == 100 else {"chance": check.chance, "roll": roll}
     if fleet.lost and check.passes(roll):
-        _find(view, fleet, voyage, dice, key)
+        _locate(view, fleet, voyage, dice, key)
         view.tell("fleet-located", fleet=fleet.name, check=rolled)
     elif fleet.lost:
         view.tell("fleet-still-lost", fleet=fleet.name, check=rolled)
@@ -144,7 +144,7 @@ def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage) -> None:
     fleet.at, fleet.voyage, fleet.deep = voyage.to, None, None
 
 
-def _find(view: CampaignView, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
+def _locate(view: CampaignView, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
     """The fleet is somewhere along the way and off to one side, but never at a star (item 83)."""
     systems, share = view.world.stars.systems, (2 + dice.roll(f"{key}/along", 5)) / 10
     x, y = (

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.campaign.crews import Characters, officers, rank
+from engine.campaign.crews import Characters, crew_level, officers
 from engine.campaign.echoes import build_line
 from engine.campaign.orders import steps
 from engine.campaign.series import scenario_of
@@ -104,14 +104,16 @@ def whereabouts(fleet: Fleet) -> str:
 
 
 def vessel_line(vessel: Vessel, characters: Characters) -> str:
-    wear, design = vessel.wear, vessel.model.design
-    notes = [f"hull {wear.hull or design.hull}/{design.hull}"]
-    notes += [f"{name} {rating(left)}" for name, left in (("ADF", wear.adf), ("MR", wear.mr)) if left is not None]
-    if wear.out:
-        notes.append(f"{listing(wear.out, 20)} out")
-    notes += [f"{left} {code} left" for code, left in wear.rounds.items()]
+    condition, design = vessel.condition, vessel.model.design
+    notes = [f"hull {condition.hull or design.hull}/{design.hull}"]
+    notes += [
+        f"{name} {rating(left)}" for name, left in (("ADF", condition.adf), ("MR", condition.mr)) if left is not None
+    ]
+    if condition.out:
+        notes.append(f"{listing(condition.out, 20)} out")
+    notes += [f"{left} {code} left" for code, left in condition.rounds.items()]
     if vessel.xp:
-        notes.append(f"crew level {rank(vessel)} ({vessel.xp} XP)" if rank(vessel) else f"{vessel.xp} XP")
+        notes.append(f"crew level {crew_level(vessel)} ({vessel.xp} XP)" if crew_level(vessel) else f"{vessel.xp} XP")
     notes += [f"{station} {character.name}" for station, character in officers(vessel, characters).items()]
     return f"{vessel.name_and_class}: {', '.join(notes)}"
 

@@ -1,13 +1,12 @@
 """A character, and the bounds that every character keeps."""
 
-import unicodedata
 from math import ceil
 
 from msgspec import Struct
 
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold
+from engine.common.user_input import fold, has_control_character, in_range
 
 LONGEST_NAME = 40
 HIGHEST_SCORE = 100
@@ -36,17 +35,11 @@ def half(score: int) -> int:
     return (score + 1) // 2
 
 
-def within(figure: int, least: int, most: int, what: str) -> int:
-    if not least <= figure <= most:
-        raise Refusal(f"{what} must be from {least:,} to {most:,}.")
-    return figure
-
-
 def tidy_name(typed: str) -> str:
     name = " ".join(typed.split())
     if not fold(name) or len(name) > LONGEST_NAME:
         raise Refusal(f"A character's name needs a letter or digit, and at most {LONGEST_NAME} characters.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+    if has_control_character(name):
         raise Refusal("That name holds a control character. Type it again.")
     return name
 
@@ -56,8 +49,8 @@ def checked(character: Character) -> Character:
     if missing := [code for code in TABLES.abilities if code not in character.abilities]:
         raise Refusal(f"There is no score for {', '.join(missing)}. Give all eight, like STR 45, STA 50.")
     for code, score in character.abilities.items():
-        within(score, 1, HIGHEST_SCORE, f"The {code} score")
+        in_range(score, 1, HIGHEST_SCORE, f"The {code} score")
     for skill, level in character.skills.items():
-        within(level, 1, TABLES.highest_level, f"The level of {skill}")
-    within(character.xp, 0, MOST_XP, "Unspent XP")
+        in_range(level, 1, TABLES.highest_level, f"The level of {skill}")
+    in_range(character.xp, 0, MOST_XP, "Unspent XP")
     return character

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from engine.characters.character import Character, checked, tidy_name, within
+from engine.characters.character import Character, checked, tidy_name
 from engine.characters.tables import TABLES, ability_named, area_named, race_named, skill_named
 from engine.common.refusal import Refusal, quote
-from engine.common.user_input import plain
+from engine.common.user_input import in_range, plain
 
 LONGEST_LIST = 600
 STARTING_SKILLS = 2
@@ -42,7 +42,7 @@ def roll_up(
 
 def _shifted(character: Character, code: str, points: int) -> Character:
     other = next(each for pair in TABLES.pairs if code in pair for each in pair if each != code)
-    within(points, 1, TABLES.most_shifted, "The points moved within a pair")
+    in_range(points, 1, TABLES.most_shifted, "The points moved within a pair")
     moved = {code: character.abilities[code] + points, other: character.abilities[other] - points}
     return checked(replace(character, abilities=character.abilities | moved))
 

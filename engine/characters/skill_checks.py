@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from engine.characters.character import HIGHEST_SCORE, Character, half, within
+from engine.characters.character import HIGHEST_SCORE, Character, half
 from engine.characters.tables import TABLES, Subskill
 from engine.common.refusal import Refusal
+from engine.common.user_input import in_range
 
 ALWAYS = 5
 NEVER = 96
@@ -54,7 +55,7 @@ def ability_modifier(score: int) -> int:
 
 def certification(table: str, hull_size: int, system_ship: bool = False) -> int:
     levels = TABLES.certification[table]
-    within(hull_size, 1, levels[-1][1], "The hull size")
+    in_range(hull_size, 1, levels[-1][1], "The hull size")
     return levels[0][0] - 1 if system_ship else next(level for level, largest in levels if hull_size <= largest)
 
 
@@ -69,7 +70,7 @@ def check_for(character: Character, name: str, task: Task = PLAIN) -> Check:
 def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
     name = TABLES.abilities[code]
     _refuse_unused(name, Subskill(skills=()), task)
-    parts = [(code, within(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(task)]
+    parts = [(code, in_range(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(task)]
     total = sum(figure for _, figure in parts)
     return _natural(name, _working(parts), total)
 
@@ -77,7 +78,7 @@ def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
 def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
     """Returns a check from bare figures. With no score, the ability counts as average."""
     rule = TABLES.subskills[name]
-    if within(level, 0, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
+    if in_range(level, 0, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
         raise Refusal(f"A check of {name} needs at least level 1 in {' or '.join(rule.skills)}.")
     _refuse_unused(name, rule, task)
     parts = [("base", rule.base)] if rule.base else []
@@ -117,7 +118,7 @@ def _bonus(name: str, rule: Subskill, parts: list[Part], base: int | None) -> Ch
     change, figure = (total, rule.adds_to) if rule.adds_to else (-total, rule.takes_from)
     if base is None:
         return Check(name, f"{working}: {change:+} to {figure}", total, None)
-    changed = within(base, 0, MOST_MODIFIER, "The base figure") + change
+    changed = in_range(base, 0, MOST_MODIFIER, "The base figure") + change
     working += f"; {figure} goes from {base} to {changed}"
     chance = min(max(changed, rule.chances[0]), rule.chances[1])
     return Check(name, working, total, chance, *rule.results)
@@ -130,7 +131,7 @@ def _ability(name: str, rule: Subskill, score: int | None) -> list[Part]:
         return []
     if not rule.ability:
         raise Refusal(f"No ability counts towards {name}. Leave out the score.")
-    within(score, 1, HIGHEST_SCORE, "The score")
+    in_range(score, 1, HIGHEST_SCORE, "The score")
     if rule.attack:
         return [(f"half of {rule.ability} {score}", half(score))]
     return [(f"half of {rule.ability} {score}, less {AVERAGE_HALF}", ability_modifier(score))]
@@ -141,19 +142,19 @@ def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
         if task.hours is None:
             least, most = rule.hours
             raise Refusal(f"A {name} needs hours: the hours of plotting for each light-year, from {least} to {most}.")
-        hours = within(task.hours, *rule.hours, f"For a {name}, the hours of plotting for each light-year")
+        hours = in_range(task.hours, *rule.hours, f"For a {name}, the hours of plotting for each light-year")
         return [(f"{hours} hours a light-year", hours * rule.per_hour)]
     if rule.per_light_year:
         if task.light_years is None:
             raise Refusal(f"A {name} needs light_years: the length of the jump.")
-        distance = within(task.light_years, 1, MOST_LIGHT_YEARS, f"For a {name}, the light-years")
+        distance = in_range(task.light_years, 1, MOST_LIGHT_YEARS, f"For a {name}, the light-years")
         return [(f"{distance} ly", distance * rule.per_light_year)]
     return []
 
 
 def _circumstances(task: Task) -> list[Part]:
-    within(task.difficulty, 0, MOST_DIFFICULTY, "The difficulty")
-    within(task.modifier, -MOST_MODIFIER, MOST_MODIFIER, "The modifier")
+    in_range(task.difficulty, 0, MOST_DIFFICULTY, "The difficulty")
+    in_range(task.modifier, -MOST_MODIFIER, MOST_MODIFIER, "The modifier")
     parts = [(f"difficulty {task.difficulty}", -PER_DIFFICULTY * task.difficulty), ("modifier", task.modifier)]
     return [part for part in parts if part[1]]
 

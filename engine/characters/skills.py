@@ -5,9 +5,10 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from engine.characters.character import MOST_XP, Character, within
+from engine.characters.character import MOST_XP, Character
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
+from engine.common.user_input import in_range
 
 
 def missing(skill: str, level: int, skills: Mapping[str, int], *, book: bool = False) -> list[str]:
@@ -51,7 +52,7 @@ def train(character: Character, skill: str, level: int | None = None, *, book: b
     now = character.level(skill)
     if now == TABLES.highest_level:
         raise Refusal(f"{character.name} already has {skill} {now}, the highest level.")
-    level = within(now + 1 if level is None else level, now + 1, TABLES.highest_level, f"The new level of {skill}")
+    level = in_range(now + 1 if level is None else level, now + 1, TABLES.highest_level, f"The new level of {skill}")
     require(skill, level, character.skills, book=book)
     price = cost(skill, now, level, character.area, book=book)
     if price > character.xp:

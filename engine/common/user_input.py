@@ -3,18 +3,20 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from io import BytesIO, TextIOWrapper
 from typing import Any, TypeVar
 
 import msgspec
 
+import data
 from engine.common.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, Refusal, quote, suggest
 
 T = TypeVar("T")
 
 LARGEST_FILE = 256 * 1024
+LONGEST_NAME = 30
 
 _PHONE_PUNCTUATION = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
@@ -47,6 +49,40 @@ def pick(typed: str, choices: Mapping[str, T], what: str) -> T:
     if any(choices[name] != choices[found[0]] for name in found):
         raise Refusal(f"{quote(typed)} could be {' or '.join(found[:6])}. Type more of it.")
     return choices[found[0]]
+
+
+def in_range(figure: int, least: int, most: int, what: str) -> int:
+    if not least <= figure <= most:
+        raise Refusal(f"{what} must be from {least:,} to {most:,}.")
+    return figure
+
+
+def read_number(typed: str, what: str) -> int:
+    """Returns a whole number, with or without a sign and commas or spaces between its thousands."""
+    text = plain(typed).strip()
+    if not re.fullmatch(r"[+-]? ?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, ][0-9]{3}){1,3})", text):
+        raise Refusal(f"The {what} must be a whole number, like 12 or 30,000, not {quote(typed)}.")
+    return int(re.sub("[, ]", "", text))
+
+
+def has_control_character(text: str) -> bool:
+    return any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text)
+
+
+def tidy_name(typed: str, what: str) -> str:
+    """Returns a name that can stand in a sheet of orders."""
+    name = " ".join(plain(typed).split())
+    if not fold(name) or len(name) > LONGEST_NAME:
+        raise Refusal(f"The name of a {what} needs a letter or digit, and at most {LONGEST_NAME} characters.")
+    if any(mark in name for mark in ":;,") or has_control_character(name):
+        raise Refusal(f"The name {quote(name)} cannot hold a colon, semicolon, comma or control character.")
+    return name
+
+
+def read_bundled(folder: str, first: str, read: Callable[[bytes], T]) -> dict[str, T]:
+    """Reads each TOML file in a folder of `data`, by name, starting with `first`."""
+    names = sorted(data.names(folder), key=lambda name: name != first)
+    return {name: read(data.read(f"{folder}/{name}.toml")) for name in names}
 
 
 def read_toml(raw: bytes, kind: type[T], what: str) -> T:

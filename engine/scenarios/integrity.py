@@ -1,9 +1,10 @@
 """Checks that a battle from a file holds together. The referee never makes one that does not, but a file can."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 
+from engine.common.integrity import leaves, unknown
 from engine.common.refusal import Refusal, quote
 from engine.model.battle import Battle
 from engine.model.ships import Craft, Ship
@@ -41,11 +42,6 @@ def _faults(battle: Battle) -> Iterator[str]:
     yield from _docking_circles(battle)
 
 
-def unknown(what: str, named: Iterable[str | None], known: Iterable[str]) -> Iterator[str]:
-    known = set(known)
-    return (f"an unknown {what}, {quote(name)}" for name in named if name is not None and name not in known)
-
-
 def _sizes(battle: Battle) -> Iterator[str]:
     if not 2 <= len(set(battle.sides)) == len(battle.sides) <= MOST_SIDES:
         yield f"it needs 2 to {MOST_SIDES} different sides"
@@ -56,15 +52,9 @@ def _sizes(battle: Battle) -> Iterator[str]:
     if len(battle.briefing) > LONGEST_BRIEFING:
         yield "its briefing is too long"
     plain = msgspec.to_builtins(battle) | {"briefing": "", "secrets": ""}
-    yield from (f"the name {quote(name)} is too long" for name in _texts(plain) if len(name) > LONGEST_NAME)
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for part in value.items() if isinstance(value, dict) else value:
-            yield from _texts(part)
+    for name in leaves(plain):
+        if isinstance(name, str) and len(name) > LONGEST_NAME:
+            yield f"the name {quote(name)} is too long"
 
 
 def _sequence(battle: Battle, rules: Rules) -> Iterator[str]:

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-import data
-from engine.common.user_input import read_toml
+from engine.common.user_input import read_bundled, read_toml
 from engine.scenarios.format import Scenario
 
 DEFAULT = "duel"
@@ -15,5 +14,4 @@ def read_scenario(raw: bytes) -> Scenario:
 
 @cache
 def bundled() -> dict[str, Scenario]:
-    names = sorted(data.names("scenarios"), key=lambda name: name != DEFAULT)
-    return {name: read_scenario(data.read(f"scenarios/{name}.toml")) for name in names}
+    return read_bundled("scenarios", DEFAULT, read_scenario)

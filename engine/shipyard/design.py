@@ -1,20 +1,18 @@
-"""A design: the choices that its designer made, as they are typed, stored and kept in a file."""
+"""A design: the choices that its designer made, as they are typed, changed, stored and kept in a file."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from engine.common.refusal import Refusal, quote
-from engine.common.user_input import fold, pick, plain, read_toml
+from engine.common.user_input import pick, plain, read_toml, tidy_name
 from engine.model.tables import Figures
 from engine.shipyard.catalogue import LARGEST_HULL, Catalogue, Item
 
-LONGEST_NAME = 30
 MOST_SYSTEMS = 40
 MOST_ROUNDS = 99
 LONGEST_SYSTEM = 60
@@ -76,16 +74,6 @@ class Fitting(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.code}{self.rounds or ''}"
-
-
-def tidy_name(typed: str, what: str) -> str:
-    """Returns a name that can stand in a sheet of orders."""
-    name = " ".join(plain(typed).split())
-    if not fold(name) or len(name) > LONGEST_NAME:
-        raise Refusal(f"The name of a {what} needs a letter or digit, and at most {LONGEST_NAME} characters.")
-    if any(letter in ":;," or unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise Refusal(f"The name {quote(name)} cannot hold a colon, semicolon, comma or control character.")
-    return name
 
 
 def fittings(listed: Iterable[str], catalogue: Catalogue) -> list[Fitting]:
@@ -152,6 +140,32 @@ def tidied(design: Design, catalogue: Catalogue) -> Design:
     design = replace(design, name=tidy_name(design.name, "design"), **chosen)
     typed = [part for system in design.systems for part in split_list(system)]
     return refit(design, fittings(typed, catalogue), catalogue)
+
+
+class Change(Struct, frozen=True):
+    fields: dict[str, str | int | None] = {}
+    systems: str | None = None  # in place of all that is fitted
+    remove: str = ""
+    add: str = ""
+
+
+def changed(design: Design, change: Change, catalogue: Catalogue) -> Design:
+    """More rounds go into a launcher that is already fitted."""
+    fitted = fittings(design.systems if change.systems is None else split_list(change.systems), catalogue)
+    for unwanted in fittings(split_list(change.remove), catalogue):
+        matching = [each for each in fitted if each.code == unwanted.code]
+        if not matching:
+            raise Refusal(f"{design.name} has no {catalogue.items[unwanted.code].name} to remove.")
+        fitted.remove(unwanted if unwanted in matching else matching[-1])
+    for wanted in fittings(split_list(change.add), catalogue):
+        place = next((place for place, each in enumerate(fitted) if each.rounds and each.code == wanted.code), None)
+        if place is None:
+            fitted.append(wanted)
+        elif (rounds := (fitted[place].rounds or 0) + (wanted.rounds or 0)) > MOST_ROUNDS:
+            raise Refusal(f"A launcher holds at most {MOST_ROUNDS} rounds.")
+        else:
+            fitted[place] = Fitting(wanted.code, rounds)
+    return tidied(replace(refit(design, fitted, catalogue), **change.fields), catalogue)
 
 
 def read_design(raw: bytes, catalogue: Catalogue) -> Design:

@@ -1,7 +1,7 @@
 """One jump: its time, its fuel and the chance that it goes right."""
 
 from collections.abc import Iterable
-from math import prod
+from math import ceil, prod
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -9,7 +9,35 @@ from msgspec import Struct
 from engine.characters.skill_checks import Check, Task, subskill_check
 from engine.common.refusal import Refusal
 from engine.shipyard.catalogue import Travel
-from engine.travel.physics import GENTLEST, HARDEST, MOST_ADF, hours_to_void
+
+G = 9.80665  # metres a second, each second
+VOID_SPEED = 299_792_458 / 100
+HEX = 10_000_000  # metres
+TURN = 600  # seconds
+
+GENTLEST = 0.1
+ENDURED = 25  # g
+MOST_ADF = 5
+CROSSING = (3, 15)  # seconds in the void
+
+
+def g_for(hexes: float, turns: float) -> float:
+    """Returns the steady acceleration that covers this distance from rest."""
+    return 2 * hexes * HEX / (turns * TURN) ** 2 / G
+
+
+ADF_IN_G = g_for(1, 1)
+HARDEST = MOST_ADF * ADF_IN_G
+
+
+def hours_to_void(g: float) -> float:
+    """A ship takes as long to slow down again."""
+    return VOID_SPEED / (g * G) / 3600
+
+
+def turns_to_void(adf: float) -> int:
+    return ceil(VOID_SPEED / (adf * ADF_IN_G * G) / TURN)
+
 
 # A route is probed once a probe has answered, and new until then (B12).
 Way = Literal["charted", "probed", "new"]

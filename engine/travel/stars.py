@@ -11,10 +11,9 @@ from msgspec.structs import replace
 
 import data
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick, read_toml
+from engine.common.user_input import fold, pick, read_toml, tidy_name
 from engine.model.tables import Figures
 from engine.shipyard.catalogue import Credits, YardClass
-from engine.shipyard.design import tidy_name
 
 MOST_SYSTEMS = 60
 MOST_ROUTES = 300

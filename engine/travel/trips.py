@@ -14,8 +14,17 @@ from engine.model.tables import standard_tables
 from engine.rules.power import engine_size
 from engine.shipyard.catalogue import Catalogue, Travel
 from engine.shipyard.survey import TURNS_AN_HOUR, seu_per_adf, size_index
-from engine.travel import physics
-from engine.travel.jumps import Astrogator, Jump, chance_of, fuel_for
+from engine.travel.jumps import (
+    ADF_IN_G,
+    CROSSING,
+    ENDURED,
+    Astrogator,
+    Jump,
+    chance_of,
+    fuel_for,
+    hours_to_void,
+    turns_to_void,
+)
 from engine.travel.stars import Stars, ways_from
 
 
@@ -49,17 +58,17 @@ def span(hours: float, travel: Travel) -> str:
 
 
 def time_lines(legs: list[Leg], travel: Travel) -> Iterator[str]:
-    g, burn = legs[0].jump.g, physics.hours_to_void(legs[0].jump.g)
+    g, burn = legs[0].jump.g, hours_to_void(legs[0].jump.g)
     yield f"Plotting: {span(sum(leg.jump.plotting(travel) for leg in legs), travel)}"
     yield f"To void speed at {g:.3g} g: {span(burn, travel)}, and as long to slow down"
-    if g >= physics.ADF_IN_G - 0.01:
-        adf = round(g / physics.ADF_IN_G, 2)
-        yield f"That is {physics.turns_to_void(adf)} turns at ADF {adf:g}"
-    shortest, longest = physics.CROSSING
+    if g >= ADF_IN_G - 0.01:
+        adf = round(g / ADF_IN_G, 2)
+        yield f"That is {turns_to_void(adf)} turns at ADF {adf:g}"
+    shortest, longest = CROSSING
     yield f"In the void: {shortest} to {longest} seconds" + (" a jump" if len(legs) > 1 else "")
     yield f"In all: {span(sum(leg.jump.hours(travel) for leg in legs), travel)}"
-    if g > physics.ENDURED:
-        yield f"That is more than the {physics.ENDURED} g that a crew can bear for long. The GM decides (B14)."
+    if g > ENDURED:
+        yield f"That is more than the {ENDURED} g that a crew can bear for long. The GM decides (B14)."
     elif g > 1:
         yield "A burn over 1 g needs the GM's approval, and a hard one needs rests (B14)."
 
@@ -119,5 +128,5 @@ def roll_lines(legs: list[Leg], who: Astrogator, travel: Travel, dice: Dice) -> 
             finding = subskill_check("find location", who.level, who.logic).chance
             yield f"It must find its location ({finding}%), and then plot a new route from there."
             return
-        seconds = physics.CROSSING[0] - 1 + dice.roll(f"{number}/void", physics.CROSSING[1] - physics.CROSSING[0] + 1)
+        seconds = CROSSING[0] - 1 + dice.roll(f"{number}/void", CROSSING[1] - CROSSING[0] + 1)
         yield f"{rolled}: it reaches {to} after {seconds} seconds in the void."

@@ -5,6 +5,7 @@ JSON objects have no order, and many tools sort their keys, so the file also lis
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 KeyOrder = dict[str, list[str]]  # by the path of each table
 
@@ -30,7 +31,8 @@ def _tables(value: object, path: str) -> Iterator[tuple[str, dict[str, object]]]
         yield path, value
         parts = value
     elif isinstance(value, Struct):
-        parts = {name: getattr(value, name) for name in value.__struct_fields__}
+        # A path is written to the file, so it uses the names that fields are stored under.
+        parts = dict(zip(value.__struct_encode_fields__, astuple(value), strict=True))
     else:
         parts = dict(enumerate(value)) if isinstance(value, list | tuple) else {}
     for name, part in parts.items():

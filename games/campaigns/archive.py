@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.campaign import integrity, rounds, wording
-from engine.campaign.battles import settle
+from engine.campaign.battles import apply_result
 from engine.campaign.state import Campaign, load, save
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
@@ -62,7 +62,7 @@ def _first_fault(export: CampaignExport) -> str | None:
         return f"with its news and ledgers, it is over the limit of {LARGEST_WITH_HISTORY // 2**20} MB"
     if fault := integrity.first_fault(campaign):
         return fault
-    (state := load(whole)).shed()
+    (state := load(whole)).take_old_pages()
     if len(save(state)) > LARGEST_STATE:
         return f"its last two rounds are over the limit of {LARGEST_STATE // 2**20} MB"
     if commitment(campaign.secret) != export.commitment:
@@ -77,8 +77,8 @@ def _battle_fault(campaign: Campaign, system: str, battle: Battle) -> str | None
     plays = campaign.world.players_of(battle.sides)
     if battle.result or set(plays.values()) != set(campaign.world.fronts[system]):
         return f"the battle at {system} is over, or is between other sides"
-    for tag, vessel in campaign.mustered(system).items():
-        ship, (side, _) = battle.ships.get(tag), campaign.musters[system][tag]
+    for tag, vessel in campaign.ships_in_battle(system).items():
+        ship, (side, _) = battle.ships.get(tag), campaign.lineups[system][tag]
         if not ship or (plays[ship.side], ship.design) != (side, vessel.model.design):
             return f"{vessel.name} differs between its fleet and the battle at {system}"
     for limit, total in limits.totals(battle).items():
@@ -111,7 +111,7 @@ def _play_a_round(campaign: Campaign, battles: dict[str, Packed]) -> None:
     for system, stored in battles.items():
         _, battle = stored.positions()
         referee.end(battle, "called off")
-        settle(campaign, system, battle)
+        apply_result(campaign, system, battle)
     if battles:
         rounds.close(campaign)
     if not world.outcome:

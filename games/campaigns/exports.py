@@ -36,7 +36,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         seen = _with_past(db, session, campaign, session.sides if whole else [side] if side else [])
         if whole:
             seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
-            seen.musters = campaign.musters
+            seen.lineups = campaign.lineups
         fought = _open_battles(db, session) if whole else {}
     if whole:
         retire_exported(store, [session.id, *session.children], asker.now)

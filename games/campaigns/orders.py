@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.campaign import crews, sheets
 from engine.campaign.forces import vessel_named
 from engine.campaign.state import Campaign
-from engine.campaign.victory import judge, retire
+from engine.campaign.victory import decide_outcome, remove_side
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
 from games import characters
@@ -76,9 +76,10 @@ def post_character(store: Store, asker: Asker, ship: str, station: str, name: st
         _require_lull(session)
         vessel = vessel_named(campaign.sides[side].vessels(), ship)
         if empty:
-            return f"{vessel.name} has no character as {crews.post(campaign.sides[side], vessel, station, None, {})}."
+            station = crews.assign_station(campaign.sides[side], vessel, station, None, {})
+            return f"{vessel.name} has no character as {station}."
         stored = characters.find(db, asker.user, name)
-        station = crews.post(campaign.sides[side], vessel, station, stored.id, {stored.id: stored.character})
+        station = crews.assign_station(campaign.sides[side], vessel, station, stored.id, {stored.id: stored.character})
         return (
             f"{stored.character.name} is now {station} of {vessel.name}, and earns XP in each battle that it survives."
         )
@@ -88,9 +89,9 @@ def concede(store: Store, asker: Asker) -> None:
     with _commanding(store, asker) as (db, session, campaign, side):
         if len(campaign.world.playing) > 2 and any(side in sides for sides in campaign.world.fronts.values()):
             raise Refusal("Your side is in a battle. Concede that first, in its thread.")
-        retire(campaign, side, "side-conceded")
+        remove_side(campaign, side, "side-conceded")
         campaign.changes.append(Note("conceded", {"side": side}))
-        judge(campaign, closing=False)
+        decide_outcome(campaign, closing=False)
         announce(db, session, asker.now, Who(asker.user), f" conceded for {side}.")
         retire_seats(session, campaign.world)
         if campaign.world.outcome:

@@ -8,8 +8,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from engine.campaign import rounds
-from engine.campaign.battles import Engagement, settle
-from engine.campaign.crews import Characters, man
+from engine.campaign.battles import Engagement, apply_result
+from engine.campaign.crews import Characters, assign_crews
 from engine.campaign.state import Campaign, World
 from engine.campaign.wording import moment
 from engine.common.refusal import Refusal
@@ -67,7 +67,7 @@ def fight(db: Db, session: Session, campaign: Campaign, engagements: list[Engage
         return
     open_battles(db, session, campaign, {each.system: BattlePlan(each.scenario) for each in engagements}, now)
     for number, engagement in zip(session.children, engagements, strict=True):
-        for tag, vessel in campaign.mustered(engagement.system).items():
+        for tag, vessel in campaign.ships_in_battle(engagement.system).items():
             for character in vessel.officers.values():
                 if stored := characters.get(db, character):
                     crew_members.note(db, stored.user, number, tag, stored.character.name)
@@ -100,7 +100,7 @@ def _open_battle(
         now=now,
         limit=session.limit,
         parent=session.id,
-        prepare=partial(man, campaign, system, aboard(db, campaign.sides.values())),
+        prepare=partial(assign_crews, campaign, system, aboard(db, campaign.sides.values())),
     )
     if battle := sessions.get(db, number):
         battle.plays = plays
@@ -127,7 +127,7 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     except DamagedRow as damage:
         announce(db, session, now, f"The result of {fought.title} cannot be counted. {damage}")
         return
-    for character, xp in settle(campaign, where[1], battle).items():
+    for character, xp in apply_result(campaign, where[1], battle).items():
         _pay(db, campaign, character, xp)
     carry_to_campaign(fought, session)
     session.children.remove(fought.id)

@@ -73,7 +73,7 @@ def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None
         announce(db, session, now, words)
     for name, side in earlier.sides.items():
         side.delegates = undone.sides[name].delegates
-    campaigns.forget_since(db, session.id, earlier.world.remembered)
+    campaigns.forget_since(db, session.id, earlier.world.first_kept_round)
     if session.hold == "stuck":
         clock.release(db, session, now)
     session.active_at = now

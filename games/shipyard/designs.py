@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 import data
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick
+from engine.common.user_input import fold, pick, tidy_name
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.shipyard.catalogue import Catalogue, read_catalogue
-from engine.shipyard.changes import Change, changed
-from engine.shipyard.design import Design, read_design, tidy_name
+from engine.shipyard.design import Change, Design, changed, read_design
 from engine.shipyard.stock import as_design
 from engine.shipyard.survey import Survey, survey
 from games.sessions.records import Asker

@@ -66,7 +66,7 @@ def earlier(db: Db, number: int) -> Campaign | None:
 
 
 def put(db: Db, number: int, campaign: Campaign) -> None:
-    for (side, round_), page in campaign.shed().items():
+    for (side, round_), page in campaign.take_old_pages().items():
         db.execute("INSERT INTO campaign_pages VALUES (?, ?, ?, ?)", [number, side, round_, msgspec.json.encode(page)])
     query = "INSERT INTO campaigns VALUES (?1, ?2, ?2) ON CONFLICT (campaign) DO UPDATE SET state = ?2, spare = ?2"
     db.execute(query, [number, save(campaign)])

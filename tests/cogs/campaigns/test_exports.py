@@ -82,7 +82,7 @@ async def test_an_open_battle_goes_on_from_where_it_stood(env, channel, elsewher
     assert battle_archive.verify(*fought)[0].startswith("Verified")
     assert json.loads(fought[1])["battle"]["secret"].encode() not in raw
     pelor = next(stored(env, 3).sides["UPF"].vessels())
-    assert (pelor.wear.hull, pelor.xp, stored(env, 3).world.round) == (31, 5, 2)
+    assert (pelor.condition.hull, pelor.xp, stored(env, 3).world.round) == (31, 5, 2)
     assert xp_of_rell(env) == 0 and ships(env)["Pelor"].xp == 0
 
 
@@ -196,7 +196,7 @@ async def test_any_changed_value_is_refused_or_plays(document):
         accepted += 1
         war = War()
         war.campaign = campaign
-        campaign.world.fronts, campaign.musters = {}, {}
+        campaign.world.fronts, campaign.lineups = {}, {}
         war.meet(computers=dict.fromkeys(campaign.sides, "admiral"))
     assert accepted
 

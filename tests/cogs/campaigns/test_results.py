@@ -43,7 +43,7 @@ async def test_each_ending_comes_home_once(env, guild, channel, alice, bob, caro
     assert "cannot be rewound" in await say(carol, thread, "gm rewind")
     await env.restart(days=2)
     pelor = ships(env)["Pelor"]
-    assert (pelor.wear.hull, pelor.wear.rounds, pelor.xp, xp_of_rell(env)) == (31, {"T": 1}, xp, xp)
+    assert (pelor.condition.hull, pelor.condition.rounds, pelor.xp, xp_of_rell(env)) == (31, {"T": 1}, xp, xp)
     assert len(ships(env, "Sathar")) == vipers and said(channel).count("Battle of Mid, round 1: ") == 1
 
 

@@ -40,14 +40,17 @@ def test_the_map():
 
 def test_ships_and_fleets():
     war = edited("ship", "UPF", "pel", "hull 20, ADF 2, t 1, lb out, xp 10")
-    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (ShipCondition(20, 2, None, {"T": 1}, ("LB",)), 10)
+    assert (war.vessel("Pelor").condition, war.vessel("Pelor").xp) == (
+        ShipCondition(20, 2, None, {"T": 1}, ("LB",)),
+        10,
+    )
     edited("add ship", "UPF", "Far", "battleship named Ada", edited("remove", "UPF", "Dagger", war=war))
     edited("move fleet", "UPF", "First", "Void", edited("ship", "UPF", "Pelor", "new", war))
     assert [(fleet.at, [each.name for each in fleet.ships]) for fleet in war.upf.fleets] == [
         ("Void", ["Pelor"]),
         ("Far", ["Ada"]),
     ]
-    assert war.vessel("Pelor").wear == ShipCondition() and "The GM moved First to Void." in war.upf.news[-1].text
+    assert war.vessel("Pelor").condition == ShipCondition() and "The GM moved First to Void." in war.upf.news[-1].text
 
 
 def test_one_sides_aim_and_a_ship_on_the_slips():

@@ -145,7 +145,7 @@ def test_every_order_on_a_menu_is_accepted():
         war = War(WAR + '[[probe]]\nside = "UPF"\nbetween = ["Home", "Void"]\nanswers = 1')
         war.play()
         war.order("split Dagger; build fighter")
-        war.vessel("Pelor").wear = ShipCondition(hull=9, rounds={"T": 0})
+        war.vessel("Pelor").condition = ShipCondition(hull=9, rounds={"T": 0})
         return war
 
     view = ready().campaign.view("UPF")
@@ -179,7 +179,7 @@ def test_a_lost_ships_number_is_not_used_again():
     war = War()
     war.order("build fighter")
     war.play()
-    war.upf.strike({"Fighter 1"})
+    war.upf.remove_ships({"Fighter 1"})
     assert war.order("build fighter")[0].startswith("Fighter 2:")
 
 
@@ -205,7 +205,7 @@ def test_every_order_changes_how_the_round_goes(verb):
     }
     ordered, left_alone = War(), War()
     for war in (ordered, left_alone):
-        war.vessel("Pelor").wear = ShipCondition(hull=9, rounds={"T": 0})
+        war.vessel("Pelor").condition = ShipCondition(hull=9, rounds={"T": 0})
         war.order("split Dagger as Scouts; build fighter")
     ordered.order(f"First: {examples[verb]}" + (", jump Mid" if verb == "hold" else ""))
     if verb == "hold":

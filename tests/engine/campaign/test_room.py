@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.campaign.battles import settle
+from engine.campaign.battles import apply_result
 from engine.campaign.edits import edit
 from engine.campaign.library import ready_campaigns
 from engine.common.refusal import Refusal
@@ -57,9 +57,9 @@ def test_the_wear_of_the_largest_ship_can_be_stored():
     [battle] = war.meet().values()
     for mount in battle.ships["S1"].weapons[:150]:
         mount.out, mount.rounds = True, 0
-    settle(war.campaign, "Home", battle)
+    apply_result(war.campaign, "Home", battle)
     war.close()
-    assert war.vessel("Viper").wear.rounds == {"RB": 34 * 99}
+    assert war.vessel("Viper").condition.rounds == {"RB": 34 * 99}
 
 
 def test_an_aim_that_repeats_a_system_can_be_stored():

@@ -2,8 +2,8 @@ import pytest
 
 from engine import referee
 from engine.campaign import dockyard, wording
-from engine.campaign.battles import settle
-from engine.campaign.crews import post
+from engine.campaign.battles import apply_result
+from engine.campaign.crews import assign_station
 from engine.campaign.library import ready_campaigns
 from engine.campaign.state import FleetOrder
 from engine.characters.character import Character
@@ -81,19 +81,19 @@ def test_a_probed_route_is_charted_one_way_for_its_finder_alone():
 def test_a_character_aboard_plots_the_jump():
     war = War()
     war.characters[7] = RELL
-    post(war.upf, war.vessel("Dagger"), "astro", 7, war.characters)
+    assign_station(war.upf, war.vessel("Dagger"), "astro", 7, war.characters)
     assert "20% to misjump" in war.order("risk Far 2h")[0]
     with pytest.raises(Refusal, match="needs piloting"):
-        post(war.upf, war.vessel("Pelor"), "pilot", 7, war.characters)
+        assign_station(war.upf, war.vessel("Pelor"), "pilot", 7, war.characters)
 
 
 def test_base_example_21_a_yard_mends_a_drive_and_eight_points_in_two_days():
     war = War()
-    war.vessel("Pelor").wear = ShipCondition(hull=32, adf=1)
+    war.vessel("Pelor").condition = ShipCondition(hull=32, adf=1)
     assert dockyard.yard_days(war.vessel("Pelor"), war.world.catalogue.yards["III"]) == 2
     war.order("repair, jump Mid")
     war.play()
-    assert (war.vessel("Pelor").wear, war.fleet("First").system) == (ShipCondition(), "Home")
+    assert (war.vessel("Pelor").condition, war.fleet("First").system) == (ShipCondition(), "Home")
     assert war.upf.ledger[1].credits == -2000
     war.play()
     assert war.fleet("First").system == "Mid"
@@ -108,31 +108,31 @@ def test_work_that_is_not_needed_takes_no_time():
 
 def test_a_long_repair_goes_on_next_round():
     war = War(WAR.replace("build_days = 2", "round_days = 3"))
-    war.vessel("Viper").wear = ShipCondition(hull=10, out=("LC",))
+    war.vessel("Viper").condition = ShipCondition(hull=10, out=("LC",))
     war.order("repair", "Sathar")
     war.play()
-    assert war.vessel("Viper").wear == ShipCondition(hull=30)
+    assert war.vessel("Viper").condition == ShipCondition(hull=30)
     war.play()
-    assert (war.vessel("Viper").wear, war.fleet("Fang").orders) == (ShipCondition(), [])
+    assert (war.vessel("Viper").condition, war.fleet("Fang").orders) == (ShipCondition(), [])
 
 
 def test_away_from_a_yard_crews_mend_systems_but_not_hulls():
     war = War()
-    war.vessel("Pelor").wear = ShipCondition(hull=5, mr=1, out=("LB", "power"), rounds={"T": 0})
+    war.vessel("Pelor").condition = ShipCondition(hull=5, mr=1, out=("LB", "power"), rounds={"T": 0})
     war.order("jump Mid, repair")
     war.play(2)
-    assert war.vessel("Pelor").wear == ShipCondition(hull=5, rounds={"T": 0})
+    assert war.vessel("Pelor").condition == ShipCondition(hull=5, rounds={"T": 0})
 
 
 def test_resupply_is_paid_by_the_round_as_far_as_the_credits_go():
     war = War(WAR.replace("5000000", "45000"))
-    war.vessel("Pelor").wear, war.vessel("Dagger").wear = (
+    war.vessel("Pelor").condition, war.vessel("Dagger").condition = (
         ShipCondition(rounds={"T": 0, "ICM": 3}),
         ShipCondition(rounds={"AR": 3}),
     )
     war.order("resupply")
     war.play()
-    assert (war.vessel("Pelor").wear, war.vessel("Dagger").wear.rounds) == (ShipCondition(), {"AR": 3})
+    assert (war.vessel("Pelor").condition, war.vessel("Dagger").condition.rounds) == (ShipCondition(), {"AR": 3})
     assert war.upf.ledger[1].credits == -42_000 and "ran out for 1" in news(war.upf)
 
 
@@ -161,7 +161,7 @@ def met(text=WAR):
 
 def test_a_battle_is_fought_with_those_very_ships_and_their_crews():
     war = met()
-    war.vessel("Pelor").wear, war.vessel("Pelor").xp = ShipCondition(hull=22, rounds={"T": 1}, out=("LC",)), 30
+    war.vessel("Pelor").condition, war.vessel("Pelor").xp = ShipCondition(hull=22, rounds={"T": 1}, out=("LC",)), 30
     pelor = war.meet()["Mid"].ships["U1"]
     assert (pelor.name, pelor.hull, pelor.systems("T")[0].rounds, pelor.systems("LC")[0].out) == ("Pelor", 22, 1, True)
     assert (pelor.crew.forward, pelor.crew.repair) == (10, 20)
@@ -170,17 +170,17 @@ def test_a_battle_is_fought_with_those_very_ships_and_their_crews():
 def test_losses_damage_ammunition_and_xp_come_home():
     war = met()
     war.characters[7] = RELL
-    post(war.upf, war.vessel("Pelor"), "astrogator", 7, war.characters)
+    assign_station(war.upf, war.vessel("Pelor"), "astrogator", 7, war.characters)
     battle = war.meet()["Mid"]
     referee.advance(battle)
     apply_condition(battle.ships["U1"], ShipCondition(hull=11, rounds={"RB": 1}, out=("fire", "LB")))
     battle.ships["U2"].fate = battle.ships["S1"].fate = "destroyed"
     battle.ships["S1"].killed_by = "U1"
     battle.result = Result("last side", "UPF", {"UPF": "decisive", "Sathar": "none"})
-    assert settle(war.campaign, "Mid", battle) == {7: 3 + 2 + 2}
+    assert apply_result(war.campaign, "Mid", battle) == {7: 3 + 2 + 2}
     war.close()
     assert [vessel.name for vessel in war.upf.vessels()] == ["Pelor"]
-    assert (war.vessel("Pelor").wear, war.vessel("Pelor").xp) == (
+    assert (war.vessel("Pelor").condition, war.vessel("Pelor").xp) == (
         ShipCondition(hull=11, rounds={"RB": 1}, out=("LB",)),
         7,
     )
@@ -194,7 +194,7 @@ def test_a_beaten_fleet_that_got_clear_falls_back():
     referee.advance(battle)
     while not battle.result:
         referee.advance(battle)
-    settle(war.campaign, "Mid", battle)
+    apply_result(war.campaign, "Mid", battle)
     war.close()
     assert (war.fleet("Fang").orders, war.world.holders.get("Mid")) == ([FleetOrder("jump", "Hive")], "UPF")
 
@@ -203,7 +203,7 @@ def test_after_a_draw_nobody_takes_the_system():
     war = met()
     battle = war.meet()["Mid"]
     referee.end(battle, "agreement")
-    settle(war.campaign, "Mid", battle)
+    apply_result(war.campaign, "Mid", battle)
     war.close()
     assert "Mid" not in war.world.holders and "Mid" in war.meet()
 

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine import referee
-from engine.campaign.battles import settle
+from engine.campaign.battles import apply_result
 from engine.campaign.library import ready_campaigns
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition, apply_condition
@@ -23,7 +23,7 @@ def after_zebulon(lost=(), **settings):
     for tag in lost:
         battle.ships[tag].fate = "destroyed"
     referee.end(battle, "agreement")
-    settle(war.campaign, "Zebulon", battle)
+    apply_result(war.campaign, "Zebulon", battle)
     war.close()
     return war, war.meet().get("Zebulon")
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 import data
 from engine.campaign.library import read_campaign
 from engine.common.refusal import Refusal
+from engine.common.user_input import read_number
 from engine.reports.design_sheet import bill, papers
 from engine.shipyard.catalogue import read_catalogue, standard_catalogue
-from engine.shipyard.changes import Change, changed, read_number
-from engine.shipyard.design import Design, fittings, read_design, write_design
+from engine.shipyard.design import Change, Design, changed, fittings, read_design, write_design
 from engine.shipyard.survey import survey
 from tests.campaigning import WAR, War
 

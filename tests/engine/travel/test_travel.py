@@ -6,8 +6,7 @@ from engine.model.tables import standard_tables
 from engine.shipyard.catalogue import standard_catalogue
 from engine.shipyard.survey import panels_to_sustain, seu_per_adf
 from engine.travel import trips
-from engine.travel.jumps import Astrogator, Jump, fuel_for
-from engine.travel.physics import ADF_IN_G, g_for, hours_to_void, turns_to_void
+from engine.travel.jumps import ADF_IN_G, Astrogator, Jump, fuel_for, g_for, hours_to_void, turns_to_void
 from engine.travel.stars import chart, frontier_file, ways_from
 from tests.campaigning import Rolls
 
