@@ -11,7 +11,7 @@ from engine.model.events import Event, StoredEvent
 from engine.model.notes import Code
 from engine.model.orders import Order, StoredOrder
 from engine.model.upgrades import UPGRADES
-from engine.reports.detail import tell
+from engine.reports.detail import event_words
 from engine.reports.notes import WORDINGS
 from engine.reports.stops import private_notes
 from tests.engine.referee.support import battle, ship
@@ -62,7 +62,7 @@ def test_a_battle_in_another_format_is_not_taken_for_this_one(duel):
     ],
 )
 def test_a_stored_sentence_is_shown_as_it_was(duel, stored, shown):
-    assert tell(referee.view(duel, "UPF"), upgraded(stored)) == shown
+    assert event_words(referee.view(duel, "UPF"), upgraded(stored)) == shown
 
 
 def test_stored_mines_still_share_a_line(duel):
