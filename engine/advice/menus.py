@@ -166,7 +166,7 @@ def targets(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     seekers = {tag: seeker.at for tag, seeker in view.seekers.items() if seeker.side != view.side}
     for group in (places, seekers):
         # An order by range would give it away (D13).
-        gaps = {tag: 0 if view.rules.guessed_ranges else view.geometry.distance(here, at) for tag, at in group.items()}
+        gaps = {tag: view.ruler.distance(here, at) if view.ruler else 0 for tag, at in group.items()}
         for tag in sorted(group, key=gaps.__getitem__):
             where = offset(view, here, group[tag]) + (f" of {crafts[0].tag}" if len(crafts) > 1 else "")
             yield Pick(tag, called(view, tag), f"{_what(view, tag)}, {where}", partial(_retarget, tag))

@@ -30,8 +30,7 @@ Pad = list[list[Key]]
 
 def pad(view: View, craft: Craft) -> Pad:
     """Rows of keys, for whichever steps these rules have."""
-    words = view.rules.movement.words
-    rows = _legs(view, craft) if Speed in words else _thrust(view, craft, by_minute=Trim not in words)
+    rows = next(keys for word, keys in _KEYS.items() if view.rules.takes(word))(view, craft)
     extras = {"Drop mine": "mine", "Drop seeker": "drop seeker"}
     extras |= {"Hold course": "steady", "Skim": "skim"} if view.planets else {}
     clerk = Clerk(view)
@@ -51,7 +50,7 @@ def allowance(view: View, tag: str) -> str:
     craft = view.craft(tag)
     if craft is None:
         return ""
-    turns = f"MR {craft.mr - craft.turns_used}" if Speed in view.rules.movement.words else f"MR {craft.mr}"
+    turns = f"MR {craft.mr - craft.turns_used}" if view.rules.takes(Speed) else f"MR {craft.mr}"
     return f"Now {course(view, craft)}. It can use ADF {craft.thrust_left(view.plotting_turn)} and {turns}."
 
 
@@ -72,13 +71,8 @@ def _legs(view: View, craft: Craft) -> list[Row]:
     leg = view.geometry.scale
     speeds: Row = {"Slower": partial(_change_speed, craft, -leg), "Faster": partial(_change_speed, craft, leg)}
     runs: Row = {f"Ahead {distance}": partial(_run, distance) for distance in (1, 3)}
-    angles = (-60, 60) if view.geometry.grid else (-60, -10, 10, 60)
-    turns: Row = {
-        ("Left" if degrees < 0 else "Right") + ("" if view.geometry.grid else f" {abs(degrees)}°"): partial(
-            _turn, view, craft, degrees
-        )
-        for degrees in angles
-    }
+    geometry = view.geometry
+    turns: Row = {geometry.turn_label(degrees): partial(_turn, view, craft, degrees) for degrees in geometry.turn_steps}
     return [speeds | runs, turns]
 
 
@@ -108,21 +102,31 @@ def _turn(view: View, craft: Craft, degrees: int, plot: Plot) -> Plot:
         for step in plot:
             since = 0 if isinstance(step, Turn) else since + (step.distance if isinstance(step, Forward) else 0)
         plot = _run(view.geometry.scale - since, plot) if since < view.geometry.scale else plot
-    way = "left" if degrees < 0 else "right"
-    text = way if view.geometry.grid else f"{way} {abs(degrees)}"
+    text = view.geometry.typed_turn(degrees)
     return [*plot, Turn(degrees, text=text)] if degrees else plot
 
 
-def _thrust(view: View, craft: Craft, *, by_minute: bool) -> list[Row]:
+def _one_burn(view: View, craft: Craft) -> list[Row]:
+    return _compass(view, craft, {"Burn": _burn_harder}, {"Trim": partial(_add, [Trim(text="trim")])})
+
+
+def _timed_burns(view: View, craft: Craft) -> list[Row]:
+    return _compass(view, craft, {"Burn": partial(_add, [Burn(text="burn")])}, {"Wait": partial(_wait, view, craft)})
+
+
+# A pad is that of the first of these words that the rules take.
+_KEYS: dict[type[Order], Callable[[View, Craft], list[Row]]] = {Speed: _legs, Trim: _one_burn, Burn: _timed_burns}
+
+
+def _compass(view: View, craft: Craft, upper: Row, lower: Row) -> list[Row]:
     def faces(*names: str) -> Row:
         return {name: partial(_face, view, craft, DIRECTIONS[name]) for name in names}
 
-    second: Row = {"Wait": partial(_wait, view, craft)} if by_minute else {"Trim": partial(_add, [Trim(text="trim")])}
-    return [faces("NW", "N", "NE") | {"Burn": partial(_burn, by_minute)}, faces("SW", "S", "SE") | second]
+    return [faces("NW", "N", "NE") | upper, faces("SW", "S", "SE") | lower]
 
 
-def _burn(by_minute: bool, plot: Plot) -> Plot:
-    if not by_minute and plot and isinstance(last := plot[-1], Burn):
+def _burn_harder(plot: Plot) -> Plot:
+    if plot and isinstance(last := plot[-1], Burn):
         return [*plot[:-1], Burn(last.points + 1, text=f"burn {last.points + 1}")]
     return [*plot, Burn(text="burn")]
 

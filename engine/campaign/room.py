@@ -3,7 +3,6 @@
 from engine.campaign.state import Campaign, Vessel, World
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
-from engine.model.ships import split_into_arrays
 from engine.model.tables import standard_tables
 from engine.rulesets import limits
 from engine.rulesets.registry import rules_for
@@ -28,8 +27,7 @@ def _loads(world: World, ships: list[Vessel]) -> dict[str, limits.Totals]:
     loads = {}
     for vessel in ships:
         ship = vessel.ship()
-        if rules.salvos:
-            split_into_arrays(ship, tables)
+        rules.launchers.fit(ship, tables)
         loads[vessel.name] = limits.totals(empty, [ship])
     return loads
 

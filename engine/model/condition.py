@@ -52,24 +52,24 @@ def condition_of(ship: Ship) -> ShipCondition:
     return ShipCondition(ship.hull, ship.adf, ship.mr, dict(rounds), out)
 
 
-def apply_condition(ship: Ship, wear: ShipCondition) -> None:
+def apply_condition(ship: Ship, condition: ShipCondition) -> None:
     for figure in ("hull", "adf", "mr"):
-        value, most = getattr(wear, figure), getattr(ship.design, figure)
+        value, most = getattr(condition, figure), getattr(ship.design, figure)
         if value is not None:
             if value > most:
                 raise Refusal(f"{ship.tag} cannot have {figure} {value}: its class has {most}.")
             setattr(ship, figure, value)
     systems = [*ship.weapons, *ship.defences.values()]
     magazines = {system.code: system.code for system in systems if system.full is not None}
-    for typed, rounds in wear.rounds.items():
+    for typed, rounds in condition.rounds.items():
         _load(ship, pick(typed, magazines, f"magazine on {ship.tag} called"), rounds)
     breakable = {name: name for name in (*(system.code for system in systems), *FAULTS)}
-    for typed in wear.out:
+    for typed in condition.out:
         knock_out(ship, pick(typed, breakable, f"system on {ship.tag} called"))
 
 
 def knock_out(ship: Ship, system: str) -> bool:
-    """Disables one mount or starts a fault. False if there was nothing left to break."""
+    """Disables one mount or starts a fault. Returns False if there was nothing left to break."""
     if system in FAULTS:
         if system in ship.faults:
             return False

@@ -66,7 +66,7 @@ def _point(view: View, first: float, second: float) -> Point:
 
 def _heading(view: View, degrees: float) -> int:
     if degrees % view.geometry.facing_step:
-        raise Refusal("a facing is N, NE, SE, S, SW or NW" if view.geometry.grid else "use whole degrees")
+        raise Refusal(view.geometry.facing_hint)
     return whole(degrees, 0, 360) % 360
 
 

@@ -17,16 +17,16 @@ def why_not_allowed(view: View, order: Order) -> str | None:
 
 
 def _why_not_timed(view: View, order: Order) -> str | None:
-    entry = entry_of(order)
-    if order.minutes and not view.rules.by_minute:
-        return "these rules have no minutes, so leave the prefix out"
+    entry, timing = entry_of(order), view.rules.timing
+    if why := timing.why_not_timed(order):
+        return why
     if order.minutes and order.minutes[1] < view.minute:
         return f"that minute has been played; the next is m{view.minute}"
     if (order.trigger or order.minutes) and not entry.can_wait:
         return "it cannot wait for a minute or a condition"
     if order.minutes and entry.takes_whole_turn:
         return "that takes a whole turn, so leave the minute out"
-    if order.minutes and order.minutes[0] > 1 and view.rules.screens_by_turn and entry.before_minute_one:
+    if order.minutes and entry.before_minute_one and not timing.may_change_screens(order.minutes[0] - 1):
         return "under these rules it is done before minute 1 (G6), so leave the minute out"
     return entry.why_not_timed(view, order)
 
@@ -38,7 +38,7 @@ def _why_not_tested(view: View, order: Order) -> str | None:
         )
         if condition.subject in ("odds", "risk") and not of_own_attack:
             return "odds belongs to a shot (torpedo when odds >= 50) and risk to evasion (evade if risk >= 30)"
-        if view.rules.guessed_ranges and condition.subject in ("range", "odds"):
+        if not view.ruler and condition.subject in ("range", "odds"):
             return "with guessed ranges nobody may measure before firing"
     return None
 
@@ -48,6 +48,4 @@ def why_cannot_obey(view: View, craft: Craft, order: Order) -> str | None:
     entry = entry_of(order)
     if isinstance(craft, Ship):
         return entry.why_ship_cannot(view, craft, order)
-    if entry.seeker_obeys(view, craft):
-        return None
-    return f"{craft.tag} is a seeker, which can only be {'steered' if view.rules.steered_seekers else 'woken, once'}"
+    return view.rules.seekers.why_cannot_obey(view, craft, order)

@@ -175,7 +175,7 @@ def _schedule(view: View, craft: Craft, new: list[Order]) -> list[Order]:
     for place, given in enumerate(new):
         if given.minutes and given.minutes[0] < view.minute:
             given = replace(given, minutes=(view.minute, given.minutes[1]))
-        if given.after is not None and (given.trigger or not view.rules.path_fire):
+        if given.after is not None and not view.rules.move_fire.can_come_mid_move(given):
             if any(isinstance(later, order.Forward) for later in new[place:]) and not given.minutes:
                 raise Refusal(f"{quote(given.text)} comes in mid-move, which needs path-fire. Put it after the plot.")
             given = replace(given, after=None)

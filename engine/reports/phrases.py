@@ -79,10 +79,6 @@ def called(view: View, tag: str) -> str:
     return f"{tag} {known.name}" if known and known.name != tag else tag
 
 
-def length(view: View, units: float) -> str:
-    return count(units, view.geometry.units.removesuffix("es"), view.geometry.units)
-
-
 def whereabouts(view: View, at: Point) -> str:
     """Returns ` at 12,7`, or nothing where ranges are guessed (D13)."""
     return f" at {view.ruler.place(at)}" if view.ruler else ""

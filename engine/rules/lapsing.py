@@ -23,14 +23,12 @@ from engine.rules.standing_orders import in_force
 
 def lapse_after_move(play: Play, side: str) -> None:
     orders = play.battle.secrets[side].orders
-    # Where sides alternate, the attacks that `evade` is for come after the move.
-    outlasts_move = not play.rules.by_minute and not play.rules.evasion.with_move
     for tag, given in list(orders.items()):
         kept: list[Order] = []
         for order in given:
             if isinstance(order, Evade) and not (order.when or order.trigger):
-                if outlasts_move and not order.flown:
-                    kept.append(replace(order, flown=True))
+                if not play.rules.evasion.with_move:
+                    kept += play.rules.timing.carry_evasion(order)
             elif not (in_plot(order) or order.minutes):
                 kept.append(order)
         if kept:
@@ -44,7 +42,7 @@ def lapse_with(play: Play, gone: str) -> None:
     naming = _ships_by_tag_named(play)
     for side, secrets in play.battle.secrets.items():
         secrets.orders.pop(gone, None)
-        if play.rules.sensors and gone not in secrets.sees:
+        if not play.rules.detection.sees(secrets, gone):
             continue
         for tag, given in secrets.orders.items():
             # Dormant seekers swap tags as they wake, so the index cannot speak for them.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec.structs import replace
 
 from engine.model.battle import Battle
-from engine.model.orders import Evade, Initiative, Mask, Order, Raise, Wake
+from engine.model.orders import Evade, Initiative, Order
 from engine.model.ships import Ship
 from engine.model.view import View
 
@@ -132,11 +132,6 @@ class Minutes(Timing):
 
 class Segments(Minutes):
     """Screens and seekers are set once, before minute 1 (G6)."""
-
-    def why_not_timed(self, order: Order) -> str | None:
-        if order.minutes and order.minutes[0] > 1 and isinstance(order, Raise | Mask | Wake):
-            return "under these rules it is done before minute 1 (G6), so leave the minute out"
-        return None
 
     def may_change_screens(self, round: int) -> bool:
         return round == 0

@@ -47,10 +47,10 @@ def nearest_hex(q: float, r: float) -> Point:
 
 class Hexes(Geometry):
     facing_step = 60
+    grid = True
     unit_name, units = "hex", "hexes"
     facing_hint = "a facing is N, NE, SE, S, SW or NW"
     turn_steps = (-60, 60)
-    grid = True
 
     def __init__(self, scale: int) -> None:
         self.scale = scale

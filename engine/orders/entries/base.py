@@ -88,9 +88,6 @@ class Entry(Generic[Record]):
     def why_ship_cannot(self, view: View, ship: Ship, order: Record) -> str | None:
         return None
 
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return False
-
     def why_not_together(self, view: View, ship: Ship, orders: list[Record]) -> str | None:
         """Says why a ship cannot have all these orders of this entry at once."""
         return None

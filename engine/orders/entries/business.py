@@ -105,7 +105,7 @@ class InitiativeEntry(Entry[Initiative]):
             yield Choice(section, "Move last", "last", "When you win the initiative, see the enemy's move first")
 
     def why_not_allowed(self, view: View, order: Initiative) -> str | None:
-        return None if view.rules.initiative else "these rules have no initiative"
+        return None if view.rules.takes(Initiative) else "these rules have no initiative"
 
 
 class SearchEntry(Entry[Search]):
@@ -119,7 +119,7 @@ class SearchEntry(Entry[Search]):
         return Search()
 
     def why_not_allowed(self, view: View, order: Search) -> str | None:
-        return None if view.rules.sensors else "it needs the sensors option"
+        return None if view.rules.takes(Search) else "it needs the sensors option"
 
 
 def _on_and_off(switch: str, hint: str) -> tuple[Choice, ...]:
@@ -140,7 +140,7 @@ class WindowEntry(Entry[Window]):
         return "radar window on" if order.on else "radar window off"
 
     def why_not_allowed(self, view: View, order: Window) -> str | None:
-        return None if view.rules.sensors else "it needs the sensors option"
+        return None if view.rules.takes(Window) else "it needs the sensors option"
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Window) -> str | None:
         return None if ship.design.drive == "ion" else f"{ship.tag} has no ion drive to raise a radar window"
@@ -160,7 +160,7 @@ class ReactorEntry(Entry[Reactor]):
         return "reactor on" if order.on else "reactor off"
 
     def why_not_allowed(self, view: View, order: Reactor) -> str | None:
-        return None if view.rules.sensors or view.rules.ion_power else "it needs the sensors or ion-power option"
+        return None if view.rules.takes(Reactor) else "it needs the sensors or ion-power option"
 
 
 class ClearEntry(Entry[Clear]):
@@ -180,9 +180,6 @@ class ClearEntry(Entry[Clear]):
         if order.what in (None, "fire", "defence"):
             return f"clear {order.what or 'all'} orders"
         return f"clear the {order.what}"
-
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return True
 
     def slot(self, order: Clear) -> Hashable:
         return order.what

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from engine.common.refusal import Refusal
+from engine.model.orders import LaunchSeeker, Wake
 from engine.model.ships import Ship
 from engine.model.tables import FAULTS
 from engine.model.view import View
@@ -81,10 +82,10 @@ def why_not_loaded(view: View, ship: Ship, code: str) -> str | None:
 
 
 def why_not_dropped_seekers(view: View) -> str | None:
-    return "these seekers are launched at a target, as in: launch seeker at S1" if view.rules.steered_seekers else None
+    return None if view.rules.takes(Wake) else "these seekers are launched at a target, as in: launch seeker at S1"
 
 
 def why_not_steered_seekers(view: View) -> str | None:
-    if view.rules.steered_seekers:
+    if view.rules.takes(LaunchSeeker):
         return None
     return "these seekers cannot be aimed or shot; use drop seeker, and later wake"

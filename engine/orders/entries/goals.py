@@ -41,9 +41,6 @@ class GoalEntry(Entry[Record]):
             return why
         return checks.why_not_mobile(ship)
 
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return view.rules.steered_seekers
-
     def overrides(self, order: Record, shared: Order) -> bool:
         return not order.trigger and steers(shared)
 
@@ -119,7 +116,7 @@ class GotoEntry(GoalEntry[Goto]):
         return f"go to {view.geometry.place(order.at)} and stop"
 
     def choices(self, view: View, crafts: Iterable[Craft]) -> Iterable[Choice]:
-        if not view.rules.guessed_ranges:
+        if view.ruler:
             hint = "Type a place from the map's edges; it stops there"
             yield Choice("course", "Go to a place…", "goto {place}", hint, key=GOTO)
 
@@ -177,9 +174,6 @@ class OrbitEntry(GoalEntry[Orbit]):
     def why_ship_cannot(self, view: View, ship: Ship, order: Orbit) -> str | None:
         return checks.why_not_free(ship)
 
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return False
-
 
 class DockEntry(GoalEntry[Dock]):
     record = Dock
@@ -195,9 +189,6 @@ class DockEntry(GoalEntry[Dock]):
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Dock) -> str | None:
         return super().why_ship_cannot(view, ship, order) or no_berth(view.friends, ship, view.ships[order.target])
-
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return False
 
 
 class FollowEntry(GoalEntry[Follow]):

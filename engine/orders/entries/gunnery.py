@@ -7,7 +7,17 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from engine.model.orders import Conditions, Fire, Gunnery, LaunchSeeker, Limits, Order, Wake, conditions_text
+from engine.model.orders import (
+    Conditions,
+    Fire,
+    Gunnery,
+    LaunchSeeker,
+    Limits,
+    Order,
+    ShootSeekers,
+    Wake,
+    conditions_text,
+)
 from engine.model.ships import Craft, Ship
 from engine.model.tables import SEEKER
 from engine.model.view import View
@@ -38,7 +48,7 @@ class GunneryEntry(Entry[Shooting]):
     ends_line = True
 
     def why_not_allowed(self, view: View, order: Shooting) -> str | None:
-        return "it needs the salvos option" if order.salvo and order.salvo > 1 and not view.rules.salvos else None
+        return None if view.rules.launchers.allows(order.salvo or 1) else "it needs the salvos option"
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Shooting) -> str | None:
         return None if ship.weapons else f"{ship.tag} has no weapons"
@@ -96,7 +106,7 @@ class FireEntry(GunneryEntry[Fire]):
 
     def why_not_target(self, view: View, order: Fire) -> str | None:
         for tag in order.targets:
-            if why := checks.why_not_ship(view, tag, enemy=True, or_seeker=view.rules.steered_seekers):
+            if why := checks.why_not_ship(view, tag, enemy=True, or_seeker=view.rules.takes(ShootSeekers)):
                 return why
         return None
 
@@ -213,6 +223,3 @@ class WakeEntry(Entry[Wake]):
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Wake) -> str | None:
         return checks.why_not_fitted(view, ship, SEEKER)
-
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return not view.rules.steered_seekers and seeker.tag in view.own.dormant

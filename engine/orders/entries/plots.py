@@ -4,20 +4,19 @@ from collections.abc import Hashable
 
 from engine.common.refusal import Refusal
 from engine.model.orders import Burn, Drop, Face, Forward, Place, Skim, Sow, Speed, Steady, Trim, Turn
-from engine.model.ships import Craft, Ship
+from engine.model.ships import Ship
 from engine.model.tables import MINE, SEEKER
 from engine.model.view import View
 from engine.orders.entries import checks
 from engine.orders.entries.base import Entry, Record, reads
 from engine.space.geometry import FASTEST, Point
-from engine.space.table import whole_inches
 
 # Plots differ by rule set, so the usage hint is the rule set's own example.
 PLOT_EXAMPLE = "{plot}"
 
 
 def _speed(view: View, speed: float) -> int:
-    return checks.whole(speed if view.geometry.grid or speed < 0 else whole_inches(speed), 0, FASTEST)
+    return checks.whole(view.geometry.read_speed(speed), 0, FASTEST)
 
 
 class PlotEntry(Entry[Record]):
@@ -27,7 +26,7 @@ class PlotEntry(Entry[Record]):
         return "a condition can start a goal, such as flee, but not a plot" if order.trigger else None
 
     def why_not_allowed(self, view: View, order: Record) -> str | None:
-        if isinstance(order, view.rules.movement.words):
+        if view.rules.takes(type(order)):
             return None
         return f"a plot under the {view.rules.name} rules looks like: {view.rules.movement.example}"
 
@@ -35,9 +34,6 @@ class PlotEntry(Entry[Record]):
         if why := checks.why_not_mobile(ship):
             return why
         return f"{ship.tag} has not arrived yet; give it a goal instead" if ship.fate == "due" else None
-
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return view.rules.steered_seekers
 
 
 class SpeedEntry(PlotEntry[Speed]):
@@ -61,7 +57,7 @@ class ForwardEntry(PlotEntry[Forward]):
 
     @reads('"fwd" NUMBER')
     def read(self, view: View, distance: float) -> Forward:
-        return Forward(checks.whole(distance, 0, FASTEST) if view.geometry.grid else checks.length(distance))
+        return Forward(view.geometry.read_distance(distance))
 
 
 class TurnEntry(PlotEntry[Turn]):
@@ -78,11 +74,7 @@ class TurnEntry(PlotEntry[Turn]):
         """The amount is in hexsides on hexes, and in degrees on the table."""
         if amount is None:
             return Turn(60)
-        if not view.geometry.grid:
-            return Turn(checks.whole(amount, 1, 180))
-        if amount not in (1, 2, 3, 60, 120, 180):
-            raise Refusal("on hexes a turn is 1 to 3 hexsides, and a distance needs fwd before it")
-        return Turn(int(amount if amount >= 60 else 60 * amount))
+        return Turn(checks.whole(view.geometry.read_turn(amount), 1, 180))
 
     def echo(self, view: View, order: Turn) -> str:
         return f"turn {'right' if order.degrees > 0 else 'left'} {abs(order.degrees)}°"
@@ -163,9 +155,6 @@ class DropEntry(PlotEntry[Drop]):
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Drop) -> str | None:
         return checks.why_not_arrived(ship) or checks.why_not_loaded(view, ship, order.weapon)
-
-    def seeker_obeys(self, view: View, seeker: Craft) -> bool:
-        return False
 
     def round_used(self, order: Drop) -> str:
         return order.weapon

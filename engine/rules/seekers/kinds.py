@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from engine.model.orders import Dock, Drop, Goal, LaunchSeeker, Orbit, Order, PlotStep, ShootSeekers, Wake
+from engine.model.orders import Clear, Dock, Drop, Goal, LaunchSeeker, Orbit, Order, PlotStep, ShootSeekers, Wake
 from engine.model.ships import Craft, Seeker
 from engine.model.view import View
 
@@ -37,7 +37,7 @@ class DroppedSeekers(SeekerKind):
         return view.own.dormant.values()
 
     def why_cannot_obey(self, view: View, seeker: Craft, order: Order) -> str | None:
-        if isinstance(order, Wake) and seeker.tag in view.own.dormant:
+        if isinstance(order, Clear) or (isinstance(order, Wake) and seeker.tag in view.own.dormant):
             return None
         return f"{seeker.tag} is a seeker, which can only be woken, once"
 
@@ -57,7 +57,7 @@ class SteeredSeekers(SeekerKind):
         return view.seekers.values()
 
     def why_cannot_obey(self, view: View, seeker: Craft, order: Order) -> str | None:
-        if isinstance(order, PlotStep | Goal) and not isinstance(order, Drop | Dock | Orbit):
+        if isinstance(order, Clear | PlotStep | Goal) and not isinstance(order, Drop | Dock | Orbit):
             return None
         return f"{seeker.tag} is a seeker, which can only be steered"
 
