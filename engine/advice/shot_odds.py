@@ -14,10 +14,8 @@ from engine.model.view import View
 from engine.reports.notes import note_words
 from engine.reports.phrases import FATE_WORDS, no_shot_words
 from engine.reports.status import known_ship
-from engine.rules.combat.damage import apply_row
+from engine.rules.combat.damage import HULL_HITS, apply_row
 from engine.rules.combat.odds import NoShot, assess, chance, stray, unaimed, unready
-
-HULL_MULTIPLES = {"hull": 1, "double hull": 2}
 
 
 class Prospect(NamedTuple):
@@ -69,7 +67,7 @@ def _hull_multiples(tables: Tables, weapon: WeaponType, target: Ship) -> dict[in
     for row, rolls in rows.items():
         trial = Damaged(target.tag, None, "", "hull", target.hull)
         apply_row(deepcopy(target), row, trial)
-        multiples[HULL_MULTIPLES.get(trial.effect, 0)] += rolls
+        multiples[HULL_HITS.get(trial.effect, 0)] += rolls
     return {multiple: Fraction(rolls, 100) for multiple, rolls in multiples.items()}
 
 

@@ -2,7 +2,8 @@
 
 from cmath import phase
 from math import pi
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.autopilot.waypoints import Waypoint, plane, point, round_planets, to_watch
 from engine.model.orders import Face, Order, Speed, Steady, Turn
@@ -14,7 +15,7 @@ BOWS = [complex(*unit(degrees)) for degrees in range(360)]
 FAR_OFF = 1_000
 
 
-class Course(NamedTuple):
+class Course(Struct, frozen=True, gc=False):
     speed: int
     turns: tuple[tuple[float, int], ...]  # how far into the move, and degrees
     at: Point
@@ -63,6 +64,7 @@ class Judge:
             # Both sides move at once, so the waypoint will have gone on by the turn's end.
             self.at = point(geometry, plane(geometry, waypoint.at) + waypoint.drift * (10 - view.round) / 10)
             self.watch = self.at if self.watch == waypoint.at else self.watch
+        self._there = 0j if self.at is None else plane(geometry, self.at)
 
     def aim(self) -> Point | None:
         """The point to steer for."""
@@ -78,7 +80,7 @@ class Judge:
         geometry, waypoint = self.geometry, self.waypoint
         if self.at is not None:
             gap = self._gap(at)
-            toward = plane(geometry, self.at) - plane(geometry, at)
+            toward = self._there - plane(geometry, at)
             if gap > 0:
                 toward += 0 if self.watch == self.at else waypoint.drift or 0
                 return round_planets(self.view, at, toward, waypoint) if self.view.planets else toward
@@ -104,7 +106,7 @@ class Judge:
             return cost + abs(course.speed - self.craft.speed) * FAR_OFF
         if self.at is None:
             return cost + abs(waypoint.drift - bow * course.speed) * 3
-        along = ((plane(geometry, self.at) - plane(geometry, course.at)) / bow).real
+        along = ((self._there - plane(geometry, course.at)) / bow).real
         gap, excess = self._gap(course.at), course.speed - max(0, (waypoint.drift / bow).real)
         overshoot = max(0, stopping_distance(excess, self.braking) - self._room(gap, along))
         lag = stopping_distance(-excess, self.braking)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from msgspec.structs import replace
+
 from engine.autopilot.heading import Course, Judge, faces_freely, speeds
 from engine.autopilot.waypoints import facing_toward, spare_points, waypoint_for
 from engine.model.orders import Goal, Order
@@ -80,8 +82,8 @@ def fly(view: View, ship: Ship, course: Course) -> Course | None:
     if not flown.bent:
         return course
     if len(course.turns) < ship.mr and not course.steady:
-        return fly(view, ship, course._replace(steady=True))
-    return course._replace(at=flown.end.at, facing=flown.end.facing)
+        return fly(view, ship, replace(course, steady=True))
+    return replace(course, at=flown.end.at, facing=flown.end.facing)
 
 
 def doomed(view: View, ship: Ship, course: Course) -> bool:

@@ -1,23 +1,14 @@
 """The admiral: gives each ship a foe and a doctrine, and looks ahead for those that are in the fight."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
 
+from engine.autopilot.tactics import Tactics
 from engine.computer import doctrine, plan_alternating, plan_segmented, plan_vector, strategy
 from engine.computer.deployment import deploy
-from engine.computer.duel import Duel, Plan, Temper, gives_chase, is_duel
-from engine.computer.moves import BY_THRUST, ON_HEXES, ON_THE_TABLE
-from engine.computer.search import Beam
+from engine.computer.duel import Duel, Plan, gives_chase, is_duel
 from engine.model.orders import Initiative, Search
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.rules.movement.base import Movement
-from engine.rules.movement.classic import Classic, Segmented
-from engine.rules.movement.newtonian import Newtonian
-from engine.rules.movement.table import Miniatures
-from engine.rules.movement.vector import Vector
 
 MOST_PLANNED = 12  # ships that look ahead; the rest follow goals
 FLEET_EFFORT = 2  # a fleet thinks this many times as long as one ship
@@ -25,53 +16,19 @@ DUELLING_RANGE = 40  # hexes
 LAUNCH_RANGE = 20
 
 
-class Tactician(NamedTuple):
-    plan: Callable[[Duel], Plan | None]
-    temper: Temper
-    effort: int  # moves tried for a lone ship
-    mid_turn: bool = False  # whether it plans afresh when play stops within a turn
-    in_melee: bool = True  # whether it plans among several warships. Where it does not, the pilot fought better
-
-
-# A way of moving that is not listed here is fought with goals alone.
-TACTICIANS: dict[type[Movement], Tactician] = {
-    Vector: Tactician(
-        plan_vector.plan, Temper(own_ordnance=0.5, its_ordnance=1.5, caution=1.2, mask=6), 90, mid_turn=True
-    ),
-    Classic: Tactician(
-        partial(plan_alternating.plan, ON_HEXES, Beam()),
-        Temper(its_ordnance=1.5, caution=1.6, speed=0.5),
-        120,
-        in_melee=False,
-    ),
-    Segmented: Tactician(plan_segmented.plan, Temper(caution=2.2, next_turn=0.6), 56),
-    Newtonian: Tactician(
-        partial(plan_alternating.plan, BY_THRUST, Beam((8, 7, 6), 18, 0.8)),
-        Temper(own_ordnance=0.9, caution=2.6, inertia=True, next_turn=1),
-        100,
-    ),
-    Miniatures: Tactician(
-        partial(plan_alternating.plan, ON_THE_TABLE, Beam()),
-        Temper(its_ordnance=1.5, caution=1.5, speed=0.5),
-        70,
-        in_melee=False,
-    ),
-}
-
-
 def sheet(view: View) -> str:
     if view.asking == "set-up" and view.side in view.zones:
         return _written(deploy(view))
-    tactician = TACTICIANS.get(type(view.rules.movement))
+    tactics = view.rules.tactics
     # Other questions are left to the standing orders, and a plot that is under way is flown out.
-    under_way = view.minute > 1 and view.own.orders and not (tactician and tactician.mid_turn)
+    under_way = view.minute > 1 and view.own.orders and not (tactics and tactics.manoeuvres is None)
     if view.asking != "orders" or under_way or not view.friends:
         return ""
     # On the table a flight takes its orders as one (D13).
     ships = list({ship.flight or ship.tag: ship for ship in reversed(view.friends)}.values())[::-1]
     foes, incoming = strategy.targets(view, ships), doctrine.threats(view)
     withdrawing = strategy.should_withdraw(view)
-    plans = _look_ahead(view, tactician, ships, foes) if tactician and not withdrawing else {}
+    plans = _look_ahead(view, tactics, ships, foes) if tactics and not withdrawing else {}
     orders = {}
     for ship in ships:
         foe = foes.get(ship.tag)
@@ -89,8 +46,8 @@ def sheet(view: View) -> str:
     return f"all: clear\n{_written(orders)}".strip()
 
 
-def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[str, Ship]) -> dict[str, Plan]:
-    if view.minute > 1 and not tactician.mid_turn:
+def _look_ahead(view: View, tactics: Tactics, ships: list[Ship], foes: dict[str, Ship]) -> dict[str, Plan]:
+    if view.minute > 1 and tactics.manoeuvres:
         return {}
 
     def hexes(ship: Ship) -> float:
@@ -102,7 +59,7 @@ def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[
             return False
         if is_duel(view, foe, attackers[foe.tag] - 1):
             return hexes(ship) <= DUELLING_RANGE
-        if melee and not tactician.in_melee:
+        if melee and not tactics.in_melee:
             return False
         # A short look-ahead cannot see a long approach through, nor a clumsy ship's wide turn. The pilot can.
         return ship.mr > 1 and foe.design.kind != "station" and hexes(ship) <= ship.reach(view.tables) + ship.adf
@@ -111,12 +68,20 @@ def _look_ahead(view: View, tactician: Tactician, ships: list[Ship], foes: dict[
     attackers, plans = Counter(foes[ship.tag].tag for ship in free), {}
     melee = sum(map(gives_chase, view.enemies)) > 1
     fighting = sorted(filter(engaged, free), key=hexes)[:MOST_PLANNED]
-    effort = min(tactician.effort, tactician.effort * FLEET_EFFORT // max(1, len(fighting)))
+    effort = min(tactics.effort, tactics.effort * FLEET_EFFORT // max(1, len(fighting)))
     for ship in fighting:
         foe = foes[ship.tag]
-        if plan := tactician.plan(Duel(view, ship, foe, tactician.temper, effort, attackers[foe.tag] - 1)):
+        if plan := _plan(tactics, Duel(view, ship, foe, tactics.temper, effort, attackers[foe.tag] - 1)):
             plans[ship.tag] = plan
     return plans
+
+
+def _plan(tactics: Tactics, duel: Duel) -> Plan | None:
+    if tactics.manoeuvres is None:
+        return plan_vector.plan(duel)
+    if duel.view.mover is None:
+        return plan_segmented.plan(tactics, duel)
+    return plan_alternating.plan(tactics, duel)
 
 
 def _goal(view: View, ship: Ship, foe: Ship | None, withdrawing: bool) -> list[str]:

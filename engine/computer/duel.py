@@ -6,32 +6,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine.autopilot.tactics import Temper
 from engine.computer.expected_damage import Guns
 from engine.computer.strategy import can_steer
 from engine.model.battle import Secrets
 from engine.model.orders import FaceShip, Intercept, Order
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.rules.combat.stress import risk_per_point
+from engine.rules.combat.stress import break_up_risk, risk_per_point
 from engine.rules.kinematics.motion import Motion
 
 PATIENCE = 4  # turns without a shot, after which it grows bolder
 IDLE = 2  # turns without thrust, after which a foe is no longer expected to give chase
 WRECK = 20  # what a ship's guns and crew add to its hull points, when it may break up
-
-
-class Temper(NamedTuple):
-    """How a look-ahead weighs what it sees, in hull points."""
-
-    own_ordnance: float = 0.6  # a round not fired now can be fired later, so firing it gains only a share
-    its_ordnance: float = 1.0
-    caution: float = 1.0  # for each point of damage taken
-    mask: float = 2.0  # the price of a charge
-    distance: float = 0.05  # for each hex from the foe at the end, so that equal courses close
-    speed: float = 0.0  # for each hex of speed, both ships': a fast foe cannot choose its range
-    strain: float = 3.0  # for the risk of breaking up
-    inertia: bool = False  # whether to weigh where the two velocities lead
-    next_turn: float = 0.8  # the share that shots just past the horizon count for
 
 
 FLEET_ACTION = Temper(own_ordnance=1.3, its_ordnance=0.7, caution=0.6, mask=15, distance=1, speed=-0.3, next_turn=0.3)
@@ -86,8 +73,8 @@ class Duel:
         return view.rules.pilot(view, foe, self.its_goal) if self.its_goal else []
 
     def strain_cost(self, points: int) -> float:
-        risk = points * risk_per_point(self.ship) - self.ship.crew.stress
-        return max(0, min(100, risk)) / 100 * (self.ship.hull + WRECK) * self.temper.strain
+        risk = break_up_risk(self.ship, points * risk_per_point(self.ship))
+        return risk / 100 * (self.ship.hull + WRECK) * self.temper.strain
 
     def standing(self, ship: Ship, foe: Ship) -> float:
         """What the ships' places and speeds at the horizon are worth."""

@@ -9,11 +9,11 @@ from engine.model.events import Odds
 from engine.model.ships import Ship
 from engine.model.tables import COLUMNS, Tables, WeaponType
 from engine.model.view import View
+from engine.rules.combat.damage import HULL_HITS
 from engine.rules.combat.odds import assess, chance
 from engine.space.geometry import Arc, Point
 
 SYSTEM_HIT = 5  # what any damage but to the hull counts for
-HULL_SHARES = {"hull": 1, "double hull": 2}
 
 
 class Volley(NamedTuple):
@@ -48,7 +48,7 @@ def hit_worth(tables: Tables, weapon: WeaponType, halved: bool = False) -> float
     damage, worth, below = weapon.damage.average / (1 + halved), 0.0, weapon.table_modifier
     for row in tables.damage:
         rolls = max(0, min(row.up_to, 100 + weapon.table_modifier) - below)
-        worth += rolls * (damage * HULL_SHARES.get(row.effect, 0) or SYSTEM_HIT) / 100
+        worth += rolls * (damage * HULL_HITS.get(row.effect, 0) or SYSTEM_HIT) / 100
         below += rolls
     return worth
 

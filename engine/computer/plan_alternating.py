@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from engine.autopilot.manoeuvres import Manoeuvre
+from engine.autopilot.tactics import Tactics
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import NOTHING, Guns, Stock, Volley
-from engine.computer.moves import Manoeuvre, Options, Outcome, outcomes, shortlist, written
-from engine.computer.search import Beam, Line, search
+from engine.computer.moves import Outcome, outcomes, shortlist, written
+from engine.computer.search import Line, search
 from engine.model.orders import Order
 from engine.model.ships import Ship
 from engine.space.geometry import Arc, Point, add
@@ -15,11 +17,11 @@ from engine.space.geometry import Arc, Point, add
 ROOM, PACE, CORNERED, STRIKE = 1.25, 0.5, 0.4, 0.4
 
 
-def plan(options: Options, beam: Beam, duel: Duel) -> Plan | None:
-    return search(duel, partial(_onward, options, duel), beam)
+def plan(tactics: Tactics, duel: Duel) -> Plan | None:
+    return search(duel, partial(_onward, tactics, duel), tactics.beam)
 
 
-def _onward(options: Options, duel: Duel, line: Line, effort: int) -> Iterator[Line]:
+def _onward(tactics: Tactics, duel: Duel, line: Line, effort: int) -> Iterator[Line]:
     view, foe = duel.view, line.foe
     replies: dict[tuple[Point, Point], list[Outcome]] = {}
 
@@ -27,13 +29,13 @@ def _onward(options: Options, duel: Duel, line: Line, effort: int) -> Iterator[L
         seen = ship.at, view.drift(ship)
         if seen not in replies:
             theirs = duel.seen_by(foe, ship)
-            replies[seen] = outcomes(theirs, foe, duel.reply(theirs, foe))
+            replies[seen] = outcomes(theirs, tactics, foe, duel.reply(theirs, foe))
         return replies[seen]
 
-    for option in shortlist(duel, options, line.ship, foe, effort):
+    for option in shortlist(duel, tactics, line.ship, foe, effort):
         if (plot := option.plot()) is None:
             continue
-        pairs = [(move, reply) for move in outcomes(view, line.ship, plot) for reply in answers(move.ship)]
+        pairs = [(move, reply) for move in outcomes(view, tactics, line.ship, plot) for reply in answers(move.ship)]
         for masked in ([True] if line.masked else duel.masks) if option.keeps_mask else [False]:
             futures = [_exchange(duel, line, option, move, reply, masked) for move, reply in pairs]
             banked = sum(each.banked for each in futures) / len(futures)

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.autopilot.heading import BOWS
+from engine.autopilot.manoeuvres import Manoeuvre
+from engine.autopilot.tactics import Tactics
 from engine.autopilot.waypoints import plane
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import NOTHING, Volley
-from engine.computer.moves import ON_HEXES, Manoeuvre, outcomes, shortlist, written
-from engine.computer.search import Beam, Line, search
+from engine.computer.moves import outcomes, shortlist, written
+from engine.computer.search import Line, search
 from engine.model.events import Odds
 from engine.model.orders import Order
 from engine.model.ships import Ship
@@ -23,7 +25,6 @@ from engine.rules.kinematics.motion import place
 from engine.rules.timing import MINUTES
 from engine.space.geometry import Point, sub
 
-BEAM = Beam((4,), 36, 0.9)
 TAILING = 5  # hull points
 
 
@@ -38,13 +39,13 @@ class Positions(NamedTuple):
     steady: bool  # the ship has not yet changed speed or turned, so a mask would still be with it
 
 
-def plan(duel: Duel) -> Plan | None:
-    return search(duel, partial(_onward, duel), BEAM)
+def plan(tactics: Tactics, duel: Duel) -> Plan | None:
+    return search(duel, partial(_onward, tactics, duel), tactics.beam)
 
 
-def _onward(duel: Duel, line: Line, effort: int) -> Iterator[Line]:
+def _onward(tactics: Tactics, duel: Duel, line: Line, effort: int) -> Iterator[Line]:
     reply = duel.reply(duel.seen_by(line.foe, line.ship), line.foe)
-    for option in shortlist(duel, ON_HEXES, line.ship, outcomes(duel.view, line.foe, reply)[0].ship, effort):
+    for option in shortlist(duel, tactics, line.ship, outcomes(duel.view, tactics, line.foe, reply)[0].ship, effort):
         yield from _weigh(duel, line, option, reply)
 
 

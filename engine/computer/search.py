@@ -3,18 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from engine.autopilot.tactics import Beam
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import Stock
-from engine.computer.moves import is_lost
 from engine.model.ships import Ship
-
-
-class Beam(NamedTuple):
-    """How far a search goes past the first turn."""
-
-    widths: tuple[int, ...] = ()  # the lines that go on to each later turn
-    moves: int = 0  # tried from each
-    discount: float = 1  # the share that each turn counts for, of the one before
 
 
 class Line(NamedTuple):
@@ -48,7 +40,7 @@ def search(duel: Duel, onward: Callable[[Line, int], Iterable[Line]], beam: Beam
     start = Line(ship, foe, duel.mine[0].stock, duel.theirs[0].stock, ship.masked)
     lines = list(onward(start, duel.effort))
     # A crowd, or a ship that steers at random, cannot be foreseen so far.
-    foreseeable = duel.alone and not (is_lost(ship) or is_lost(foe))
+    foreseeable = duel.alone and not (duel.start(ship).veers or duel.start(foe).veers)
     for turn, width in enumerate(beam.widths if foreseeable else (), 1):
         best_few = (line._replace(weight=beam.discount**turn) for line in _best(duel, lines, width))
         lines = [later for line in best_few for later in onward(line, beam.moves)] or lines

@@ -18,6 +18,7 @@ from engine.rules.timing import Halves, Timing
 from engine.space.geometry import Geometry
 
 if TYPE_CHECKING:
+    from engine.autopilot.tactics import Tactics
     from engine.model.view import View
     from engine.rules.movement.base import Movement
     from engine.rules.play import Play
@@ -65,6 +66,7 @@ class Rules:
     move_fire: type[MoveFire] = MoveFire
     fading: Fading = lose_accuracy
     forming_up: tuple[Callable[[Battle], None], ...] = ()  # run once, when the fleets have been placed
+    tactics: Tactics | None = None  # with none, the computer fights with goals alone
     repair_every: int = 3
     options: tuple[str, ...] = ()
 

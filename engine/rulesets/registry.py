@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.autopilot import classic as classic_pilot
 from engine.autopilot import newtonian as newtonian_pilot
 from engine.autopilot import table as table_pilot
+from engine.autopilot import tactics
 from engine.autopilot import vector as vector_pilot
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
@@ -68,6 +69,7 @@ VECTOR = Rules(
     geometry=SMALL_HEXES,
     movement=vector.Vector(SMALL_HEXES),
     pilot=vector_pilot.steer,
+    tactics=tactics.VECTOR,
     rate=RateOfFire(beams=10, rockets=10, cooldown=2),
     evasion=Evasion(("T", "S")),
     timing=Minutes(),
@@ -106,6 +108,7 @@ CLASSIC = Rules(
     geometry=HEXES,
     movement=_classic,
     pilot=classic_pilot.steer,
+    tactics=tactics.CLASSIC,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",)),
     opening=(*OPENING, FIRST_MOVE),
@@ -118,6 +121,7 @@ SEGMENTED = replace(
     name="segmented",
     summary="Classic movement spread over ten minutes, with both sides moving at once.",
     movement=classic.Segmented(HEXES),
+    tactics=tactics.SEGMENTED,
     rate=RateOfFire(beams=2, rockets=1),
     timing=Segments(),
     opening=(*OPENING, RANGE),
@@ -140,6 +144,7 @@ NEWTONIAN = replace(
     summary="Thrust n moves n hexes and adds 2n to the velocity; the sides take turns.",
     movement=_newtonian,
     pilot=newtonian_pilot.steer,
+    tactics=tactics.NEWTONIAN,
     evasion=Evasion(("T", "AR", "RB", "M", "S")),
     launchers=Salvos(),
     round=_half_on_hexes(_newtonian, chasing.thrusting, *attack("drift", newtonian.drift_stores)),
@@ -153,6 +158,7 @@ MINIATURES = Rules(
     geometry=TABLE,
     movement=_miniatures,
     pilot=table_pilot.steer,
+    tactics=tactics.TABLE,
     rate=ONCE_A_HALF,
     evasion=Evasion(("T",), with_move=True),
     timing=HalvesByInitiative(),

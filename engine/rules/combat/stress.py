@@ -16,6 +16,11 @@ def risk_per_point(ship: Ship) -> int:
     return max(0, ship.design.hull - ship.hull - ship.design.hull // 2)
 
 
+def break_up_risk(ship: Ship, strain: int) -> int:
+    """The percent chance that this much strain comes to, less what the crew takes off."""
+    return max(0, min(100, strain - ship.crew.stress))
+
+
 def stress_limit(view: View, ship: Ship) -> int:
     order = active_order(view, ship, Stress)
     return order.limit if order else view.tables.defaults.stress
@@ -29,7 +34,7 @@ def points_within(view: View, ship: Ship, limit: int) -> int:
 
 def check_hull(play: Play, ship: Ship) -> None:
     """Rolls, once a move, for the strain that the move ran up."""
-    risk, ship.strain = min(100, ship.strain - ship.crew.stress), 0
+    risk, ship.strain = break_up_risk(ship, ship.strain), 0
     if risk > 0 and ship.fate == "present":
         roll = play.roll(100, play.key(ship.tag, "break-up"))
         play.tell(Stressed(ship.tag, risk, roll))

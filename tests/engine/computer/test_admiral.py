@@ -6,10 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 from engine import referee
-from engine.computer.duel import Duel, Temper
+from engine.autopilot.tactics import Beam, Temper
+from engine.computer.duel import Duel
 from engine.computer.expected_damage import Stock, Volley
 from engine.computer.levels import LEVELS
-from engine.computer.search import Beam, search
+from engine.computer.search import search
 from engine.computer.simulate import give_sheets
 from engine.model.battle import save
 from engine.model.events import Fired, Launched
