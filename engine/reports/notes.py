@@ -94,7 +94,7 @@ _SHOWN: dict[str, Callable[[Any], str]] = {
 # These figures depend on a battle's tables or its geometry.
 _SHOWN_IN_BATTLE: dict[str, Callable[[View, Any], str]] = {
     "system": lambda view, code: view.tables.name(code),
-    "at": lambda view, at: view.ruler.place(at) if view.ruler else "an unmeasured spot",
+    "at": lambda view, at: view.geometry.place(at),  # These notes go only to the side that was there.
     "facing": lambda view, facing: view.geometry.heading(facing),
 }
 

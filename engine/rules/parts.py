@@ -79,47 +79,6 @@ class Rules:
         parts = self.timing, self.seekers, self.detection, self.power
         return frozenset(self.movement.words).union(*(part.orders for part in parts))
 
-    @property
-    def path_fire(self) -> bool:
-        return self.move_fire is not MoveFire
-
-    # Callers are moving from these to the parts.
-    @property
-    def by_minute(self) -> bool:
-        return bool(self.timing.minute(0))
-
-    @property
-    def steered_seekers(self) -> bool:
-        return not isinstance(self.seekers, DroppedSeekers)
-
-    @property
-    def screens_by_turn(self) -> bool:
-        return not self.timing.may_change_screens(1)
-
-    @property
-    def initiative(self) -> bool:
-        return bool(self.timing.orders)
-
-    @property
-    def salvos(self) -> bool:
-        return self.launchers.allows(2)
-
-    @property
-    def damage_diffusion(self) -> bool:
-        return self.fading is not lose_accuracy
-
-    @property
-    def guessed_ranges(self) -> bool:
-        return self.ranging.ruler(self.geometry) is None
-
-    @property
-    def sensors(self) -> bool:
-        return bool(self.detection.orders)
-
-    @property
-    def ion_power(self) -> bool:
-        return bool(self.power.orders)
-
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         return self.opening + self.round + self.closing

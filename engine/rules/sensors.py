@@ -29,7 +29,7 @@ class Echo(NamedTuple):
     glows_astern: bool
 
 
-class Sensors(Detection):
+class SensorDetection(Detection):
     """Each side sees only what its radar, energy sensors and lookouts find."""
 
     orders = (Window, Search, Reactor)
@@ -65,7 +65,7 @@ class Sensors(Detection):
         return False
 
 
-class ReactorSignatures(Sensors):
+class ReactorSignatures(SensorDetection):
     """Energy sensors also find a running reactor, and an ion drive from astern."""
 
     def glows(self, ship: Ship, burning: bool) -> bool:
@@ -77,7 +77,7 @@ class ReactorSignatures(Sensors):
         return burning
 
 
-def _scan(sensors: Sensors, play: Play, events: list[Event]) -> None:
+def _scan(sensors: SensorDetection, play: Play, events: list[Event]) -> None:
     battle = play.battle
     present = play.present()
     windows = Places(play.geometry, (ship for ship in present if ship.window))
@@ -155,7 +155,7 @@ def _detected(play: Play, echo: Echo, radars: Places[Ship], sensors: Places[Ship
     )
 
 
-def _echo(sensors: Sensors, play: Play, craft: Craft, windows: Places[Ship]) -> Echo:
+def _echo(sensors: SensorDetection, play: Play, craft: Craft, windows: Places[Ship]) -> Echo:
     turn, in_window = play.battle.turn, any(windows.within(craft.at, play.geometry.close))
     if not isinstance(craft, Ship):
         return Echo(craft, None, exposed=False, on_radar=not in_window, glows=True, glows_astern=False)

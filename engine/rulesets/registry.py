@@ -23,7 +23,7 @@ from engine.rules.parts import Evasion, RateOfFire, Rules, Step
 from engine.rules.power import IonPower, ToughPanels
 from engine.rules.seekers import chasing, steered
 from engine.rules.seekers.kinds import SteeredSeekers
-from engine.rules.sensors import ReactorSignatures, Sensors
+from engine.rules.sensors import ReactorSignatures, SensorDetection
 from engine.rules.timing import HalvesByInitiative, Minutes, Segments
 from engine.rulesets.sequences import (
     CLOSING,
@@ -214,7 +214,7 @@ OPTIONS = {
     ),
     "sensors": Option(
         "Each side sees only what its radar, energy sensors and lookouts find.",
-        lambda rules: replace(rules, detection=Sensors(), opening=(*rules.opening, SEARCH)),
+        lambda rules: replace(rules, detection=SensorDetection(), opening=(*rules.opening, SEARCH)),
     ),
     "reactor-signature": Option(
         "Energy sensors find a running reactor, and an ion drive from astern.",

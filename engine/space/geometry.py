@@ -63,7 +63,6 @@ class Geometry(ABC):
     close: int  # the radius of "the same hex": planets, mines, docks and ICM cover (A10, G7)
     contact: float  # how near a seeker must come
     facing_step: int
-    grid: bool
     unit_name: str
     units: str
     facing_hint: str  # for a player who has typed an impossible facing
@@ -186,10 +185,6 @@ class Geometry(ABC):
 
     def along(self, track: Sequence[Point]) -> list[Point]:
         return [track[0], *(at for a, b in pairwise(track) for at in self.line(a, b)[1:])]
-
-    def sample(self, track: list[Point]) -> list[Point]:
-        """The points that stand for a whole track in an estimate."""
-        return track
 
     def passes(self, track: Sequence[Point], centre: Point, radius: float) -> bool:
         return any(self.reaches(a, b, centre, radius) is not None for a, b in pairwise(track))

@@ -47,7 +47,6 @@ def nearest_hex(q: float, r: float) -> Point:
 
 class Hexes(Geometry):
     facing_step = 60
-    grid = True
     unit_name, units = "hex", "hexes"
     facing_hint = "a facing is N, NE, SE, S, SW or NW"
     turn_steps = (-60, 60)

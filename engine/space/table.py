@@ -37,7 +37,6 @@ class Table(Geometry):
     close = 1
     contact = 0.5
     facing_step = 1
-    grid = False
     unit_name, units = "inch", "inches"
     facing_hint = "use whole degrees"
     turn_steps = (-60, -10, 10, 60)
@@ -105,10 +104,6 @@ class Table(Geometry):
 
     def hides(self, planet: Point, a: Point, b: Point) -> bool:
         return self.reaches(a, b, planet, self.close) is not None
-
-    def sample(self, track: list[Point]) -> list[Point]:
-        """There is a point every inch and a half."""
-        return [*self.along(track)[::3], track[-1]]
 
     def obstacles(self, ships: Iterable[P]) -> list[P]:
         return list(ships)
