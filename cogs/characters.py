@@ -58,14 +58,14 @@ async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def _ships(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    musters = await run(interaction, crews.crew_lists, asker(interaction))
-    return choices({each.tag: each.title.removeprefix(each.tag).strip() for each in musters}, typed)
+    crew_lists = await run(interaction, crews.crew_lists, asker(interaction))
+    return choices({each.tag: each.name for each in crew_lists}, typed)
 
 
 @autocomplete
 async def _stations(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    musters = await run(interaction, crews.crew_lists, asker(interaction), interaction.namespace.ship or None)
-    return choices([station for each in musters for station in each.stations], typed)
+    crew_lists = await run(interaction, crews.crew_lists, asker(interaction), interaction.namespace.ship or None)
+    return choices([station for each in crew_lists for station in each.stations], typed)
 
 
 @app_commands.allowed_installs(guilds=True, users=True)

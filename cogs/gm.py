@@ -27,7 +27,7 @@ from games.battles.edits import ShipEdit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
 from games.sessions import access, clock, moving, seats
-from games.sessions.notices import mid_sentence, people
+from games.sessions.notices import people
 from games.sessions.records import Asker
 from games.store import Store
 from images.maps import draw_map
@@ -138,9 +138,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         session = await run(interaction, access.look_up, who, None)
         clock.check_force(session, who)
         late = people(seat.user for seat in session.waiting_for) or ["the empty sides"]
-        question = say(
-            [f"Play on from {mid_sentence(session.moment)}? Saved or standing orders will run for ", *late, "."]
-        )
+        question = say([f"Play on from {session.now_at}? Saved or standing orders will run for ", *late, "."])
         await ask_first(interaction, session, Action("force"), question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")

@@ -23,10 +23,14 @@ class CrewList(NamedTuple):
     """One ship's crew. `filled` has a line for each character; `stations` and `empty` hold names of stations."""
 
     tag: str
-    title: str
+    name: str  # empty if the ship goes by its tag
     filled: list[str]
     stations: list[str]
     empty: list[str]
+
+    @property
+    def title(self) -> str:
+        return f"{self.tag} {self.name}".strip()
 
 
 def crew_lists(store: Store, asker: Asker, ship: str | None = None) -> list[CrewList]:
@@ -100,5 +104,5 @@ def _named(ships: list[Ship], typed: str | None) -> Ship:
 def _crew_list(ship: Ship, tables: Tables) -> CrewList:
     stations, names = crews.stations(ship, tables), ship.crew.names
     filled = [f"{names[each]}, {each}: {crews.effect(ship, tables, each)}" for each in stations if each in names]
-    title = ship.tag if ship.name == ship.tag else f"{ship.tag} {ship.name}"
-    return CrewList(ship.tag, title, filled, stations, [each for each in stations if each not in names])
+    name = "" if ship.name == ship.tag else ship.name
+    return CrewList(ship.tag, name, filled, stations, [each for each in stations if each not in names])

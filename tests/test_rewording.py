@@ -9,7 +9,6 @@ from typing import get_args
 
 import pytest
 
-from engine import referee
 from engine.advice import briefing
 from engine.advice.preview import preview
 from engine.common.text import Labelled
@@ -27,7 +26,7 @@ from tests.engine.advice.positions import position, upf
 from tests.fixtures.make import FOLDER
 from tests.tabletop import ANN, BEA, CLOSE, GM, Game
 
-ENGINE = Path(referee.__file__).parent
+ROOT = Path(__file__).parents[1]
 TABLES = [
     notes.WORDINGS,
     phrases.FAULT_WORDS,
@@ -53,7 +52,7 @@ def reworded(words):
         return words._replace(template=reworded(words.template))
     if isinstance(words, tuple):
         return type(words)(*map(reworded, words))
-    return re.sub(r"(\{\w+\})|[A-Za-z]", lambda found: found[1] or found[0].translate(REWORD), words)
+    return re.sub(r"(\{.*?\})|[A-Za-z]", lambda found: found[1] or found[0].translate(REWORD), words)
 
 
 @pytest.fixture
@@ -138,6 +137,7 @@ def test_a_battle_that_spans_a_rewording_rewinds_exports_and_verifies(store, rew
     for typed, turn in ((new_words, 3), (old_words, 2), ("turn 1", 1)):
         game.rewind(to=typed)
         assert game.battle.turn == turn
+    assert f"rewound the battle to {reworded('the start of turn 1')}." in game.notices()[-1]
     name, raw, _ = game.do(exports.export, GM)
     assert archive.verify(name, raw)[0].startswith("Verified")
     assert len(import_checks.playable(name, raw).stops) == game.session.stop
@@ -150,12 +150,8 @@ def test_an_export_from_the_first_release_verifies_and_imports(reword):
     assert import_checks.playable(path.name, path.read_bytes()).stops
 
 
-CODES = set(get_args(Code))
-MAKERS = {"Note", "note", "warn", "announce", "make_news"}
-
-
-def codes_in(*nodes):
-    return {each.value for node in nodes for each in ast.walk(node) if isinstance(each, ast.Constant)} & CODES
+def nodes(kind, *trees):
+    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kind)]
 
 
 def figures_of(call):
@@ -163,22 +159,44 @@ def figures_of(call):
     return named | {key.value for argument in call.args if isinstance(argument, ast.Dict) for key in argument.keys}
 
 
-def notes_made_in(path):
-    """A call whose code is in a variable is taken to make each code that its file names outside such calls."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    calls = [call for call in calls if ast.unparse(call.func).split(".")[-1] in MAKERS]
-    indirect = codes_in(tree) - codes_in(*calls)
-    return [(code, figures_of(call)) for call in calls for code in codes_in(*call.args) or indirect]
+def note_makers(trees):
+    """Finds whatever takes a note's code as a parameter, with the figures that it adds itself."""
+    owners = {method: owner.name for owner in nodes(ast.ClassDef, *trees) for method in owner.body}
+    makers = {"Note": set()}
+    for function in nodes(ast.FunctionDef, *trees):
+        for parameter in nodes(ast.arg, function.args):
+            if getattr(parameter.annotation, "id", "").endswith("Code"):
+                uses = [call for call in nodes(ast.Call, function) if parameter.arg in map(ast.unparse, call.args)]
+                name = owners[function] if function.name == "__init__" else function.name
+                makers[name] = set().union(*map(figures_of, uses))
+    return makers
+
+
+def strings_in(argument, function):
+    """Lists the strings that an argument may be: itself, either arm of a choice, or what its variable was set to."""
+    match argument:
+        case ast.Constant(str(text)):
+            return [text]
+        case ast.IfExp():
+            return strings_in(argument.body, function) + strings_in(argument.orelse, function)
+        case ast.Name(name):
+            assignments = nodes(ast.Assign | ast.AnnAssign, function)
+            values = [each.value for each in assignments if name in [target.id for target in nodes(ast.Name, each)]]
+            return [value.value for value in values if isinstance(value, ast.Constant)]
+    return []
 
 
 def test_every_note_is_made_somewhere_with_the_figures_that_its_wording_needs():
-    given = defaultdict(list)
-    for path in ENGINE.rglob("*.py"):
-        for code, figures in notes_made_in(path):
-            given[code].append(figures)
-    assert set(notes.WORDINGS) == CODES
-    assert set(given) == CODES - {"text"}  # only an upgrade makes that one
+    paths = [*ROOT.glob("engine/**/*.py"), *ROOT.glob("games/**/*.py")]
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in paths]
+    codes, makers, given = set(get_args(Code)), note_makers(trees), defaultdict(list)
+    for function in nodes(ast.FunctionDef, *trees):
+        for call in nodes(ast.Call, function):
+            if (name := getattr(call.func, "id", None) or getattr(call.func, "attr", None)) in makers:
+                for code in codes & {text for argument in call.args for text in strings_in(argument, function)}:
+                    given[code].append(makers[name] | figures_of(call))
+    assert set(notes.WORDINGS) == codes
+    assert set(given) == codes
     for code, calls in given.items():
         needed = {name for _, name, _, _ in Formatter().parse(notes.WORDINGS[code].template) if name}
         assert all(needed <= figures for figures in calls), code

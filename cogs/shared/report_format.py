@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cogs.shared import Markup, Text, bold, join, lines
-from engine.common.text import Section
+from engine.common.text import Labelled, Section
 from engine.reports.stops import Report
 
 
@@ -17,8 +17,7 @@ def fleets(found: Iterable[Section]) -> Markup:
 
 
 def _item(line: str) -> Text:
-    name, colon, rest = line.partition(": ")
-    return "• " + bold(name) + f": {rest}" if colon else line
+    return "• " + bold(line.label) + f": {line.text}" if isinstance(line, Labelled) else line
 
 
 def told(report: Report) -> Markup:

@@ -9,7 +9,7 @@ from engine.common.text import grouped, listing
 from engine.model.orders import Burn, Drop, Face, Fire, Goal, PlotStep, SetUp
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.orders.describe import sheet_text, standing_orders
+from engine.orders.describe import standing_orders, typed_orders
 from engine.orders.merging import with_orders
 from engine.reports.status import incoming
 from engine.rules.combat.odds import chance
@@ -41,12 +41,9 @@ def question(view: View, tags: Sequence[str]) -> list[str]:
 def editable_sheet(view: View, tags: Sequence[str]) -> str:
     """Ships are listed in the order in which they move, so only neighbours share a line. A flight is its first ship."""
     view = _with_spent_plots(view)
-
-    def line_of(tag: str) -> str:
-        return sheet_text(view, [tag]).partition(": ")[2]
-
     moving = [craft.tag for craft in leaders(view, (tag for tag in view.own.orders if tag in tags))]
-    return "\n".join(f"{', '.join(group)}: {line}" for line, group in groupby(moving, line_of) if line)
+    groups = groupby(moving, partial(typed_orders, view))
+    return "\n".join(f"{', '.join(group)}: {line}" for line, group in groups if line)
 
 
 def orders_in_words(view: View, tags: Sequence[str]) -> list[str]:

@@ -19,6 +19,7 @@ from engine.reports.status import course, nearest_enemy
 from engine.rules.combat.odds import NoShot, assess, stray, unready
 from engine.rules.combat.stress import risk_per_point
 from engine.rules.kinematics.gravity import first_crash
+from engine.rules.movement.manoeuvres import EXTRA_TURN_ROLL
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point, sub
 
@@ -56,7 +57,7 @@ class NoLuck:
     def roll(self, key: str, sides: int) -> int:
         if sides != 100:
             return self._others.roll(key, sides)
-        return 1 if key.endswith("extra MR") else 100
+        return 1 if key.endswith(EXTRA_TURN_ROLL) else 100
 
 
 def preview(view: View, tags: Collection[str]) -> Preview:

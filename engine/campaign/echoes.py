@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters, astrogator
 from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder
-from engine.common.text import count, listing
+from engine.common.text import Labelled, count, listing
 from engine.travel.jumps import chance_of
 from engine.travel.stars import Place
 
@@ -30,7 +30,7 @@ def journey(action: str, step: Step) -> str:
     via = f" by {listing(stops[:-1])}" if len(stops) > 1 else ""
     risk = f", {1 - chance:.0%} to misjump" if chance < 1 else ""
     fuel = len(legs) * voyages.fuel_price(world, fleet)
-    return f"{action.format(hours=order.hours)} to {order.to}{via}: {rounds}, fuel {fuel:,} Cr{risk}"
+    return Labelled(f"{action.format(hours=order.hours)} to {order.to}{via}", f"{rounds}, fuel {fuel:,} Cr{risk}")
 
 
 def probe(step: Step) -> str:
@@ -52,7 +52,7 @@ def repair(step: Step) -> str:
         return "repair its systems. Hulls are mended only at one of your yards"
     days = [dockyard.yard_days(vessel, yard) for vessel in step.fleet.ships]
     price = sum(days) * step.view.world.catalogue.travel.yard_day_price
-    return f"repair: {count(max(days), 'day')} in the yard, {price:,} Cr"
+    return Labelled("repair", f"{count(max(days), 'day')} in the yard, {price:,} Cr")
 
 
 def resupply(step: Step) -> str:
@@ -61,8 +61,9 @@ def resupply(step: Step) -> str:
     world = step.view.world
     price = sum(dockyard.supply_price(world, vessel) for vessel in step.fleet.ships)
     held = isinstance(step.origin, str) and world.holders.get(step.origin) == step.view.own.name
-    return f"resupply: 1 round, {price:,} Cr" + ("" if held else ", but only if you hold the system by then")
+    proviso = "" if held else ", but only if you hold the system by then"
+    return Labelled("resupply", f"1 round, {price:,} Cr{proviso}")
 
 
 def build_line(build: Build) -> str:
-    return f"{build.vessel.name_and_class}: building at {build.system}, ready in round {build.due}"
+    return Labelled(build.vessel.name_and_class, f"building at {build.system}, ready in round {build.due}")

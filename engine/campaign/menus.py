@@ -13,7 +13,7 @@ from engine.campaign.forces import Designs, class_names, model_named, stranded
 from engine.campaign.orders import ORDERS, steps
 from engine.campaign.state import CampaignView, Fleet, FleetOrder
 from engine.common.refusal import Refusal
-from engine.common.text import count
+from engine.common.text import Labelled, count
 from engine.reports.design_sheet import rating
 from engine.travel.stars import light_years, ways_from
 
@@ -35,7 +35,7 @@ def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> I
     def option(verb: str, details: str = "", order: FleetOrder | None = None) -> MenuChoice:
         echo = steps(view, replace(fleet, orders=[order]), characters)[0] if order else ""
         label, sheet = f"{ORDERS[verb].label} {details}", f"{fleet.name}: {verb} {details}"
-        return MenuChoice(label.strip(), echo.rpartition(": ")[2], sheet.strip())
+        return MenuChoice(label.strip(), echo.text if isinstance(echo, Labelled) else echo, sheet.strip())
 
     yield option("hold")
     hurt, short = dockyard.needs(fleet, "repair"), dockyard.needs(fleet, "resupply")

@@ -8,16 +8,22 @@ from engine.campaign.echoes import build_line
 from engine.campaign.orders import steps
 from engine.campaign.series import scenario_of
 from engine.campaign.state import CampaignView, Fleet, FleetSighting, Vessel, World
-from engine.common.text import Section, count, listing
+from engine.common.text import Labelled, Moment, Section, count, listing
 from engine.reports.campaign_notes import aim_words
 from engine.reports.design_sheet import rating
 from engine.reports.notes import words_of
 
 
 def moment(world: World) -> str:
+    return moment_words(world).title
+
+
+def moment_words(world: World, in_battles: bool = False) -> Moment:
     if world.chapters:
-        return f"Chapter {world.round} of {len(world.chapters)}"
-    return f"Round {world.round} of {world.settings.rounds}"
+        words = f"chapter {world.round} of {len(world.chapters)}"
+    else:
+        words = f"round {world.round} of {world.settings.rounds}"
+    return Moment.of(f"{words}, battles" if in_battles else words)
 
 
 def date(world: World) -> str:
@@ -91,7 +97,8 @@ def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters) -> S
     if view.world.chapters:
         return Section(fleet.name, ships)
     return Section(
-        f"{fleet.name}, {whereabouts(fleet)}", [*ships, *(f"Orders: {step}" for step in steps(view, fleet, characters))]
+        f"{fleet.name}, {whereabouts(fleet)}",
+        [*ships, *(Labelled("Orders", step) for step in steps(view, fleet, characters))],
     )
 
 
@@ -115,19 +122,19 @@ def vessel_line(vessel: Vessel, characters: Characters) -> str:
     if vessel.xp:
         notes.append(f"crew level {crew_level(vessel)} ({vessel.xp} XP)" if crew_level(vessel) else f"{vessel.xp} XP")
     notes += [f"{station} {character.name}" for station, character in officers(vessel, characters).items()]
-    return f"{vessel.name_and_class}: {', '.join(notes)}"
+    return Labelled(vessel.name_and_class, ", ".join(notes))
 
 
 def sighting_line(seen: FleetSighting) -> str:
     ships = listing(f"{name} ×{number}" if number > 1 else name for name, number in Counter(seen.classes).items())
-    return f"{seen.side} at {seen.system}, round {seen.round}: {ships}"
+    return Labelled(f"{seen.side} at {seen.system}, round {seen.round}", ships)
 
 
 def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
     plan = steps(view, fleet, characters)
     if not (plan or fleet.voyage):
         plan = ["holds"]
-    return f"{fleet.name}: " + "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan])
+    return Labelled(fleet.name, "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan]))
 
 
 def _yards(view: CampaignView) -> str:

@@ -12,6 +12,18 @@ class Section(NamedTuple):
         return "\n".join([self.title, *self.lines])
 
 
+class Moment(NamedTuple):
+    """Where play has stopped, in each form that a message needs."""
+
+    title: str
+    in_sentence: str
+    to_play: str  # what the next orders are for
+
+    @classmethod
+    def of(cls, words: str) -> Self:
+        return cls(capitalised(words), words, words)
+
+
 class Labelled(str):
     """A line that opens with what it is about, which stays known so that it can be set in bold."""
 

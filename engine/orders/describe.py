@@ -60,11 +60,13 @@ def standing_orders(view: View, tag: str) -> list[str]:
 
 
 def sheet_text(view: View, tags: Iterable[str]) -> str:
-    lines = {}
-    for tag in tags:
-        orders = [entry_of(given).resent(given) for given in to_come(view, tag)]
-        lines[tag] = "; ".join(_lines(view, orders, typed=True))
-    return "\n".join(grouped(lines))
+    return "\n".join(grouped({tag: typed_orders(view, tag) for tag in tags}))
+
+
+def typed_orders(view: View, tag: str) -> str:
+    """Writes one craft's orders as they would be typed after its tag."""
+    orders = [entry_of(given).resent(given) for given in to_come(view, tag)]
+    return "; ".join(_lines(view, orders, typed=True))
 
 
 def echo(view: View, fresh: dict[str, list[Order]]) -> list[str]:

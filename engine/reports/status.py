@@ -3,34 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import ceil
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from engine.common.refusal import Refusal, quote
-from engine.common.text import Labelled, Section, capitalised, count, possessive
+from engine.common.text import Labelled, Moment, Section, capitalised, count, possessive
 from engine.model.battle import Shot
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.view import View
 from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, offset, whereabouts
 
-
-class Moment(NamedTuple):
-    """Where play has stopped, in each form that a message needs."""
-
-    title: str
-    in_sentence: str
-    to_play: str  # what the next orders are for
-
-
-def _moment(words: str) -> Moment:
-    return Moment(capitalised(words), words, words)
-
-
 _MOMENTS = {
-    "over": _moment("the battle is over"),
-    "set-up": _moment("set-up"),
-    "minute": _moment("turn {turn}, minute {minute}"),
-    "to-move": _moment("turn {turn}, {mover} to move"),
-    "mid-move": _moment("turn {turn}, {movers} move"),
+    "over": Moment.of("the battle is over"),
+    "set-up": Moment.of("set-up"),
+    "minute": Moment.of("turn {turn}, minute {minute}"),
+    "to-move": Moment.of("turn {turn}, {mover} to move"),
+    "mid-move": Moment.of("turn {turn}, {movers} move"),
     "start": Moment("Start of turn {turn}", "the start of turn {turn}", "turn {turn}"),
 }
 

@@ -28,10 +28,13 @@ def _faults(battle: Battle) -> Iterator[str]:
     """Each check may rely on those before it, since only the first fault is asked for."""
     yield from unknown("rule set", [battle.rules], RULE_SETS)
     yield from unknown("option", battle.options, OPTIONS)
+    for option in battle.options:
+        if battle.rules not in OPTIONS[option].fits:
+            yield f"{option} does not fit {battle.rules}"
     try:
         rules = stored_rules(battle.rules, battle.options)
     except Refusal as refusal:
-        yield str(refusal).partition(":")[0]
+        yield str(refusal)
         return
     yield from _sizes(battle)
     yield from _sequence(battle, rules)

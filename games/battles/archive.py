@@ -11,12 +11,14 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from engine import referee
 from engine.common.dice import KeyedDice, Roll, commitment
 from engine.common.refusal import Refusal
 from engine.common.text import count, listing
 from engine.model.battle import Battle, load, save
 from engine.model.events import Event
 from engine.model.upgrades import DAMAGE, FORMAT, UPGRADES
+from engine.reports.status import moment_words
 from engine.reports.summary import verdict
 from engine.scenarios.integrity import first_fault
 from games.battles import key_order
@@ -24,7 +26,6 @@ from games.battles.house_tables import changes, differences
 from games.battles.playing import take
 from games.battles.record import Advanced, Amended, Heading, RecordedStop, Rekeyed, Step, StopRecord
 from games.battles.upgrades import upgrade_export
-from games.sessions.notices import mid_sentence
 
 COMPRESS_ABOVE = 8 * 2**20
 # These bind exports as they do imports, so that whatever is exported can come back.
@@ -208,10 +209,11 @@ def replay(export: BattleExport, posted: str | None = None) -> list[str]:
         _redo(battle, again, stop.steps, heading)
         _compare_rolls(stop.rolls, again.rolls, counted)
         counted += len(stop.rolls)
+        moment = moment_words(referee.view(battle, None)).in_sentence
         rekeyed = (commitment(step.secret) for step in stop.steps if isinstance(step, Rekeyed))
         notes += [f"A new secret by turn {heading.turn}. Check that this hash was posted: {each}" for each in rekeyed]
         if stop.copy_of is not None:
-            notes.append(f"Rewound or resumed at {mid_sentence(heading.moment)}.")
+            notes.append(f"Rewound or resumed at {moment}.")
         _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
         battle = load(save(battle))
         for entry in chapter.entries:
@@ -219,7 +221,7 @@ def replay(export: BattleExport, posted: str | None = None) -> list[str]:
                 amended = entry.applied_to(battle)
                 _require_sound(amended, f"change by hand at stop {heading.number}")
                 changed = _changes(battle, amended) or "nothing"
-                notes.append(f"Changed by hand at {mid_sentence(heading.moment)}: {changed}.")
+                notes.append(f"Changed by hand at {moment}: {changed}.")
                 battle = load(save(amended))
             else:
                 _redo(battle, StopRecord(), [entry], heading)

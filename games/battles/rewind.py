@@ -4,8 +4,10 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
+from engine import referee
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
+from engine.reports.status import moment_words
 from games.battles.opening import stand_in
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, Heading, Paced
@@ -22,7 +24,7 @@ from games.sessions.access import (
     require_part,
     require_running,
 )
-from games.sessions.notices import Who, mid_sentence
+from games.sessions.notices import Who
 from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, battles
 
@@ -54,7 +56,7 @@ def rewind_target(store: Store, asker: Asker, typed: str | None) -> Target:
         _check_rewind(session, asker)
         past = _past(db, session)
         number = _named(past, typed) if typed else _last_good(db, session, past)
-        return Target(session, number, _moment(past, number), _needs_consent(db, session, asker, number))
+        return Target(session, number, _moment(db, session, number), _needs_consent(db, session, asker, number))
 
 
 def _check_rewind(session: Session, asker: Asker) -> None:
@@ -78,8 +80,13 @@ def _named(past: list[Heading], typed: str) -> int:
     return pick(typed, {heading.moment: heading.number for heading in past}, "earlier stop called")
 
 
-def _moment(past: list[Heading], number: int) -> str:
-    return next((mid_sentence(heading.moment) for heading in past if heading.number == number), "the start")
+def _moment(db: Db, session: Session, number: int) -> str:
+    """Names a stop within a sentence. One whose save is damaged has only its stored title."""
+    title = next((heading.moment for heading in _past(db, session) if heading.number == number), None)
+    if title is None:
+        return "the start"
+    battle = readable(db, session, number)
+    return moment_words(referee.view(battle, None)).in_sentence if battle else title
 
 
 def _last_good(db: Db, session: Session, past: list[Heading]) -> int:
@@ -102,7 +109,7 @@ def rewind(store: Store, asker: Asker, number: int) -> None:
     """Goes back to a stop, or asks the other sides' consent to."""
     with changing(store, asker, KIND, urgent=True) as (db, session):
         _check_rewind(session, asker)
-        moment = _moment(_past(db, session), number)
+        moment = _moment(db, session, number)
         if _needs_consent(db, session, asker, number):
             words = f" proposes a rewind to {moment}"
             if session.status == "over":

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, load, save
-from engine.reports.status import moment
+from engine.reports.status import moment_words
 from games.battles.playing import play_on, take
 from games.battles.record import KIND, Ended, Heading, Rekeyed, StopRecord
 from games.sessions import clock
@@ -116,15 +116,15 @@ def save_stop(
         announce(db, session, now, f"{FULL}, so it ends here and is judged as at its turn limit.")
         take(battle, stop, Ended("turn limit"))
     update_idle_seats(session, battle)
-    now_at = moment(referee.view(battle, None))
+    now_at = moment_words(referee.view(battle, None))
     if battle.result:
-        clock.finish(session, now_at)
+        clock.finish(session, now_at.title)
         ping = []
     else:
         rekey(db, session, battle, stop)
         ping = clock.open_stop(db, session, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, session.id, session.stop, save(battle))
-    battles.add_stop(db, session.id, Heading(session.stop, battle.turn, now_at, now), stop)
+    battles.add_stop(db, session.id, Heading(session.stop, battle.turn, now_at.title, now), stop)
     if battle.result:
         post_ending(db, session, battle)
         for listener in _listeners:

@@ -33,7 +33,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         session = find(db, replace(asker, game=session.id, stop=session.stop), KIND)
         campaign = campaigns.get(db, session.id)
         side = None if whole else clearance(session, asker.user).side
-        seen = _with_past(db, session, campaign, session.sides if whole else [side] if side else [])
+        seen = _with_past(db, session, campaign, [each for each in session.sides if whole or each == side])
         if whole:
             seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
             seen.lineups = campaign.lineups

@@ -11,7 +11,7 @@ from engine.campaign import rounds
 from engine.campaign.battles import Engagement, apply_result
 from engine.campaign.crews import Characters, assign_crews
 from engine.campaign.state import Campaign, World
-from engine.campaign.wording import moment
+from engine.campaign.wording import moment, moment_words
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from games.battles.ending import end_early
@@ -77,7 +77,7 @@ def open_battles(
     db: Db, session: Session, campaign: Campaign, sources: Mapping[str, BattlePlan | Packed], now: datetime
 ) -> None:
     """Opens a new or an imported battle at each system, and waits for them. The caller saves the session."""
-    clock.open_stop(db, session, now, f"{moment(campaign.world)}, battles", [])
+    clock.open_stop(db, session, now, moment_words(campaign.world, in_battles=True), [])
     session.due = None
     post(db, session, Bulletin(session.id, session.stop, replace(campaign.world, news=[])))
     session.children = [_open_battle(db, session, campaign, system, each, now) for system, each in sources.items()]
@@ -165,7 +165,7 @@ def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news
     if world.outcome:
         clock.finish(session, moment(world))
     else:
-        ping = clock.open_stop(db, session, now, moment(world), world.playing)
+        ping = clock.open_stop(db, session, now, moment_words(world), world.playing)
     told = replace(world, news=[item for item in world.news if item.round == news_of])
     waiting, due = [seat.user for seat in session.waiting_for], session.due if session.ticking else None
     secret = ", then ".join([*campaign.earlier_secrets, campaign.secret]) if world.outcome else None

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from engine.campaign.state import Campaign
-from engine.campaign.wording import moment
+from engine.campaign.wording import moment, moment_words
 from engine.common.refusal import Refusal
 from engine.common.text import within
 from engine.reports.notes import words_of
@@ -11,7 +11,6 @@ from games.campaigns.looking import KIND
 from games.campaigns.rounds import save_round
 from games.sessions import clock, votes
 from games.sessions.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
-from games.sessions.notices import mid_sentence
 from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, campaigns, characters
 
@@ -23,7 +22,7 @@ def target(store: Store, asker: Asker) -> tuple[Session, str, str]:
     with store.read() as db:
         session = find(db, asker, KIND)
         require_part(session, asker)
-        return session, mid_sentence(moment(_earlier(db, session).world)), _also(campaigns.get(db, session.id))
+        return session, moment_words(_earlier(db, session).world).in_sentence, _also(campaigns.get(db, session.id))
 
 
 def _also(campaign: Campaign) -> str:
@@ -38,7 +37,7 @@ def undo(store: Store, asker: Asker) -> None:
     with changing(store, asker, KIND, urgent=True) as (db, session):
         require_part(session, asker)
         earlier = _earlier(db, session)
-        what, also = mid_sentence(moment(earlier.world)), _also(campaigns.get(db, session.id))
+        what, also = moment_words(earlier.world).in_sentence, _also(campaigns.get(db, session.id))
         if is_umpire(session, asker):
             announce(db, session, asker.now, *as_gm(session, asker), f" undid {what}.{also}")
             _go_back(db, session, earlier, asker.now)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from engine.common.refusal import Refusal
 from games.sessions.campaign_ties import refresh
-from games.sessions.notices import Notice, Who, Word, Words, mid_sentence
+from games.sessions.notices import Notice, Who, Word, Words
 from games.sessions.records import EVERY_SIDE, Asker, Seat, Session, Stale
 from games.store import Db, Store, outbox, sessions
 
@@ -54,7 +54,7 @@ def _open_in(db: Db, channel: int) -> Session | None:
 
 def check_stop(session: Session, stop: int | None) -> None:
     if stop is not None and stop != session.stop:
-        now = f"The {session.kind} is over" if session.status == "over" else f"It is now {mid_sentence(session.moment)}"
+        now = f"The {session.kind} is over" if session.status == "over" else f"It is now {session.now_at}"
         raise Stale(f"That is out of date, because play has moved on. {now}.")
 
 

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import TypeAlias
 
 from engine.common.refusal import Refusal
+from engine.common.text import Moment
 from games.sessions import reminders
 from games.sessions.access import (
     announce,
@@ -20,7 +21,7 @@ from games.sessions.access import (
 )
 from games.sessions.deadlines import Limit, read_limit
 from games.sessions.dice import announce_secret
-from games.sessions.notices import SeatOffer, When, Who, Words, mid_sentence, people
+from games.sessions.notices import SeatOffer, When, Who, Words, people
 from games.sessions.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Session
 from games.store import Db, Store, outbox, preferences, sessions
 from games.store.damage import alone
@@ -159,14 +160,15 @@ def close_stop(db: Db, session: Session, now: datetime) -> None:
 
 
 def open_stop(
-    db: Db, session: Session, now: datetime, moment: str, awaited: Iterable[str], ready: Iterable[int] = ()
+    db: Db, session: Session, now: datetime, moment: Moment, awaited: Iterable[str], ready: Iterable[int] = ()
 ) -> list[int]:
     """Begins a new wait, with its own deadline. Returns whom to ping in the post that announces it."""
     if session.status != "running":
         session.status, session.active_at = "running", now
     announce_secret(db, session, now)
     session.stop += 1
-    session.moment, session.awaited, session.vote, session.forced = moment, list(awaited), None, False
+    session.moment, session.moment_in_sentence = moment.title, moment.in_sentence
+    session.awaited, session.vote, session.forced = list(awaited), None, False
     _restart(session, now)
     already = set(ready)
     for seat in session.seats:
@@ -247,7 +249,7 @@ def force(store: Store, asker: Asker, kind: str | None) -> None:
             session,
             asker.now,
             *as_gm(session, asker),
-            f" played on from {mid_sentence(session.moment)}",
+            f" played on from {session.now_at}",
             *without,
             ".",
         )

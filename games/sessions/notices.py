@@ -54,7 +54,3 @@ class SeatOffer(Post, tag="sitting.offer"):
 def people(users: Iterable[int]) -> Words:
     words: Words = [word for user in users for word in (", ", Who(user))]
     return words[1:]
-
-
-def mid_sentence(moment: str) -> str:
-    return "the " * moment.startswith("Start") + moment[:1].lower() + moment[1:]

@@ -89,7 +89,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     computers: dict[str, str] = {}  # the level, by side
     seen: dict[str, str] = field(default_factory=dict, name="oaths")  # whose secrets, by a digest of each user
     stop: int = 0  # only ever rises, even in a rewind
-    moment: str = ""  # the stop in words
+    moment: str = ""  # the stop in words, as a title
+    moment_in_sentence: str = ""
     awaited: list[str] = []
     forced: bool = False  # the GM will wait no longer
     limit: Limit | None = None
@@ -100,6 +101,11 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     active_at: datetime
     vote: Vote | None = field(default=None, name="motion")
     votes_called: int = field(default=0, name="motions")
+
+    @property
+    def now_at(self) -> str:
+        """Names the stop within a sentence. A stop that 0.1.0 opened has only its title."""
+        return self.moment_in_sentence or self.moment
 
     def seat(self, user: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.user == user), None)

@@ -17,6 +17,8 @@ from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, goal_of, orders_of
 from engine.space.geometry import Point
 
+EXTRA_TURN_ROLL = "extra MR"  # It ends a dice key, which is stored, so it never changes.
+
 
 def steering(view: View, craft: Craft) -> list[Order]:
     """The captain's own plot for this turn. Dropping a mine steers nothing."""
@@ -72,7 +74,7 @@ def push(play: Play, craft: Craft) -> bool:
     if not (isinstance(craft, Ship) and can_push(craft)):
         return False
     craft.pushed = True
-    roll = play.roll(100, play.key(craft.tag, "extra MR"))
+    roll = play.roll(100, play.key(craft.tag, EXTRA_TURN_ROLL))
     made = roll <= craft.crew.extra_mr
     play.note(craft, "extra-turn-made" if made else "extra-turn-failed", roll=roll, chance=craft.crew.extra_mr)
     return made
