@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from engine import referee
 from engine.campaign.state import Campaign, Fleet, Side, Vessel
 from engine.characters.character import Character
 from engine.characters.crews import crew_for, station_named
@@ -41,11 +42,11 @@ def assign_crews(campaign: Campaign, system: str, characters: Characters, battle
     for tag, vessel in campaign.ships_in_battle(system).items():
         ship = battle.ships[tag]
         own = {figure: crew_level(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
-        ship.crew = replace(ship.crew, **own)
+        referee.set_crew(battle, tag, replace(ship.crew, **own))
         for station, character in officers(vessel, characters).items():
             # A character may have lost the skill since they came aboard.
             with suppress(Refusal):
-                ship.crew = crew_for(ship, battle.tables, {station: character})
+                referee.set_crew(battle, tag, crew_for(ship, battle.tables, {station: character}))
 
 
 def assign_station(side: Side, vessel: Vessel, typed: str, number: int | None, characters: Characters) -> str:
