@@ -35,8 +35,8 @@ def _turn(store: Store, file: bytes, sheet: str = "all: fire at S1") -> None:
     orders.give(store, askers[0], sheet)
     for asker in askers:
         orders.ready(store, asker)
-    sight = looking.look(store, askers[0])
-    draw_map(sight.view, looking.events(store, sight))
+    viewer = looking.look(store, askers[0])
+    draw_map(viewer.view, looking.events(store, viewer))
 
 
 def _fleets(ships: int, sheet: str = "all: fire at S1") -> Callable[[Store], None]:

@@ -10,7 +10,7 @@ from cogs.battles.battle import DEADLINE, PACES
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly
 from cogs.campaigns.commands import bring_in_campaign
-from cogs.sessions.asking import asker, person, require_voice, say
+from cogs.sessions.asking import asker, format_words, person, require_voice
 from cogs.sessions.consent import ANNOUNCED, ask_first
 from cogs.sessions.kinds import Action
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, read_upload, reply, run
@@ -22,7 +22,7 @@ from engine.orders.describe import sheet_text
 from engine.reports.status import position
 from games.battles import exports, gm, house_tables, looking, rewind, seating
 from games.battles.archive import LARGEST_UPLOAD
-from games.battles.chronicle import in_worker, tell
+from games.battles.chronicle import from_events, in_worker
 from games.battles.edits import ShipEdit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
@@ -138,7 +138,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         session = await run(interaction, access.look_up, who, None)
         clock.check_force(session, who)
         late = people(seat.user for seat in session.waiting_for) or ["the empty sides"]
-        question = say([f"Play on from {session.now_at}? Saved or standing orders will run for ", *late, "."])
+        question = format_words([f"Play on from {session.now_at}? Saved or standing orders will run for ", *late, "."])
         await ask_first(interaction, session, Action("force"), question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
@@ -195,9 +195,9 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         if await run(interaction, is_campaign, file.filename, raw):
             await bring_in_campaign(interaction, file.filename, raw, deadline)
             return
-        sight = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
+        viewer = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
         over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
-        await reply(interaction, over if sight.session.status == "over" else lobby(sight), private=False)
+        await reply(interaction, over if viewer.session.status == "over" else lobby(viewer), private=False)
 
     @app_commands.command(description="Download the combat tables, or upload changed ones for new battles")
     @app_commands.describe(file="The tables, as you changed them", reset="Go back to the standard tables")
@@ -227,8 +227,8 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
 
 
 def _look(store: Store, who: Asker, side: str) -> Message:
-    sight = looking.oversee(store, who, side)
-    view = sight.view
+    viewer = looking.oversee(store, who, side)
+    view = viewer.view
     sheet = sheet_text(view, view.own.orders).splitlines() or ["None, so the standing orders run."]
     text = lines(sections([Section(f"The orders of {view.side}", sheet)]), "", fleets(position(view)[1:]))
-    return Message(text, [File(*in_worker(store, tell, draw_map, sight))])
+    return Message(text, [File(*in_worker(store, from_events, draw_map, viewer))])

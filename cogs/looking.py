@@ -33,7 +33,7 @@ from engine.reports.phrases import called, offset
 from engine.reports.status import ship_status
 from games.battles import chronicle, looking, views
 from games.battles.chronicle import in_worker
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.rates import Rate
 from games.sessions.records import Asker
 from games.store import Store
@@ -154,9 +154,9 @@ def _ship(store: Store, who: Asker, typed: str | None, public: bool) -> Message:
     return record_sheet(view, find(view, typed or views.ship_of(own, None)))
 
 
-def _public_view(store: Store, own: Sight) -> View:
+def _public_view(store: Store, own: Viewer) -> View:
     with store.read() as db:
-        return looking.sight_of(db, own.session, None).view
+        return looking.viewer_of(db, own.session, None).view
 
 
 def record_sheet(view: View, tag: str) -> Message:
@@ -170,8 +170,8 @@ def _odds(store: Store, who: Asker, ship: str | None, target: str | None) -> Mar
     return odds_table(looking.look(store, who), ship, target)
 
 
-def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
-    view, tag = sight.view, views.ship_of(sight, ship)
+def odds_table(viewer: Viewer, ship: str | None, target: str | None) -> Markup:
+    view, tag = viewer.view, views.ship_of(viewer, ship)
     other = views.target_for(view, tag, target)
     found = heavy(outlooks, view, tag, other)
     start, end = (craft.at for craft in map(view.craft, (tag, other)) if craft)
@@ -190,9 +190,9 @@ def odds_table(sight: Sight, ship: str | None, target: str | None) -> Markup:
 
 
 def shot_explained(store: Store, who: Asker, typed: str) -> Message:
-    sight = looking.look(store, who)
-    explained, ways = in_worker(store, chronicle.shot, sight, typed)
-    controls = [Why(sight.session.id, number, label).button(label) for label, number in ways.items()]
+    viewer = looking.look(store, who)
+    explained, ways = in_worker(store, chronicle.shot, viewer, typed)
+    controls = [Why(viewer.session.id, number, label).button(label) for label, number in ways.items()]
     return Message(sections([explained]), controls=controls)
 
 

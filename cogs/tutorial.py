@@ -7,10 +7,10 @@ from discord.ext import commands
 
 from cogs.looking import odds_table, record_sheet, shot_explained
 from cogs.panel import home
-from cogs.panel.desk import Desk, Visit, screen, serve
+from cogs.panel.screens import PanelState, ScreenContext, screen, serve
 from cogs.sessions.asking import asker
 from cogs.shared import Button, File, Interaction, Message, bold, lines, reply, run, small, update
-from cogs.shared.report_format import told
+from cogs.shared.report_format import format_report
 from engine.reports.stops import report
 from games.battles import looking, orders, tutorial, views
 from games.rates import Rate
@@ -33,38 +33,38 @@ class Tutorial(commands.Cog):
         who = asker(interaction)
         self.starts.spend(who.user, who.now)
         session = await run(interaction, tutorial.begin, who)
-        await reply(interaction, await run(interaction, serve, asker(interaction, session.id), Desk(home=HOME)))
+        await reply(interaction, await run(interaction, serve, asker(interaction, session.id), PanelState(home=HOME)))
 
 
 @screen(HOME)
-def coached(visit: Visit) -> Message:
-    sight, desk = visit.sight, visit.desk
-    view, events = sight.view, looking.events(visit.store, sight)
+def coached(context: ScreenContext) -> Message:
+    viewer, state = context.viewer, context.state
+    view, events = viewer.view, looking.events(context.store, viewer)
     news, picture = report(view, events)._replace(question=""), File(*heavy(draw_map, view, events))
     if view.result:
-        return Message(lines(told(news), "", tutorial.course().farewell), [picture])
-    title, words = tutorial.lesson(sight)
+        return Message(lines(format_report(news), "", tutorial.course().farewell), [picture])
+    title, words = tutorial.lesson(viewer)
     text = lines(
-        told(news) + "\n" if view.turn > 1 else None,
+        format_report(news) + "\n" if view.turn > 1 else None,
         bold(title),
         words,
-        home.note(visit),
-        small(home.standing(visit, 400)),
+        home.note(context),
+        small(home.standing(context, 400)),
     )
-    looks = [Look(desk.game, what).button(what, row=0) for what in ("Odds", "Why", "Ship")]
-    ready = TutorialReady(desk).button("Ready", ButtonStyle.success, row=4)
-    controls = [*looks, Quit().button("Quit", row=0), *home.menus(visit), ready, *home.tools(visit)]
+    looks = [Look(state.game, what).button(what, row=0) for what in ("Odds", "Why", "Ship")]
+    ready = TutorialReady(state).button("Ready", ButtonStyle.success, row=4)
+    controls = [*looks, Quit().button("Quit", row=0), *home.menus(context), ready, *home.tools(context)]
     return Message(text, [picture], controls)
 
 
 class TutorialReady(Button, tag="tutorial.ready", frozen=True):
-    desk: Desk
+    state: PanelState
 
     async def pressed(self, interaction: Interaction) -> None:
-        desk = self.desk
+        state = self.state
         with suppress(Stale):
-            await run(interaction, orders.ready, asker(interaction, desk.game, desk.stop))
-        await update(interaction, await run(interaction, serve, asker(interaction, desk.game), desk))
+            await run(interaction, orders.ready, asker(interaction, state.game, state.stop))
+        await update(interaction, await run(interaction, serve, asker(interaction, state.game), state))
 
 
 class Look(Button, tag="tutorial.look", frozen=True):
@@ -79,10 +79,10 @@ class Look(Button, tag="tutorial.look", frozen=True):
     def _look(self, store: Store, who: Asker) -> Message:
         if self.what == "Why":
             return shot_explained(store, who, "")
-        sight = looking.look(store, who)
+        viewer = looking.look(store, who)
         if self.what == "Odds":
-            return Message(odds_table(sight, None, None))
-        return record_sheet(sight.view, views.ship_of(sight, None))
+            return Message(odds_table(viewer, None, None))
+        return record_sheet(viewer.view, views.ship_of(viewer, None))
 
 
 class Quit(Button, tag="tutorial.quit", frozen=True):

@@ -11,7 +11,7 @@ from engine.model.ships import Ship
 from engine.model.tables import Tables
 from games import characters
 from games.battles import orders
-from games.battles.looking import Sight, sight_from
+from games.battles.looking import Viewer, viewer_from
 from games.battles.record import KIND
 from games.battles.stops import current
 from games.sessions.access import find, require_seat
@@ -38,32 +38,32 @@ def crew_lists(store: Store, asker: Asker, ship: str | None = None) -> list[Crew
     with store.read() as db:
         session = find(db, asker, KIND)
         battle = current(db, session)
-    ships = _commanded(sight_from(session, battle, asker.user, session.stop), battle, asker.user)
+    ships = _commanded(viewer_from(session, battle, asker.user, session.stop), battle, asker.user)
     return [_crew_list(each, battle.tables) for each in (ships if ship is None else [_named(ships, ship)])]
 
 
 def assign(store: Store, asker: Asker, ship: str | None, station: str, name: str | None) -> None:
-    def change(db: Db, sight: Sight, battle: Battle) -> str:
-        ships = _commanded(sight, battle, asker.user)
+    def change(db: Db, viewer: Viewer, battle: Battle) -> str:
+        ships = _commanded(viewer, battle, asker.user)
         chosen, character = _named(ships, ship), characters.find(db, asker.user, name).character
         place = crews.station_named(station, chosen, battle.tables)
         relieved = chosen.crew.names.get(place, character.name)
         note = f"made {character.name} the {place} of {chosen.tag}"
         if relieved != character.name:
             note += f" in place of {relieved}"
-        left = crews.take_station(battle, chosen, place, character, ships, sight.view.ships)
+        left = crews.take_station(battle, chosen, place, character, ships, viewer.view.ships)
         for other, held in left:
             if (other.tag, held) != (chosen.tag, place):
                 note += f", leaving the post of {held} on {other.tag}"
-        crew_members.note(db, asker.user, sight.session.id, chosen.tag, character.name)
+        crew_members.note(db, asker.user, viewer.session.id, chosen.tag, character.name)
         return _for_the_channel(note, battle, [chosen, *(other for other, _ in left)])
 
     orders.amend(store, asker, change)
 
 
 def relieve(store: Store, asker: Asker, ship: str | None, station: str) -> None:
-    def change(db: Db, sight: Sight, battle: Battle) -> str:
-        chosen = _named(_commanded(sight, battle, asker.user), ship)
+    def change(db: Db, viewer: Viewer, battle: Battle) -> str:
+        chosen = _named(_commanded(viewer, battle, asker.user), ship)
         place = crews.station_named(station, chosen, battle.tables)
         note = f"relieved {crews.relieve(battle, chosen, place)} as the {place} of {chosen.tag}"
         return _for_the_channel(note, battle, [chosen])
@@ -78,15 +78,15 @@ def _for_the_channel(note: str, battle: Battle, named: list[Ship]) -> str:
     return "changed the crew of a ship that not every side can see"
 
 
-def _commanded(sight: Sight, battle: Battle, user: int) -> list[Ship]:
-    session = sight.session
+def _commanded(viewer: Viewer, battle: Battle, user: int) -> list[Ship]:
+    session = viewer.session
     seat = require_seat(session, user)
     ships = [
         battle.ships[tag]
-        for tag, ship in sight.view.ships.items()
+        for tag, ship in viewer.view.ships.items()
         if ship.side == seat.side and ship.fate in ("present", "due") and session.commands(seat, tag)
     ]
-    if not ships and session.status == "lobby" and sight.view.hides_ships:
+    if not ships and session.status == "lobby" and viewer.view.hides_ships:
         raise Refusal("Ships are hidden while sides can still be changed. Crew yours once the battle has started.")
     if not ships:
         raise Refusal("You command no ship in this battle now.")

@@ -14,7 +14,7 @@ from engine.model.battle import Pace
 from engine.reports.stops import private_notes, report
 from engine.reports.summary import summary
 from games.battles import exports, looking, opening
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.battles.record import KIND, BattlePlan
 from games.sessions import access, clock, seats
 from games.sessions.records import Asker, Session
@@ -36,7 +36,7 @@ class TerminalGame:
     def session(self) -> Session:
         return access.look_up(self.store, self.asker(), KIND)
 
-    def look(self, side: str | None = None, at: int | None = None) -> Sight:
+    def look(self, side: str | None = None, at: int | None = None) -> Viewer:
         return looking.look(self.store, self.asker(side), at)
 
     def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> BattlePlan:
@@ -76,16 +76,16 @@ class TerminalGame:
                 return
             clock.proceed(self.store, datetime.now(UTC), session.id)
 
-    def _print(self, sight: Sight) -> None:
-        news = report(sight.view, looking.events(self.store, sight))
+    def _print(self, viewer: Viewer) -> None:
+        news = report(viewer.view, looking.events(self.store, viewer))
         click.secho(f"\n{news.title}", bold=True)
-        click.echo(str(news._replace(title="", question=news.question if sight.session.seats else "")))
-        self._draw(sight)
-        if sight.view.result:
-            click.echo("\n" + "\n\n".join(map(str, summary(sight.view, looking.events(self.store, sight, None)))))
+        click.echo(str(news._replace(title="", question=news.question if viewer.session.seats else "")))
+        self._draw(viewer)
+        if viewer.view.result:
+            click.echo("\n" + "\n\n".join(map(str, summary(viewer.view, looking.events(self.store, viewer, None)))))
             return
-        for seat in sight.session.seats:
-            own = self.look(seat.side, sight.stop)
+        for seat in viewer.session.seats:
+            own = self.look(seat.side, viewer.stop)
             events = looking.events(self.store, own)
             if own.view.hides_ships:
                 click.echo(f"\nAs {seat.side} saw it: {report(own.view, events)}")
@@ -93,13 +93,13 @@ class TerminalGame:
             for note in private_notes(own.view, events):
                 click.echo(f"For {seat.side} only: {note}")
 
-    def _draw(self, sight: Sight) -> None:
+    def _draw(self, viewer: Viewer) -> None:
         if self.maps:
             from images.maps import draw_map  # slow to import, and most runs draw nothing
 
-            side = f"-{fold(sight.view.side)}" if sight.view.side else ""
-            picture = draw_map(sight.view, looking.events(self.store, sight))
-            write_file(self.maps / f"{sight.stop:03}{side}.png", picture.content)
+            side = f"-{fold(viewer.view.side)}" if viewer.view.side else ""
+            picture = draw_map(viewer.view, looking.events(self.store, viewer))
+            write_file(self.maps / f"{viewer.stop:03}{side}.png", picture.content)
 
     def export(self, path: Path) -> Path:
         """Returns the path used, which gains .gz if the file had to be compressed."""

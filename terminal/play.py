@@ -124,7 +124,7 @@ def _obey(at: TerminalGame, line: str) -> None:
         raise Refusal(f"Ready goes on a line of its own, as in {side}> ready.")
     else:
         given = orders.give(at.store, at.asker(side), text)
-        click.echo("\n".join([*given.echo, *(f"Warning: {danger}" for danger in dangers(given.sight))]))
+        click.echo("\n".join([*given.echo, *(f"Warning: {danger}" for danger in dangers(given.viewer))]))
         if given.locked:
             click.echo(_locked_in(side, given.locked))
 
@@ -161,8 +161,10 @@ def _ship(at: TerminalGame, side: str, ship: str) -> list[str]:
 
 
 def _why(at: TerminalGame, side: str) -> list[str]:
-    sight = at.look(side)
-    return [str(section) for section in detail(sight.view, looking.events(at.store, sight))] or ["Nothing was rolled."]
+    viewer = at.look(side)
+    return [str(section) for section in detail(viewer.view, looking.events(at.store, viewer))] or [
+        "Nothing was rolled."
+    ]
 
 
 # Each with the number of names that follow it.

@@ -8,7 +8,7 @@ from cogs.battles import suggest
 from cogs.battles.lobby import lobby
 from cogs.battles.reports import count_costly, send_export
 from cogs.panel.commands import OpenPanel, current_panel, lock_in
-from cogs.sessions.asking import asker, person, require_voice, say
+from cogs.sessions.asking import asker, format_words, person, require_voice
 from cogs.sessions.consent import ask_first
 from cogs.sessions.kinds import Action, GameKind, register
 from cogs.sessions.lobby import change_seats, hand_over, start_game
@@ -28,7 +28,7 @@ from cogs.shared import (
     small,
     timestamp,
 )
-from cogs.shared.report_format import fleets, sections, told
+from cogs.shared.report_format import fleets, format_report, sections
 from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
@@ -168,10 +168,10 @@ class BattleCommands(
 
 
 def _status(store: Store, who: Asker) -> Message:
-    sight = looking.look(store, who)
-    session, view = sight.session, sight.view
+    viewer = looking.look(store, who)
+    session, view = viewer.session, viewer.view
     if session.status == "lobby":
-        return lobby(sight)
+        return lobby(viewer)
     head, *rest = position(view)
     text = lines(
         sections([head]),
@@ -181,7 +181,7 @@ def _status(store: Store, who: Asker) -> Message:
         fleets(rest),
         small("GM: " + mention(session.gm)) if session.gm else None,
     )
-    if not sight.seat or session.status == "over":
+    if not viewer.seat or session.status == "over":
         return Message(text)
     at = session.id, session.stop
     return Message(text, controls=[OpenPanel(*at).button("Orders"), Ready(*at).button("Ready")])
@@ -191,10 +191,10 @@ def _log(store: Store, who: Asker, turns: int | None) -> Text:
     session, report, private_notes, notices = chronicle.in_worker(store, chronicle.recap, who, turns)
     notes = within(private_notes[::-1], 600, "…and {} earlier.")
     return lines(
-        told(report),
+        format_report(report),
         sections([Section("For your side only, latest first", notes)]) if notes else None,
         lines("", bold("At the table")) if notices else None,
         f"…{len(notices) - MOST_NOTICES} earlier." if len(notices) > MOST_NOTICES else None,
-        *(timestamp(at, "d") + " " + say(words) for at, words in notices[-MOST_NOTICES:]),
+        *(timestamp(at, "d") + " " + format_words(words) for at, words in notices[-MOST_NOTICES:]),
         clock_line(session),
     )

@@ -19,12 +19,12 @@ from cogs.shared import (
 from engine.common.text import listing
 from engine.model.view import View
 from games.battles import looking, opening
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.store import Store
 
 
-def lobby(sight: Sight) -> Message:
-    session, view = sight.session, sight.view
+def lobby(viewer: Viewer) -> Message:
+    session, view = viewer.session, viewer.view
     terms: list[Text] = [*_fleets(view), "", *opening.terms(view), clock_line(session)]
     return lobby_message(session, view.briefing, terms, view.ships)
 
@@ -40,14 +40,14 @@ def _fleets(view: View) -> Iterator[Markup]:
 
 @renders(opening.Opening)
 def opened(store: Store, post: opening.Opening) -> Message | None:
-    if not (sight := looking.public(store, post.game)):
+    if not (viewer := looking.public(store, post.game)):
         return None
     text = lines(
-        bold(f"{sight.session.title} begins"),
-        sight.view.briefing or None,
+        bold(f"{viewer.session.title} begins"),
+        viewer.view.briefing or None,
         "",
-        *opening.terms(sight.view),
-        roster(sight.session, sight.view.ships, readiness=False),
+        *opening.terms(viewer.view),
+        roster(viewer.session, viewer.view.ships, readiness=False),
         "",
         "Press Orders or type /orders, then press Ready. Standing orders cover whatever you leave out.",
         small("The dice are fixed by a secret that is revealed at the end. Its hash: " + code(post.commitment)),

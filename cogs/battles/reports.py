@@ -6,7 +6,7 @@ from discord import ButtonStyle
 from discord.utils import utcnow
 
 from cogs.panel.commands import OpenPanel
-from cogs.sessions.asking import asker, say
+from cogs.sessions.asking import asker, format_words
 from cogs.sessions.ready import Ready
 from cogs.shared import (
     Bot,
@@ -23,14 +23,14 @@ from cogs.shared import (
     small,
 )
 from cogs.shared.pictures import with_map
-from cogs.shared.report_format import fleets, sections, told
+from cogs.shared.report_format import fleets, format_report, sections
 from engine.common.refusal import Refusal
 from engine.common.text import Section
 from engine.reports import stops as words
 from engine.reports.status import position
 from engine.reports.summary import summary
 from games.battles import chronicle, exports, looking, stops
-from games.battles.chronicle import in_worker, tell
+from games.battles.chronicle import from_events, in_worker
 from games.rates import Rate
 from games.sessions.notices import When, people
 from games.sessions.records import Asker
@@ -51,23 +51,26 @@ def count_costly(interaction: Interaction) -> None:
 
 @renders(stops.ReportPost)
 def report(store: Store, post: stops.ReportPost) -> Message | None:
-    if not (sight := looking.public(store, post.game, post.stop)):
+    if not (viewer := looking.public(store, post.game, post.stop)):
         return None
-    view, at = sight.view, (post.game, post.stop)
-    text = lines(told(in_worker(store, tell, words.report, sight)), *([] if view.result else _waiting(post, sight)))
+    view, at = viewer.view, (post.game, post.stop)
+    text = lines(
+        format_report(in_worker(store, from_events, words.report, viewer)),
+        *([] if view.result else _waiting(post, viewer)),
+    )
     controls = [OpenPanel(*at).button("Orders", ButtonStyle.primary), Ready(*at).button("Ready", ButtonStyle.success)]
     controls = [] if view.result else controls
     controls.append(Details(*at).button("Details"))
-    if looking.can_replay(store, sight):
+    if looking.can_replay(store, viewer):
         controls.append(Replay(*at).button("Replay"))
-    return with_map(Message(text, controls=controls, ping=post.ping), in_worker, store, tell, draw_map, sight)
+    return with_map(Message(text, controls=controls, ping=post.ping), in_worker, store, from_events, draw_map, viewer)
 
 
-def _waiting(post: stops.ReportPost, sight: looking.Sight) -> list[Text]:
-    found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
+def _waiting(post: stops.ReportPost, viewer: looking.Viewer) -> list[Text]:
+    found: list[Text] = ["Waiting for " + format_words(people(post.waiting)) + "."] if post.waiting else []
     if post.due and post.waiting:
-        found.append(say(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
-    if sight.view.hides_ships:
+        found.append(format_words(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
+    if viewer.view.hides_ships:
         found.append(small("This shows only what every side can see. Details has your side's own map and report."))
     return found
 
@@ -82,14 +85,14 @@ class Details(Button, tag="details", frozen=True):
         await reply(interaction, await run(interaction, self._details, asker(interaction, self.game)))
 
     def _details(self, store: Store, who: Asker) -> Message:
-        sight = looking.look(store, who, self.stop)
-        view = sight.view
-        notes, rolls = in_worker(store, tell, chronicle.details, sight)
-        title = "Each side's notes" if sight.published else "For your side only"
+        viewer = looking.look(store, who, self.stop)
+        view = viewer.view
+        notes, rolls = in_worker(store, from_events, chronicle.details, viewer)
+        title = "Each side's notes" if viewer.published else "For your side only"
         found = [Section(title, notes), *rolls] if notes else rolls
         if view.side and view.hides_ships:
-            text = lines(told(in_worker(store, tell, words.report, sight)), sections(found))
-            return with_map(Message(text), in_worker, store, tell, draw_map, sight)
+            text = lines(format_report(in_worker(store, from_events, words.report, viewer)), sections(found))
+            return with_map(Message(text), in_worker, store, from_events, draw_map, viewer)
         return Message(sections(found) or lines("Nothing was rolled.", "", fleets(position(view))))
 
 
@@ -103,16 +106,18 @@ class Replay(Button, tag="replay", frozen=True):
         await reply(interaction, await run(interaction, self._replay, asker(interaction, self.game)))
 
     def _replay(self, store: Store, who: Asker) -> Message:
-        sight = looking.look(store, who, self.stop)
-        return Message(files=[File(*in_worker(store, chronicle.replay, draw_replay, sight, None if self.whole else 1))])
+        viewer = looking.look(store, who, self.stop)
+        return Message(
+            files=[File(*in_worker(store, chronicle.replay, draw_replay, viewer, None if self.whole else 1))]
+        )
 
 
 @renders(stops.Finale)
 def finale(store: Store, post: stops.Finale) -> Message | None:
-    if not (sight := looking.public(store, post.game, post.stop)):
+    if not (viewer := looking.public(store, post.game, post.stop)):
         return None
     try:
-        story: Text = fleets(in_worker(store, tell, summary, sight, None))
+        story: Text = fleets(in_worker(store, from_events, summary, viewer, None))
     except DamagedRow as damage:
         story = str(damage)
     except Overrun as overrun:
@@ -121,11 +126,11 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
         story,
         small("The dice secret was " + code(post.secret) + ". " + code("knighthawks verify") + " checks the export."),
     )
-    if not sight.published:
+    if not viewer.published:
         text = lines(text, small("Unseen ships, the orders and the whole export stay secret until the campaign ends."))
     controls = [
         Reveal(post.game).button("Everyone's orders"),
-        Replay(post.game, sight.stop, whole=True).button("Replay it all"),
+        Replay(post.game, viewer.stop, whole=True).button("Replay it all"),
         DownloadExport(post.game).button("Export"),
     ]
     return Message(text, controls=controls)

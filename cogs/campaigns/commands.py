@@ -232,9 +232,9 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
 async def bring_in_campaign(interaction: Interaction, name: str, raw: bytes, deadline: str | None) -> None:
     """The part of /gm import that takes a campaign's file."""
     await require_threads(interaction)
-    sight = await run(interaction, exports.bring_in, asker(interaction), name, raw, deadline)
+    viewer = await run(interaction, exports.bring_in, asker(interaction), name, raw, deadline)
     over = "That campaign is over. Its ending follows, and /campaign status, log and ledger look back on it."
-    await reply(interaction, over if sight.session.status == "over" else lobby(sight), private=False)
+    await reply(interaction, over if viewer.session.status == "over" else lobby(viewer), private=False)
 
 
 async def require_threads(interaction: Interaction) -> None:
@@ -244,5 +244,5 @@ async def require_threads(interaction: Interaction) -> None:
 
 
 def _status(store: Store, who: Asker, side: str | None) -> Message:
-    sight = looking.look(store, who, side)
-    return lobby(sight) if sight.session.status == "lobby" and not side else panel.status(sight)
+    viewer = looking.look(store, who, side)
+    return lobby(viewer) if viewer.session.status == "lobby" and not side else panel.status(viewer)

@@ -35,7 +35,7 @@ from engine.campaign.orders import ORDERS
 from engine.campaign.state import CampaignView
 from engine.common.text import Section, within
 from games.campaigns import looking, orders
-from games.campaigns.looking import CampaignSight
+from games.campaigns.looking import CampaignViewer
 from games.sessions.access import require_captain
 from games.sessions.records import Asker, Session
 from games.store import Store
@@ -46,17 +46,17 @@ YARD = ":"  # starts the value of a yard among the fleets, whose names hold no c
 PANEL_ROOM, PANEL_NEWS, STATUS_NEWS = 1100, 400, 3000
 
 
-def status(sight: CampaignSight) -> Message:
-    session, view, world = sight.session, sight.view, sight.view.world
+def status(viewer: CampaignViewer) -> Message:
+    session, view, world = viewer.session, viewer.view, viewer.view.world
     text = lines(
         bold(f"{world.title}: {wording.moment(world)}"),
         wording.verdict(world) or None,
         *wording.standings(world),
         roster(session),
-        lines(*map(_battle_link, sight.battles)) or clock_line(session),
+        lines(*map(_battle_link, viewer.battles)) or clock_line(session),
         "",
         _news(view, STATUS_NEWS),
-        fleets(wording.status(view, sight.characters)) if view.own.name else None,
+        fleets(wording.status(view, viewer.characters)) if view.own.name else None,
         small(" ".join(wording.aims(world))),
     )
     controls: list[Item] = []
@@ -86,29 +86,29 @@ def buttons(game: int, stop: int, *, orders: bool) -> list[Item]:
 
 def panel(store: Store, who: Asker, chosen: str = "") -> Message:
     """`chosen` is a fleet's name, or a yard's after YARD."""
-    sight, designs = looking.look_with_designs(store, who)
-    session, view = sight.session, sight.view
+    viewer, designs = looking.look_with_designs(store, who)
+    session, view = viewer.session, viewer.view
     require_captain(session, who.user)
     if session.children or view.world.chapters:
-        return status(sight)
-    plans = [wording.plan_line(view, fleet, sight.characters) for fleet in view.own.fleets]
+        return status(viewer)
+    plans = [wording.plan_line(view, fleet, viewer.characters) for fleet in view.own.fleets]
     plans += map(build_line, view.own.builds)
-    told = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
+    summary = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
     text = lines(
         None if chosen else _news(view, PANEL_NEWS),
-        fleets([Section(f"Fleet orders: {session.moment}", told)]),
+        fleets([Section(f"Fleet orders: {session.moment}", summary)]),
         small("Each choice is saved at once. To queue several, type them: see /help, under Fleet orders."),
     )
     controls = [
-        *_menus(sight, designs, chosen),
+        *_menus(viewer, designs, chosen),
         Status(session.id).button("My fleets"),
         ready_button(session, session.seat(who.user)),
     ]
     return Message(text, controls=controls)
 
 
-def _menus(sight: CampaignSight, designs: Designs, chosen: str) -> list[Item]:
-    view, at = sight.view, (sight.session.id, sight.session.stop)
+def _menus(viewer: CampaignViewer, designs: Designs, chosen: str) -> list[Item]:
+    view, at = viewer.view, (viewer.session.id, viewer.session.stop)
     subjects = [MenuChoice(fleet.name, wording.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
     yards = [
         MenuChoice(f"Yard at {name}", menus.yard_load(view, name), YARD + name)
@@ -127,7 +127,7 @@ def _menus(sight: CampaignSight, designs: Designs, chosen: str) -> list[Item]:
         return found
     fleet = next(fleet for fleet in view.own.fleets if fleet.name == subject.sheet)
     found.append(
-        Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, sight.characters)))
+        Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, viewer.characters)))
     )
     if ships := _options(menus.split_options(fleet)):
         found.append(Split(*at).menu(ORDERS["split"].label, ships, most=len(ships) - 1))
@@ -142,8 +142,8 @@ def _options(offered: Iterable[MenuChoice], chosen: str | None = None) -> list[S
 
 
 def give(store: Store, who: Asker, text: str) -> Message:
-    receipt, sight = orders.give(store, who, text)
-    session = sight.session
+    receipt, viewer = orders.give(store, who, text)
+    session = viewer.session
     said = lines(bold(f"Fleet orders saved: {session.moment}"), *receipt.echo, small("Press Ready when you are done."))
     return Message(
         said, controls=[ready_button(session, session.seat(who.user)), OpenFleetOrders(session.id).button("Review")]

@@ -1,7 +1,7 @@
 """What the whole channel sees of a campaign: its lobby, and a bulletin for each round."""
 
 from cogs.campaigns.panel import Delegate, Status, buttons
-from cogs.sessions.asking import say
+from cogs.sessions.asking import format_words
 from cogs.sessions.lobby import lobby_message
 from cogs.sessions.posts import stored
 from cogs.sessions.roster import clock_line
@@ -18,7 +18,7 @@ from cogs.shared.pictures import with_map
 from engine.campaign import wording
 from engine.campaign.state import NOBODY, CampaignView
 from engine.common.text import listing, within
-from games.campaigns.looking import CampaignSight
+from games.campaigns.looking import CampaignViewer
 from games.campaigns.rounds import Bulletin
 from games.sessions.notices import When, people
 from games.store import Store
@@ -28,8 +28,8 @@ from images.star_map import draw_star_map
 NEWS_ROOM = 3000
 
 
-def lobby(sight: CampaignSight) -> Message:
-    session, world = sight.session, sight.view.world
+def lobby(viewer: CampaignViewer) -> Message:
+    session, world = viewer.session, viewer.view.world
     rules = " + ".join((world.settings.rules, *world.settings.options))
     terms = [*wording.aims(world), f"Battles use the {rules} rules. " + clock_line(session)]
     return lobby_message(session, world.briefing, terms)
@@ -64,7 +64,7 @@ def _bulletin_text(post: Bulletin) -> Message:
 def _closing(post: Bulletin) -> list[Text]:
     if post.secret:
         return [bold(wording.verdict(post.world)), small("The dice's secret was " + code(post.secret))]
-    found: list[Text] = ["Waiting for " + say(people(post.waiting)) + "."] if post.waiting else []
+    found: list[Text] = ["Waiting for " + format_words(people(post.waiting)) + "."] if post.waiting else []
     if post.due and post.waiting:
-        found.append(say(["Deadline: ", When(post.due), ". A fleet with no orders holds."]))
+        found.append(format_words(["Deadline: ", When(post.due), ". A fleet with no orders holds."]))
     return found

@@ -56,8 +56,8 @@ async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def values(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    sight, designs = await run(interaction, looking.look_with_designs, asker(interaction))
-    world = sight.view.world
+    viewer, designs = await run(interaction, looking.look_with_designs, asker(interaction))
+    world = viewer.view.world
     offered = {what: list(world.stars.systems) for what in ("add route", "cut route", "move fleet")}
     offered |= {"holder": [*world.playing, "nobody"], "yard": [*world.catalogue.yards, "none"]}
     offered["add ship"] = class_names(world, designs, stock=True)

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from cogs.panel.desk import Desk, Go, Visit, screen, serve, show
+from cogs.panel.screens import Go, PanelState, ScreenContext, screen, serve, show
 from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
@@ -12,7 +12,7 @@ from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
 from engine.orders.merging import PassedOver
 from games.battles import advice, looking, orders
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.sessions.records import Asker, Stale
 from games.store import Store
 
@@ -24,41 +24,41 @@ CHANGED = "The orders changed after this form was opened. You wrote:"
 
 
 class EditButton(Button, tag="panel.edit", frozen=True):
-    desk: Desk
+    state: PanelState
     again: bool = False
     basis: str = ""  # of the orders that the refused text was to replace
 
     async def pressed(self, interaction: Interaction) -> None:
-        desk = self.desk
+        state = self.state
         try:
-            sight = await run(interaction, looking.look, asker(interaction, desk.game, desk.stop))
+            viewer = await run(interaction, looking.look, asker(interaction, state.game, state.stop))
         except Stale:
-            await show(interaction, desk)
+            await show(interaction, state)
             return
-        text = editable_sheet(sight.view, desk.tags(sight))
+        text = editable_sheet(viewer.view, state.tags(viewer))
         basis = self.basis or fingerprint(text)
         if self.again and interaction.message:
             text = interaction.message.content.split(FENCE)[1].strip()
         if len(text) > LONGEST_BOX:
             raise Refusal(f"A form holds {LONGEST_BOX:,} characters, and these orders are longer. Pick one ship first.")
-        hint = f"{next(iter(desk.tags(sight)), 'all')}: {sight.view.rules.movement.example}"
+        hint = f"{next(iter(state.tags(viewer)), 'all')}: {viewer.view.rules.movement.example}"
         box = field("sheet", "This replaces what they have now", default=text, hint=hint, long=True, required=False)
-        await SheetForm(desk, basis).show(interaction, f"Orders for {desk.who or 'all your ships'}", box)
+        await SheetForm(state, basis).show(interaction, f"Orders for {state.who or 'all your ships'}", box)
 
 
 class SheetForm(Form, tag="panel.sheet", frozen=True):
-    desk: Desk
+    state: PanelState
     basis: str = ""  # the fingerprint of the orders that it replaces
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
-        who = asker(interaction, self.desk.game, self.desk.stop)
+        who = asker(interaction, self.state.game, self.state.stop)
         await update(interaction, await run(interaction, self._save, who, values["sheet"]))
 
     def _save(self, store: Store, who: Asker, text: str) -> Message:
         try:
-            sight = looking.look(store, who)
-            tags = self.desk.tags(sight)
-            standing = editable_sheet(sight.view, tags)
+            viewer = looking.look(store, who)
+            tags = self.state.tags(viewer)
+            standing = editable_sheet(viewer.view, tags)
             if self.basis and self.basis != fingerprint(standing):
                 now = lines("They are now:", block(shorten(standing, LONGEST_SHOWN) or "none"))
                 return self._not_saved(CHANGED, text, fingerprint(standing), now)
@@ -68,35 +68,35 @@ class SheetForm(Form, tag="panel.sheet", frozen=True):
         except Refusal as refusal:
             return self._not_saved(str(refusal), text, None if isinstance(refusal, Stale) else self.basis)
         passed_over = [line for line in echo if isinstance(line, PassedOver)]
-        return serve(store, who, self.desk, note=" ".join(["Saved.", *passed_over]))
+        return serve(store, who, self.state, note=" ".join(["Saved.", *passed_over]))
 
     def _not_saved(self, why: str, text: str, basis: str | None, more: Text | None = None) -> Message:
         """With a basis, the text can be opened again."""
-        controls = [Go(self.desk).button("Back")]
+        controls = [Go(self.state).button("Back")]
         if basis is not None and len(text) <= LONGEST_KEPT:
-            controls.insert(0, EditButton(self.desk, True, basis).button("Fix it", ButtonStyle.primary))
+            controls.insert(0, EditButton(self.state, True, basis).button("Fix it", ButtonStyle.primary))
         return Message(lines(bold("Not saved"), shorten(why, 300), block(text), more), controls=controls)
 
 
 @screen("suggest")
-def suggest(visit: Visit) -> Message:
-    sheet = advice.suggestion(visit.sight, visit.tags)
+def suggest(context: ScreenContext) -> Message:
+    sheet = advice.suggestion(context.viewer, context.tags)
     text = lines(
         bold("The admiral suggests"),
         block(shorten(sheet, 1600)) if sheet else "No orders: coast, and let the gunners choose.",
         small("It sees only what you see. Using this replaces these ships' orders; you can change them afterwards."),
     )
     return Message(
-        text, controls=[Adopt(visit.desk).button("Use it", ButtonStyle.primary), Go(visit.desk).button("Back")]
+        text, controls=[Adopt(context.state).button("Use it", ButtonStyle.primary), Go(context.state).button("Back")]
     )
 
 
 class Adopt(Button, tag="panel.adopt", frozen=True):
-    desk: Desk
+    state: PanelState
 
     async def pressed(self, interaction: Interaction) -> None:
-        await show(interaction, self.desk, write=self._sheet)
+        await show(interaction, self.state, write=self._sheet)
 
-    def _sheet(self, sight: Sight) -> str:
-        tags = self.desk.tags(sight)
-        return in_place_of_all(tags, advice.suggestion(sight, tags))
+    def _sheet(self, viewer: Viewer) -> str:
+        tags = self.state.tags(viewer)
+        return in_place_of_all(tags, advice.suggestion(viewer, tags))

@@ -5,21 +5,21 @@ from collections.abc import Callable, Sequence
 from discord import ButtonStyle
 from msgspec.structs import replace
 
-from cogs.panel.desk import Desk, Go, Visit, screen, show
 from cogs.panel.home import note, standing, warnings
 from cogs.panel.menus import ship_menu
+from cogs.panel.screens import Go, PanelState, ScreenContext, screen, show
 from cogs.shared import Button, File, Interaction, Message, bold, lines, small
 from cogs.shared.messages import Item
 from engine.advice import placing, plotting
 from engine.advice.preview import Preview, placed, preview
-from engine.advice.sheets import Clerk, leaders
+from engine.advice.sheets import OrderChecker, leaders
 from engine.common.refusal import Refusal
 from engine.model.ships import Craft
 from engine.model.view import View
 from engine.reports.phrases import called
 from engine.reports.status import situation
 from games.battles.advice import commanded
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.workers import heavy
 from images.maps import draw_map, plans_from
 
@@ -36,10 +36,10 @@ def _foresee(view: View, tags: Sequence[str], arcs: str | None) -> tuple[Preview
 
 
 @screen("preview")
-def previewed(visit: Visit) -> Message:
-    view, desk, tags = visit.sight.view, visit.desk, visit.tags
+def previewed(context: ScreenContext) -> Message:
+    view, state, tags = context.viewer.view, context.state, context.tags
     ship = next((tag for tag in tags if tag in view.ships), None)
-    arcs = ship if visit.page == "arcs" else None
+    arcs = ship if context.page == "arcs" else None
     seen, picture = heavy(_foresee, view, tags, arcs)
     in_all = f"In all, {seen.fire}. " if seen.fire else ""
     text = lines(
@@ -48,9 +48,9 @@ def previewed(visit: Visit) -> Message:
         *(seen.courses if len(seen.courses) <= MOST_COURSES else [f"{in_all}Pick a ship for its course and shots."]),
         small("Enemies are shown coasting, and nothing is hit. Goals steer afresh as the enemy really moves."),
     )
-    other = Go(desk, "preview", "" if arcs else "arcs").button("Tracks" if arcs else "Arcs", row=1, disabled=not ship)
-    back = Go(desk).button("Back", ButtonStyle.primary, row=1)
-    return Message(text, [picture], [*ship_menu(visit, "preview"), back, other])
+    other = Go(state, "preview", "" if arcs else "arcs").button("Tracks" if arcs else "Arcs", row=1, disabled=not ship)
+    back = Go(state).button("Back", ButtonStyle.primary, row=1)
+    return Message(text, [picture], [*ship_menu(context, "preview"), back, other])
 
 
 def _pad(view: View, tag: str, name: str, page: str) -> plotting.Pad:
@@ -61,52 +61,54 @@ def _pad(view: View, tag: str, name: str, page: str) -> plotting.Pad:
 
 
 class PadKey(Button, tag="panel.step", frozen=True):
-    desk: Desk
+    state: PanelState
     name: str
     page: str
     label: str
 
     async def pressed(self, interaction: Interaction) -> None:
-        await show(interaction, self.desk, self.name, self._sheet, self.page)
+        await show(interaction, self.state, self.name, self._sheet, self.page)
 
-    def _sheet(self, sight: Sight) -> str:
-        for row in _pad(sight.view, self.desk.who, self.name, self.page):
+    def _sheet(self, viewer: Viewer) -> str:
+        for row in _pad(viewer.view, self.state.who, self.name, self.page):
             for key in row:
                 if key.label == self.label:
                     return key.sheet()
-        raise Refusal(f"{self.desk.who} can no longer do that.")
+        raise Refusal(f"{self.state.who} can no longer do that.")
 
 
-def _keys(visit: Visit, name: str, able: Callable[[Clerk, Craft], bool]) -> tuple[Visit, list[Item]]:
+def _keys(
+    context: ScreenContext, name: str, able: Callable[[OrderChecker, Craft], bool]
+) -> tuple[ScreenContext, list[Item]]:
     """The pad of the chosen ship, or else of the first that can use one."""
-    view, clerk = visit.sight.view, Clerk(visit.sight.view)
-    tags = [craft.tag for craft in leaders(view, commanded(visit.sight)) if able(clerk, craft)]
-    chosen = view.craft(visit.desk.who)
-    if not (tags and (chosen is None or able(clerk, chosen))):
+    view, checker = context.viewer.view, OrderChecker(context.viewer.view)
+    tags = [craft.tag for craft in leaders(view, commanded(context.viewer)) if able(checker, craft)]
+    chosen = view.craft(context.state.who)
+    if not (tags and (chosen is None or able(checker, chosen))):
         can = "cannot" if tags else "can"
-        raise Refusal(f"{visit.desk.who or 'None of your ships'} {can} be steered by hand just now.")
-    back = Go(visit.desk if len(tags) == 1 else replace(visit.desk, who=""))
-    visit = visit._replace(desk=replace(visit.desk, who=visit.desk.who or tags[0]))
-    page = visit.page if visit.page in STRIDES else ""
-    *rows, last = _pad(view, visit.desk.who, name, page)
+        raise Refusal(f"{context.state.who or 'None of your ships'} {can} be steered by hand just now.")
+    back = Go(context.state if len(tags) == 1 else replace(context.state, who=""))
+    context = context._replace(state=replace(context.state, who=context.state.who or tags[0]))
+    page = context.page if context.page in STRIDES else ""
+    *rows, last = _pad(view, context.state.who, name, page)
     keys = [
-        PadKey(visit.desk, name, page, key.label).button(key.label, row=row)
+        PadKey(context.state, name, page, key.label).button(key.label, row=row)
         for row, each in (*enumerate(rows, 1), (4, last))
         for key in each
     ]
-    return visit, [*ship_menu(visit, name, tags), *keys, back.button("Done", ButtonStyle.primary, row=4)]
+    return context, [*ship_menu(context, name, tags), *keys, back.button("Done", ButtonStyle.primary, row=4)]
 
 
 @screen("plot")
-def plot(visit: Visit) -> Message:
-    visit, controls = _keys(visit, "plot", plotting.can_plot)
-    view, tag = visit.sight.view, visit.desk.who
+def plot(context: ScreenContext) -> Message:
+    context, controls = _keys(context, "plot", plotting.can_plot)
+    view, tag = context.viewer.view, context.state.who
     seen, picture = heavy(_foresee, view, [tag], None)
     text = lines(
         bold(f"Plotting {called(view, tag)}"),
-        note(visit),
+        note(context),
         plotting.allowance(view, tag),
-        standing(visit, 600),
+        standing(context, 600),
         *seen.courses,
         warnings(seen.dangers, 400),
         small("Each press adds a step, and is saved. A plot is flown once, in place of the manoeuvre."),
@@ -115,17 +117,17 @@ def plot(visit: Visit) -> Message:
 
 
 @screen("place")
-def place(visit: Visit) -> Message:
-    visit, controls = _keys(visit, "place", placing.can_set_up)
-    view, fine = visit.sight.view, visit.page == "fine"
+def place(context: ScreenContext) -> Message:
+    context, controls = _keys(context, "place", placing.can_set_up)
+    view, fine = context.viewer.view, context.page == "fine"
     after = placed(view)
     stride = view.geometry.length(STRIDES["fine" if fine else ""] * view.geometry.scale)
     text = lines(
-        bold(f"Placing {called(view, visit.desk.who)}"),
-        note(visit),
-        situation(after, after.ships[visit.desk.who]),
-        standing(visit, 900),
+        bold(f"Placing {called(view, context.state.who)}"),
+        note(context),
+        situation(after, after.ships[context.state.who]),
+        standing(context, 900),
         small(f"A direction moves it {stride}. Mines and seekers stay where you hid them when it moves on."),
     )
-    other = Go(visit.desk, "place", "" if fine else "fine").button("Long steps" if fine else "Short steps", row=4)
+    other = Go(context.state, "place", "" if fine else "fine").button("Long steps" if fine else "Short steps", row=4)
     return Message(text, [File(*heavy(draw_map, after))], [*controls, other])

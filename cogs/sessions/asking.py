@@ -36,7 +36,7 @@ def person(user: discord.abc.User) -> int:
     return user.id
 
 
-def say(words: Iterable[Word]) -> Markup:
+def format_words(words: Iterable[Word]) -> Markup:
     return join("", map(_shown, words))
 
 

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from cogs.sessions.asking import asker, say
+from cogs.sessions.asking import asker, format_words
 from cogs.sessions.kinds import Action, kind_of
 from cogs.sessions.posts import stored
 from cogs.shared import Button, Interaction, Message, Text, lines, renders, reply, run, small, update
@@ -61,8 +61,8 @@ def proposal(store: Store, post: votes.Proposal) -> Message | None:
     if not stored(store, post.game):
         return None
     text = lines(
-        say(post.words),
-        "Over to " + say(people(post.asked)) + "." if post.asked else None,
+        format_words(post.words),
+        "Over to " + format_words(people(post.asked)) + "." if post.asked else None,
         small("One captain answers for each side. It lapses when play moves on."),
     )
     controls = [

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from cogs.sessions.asking import asker, say
+from cogs.sessions.asking import asker, format_words
 from cogs.sessions.roster import clock_line
 from cogs.shared import (
     Button,
@@ -40,7 +40,7 @@ def stored(store: Store, game: int) -> Session | None:
 
 @renders(Notice)
 def notice(store: Store, post: Notice) -> Message:
-    return Message(say(post.words), ping=post.ping)
+    return Message(format_words(post.words), ping=post.ping)
 
 
 @renders(Reminder)
@@ -54,7 +54,7 @@ def reminder(store: Store, post: Reminder) -> Message | None:
     where = " in " + channel_link(session.channel) if post.direct else ""
     text = lines(
         bold(session.title) + where + f" is waiting: {session.moment}.",
-        None if post.direct else "Not yet ready: " + say(people(users)),
+        None if post.direct else "Not yet ready: " + format_words(people(users)),
         clock_line(session) if session.due else None,
         small(f"I could not send this by DM. {MUTING}" if post.bounced else MUTING),
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from discord import ButtonStyle
 from msgspec.structs import replace
 
-from cogs.sessions.asking import asker, say
+from cogs.sessions.asking import asker, format_words
 from cogs.sessions.kinds import kind_named, kind_of
 from cogs.shared import Button, Interaction, Message, Text, reply, run
 from cogs.shared.messages import Item
@@ -64,5 +64,5 @@ def ready_button(session: Session, seat: Seat | None, row: int | None = None) ->
 def still_waiting(session: Session, ready: str = "Ready") -> Text:
     """Tells a captain who has just locked in whom play waits for."""
     if session.waiting_for:
-        return f"{ready}. Waiting for " + say(people(seat.user for seat in session.waiting_for)) + "."
+        return f"{ready}. Waiting for " + format_words(people(seat.user for seat in session.waiting_for)) + "."
     return f"{ready}." if session.hold else f"{ready}. Waiting for a captain for {', '.join(session.vacant)}."

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from msgspec.structs import replace
 
-from cogs.sessions.asking import say
+from cogs.sessions.asking import format_words
 from cogs.shared import Markup, Text, bold, join, lines, mention
 from engine.common.text import listing
 from games.sessions.clock import why_stuck
@@ -51,5 +51,5 @@ def clock_line(session: Session) -> Text:
     if session.hold:
         return _HELD[session.hold].format(session.kind)
     if session.due:
-        return say(["Deadline: ", When(session.due), "."])
+        return format_words(["Deadline: ", When(session.due), "."])
     return f"Time limit: {session.limit}." if session.limit else "No deadline."

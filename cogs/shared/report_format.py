@@ -20,6 +20,6 @@ def _item(line: str) -> Text:
     return "• " + bold(line.label) + f": {line.text}" if isinstance(line, Labelled) else line
 
 
-def told(report: Report) -> Markup:
+def format_report(report: Report) -> Markup:
     paragraphs = (lines(*report.headlines), lines(*map(_item, report.ships)), report.question)
     return lines(bold(report.title), join("\n\n", filter(None, paragraphs)) or None)

@@ -138,15 +138,15 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
     @app_commands.describe(name="The design", replacing="The ship whose place it takes; otherwise your side's first")
     @app_commands.autocomplete(name=usable_designs, replacing=_lobby_ships)
     async def field(self, interaction: Interaction, name: str, replacing: str | None = None) -> None:
-        sight, ship = await run(interaction, fielding.field, asker(interaction), name, replacing)
-        warning = mixed_warning([ship.design, *(other.design for other in sight.view.ships.values())])
+        viewer, ship = await run(interaction, fielding.field, asker(interaction), name, replacing)
+        warning = mixed_warning([ship.design, *(other.design for other in viewer.view.ships.values())])
         systems = ", ".join(ship.design.weapons + ship.design.defences) or "no weapons or defences"
         text = lines(
             bold(f"{ship.tag} is now of the {ship.class_name} class"),
             f"{design_sheet.ratings_line(ship.design)}; {systems}",
             warning and f"⚠ {warning}",
         )
-        if ship.tag not in sight.view.ships:
+        if ship.tag not in viewer.view.ships:
             text = lines(bold(f"A hidden ship of {ship.side} has been replaced by a saved design"))
         await reply(interaction, text, private=False)
 

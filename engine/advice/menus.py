@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.advice.sheets import Clerk, leaders, sheet_of
+from engine.advice.sheets import OrderChecker, leaders, sheet_of
 from engine.common.refusal import Refusal
 from engine.model.orders import Fire, Order, Relative
 from engine.model.ships import Craft, Ship
@@ -40,15 +40,15 @@ Menu = Callable[[View, Sequence[Craft]], Iterator[Pick]]
 
 
 def offered(menu: Menu, view: View, tags: Sequence[str]) -> list[Pick]:
-    crafts, clerk = leaders(view, tags), Clerk(view)
+    crafts, checker = leaders(view, tags), OrderChecker(view)
     picks = menu(view, crafts) if crafts else ()
-    return [pick for pick in picks if any(_orders(clerk, pick, craft) for craft in crafts)]
+    return [pick for pick in picks if any(_orders(checker, pick, craft) for craft in crafts)]
 
 
 def sheet_for(menu: Menu, view: View, tags: Sequence[str], key: str) -> str:
-    crafts, clerk = leaders(view, tags), Clerk(view)
+    crafts, checker = leaders(view, tags), OrderChecker(view)
     for pick in menu(view, crafts) if crafts else ():
-        if pick.key == key and (sheet := sheet_of({craft.tag: _orders(clerk, pick, craft) for craft in crafts})):
+        if pick.key == key and (sheet := sheet_of({craft.tag: _orders(checker, pick, craft) for craft in crafts})):
             return sheet
     raise Refusal("That choice is no longer open to those ships. Pick another.")
 
@@ -57,11 +57,11 @@ def goto_sheet(view: View, tags: Sequence[str], place: Point) -> str:
     return sheet_for(partial(manoeuvres, place=place), view, tags, GOTO)
 
 
-def _orders(clerk: Clerk, pick: Pick, craft: Craft) -> list[str]:
-    texts = pick.write(clerk.view, craft)
-    if not (texts and clerk.can_obey(craft, texts[0])):
+def _orders(checker: OrderChecker, pick: Pick, craft: Craft) -> list[str]:
+    texts = pick.write(checker.view, craft)
+    if not (texts and checker.can_obey(craft, texts[0])):
         return []
-    return [text for text in texts if clerk.can_obey(craft, text)]
+    return [text for text in texts if checker.can_obey(craft, text)]
 
 
 def _filled(texts: Sequence[str], view: View, craft: Craft) -> list[str]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.advice.plotting import Key, Pad
-from engine.advice.sheets import Clerk
+from engine.advice.sheets import OrderChecker
 from engine.model.orders import Place, Sow
 from engine.model.ships import Craft
 from engine.model.view import View
@@ -13,11 +13,11 @@ from engine.space.geometry import DIRECTIONS, Point
 
 def pad(view: View, craft: Craft, stride: int) -> Pad:
     """`stride` is how far a direction key moves it, in the base game's hexes."""
-    return _pad(Clerk(view), craft, stride)
+    return _pad(OrderChecker(view), craft, stride)
 
 
-def _pad(clerk: Clerk, craft: Craft, stride: int) -> Pad:
-    view, geometry = clerk.view, clerk.view.geometry
+def _pad(checker: OrderChecker, craft: Craft, stride: int) -> Pad:
+    view, geometry = checker.view, checker.view.geometry
     placed = next(iter(orders_of(view, craft, Place)), Place(craft.at))
     at, facing = placed.at, craft.facing if placed.facing is None else placed.facing
     speed = geometry.range((0, 0), view.drift(craft)) if placed.speed is None else placed.speed
@@ -36,15 +36,15 @@ def _pad(clerk: Clerk, craft: Craft, stride: int) -> Pad:
         [key("Turn left", facing=(facing - 60) % 360), key("Turn right", facing=(facing + 60) % 360)],
     ]
     centre = geometry.place(at)
-    rows = rows if clerk.can_obey(craft, "stop") else [[]]
+    rows = rows if checker.can_obey(craft, "stop") else [[]]
     for label, word in (("Mine here", "mine"), ("Seeker here", "seeker")):
-        if clerk.can_obey(craft, f"{word} {centre}"):
+        if checker.can_obey(craft, f"{word} {centre}"):
             rows[-1].append(Key(label, partial(_sow, view, craft, f"{word} {centre}")))
     return [*filter(None, rows), [Key("Reset", lambda: f"{craft.tag}: clear plot")]]
 
 
-def can_set_up(clerk: Clerk, craft: Craft) -> bool:
-    return clerk.view.side in clerk.view.zones and len(_pad(clerk, craft, 1)) > 1
+def can_set_up(checker: OrderChecker, craft: Craft) -> bool:
+    return checker.view.side in checker.view.zones and len(_pad(checker, craft, 1)) > 1
 
 
 def _sow(view: View, craft: Craft, text: str) -> str:

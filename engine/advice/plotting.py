@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from engine.advice.sheets import Clerk
+from engine.advice.sheets import OrderChecker
 from engine.common.refusal import Refusal
 from engine.model.orders import Burn, Drop, Face, Forward, Order, Speed, Trim, Turn, in_plot
 from engine.model.ships import Craft
@@ -33,17 +33,21 @@ def pad(view: View, craft: Craft) -> Pad:
     rows = next(keys for word, keys in _KEYS.items() if view.rules.takes(word))(view, craft)
     extras = {"Drop mine": "mine", "Drop seeker": "drop seeker"}
     extras |= {"Hold course": "steady", "Skim": "skim"} if view.planets else {}
-    clerk = Clerk(view)
+    checker = OrderChecker(view)
     steps: list[Row] = [
         *rows,
-        {label: partial(_add, clerk.read(text) or []) for label, text in extras.items() if clerk.can_obey(craft, text)},
+        {
+            label: partial(_add, checker.read(text) or [])
+            for label, text in extras.items()
+            if checker.can_obey(craft, text)
+        },
     ]
     steps.append({"Undo": lambda plot: plot[:-1], "Clear": lambda plot: []})
     return [[Key(label, partial(_sheet, view, craft, change)) for label, change in row.items()] for row in steps if row]
 
 
-def can_plot(clerk: Clerk, craft: Craft) -> bool:
-    return any(clerk.can_obey(craft, text) for text in ("face N", "mine"))
+def can_plot(checker: OrderChecker, craft: Craft) -> bool:
+    return any(checker.can_obey(craft, text) for text in ("face N", "mine"))
 
 
 def allowance(view: View, tag: str) -> str:

@@ -13,7 +13,7 @@ from engine.orders.names import ShipNames
 from engine.orders.parsing import read_sheet
 
 
-class Clerk:
+class OrderChecker:
     """Knows which ships could obey which orders, by the checks that a typed sheet goes through."""
 
     def __init__(self, view: View) -> None:

@@ -14,7 +14,7 @@ from engine.model.view import View
 from engine.orders.names import find
 from engine.reports import stops as words
 from games.battles import looking, views
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.sessions.notices import Words
 from games.sessions.records import Asker, Session
 from games.store import Store
@@ -36,9 +36,9 @@ def _with_store(database: Path, read: Callable[..., T], /, *args: object, **kwar
         return read(store, *args, **kwargs)
 
 
-def tell(store: Store, teller: Callable[[View, list[Event]], T], sight: Sight, stops: int | None = 1) -> T:
-    """The words or the picture that `teller` makes of so many stops, or with None of them all."""
-    return teller(sight.view, looking.events(store, sight, stops))
+def from_events(store: Store, make: Callable[[View, list[Event]], T], viewer: Viewer, stops: int | None = 1) -> T:
+    """Returns the words or the picture that `make` gives for so many stops, or with None for them all."""
+    return make(viewer.view, looking.events(store, viewer, stops))
 
 
 def details(view: View, events: list[Event]) -> tuple[list[str], list[Section]]:
@@ -54,14 +54,14 @@ class Recap(NamedTuple):
 
 
 def recap(store: Store, asker: Asker, turns: int | None) -> Recap:
-    sight, events, notices = looking.catch_up(store, asker, turns)
-    return Recap(sight.session, words.recap(sight.view, events), words.private_notes(sight.view, events), notices)
+    viewer, events, notices = looking.catch_up(store, asker, turns)
+    return Recap(viewer.session, words.recap(viewer.view, events), words.private_notes(viewer.view, events), notices)
 
 
 def replay(
-    store: Store, draw: Callable[[View, list[tuple[View, list[Event]]]], T], sight: Sight, stops: int | None
+    store: Store, draw: Callable[[View, list[tuple[View, list[Event]]]], T], viewer: Viewer, stops: int | None
 ) -> T:
-    return draw(*looking.film(store, sight, stops))
+    return draw(*looking.film(store, viewer, stops))
 
 
 def map_of(
@@ -73,28 +73,28 @@ def map_of(
     focus: str | None,
     arcs: str | None,
 ) -> T:
-    sight, events = views.moment_of(store, asker, turn, public=public)
-    view = sight.view
+    viewer, events = views.moment_of(store, asker, turn, public=public)
+    view = viewer.view
     centre, ship = views.focus_of(view, focus) if focus else None, find(view, arcs) if arcs else None
     return draw(view, events, focus=centre, arcs=ship)
 
 
-def shot(store: Store, sight: Sight, typed: str) -> tuple[Section, dict[str, int]]:
+def shot(store: Store, viewer: Viewer, typed: str) -> tuple[Section, dict[str, int]]:
     """A shot explained, and the numbers of the shots round it."""
-    events = looking.enough_events(store, sight, lambda found: why.suffice(sight.view, found, typed))
+    events = looking.enough_events(store, viewer, lambda found: why.suffice(viewer.view, found, typed))
     fired = why.shots_in(events)
-    meant = why.shot_meant(sight.view, fired, typed)
+    meant = why.shot_meant(viewer.view, fired, typed)
     place = fired.index(meant)
     hits = [each for each in fired[:place] if each.hit]
     ways = {"Earlier hit": hits[-1:], "Earlier": fired[:place][-1:], "Later": fired[place + 1 : place + 2]}
-    return why.explain(sight.view, events, meant), {label: way[0].number for label, way in ways.items() if way}
+    return why.explain(viewer.view, events, meant), {label: way[0].number for label, way in ways.items() if way}
 
 
 def recent_shots(store: Store, asker: Asker, typed: str) -> dict[str, str]:
     """Notes by number, for the latest few that hold what was typed. A shot with that very number comes first."""
-    sight, wanted = looking.look(store, asker), fold(typed)
-    fired = why.shots_in(looking.events(store, sight, SUGGESTED_STOPS))
-    notes = {str(each.number): f"{why.headline(sight.view, each)}, {why.when(each)}" for each in reversed(fired)}
+    viewer, wanted = looking.look(store, asker), fold(typed)
+    fired = why.shots_in(looking.events(store, viewer, SUGGESTED_STOPS))
+    notes = {str(each.number): f"{why.headline(viewer.view, each)}, {why.when(each)}" for each in reversed(fired)}
     found = [number for number, note in notes.items() if wanted in fold(number + note)]
     found.sort(key=lambda number: number != wanted)
     return {number: notes[number] for number in found[:SUGGESTED_SHOTS]}

@@ -12,7 +12,7 @@ from engine.model.events import seen_by
 from engine.model.view import View, imagine
 from games.battles import archive, import_checks
 from games.battles.archive import BattleExport
-from games.battles.looking import Sight, hides_ships, sight_from, sight_of
+from games.battles.looking import Viewer, hides_ships, viewer_from, viewer_of
 from games.battles.opening import create_imported
 from games.battles.record import KIND, RecordedStop, Sheet, StopRecord
 from games.battles.stops import current, post_ending
@@ -35,7 +35,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
     whole = grant_whole(store, asker, session, whole, hides_ships=hides_ships(battle))
     if whole:
         retire_exported(store, [session.id], asker.now)
-    view = None if whole else sight_from(session, battle, asker.user, session.stop).view
+    view = None if whole else viewer_from(session, battle, asker.user, session.stop).view
     return *heavy(_file, stored, view, stem(session)), whole
 
 
@@ -96,7 +96,7 @@ def sheets(store: Store, asker: Asker) -> list[tuple[str, list[Sheet]]]:
     """Every side's orders at each stop of a finished battle, the computer's too."""
     with store.read() as db:
         session = find(db, asker, KIND)
-        if not sight_of(db, session, None).published:
+        if not viewer_of(db, session, None).published:
             game = "campaign" if session.status == "over" else "battle"
             raise Refusal(f"Orders stay secret until the {game} is over.")
         stored = battles.packed(db, session.id, session.stop)
@@ -112,7 +112,7 @@ def _sheets(stored: Packed) -> list[tuple[str, list[Sheet]]]:
     return [(moment, given) for moment, given in found if given]
 
 
-def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Sight:
+def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Viewer:
     """Opens a lobby for a running battle, whose seats are taken afresh. A finished one comes back to be looked at."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -125,4 +125,4 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
             session.status, session.moment = "over", stored.stops[-1].heading.moment
             post_ending(db, session, battle)
         sessions.save(db, session)
-    return sight_from(session, battle, None, session.stop)
+    return viewer_from(session, battle, None, session.stop)

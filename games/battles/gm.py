@@ -20,7 +20,7 @@ from engine.shipyard.stock import mixed_warning
 from games.battles import edits
 from games.battles.edits import ShipEdit
 from games.battles.ending import end_early
-from games.battles.looking import Sight, gm_view, hides_ships
+from games.battles.looking import Viewer, gm_view, hides_ships
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
 from games.battles.record import KIND, Ended, Paced
@@ -81,21 +81,21 @@ def _named(store: Store, asker: Asker, typed: str) -> tuple[Session, Ship]:
     return session, view.ships[tag]
 
 
-def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, Battle], tuple[Ship, str]]) -> str:
+def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Viewer, Battle], tuple[Ship, str]]) -> str:
     """Returns the whole story. The channel hears all of it, unless that would show up a neutral GM's hidden ship."""
     story = []
 
-    def altered(db: Db, sight: Sight, battle: Battle) -> str:
+    def altered(db: Db, viewer: Viewer, battle: Battle) -> str:
         hidden = battle.ships.keys() - referee.view(battle, None).ships
-        ship, how = change(db, sight, battle)
-        if sight.session.status == "lobby":
+        ship, how = change(db, viewer, battle)
+        if viewer.session.status == "lobby":
             # Setting up afresh would lose this change.
-            battles.drop_plan(db, sight.session.id)
+            battles.drop_plan(db, viewer.session.id)
         story.append(f"{verb} {called(referee.view(battle, ship.side), ship.tag)}{how}")
         hidden |= battle.ships.keys() - referee.view(battle, None).ships
-        if ship.tag not in hidden or not sight.session.neutral(asker.user):
+        if ship.tag not in hidden or not viewer.session.neutral(asker.user):
             return story[0]
-        admit_gm(db, sight.session, asker, "touch a hidden ship")
+        admit_gm(db, viewer.session, asker, "touch a hidden ship")
         return f"{verb} a ship that not every side can see"
 
     amend(store, asker, altered, by_gm=True)
@@ -105,9 +105,9 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Sight, B
 def edit(store: Store, asker: Asker, typed: str, wanted: ShipEdit) -> str:
     session, named = _named(store, asker, typed)
 
-    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+    def change(db: Db, viewer: Viewer, battle: Battle) -> tuple[Ship, str]:
         ship = battle.ships[named.tag]
-        return ship, f": {'; '.join(edits.change(sight.view, battle, ship, wanted))}"
+        return ship, f": {'; '.join(edits.change(viewer.view, battle, ship, wanted))}"
 
     return _alter(store, replace(asker, game=session.id, stop=session.stop), "edited", change)
 
@@ -123,7 +123,7 @@ def removable(store: Store, asker: Asker, typed: str) -> tuple[Session, str]:
 def remove(store: Store, asker: Asker, typed: str) -> str:
     session, tag = removable(store, asker, typed)
 
-    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
+    def change(db: Db, viewer: Viewer, battle: Battle) -> tuple[Ship, str]:
         referee.remove_ship(battle, tag)
         return battle.ships[tag], " from play"
 
@@ -135,15 +135,15 @@ def spawn(
 ) -> str:
     _guard_hidden_tags(store, asker, side, tag)
 
-    def change(db: Db, sight: Sight, battle: Battle) -> tuple[Ship, str]:
-        owner = sight.session.side_named(side)
+    def change(db: Db, viewer: Viewer, battle: Battle) -> tuple[Ship, str]:
+        owner = viewer.session.side_named(side)
         if owner in battle.conceded:
             raise Refusal(f"{owner} has conceded. /gm rewind undoes that.")
         place = edits.read_place(where.at or "")
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
         ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
-        how = "; ".join(edits.launch(sight.view, battle, ship, where))
-        others = [each.design for each in gm_view(sight.session, battle, asker).ships.values() if each is not ship]
+        how = "; ".join(edits.launch(viewer.view, battle, ship, where))
+        others = [each.design for each in gm_view(viewer.session, battle, asker).ships.values() if each is not ship]
         stock = {design.custom for design in others}
         warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])
         return ship, f" for {owner} ({ship.class_name}): {how}" + (f". {warning.rstrip('.')}" if warning else "")

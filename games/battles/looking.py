@@ -27,7 +27,9 @@ _LOST = ("destroyed", "surrendered")
 
 
 @dataclass(frozen=True)
-class Sight:
+class Viewer:
+    """Whoever is looking at a battle, with their seat and what they may see."""
+
     session: Session
     seat: Seat | None  # None for a spectator
     view: View
@@ -41,23 +43,23 @@ class Sight:
         return [ship.tag for ship in self.view.friends if seat and self.session.commands(seat, ship.tag)]
 
 
-def look(store: Store, asker: Asker, at: int | None = None) -> Sight:
+def look(store: Store, asker: Asker, at: int | None = None) -> Viewer:
     """The battle now, or at a past stop."""
     with store.read() as db:
         session = find(db, asker, KIND)
-        return sight_of(db, session, asker.user, at)
+        return viewer_of(db, session, asker.user, at)
 
 
-def sight_of(db: Db, session: Session, user: int | None, at: int | None = None) -> Sight:
+def viewer_of(db: Db, session: Session, user: int | None, at: int | None = None) -> Viewer:
     stop = session.stop if at is None else at
-    return sight_from(session, battle_at(db, session.id, stop), user, stop)
+    return viewer_from(session, battle_at(db, session.id, stop), user, stop)
 
 
-def sight_from(session: Session, battle: Battle, user: int | None, stop: int) -> Sight:
+def viewer_from(session: Session, battle: Battle, user: int | None, stop: int) -> Viewer:
     seat = session.seat(user) if user else None
     side, everything = clearance(session, user, hides_ships=hides_ships(battle))
     view = _in_plain_sight(battle, side) if everything else _as_seen(battle, side)
-    return Sight(session, seat, view, stop, published=everything)
+    return Viewer(session, seat, view, stop, published=everything)
 
 
 def hides_ships(battle: Battle) -> bool:
@@ -87,29 +89,29 @@ def gm_view(session: Session, battle: Battle, asker: Asker) -> View:
     """Every ship, for a GM who has been let into every side's secrets. For anyone else, their own view."""
     if sees_everything(session, asker, hides_ships=hides_ships(battle)):
         return _in_plain_sight(battle, None)
-    return sight_from(session, battle, asker.user, session.stop).view
+    return viewer_from(session, battle, asker.user, session.stop).view
 
 
-def oversee(store: Store, asker: Asker, side: str) -> Sight:
+def oversee(store: Store, asker: Asker, side: str) -> Viewer:
     """The battle as one side sees it, with its orders, for a neutral GM."""
     with changing(store, asker, KIND) as (db, session):
         require_gm(session, asker)
         require_running(session)
         admit_gm(db, session, asker, "see a side's secrets")
         view = referee.view(battle_at(db, session.id, session.stop), session.side_named(side))
-    return Sight(session, None, view, session.stop)
+    return Viewer(session, None, view, session.stop)
 
 
-def events(store: Store, sight: Sight, stops: int | None = 1) -> list[Event]:
-    """The events that led to the sight's stop, oldest first, over so many stops, or with None all of them."""
+def events(store: Store, viewer: Viewer, stops: int | None = 1) -> list[Event]:
+    """The events that led to the viewer's stop, oldest first, over so many stops, or with None all of them."""
     with store.read() as db:
-        return [event for _, seen in history(db, sight, stops) for event in seen]
+        return [event for _, seen in history(db, viewer, stops) for event in seen]
 
 
-def enough_events(store: Store, sight: Sight, suffice: Callable[[list[Event]], bool]) -> list[Event]:
+def enough_events(store: Store, viewer: Viewer, suffice: Callable[[list[Event]], bool]) -> list[Event]:
     """The latest events, from as far back as it takes, so that a long battle is seldom read whole."""
     stops = 1
-    while not suffice(found := events(store, sight, stops)) and stops < sight.stop:
+    while not suffice(found := events(store, viewer, stops)) and stops < viewer.stop:
         stops *= 8
     return found
 
@@ -119,13 +121,13 @@ def timeline(db: Db, session: Session) -> list[Heading]:
     return [each for each in battles.headings(db, session.id) if not each.undone]
 
 
-def history(db: Db, sight: Sight, stops: int | None) -> list[tuple[int, list[Event]]]:
+def history(db: Db, viewer: Viewer, stops: int | None) -> list[tuple[int, list[Event]]]:
     """Each stop's number and events, leaving out what rewinds undid. Once the battle is published, none is hidden."""
     found: list[tuple[int, list[Event]]] = []
-    number = sight.stop
+    number = viewer.stop
     while number and len(found) != stops:
-        stop = battles.news(db, sight.session.id, number)
-        seen = _reveal(stop.events) if sight.published else seen_by(stop.events, sight.view.side)
+        stop = battles.news(db, viewer.session.id, number)
+        seen = _reveal(stop.events) if viewer.published else seen_by(stop.events, viewer.view.side)
         found.append((number, seen))
         number = stop.previous
     return found[::-1]
@@ -137,34 +139,34 @@ def _reveal(hidden: list[Event]) -> list[Event]:
     return hidden
 
 
-def public(store: Store, game: int, at: int | None = None) -> Sight | None:
+def public(store: Store, game: int, at: int | None = None) -> Viewer | None:
     """Returns what a post may show, or None if the battle was deleted or that stop damaged while it waited."""
     with store.read() as db, suppress(Refusal):
         session = sessions.get(db, game)
-        return sight_of(db, refresh(db, session), None, at) if session else None
+        return viewer_of(db, refresh(db, session), None, at) if session else None
     return None
 
 
-def secret_events(store: Store, sight: Sight) -> list[Event]:
+def secret_events(store: Store, viewer: Viewer) -> list[Event]:
     """Returns the last stop's events that are for the asker's side and not for the channel."""
     with store.read() as db:
-        return seen_by(battles.secret_events(db, sight.session.id, sight.stop), sight.view.side)
+        return seen_by(battles.secret_events(db, viewer.session.id, viewer.stop), viewer.view.side)
 
 
-def can_replay(store: Store, sight: Sight) -> bool:
+def can_replay(store: Store, viewer: Viewer) -> bool:
     with store.read() as db:
-        previous = battles.previous(db, sight.session.id, sight.stop)
-        return bool(previous and previous in battles.snapshots(db, sight.session.id))
+        previous = battles.previous(db, viewer.session.id, viewer.stop)
+        return bool(previous and previous in battles.snapshots(db, viewer.session.id))
 
 
-def film(store: Store, sight: Sight, stops: int | None) -> tuple[View, list[tuple[View, list[Event]]]]:
+def film(store: Store, viewer: Viewer, stops: int | None) -> tuple[View, list[tuple[View, list[Event]]]]:
     """The position so many stops back, then each later stop with its events. Stops with no snapshot are left out."""
-    user = sight.seat.user if sight.seat else None
+    user = viewer.seat.user if viewer.seat else None
     with store.read() as db:
-        kept = battles.snapshots(db, sight.session.id)
+        kept = battles.snapshots(db, viewer.session.id)
         played = [
-            (sight_of(db, sight.session, user, number).view, seen)
-            for number, seen in history(db, sight, stops and stops + 1)
+            (viewer_of(db, viewer.session, user, number).view, seen)
+            for number, seen in history(db, viewer, stops and stops + 1)
             if number in kept
         ]
     if len(played) < 2:
@@ -172,23 +174,23 @@ def film(store: Store, sight: Sight, stops: int | None) -> tuple[View, list[tupl
     return played[0][0], played[1:]
 
 
-def catch_up(store: Store, asker: Asker, turns: int | None) -> tuple[Sight, list[Event], list[tuple[datetime, Words]]]:
+def catch_up(store: Store, asker: Asker, turns: int | None) -> tuple[Viewer, list[Event], list[tuple[datetime, Words]]]:
     """Events and notices since the asker last played, or for so many turns. A spectator gets the whole battle."""
     with store.read() as db:
-        sight = sight_of(db, find(db, asker, KIND), asker.user)
-        session = sight.session
+        viewer = viewer_of(db, find(db, asker, KIND), asker.user)
+        session = viewer.session
         if session.status == "lobby":
             raise Refusal("This battle has not started, so there is nothing to catch up on.")
         stops = timeline(db, session)
         if turns:
-            first = sight.view.turn - turns
-            played = history(db, sight, sum(each.turn >= first for each in stops))
+            first = viewer.view.turn - turns
+            played = history(db, viewer, sum(each.turn >= first for each in stops))
             played = [(number, [event for event in seen if event.turn >= first]) for number, seen in played]
             played = [each for each in played if each[1]] or played[-1:]
-        elif sight.seat and session.status != "over":
-            played = history(db, sight, max(sum(each.number > sight.seat.acted_at for each in stops), LEAST_RECAP))
+        elif viewer.seat and session.status != "over":
+            played = history(db, viewer, max(sum(each.number > viewer.seat.acted_at for each in stops), LEAST_RECAP))
         else:
-            played = history(db, sight, None)
+            played = history(db, viewer, None)
         began = [each.at for each in stops if each.number < played[0][0]]
         notices = sessions.journal(db, session.id, began[-1] if began else datetime.fromtimestamp(0, UTC))
-    return sight, [event for _, seen in played for event in seen], notices
+    return viewer, [event for _, seen in played for event in seen], notices

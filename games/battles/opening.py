@@ -19,7 +19,7 @@ from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
 from engine.shipyard.stock import mixed_warning
 from games.battles.house_tables import changes, tables_for
-from games.battles.looking import Sight, sight_from
+from games.battles.looking import Viewer, viewer_from
 from games.battles.playing import take
 from games.battles.record import KIND, Advanced, BattlePlan, StopRecord
 from games.battles.stops import current, rekey, save_stop, update_idle_seats
@@ -102,7 +102,7 @@ def terms(view: View) -> list[str]:
 
 def open_lobby(
     store: Store, asker: Asker, plan: BattlePlan, deadline: str | None = None, secret: str | None = None
-) -> Sight:
+) -> Viewer:
     """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -114,7 +114,7 @@ def open_lobby(
     with store.write() as db:
         session = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.put_plan(db, session.id, plan)
-    return sight_from(session, battle, asker.user, 0)
+    return viewer_from(session, battle, asker.user, 0)
 
 
 def open_in_thread(
@@ -208,7 +208,7 @@ def create_imported(
     return session, battle
 
 
-def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, Scenario], Scenario]) -> Sight:
+def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, Scenario], Scenario]) -> Viewer:
     """Sets a lobby's battle up afresh. The asker is its GM or a player; `change` checks anything finer."""
     with changing(store, asker, KIND) as (db, session):
         require_part(session, asker)
@@ -225,7 +225,7 @@ def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, S
                 referee.set_crew(battle, tag, before.ships[tag].crew)
         battles.put_plan(db, session.id, plan)
         battles.put_snapshot(db, session.id, 0, save(battle))
-    return sight_from(session, battle, asker.user, 0)
+    return viewer_from(session, battle, asker.user, 0)
 
 
 def start(store: Store, asker: Asker) -> Session:

@@ -7,7 +7,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, save
 from engine.rulesets import limits
-from games.battles.looking import Sight, sight_from
+from games.battles.looking import Viewer, viewer_from
 from games.battles.record import KIND, Amended, Entry, Sheet
 from games.battles.stops import FULL, current, update_idle_seats
 from games.sessions import clock, readiness
@@ -20,7 +20,7 @@ from games.store import Db, Store, battles, sessions
 
 class Given(NamedTuple):
     echo: list[str]
-    sight: Sight  # with the orders in it
+    viewer: Viewer  # with the orders in it
     first: bool
     locked: Locked | None  # if the sheet said `coast until contact`
 
@@ -42,8 +42,8 @@ def give(store: Store, asker: Asker, text: str) -> Given:
             keep(db, session, battle, sheet)
             clock.attend(db, session, seat, asker.now)
             sessions.save(db, session)
-    sight = sight_from(session, battle, asker.user, session.stop)
-    return Given(echo, sight, first, readiness.play_if_last(store, asker, locked) if locked else None)
+    viewer = viewer_from(session, battle, asker.user, session.stop)
+    return Given(echo, viewer, first, readiness.play_if_last(store, asker, locked) if locked else None)
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
@@ -87,7 +87,7 @@ def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> 
     return Locked("waiting" if seat.ready else "early", session, not seat.acted, in_contact)
 
 
-def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str], by_gm: bool = False) -> Sight:
+def amend(store: Store, asker: Asker, change: Callable[[Db, Viewer, Battle], str], by_gm: bool = False) -> Viewer:
     """Changes a battle outside the rules, in its lobby or later. `change` checks the asker's authority, and returns
     the words that follow their name in the announcement, as in "put Sam at the helm of U1"."""
     with changing(store, asker, KIND) as (db, session):
@@ -95,8 +95,8 @@ def amend(store: Store, asker: Asker, change: Callable[[Db, Sight, Battle], str]
             require_gm(session, asker)
         require_open(session)
         before, battle = current(db, session), current(db, session)
-        note = change(db, sight_from(session, battle, asker.user, session.stop), battle)
+        note = change(db, viewer_from(session, battle, asker.user, session.stop), battle)
         keep(db, session, battle, Amended.between(before, battle, note))
         update_idle_seats(session, battle)
         announce(db, session, asker.now, *(as_gm(session, asker) if by_gm else [Who(asker.user)]), f" {note}.")
-    return sight_from(session, battle, asker.user, session.stop)
+    return viewer_from(session, battle, asker.user, session.stop)

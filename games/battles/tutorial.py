@@ -9,7 +9,7 @@ from engine.common.user_input import read_toml
 from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 from games.battles import opening
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.sessions import seats
 from games.sessions.records import Asker, Session
 from games.store import Db, Store, sessions
@@ -60,10 +60,10 @@ def _discard(db: Db, user: int) -> None:
             sessions.delete(db, session.id)
 
 
-def lesson(sight: Sight) -> tuple[str, str]:
+def lesson(viewer: Viewer) -> tuple[str, str]:
     """The heading and the words for this stop."""
     lessons = course().lessons
-    number = min(sight.view.turn, len(lessons))
+    number = min(viewer.view.turn, len(lessons))
     now = lessons[number - 1]
-    done = any(order.kind == now.awaits for orders in sight.view.own.orders.values() for order in orders)
+    done = any(order.kind == now.awaits for orders in viewer.view.own.orders.values() for order in orders)
     return f"Lesson {number} of {len(lessons)}: {now.title}", now.done if done else now.task

@@ -11,28 +11,28 @@ from engine.reports.status import nearest_enemy
 from engine.space.geometry import Point
 from games.battles import looking
 from games.battles.edits import PLACE, read_place
-from games.battles.looking import Sight
+from games.battles.looking import Viewer
 from games.battles.record import KIND
 from games.sessions import access
 from games.sessions.records import Asker
 from games.store import Store, battles
 
 
-def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Sight, list[Event]]:
+def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> tuple[Viewer, list[Event]]:
     """Returns the present stop, or the first after a turn, with what led there. Turn 0 is the opening position."""
     user = None if public else asker.user
     with store.read() as db:
         session = access.find(db, asker, KIND)
-        sight = looking.sight_of(db, session, user)
-        if turn is not None and turn > sight.view.turn:
-            raise Refusal(f"Turn {turn} has not been played. The battle has reached turn {sight.view.turn}.")
-        if turn is None or not sight.stop:
-            return sight, [event for _, seen in looking.history(db, sight, 1) for event in seen]
+        viewer = looking.viewer_of(db, session, user)
+        if turn is not None and turn > viewer.view.turn:
+            raise Refusal(f"Turn {turn} has not been played. The battle has reached turn {viewer.view.turn}.")
+        if turn is None or not viewer.stop:
+            return viewer, [event for _, seen in looking.history(db, viewer, 1) for event in seen]
         kept, stops = battles.snapshots(db, session.id), looking.timeline(db, session)
-        after = next((each.number for each in stops if each.turn > turn and each.number in kept), sight.stop)
-        sight = looking.sight_of(db, session, user, after)
-        played = looking.history(db, sight, sum(each.turn >= turn and each.number <= after for each in stops))
-    return sight, [event for _, seen in played for event in seen if event.turn >= turn]
+        after = next((each.number for each in stops if each.turn > turn and each.number in kept), viewer.stop)
+        viewer = looking.viewer_of(db, session, user, after)
+        played = looking.history(db, viewer, sum(each.turn >= turn and each.number <= after for each in stops))
+    return viewer, [event for _, seen in played for event in seen if event.turn >= turn]
 
 
 def focus_of(view: View, typed: str) -> str | Point:
@@ -45,13 +45,13 @@ def focus_of(view: View, typed: str) -> str | Point:
     return planet.at if planet else find(view, typed)
 
 
-def ship_of(sight: Sight, typed: str | None) -> str:
+def ship_of(viewer: Viewer, typed: str | None) -> str:
     """The default is the asker's first armed ship."""
     if typed and typed.strip():
-        return find(sight.view, typed)
-    if not sight.ships:
+        return find(viewer.view, typed)
+    if not viewer.ships:
         raise Refusal("You command no ship here, so name one in the ship option.")
-    return min(sight.ships, key=lambda tag: not sight.view.ships[tag].weapons)
+    return min(viewer.ships, key=lambda tag: not viewer.view.ships[tag].weapons)
 
 
 def target_for(view: View, tag: str, typed: str | None) -> str:

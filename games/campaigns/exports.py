@@ -10,7 +10,7 @@ from engine.model.notes import Note
 from games.battles import exports
 from games.battles.archive import LARGEST_EXPORT, format_of
 from games.campaigns import archive
-from games.campaigns.looking import KIND, CampaignSight, sight_of, with_history
+from games.campaigns.looking import KIND, CampaignViewer, viewer_of, with_history
 from games.campaigns.opening import create
 from games.campaigns.rounds import retire_seats, save_round
 from games.sessions import clock
@@ -76,7 +76,7 @@ def is_campaign(store: Store, name: str, raw: bytes) -> bool:
     return heavy(format_of, name, raw, LARGEST_EXPORT) == archive.FORMAT
 
 
-def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> CampaignSight:
+def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> CampaignViewer:
     """Opens a lobby for a running campaign, whose seats are taken afresh. A finished one comes back to be looked at."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -98,4 +98,4 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
         if campaign.world.outcome:
             save_round(db, session, campaign, asker.now, campaign.world.round)
         sessions.save(db, session)
-        return sight_of(db, session, campaign, None)
+        return viewer_of(db, session, campaign, None)

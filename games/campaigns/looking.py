@@ -17,30 +17,30 @@ from games.store import Db, Store, campaigns, characters, sessions
 KIND = "campaign"
 
 
-class CampaignSight(Struct, frozen=True):
+class CampaignViewer(Struct, frozen=True):
     session: Session
     view: CampaignView
     characters: Characters
     battles: list[Session]
 
 
-def look(store: Store, asker: Asker, side: str | None = None) -> CampaignSight:
+def look(store: Store, asker: Asker, side: str | None = None) -> CampaignViewer:
     """The view is the asker's side's. A GM with no seat may name a side, and anyone may once the campaign is over."""
     if side is not None:
         with changing(store, asker, KIND) as (db, session):
             side = session.side_named(side)
             admit(db, session, asker, side)
-            return sight_of(db, session, campaigns.get(db, session.id), side)
+            return viewer_of(db, session, campaigns.get(db, session.id), side)
     with store.read() as db:
         session = find(db, asker, KIND)
-        return sight_of(db, session, campaigns.get(db, session.id), clearance(session, asker.user).side)
+        return viewer_of(db, session, campaigns.get(db, session.id), clearance(session, asker.user).side)
 
 
 def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> CampaignView:
     """A view whose news and ledger reach back so many rounds."""
-    sight = look(store, asker, side)
+    viewer = look(store, asker, side)
     with store.read() as db:
-        return with_history(db, sight.session.id, sight.view, sight.view.world.round - rounds)
+        return with_history(db, viewer.session.id, viewer.view, viewer.view.world.round - rounds)
 
 
 def with_history(db: Db, game: int, view: CampaignView, since: int) -> CampaignView:
@@ -55,10 +55,10 @@ def with_history(db: Db, game: int, view: CampaignView, since: int) -> CampaignV
     return CampaignView(replace(world, news=[item for page in public for item in page.news] + world.news), own)
 
 
-def sight_of(db: Db, session: Session, campaign: Campaign, side: str | None) -> CampaignSight:
+def viewer_of(db: Db, session: Session, campaign: Campaign, side: str | None) -> CampaignViewer:
     view = campaign.view(side)
     battles = [battle for number in session.children if (battle := sessions.get(db, number))]
-    return CampaignSight(session, view, aboard(db, [view.own]), battles)
+    return CampaignViewer(session, view, aboard(db, [view.own]), battles)
 
 
 def admit(db: Db, session: Session, asker: Asker, side: str) -> None:
@@ -78,7 +78,7 @@ def designs_of(db: Db, asker: Asker) -> Designs:
     return {name: saved.design for name, saved in designs.usable(db, asker.guild, asker.user).items()}
 
 
-def look_with_designs(store: Store, asker: Asker) -> tuple[CampaignSight, Designs]:
+def look_with_designs(store: Store, asker: Asker) -> tuple[CampaignViewer, Designs]:
     with store.read() as db:
         known = designs_of(db, asker)
     return look(store, asker), known

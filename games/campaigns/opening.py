@@ -12,7 +12,7 @@ from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.shipyard.catalogue import read_catalogue
-from games.campaigns.looking import KIND, CampaignSight, designs_of, sight_of
+from games.campaigns.looking import KIND, CampaignViewer, designs_of, viewer_of
 from games.campaigns.rounds import fight, open_battles, save_round
 from games.sessions import access, clock, readiness
 from games.sessions.deadlines import Limit
@@ -33,7 +33,7 @@ class Terms(Struct, frozen=True):
     deadline: str | None = None
 
 
-def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignSight:
+def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignViewer:
     """The asker becomes its GM."""
     if terms.name and terms.file is not None:
         raise Refusal("Name a campaign or attach a file, not both.")
@@ -48,7 +48,7 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignSight:
         campaign = heavy(set_up, file, new_secret(), figures, designs_of(db, asker))
         limit = clock.limit_for(db, asker.user, terms.deadline)
     with store.write() as db:
-        return sight_of(db, create(db, campaign, asker, limit), campaign, None)
+        return viewer_of(db, create(db, campaign, asker, limit), campaign, None)
 
 
 def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Session:

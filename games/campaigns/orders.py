@@ -12,7 +12,7 @@ from engine.campaign.victory import decide_outcome, remove_side
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
 from games import characters
-from games.campaigns.looking import KIND, CampaignSight, aboard, designs_of, look, sight_of
+from games.campaigns.looking import KIND, CampaignViewer, aboard, designs_of, look, viewer_of
 from games.campaigns.rounds import retire_seats, save_round
 from games.sessions import clock, readiness, seats
 from games.sessions.access import announce, changing, require_captain
@@ -36,11 +36,11 @@ def _require_lull(session: Session) -> None:
         raise Refusal("This round's battles must end first. /campaign status links to their threads.")
 
 
-def give(store: Store, asker: Asker, text: str) -> tuple[sheets.Receipt, CampaignSight]:
+def give(store: Store, asker: Asker, text: str) -> tuple[sheets.Receipt, CampaignViewer]:
     with _commanding(store, asker) as (db, session, campaign, side):
         _require_lull(session)
         receipt = sheets.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
-        return receipt, sight_of(db, session, campaign, side)
+        return receipt, viewer_of(db, session, campaign, side)
 
 
 def ready(store: Store, asker: Asker) -> Locked:
@@ -60,9 +60,9 @@ def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
 
 def leave_battles(store: Store, asker: Asker) -> list[str]:
     """Hands the asker's part in this round's battles to the computer. Returns their titles."""
-    sight = look(store, asker)
-    require_captain(sight.session, asker.user)
-    mine = [(battle, seat) for battle in sight.battles if (seat := battle.seat(asker.user))]
+    viewer = look(store, asker)
+    require_captain(viewer.session, asker.user)
+    mine = [(battle, seat) for battle in viewer.battles if (seat := battle.seat(asker.user))]
     if not mine:
         raise Refusal("You are not fighting any of this round's battles.")
     for battle, seat in mine:

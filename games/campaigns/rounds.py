@@ -166,10 +166,10 @@ def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news
         clock.finish(session, moment(world))
     else:
         ping = clock.open_stop(db, session, now, moment_words(world), world.playing)
-    told = replace(world, news=[item for item in world.news if item.round == news_of])
+    with_news = replace(world, news=[item for item in world.news if item.round == news_of])
     waiting, due = [seat.user for seat in session.waiting_for], session.due if session.ticking else None
     secret = ", then ".join([*campaign.earlier_secrets, campaign.secret]) if world.outcome else None
-    post(db, session, Bulletin(session.id, session.stop, told, waiting, ping, due, secret))
+    post(db, session, Bulletin(session.id, session.stop, with_news, waiting, ping, due, secret))
     campaigns.put(db, session.id, campaign)
 
 

@@ -7,7 +7,7 @@ from engine.common.user_input import fold, pick
 from engine.model.condition import ShipCondition
 from engine.model.ships import Ship, commission
 from engine.scenarios.format import Scenario
-from games.battles.looking import Sight, gm_view
+from games.battles.looking import Viewer, gm_view
 from games.battles.opening import change_scenario
 from games.battles.stops import current
 from games.sessions.access import is_gm
@@ -17,7 +17,7 @@ from games.shipyard import designs
 from games.store import Db, Store
 
 
-def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[Sight, Ship]:
+def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[Viewer, Ship]:
     """With no ship named, it replaces the first of the asker's side. Returns the lobby and the new ship."""
     swapped: list[Ship] = []
 

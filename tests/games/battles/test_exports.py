@@ -190,8 +190,8 @@ def test_a_file_with_any_one_value_changed_is_refused_or_can_be_played(game, who
         game.seats(ANN, seats.join, "UPF")
         game.seats(BEA, seats.join, "Sathar")
         game.do(opening.start, ANN)
-        sight, events, _ = game.do(looking.catch_up, ANN, None)
-        assert recap(sight.view, events) and game.ready(ANN, BEA) == "played" and not game.session.hold
+        viewer, events, _ = game.do(looking.catch_up, ANN, None)
+        assert recap(viewer.view, events) and game.ready(ANN, BEA) == "played" and not game.session.hold
         imported += 1
     assert 0 < imported < 30
 

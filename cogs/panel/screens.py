@@ -1,0 +1,106 @@
+"""What the panel's screens share: whose orders are open, and the one way that a control saves and redraws."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cogs.sessions.asking import asker
+from cogs.shared import Button, Interaction, Message, run, update
+from engine.common.refusal import Refusal
+from games.battles import advice, looking, orders
+from games.battles.looking import Viewer
+from games.sessions.access import require_running, require_seat
+from games.sessions.records import Asker, Stale
+from games.store import Store
+
+
+class PanelState(Struct, frozen=True, array_like=True):
+    """Which orders the panel has open. It travels in each control's custom id."""
+
+    game: int = 0
+    stop: int = 0
+    who: str = ""  # a tag, or the whole fleet
+    home: str = "orders"  # the screen that Back leads to
+
+    def tags(self, viewer: Viewer) -> list[str]:
+        return [self.who] if self.who else viewer.ships
+
+
+class ScreenContext(NamedTuple):
+    """All that a screen is drawn from."""
+
+    store: Store
+    viewer: Viewer
+    state: PanelState
+    note: str  # what came of the last press
+    page: str  # the screen's own: which part of a long menu, say
+
+    @property
+    def tags(self) -> list[str]:
+        return self.state.tags(self.viewer)
+
+
+Screen: TypeAlias = Callable[[ScreenContext], Message]
+Write: TypeAlias = Callable[[Viewer], str]
+
+_screens: dict[str, Screen] = {}
+
+
+def screen(name: str) -> Callable[[Screen], Screen]:
+    """Screens lead to each other by name."""
+    return lambda draw: _screens.setdefault(name, draw)
+
+
+def serve(
+    store: Store,
+    who: Asker,
+    state: PanelState,
+    name: str = "",
+    write: Write | None = None,
+    page: str = "",
+    note: str = "",
+) -> Message:
+    """Gives the sheet that `write` makes, if any, and draws a screen. An out-of-date control saves nothing."""
+    try:
+        viewer = looking.look(store, who)
+        if write:
+            viewer, note = _save(store, who, viewer, write)
+    except Stale as stale:
+        viewer, name, page, note = looking.look(store, replace(who, stop=None)), "", "", str(stale)
+    if state.home == "orders":
+        require_running(viewer.session)
+    require_seat(viewer.session, who.user)
+    if state.who and state.who not in advice.commanded(viewer):
+        state, name = replace(state, who=""), ""
+    state = replace(state, game=viewer.session.id, stop=viewer.stop)
+    return _screens[name or state.home](ScreenContext(store, viewer, state, note, page))
+
+
+def _save(store: Store, who: Asker, viewer: Viewer, write: Write) -> tuple[Viewer, str]:
+    try:
+        given = orders.give(store, who, write(viewer))
+    except Stale:
+        raise
+    except Refusal as refusal:
+        return viewer, f"Not saved. {refusal}"
+    if given.locked and given.locked.how == "played":
+        return looking.look(store, replace(who, stop=None)), "Ready, and that was everyone."
+    return given.viewer, ""
+
+
+async def show(
+    interaction: Interaction, state: PanelState, name: str = "", write: Write | None = None, page: str = ""
+) -> None:
+    who = asker(interaction, state.game, state.stop)
+    await update(interaction, await run(interaction, serve, who, state, name, write, page))
+
+
+class Go(Button, tag="panel.go", frozen=True):
+    state: PanelState
+    name: str = ""
+    page: str = ""
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await show(interaction, self.state, self.name, page=self.page)
