@@ -36,9 +36,11 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
     if view.planets and (judge.stalls(best) or _near_planet(view, craft, best)):
 
         def cost(course: Course) -> float:
-            risk = DOOMED * doomed(view, craft, course) + OVERSTRESS * (course.strain(craft) > spare)
+            risk = (DOOMED if doomed(view, craft, course) else 0) + (OVERSTRESS if course.strain(craft) > spare else 0)
+            if not judge.stalls(course):
+                return judge.cost(course) + risk
             blocked = enter_hex(view.geometry, view.planets, Motion(course.at, course.facing)).crashed
-            return judge.cost(course) + risk + STALLED * judge.stalls(course) * (2 if blocked else 1)
+            return judge.cost(course) + risk + (2 * STALLED if blocked else STALLED)
 
         allowed = speeds(view, craft, int(craft.adf) + 1)
         tried = [speed for speed in allowed if abs(speed - best.speed) <= 1 or speed in (allowed[0], 1, 2)]

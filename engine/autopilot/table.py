@@ -20,6 +20,7 @@ LEG = 2
 SWERVES = (20, -20, 50, -50, 100, -100, 170)
 DOOMED = 1e6
 OVERSTRESS = 1e4
+STALLED = 5
 
 
 def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
@@ -35,8 +36,8 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
         return best.plot(craft)
 
     def cost(course: Course) -> float:
-        risk = DOOMED * doomed(view, craft, course) + OVERSTRESS * (course.strain(craft) > 2 * spare)
-        return judge.cost(course) + risk + 5 * judge.stalls(course)
+        risk = (DOOMED if doomed(view, craft, course) else 0) + (OVERSTRESS if course.strain(craft) > 2 * spare else 0)
+        return judge.cost(course) + risk + (STALLED if judge.stalls(course) else 0)
 
     safe = filter(None, (fly(view, craft, way) for way in (*ways, *_swerves(view, craft, judge, aim, best.speed))))
     return min(safe, key=cost, default=best).plot(craft)

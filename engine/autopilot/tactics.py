@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from engine.autopilot import manoeuvres
-from engine.autopilot.manoeuvres import Manoeuvre
+from engine.autopilot import candidates
+from engine.autopilot.candidates import Manoeuvre
 from engine.model.ships import Ship
 from engine.model.view import View
 
@@ -42,14 +42,14 @@ class Tactics(NamedTuple):
 
 
 VECTOR = Tactics(None, Temper(own_ordnance=0.5, its_ordnance=1.5, caution=1.2, mask=6), effort=90)
-CLASSIC = Tactics(manoeuvres.on_hexes, Temper(its_ordnance=1.5, caution=1.6, speed=0.5), effort=120, in_melee=False)
-SEGMENTED = Tactics(manoeuvres.on_hexes, Temper(caution=2.2, next_turn=0.6), effort=56, beam=Beam((4,), 36, 0.9))
+CLASSIC = Tactics(candidates.on_hexes, Temper(its_ordnance=1.5, caution=1.6, speed=0.5), effort=120, in_melee=False)
+SEGMENTED = Tactics(candidates.on_hexes, Temper(caution=2.2, next_turn=0.6), effort=56, beam=Beam((4,), 36, 0.9))
 NEWTONIAN = Tactics(
-    manoeuvres.by_thrust,
+    candidates.by_thrust,
     Temper(own_ordnance=0.9, caution=2.6, inertia=True, next_turn=1),
     effort=100,
     beam=Beam((8, 7, 6), 18, 0.8),
 )
 TABLE = Tactics(
-    manoeuvres.on_the_table, Temper(its_ordnance=1.5, caution=1.5, speed=0.5), effort=70, in_melee=False, stride=3
+    candidates.on_the_table, Temper(its_ordnance=1.5, caution=1.5, speed=0.5), effort=70, in_melee=False, stride=3
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.autopilot.manoeuvres import Manoeuvre
+from engine.autopilot.candidates import Manoeuvre
 from engine.autopilot.tactics import Tactics
 from engine.computer.duel import Duel
 from engine.model.orders import Burn, Face, Order, Speed, Steady, Trim, Turn

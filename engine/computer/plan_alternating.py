@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from engine.autopilot.manoeuvres import Manoeuvre
+from engine.autopilot.candidates import Manoeuvre
 from engine.autopilot.tactics import Tactics
 from engine.computer.duel import Duel, Plan
 from engine.computer.expected_damage import NOTHING, Guns, Stock, Volley

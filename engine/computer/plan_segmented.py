@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine.autopilot.candidates import Manoeuvre
 from engine.autopilot.heading import BOWS
-from engine.autopilot.manoeuvres import Manoeuvre
 from engine.autopilot.tactics import Tactics
 from engine.autopilot.waypoints import plane
 from engine.computer.duel import Duel, Plan

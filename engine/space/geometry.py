@@ -143,7 +143,7 @@ class Geometry(ABC):
     def hides(self, planet: Point, a: Point, b: Point) -> bool: ...
 
     def obstacles(self, ships: Iterable[P]) -> list[P]:
-        """Those of these ships that block fire and collide."""
+        """The ships among these that block fire and collide."""
         return []
 
     def first_in_the_way(self, a: Point, b: Point, ships: Iterable[P], clearance: float) -> P | None:
