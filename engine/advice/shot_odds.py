@@ -150,11 +150,12 @@ def _other_factors(view: View, ship: Ship, code: str, target: Craft, odds: Odds)
     """What else bears on the shot: less damage, the defender's answers, a ship in the way."""
     per_icm, bystander = view.tables.weapons[code].per_icm, stray(view, ship, code, target)
     defender = target if isinstance(target, Ship) else None
+    evadable = view.tables.weapons[code].evaded_as in view.rules.evasion.against
     factors = {
         f"{odds.diffusion} damage lost to range": odds.diffusion,
         "damage halved": odds.halved,
         f"-{per_icm} for each ICM": per_icm and defender and defender.can_use("ICM"),
-        "it may evade": defender and defender.small and not defender.evading and code in view.rules.evasion.against,
+        "it may evade": defender and defender.small and not defender.evading and evadable,
         f"{bystander and bystander.tag} is in the way, and would take it instead": bystander,
     }
     return [words for words, applies in factors.items() if applies]

@@ -131,7 +131,9 @@ def _with_officer(crew: Crew, ship: Ship, station: str, character: Character) ->
 def _with_gunner(crew: Crew, ship: Ship, tables: Tables, mount: int, character: Character) -> Crew:
     code, name = ship.weapons[mount].code, "gunnery accuracy"
     level = _level(character, _GUNNERY[tables.weapons[code].kind])
-    task = Task(hull_size=standard_catalogue().weapons[code].mhs)
+    # A weapon that the shipyard does not sell counts as one that fits the smallest hull.
+    item = standard_catalogue().weapons.get(code)
+    task = Task(hull_size=item.mhs if item else 1)
     check = subskill_check(name, level, character.abilities[TABLES.subskills[name].ability], task)
     return replace(crew, gunners=(*crew.gunners, Gunner(character.name, mount, check.total)))
 

@@ -34,12 +34,13 @@ def defences(view: View, ship: Ship, incoming: Counter[str], foe: Ship | None) -
     if screen := _screen(view, ship, incoming, foe):
         yield f"raise {screen}"
     if ship.can_use("ICM"):
-        yield from _icms(incoming)
+        yield from _icms(view, incoming)
         near = (other for other in view.friends if other.at == ship.at and not other.design.weapons)
         if ward := next((other for other in near if other is not ship), None):
             yield f"cover {ward.tag}"
+    hunted = any(view.tables.weapons[code].evaded_as in ("torpedo", "seeker") for code in incoming)
     # On the table evasion costs half the move, which is worse than the torpedo.
-    if ship.small and not view.rules.evasion.with_move and (incoming["T"] or incoming["S"]):
+    if ship.small and not view.rules.evasion.with_move and hunted:
         yield "evade if risk >= 45"
 
 
@@ -100,11 +101,12 @@ def _screen(view: View, ship: Ship, incoming: Counter[str], foe: Ship | None) ->
     return min((None, *fitted), key=damage)
 
 
-def _icms(incoming: Counter[str]) -> Iterator[str]:
+def _icms(view: View, incoming: Counter[str]) -> Iterator[str]:
     """ICMs do the same good whenever they are spent, so early, and on the worst that the enemy still has."""
     keep = 0
-    for code in ("T", "S", "M", "AR", "RB"):
-        if incoming[code]:
+    weapons = view.tables.weapons
+    for code in sorted(incoming, key=lambda code: (-weapons[code].per_icm, -weapons[code].damage.average)):
+        if weapons[code].per_icm:
             if keep < 3 * ICMS_A_SHOT:
                 yield f"icm {ICMS_A_SHOT} v {code}" + (f" keep {keep}" if keep and code != "S" else "")
             keep += ICMS_A_SHOT * min(2, incoming[code])

@@ -4,17 +4,20 @@ from functools import cache
 from itertools import pairwise
 from typing import Annotated, Final, Literal, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 from msgspec.structs import replace
 
 import data
 from engine.common.user_input import read_toml
+from engine.model.upgrades import FORMAT, UPGRADES, Plain
 
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Amount = Annotated[int, Meta(ge=1, le=10**9)]
 Row = Annotated[tuple[Percent, ...], Meta(min_length=6, max_length=6)]
 WeaponCode = Annotated[str, Meta(pattern=r"^[A-Z]{1,3}\Z")]
+WeaponWord = Annotated[str, Meta(max_length=40, pattern=r"^[a-z]+( [a-z]+)?\Z")]
+EvadedAs = Literal["torpedo", "seeker", "missile"]
 Effect = Literal[
     "double hull",
     "hull",
@@ -30,6 +33,7 @@ Effect = Literal[
 # Orders lay and launch these two by their own words, so their codes are fixed.
 MINE: Final = "M"
 SEEKER: Final = "S"
+_FIXED_KINDS: dict[str, tuple[str, ...]] = {MINE: ("mine",), SEEKER: ("seeker",)}
 DEFENCES = {
     "RH": "reflective hull",
     "PS": "proton screen",
@@ -79,6 +83,10 @@ class WeaponType(Figures, frozen=True):
     drawn_by: Literal["PS", "ES", "SS"] | None = None
     per_icm: Percent = 0
     seu: Annotated[int, Meta(ge=0, le=10**6)] = 0
+    words: Annotated[tuple[WeaponWord, ...], Meta(max_length=10)] = ()
+    piloted: bool = False
+    strays: bool = False
+    evaded_as: EvadedAs | None = None
 
 
 class DamageRow(Figures, frozen=True):
@@ -155,9 +163,10 @@ class Tables(Figures, frozen=True):
     defaults: Defaults
     sensors: Sensors
     power: Power
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = 1
 
     def __post_init__(self) -> None:
-        if missing := {"M", "S"} - set(self.weapons):
+        if missing := {MINE, SEEKER} - set(self.weapons):
             raise ValueError(f"the weapons must include {min(missing)}")
         if taken := set(self.weapons) & {*DEFENCES, *FAULTS}:
             raise ValueError(f"{min(taken)} is the code of another system")
@@ -168,18 +177,18 @@ class Tables(Figures, frozen=True):
         if unknown := {*self.defaults.icms, *self.combat.table_defensive_fire} - set(self.weapons):
             raise ValueError(f"icms and table_defensive_fire take the codes of weapons, not {min(unknown)}")
         for code, weapon in self.weapons.items():
-            kinds = {"M": ("mine",), "S": ("seeker",)}.get(code, ("beam", "rocket"))
+            kinds = _FIXED_KINDS.get(code, ("beam", "rocket"))
             if weapon.kind not in kinds:
                 raise ValueError(f"the kind of {code} must be {' or '.join(kinds)}")
 
     def name(self, system: str) -> str:
-        """A weapon, defence or fault in words. Anything else, such as `drive`, is its own name."""
+        """Puts a weapon, defence or fault in words. Anything else, such as `drive`, is its own name."""
         if system in self.weapons:
             return self.weapons[system].name
         return DEFENCES.get(system) or FAULTS.get(system, system)
 
     def has_rounds(self, system: str) -> bool:
-        """Whether a weapon or a defence uses ammunition."""
+        """Says whether a weapon or a defence uses ammunition."""
         return self.weapons[system].kind != "beam" if system in self.weapons else system in ("ICM", "MS")
 
     def damage_row(self, result: int) -> DamageRow:
@@ -192,6 +201,11 @@ class Tables(Figures, frozen=True):
 def read_tables(raw: bytes) -> Tables:
     """A weapon that the file does not list keeps its standard figures, so the file stays good when one is added."""
     tables = read_toml(raw, Tables, "tables file")
+    if tables.format < FORMAT:
+        plain = read_toml(raw, Plain, "tables file")
+        for version in range(tables.format, FORMAT):
+            UPGRADES[version].tables(plain)
+        tables = convert(plain, Tables)
     return replace(tables, weapons=standard_tables().weapons | tables.weapons)
 
 

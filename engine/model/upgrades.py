@@ -18,6 +18,7 @@ class Upgrade(NamedTuple):
     battle: Callable[[Plain], None]
     event: Callable[[Plain], None]
     campaign: Callable[[Plain], None]
+    tables: Callable[[Plain], None]
     world: Callable[[Plain], None]  # a campaign's public part, as a queued bulletin holds it
     page: Callable[[Plain], None]  # the news and ledger of a past round
 
@@ -40,7 +41,31 @@ def _odds_from_1(odds: Plain) -> None:
             odds["note"] = [code, {"gunner": found[1], "base": int(found[2])}]
 
 
+# Format 1 had these facts about its weapons in the code, and not in the tables.
+_WEAPON_COLUMNS_OF_2: dict[str, Plain] = {
+    "LC": {"words": ["laser cannon", "laser cannons"], "piloted": True},
+    "LB": {"words": ["laser battery", "laser batteries"]},
+    "PB": {"words": ["proton battery", "proton batteries"]},
+    "EB": {"words": ["electron battery", "electron batteries"]},
+    "DC": {"words": ["disruptor cannon", "disruptor"], "piloted": True},
+    "LP": {"words": ["laser piston", "piston"]},
+    "T": {"words": ["torpedo", "torpedoes", "torpedos", "torp", "torps"], "strays": True, "evaded_as": "torpedo"},
+    "AR": {"words": ["assault rocket", "assault rockets"], "piloted": True, "evaded_as": "missile"},
+    "RB": {"words": ["rocket battery", "rocket batteries"], "evaded_as": "missile"},
+    "M": {"words": ["mine", "mines"], "evaded_as": "missile"},
+    "S": {"words": ["seeker", "seekers"], "evaded_as": "seeker"},
+}
+
+
+def _tables_from_1(tables: Plain) -> None:
+    tables["format"] = 2
+    for code, weapon in tables["weapons"].items():
+        for column, value in _WEAPON_COLUMNS_OF_2.get(code, {}).items():
+            weapon.setdefault(column, value)
+
+
 def _battle_from_1(battle: Plain) -> None:
+    _tables_from_1(battle["tables"])
     battle["format"] = 2
     if battle.get("news"):
         battle["news"] = _text_note(battle["news"])
@@ -80,7 +105,7 @@ def _campaign_from_1(campaign: Plain) -> None:
 
 
 # Each step is listed by the format that it starts from.
-UPGRADES = {1: Upgrade(_battle_from_1, _event_from_1, _campaign_from_1, _world_from_1, _page_from_1)}
+UPGRADES = {1: Upgrade(_battle_from_1, _event_from_1, _campaign_from_1, _tables_from_1, _world_from_1, _page_from_1)}
 FORMAT = max(UPGRADES) + 1
 Format = Annotated[int, Meta(ge=FORMAT, le=FORMAT)]
 # These are what a step may raise on data that is damaged.

@@ -44,7 +44,7 @@ def complaint(view: View, sheet: str, words: list[Word], place: int, accepted: s
     heads = "HEAD" in accepted and any(after.reads_as("COLON") for after in words[place + 1 : place + 2])
     if word.folded and not word.readings and (heads or ("SHIP" in accepted and accepted <= {"SHIP", "WILL", "AT"})):
         names.only(typed, [])
-    advice = _misplaced(view, words, place, accepted, typed) or _misspelt(word, accepted, names)
+    advice = _misplaced(view, words, place, accepted, typed) or _misspelt(view, word, accepted, names)
     if not advice and "END" in accepted:
         advice = usage or f"An order looks like: {view.rules.movement.example}, or: fire at S1. See /help orders."
     advice = advice or f"It needs {_wanted(accepted)} there. {usage}"
@@ -62,10 +62,11 @@ def _misplaced(view: View, words: list[Word], place: int, accepted: set[str], ty
     return None
 
 
-def _misspelt(word: Word, accepted: set[str], names: ShipNames) -> str | None:
+def _misspelt(view: View, word: Word, accepted: set[str], names: ShipNames) -> str | None:
     if word.readings or word.folded in USAGE:
         return None
-    known = {each: each for each, meanings in vocabulary().items() if any(kind in accepted for kind, _ in meanings)}
+    meant = vocabulary(view.tables)
+    known = {each: each for each, meanings in meant.items() if any(kind in accepted for kind, _ in meanings)}
     known |= names.tags if "SHIP" in accepted else {}
     close = get_close_matches(word.folded[:LONGEST_QUOTE], known, n=1, cutoff=CLOSE_ENOUGH)
     return f"Did you mean {known[close[0]]}?" if close else None

@@ -1,11 +1,13 @@
 """The order language: the grammar and the vocabulary, put together from the entries and what they share."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from lark import Lark
 
+from engine.common.refusal import Refusal, quote
+from engine.model.tables import Tables
 from engine.orders.entries import ENTRIES
 from engine.space.geometry import DIRECTIONS
 
@@ -42,20 +44,8 @@ HEADINGS = {name.lower(): facing for name, facing in DIRECTIONS.items()} | {
     )
     for spelled in (words, words.replace(" ", ""))
 }
-WEAPON_WORDS = {
-    "LC": ("laser cannon", "laser cannons"),
-    "LB": ("laser battery", "laser batteries"),
-    "PB": ("proton battery", "proton batteries"),
-    "EB": ("electron battery", "electron batteries"),
-    "DC": ("disruptor cannon", "disruptor"),
-    "LP": ("laser piston", "piston"),
-    "T": ("torpedo", "torpedoes", "torpedos", "torp", "torps"),
-    "AR": ("assault rocket", "assault rockets"),
-    "RB": ("rocket battery", "rocket batteries"),
-}
-SYSTEM_WORDS = WEAPON_WORDS | {
-    "M": ("mine", "mines"),
-    "S": ("seeker", "seekers"),
+# A weapon's words are in the battle's tables.
+SYSTEM_WORDS = {
     "PS": ("proton", "proton screen"),
     "ES": ("electron", "electron screen"),
     "SS": ("stasis", "stasis screen"),
@@ -78,6 +68,7 @@ CLEARABLE |= {"triggers": "triggers", "trigger": "triggers", "repairs": "repairs
 
 # A grammar terminal, and what the word stands for there.
 Reading = tuple[str, str | int | float | tuple[int, int] | list[str]]
+Vocabulary = dict[str, list[Reading]]
 
 
 class Form(NamedTuple):
@@ -114,20 +105,34 @@ def keywords() -> dict[str, str]:
     return {terminal.pattern.value: terminal.name for terminal in parser().terminals}
 
 
-@cache
-def vocabulary() -> dict[str, list[Reading]]:
+def vocabulary(tables: Tables) -> Vocabulary:
     """Returns each word or two-word phrase with all that it can mean, the likeliest first."""
+    return _vocabulary(tuple((code, weapon.kind, weapon.words) for code, weapon in tables.weapons.items()))
+
+
+def check_weapon_words(tables: Tables) -> None:
+    """Refuses tables in which the code or a word of a beam or a rocket means something else in orders too."""
+    for word, readings in vocabulary(tables).items():
+        codes = [code for terminal, code in readings if terminal == "WEAPON"]
+        if codes and any(reading not in (("WEAPON", codes[0]), ("SYSTEM", codes[0])) for reading in readings):
+            raise Refusal(f"The weapon {codes[0]} cannot be called {quote(word)}, which has another meaning in orders.")
+
+
+@lru_cache(maxsize=32)
+def _vocabulary(weapons: tuple[tuple[str, str, tuple[str, ...]], ...]) -> Vocabulary:
+    fired = {code: words for code, kind, words in weapons if kind in ("beam", "rocket")}
+    systems = {code: words for code, _, words in weapons} | SYSTEM_WORDS
     meanings: list[tuple[str, Reading]] = [(word, ("KIND", kind)) for word, kind in CLEARABLE.items()]
     meanings += [(word, (terminal, word)) for word, terminal in keywords().items()]
     for spellings in (SHARED_SPELLINGS, *(entry.spellings for entry in ENTRIES.values())):
         meanings += [(word, (keywords()[meant], meant)) for meant, words in spellings.items() for word in words]
     meanings += [(word, ("DIRECTION", facing)) for word, facing in HEADINGS.items()]
-    for terminal, table in (("WEAPON", WEAPON_WORDS), ("SYSTEM", SYSTEM_WORDS)):
+    for terminal, table in (("WEAPON", fired), ("SYSTEM", systems)):
         meanings += [(word, (terminal, code)) for code, words in table.items() for word in (code.lower(), *words)]
     meanings += [(word, ("SUBJECT", word)) for word in SUBJECTS]
     meanings += [(word, ("SIGN", sign)) for word, sign in SIGNS.items()]
     meanings += [("if", ("IF", "if"))]
-    words: dict[str, list[Reading]] = {}
+    words: Vocabulary = {}
     for word, reading in meanings:
         words.setdefault(word, []).append(reading)
     return words

@@ -11,7 +11,7 @@ from engine.model.orders import Conditions, Fire, Forward, Gunnery, Limits, Orde
 from engine.model.view import View
 from engine.orders.building import Builder
 from engine.orders.complaints import complaint
-from engine.orders.grammar import parser
+from engine.orders.grammar import parser, vocabulary
 from engine.orders.names import ShipNames
 from engine.orders.tokens import Word, split_words
 
@@ -30,7 +30,7 @@ def read_sheet(view: View, typed: str, names: ShipNames | None = None) -> list[S
     if len(typed) > LONGEST_SHEET or len(sheet := plain(typed)) > LONGEST_SHEET:
         raise Refusal(f"A sheet holds at most {LONGEST_SHEET:,} characters. Send it in parts; they are merged.")
     names = names or ShipNames(view)
-    tree = _parse(view, sheet, split_words(sheet, names), names)
+    tree = _parse(view, sheet, split_words(sheet, names, vocabulary(view.tables)), names)
     return _sections(Builder(view, sheet), [item for item in tree.children if isinstance(item, Tree)])
 
 

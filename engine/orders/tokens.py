@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold
-from engine.orders.grammar import Reading, vocabulary
+from engine.orders.grammar import Reading, Vocabulary
 from engine.orders.names import ShipNames
 
 LONGEST_NAME = 8  # words
@@ -39,21 +39,21 @@ class Word:
         return any(reading[0] == terminal for reading in self.readings)
 
 
-def split_words(sheet: str, names: ShipNames) -> list[Word]:
-    words = _join_phrases(_pieces(sheet, names), names)
+def split_words(sheet: str, names: ShipNames, known: Vocabulary) -> list[Word]:
+    words = _join_phrases(_pieces(sheet, names, known), names, known)
     words = list(_without_joiners(words))
     _read_in_context(words)
     return words
 
 
-def _pieces(sheet: str, names: ShipNames) -> list[Word]:
+def _pieces(sheet: str, names: ShipNames, known: Vocabulary) -> list[Word]:
     words: list[Word] = []
     for piece in _PIECES.finditer(sheet):
         kind, typed, (start, end) = piece.lastgroup, piece[0], piece.span()
         if kind == "word":
             folded = fold(typed)
             both = _RUN_TOGETHER.fullmatch(typed.lower())
-            if both and both[1] in vocabulary() and folded not in names.tags:
+            if both and both[1] in known and folded not in names.tags:
                 words += [Word(start, start + both.end(1), both[1], []), _number(both[2], start + both.end(1))]
             elif not (folded in UNITS and words and words[-1].reads_as("NUMBER")):
                 words.append(Word(start, end, folded, []))
@@ -64,7 +64,7 @@ def _pieces(sheet: str, names: ShipNames) -> list[Word]:
                 Word(start, end, "", [("MINUTES", (int(piece["first"]), int(piece["last"] or piece["first"])))])
             )
         elif kind:
-            readings = vocabulary().get(typed, []) if kind == "sign" else _MARKS[kind]
+            readings = known.get(typed, []) if kind == "sign" else _MARKS[kind]
             words.append(Word(start, end, "", list(readings)))
     return words
 
@@ -76,9 +76,9 @@ def _number(typed: str, start: int) -> Word:
     return Word(start, start + len(typed), typed, [("NUMBER", int(value) if value.is_integer() else value)])
 
 
-def _join_phrases(pieces: list[Word], names: ShipNames) -> list[Word]:
+def _join_phrases(pieces: list[Word], names: ShipNames, known: Vocabulary) -> list[Word]:
     """Runs of words that name one thing become one word. A comma breaks a run, and is then dropped."""
-    words, place, known = [], 0, vocabulary()
+    words, place = [], 0
     while place < len(pieces):
         word, length = pieces[place], 1
         run = _run(pieces, place)
@@ -91,8 +91,9 @@ def _join_phrases(pieces: list[Word], names: ShipNames) -> list[Word]:
         elif word.folded and not word.readings:
             word.readings = list(known.get(word.folded, ()))
             # Keywords and directions win over the start of a name.
-            if not word.readings or _before_colon(pieces, place) or names.is_whole_name(word.folded):
-                word.readings += [("SHIP", tags)] if (tags := names.matching([word.folded])) else []
+            may_be_ship = not word.readings or _before_colon(pieces, place) or names.is_whole_name(word.folded)
+            if may_be_ship and (tags := names.matching([word.folded])):
+                word.readings.append(("SHIP", tags))
         word.end = pieces[place + length - 1].end
         place += length
         if not word.reads_as("COMMA"):
@@ -124,7 +125,7 @@ def _without_joiners(words: list[Word]) -> Iterator[Word]:
         else:
             needed = in_condition or word.folded != "then"
         if needed:
-            in_condition &= word.folded != "then"
+            in_condition = in_condition and word.folded != "then"
             yield word
 
 
@@ -140,9 +141,11 @@ def _read_in_context(words: list[Word]) -> None:
             in_header = word.reads_as("COLON")
         if word.folded in ("if", "when"):
             starts_order = place == 0 or any(map(words[place - 1].reads_as, ("END", "COLON", "MINUTES")))
-            if (then_follows or starts_order) if word.folded == "if" else (then_follows and starts_order):
+            # `when` is also a limit on fire, so it needs both signs of a trigger, where `if` needs either.
+            signs = (then_follows, starts_order)
+            if all(signs) or (word.folded == "if" and any(signs)):
                 word.readings = [("TRIGGER", "if")]
-            then_follows &= word.folded != "if"
+            then_follows = then_follows and word.folded != "if"
         elif word.folded == "then" or word.reads_as("END"):
             then_follows = word.folded == "then"
         elif word.reads_as("SYSTEM") and _is_a_job(word, after):
@@ -150,7 +153,7 @@ def _read_in_context(words: list[Word]) -> None:
 
 
 def _is_a_job(word: Word, after: Word | None) -> bool:
-    """In a list of repairs, `fire` and `LC` are things to mend unless they go on like fire orders."""
+    """In a list of repairs, `fire` and a weapon are things to mend unless they go on like fire orders."""
     if after and after.reads_as("NUMBER"):
         return word.folded != "icm"
     goes_on = after and any(map(after.reads_as, ("AT", "SHIP", "WHEN", "IF", "KEEP", "SALVO", "AIM")))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine.model.battle import Battle
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft
+from engine.model.tables import EvadedAs
 from engine.rules.combat.gunnery import Fading, Launchers, MoveFire, Ranging, lose_accuracy
 from engine.rules.detection import Detection
 from engine.rules.power import PowerSupply
@@ -39,7 +40,7 @@ class RateOfFire(NamedTuple):
 
 
 class Evasion(NamedTuple):
-    against: tuple[str, ...]
+    against: tuple[EvadedAs, ...]
     with_move: bool = False  # declared when the ship moves, not when it is attacked
 
 

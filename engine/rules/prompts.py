@@ -85,7 +85,8 @@ def ask_for_defence(play: Play) -> None:
     for shot in {(shot.target, shot.weapon): shot for shot in battle.volley}.values():
         target = battle.ships.get(shot.target)
         if target and target.side not in sides and play.tables.weapons[shot.weapon].kind != "beam":
-            may_evade = shot.weapon in evasion.against and not (evasion.with_move or target.evading)
+            evadable = play.tables.weapons[shot.weapon].evaded_as in evasion.against
+            may_evade = evadable and not (evasion.with_move or target.evading)
             near = [
                 ship
                 for ship in play.view(None).ships.values()

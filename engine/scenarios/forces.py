@@ -37,7 +37,7 @@ def check_tag(battle: Battle, ship: Ship) -> None:
     tag = ship.tag
     if not re.fullmatch(r"[A-Z][A-Z0-9]{0,5}", tag):
         raise Refusal(f"A tag is up to six letters and digits, starting with a letter, such as U1; not {quote(tag)}.")
-    if re.fullmatch(r"(M|MINS?)[0-9]+", tag) or tag.lower() in vocabulary():
+    if re.fullmatch(r"(M|MINS?)[0-9]+", tag) or tag.lower() in vocabulary(battle.tables):
         raise Refusal(f"The tag {tag} would read as part of an order. Choose another, such as U1.")
     if tag in battle.ships:
         raise Refusal(f"Two ships have the tag {tag}. Give each its own.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.model.ship_classes import ShipClass
+from engine.model.ship_classes import ShipClass, split_system
 from engine.shipyard.catalogue import STEALTH, Catalogue
 from engine.shipyard.design import MOST_SYSTEMS, Design, tidied
 from engine.shipyard.survey import survey
@@ -21,13 +21,18 @@ def mixed_warning(designs: Iterable[ShipClass]) -> str | None:
 
 def as_design(name: str, ship: ShipClass, catalogue: Catalogue) -> Design:
     """Returns the nearest design to a class. That of a stock warship breaks the limits (A22)."""
-    sensors = ["radar"] if ship.radar else []
+    sold = catalogue.items
+    systems = []
+    for listed in (*ship.weapons, *ship.defences):
+        code, rounds = split_system(listed)
+        # The yard sells no launcher without rounds, and no weapon that its figures lack.
+        if code in sold and rounds != 0:
+            systems.append(STEALTH if code == "MS" and rounds is None else listed)
+    if ship.radar:
+        systems.append("radar")
     if ship.energy_sensors and ship.hull_size > 1:
-        sensors.append("sensor")
-    defences = tuple(STEALTH if defence.upper() == "MS" else defence for defence in ship.defences)
-    # A launcher with no rounds is no system that the yard sells.
-    systems = [each for each in (*ship.weapons, *defences) if not each.endswith("0") or each[-2].isdigit()]
-    systems = [*systems, *sensors, *("bay",) * ship.bays][:MOST_SYSTEMS]
+        systems.append("sensor")
+    systems = [*systems, *["bay"] * ship.bays][:MOST_SYSTEMS]
     design = Design(name=name, hull_size=ship.hull_size, drive=ship.drive, equipment=tuple(systems))
     return tidied(replace(design, starship=False) if ship.kind in ("fighter", "station") else design, catalogue)
 

@@ -8,6 +8,7 @@ import data
 from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.model.tables import Tables, read_tables, standard_tables
+from engine.orders.grammar import check_weapon_words
 from games.sessions.notices import Notice, Who
 from games.sessions.records import Asker
 from games.store import Db, Store, house_tables, outbox, sessions
@@ -30,7 +31,11 @@ def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
     """With no file, the standard tables come back. Returns those replaced, unless they were damaged.
 
     Anyone can become a GM by opening a battle, so only a manager's tables bind other GMs."""
-    changed = changes(heavy(read_tables, file)) if file is not None else ""
+    changed = ""
+    if file is not None:
+        tables = heavy(read_tables, file)
+        check_weapon_words(tables)
+        changed = changes(tables)
     try:
         replaced = in_force(store, asker)
     except DamagedRow:

@@ -26,7 +26,7 @@ def has_icms(ship: Ship) -> bool:
 def answer(play: Play, shots: list[Shot]) -> None:
     ships, weapons = play.battle.ships, play.tables.weapons
     incoming = [shot for shot in shots if shot.target in ships]
-    evadable = [shot for shot in incoming if shot.weapon in play.rules.evasion.against]
+    evadable = [shot for shot in incoming if play.tables.weapons[shot.weapon].evaded_as in play.rules.evasion.against]
     for shot in evadable:
         shot.odds.modifiers.pop("evasion", None)
         if not play.rules.evasion.with_move:

@@ -14,9 +14,6 @@ from engine.model.view import View
 from engine.space.geometry import Arc, Geometry, Point
 from engine.space.table import HAIR, SHIP_RADIUS, SPACING
 
-PILOTS_WEAPONS = ("AR", "LC", "DC")
-
-
 Hindrance = Literal[
     "knocked-out", "empty", "docked", "own-order", "shots-spent", "reloading", "no-power", "range", "arc", "blocked"
 ]
@@ -154,7 +151,7 @@ def _in_reach(geometry: Geometry, at: Point, path: Sequence[Point], reach: float
 
 def stray(view: View, ship: Ship, weapon: str, target: Craft) -> Ship | None:
     """The bystander that would take a torpedo meant for the target (D8)."""
-    if weapon != "T":
+    if not view.tables.weapons[weapon].strays:
         return None
     return view.geometry.first_in_the_way(ship.at, target.at, _bystanders(view, ship, target), SPACING - HAIR)
 
@@ -188,7 +185,7 @@ def _blocker(view: View, ship: Ship, code: str, target: Craft, spot: Point) -> s
     for planet in view.planets:
         if view.geometry.hides(planet.at, ship.at, spot):
             return planet.name
-    if code == "T" or not view.obstacles:
+    if not view.obstacles or view.tables.weapons[code].strays:
         return None
     near = view.between(ship.at, spot, SHIP_RADIUS + HAIR)
     others = [other for other in near if other is not ship and other is not target and other.solid]
@@ -205,12 +202,12 @@ def _add_circumstances(view: View, odds: Odds, ship: Ship, code: str, target: Cr
         return
     if aim:
         odds.modifiers["aimed shot"] = -tables.combat.aimed_shot
-    if target.evading and code in view.rules.evasion.against:
+    if target.evading and tables.weapons[code].evaded_as in view.rules.evasion.against:
         odds.modifiers["evasion"] = evasion(tables, target)
 
 
 def _add_crew(odds: Odds, ship: Ship, mount: int, weapon: WeaponType) -> None:
-    if ship.crew.forward and ship.weapons[mount].code in PILOTS_WEAPONS:
+    if ship.crew.forward and weapon.piloted:
         odds.modifiers["pilot"] = ship.crew.forward
     for gunner in ship.crew.gunners:
         if gunner.mount == mount:

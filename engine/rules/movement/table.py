@@ -32,13 +32,18 @@ def evades(view: View, ship: Ship) -> bool:
     """Evasion is declared with the move (D12), so its risk is that of any torpedo that could come in reach."""
     if not (ship.small and orders_of(view, ship, Evade)):
         return False
-    reach = view.tables.weapons["T"].range * view.geometry.scale + ship.speed
-    threatened = any(
-        any(tube.rounds and not tube.out for tube in enemy.systems("T"))
+    evadable = [code for code, weapon in view.tables.weapons.items() if weapon.evaded_as in view.rules.evasion.against]
+    risks = [unaimed(view.tables, code, ship).total for code in evadable if _could_reach(view, code, ship)]
+    return evade_order(view, ship, max(risks, default=0)) is not None
+
+
+def _could_reach(view: View, code: str, ship: Ship) -> bool:
+    reach = view.tables.weapons[code].range * view.geometry.scale + ship.speed
+    return any(
+        any(tube.rounds and not tube.out for tube in enemy.systems(code))
         and dist(ship.at, enemy.at) <= reach + enemy.speed + enemy.adf * view.geometry.scale
         for enemy in view.enemies
     )
-    return evade_order(view, ship, unaimed(view.tables, "T", ship).total if threatened else 0) is not None
 
 
 def way_round(view: View, ship: Ship, wanted: Move, others: Sequence[Ship]) -> Move | None:

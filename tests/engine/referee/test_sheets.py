@@ -8,6 +8,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import save
 from engine.model.events import Fired, Warned
+from engine.model.tables import standard_tables
 from engine.orders.describe import sheet_text, standing_orders
 from engine.orders.grammar import vocabulary
 from engine.orders.names import find
@@ -284,7 +285,7 @@ def test_finding_a_ship():
 
 
 OTHER_WORDS = "U1 U2 U4 S1 S2 U1: U4: all: m1 m2-3 0 1 2 -3 2.5 60 1000 ; , then %"
-WORDS = [*vocabulary(), *OTHER_WORDS.split() * 6]
+WORDS = [*vocabulary(standard_tables()), *OTHER_WORDS.split() * 6]
 
 
 @given(st.sampled_from(list(RULE_SETS)), st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join) | st.text())
