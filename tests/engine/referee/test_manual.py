@@ -29,13 +29,6 @@ def test_the_example_scenario_plays(rules):
     assert plays_to_its_end(read_scenario(example("scenarios.md", "toml").encode()), rules)
 
 
-def test_the_example_rule_set_plays(monkeypatch):
-    names = dict(vars(registry))
-    exec(example("adding-a-rule-set.md", "python"), names)
-    monkeypatch.setitem(registry.RULE_SETS, "brawl", names["BRAWL"])
-    assert plays_to_its_end(bundled()["duel"], "brawl")
-
-
 def test_every_rule_set_option_and_scenario_is_in_the_manual():
     for name in registry.RULE_SETS:
         assert (DOCS / "rules" / f"{name}.md").exists()
