@@ -12,8 +12,9 @@ from engine.model.view import View
 from engine.orders.describe import sheet_text, to_come
 from engine.orders.merging import with_orders
 from engine.reports.status import course
-from engine.rules.movement.manoeuvres import rotation
-from engine.rules.movement.vector import hexsides_a_minute
+from engine.rules.kinematics.motion import rotation
+from engine.rules.kinematics.vector import minutes_to_turn
+from engine.rules.timing import MINUTES
 from engine.space.geometry import DIRECTIONS, turn_between
 
 Plot = list[Order]
@@ -145,8 +146,8 @@ def _face(view: View, craft: Craft, facing: int, plot: Plot) -> Plot:
     if plot and isinstance(plot[-1], Face):
         plot, minutes = plot[:-1], plot[-1].minutes
     if minutes:
-        first, hexsides = max(minutes[0], view.minute), abs(turn_between(_facing(craft, plot), facing)) // 60
-        minutes = first, min(10, first + max(0, hexsides - 1) // max(1, hexsides_a_minute(craft.mr)))
+        first, degrees = max(minutes[0], view.minute), turn_between(_facing(craft, plot), facing)
+        minutes = first, min(MINUTES, first + minutes_to_turn(craft.mr, degrees) - 1)
     return [*plot, Face(facing, text=text, minutes=minutes)]
 
 

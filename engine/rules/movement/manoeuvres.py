@@ -11,8 +11,7 @@ from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import lay
 from engine.rules.combat.stress import risk_per_point
-from engine.rules.kinematics.motion import Motion, place
-from engine.rules.kinematics.motion import rotation as rotation
+from engine.rules.kinematics.motion import Motion, place, rotation
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, goal_of, orders_of
 from engine.space.geometry import Point

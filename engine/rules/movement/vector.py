@@ -11,8 +11,7 @@ from engine.model.view import View
 from engine.rules.combat.mines import lay
 from engine.rules.kinematics import vector as kinematics
 from engine.rules.kinematics.motion import Motion, Move, motion_of, rotated, rotation, step_of
-from engine.rules.kinematics.vector import hexsides_a_minute as hexsides_a_minute
-from engine.rules.kinematics.vector import in_minute, minutes_to_turn
+from engine.rules.kinematics.vector import hexsides_a_minute, in_minute, minutes_to_turn
 from engine.rules.losses import lose
 from engine.rules.movement.base import ByVelocity
 from engine.rules.movement.docks import settle
