@@ -18,7 +18,7 @@ from engine.common.user_input import LARGEST_FILE
 from engine.rulesets.limits import MOST_SHIPS, MOUNTS, SPEED
 from engine.space.geometry import FARTHEST, FASTEST
 from games.battles import looking, orders
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from games.store import Store
 from images.maps import draw_map
 from tests.loopback import crowd

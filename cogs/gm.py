@@ -26,9 +26,9 @@ from games.battles.chronicle import from_events, in_worker
 from games.battles.edits import ShipEdit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
+from games.records.sessions import Asker
+from games.records.words import people
 from games.sessions import access, clock, moving, seats
-from games.sessions.notices import people
-from games.sessions.records import Asker
 from games.store import Store
 from images.maps import draw_map
 

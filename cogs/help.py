@@ -25,7 +25,7 @@ from engine.common.refusal import Refusal
 from engine.model.tables import standard_tables
 from games import manual
 from games.battles import looking
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from games.store import Store
 
 

@@ -35,7 +35,7 @@ from games.battles import chronicle, looking, views
 from games.battles.chronicle import in_worker
 from games.battles.looking import Viewer
 from games.rates import Rate
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from games.store import Store
 from games.workers import heavy
 from images.maps import LEAST_ZOOM, MOST_ZOOM, draw_map

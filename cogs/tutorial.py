@@ -14,7 +14,7 @@ from cogs.shared.report_format import format_report
 from engine.reports.stops import report
 from games.battles import looking, orders, tutorial, views
 from games.rates import Rate
-from games.sessions.records import Asker, Stale
+from games.records.sessions import Asker, Stale
 from games.store import Store
 from games.workers import heavy
 from images.maps import draw_map

@@ -12,10 +12,10 @@ from engine.model.tables import Tables
 from games import characters
 from games.battles import orders
 from games.battles.looking import Viewer, viewer_from
-from games.battles.record import KIND
 from games.battles.stops import current
+from games.records.battles import KIND
+from games.records.sessions import Asker
 from games.sessions.access import find, require_seat
-from games.sessions.records import Asker
 from games.store import Db, Store, crew_members
 
 

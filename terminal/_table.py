@@ -15,9 +15,9 @@ from engine.reports.stops import private_notes, report
 from engine.reports.summary import summary
 from games.battles import exports, looking, opening
 from games.battles.looking import Viewer
-from games.battles.record import KIND, BattlePlan
+from games.records.battles import KIND, BattlePlan
+from games.records.sessions import Asker, Session
 from games.sessions import access, clock, seats
-from games.sessions.records import Asker, Session
 from games.store import Store
 
 CHANNEL, GM = 1, 100

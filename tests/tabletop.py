@@ -6,9 +6,9 @@ import msgspec
 
 from engine.model.battle import save
 from games.battles import looking, opening, orders, rewind, stops
+from games.records.sessions import Asker
 from games.sessions import access, clock, seats
 from games.sessions.notices import Notice
-from games.sessions.records import Asker
 from games.store import outbox
 
 GM, ANN, ABE, BEA, BEN, OUTSIDER = 1, 11, 12, 21, 22, 99

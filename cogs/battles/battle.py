@@ -33,9 +33,9 @@ from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
 from games.battles import chronicle, ending, gm, looking, opening, rewind, seating
-from games.battles.record import KIND
+from games.records.battles import KIND
+from games.records.sessions import Asker
 from games.sessions import access, clock, seats
-from games.sessions.records import Asker
 from games.store import Store
 
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"

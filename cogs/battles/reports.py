@@ -32,8 +32,8 @@ from engine.reports.summary import summary
 from games.battles import chronicle, exports, looking, stops
 from games.battles.chronicle import from_events, in_worker
 from games.rates import Rate
-from games.sessions.notices import When, people
-from games.sessions.records import Asker
+from games.records.sessions import Asker
+from games.records.words import When, people
 from games.store import Store
 from games.store.damage import DamagedRow
 from games.workers import Overrun

@@ -25,8 +25,8 @@ from engine.common.refusal import Refusal
 from games.campaigns import exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
+from games.records.sessions import Asker
 from games.sessions import access, clock, seats
-from games.sessions.records import Asker
 from games.store import Store
 
 AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"

@@ -36,8 +36,8 @@ from engine.campaign.state import CampaignView
 from engine.common.text import Section, within
 from games.campaigns import looking, orders
 from games.campaigns.looking import CampaignViewer
+from games.records.sessions import Asker, Session
 from games.sessions.access import require_captain
-from games.sessions.records import Asker, Session
 from games.store import Store
 from games.workers import heavy
 from images.star_map import draw_star_map

@@ -20,7 +20,7 @@ from engine.campaign.state import NOBODY, CampaignView
 from engine.common.text import listing, within
 from games.campaigns.looking import CampaignViewer
 from games.campaigns.rounds import Bulletin
-from games.sessions.notices import When, people
+from games.records.words import When, people
 from games.store import Store
 from games.workers import heavy
 from images.star_map import draw_star_map

@@ -18,10 +18,10 @@ from games.battles import looking, orders
 from games.battles.advice import dangers, known_contact
 from games.battles.chronicle import from_events, in_worker
 from games.battles.looking import Viewer
-from games.battles.record import KIND
+from games.records.battles import KIND
+from games.records.sessions import Asker
 from games.sessions import access
 from games.sessions.readiness import Locked
-from games.sessions.records import Asker
 from games.store import Store
 
 

@@ -13,7 +13,7 @@ from engine.common.refusal import Refusal
 from engine.orders.merging import PassedOver
 from games.battles import advice, looking, orders
 from games.battles.looking import Viewer
-from games.sessions.records import Asker, Stale
+from games.records.sessions import Asker, Stale
 from games.store import Store
 
 LONGEST_BOX = 4000

@@ -11,8 +11,8 @@ from cogs.shared import Button, Interaction, Message, run, update
 from engine.common.refusal import Refusal
 from games.battles import advice, looking, orders
 from games.battles.looking import Viewer
+from games.records.sessions import Asker, Stale
 from games.sessions.access import require_running, require_seat
-from games.sessions.records import Asker, Stale
 from games.store import Store
 
 

@@ -7,8 +7,8 @@ from discord.utils import utcnow
 
 from cogs.shared import Interaction, Markup, Text, channel_link, join, mention, permissions, timestamp
 from engine.common.refusal import Refusal
-from games.sessions.notices import When, Where, Who, Word
-from games.sessions.records import Asker
+from games.records.sessions import Asker
+from games.records.words import When, Where, Who, Word
 
 
 def asker(interaction: Interaction, game: int | None = None, stop: int | None = None) -> Asker:

@@ -6,9 +6,9 @@ from cogs.sessions.asking import asker, format_words
 from cogs.sessions.kinds import Action, kind_of
 from cogs.sessions.posts import stored
 from cogs.shared import Button, Interaction, Message, Text, lines, renders, reply, run, small, update
+from games.records.sessions import Asker, Session
+from games.records.words import people
 from games.sessions import clock, votes
-from games.sessions.notices import people
-from games.sessions.records import Asker, Session
 from games.store import Store
 
 ANNOUNCED = "Done. It is posted in the channel."

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cogs.shared import Message
+from games.records.sessions import Asker, Session
 from games.sessions import access
-from games.sessions.records import Asker, Session
 from games.store import Store
 
 

@@ -10,8 +10,8 @@ from cogs.sessions.kinds import GameKind, kind_of
 from cogs.sessions.roster import roster
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, mention, reply, run, small, update
 from engine.common.refusal import Refusal
+from games.records.sessions import Asker, Session
 from games.sessions import seats
-from games.sessions.records import Asker, Session
 from games.store import Db, Store
 
 P = ParamSpec("P")

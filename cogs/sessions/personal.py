@@ -21,9 +21,9 @@ from cogs.shared import (
     small,
     update,
 )
+from games.records.deadlines import zone_names
+from games.records.sessions import Session
 from games.sessions import people, reminders
-from games.sessions.deadlines import zone_names
-from games.sessions.records import Session
 from games.store.preferences import Reminders
 
 _REMINDERS = {"ping": "a ping in the game's channel", "dm": "a direct message", "off": "muted"}

@@ -20,9 +20,10 @@ from cogs.shared import (
     small,
     update,
 )
+from games.records.sessions import MISSES_ALLOWED, Asker, Session
+from games.records.words import people
 from games.sessions import clock, moving, seats
-from games.sessions.notices import Notice, Reminder, SeatOffer, people
-from games.sessions.records import MISSES_ALLOWED, Asker, Session
+from games.sessions.notices import Notice, Reminder, SeatOffer
 from games.store import Db, Store, sessions
 
 MUTING = "/settings changes or mutes these reminders."

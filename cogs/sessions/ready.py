@@ -9,9 +9,9 @@ from cogs.sessions.asking import asker, format_words
 from cogs.sessions.kinds import kind_named, kind_of
 from cogs.shared import Button, Interaction, Message, Text, reply, run
 from cogs.shared.messages import Item
+from games.records.sessions import Asker, Seat, Session, Stale
+from games.records.words import people
 from games.sessions import readiness
-from games.sessions.notices import people
-from games.sessions.records import Asker, Seat, Session, Stale
 from games.store import Store
 
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from cogs.sessions.asking import format_words
 from cogs.shared import Markup, Text, bold, join, lines, mention
 from engine.common.text import listing
+from games.records.sessions import Seat, Session
+from games.records.words import When
 from games.sessions.clock import why_stuck
-from games.sessions.notices import When
-from games.sessions.records import Seat, Session
 
 _HELD = {
     "paused": "Paused. /{} resume starts the clock.",

@@ -31,8 +31,9 @@ from engine.reports import design_sheet
 from engine.shipyard.design import Change
 from engine.shipyard.stock import mixed_warning
 from engine.shipyard.survey import Survey
+from games import fielding
 from games.battles.looking import look
-from games.shipyard import designs, fielding
+from games.shipyard import designs
 from games.store.designs import Saved
 
 

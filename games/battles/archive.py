@@ -24,8 +24,8 @@ from engine.scenarios.integrity import first_fault
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
-from games.battles.record import Advanced, Amended, Heading, RecordedStop, Rekeyed, Step, StopRecord
-from games.battles.upgrades import upgrade_export
+from games.records.battles import Advanced, Amended, Heading, RecordedStop, Rekeyed, Step, StopRecord
+from games.records.upgrades import upgrade_export
 
 COMPRESS_ABOVE = 8 * 2**20
 # These bind exports as they do imports, so that whatever is exported can come back.

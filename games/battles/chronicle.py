@@ -15,8 +15,8 @@ from engine.orders.names import find
 from engine.reports import stops as words
 from games.battles import looking, views
 from games.battles.looking import Viewer
-from games.sessions.notices import Words
-from games.sessions.records import Asker, Session
+from games.records.sessions import Asker, Session
+from games.records.words import Words
 from games.store import Store
 from games.workers import heavy
 

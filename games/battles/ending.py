@@ -4,16 +4,16 @@ from datetime import datetime
 
 from engine.common.refusal import Refusal
 from games.battles.playing import take
-from games.battles.record import KIND, Conceded, Ended, StopRecord
 from games.battles.stops import current, save_stop
+from games.records.battles import KIND, Conceded, Ended, StopRecord
+from games.records.sessions import Asker, Session, Vote
+from games.records.words import Who
 from games.sessions import clock, votes
 from games.sessions.access import (
     announce,
     changing,
     require_captain,
 )
-from games.sessions.notices import Who
-from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store
 
 

@@ -14,13 +14,13 @@ from games.battles import archive, import_checks
 from games.battles.archive import BattleExport
 from games.battles.looking import Viewer, hides_ships, viewer_from, viewer_of
 from games.battles.opening import create_imported
-from games.battles.record import KIND, RecordedStop, Sheet, StopRecord
 from games.battles.stops import current, post_ending
+from games.records.battles import KIND, RecordedStop, Sheet, StopRecord
+from games.records.sessions import EVERY_SIDE, Asker, Session
+from games.records.words import Who
 from games.sessions import clock
 from games.sessions.access import announce, as_gm, changing, find
 from games.sessions.dice import retire_exported
-from games.sessions.notices import Who
-from games.sessions.records import EVERY_SIDE, Asker, Session
 from games.sessions.secrecy import admit_gm, clearance
 from games.store import Store, battles, sessions
 from games.store.battles import Packed

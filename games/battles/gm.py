@@ -23,11 +23,11 @@ from games.battles.ending import end_early
 from games.battles.looking import Viewer, gm_view, hides_ships
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
-from games.battles.record import KIND, Ended, Paced
 from games.battles.stops import current, post_report, readable
+from games.records.battles import KIND, Ended, Paced
+from games.records.sessions import Asker, Session
 from games.sessions import access, clock, moving
 from games.sessions.access import announce, as_gm, changing, require_gm, require_open
-from games.sessions.records import Asker, Session
 from games.sessions.secrecy import admit_gm, clearance
 from games.shipyard import designs
 from games.store import Db, Store, battles, sessions

@@ -9,8 +9,9 @@ from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.model.tables import Tables, read_tables, standard_tables
 from engine.orders.grammar import check_weapon_words
-from games.sessions.notices import Notice, Who
-from games.sessions.records import Asker
+from games.records.sessions import Asker
+from games.records.words import Who
+from games.sessions.notices import Notice
 from games.store import Db, Store, house_tables, outbox, sessions
 from games.store.damage import DamagedRow
 from games.workers import heavy

@@ -12,12 +12,12 @@ from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from engine.model.events import Event, seen_by
 from engine.model.view import View
-from games.battles.record import KIND, Heading
 from games.battles.stops import battle_at
+from games.records.battles import KIND, Heading
+from games.records.sessions import Asker, Seat, Session
+from games.records.words import Words
 from games.sessions.access import changing, find, require_gm, require_running
 from games.sessions.campaign_ties import refresh
-from games.sessions.notices import Words
-from games.sessions.records import Asker, Seat, Session
 from games.sessions.secrecy import admit_gm, clearance, sees_everything
 from games.store import Db, Store, battles, sessions
 

@@ -21,14 +21,14 @@ from engine.shipyard.stock import mixed_warning
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Viewer, viewer_from
 from games.battles.playing import take
-from games.battles.record import KIND, Advanced, BattlePlan, StopRecord
 from games.battles.stops import current, rekey, save_stop, update_idle_seats
+from games.records.battles import KIND, Advanced, BattlePlan, StopRecord
+from games.records.deadlines import Limit
+from games.records.sessions import Asker, Session
 from games.sessions import access, clock, readiness, seats
 from games.sessions.access import changing, post, require_part
-from games.sessions.deadlines import Limit
 from games.sessions.dice import new_secret, retire_secret
 from games.sessions.notices import Notice
-from games.sessions.records import Asker, Session
 from games.shipyard import designs
 from games.store import Db, Store, battles, outbox, sessions
 from games.store.battles import Packed

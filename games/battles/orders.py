@@ -8,13 +8,13 @@ from engine.common.refusal import Refusal
 from engine.model.battle import Battle, save
 from engine.rulesets import limits
 from games.battles.looking import Viewer, viewer_from
-from games.battles.record import KIND, Amended, Entry, Sheet
 from games.battles.stops import FULL, current, update_idle_seats
+from games.records.battles import KIND, Amended, Entry, Sheet
+from games.records.sessions import Asker, Seat, Session
+from games.records.words import Who
 from games.sessions import clock, readiness
 from games.sessions.access import announce, as_gm, changing, held, require_captain, require_gm, require_open
-from games.sessions.notices import Who
 from games.sessions.readiness import Locked
-from games.sessions.records import Asker, Seat, Session
 from games.store import Db, Store, battles, sessions
 
 

@@ -7,7 +7,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.computer.levels import LEVELS
 from engine.model.battle import Battle, load, save
-from games.battles.record import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord
+from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord
 
 log = logging.getLogger(__name__)
 

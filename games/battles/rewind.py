@@ -10,8 +10,10 @@ from engine.common.user_input import fold, pick
 from engine.reports.status import moment_words
 from games.battles.opening import stand_in
 from games.battles.playing import take
-from games.battles.record import KIND, Advanced, Heading, Paced
 from games.battles.stops import readable, rekey, save_stop
+from games.records.battles import KIND, Advanced, Heading, Paced
+from games.records.sessions import Asker, Session, Vote
+from games.records.words import Who
 from games.sessions import clock, votes
 from games.sessions.access import (
     announce,
@@ -24,8 +26,6 @@ from games.sessions.access import (
     require_part,
     require_running,
 )
-from games.sessions.notices import Who
-from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, battles
 
 

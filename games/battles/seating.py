@@ -7,11 +7,11 @@ from engine.common.user_input import plain
 from engine.model.view import View
 from engine.orders.names import find
 from games.battles.looking import gm_view
-from games.battles.record import KIND
 from games.battles.stops import current
+from games.records.battles import KIND
+from games.records.sessions import Asker, Session
 from games.sessions import seats
 from games.sessions.access import require_gm, require_seat
-from games.sessions.records import Asker, Session
 from games.store import Db
 
 

@@ -9,11 +9,11 @@ from engine.common.refusal import Refusal
 from engine.model.battle import Battle, load, save
 from engine.reports.status import moment_words
 from games.battles.playing import play_on, take
-from games.battles.record import KIND, Ended, Heading, Rekeyed, StopRecord
+from games.records.battles import KIND, Ended, Heading, Rekeyed, StopRecord
+from games.records.sessions import Session
 from games.sessions import clock
 from games.sessions.access import announce, post
 from games.sessions.dice import retire_secret
-from games.sessions.records import Session
 from games.store import Db, Store, battles, dice_secrets, outbox, sessions
 from games.workers import heavy
 

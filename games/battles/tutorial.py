@@ -10,8 +10,8 @@ from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 from games.battles import opening
 from games.battles.looking import Viewer
+from games.records.sessions import Asker, Session
 from games.sessions import seats
-from games.sessions.records import Asker, Session
 from games.store import Db, Store, sessions
 
 

@@ -12,9 +12,9 @@ from engine.space.geometry import Point
 from games.battles import looking
 from games.battles.edits import PLACE, read_place
 from games.battles.looking import Viewer
-from games.battles.record import KIND
+from games.records.battles import KIND
+from games.records.sessions import Asker
 from games.sessions import access
-from games.sessions.records import Asker
 from games.store import Store, battles
 
 

@@ -13,11 +13,11 @@ from games.campaigns import archive
 from games.campaigns.looking import KIND, CampaignViewer, viewer_of, with_history
 from games.campaigns.opening import create
 from games.campaigns.rounds import retire_seats, save_round
+from games.records.sessions import EVERY_SIDE, Asker, Session
+from games.records.words import Who
 from games.sessions import clock
 from games.sessions.access import announce, find, look_up
 from games.sessions.dice import new_secret, retire_exported
-from games.sessions.notices import Who
-from games.sessions.records import EVERY_SIDE, Asker, Session
 from games.sessions.secrecy import clearance
 from games.store import Db, Store, battles, campaigns, imported_battles, sessions
 from games.store.battles import Packed

@@ -8,8 +8,8 @@ from engine.common.user_input import pick
 from engine.model.notes import Note
 from games.campaigns.looking import KIND, admit, designs_of
 from games.campaigns.rounds import abandon, save_round
+from games.records.sessions import Asker
 from games.sessions.access import announce, as_gm, changing, require_gm, require_open
-from games.sessions.records import Asker
 from games.store import Store, campaigns
 from games.store.damage import DamagedRow
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs
 from engine.campaign.state import Campaign, CampaignView, Side
+from games.records.sessions import Asker, Session
 from games.sessions.access import changing, find
-from games.sessions.records import Asker, Session
 from games.sessions.secrecy import admit_gm, chose_the_file, clearance, sees_everything
 from games.shipyard import designs
 from games.store import Db, Store, campaigns, characters, sessions

@@ -14,10 +14,10 @@ from engine.common.user_input import pick
 from engine.shipyard.catalogue import read_catalogue
 from games.campaigns.looking import KIND, CampaignViewer, designs_of, viewer_of
 from games.campaigns.rounds import fight, open_battles, save_round
+from games.records.deadlines import Limit
+from games.records.sessions import Asker, Session
 from games.sessions import access, clock, readiness
-from games.sessions.deadlines import Limit
 from games.sessions.dice import new_secret
-from games.sessions.records import Asker, Session
 from games.shipyard import designs
 from games.store import Db, Store, campaigns, imported_battles
 from games.workers import heavy

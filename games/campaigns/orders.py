@@ -14,11 +14,11 @@ from engine.model.notes import Note
 from games import characters
 from games.campaigns.looking import KIND, CampaignViewer, aboard, designs_of, look, viewer_of
 from games.campaigns.rounds import retire_seats, save_round
+from games.records.sessions import Asker, Seat, Session
+from games.records.words import Who
 from games.sessions import clock, readiness, seats
 from games.sessions.access import announce, changing, require_captain
-from games.sessions.notices import Who
 from games.sessions.readiness import Locked
-from games.sessions.records import Asker, Seat, Session
 from games.store import Db, Store, campaigns
 
 

@@ -16,13 +16,13 @@ from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from games.battles.ending import end_early
 from games.battles.opening import open_in_thread
-from games.battles.record import BattlePlan, Ended
 from games.battles.stops import on_battle_end, readable
 from games.campaigns.looking import KIND, aboard
+from games.records.battles import BattlePlan, Ended
+from games.records.sessions import Session
 from games.sessions import clock
 from games.sessions.access import announce, post
 from games.sessions.campaign_ties import carry_to_campaign
-from games.sessions.records import Session
 from games.store import Db, Store, campaigns, characters, crew_members, dice_secrets, outbox, sessions
 from games.store.battles import Packed
 from games.store.damage import DamagedRow

@@ -9,9 +9,9 @@ from engine.common.text import within
 from engine.reports.notes import words_of
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import save_round
+from games.records.sessions import Asker, Session, Vote
 from games.sessions import clock, votes
 from games.sessions.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
-from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, campaigns, characters
 
 CHANGES_ROOM = 1200

@@ -5,9 +5,10 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
 
 from engine.common.refusal import Refusal
+from games.records.sessions import EVERY_SIDE, Asker, Seat, Session, Stale
+from games.records.words import Who, Word, Words
 from games.sessions.campaign_ties import refresh
-from games.sessions.notices import Notice, Who, Word, Words
-from games.sessions.records import EVERY_SIDE, Asker, Seat, Session, Stale
+from games.sessions.notices import Notice
 from games.store import Db, Store, outbox, sessions
 
 MOST_AS_GM = 50

@@ -1,6 +1,6 @@
 """A campaign and its battles keep the same secrets, so what a person has seen in one counts in all."""
 
-from games.sessions.records import EVERY_SIDE, Session
+from games.records.sessions import EVERY_SIDE, Session
 from games.store import Db, sessions
 
 

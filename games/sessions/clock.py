@@ -8,6 +8,9 @@ from typing import TypeAlias
 
 from engine.common.refusal import Refusal
 from engine.common.text import Moment
+from games.records.deadlines import Limit, read_limit
+from games.records.sessions import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Session
+from games.records.words import When, Who, Words, people
 from games.sessions import reminders
 from games.sessions.access import (
     announce,
@@ -19,10 +22,8 @@ from games.sessions.access import (
     require_part,
     require_running,
 )
-from games.sessions.deadlines import Limit, read_limit
 from games.sessions.dice import announce_secret
-from games.sessions.notices import SeatOffer, When, Who, Words, people
-from games.sessions.records import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Session
+from games.sessions.notices import SeatOffer
 from games.store import Db, Store, outbox, preferences, sessions
 from games.store.damage import alone
 from games.store.files import is_disk_trouble

@@ -7,8 +7,8 @@ import secrets
 from datetime import datetime
 
 from engine.common.dice import commitment
+from games.records.sessions import Session
 from games.sessions.access import announce
-from games.sessions.records import Session
 from games.store import Db, Store, dice_secrets, sessions
 from games.store.dice_secrets import Cause
 

@@ -4,10 +4,11 @@ from datetime import datetime
 
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
+from games.records.sessions import Asker, Session
+from games.records.words import Where, Who
 from games.sessions import clock
 from games.sessions.access import announce, as_gm, claim, is_gm, record, require_gm, require_open
-from games.sessions.notices import Notice, Where, Who
-from games.sessions.records import Asker, Session
+from games.sessions.notices import Notice
 from games.store import Db, Store, outbox, sessions
 
 

@@ -1,28 +1,8 @@
-"""Sentences that name people, times and channels, and the posts that carry them."""
+"""The posts that every kind of game makes."""
 
-from collections.abc import Iterable
-from datetime import datetime
-
-from msgspec import Struct
-
+from games.records.words import Words
 from games.store import Db, outbox
 from games.store.outbox import Post
-
-
-class Who(Struct, frozen=True, tag="Who"):
-    user: int
-
-
-class When(Struct, frozen=True, tag="When"):
-    at: datetime
-
-
-class Where(Struct, frozen=True, tag="Where"):
-    channel: int
-
-
-Word = str | Who | When | Where
-Words = list[Word]
 
 
 class Notice(Post, tag="sitting.notice"):
@@ -49,8 +29,3 @@ class SeatOffer(Post, tag="sitting.offer"):
     game: int
     side: str
     user: int | None  # who is missing; None if the side has no captain at all
-
-
-def people(users: Iterable[int]) -> Words:
-    words: Words = [word for user in users for word in (", ", Who(user))]
-    return words[1:]

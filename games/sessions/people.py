@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from games.discovery import modules_in
+from games.records.sessions import Session
+from games.records.words import Who
 from games.sessions import seats
 from games.sessions.access import announce
-from games.sessions.notices import Who
-from games.sessions.records import Session
 from games.store import Db, Store, erasing, sessions, wiping
 
 NOBODY = "a former player"

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from engine.common.refusal import Refusal
+from games.records.sessions import Asker, Seat, Session
 from games.sessions import clock
 from games.sessions.access import changing, require_captain, require_open, require_part
-from games.sessions.records import Asker, Seat, Session
 from games.store import Db, Store
 
 

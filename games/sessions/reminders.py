@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold, plain
+from games.records.deadlines import Appointment, read_time, read_zone
+from games.records.sessions import Seat, Session
 from games.sessions.access import post
-from games.sessions.deadlines import Appointment, read_time, read_zone
 from games.sessions.notices import Reminder
-from games.sessions.records import Seat, Session
 from games.store import Db, Store, outbox, preferences
 from games.store.preferences import Preferences, Reminders
 

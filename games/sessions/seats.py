@@ -7,6 +7,8 @@ from typing import Concatenate, ParamSpec
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.computer.levels import LEVELS
+from games.records.sessions import EVERY_SIDE, MISSES_ALLOWED, MOST_SEATS, Asker, Seat, Session
+from games.records.words import Who, Word, people
 from games.sessions import clock
 from games.sessions.access import (
     announce,
@@ -19,8 +21,7 @@ from games.sessions.access import (
     require_part,
     require_seat,
 )
-from games.sessions.notices import SeatOffer, Who, Word, people
-from games.sessions.records import EVERY_SIDE, MISSES_ALLOWED, MOST_SEATS, Asker, Seat, Session
+from games.sessions.notices import SeatOffer
 from games.store import Db, Store
 
 P = ParamSpec("P")

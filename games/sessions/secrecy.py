@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from engine.common.refusal import Refusal
+from games.records.sessions import EVERY_SIDE, Asker, Session
 from games.sessions.access import announce, as_gm, is_gm, is_umpire
-from games.sessions.records import EVERY_SIDE, Asker, Session
 from games.store import Db
 
 

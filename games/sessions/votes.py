@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from engine.common.refusal import Refusal
+from games.records.sessions import Asker, Session, Vote
+from games.records.words import Who, Words
 from games.sessions import reminders
 from games.sessions.access import announce, as_gm, changing, is_umpire, post, record, require_captain, require_seat
-from games.sessions.notices import Who, Words
-from games.sessions.records import Asker, Session, Vote
 from games.store import Db, Store, outbox
 
 

@@ -14,7 +14,7 @@ from engine.shipyard.catalogue import Catalogue, read_catalogue
 from engine.shipyard.design import Change, Design, changed, read_design
 from engine.shipyard.stock import as_design
 from engine.shipyard.survey import Survey, survey
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from games.store import Db, Store, designs
 from games.store.designs import Saved
 from games.workers import heavy

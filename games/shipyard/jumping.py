@@ -12,7 +12,7 @@ from engine.travel.jumps import Astrogator, Jump
 from engine.travel.stars import chart, frontier_file
 from engine.travel.trips import Leg, Traveller
 from games import characters
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from games.shipyard import designs
 from games.store import Db, Store
 

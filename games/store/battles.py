@@ -9,7 +9,7 @@ from sqlite_utils import Migrations
 
 from engine.model.battle import Battle, load
 from engine.model.events import AnyEvent, Event
-from games.battles.record import BattlePlan, Entry, Heading, RecordedStop, StopEvents, StopLink, StopRecord
+from games.records.battles import BattlePlan, Entry, Heading, RecordedStop, StopEvents, StopLink, StopRecord
 from games.store import Db
 from games.store.damage import DamagedRow, Reader
 

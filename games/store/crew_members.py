@@ -13,8 +13,8 @@ from sqlite_utils import Migrations
 from engine import referee
 from engine.model.battle import Battle
 from engine.model.events import AnyEvent
-from games.battles.record import Amended, Entry, StopRecord
-from games.sessions.notices import Words
+from games.records.battles import Amended, Entry, StopRecord
+from games.records.words import Words
 from games.store import Db, battles, erasing, sessions
 from games.store.damage import UNREADABLE, Reader
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import msgspec
 from sqlite_utils import Migrations
 
-from games.sessions.notices import Who
+from games.records.words import Who
 from games.store import Db, outbox, sessions
 from games.store.damage import Reader
 

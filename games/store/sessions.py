@@ -9,8 +9,8 @@ import msgspec
 from sqlite_utils import Migrations
 
 from engine.common.refusal import Refusal
-from games.sessions.notices import Words
-from games.sessions.records import Session
+from games.records.sessions import Session
+from games.records.words import Words
 from games.store import Db
 from games.store.damage import DamagedRow, Reader
 

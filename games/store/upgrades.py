@@ -13,7 +13,7 @@ import msgspec
 from sqlite_utils import Migrations
 
 from engine.model.upgrades import DAMAGE, UPGRADES, Plain, Upgrade
-from games.battles.upgrades import upgrade_entry, upgrade_events, upgrade_stop
+from games.records.upgrades import upgrade_entry, upgrade_events, upgrade_stop
 from games.store import Db
 from games.store.battles import pack, unpack
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 from discord.utils import utcnow
 
 from games.battles import ending, opening, orders
+from games.records.sessions import Asker
 from games.sessions import access, seats
-from games.sessions.records import Asker
 from games.store import outbox
 from tests.loopback.world import GUILD, Channel, snowflake
 

@@ -7,9 +7,9 @@ from collections import Counter
 from discord.utils import utcnow
 
 from games.battles import archive, exports
-from games.battles.record import Sheet
 from games.campaigns import looking
-from games.sessions.records import Asker
+from games.records.battles import Sheet
+from games.records.sessions import Asker
 from games.store import battles, campaigns, characters, sessions
 from tests.campaigning import RELL
 from tests.loopback.process import until

@@ -1,7 +1,7 @@
 import pytest
 
 from games.battles import looking
-from games.sessions.records import Asker
+from games.records.sessions import Asker
 from tests.cogs.panel.hands import Hand, open_panel, upload
 from tests.staging import RULES
 from tests.tabletop import APART, begin, say, text_of, with_button

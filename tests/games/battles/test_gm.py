@@ -7,9 +7,9 @@ from engine.common.refusal import Refusal
 from engine.model.events import Fired
 from games.battles import archive, ending, exports, gm, house_tables, looking, opening, orders, rewind, seating
 from games.battles.edits import ShipEdit
+from games.records.sessions import Stale
 from games.sessions import clock, moving, seats, votes
 from games.sessions.access import changing
-from games.sessions.records import Stale
 from tests.tabletop import ABE, ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 
 

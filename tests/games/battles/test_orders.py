@@ -8,10 +8,10 @@ from engine.common.refusal import Refusal
 from engine.model.events import Fired, Warned
 from games.battles import ending, gm, looking, opening, orders, seating, stops
 from games.battles.edits import ShipEdit
-from games.battles.record import BattlePlan
 from games.battles.stops import ReportPost
+from games.records.battles import BattlePlan
+from games.records.sessions import Stale
 from games.sessions import clock, readiness, seats
-from games.sessions.records import Stale
 from games.store import battles
 from tests.tabletop import ABE, ANN, APART, BEA, BEN, CLOSE, GM, OUTSIDER, Game
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.common.refusal import Refusal
-from games.sessions.deadlines import Appointment, Span, read_limit
+from games.records.deadlines import Appointment, Span, read_limit
 
 NEW_YORK = "America/New_York"
 

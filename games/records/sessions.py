@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
-from games.sessions.deadlines import Limit
+from games.records.deadlines import Limit
 
 Hold = Literal["paused", "dormant", "parked", "stuck"]
 

@@ -10,8 +10,8 @@ from engine.scenarios.format import Scenario
 from games.battles.looking import Viewer, gm_view
 from games.battles.opening import change_scenario
 from games.battles.stops import current
+from games.records.sessions import Asker, Session
 from games.sessions.access import is_gm
-from games.sessions.records import Asker, Session
 from games.sessions.secrecy import chose_the_file
 from games.shipyard import designs
 from games.store import Db, Store
