@@ -99,6 +99,8 @@ def test_lines_about_ships_keep_their_labels_on_the_way_from_a_worker():
     [
         ["S1 frigate 0,-60 S"],
         ["S1 frigate 0,12 S"],
+        ["S1 frigate 0,9 S"],
+        ["S1 frigate 0,-9 S", "U2 freighter 0,-5 N"],
         ["S1 frigate 0,-12 S", "U2 freighter 0,-5 N"],
         ["S1 frigate 0,-12 S", "U2 freighter 0,-5 N", "S2 frigate 5,0 S"],
     ],
@@ -106,6 +108,7 @@ def test_lines_about_ships_keep_their_labels_on_the_way_from_a_worker():
 def test_a_preview_gives_the_same_cautions(reword, ships):
     battle = position("U1 frigate 0,0 N", *ships, rules="miniatures")
     battle.ships["U1"].systems("LB")[0].out = True
+    battle.ships["U1"].weapons.reverse()  # Short-ranged weapons come first, so the reasons need sorting.
     view = upf(battle, "U1: fire at S1")
     assert_only_the_words_change(reword, lambda: preview(view, ["U1"]).cautions)
 
