@@ -11,11 +11,16 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
-SECONDS_TO_START = 1
+if TYPE_CHECKING:
+    from multiprocessing.context import ForkServerContext, SpawnContext
+
+CAN_FORK = sys.platform == "linux"
+SECONDS_TO_START = 0.25 if CAN_FORK else 2
 LOWEST_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)  # Windows has classes, and the others numbers.
 
 
@@ -23,9 +28,21 @@ class Died(Exception):
     """The process ended without an answer."""
 
 
+@cache
+def _context() -> "ForkServerContext | SpawnContext":
+    """A worker forked from a server that has the bot's modules loaded starts at once, so killing one is cheap."""
+    if not CAN_FORK:
+        return multiprocessing.get_context("spawn")
+    # The server would otherwise look for modules in the current folder, and not where this process does.
+    os.environ.update(PYTHONPATH=os.pathsep.join(sys.path), PYTHONSAFEPATH="1")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([name for name in sys.modules if name.startswith(("cogs.", "games.", "images."))])
+    return context
+
+
 class Worker:
     def __init__(self, megabytes: int) -> None:
-        context = multiprocessing.get_context("spawn")
+        context = _context()
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs.recv_bytes, theirs.send_bytes, megabytes))
         self._process.daemon = True

@@ -45,7 +45,7 @@ def megabytes(pid):
     """The resident memory of a process, and of its children."""
     own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
     children = (child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split())
-    return own, sum(megabytes(child)[0] for child in children)
+    return own, sum(sum(megabytes(child)) for child in children)
 
 
 def cpu_seconds(pid):
