@@ -14,7 +14,6 @@ from engine.rules.kinematics.motion import Motion, Move, motion_of, step_of, tur
 from engine.rules.losses import lose
 from engine.rules.movement.base import BySpeed, WholeMove
 from engine.rules.movement.docks import settle
-from engine.rules.movement.legs import check_turns, plotted_speed, stamp_legs
 from engine.rules.movement.manoeuvres import (
     carry_out,
     drop_stores,
@@ -25,6 +24,7 @@ from engine.rules.movement.manoeuvres import (
     tell_move,
     veer,
 )
+from engine.rules.movement.plot_checks import check_turns, plotted_speed, stamp_legs
 from engine.rules.play import Play
 from engine.space.geometry import Point, add, turn_between
 from engine.space.hexes import STEPS

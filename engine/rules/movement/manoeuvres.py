@@ -1,17 +1,12 @@
 """What every move has in common: whose plot is flown, what thrust and turns cost, and masks."""
 
-from collections.abc import Sequence
-
-from msgspec.structs import replace
-
-from engine.common.refusal import Refusal
 from engine.model.events import Moved
-from engine.model.orders import Coast, Drop, Goal, Mask, Orbit, Order, PlotStep, Reactor
+from engine.model.orders import Coast, Drop, Goal, Mask, Orbit, Order, PlotStep
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.combat.mines import lay
 from engine.rules.combat.stress import risk_per_point
-from engine.rules.kinematics.motion import Motion, place, rotation
+from engine.rules.kinematics.motion import Motion, place
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, goal_of, orders_of
 from engine.space.geometry import Point
@@ -77,23 +72,6 @@ def push(play: Play, craft: Craft) -> bool:
     made = roll <= craft.crew.extra_mr
     play.note(craft, "extra-turn-made" if made else "extra-turn-failed", roll=roll, chance=craft.crew.extra_mr)
     return made
-
-
-def check_steering(craft: Craft, plot: Sequence[Order]) -> None:
-    if not craft.mr and any(rotation(craft.facing, [step]) for step in plot):
-        raise Refusal(f"{craft.tag} has no MR left, so it cannot turn. Repair its steering.")
-
-
-def check_thrust(view: View, craft: Craft, points: int) -> None:
-    if isinstance(craft, Ship) and view.rules.takes(Reactor):
-        # The reactor is switched before the ship moves.
-        switch = active_order(view, craft, Reactor)
-        craft = replace(craft, reactor=not switch or switch.on)
-        if points and not craft.reactor and craft.design.drive == "atomic":
-            raise Refusal(f"{craft.tag} cannot thrust with its reactor off. Add: reactor on")
-    left = craft.thrust_left(view.plotting_turn)
-    if points > left:
-        raise Refusal(f"{craft.tag} has {left} ADF to use this turn, and that plot takes {points}. Use less thrust.")
 
 
 def release_mask(play: Play, ship: Ship) -> None:

@@ -18,13 +18,13 @@ from engine.rules.movement.base import ByVelocity, WholeMove
 from engine.rules.movement.manoeuvres import (
     can_push,
     carry_out,
-    check_thrust,
     drop_stores,
     extra_hexside,
     release_mask,
     tell_move,
     veer,
 )
+from engine.rules.movement.plot_checks import check_thrust
 from engine.rules.play import Play
 from engine.space.geometry import Point, add
 from engine.space.places import Places

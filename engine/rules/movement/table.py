@@ -18,8 +18,8 @@ from engine.rules.kinematics.motion import Motion, Move, motion_of
 from engine.rules.kinematics.table import collision, inches_flown, point_along
 from engine.rules.losses import lose
 from engine.rules.movement.base import BySpeed, WholeMove
-from engine.rules.movement.legs import check_turns, plotted_speed, stamp_legs
 from engine.rules.movement.manoeuvres import carry_out, push, release_mask, shed_mask, tell_move
+from engine.rules.movement.plot_checks import check_turns, plotted_speed, stamp_legs
 from engine.rules.play import Play
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point

@@ -18,13 +18,12 @@ from engine.rules.movement.docks import settle
 from engine.rules.movement.manoeuvres import (
     can_push,
     carry_out,
-    check_steering,
-    check_thrust,
     extra_hexside,
     plot_of,
     release_mask,
     tell_move,
 )
+from engine.rules.movement.plot_checks import check_steering, check_thrust
 from engine.rules.play import Play
 from engine.rules.standing_orders import in_force
 from engine.rules.timing import MINUTES

@@ -1,15 +1,41 @@
-"""Checking a plot of speed, legs and turns, on hexes or on the table."""
+"""Checking a plot against a ship's ADF and MR, and laying out its legs and turns."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from engine.model.orders import Face, Forward, Order, Speed, Steady, Turn
+from engine.model.orders import (
+    Face,
+    Forward,
+    Order,
+    Reactor,
+    Speed,
+    Steady,
+    Turn,
+)
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.rules.kinematics.motion import thrust_for
-from engine.rules.movement.manoeuvres import can_push, check_steering, check_thrust
+from engine.rules.kinematics.motion import rotation, thrust_for
+from engine.rules.movement.manoeuvres import can_push
+from engine.rules.standing_orders import active_order
+
+
+def check_steering(craft: Craft, plot: Sequence[Order]) -> None:
+    if not craft.mr and any(rotation(craft.facing, [step]) for step in plot):
+        raise Refusal(f"{craft.tag} has no MR left, so it cannot turn. Repair its steering.")
+
+
+def check_thrust(view: View, craft: Craft, points: int) -> None:
+    if isinstance(craft, Ship) and view.rules.takes(Reactor):
+        # The reactor is switched before the ship moves.
+        switch = active_order(view, craft, Reactor)
+        craft = replace(craft, reactor=not switch or switch.on)
+        if points and not craft.reactor and craft.design.drive == "atomic":
+            raise Refusal(f"{craft.tag} cannot thrust with its reactor off. Add: reactor on")
+    left = craft.thrust_left(view.plotting_turn)
+    if points > left:
+        raise Refusal(f"{craft.tag} has {left} ADF to use this turn, and that plot takes {points}. Use less thrust.")
 
 
 def plotted_speed(view: View, craft: Craft, plot: Sequence[Order]) -> int:
