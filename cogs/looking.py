@@ -89,7 +89,10 @@ async def targets(interaction: Interaction, typed: str) -> list[Choice[str]]:
     view, named = await _view(interaction), interaction.namespace.ship
     firer = view.ships.get(find(view, named)) if named else None
     crafts = [*(ship for ship in view.ships.values() if ship.targetable), *view.seekers.values()]
-    return choices(_notes(view, (c.tag for c in crafts if c.side != (firer.side if firer else view.side))), typed)
+    return choices(
+        _notes(view, (c.tag for c in crafts if not view.relations.is_friend(firer.side if firer else view.side, c))),
+        typed,
+    )
 
 
 @autocomplete

@@ -163,7 +163,7 @@ def targets(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     """Lists enemy ships, the nearest first, and then any seekers that can be shot."""
     here, places = crafts[0].at, _enemies(view)
     yield Pick("*", "Gunners' choice", "Each weapon takes its best shot", partial(_retarget, None))
-    seekers = {tag: seeker.at for tag, seeker in view.seekers.items() if seeker.side != view.side}
+    seekers = {tag: seeker.at for tag, seeker in view.seekers.items() if view.is_enemy(seeker)}
     for group in (places, seekers):
         # An order by range would give it away (D13).
         gaps = {tag: view.ruler.distance(here, at) if view.ruler else 0 for tag, at in group.items()}

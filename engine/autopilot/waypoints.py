@@ -139,7 +139,7 @@ def _relative(view: View, craft: Craft, goal: Relative) -> Waypoint | None:
         return None
     at, drift = found
     other = view.ships.get(goal.target)
-    watch = None if other and other.side == craft.side else at
+    watch = None if other and view.relations.is_friend(craft.side, other) else at
     if other and other.side == view.mover and not other.flown and not isinstance(goal, Dock):
         at = point(view.geometry, plane(view.geometry, at) + drift)  # a friend that has yet to make its move
     match goal:

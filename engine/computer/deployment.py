@@ -17,7 +17,7 @@ ABREAST = 7
 
 def deploy(view: View) -> dict[str, list[str]]:
     zone, geometry = view.zones[view.side or ""], view.geometry
-    foes = [ship for ship in view.ships.values() if ship.side != view.side and ship.fate == "present"]
+    foes = [ship for ship in view.ships.values() if view.is_enemy(ship) and ship.fate == "present"]
     bearing = (
         geometry.angle(zone.centre, min(foes, key=lambda foe: geometry.distance(zone.centre, foe.at)).at) if foes else 0
     )

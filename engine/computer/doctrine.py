@@ -26,7 +26,7 @@ def threats(view: View) -> Counter[str]:
     for foe in view.enemies:
         for gun in foe.weapons:
             found[gun.code] += 0 if gun.out else 1 if gun.rounds is None else gun.rounds
-    found["S"] += sum(seeker.side != view.side for seeker in view.seekers.values())
+    found["S"] += len(view.hostile_seekers.things)
     return +found
 
 

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from engine.model.events import Odds
 from engine.model.notes import Note
 from engine.model.orders import AnyOrder
+from engine.model.relations import Relations
 from engine.model.ships import Mine, Seeker, Ship
 from engine.model.tables import Figures, Tables
 from engine.model.upgrades import FORMAT, Format
@@ -120,6 +121,7 @@ class Battle(Struct, kw_only=True):
     secret: str
     tables: Tables
     sides: list[str]
+    relations: Relations = Relations()
     ships: dict[str, Ship]
     seekers: dict[str, Seeker] = {}  # in flight
     planets: list[Planet] = []

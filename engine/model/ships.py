@@ -70,6 +70,7 @@ class Craft(Struct, kw_only=True, omit_defaults=True):
     track: list[Point] = []  # the corners of its last move
     thrust_used: int = 0  # this turn
     turns_used: int = 0
+    surrendered: bool = False  # it flies on, but takes no more part (G12)
 
     def thrust_left(self, turn: int) -> int:
         """Whole points come free as a fractional ADF accrues (A20)."""
@@ -143,6 +144,15 @@ class Ship(Craft, kw_only=True):
     def small(self) -> bool:
         """Fighters and scouts are small: they can evade, and shelter in a dock."""
         return self.design.kind in ("fighter", "scout")
+
+    @property
+    def fighting(self) -> bool:
+        """Whether the ship is present or due, and still takes its side's orders."""
+        return self.fate in ("present", "due") and not self.surrendered
+
+    @property
+    def lost(self) -> bool:
+        return self.surrendered or self.fate in ("destroyed", "surrendered")
 
     @property
     def targetable(self) -> bool:

@@ -24,6 +24,7 @@ from engine.model.battle import (
     save,
 )
 from engine.model.notes import Note
+from engine.model.relations import Relations
 from engine.model.ships import Craft, Mine, Seeker, Ship, System
 from engine.model.tables import Tables
 from engine.space.geometry import Geometry, Planet, Point
@@ -46,6 +47,7 @@ class View:
     tables: Tables
     pace: Pace
     sides: list[str]
+    relations: Relations
     ships: dict[str, Ship]  # those in sight, whatever their fate
     seekers: dict[str, Seeker]
     planets: list[Planet]
@@ -95,14 +97,26 @@ class View:
         """Whether the sides can see different ships, so that this view may lack some."""
         return self.rules.detection.hides_ships
 
+    def is_friend(self, craft: Craft) -> bool:
+        """Whether a craft is this side's or an ally's."""
+        return self.relations.is_friend(self.side, craft)
+
+    def is_enemy(self, craft: Craft) -> bool:
+        return self.relations.is_enemy(self.side, craft)
+
     @cached_property
     def friends(self) -> list[Ship]:
-        return [ship for ship in self.ships.values() if ship.side == self.side and ship.fate == "present"]
+        """The side's own ships that are present and take its orders."""
+        return [ship for ship in self.friends_and_allies if ship.side == self.side]
+
+    @cached_property
+    def friends_and_allies(self) -> list[Ship]:
+        return [ship for ship in self.ships.values() if ship.fate == "present" and self.is_friend(ship)]
 
     @cached_property
     def enemies(self) -> list[Ship]:
         """The enemy ships that can be shot at."""
-        return [ship for ship in self.ships.values() if ship.side != self.side and ship.targetable]
+        return [ship for ship in self.ships.values() if ship.targetable and self.is_enemy(ship)]
 
     @property
     def enemy_xy(self) -> list[tuple[float, float]]:
@@ -114,7 +128,7 @@ class View:
 
     @cached_property
     def hostile_seekers(self) -> Places[Seeker]:
-        return Places(self.geometry, (seeker for seeker in self.seekers.values() if seeker.side != self.side))
+        return Places(self.geometry, filter(self.is_enemy, self.seekers.values()))
 
     @cached_property
     def size(self) -> int:
@@ -199,6 +213,7 @@ def look(battle: Battle, rules: Rules, side: str | None) -> View:
         tables=battle.tables,
         pace=battle.pace,
         sides=battle.sides,
+        relations=battle.relations,
         ships=ships,
         seekers=seekers,
         planets=battle.planets,
@@ -233,6 +248,7 @@ def imagine(view: View) -> Battle:
         secret="",
         tables=view.tables,
         sides=view.sides,
+        relations=view.relations,
         ships=view.ships,
         seekers=view.seekers,
         planets=view.planets,

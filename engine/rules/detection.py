@@ -38,11 +38,11 @@ class Detection:
 
     def in_contact(self, view: View, side: str) -> bool:
         """Whether a side may need orders before the next turn ends, judged by the public's view or its own."""
-        if view.volley or any(seeker.side != side for seeker in view.seekers.values()):
+        if view.volley or any(view.relations.is_enemy(side, seeker) for seeker in view.seekers.values()):
             return True
         geometry = view.geometry
         present = [ship for ship in view.ships.values() if ship.fate == "present"]
-        enemies = [ship for ship in present if ship.side != side and ship.targetable]
+        enemies = [ship for ship in present if view.relations.is_enemy(side, ship) and ship.targetable]
         for ship in (each for each in present if each.side == side):
             track = view.rules.movement.expected(view, ship)
             if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in view.planets):

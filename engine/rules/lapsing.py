@@ -73,7 +73,12 @@ def _ships_by_tag_named(play: Play) -> dict[str | None, set[str]]:
 def _redirected(view: View, tag: str, order: Order, gone: str) -> Order | None:
     """A goal of attack turns to the ship's next named target, or else to the nearest enemy."""
     ship, lost = view.ships.get(tag), view.ships.get(gone)
-    if not (isinstance(order, Intercept | HoldRange | FaceShip) and ship and lost and lost.side != view.side):
+    if not (
+        isinstance(order, Intercept | HoldRange | FaceShip)
+        and ship
+        and lost
+        and view.relations.hostile(view.side, lost.side)
+    ):
         return None
     if order.trigger or not view.enemies:
         return None

@@ -48,6 +48,11 @@ class Play:
     def present(self) -> list[Ship]:
         return [ship for ship in self.battle.ships.values() if ship.fate == "present"]
 
+    def opponents(self) -> list[Ship]:
+        """The ships that may fire on the moving side as it moves: all but its own and its allies'."""
+        relations, mover = self.battle.relations, self.mover
+        return [ship for ship in self.present() if not (ship.surrendered or relations.allied(mover, ship.side))]
+
     def movers(self) -> list[Ship]:
         """The ships that act now: the moving side's, or everyone's."""
         mover = self.mover

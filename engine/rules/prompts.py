@@ -59,7 +59,8 @@ def in_weapon_range(view: View) -> bool:
     geometry = view.geometry
     for ship in ships:
         reach = ship.reach(view.tables) * geometry.scale
-        if reach and any(other.side != ship.side and geometry.range(ship.at, other.at) <= reach for other in ships):
+        enemies = (other for other in ships if view.relations.is_enemy(ship.side, other))
+        if reach and not ship.surrendered and any(geometry.range(ship.at, other.at) <= reach for other in enemies):
             return True
     return False
 

@@ -137,7 +137,7 @@ def search(play: Play) -> None:
         play.note(ship, "searched", roll=roll, chance=skill, secret=True)
         for other in play.present():
             hexes = play.geometry.base_hexes(play.geometry.range(ship.at, other.at))
-            if other.side != ship.side and roll <= skill - figures.search_falloff * (
+            if not battle.relations.allied(ship.side, other.side) and roll <= skill - figures.search_falloff * (
                 hexes // SEARCH_BAND * SEARCH_BAND
             ):
                 spotted[ship.side][other.tag] = None

@@ -57,4 +57,4 @@ def hazards(play: Play) -> None:
 def ask_defenders(play: Play) -> None:
     """Under `path-fire` the waiting sides must set their terms before the move."""
     if play.battle.pace == "live":
-        prompts.ask(play, "defensive fire", [ship.side for ship in play.present() if ship.side != play.mover])
+        prompts.ask(play, "defensive fire", [ship.side for ship in play.opponents()])

@@ -56,7 +56,7 @@ def set_off_mines(play: Play, ships: list[Ship] | None = None) -> None:
         field = Places(geometry, secrets.mines)
         caught: defaultdict[int, list[Ship]] = defaultdict(list)
         for ship in ships or play.movers():
-            if ship.side == side or not ship.targetable or len(ship.track) < 2:
+            if not play.battle.relations.is_enemy(side, ship) or not ship.targetable or len(ship.track) < 2:
                 continue
             for mine in field.passed(ship.track, geometry.close):
                 if geometry.distance(ship.track[0], mine.at) > geometry.close:

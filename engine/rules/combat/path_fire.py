@@ -93,6 +93,6 @@ class PathFire(MoveFire):
         play = self.play
         play.refresh()
         present = play.present()
-        self.defenders = Places(play.geometry, (ship for ship in present if ship.side != play.mover))
+        self.defenders = Places(play.geometry, play.opponents())
         self._reaches = [self._reach(defender) for defender in self.defenders.things]
         self._most, self._heard = effort.watchers(len(present)), len(play.events)

@@ -27,8 +27,7 @@ def defensive(play: Play) -> tuple[list[Ship], Phase]:
         ship.tag: play.geometry.along(ship.track or [ship.at]) for ship in play.movers()
     }
     weapons = weapons_where(play, lambda weapon: not weapon.moving_player_only)
-    waiting = [ship for ship in play.present() if ship.side != play.mover]
-    return waiting, Phase(weapons, paths)
+    return play.opponents(), Phase(weapons, paths)
 
 
 def listed_defensive(play: Play) -> tuple[list[Ship], Phase]:

@@ -184,7 +184,7 @@ class Gunners:
         insisted = rule.weapon and rule.targets
         if not (insisted or limits.when or limits.aim) and odds.total < view.tables.defaults.fair_odds:
             return 0
-        if not insisted and (bystander := stray(view, self.ship, code, target)) and bystander.side == self.ship.side:
+        if not insisted and (bystander := stray(view, self.ship, code, target)) and not view.is_enemy(bystander):
             return 0
         if code not in self._aboard:
             self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
@@ -277,6 +277,6 @@ def _has_a_shot(view: View, ship: Ship, phase: Phase, sweep: Sweep) -> bool:
         reach = ranging.captains_reach(weapon.range * view.geometry.scale)
         for target in sweep.best_first(ranging.captains_reach(_generous_reach(view, weapon)), forward=False):
             spots = [target.at] if phase.spots is None else phase.spots[target.tag]
-            if target.side != ship.side and best_shot(view, ship, mount, target, spots, None, reach):
+            if view.relations.is_enemy(ship.side, target) and best_shot(view, ship, mount, target, spots, None, reach):
                 return True
     return False

@@ -143,7 +143,8 @@ def drift_stores(play: Play) -> None:
     secrets, geometry = play.battle.secrets[play.battle.order_of_play[play.battle.round]], play.geometry
     for seeker in secrets.dormant.values():
         seeker.at = add(seeker.at, seeker.velocity)
-    enemies = Places(geometry, (ship for ship in play.present() if ship.side != play.mover and ship.targetable))
+    prey = (ship for ship in play.present() if ship.targetable and play.battle.relations.is_enemy(play.mover, ship))
+    enemies = Places(geometry, prey)
     for mine in [mine for mine in secrets.mines if any(mine.velocity)]:
         start, mine.at = mine.at, add(mine.at, mine.velocity)
         if crossed := [ship for ship in enemies.passed((start, mine.at), 0) if ship.at != start]:

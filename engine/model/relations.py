@@ -1,0 +1,55 @@
+"""Who is friend, neutral or enemy to whom (G11, G12). No other module compares sides to find out."""
+
+from collections.abc import Iterable
+from itertools import combinations
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.model.ships import Craft
+
+Stance = Literal["friend", "neutral", "enemy"]
+
+
+class Relations(Struct, frozen=True, omit_defaults=True):
+    """Sides are enemies unless this says otherwise. Everyone knows all of it."""
+
+    alliances: tuple[tuple[str, ...], ...] = ()
+    neutrals: tuple[str, ...] = ()
+    provoked: tuple[tuple[str, str], ...] = ()  # a neutral, and a side that has fired on it
+
+    def team(self, side: str) -> tuple[str, ...]:
+        """A side together with its allies."""
+        for alliance in self.alliances:
+            if side in alliance:
+                return alliance
+        return (side,)
+
+    def between(self, side: str | None, other: str) -> Stance:
+        """How one side regards another. A provoked neutral has an enemy, but is still nobody's enemy itself."""
+        if side == other or (self.alliances and side in self.team(other)):
+            return "friend"
+        if side in self.neutrals:
+            return "enemy" if (side, other) in self.provoked else "neutral"
+        return "neutral" if other in self.neutrals else "enemy"
+
+    def allied(self, side: str | None, other: str) -> bool:
+        return self.between(side, other) == "friend"
+
+    def hostile(self, side: str | None, other: str) -> bool:
+        return self.between(side, other) == "enemy"
+
+    def stance(self, side: str | None, craft: Craft) -> Stance:
+        """How a side regards a craft. A ship that has surrendered is neutral to all."""
+        return "neutral" if craft.surrendered else self.between(side, craft.side)
+
+    def is_friend(self, side: str | None, craft: Craft) -> bool:
+        return self.stance(side, craft) == "friend"
+
+    def is_enemy(self, side: str | None, craft: Craft) -> bool:
+        """Whether a side's gunners and mines attack a craft without being told to."""
+        return self.stance(side, craft) == "enemy"
+
+    def at_war(self, sides: Iterable[str]) -> bool:
+        """Whether any two of these sides have a fight to finish. A neutral never has."""
+        return any(self.hostile(a, b) and self.hostile(b, a) for a, b in combinations(sides, 2))
