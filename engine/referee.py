@@ -139,6 +139,10 @@ def set_pace(battle: Battle, pace: Pace) -> None:
     battle.pace = pace
 
 
+def set_revision(battle: Battle, revision: int) -> None:
+    battle.revision = revision
+
+
 def replace_secret(battle: Battle, secret: str) -> None:
     """Every later roll follows from the new secret."""
     battle.secret = secret

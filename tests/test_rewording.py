@@ -146,10 +146,10 @@ def test_a_battle_that_spans_a_rewording_rewinds_exports_and_verifies(store, rew
     assert len(import_checks.playable(name, raw).stops) == game.session.stop
 
 
-def test_an_export_from_the_first_release_verifies_and_imports(reword):
+def test_an_export_from_the_first_release_is_checked_and_imports(reword):
     (path,) = (FOLDER / "0.1.0").glob("export-*")
     reword()
-    assert archive.verify(path.name, path.read_bytes())[0].startswith("Verified")
+    assert archive.verify(path.name, path.read_bytes())[0].startswith("Partly checked")
     assert import_checks.playable(path.name, path.read_bytes()).stops
 
 

@@ -14,6 +14,9 @@ from engine.model.tables import Figures, Tables
 from engine.model.upgrades import FORMAT, Format
 from engine.space.geometry import Planet, Point
 
+# A release raises this if the same orders and dice could lead to anything else than they did in the last one.
+REVISION = 2
+
 Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
@@ -113,6 +116,7 @@ class Hit(Struct, omit_defaults=True):
 
 class Battle(Struct, kw_only=True):
     format: Format = FORMAT
+    revision: int = REVISION  # of the rules that last played it
     title: str
     briefing: str
     rules: str

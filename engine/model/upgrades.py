@@ -66,7 +66,7 @@ def _tables_from_1(tables: Plain) -> None:
 
 def _battle_from_1(battle: Plain) -> None:
     _tables_from_1(battle["tables"])
-    battle["format"] = 2
+    battle["format"], battle["revision"] = 2, 1
     if battle.get("news"):
         battle["news"] = _text_note(battle["news"])
     for shot in (*battle.get("volley", ()), *(hit["shot"] for hit in battle.get("hits", ()))):

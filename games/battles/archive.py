@@ -15,7 +15,7 @@ from engine import referee
 from engine.common.dice import KeyedDice, Roll, commitment
 from engine.common.refusal import Refusal
 from engine.common.text import count, listing
-from engine.model.battle import Battle, load, save
+from engine.model.battle import REVISION, Battle, load, save
 from engine.model.events import Event
 from engine.model.upgrades import DAMAGE, FORMAT, UPGRADES
 from engine.reports.status import moment_words
@@ -31,6 +31,8 @@ COMPRESS_ABOVE = 8 * 2**20
 # These bind exports as they do imports, so that whatever is exported can come back.
 LARGEST_UPLOAD, LARGEST_EXPORT = 25 * 2**20, 100 * 2**20
 LARGEST_TO_VERIFY = 512 * 2**20
+
+_NEWER = "That export was made by a newer version of Knight Hawks. Upgrade to open it."
 
 
 class Envelope(Struct):
@@ -58,7 +60,12 @@ class BattleExport(Envelope, omit_defaults=True):
             for place, entry in enumerate(chapter.entries)
             if isinstance(entry, Amended)
         }
-        return {"opening": self.opening, "battle": self.battle} | edited
+        upgraded = {
+            f"chapters/{number}/stop/steps/0/battle": chapter.stop.upgrade.battle
+            for number, chapter in enumerate(self.chapters)
+            if chapter.stop.upgrade
+        }
+        return {"opening": self.opening, "battle": self.battle} | edited | upgraded
 
 
 def pack(export: BattleExport, stem: str) -> tuple[str, bytes]:
@@ -87,7 +94,7 @@ def read(name: str, raw: bytes, limit: int, format_: str, kind: type[E]) -> E:
     text = _text(name, raw, limit)
     envelope = _decode(text, Envelope)
     if envelope.version > FORMAT:
-        raise Refusal("That export was made by a newer version of Knight Hawks. Upgrade to open it.")
+        raise Refusal(_NEWER)
     if envelope.format != format_:
         raise Refusal(f"That export is a {envelope.format}, and a {format_} is needed here.")
     return _decode(text if envelope.version == FORMAT else _upgraded(text), kind)
@@ -142,6 +149,8 @@ def opened(export: BattleExport) -> tuple[BattleExport, Battle]:
             f"That export holds only what {export.side or 'a spectator'} could see, without the dice. "
             "Export the battle once it is over, or ask a GM who has no seat."
         )
+    if export.battle.revision > REVISION:
+        raise Refusal(_NEWER)
     known = {0}
     for chapter in export.chapters:
         number, stop = chapter.heading.number, chapter.stop
@@ -174,6 +183,8 @@ def check_dice(export: BattleExport, opening: Battle, posted: str | None = None)
     secrets, number = {0: opening.secret}, 0
     for chapter in export.chapters:
         secret, steps = secrets[chapter.stop.source], chapter.stop.steps
+        if chapter.stop.upgrade and chapter.stop.upgrade.battle.secret != secret:
+            raise Refusal(f"The upgrade at stop {chapter.heading.number} swaps the dice secret.")
         dice = KeyedDice(_secret_after(secret, takewhile(lambda step: not isinstance(step, Advanced), steps)))
         for roll in chapter.stop.rolls:
             number += 1
@@ -198,44 +209,103 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
 
 
 def replay(export: BattleExport, posted: str | None = None) -> list[str]:
-    """Plays an export again from its opening position and its orders. The first difference is a refusal."""
+    """Plays again all that the present rules played of an export. The first difference is a refusal."""
     export, opening = opened(export)
     rolls = check_dice(export, opening, posted)
-    left, battle, counted = {0: save(opening)}, opening, 0
+    # These are the positions that play left at each stop. A stop of earlier rules has none.
+    left, counted = {0: save(opening)}, 0
     notes = [f"The tables differ from the standard: {changed}."] if (changed := changes(opening.tables)) else []
     for chapter in export.chapters:
         heading, stop = chapter.heading, chapter.stop
-        battle, again = load(left[stop.source]), StopRecord()
-        _redo(battle, again, stop.steps, heading)
-        _compare_rolls(stop.rolls, again.rolls, counted)
-        counted += len(stop.rolls)
-        moment = moment_words(referee.view(battle, None)).in_sentence
         rekeyed = (commitment(step.secret) for step in stop.steps if isinstance(step, Rekeyed))
         notes += [f"A new secret by turn {heading.turn}. Check that this hash was posted: {each}" for each in rekeyed]
-        if stop.copy_of is not None:
-            notes.append(f"Rewound or resumed at {moment}.")
-        _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
-        battle = load(save(battle))
-        for entry in chapter.entries:
-            if isinstance(entry, Amended):
-                amended = entry.applied_to(battle)
-                _require_sound(amended, f"change by hand at stop {heading.number}")
-                changed = _changes(battle, amended) or "nothing"
-                notes.append(f"Changed by hand at {moment}: {changed}.")
-                battle = load(save(amended))
-            else:
-                _redo(battle, StopRecord(), [entry], heading)
-        left[heading.number] = save(battle)
-    if changed := _changes(load(save(battle)), export.battle):
-        raise Refusal(f"The final position in the file is not the one that the orders lead to: {changed}.")
+        if battle := _start_of(chapter, left.get(stop.source), opening, notes):
+            left[heading.number] = save(_replay_stop(export, chapter, battle, counted, notes))
+        else:
+            notes += _notes_without_replay(chapter)
+        counted += len(stop.rolls)
+    if last := left.get(len(export.chapters)):
+        if changed := _changes(load(last), export.battle):
+            raise Refusal(f"The final position in the file is not the one that the orders lead to: {changed}.")
+    elif export.battle.revision == REVISION:
+        raise Refusal("The final position is of the present rules, but the file does not show where they took over.")
     return [
-        f"Verified: {export.battle.title}, {count(len(export.chapters), 'stop')} and {rolls:,} rolls.",
+        *_findings(export, rolls, replayed=len(left) - 1),
         verdict(export.battle.result) if export.battle.result else "The battle is not over.",
         *notes,
         f"The hash is the one given: {export.commitment}"
         if posted
         else f"Check that this is the hash posted at the start: {export.commitment}",
     ]
+
+
+def _start_of(chapter: RecordedStop, reached: bytes | None, opening: Battle, notes: list[str]) -> Battle | None:
+    """Returns the position that a stop was played from, or None if earlier rules played it."""
+    known, upgrade = load(reached) if reached else None, chapter.stop.upgrade
+    if known and upgrade and (changed := _changes(known, upgrade.battle)):
+        raise Refusal(f"The upgrade at stop {chapter.heading.number} changes the position: {changed}.")
+    if known and known.revision == REVISION:
+        return known
+    if not upgrade or upgrade.revision != REVISION:
+        return None
+    if known:
+        return known
+    _require_sound(upgrade.battle, f"upgrade at stop {chapter.heading.number}")
+    notes.append(f"Played again from the upgrade, at {_moment(upgrade.battle)}. That position is taken on trust.")
+    if changed := _changes(opening.tables, upgrade.battle.tables):
+        notes.append(f"Its tables differ from the opening's: {changed}.")
+    return load(save(upgrade.battle))
+
+
+def _replay_stop(export: BattleExport, chapter: RecordedStop, battle: Battle, counted: int, notes: list[str]) -> Battle:
+    """Returns the position once the stop's sheets and edits are in. `counted` is the number of earlier rolls."""
+    heading, stop, again = chapter.heading, chapter.stop, StopRecord()
+    _redo(battle, again, stop.steps, heading)
+    _compare_rolls(stop.rolls, again.rolls, counted)
+    moment = _moment(battle)
+    if stop.copy_of is not None:
+        notes.append(f"Rewound or resumed at {moment}.")
+    _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
+    battle = load(save(battle))
+    for entry in chapter.entries:
+        if isinstance(entry, Amended):
+            amended = entry.applied_to(battle)
+            if amended.revision != battle.revision:
+                raise Refusal(f"A change by hand at stop {heading.number} swaps the revision of the rules.")
+            _require_sound(amended, f"change by hand at stop {heading.number}")
+            notes.append(f"Changed by hand at {moment}: {_changes(battle, amended) or 'nothing'}.")
+            battle = load(save(amended))
+        else:
+            _redo(battle, StopRecord(), [entry], heading)
+    return battle
+
+
+def _notes_without_replay(chapter: RecordedStop) -> list[str]:
+    turn, notes = chapter.heading.turn, []
+    if chapter.stop.copy_of is not None:
+        notes.append(f"Rewound or resumed in turn {turn}, before the upgrade.")
+    if any(isinstance(entry, Amended) for entry in chapter.entries):
+        notes.append(f"Changed by hand in turn {turn}, before the upgrade.")
+    return notes
+
+
+def _findings(export: BattleExport, rolls: int, replayed: int) -> list[str]:
+    """Any file can claim earlier rules, so only one that was played again whole is called verified."""
+    title, stops = export.battle.title, len(export.chapters)
+    if replayed == stops:
+        return [f"Verified: {title}, {count(stops, 'stop')} and {rolls:,} rolls."]
+    return [
+        f"Partly checked: {title}. All {rolls:,} rolls in the file follow from the secret.",
+        f"Not played again: {stops - replayed} of {count(stops, 'stop')}, which the file says that earlier rules "
+        "played. A change to their orders, events or positions would not show.",
+        "If the battle began after the bot's last change of rules, the file has been altered."
+        if replayed
+        else "To check it in full, use the version that played it. If that is this version, the file has been altered.",
+    ]
+
+
+def _moment(battle: Battle) -> str:
+    return moment_words(referee.view(battle, None)).in_sentence
 
 
 def _redo(battle: Battle, stop: StopRecord, steps: list[Step], heading: Heading) -> None:
@@ -247,15 +317,14 @@ def _redo(battle: Battle, stop: StopRecord, steps: list[Step], heading: Heading)
         raise Refusal(f"The battle cannot be played again at stop {heading.number}: {error}") from error
 
 
-_OTHER_VERSION = "The file was altered, or the battle was played on a version with other rules."
+_ALTERED = "The file has been altered."
 
 
 def _compare_rolls(recorded: list[Roll], again: list[Roll], counted: int) -> None:
     for number, (old, new) in enumerate(zip_longest(recorded, again), counted + 1):
         if old != new:
             raise Refusal(
-                f"Roll {number} differs: the file has {_shown(old)}, "
-                f"but the orders lead to {_shown(new)}. {_OTHER_VERSION}"
+                f"Roll {number} differs: the file has {_shown(old)}, but the orders lead to {_shown(new)}. {_ALTERED}"
             )
 
 
@@ -268,7 +337,7 @@ def _compare_events(recorded: list[Event], again: list[Event]) -> None:
             cause = f"the file changes {changed}"
             if not (old and new):
                 cause = "it is missing" if new else "it never happened"
-            raise Refusal(f"An event differs in {when} ({what}): {cause}. {_OTHER_VERSION}")
+            raise Refusal(f"An event differs in {when} ({what}): {cause}. {_ALTERED}")
 
 
 def _changes(old: object, new: object) -> str:
@@ -276,16 +345,7 @@ def _changes(old: object, new: object) -> str:
     if old == new:
         return ""
     before, after = (msgspec.json.decode(msgspec.json.encode(each)) for each in (old, new))
-    _pass_over_old_words(before, after)
     return listing(list(differences(before, after))) if before != after else ""
-
-
-def _pass_over_old_words(replayed: object, recorded: object) -> None:
-    """A note that was stored as a sentence has no figures to compare, so the replayed note takes its place."""
-    if isinstance(replayed, dict) and isinstance(recorded, dict):
-        for key in recorded.keys() & {"note", "news"}:
-            if recorded[key] and recorded[key][0] == "text" and replayed.get(key):
-                recorded[key] = replayed[key]
 
 
 def _shown(roll: Roll | None) -> str:

@@ -34,7 +34,6 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         sheet, first = Sheet(seat.side, text, _own_ships(session, seat, battle)), not seat.acted
         before = limits.order_totals(battle, seat.side)
         echo = referee.give_orders(battle, seat.side, text, sheet.ships)
-        # The referee does not check this itself, since it also replays sheets that older limits allowed.
         limits.check(limits.order_totals(battle, seat.side), before)
         says_ready = referee.says_until_contact(battle, seat.side, text)
         locked = _lock(session, seat, battle, until_contact=True) if says_ready else None

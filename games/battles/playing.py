@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine import referee
 from engine.common.refusal import Refusal
 from engine.computer.levels import LEVELS
-from engine.model.battle import Battle, load, save
-from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord
+from engine.model.battle import REVISION, Battle, load, save
+from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord, Upgraded
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +23,9 @@ class PlayedOn(NamedTuple):
 
 def take(battle: Battle, stop: StopRecord, step: Step) -> None:
     """Does one thing to the battle, and adds it to the stop's record with all that came of it."""
+    if battle.revision != REVISION:
+        stop.steps.append(Upgraded(REVISION, load(save(battle))))
+        referee.set_revision(battle, REVISION)
     played = referee.Played([], [])
     match step:
         case Sheet():

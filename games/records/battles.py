@@ -51,6 +51,13 @@ class Paced(Struct, tag="Paced"):
     pace: Pace
 
 
+class Upgraded(Struct, tag="Upgraded"):
+    """A new revision of the rules took the battle over. Earlier rules are not kept, so a replay starts here."""
+
+    revision: int
+    battle: Battle  # as the earlier rules left it
+
+
 class Amended(Struct, tag="Amended"):
     """A change from outside the rules, such as a GM's edit. Its battle leaves out the ships that did not change."""
 
@@ -66,7 +73,7 @@ class Amended(Struct, tag="Amended"):
         return replace(self.battle, ships=before.ships | self.battle.ships)
 
 
-Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced
+Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced | Upgraded
 Entry = Sheet | Paced | Amended
 
 
@@ -91,6 +98,11 @@ class StopRecord(Struct, omit_defaults=True):
     def source(self) -> int:
         """The stop whose position this one grew from."""
         return self.previous if self.copy_of is None else self.copy_of
+
+    @property
+    def upgrade(self) -> Upgraded | None:
+        """An upgrade is always a stop's first step."""
+        return self.steps[0] if self.steps and isinstance(self.steps[0], Upgraded) else None
 
 
 class RecordedStop(Struct):

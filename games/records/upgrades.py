@@ -10,6 +10,8 @@ def upgrade_events(step: Upgrade, events: list[Plain]) -> None:
 
 def upgrade_stop(step: Upgrade, stop: Plain) -> None:
     upgrade_events(step, stop.get("events", []))
+    for taken in stop.get("steps", []):
+        upgrade_entry(step, taken)
 
 
 def upgrade_entry(step: Upgrade, entry: Plain) -> None:

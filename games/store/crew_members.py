@@ -141,6 +141,8 @@ def _in_events(member: Member, events: list[AnyEvent]) -> list[AnyEvent]:
 
 
 def _in_stop(member: Member, stop: StopRecord) -> StopRecord:
+    if stop.upgrade:
+        _in_battle(member, stop.upgrade.battle)
     return replace(stop, events=_in_events(member, stop.events))
 
 
