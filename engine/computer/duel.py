@@ -47,7 +47,7 @@ class Duel:
         idle = view.turn - foe.burned_in > IDLE and foe.thrust_left(view.turn + 1)
         self.its_goal = (FaceShip if idle else Intercept)(self.hunted.tag) if gives_chase(foe) else None
         quiet = view.turn - max(ship.attacked_in, foe.attacked_in) - PATIENCE
-        nerve = self.nerve = (1 - (view.turn / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
+        nerve = self.nerve = (1 - (min(view.turn, view.turn_limit) / (view.turn_limit + 1)) ** 2) * 0.8 ** max(0, quiet)
         self.alone = is_duel(view, foe, allies)
         if not self.alone:
             # Fencing suits a duel. In a fleet action it only leaves the other ships to fight alone.

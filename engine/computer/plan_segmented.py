@@ -96,7 +96,7 @@ def _orders(duel: Duel, plot: list[Order], frames: list[Positions], masked: bool
 
 def _rations(view: View) -> Volley:
     rate = view.rules.rate
-    return Volley(rate.beams, rate.beams, rate.rockets, rate.rockets)
+    return Volley(rate.beams, rate.beams, rate.beams, rate.rockets)
 
 
 def _best_shots(view: View, volleys: list[Volley]) -> Volley:

@@ -50,6 +50,7 @@ class ShipClass(Figures, frozen=True):
     kind: Literal["fighter", "scout", "ship", "station"] = "ship"
     shape: Shape = "frigate"
     bays: Annotated[int, Meta(ge=0, le=50)] = 0
+    seeker_tube: Literal[0, 60, 120, 180, 240, 300] = 0  # degrees clockwise from the bow
     drive: Literal["atomic", "ion", "chemical"] = "atomic"
     engines: Annotated[int, Meta(ge=0, le=8)] = 1
     radar: bool = True

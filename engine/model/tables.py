@@ -153,6 +153,7 @@ class Power(Figures, frozen=True):
     panel_m2_per_seu_hour: Amount
     parabattery_seu: Amount
     bank_hours: Amount
+    second_pile: Annotated[tuple[WeaponCode, ...], Meta(max_length=25)] = ()
 
 
 class Tables(Figures, frozen=True):

@@ -10,6 +10,7 @@ from engine.model.ships import Ship
 from engine.rules.combat.mines import reveal_stores
 from engine.rules.losses import lose
 from engine.rules.play import Play
+from engine.rules.seekers.steered import is_anyone_hunted
 from engine.rules.standing_orders import goal_of
 
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -52,14 +53,22 @@ def _is_away(play: Play, ship: Ship, enemies: list[Ship]) -> bool:
 
 
 def end_if_decided(play: Play) -> None:
-    if not play.battle.result and len(sides_left(play.battle)) < 2:
+    if not play.battle.result and len(sides_left(play.battle)) < 2 and not is_anyone_hunted(play):
         finish(play, "last side")
 
 
 def end_turn(play: Play) -> None:
     end_if_decided(play)
-    if not play.battle.result and play.battle.turn >= play.battle.turn_limit:
+    battle = play.battle
+    if battle.result or battle.turn < battle.turn_limit:
+        return
+    if battle.turn >= last_possible_turn(battle) or not is_anyone_hunted(play):
         finish(play, "turn limit")
+
+
+def last_possible_turn(battle: Battle) -> int:
+    """The turn limit waits for a seeker (A15), but no longer than one flight, or fresh launches could stall it."""
+    return battle.turn_limit + battle.tables.seekers.turns
 
 
 def finish(play: Play, ending: Ending) -> None:

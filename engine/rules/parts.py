@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 class RateOfFire(NamedTuple):
     beams: int  # shots a turn, at most one in a minute or a side's half
-    rockets: int
+    rockets: int  # the same, for moving-player-only weapons; rocket batteries keep up with beams
     cooldown: int = 1  # minutes between moving-player-only shots (A8)
 
 

@@ -61,6 +61,16 @@ def standard_plant(design: ShipClass) -> Plant:
     return Plant(JUMP_FUEL * max(1, design.engines), default_parabatteries(design.hull_size), piles=1)
 
 
+def lacks_a_pile(tables: Tables, design: ShipClass, weapon: str) -> bool:
+    """Heavy beams need a second pile, whatever the ledger holds (B17)."""
+    return weapon in tables.power.second_pile and (design.plant or standard_plant(design)).piles < 2
+
+
+def can_raise(ship: Ship, screen: str) -> bool:
+    """No screen rises on an empty bank (B17)."""
+    return ship.can_use(screen) and not (ship.ledger and ship.ledger.seu <= 0)
+
+
 def open_ledger(design: ShipClass, figures: Power) -> Ledger | None:
     """Atomic and chemical drives power their own ships, so only ion ships keep one."""
     if design.drive != "ion":

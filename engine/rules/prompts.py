@@ -7,6 +7,7 @@ from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
 from engine.rules.play import Play
+from engine.rules.seekers.steered import is_anyone_hunted
 from engine.rules.timing import MINUTES
 
 MOST_EARLY_STOPS = 2
@@ -32,7 +33,7 @@ def ask_for_orders(play: Play) -> None:
         battle.early_stops += 1
     else:
         battle.news = None
-    if not _nobody_to_fight(battle):
+    if not _nobody_to_fight(battle) or is_anyone_hunted(play):
         battle.stopped_at = battle.round
         ask(play, "orders", list({ship.side for ship in play.movers()}))
 

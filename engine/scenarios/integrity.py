@@ -9,6 +9,7 @@ from engine.common.refusal import Refusal, quote
 from engine.model.battle import Battle
 from engine.model.ships import Craft, Ship
 from engine.model.tables import DEFENCES, FAULTS, SCREENS
+from engine.rules.endings import last_possible_turn
 from engine.rules.parts import Rules
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import OPTIONS, RULE_SETS, stored_rules
@@ -61,7 +62,7 @@ def _sizes(battle: Battle) -> Iterator[str]:
 
 
 def _sequence(battle: Battle, rules: Rules) -> Iterator[str]:
-    if not 1 <= battle.turn <= battle.turn_limit <= LAST_TURN:
+    if not (1 <= battle.turn <= last_possible_turn(battle) and 1 <= battle.turn_limit <= LAST_TURN):
         yield f"turn {battle.turn} of {battle.turn_limit} is impossible"
     if not 0 <= battle.round < rules.timing.rounds(battle.sides):
         yield "its place in the turn is impossible"

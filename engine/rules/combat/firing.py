@@ -32,7 +32,7 @@ def declare(play: Play, ships: Iterable[Ship], phase: Phase) -> None:
 
 def _commit(play: Play, ship: Ship, choice: Choice) -> None:
     battle, system = play.battle, ship.weapons[choice.mount]
-    mount, target, spot, odds, rounds, aim = choice
+    mount, target, spot, odds, rounds, aim, _ = choice
     if ship.ledger:
         if ship.ledger.seu < play.tables.weapons[system.code].seu:
             return

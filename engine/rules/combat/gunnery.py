@@ -50,7 +50,7 @@ class Launchers:
     def rounds_wanted(
         self, tables: Tables, weapon: WeaponType, target: Craft, chance: int, salvo: int | None, spent: int
     ) -> int:
-        """How many rounds a mount should fire, when the ship's other mounts have just fired `spent`."""
+        """How many rounds a mount should fire, when other mounts have just put `spent` into the same salvo."""
         return 1
 
     def allows(self, salvo: int) -> bool:

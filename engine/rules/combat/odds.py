@@ -11,11 +11,22 @@ from engine.model.notes import Note
 from engine.model.ships import Craft, Ship, System
 from engine.model.tables import COLUMNS, Tables, WeaponType
 from engine.model.view import View
+from engine.rules.power import lacks_a_pile
 from engine.space.geometry import Arc, Geometry, Point
 from engine.space.table import HAIR, SHIP_RADIUS, SPACING
 
 Hindrance = Literal[
-    "knocked-out", "empty", "docked", "own-order", "shots-spent", "reloading", "no-power", "range", "arc", "blocked"
+    "knocked-out",
+    "empty",
+    "docked",
+    "own-order",
+    "shots-spent",
+    "reloading",
+    "no-power",
+    "one-pile",
+    "range",
+    "arc",
+    "blocked",
 ]
 
 
@@ -52,7 +63,8 @@ def column(weapon: WeaponType, target: Craft, firer_masked: bool = False) -> str
 
 
 def shots_left(view: View, system: System, weapon: WeaponType) -> int:
-    return (view.rules.rate.beams if weapon.kind == "beam" else view.rules.rate.rockets) - system.shots
+    """A rocket battery fires as often as a beam does (K3)."""
+    return (view.rules.rate.rockets if weapon.moving_player_only else view.rules.rate.beams) - system.shots
 
 
 def unready(view: View, ship: Ship, mount: int) -> NoShot | None:
@@ -67,6 +79,8 @@ def unready(view: View, ship: Ship, mount: int) -> NoShot | None:
         return NoShot("docked")
     if weapon.kind in ("mine", "seeker"):
         return NoShot("own-order")
+    if ship.ledger and lacks_a_pile(view.tables, ship.design, system.code):
+        return NoShot("one-pile")
     if system.fired_at:
         if shots_left(view, system, weapon) <= 0:
             return NoShot("shots-spent")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import cycle, islice
 from math import ceil, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class Choice(NamedTuple):
     odds: Odds
     rounds: int
     aim: str | None
+    rule: Fire
 
 
 class Gunners:
@@ -59,8 +60,10 @@ class Gunners:
                 self.limits.append(order)
             elif order.after is None or (phase.spots is None and order.after >= ship.flown):
                 self.rules.append(order)
+        self._waiting: set[int] = set()  # mounts that hold their shot for a better one
         self._spent: dict[str, int] = {}
         self._aboard: dict[str, int] = {}
+        self._sent: dict[Hashable, int] = {}  # rounds, by the salvo that they belong to
 
     def volley(self, mounts: list[int]) -> list[tuple[Ship, Choice]]:
         """Mounts that are alike in all that bears on their choice make it once."""
@@ -70,7 +73,11 @@ class Gunners:
         for mount in mounts:
             system = ship.weapons[mount]
             spent = self._spent.get(system.code, 0)
-            kind = mount if mount in manned else (system.code, system.shots, system.rounds, spent)
+            kind = (
+                mount
+                if mount in manned
+                else (system.code, system.shots, system.rounds, spent, *map(id, self._shares.get(mount, ())))
+            )
             if kind not in chosen:
                 choice = chosen[kind] = self._aim(mount)
             elif choice := chosen[kind]:
@@ -79,11 +86,13 @@ class Gunners:
                 shots.append((ship, choice))
                 if system.rounds is not None:
                     self._spent[system.code] = spent + choice.rounds
+                    salvo = self._salvo(system.code, choice.rule, choice.target)
+                    self._sent[salvo] = self._sent.get(salvo, 0) + choice.rounds
         return shots
 
     def _aim(self, mount: int) -> Choice | None:
         code = self.ship.weapons[mount].code
-        weapon, rules = self.view.tables.weapons[code], self._rules(code)
+        weapon, rules = self.view.tables.weapons[code], self.rules_of(mount)
         seekers = self.seekers if weapon.kind == "beam" else "never"
         reach, most = _generous_reach(self.view, weapon), effort.targets(self.view.size)
         if seekers == "first" and not rules[0].hold and (choice := self._at_seekers(mount, reach, most)):
@@ -94,6 +103,8 @@ class Gunners:
             targets = self._named(rule) if rule.targets else self._likely(weapon, reach, ceil(most / len(rules)))
             if choice := self._first(mount, rule, targets):
                 return choice
+            if mount in self._waiting and mount in self._shares:
+                return None
         if weapon.kind != "beam" or rule.when:
             return None
         # Beams cost nothing, so they do not idle while a named target is out of reach.
@@ -101,8 +112,45 @@ class Gunners:
             return choice
         return self._at_seekers(mount, reach, most) if seekers == "last" else None
 
-    def _rules(self, code: str) -> list[Fire]:
-        """The orders that govern a weapon: the winning one, and its alternatives."""
+    def rules_of(self, mount: int) -> list[Fire]:
+        """The orders that one mount tries, in turn."""
+        return self._shares.get(mount) or self.governing(self.ship.weapons[mount].code)
+
+    @cached_property
+    def _shares(self) -> dict[int, list[Fire]]:
+        """Orders for the same weapons that name different targets share those weapons' mounts (B8)."""
+        if sum(bool(rule.targets) for rule in self.rules) < 2:
+            return {}
+        governing = {code: self.governing(code) for code in {system.code for system in self.ship.weapons}}
+        groups: dict[str | None, list[int]] = {}
+        for mount, system in enumerate(self.ship.weapons):
+            # A mount that has fired its last round keeps its place until the turn ends, so that no other shifts.
+            usable = not system.out and (system.rounds != 0 or system.shots)
+            if usable and self.view.tables.weapons[system.code].kind in ("beam", "rocket"):
+                groups.setdefault(governing[system.code][0].weapon, []).append(mount)
+        shares: dict[int, list[Fire]] = {}
+        for mounts in groups.values():
+            shares |= self._deal(governing[self.ship.weapons[mounts[0]].code], mounts)
+        return shares
+
+    def _deal(self, rules: list[Fire], mounts: list[int]) -> dict[int, list[Fire]]:
+        """Each order gets a mount, then a large salvo gets more, and the rest go round."""
+        tables, named = self.view.tables, [rule for rule in rules if rule.targets]
+        if len(named) < 2:
+            return {}
+        places = named.copy()
+        for rule in named:
+            places += [rule] * (ceil((self._limits(rule).salvo or 1) / tables.combat.array_size) - 1)
+        spare = named[len(mounts) :] + [rule for rule in rules if not rule.targets]
+        shares = {}
+        for mount, own in zip(mounts, cycle(places)):
+            is_beam = tables.weapons[self.ship.weapons[mount].code].kind == "beam"
+            # Ammunition waits for its own target, but a beam may as well help with the others.
+            shares[mount] = [own, *([rule for rule in rules if rule is not own] if is_beam else spare)]
+        return shares
+
+    def governing(self, code: str) -> list[Fire]:
+        """The orders that govern a weapon: the winning one, and those of equal rank."""
         rules = [rule for rule in self.rules if rule.weapon in (None, code)]
         if len(rules) < 2:
             return rules or [FIRE_AT_WILL]
@@ -146,6 +194,7 @@ class Gunners:
                 and not (limits.when or rule.minutes or rule.after is not None)
                 and self._waits(patience, choice)
             ):
+                self._waiting.add(mount)
                 return None
             if not choice.odds.halved or rule.targets or blunted:
                 return blunted if blunted and choice.odds.halved else choice
@@ -175,7 +224,7 @@ class Gunners:
         if limits.when and not holds(view, ship, limits.when, {"range": odds.range, "odds": chance(view.tables, odds)}):
             return None
         rounds = 1 if system.rounds is None else self._rounds(system, rule, limits, target, odds)
-        return Choice(mount, target, spot, odds, rounds, limits.aim) if rounds > 0 else None
+        return Choice(mount, target, spot, odds, rounds, limits.aim, rule) if rounds > 0 else None
 
     def _rounds(self, system: System, rule: Fire, limits: Gunnery, target: Craft, odds: Odds) -> int:
         """How much ammunition this shot is worth."""
@@ -190,8 +239,13 @@ class Gunners:
             self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
         aboard, spent = self._aboard[code], self._spent.get(code, 0)
         to_hit = chance(view.tables, odds)
-        wanted = view.rules.launchers.rounds_wanted(view.tables, weapon, target, to_hit, limits.salvo, spent)
+        sent = self._sent.get(self._salvo(code, rule, target), 0)
+        wanted = view.rules.launchers.rounds_wanted(view.tables, weapon, target, to_hit, limits.salvo, sent)
         return max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
+
+    def _salvo(self, code: str, rule: Fire, target: Craft) -> Hashable:
+        """An order that gives a target or a size is one salvo. Otherwise each target gets its own."""
+        return code, id(rule) if rule.targets or self._limits(rule).salvo else target.tag
 
     def _believed_reach(self, system: System, rule: Fire, target: Craft) -> float:
         """A captain who names weapon and target has judged the range. Otherwise the gunners do."""

@@ -14,6 +14,7 @@ from engine.rules.movement.docks import launch, settle
 from engine.rules.movement.manoeuvres import plot_of, steering, tell_move
 from engine.rules.movement.planets import carry_round, enter_orbit
 from engine.rules.play import Play
+from engine.rules.power import can_raise
 from engine.rules.standing_orders import active_order, goal_of
 
 
@@ -29,7 +30,7 @@ def make_ready(play: Play) -> None:
 def _set_switches(play: Play, ship: Ship) -> None:
     view = play.view(ship.side)
     order = active_order(view, ship, Raise)
-    screen = order.screen if order and order.screen and ship.can_use(order.screen) else None
+    screen = order.screen if order and order.screen and can_raise(ship, order.screen) else None
     if screen != ship.screen and play.rules.timing.may_change_screens(play.battle.round):
         ship.screen = screen
         if screen:

@@ -10,7 +10,7 @@ from engine.rules.losses import lose_seeker
 from engine.rules.movement.manoeuvres import plot_of, tell_move
 from engine.rules.movement.vector import coast, manoeuvre
 from engine.rules.play import Play
-from engine.rules.standing_orders import in_force
+from engine.rules.standing_orders import goal_of, in_force
 from engine.space.geometry import add, sub
 from engine.space.hexes import step
 
@@ -33,13 +33,14 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
     number = battle.launches.get(ship.tag, 0)
     battle.launches[ship.tag] = number + 1
     tag = seeker_tag(ship.tag, number)
+    tube = (ship.facing + ship.design.seeker_tube) % 360
     battle.seekers[tag] = Seeker(
         tag=tag,
         side=ship.side,
         launcher=ship.tag,
         at=ship.at,
-        facing=ship.facing,
-        velocity=add(ship.velocity, step(ship.facing, figures.launch_speed)),
+        facing=tube,
+        velocity=add(ship.velocity, step(tube, figures.launch_speed)),
         adf=figures.adf,
         mr=figures.mr,
         fuel=figures.fuel,
@@ -54,16 +55,18 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
 def fly_seekers(play: Play) -> None:
     battle = play.battle
     for seeker in list(battle.seekers.values()):
-        coast(play, seeker)
+        crashed = coast(play, seeker, battle.planets)
         target = battle.ships.get(battle.secrets[seeker.side].targets.get(seeker.tag, ""))
-        if target is None:  # an imagined battle knows no enemy seeker's target, and no hidden ship
-            tell_move(play, seeker)
-            continue
-        if target.targetable and _meets(play, seeker, target):
+        if target and target.targetable and _meets(play, seeker, target):
             seeker.at = seeker.track[-1] = target.at
             tell_move(play, seeker)
             strike(play, "S", seeker.tag, seeker.launcher, target.at, target)
             lose_seeker(play, seeker, "exploded")
+            continue
+        if crashed or target is None:  # An imagined battle knows no enemy seeker's target, and no hidden ship.
+            tell_move(play, seeker)
+            if crashed:
+                lose_seeker(play, seeker, "planet")
             continue
         plot = plot_of(play.view(seeker.side), seeker, Intercept(target.tag))
         if plot and manoeuvre(play, seeker, in_minute(plot, battle.round + 1)):
@@ -71,6 +74,19 @@ def fly_seekers(play: Play) -> None:
         tell_move(play, seeker)
         if target.fate != "present" or not (seeker.fuel or _closing(play, seeker, target)):
             lose_seeker(play, seeker, "spent")
+
+
+def is_anyone_hunted(play: Play) -> bool:
+    """Whether a seeker can still reach its target. One that its owner has steered away does not count."""
+    battle = play.battle
+    for seeker in battle.seekers.values():
+        target = battle.ships.get(battle.secrets[seeker.side].targets.get(seeker.tag, ""))
+        if target and target.targetable:
+            goal = goal_of(play.view(seeker.side), seeker)
+            pursues = goal is None or (isinstance(goal, Intercept) and goal.target == target.tag and not goal.range)
+            if (seeker.fuel and pursues) or _closing(play, seeker, target):
+                return True
+    return False
 
 
 def _meets(play: Play, seeker: Seeker, target: Ship) -> bool:

@@ -70,9 +70,9 @@ def test_defensive_damage_lands_before_offensive_fire():
     assert not of(play(made, {"S1 LB2": 1, "table": 20}), Fired, tag="U1")
 
 
-def test_beams_fire_in_both_halves_and_rockets_once_k3():
+def test_beams_and_rocket_batteries_fire_in_both_halves_k3():
     events = play_turn(battle("classic", ship("U1"), ship("S1", at=(0, -2), facing="S")))
-    assert [len(of(events, Fired, tag="S1", weapon=code)) for code in ("LC", "LB", "RB", "T")] == [2, 2, 1, 1]
+    assert [len(of(events, Fired, tag="S1", weapon=code)) for code in ("LC", "LB", "RB", "T")] == [2, 2, 2, 1]
 
 
 @pytest.mark.parametrize(("facing", "replies"), [("S", True), ("N", False)])

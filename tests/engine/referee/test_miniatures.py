@@ -17,7 +17,7 @@ def alone(kind="frigate", **entry):
     return table(ship("U1", kind, **entry), far_enemy())
 
 
-@pytest.mark.parametrize(("weapon", "inches"), [("RB", 6), ("T", 8), ("LB", 18), ("EB", 20), ("PB", 24)])
+@pytest.mark.parametrize(("weapon", "inches"), [("RB", 6), ("T", 8), ("LB", 18), ("EB", 24), ("PB", 24)])
 def test_ranges_are_doubled_and_rounded_e096_e098(weapon, inches):
     made = table(ship("U1", "battleship"), ship("S1", at=(inches + 0.49, 0)), ship("S2", at=(0, inches + 0.5)))
     assert isinstance(odds(made, "U1", weapon, "S1"), int)

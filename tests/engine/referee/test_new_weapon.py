@@ -115,8 +115,10 @@ def test_the_released_fixtures_still_open_and_play(files, database):
         saved = [load(unpack(state)) for (state,) in db.execute("SELECT state FROM battle_snapshots")]
     running = [made for made in saved if not made.result]
     assert running
+    released = {code: row for code, row in standard_tables().weapons.items() if code != "RG"}
+    released["EB"] = replace(released["EB"], range=10)  # A battle keeps its tables, though K1 has changed.
     for made in running:
-        assert made.tables.weapons == {code: row for code, row in standard_tables().weapons.items() if code != "RG"}
+        assert made.tables.weapons == released
         assert "laser battery" in referee.give_orders(made, made.sides[0], "all: laser batteries at will")[0]
         turn = made.turn
         play_turn(made)

@@ -95,7 +95,7 @@ def test_two_class_b_engines_at_one_adf_e075():
 
 
 def test_a_volley_draws_its_seu_e079():
-    made = powered(ship("S1", "freighter", (0, -2)))
+    made = powered(ship("S1", "freighter", (0, -2)), piles=2)
     before = made.ships["U1"].ledger.seu
     assert len(of(play(made), Fired)) == 4
     assert before - made.ships["U1"].ledger.seu == 1140

@@ -109,7 +109,7 @@ def test_a_plot_without_minutes_is_flown_as_soon_as_it_can_be():
     assert components(made.ships["U1"].velocity) == {180: 2}
 
 
-@pytest.mark.parametrize(("weapon", "reach"), [("RB", 9), ("T", 12), ("LB", 27), ("EB", 30), ("PB", 36)])
+@pytest.mark.parametrize(("weapon", "reach"), [("RB", 9), ("T", 12), ("LB", 27), ("EB", 36), ("PB", 36)])
 def test_ranges_are_tripled_e024(weapon, reach):
     made = battle("vector", ship("U1", "battleship"), ship("S1", at=(0, reach)), ship("S2", at=(0, reach + 1)))
     assert isinstance(odds(made, "U1", weapon, "S1"), int)
