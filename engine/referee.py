@@ -14,10 +14,11 @@ from engine.model.view import View, look
 from engine.orders.merging import take_sheet
 from engine.orders.parsing import read_sheet
 from engine.rules import edits
-from engine.rules.endings import finish, sides_left
+from engine.rules.endings import finish, is_decided, sides_left
 from engine.rules.losses import lose
 from engine.rules.parts import Rules
 from engine.rules.play import Play
+from engine.rules.surrender import take_surrenders
 from engine.rulesets import limits
 from engine.rulesets.registry import stored_rules
 
@@ -90,7 +91,7 @@ def concede(battle: Battle, side: str) -> Played:
         if ship.side == side:
             lose(play, ship, "surrendered", "conceded")
     battle.awaited = [other for other in battle.awaited if other != side]
-    if len(sides_left(battle)) < 2:
+    if is_decided(battle):
         finish(play, "concession")
     else:
         play.rules.detection.scan(play, play.events)
@@ -162,6 +163,9 @@ def _resume(battle: Battle, dice: Dice | None) -> Play:
 
 def _run_step(play: Play) -> None:
     battle, rules = play.battle, play.rules
+    take_surrenders(play)
+    if battle.result:
+        return
     place, told = rules.places[battle.step], len(play.events)
     step = rules.steps[place]
     step.run(play)

@@ -50,14 +50,14 @@ def should_withdraw(view: View) -> bool:
         return False
     strength = Counter[bool]()
     for ship in view.ships.values():
-        if ship.fate in ("present", "due"):
-            strength[ship.side == view.side] += round(firepower(view, ship) * ship.hull)
+        if ship.fighting and (view.is_friend(ship) or view.is_enemy(ship)):
+            strength[view.is_friend(ship)] += round(firepower(view, ship) * ship.hull)
     if strength[False] < OUTGUNNED * strength[True] or not all(map(can_steer, view.friends)):
         return False
     battle = imagine(view)
     grades = {side: GRADES.index(grade(battle, side)) for side in view.sides}
-    ours = grades.pop(view.side)
-    return ours > max(grades.values()) and not any(view.ships[tag].fate == "present" for tag in wards(view))
+    theirs = max(earned for side, earned in grades.items() if view.relations.hostile(view.side, side))
+    return grades[view.side] > theirs and not any(view.ships[tag].fate == "present" for tag in wards(view))
 
 
 def wards(view: View) -> set[str]:
@@ -69,10 +69,8 @@ def retire(view: View, ship: Ship, foe: Ship | None) -> str:
     """The goal of a ship with nothing to shoot with: to rearm, to keep off while it repairs, or to get away."""
     if foe and any(gun.out and gun.rounds != 0 and gun.code not in ship.ruined for gun in ship.weapons):
         return f"hold range {(foe.reach(view.tables) + 4) * view.geometry.scale} from {foe.tag}"
-    bases = [base for base in view.friends if base.design.bays or base.design.kind == "station"]
-    bases = [
-        base for base in bases if ship.small and ship.rearmed != base.reloads and not no_berth(view.friends, ship, base)
-    ]
+    bases = [base for base in view.friends_and_allies if base.design.bays or base.design.kind == "station"]
+    bases = [base for base in bases if ship.small and ship.rearmed != base.reloads and not no_berth(view, ship, base)]
     if bases and any(gun.rounds != gun.full for gun in ship.weapons):
         return f"dock {min(bases, key=lambda base: view.geometry.distance(ship.at, base.at)).tag}"
     return "flee"
@@ -96,7 +94,7 @@ def hunt(view: View, ship: Ship) -> str:
 
 def _prizes(view: View) -> set[str]:
     """The enemy ships that this side must destroy, or that theirs must save."""
-    named = (each.destroy if each.side == view.side else each.save for each in view.victory)
+    named = (each.destroy if view.relations.allied(view.side, each.side) else each.save for each in view.victory)
     prizes = [set(tags) for tags in named if tags]
     # The ships named in every condition are the ones that no victory can do without.
     return set.intersection(*prizes) if prizes else set()

@@ -66,6 +66,11 @@ class Result(Struct, frozen=True):
     ending: Ending
     winner: str | None
     grades: dict[str, Grade]
+    allies: tuple[str, ...] = ()  # who win together with the winner (G11)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return (self.winner, *self.allies) if self.winner else ()
 
 
 class Sighting(Struct, frozen=True):

@@ -294,6 +294,10 @@ class Search(Order, frozen=True, tag="Search"):
     kind = "search"
 
 
+class Surrender(Order, frozen=True, tag="Surrender"):
+    kind = "surrender"
+
+
 class Initiative(Order, frozen=True, tag="Initiative"):
     kind = "initiative"
     first: bool
@@ -345,6 +349,7 @@ StoredOrder = (
     | Window
     | Reactor
     | Search
+    | Surrender
     | Initiative
     | Clear
 )

@@ -1,10 +1,11 @@
 """Who is friend, neutral or enemy to whom (G11, G12). No other module compares sides to find out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import combinations
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.model.ships import Craft
 
@@ -49,6 +50,18 @@ class Relations(Struct, frozen=True, omit_defaults=True):
     def is_enemy(self, side: str | None, craft: Craft) -> bool:
         """Whether a side's gunners and mines attack a craft without being told to."""
         return self.stance(side, craft) == "enemy"
+
+    def after_attack(self, side: str, victim: str) -> Self:
+        """A neutral turns on a side that fires on it, and on no other."""
+        if victim not in self.neutrals or self.between(victim, side) != "neutral":
+            return self
+        return replace(self, provoked=(*self.provoked, (victim, side)))
+
+    def among(self, sides: Collection[str]) -> Self:
+        """The alliances and the neutrals that are left when only these sides meet."""
+        teams = (tuple(side for side in alliance if side in sides) for alliance in self.alliances)
+        alliances = tuple(team for team in teams if len(team) > 1)
+        return type(self)(alliances, tuple(side for side in self.neutrals if side in sides))
 
     def at_war(self, sides: Iterable[str]) -> bool:
         """Whether any two of these sides have a fight to finish. A neutral never has."""

@@ -118,6 +118,17 @@ class View:
         """The enemy ships that can be shot at."""
         return [ship for ship in self.ships.values() if ship.targetable and self.is_enemy(ship)]
 
+    @cached_property
+    def neutrals(self) -> list[Ship]:
+        """The ships that are neutral or have surrendered."""
+        present = (ship for ship in self.ships.values() if ship.fate == "present")
+        return [ship for ship in present if self.relations.stance(self.side, ship) == "neutral"]
+
+    @cached_property
+    def only_enemies(self) -> bool:
+        """Whether every ship that an order can name as a target is among the `enemies`."""
+        return not (self.relations.alliances or self.neutrals)
+
     @property
     def enemy_xy(self) -> list[tuple[float, float]]:
         return self.enemy_places.drawn

@@ -61,7 +61,7 @@ def with_orders(view: View, orders: Orders) -> View:
 
 def _is_under(craft: Craft, ships: Collection[str] | None) -> bool:
     if isinstance(craft, Ship):
-        return craft.fate in ("present", "due") and (ships is None or craft.tag in ships)
+        return craft.fighting and (ships is None or craft.tag in ships)
     return ships is None or (isinstance(craft, Seeker) and craft.launcher in ships)
 
 
@@ -117,7 +117,7 @@ def _named(view: View, section: SheetSection, fleet: dict[str, Craft], ships: li
     for tag in section.tags or [ships[0].tag]:
         if tag not in fleet:
             ship = view.ships.get(tag)
-            gone = ship is not None and ship.side == view.side and ship.fate not in ("present", "due")
+            gone = ship is not None and ship.side == view.side and not ship.fighting
             yours = f"Yours: {', '.join(list(fleet)[:20])}." if fleet else "You have no ships."
             raise Refusal(f"{tag} is {'no longer in the battle' if gone else 'not under your command'}. {yours}")
         craft = crafts[tag] = fleet[tag]

@@ -43,7 +43,7 @@ class Detection:
         geometry = view.geometry
         present = [ship for ship in view.ships.values() if ship.fate == "present"]
         enemies = [ship for ship in present if view.relations.is_enemy(side, ship) and ship.targetable]
-        for ship in (each for each in present if each.side == side):
+        for ship in (each for each in present if each.side == side and each.fighting):
             track = view.rules.movement.expected(view, ship)
             if not ship.orbit and any(geometry.passes(track, planet.at, geometry.well) for planet in view.planets):
                 return True

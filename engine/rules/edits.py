@@ -20,7 +20,7 @@ def edit(battle: Battle, rules: Rules, ship: Ship, change: ShipChange) -> None:
     lost = ship.fate != "present"
     if lost:
         _require_recoverable(battle, ship, change)
-        ship.fate, ship.killed_by, ship.docked_at = "present", None, None
+        ship.fate, ship.killed_by, ship.docked_at, ship.surrendered = "present", None, None, False
     _steer(rules, ship, change)
     for system in change.repaired:
         _repair(ship, system)

@@ -18,17 +18,22 @@ TURNS_TO_DISENGAGE = 3
 
 
 def sides_left(battle: Battle) -> list[str]:
-    """A side is left while it has ships present or due."""
-    left = {ship.side for ship in battle.ships.values() if ship.fate in ("present", "due")}
-    return [side for side in battle.sides if side in left]
+    """A side is left while it has ships that fight, present or due. A neutral never counts (G11)."""
+    left = {ship.side for ship in battle.ships.values() if ship.fighting}
+    return [side for side in battle.sides if side in left and side not in battle.relations.neutrals]
+
+
+def is_decided(battle: Battle) -> bool:
+    """Whether no two enemies are left."""
+    return not battle.relations.at_war(sides_left(battle))
 
 
 def disengage(play: Play) -> None:
     battle, geometry = play.battle, play.geometry
-    present = [ship for ship in play.present() if not ship.docked_at]
+    present = [ship for ship in play.present() if not (ship.docked_at or ship.surrendered)]
     leaving = []
     for side in battle.sides:
-        enemies = [ship for ship in present if ship.side != side]
+        enemies = [ship for ship in present if battle.relations.is_enemy(side, ship)]
         places = [geometry.xy(enemy.at) for enemy in enemies]
         for ship in (ship for ship in present if enemies and ship.side == side):
             gap = round(min(map(dist, repeat(geometry.xy(ship.at)), places)), 6)
@@ -40,7 +45,8 @@ def disengage(play: Play) -> None:
         lose(play, ship, "disengaged", "adrift" if not (ship.adf or ship.mr) else "fled")
     for tag, errand in battle.errands.items():
         ship = battle.ships[tag]
-        if ship.fate == "present" and geometry.distance(errand.start, ship.at) >= errand.distance:
+        through = geometry.distance(errand.start, ship.at) >= errand.distance
+        if through and ship.fate == "present" and not ship.surrendered:
             lose(play, ship, "safe", "got through")
 
 
@@ -53,7 +59,7 @@ def _is_away(play: Play, ship: Ship, enemies: list[Ship]) -> bool:
 
 
 def end_if_decided(play: Play) -> None:
-    if not play.battle.result and len(sides_left(play.battle)) < 2 and not is_anyone_hunted(play):
+    if not play.battle.result and is_decided(play.battle) and not is_anyone_hunted(play):
         finish(play, "last side")
 
 
@@ -72,35 +78,40 @@ def last_possible_turn(battle: Battle) -> int:
 
 
 def finish(play: Play, ending: Ending) -> None:
-    """The higher grade wins, and equal grades draw."""
+    """The higher grade wins, and equal grades draw unless they are allies'."""
     battle = play.battle
     if ending in ("agreement", "called off"):
         grades: dict[str, Grade] = dict.fromkeys(battle.sides, "none")
     else:
         grades = {side: grade(battle, side) for side in battle.sides}
     if ending == "concession":
-        for side in sides_left(battle):
-            grades[side] = max(grades[side], GRADES[1], key=GRADES.index)
+        for side in battle.sides:
+            if side not in battle.conceded and _is_last(battle, side):
+                grades[side] = max(grades[side], GRADES[1], key=GRADES.index)
     best = max(grades.values(), key=GRADES.index)
-    leaders = [side for side in battle.sides if grades[side] == best]
-    battle.result = Result(ending, leaders[0] if len(leaders) == 1 else None, grades)
+    leaders = [side for side in battle.sides if grades[side] == best and side not in battle.relations.neutrals]
+    if battle.relations.at_war(leaders):
+        battle.result = Result(ending, None, grades)
+    else:
+        battle.result = Result(ending, leaders[0], grades, tuple(leaders[1:]))
     battle.awaited, battle.volley, battle.news = [], [], None
     reveal_stores(play)
     play.refresh()
 
 
 def grade(battle: Battle, side: str) -> Grade:
-    """A side with no conditions of its own wins by being the last with ships."""
-    conditions = [each for each in battle.victory if each.side == side] or [Victory(side, last_side=True)]
+    """Allies share their conditions. Those who have none win by being the last with ships."""
+    shared = [each for each in battle.victory if battle.relations.allied(side, each.side)]
+    conditions = shared or [Victory(side, last_side=True)]
     earned = [each.grade for each in conditions if side not in battle.conceded and _met(battle, each)]
     return max(earned, key=GRADES.index, default=GRADES[0])
 
 
 def _met(battle: Battle, condition: Victory) -> bool:
     ships, side = battle.ships, condition.side
-    lost = {tag for tag, ship in ships.items() if ship.fate in ("destroyed", "surrendered")}
-    enemies = [ships[tag] for tag in condition.among or ships if ships[tag].side != side]
-    kills = [ship for ship in enemies if ship.tag in lost and _killer(battle, ship) in (side, ship.side)]
+    lost = {tag for tag, ship in ships.items() if ship.lost}
+    enemies = [ships[tag] for tag in condition.among or ships if battle.relations.hostile(side, ships[tag].side)]
+    kills = [ship for ship in enemies if ship.lost and _counts_for(battle, side, ship)]
     return (
         lost.issuperset(condition.destroy)
         and lost.isdisjoint(condition.save)
@@ -108,10 +119,16 @@ def _met(battle: Battle, condition: Victory) -> bool:
         # A fleet that arrives short can still be wiped out (D20).
         and len(kills) >= min(condition.kills, len(enemies))
         and sum(ship.design.hull for ship in kills) >= condition.points
-        and (not condition.last_side or sides_left(battle) == [side])
+        and (not condition.last_side or _is_last(battle, side))
     )
 
 
-def _killer(battle: Battle, ship: Ship) -> str:
-    """A ship lost to its own side, a fire or a planet counts for every enemy."""
-    return battle.ships[ship.killed_by].side if ship.killed_by else ship.side
+def _is_last(battle: Battle, side: str) -> bool:
+    left = sides_left(battle)
+    return bool(left) and all(battle.relations.allied(side, other) for other in left)
+
+
+def _counts_for(battle: Battle, side: str, ship: Ship) -> bool:
+    """A ship that surrendered, or was lost to a friend, a neutral, a fire or a planet, counts for every enemy."""
+    killer = battle.ships[ship.killed_by].side if ship.killed_by and not ship.surrendered else ship.side
+    return battle.relations.allied(side, killer) or not battle.relations.at_war((killer, ship.side))

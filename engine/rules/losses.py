@@ -17,7 +17,10 @@ def lose(play: Play, ship: Ship, fate: Fate, cause: str, by: str | None = None) 
     aboard = [other for other in ships.values() if other.docked_at == ship.tag]
     if fate != "destroyed":
         for other in aboard:
-            lose(play, other, fate, cause)
+            if fate == "surrendered" and other.side != ship.side:
+                other.docked_at, other.orbit = None, ship.orbit  # A side gives up only its own ships.
+            else:
+                lose(play, other, fate, cause)
         return
     ship.hull = 0
     if ship.tag in play.view(None).ships:

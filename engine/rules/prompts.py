@@ -6,6 +6,7 @@ from engine.model.view import View
 from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
+from engine.rules.endings import sides_left
 from engine.rules.play import Play
 from engine.rules.seekers.steered import is_anyone_hunted
 from engine.rules.timing import MINUTES
@@ -16,9 +17,10 @@ LONGEST_SKIP = 10  # turns played unasked while waiting for reinforcements
 
 
 def ask(play: Play, question: Question, sides: list[str]) -> None:
+    """A neutral is never asked, nor is a side whose every ship has surrendered."""
     battle = play.battle
-    if sides:
-        battle.awaited, battle.asking = [side for side in battle.sides if side in sides], question
+    if sides and (asked := [side for side in sides_left(battle) if side in sides]):
+        battle.awaited, battle.asking = asked, question
 
 
 def ask_for_set_up(play: Play) -> None:
@@ -35,7 +37,7 @@ def ask_for_orders(play: Play) -> None:
         battle.news = None
     if not _nobody_to_fight(battle) or is_anyone_hunted(play):
         battle.stopped_at = battle.round
-        ask(play, "orders", list({ship.side for ship in play.movers()}))
+        ask(play, "orders", list({ship.side for ship in play.movers() if ship.fighting}))
 
 
 def _stops_early(play: Play) -> bool:
@@ -50,9 +52,10 @@ def _stops_early(play: Play) -> bool:
 
 def _nobody_to_fight(battle: Battle) -> bool:
     """After a side's ships are wiped out, play skips ahead to its reinforcements (D16)."""
-    present = {ship.side for ship in battle.ships.values() if ship.fate == "present"}
+    present = {ship.side for ship in battle.ships.values() if ship.fate == "present" and ship.fighting}
     has_fought = {ship.side for ship in battle.ships.values() if ship.fate != "due"}
-    return len(present) < 2 <= len(has_fought) and battle.turn % LONGEST_SKIP > 0
+    at_war = battle.relations.at_war
+    return at_war(has_fought) and not at_war(present) and battle.turn % LONGEST_SKIP > 0
 
 
 def in_weapon_range(view: View) -> bool:
@@ -86,14 +89,16 @@ def ask_for_defence(play: Play) -> None:
     sides = []
     for shot in {(shot.target, shot.weapon): shot for shot in battle.volley}.values():
         target = battle.ships.get(shot.target)
-        if target and target.side not in sides and play.tables.weapons[shot.weapon].kind != "beam":
+        if target and not target.surrendered and play.tables.weapons[shot.weapon].kind != "beam":
             evadable = play.tables.weapons[shot.weapon].evaded_as in evasion.against
             may_evade = evadable and not (evasion.with_move or target.evading)
             near = [
                 ship
                 for ship in play.view(None).ships.values()
-                if ship.side == target.side and play.geometry.distance(ship.at, target.at) <= play.geometry.close
+                if battle.relations.is_friend(target.side, ship)
+                and play.geometry.distance(ship.at, target.at) <= play.geometry.close
             ]
-            if (may_evade and can_evade(target)) or any(ship.fate == "present" and has_icms(ship) for ship in near):
+            sides += [ship.side for ship in near if ship.fate == "present" and has_icms(ship)]
+            if may_evade and can_evade(target):
                 sides.append(target.side)
     ask(play, "defence", sides)

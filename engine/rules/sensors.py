@@ -88,7 +88,7 @@ def _scan(sensors: SensorDetection, play: Play, events: list[Event]) -> None:
     for side, secrets in battle.secrets.items():
         sees = pictures[side]
         if side not in playing and len(playing) > 1:
-            # A side that is out sees what the others all do, or it would blind the channel.
+            # A side that is out, or neutral, sees what the others all do, or it would blind the channel.
             sees |= {tag: None for tag in pictures[playing[0]] if all(tag in pictures[other] for other in playing)}
         lost = {tag: last for tag, last in secrets.sees.items() if last and tag not in sees}
         secrets.sightings = {tag: last for tag, last in (secrets.sightings | lost).items() if tag not in sees}
@@ -106,12 +106,13 @@ def _scan(sensors: SensorDetection, play: Play, events: list[Event]) -> None:
 
 def _picture(play: Play, side: str, present: list[Ship], echoes: dict[str, Echo]) -> dict[str, Sighting | None]:
     battle, secrets = play.battle, play.battle.secrets[side]
-    watchers, spotted = [ship for ship in present if ship.side == side], set(secrets.spotted)
+    watchers = [ship for ship in present if battle.relations.is_friend(side, ship)]
+    spotted = {tag for ally in battle.relations.team(side) for tag in battle.secrets[ally].spotted}
     radars = Places(play.geometry, (ship for ship in watchers if ship.design.radar))
     sensors = Places(play.geometry, (ship for ship in watchers if ship.design.energy_sensors))
     sees: dict[str, Sighting | None] = {}
     for craft in (*battle.ships.values(), *battle.seekers.values()):
-        if craft.side == side:
+        if battle.relations.allied(side, craft.side):
             sees[craft.tag] = None
         elif (echo := echoes.get(craft.tag)) is None:
             if craft.tag in secrets.sees:
@@ -163,7 +164,7 @@ def _echo(sensors: SensorDetection, play: Play, craft: Craft, windows: Places[Sh
     return Echo(
         craft,
         _sighting(play, craft),
-        exposed=craft.exposed_in == turn,
+        exposed=craft.exposed_in == turn or craft.surrendered,
         on_radar=not in_window or craft.screen is not None or craft.unveiled_in == turn,
         glows=sensors.glows(craft, burning),
         glows_astern=sensors.glows_astern(burning),

@@ -9,6 +9,7 @@ from engine.model.notes import Code
 from engine.model.orders import Initiative, Place, SetUp, Sow
 from engine.model.ships import Ship
 from engine.rules.combat.mines import lay
+from engine.rules.endings import sides_left
 from engine.rules.movement.docks import carry_along
 from engine.rules.parts import Rules
 from engine.rules.play import Play
@@ -42,10 +43,10 @@ def open_turn(play: Play) -> None:
     battle = play.battle
     battle.early_stops = 0
     for tag, arrival in list(battle.arrivals.items()):
-        trigger = battle.ships[arrival.after].fate if arrival.after else "present"
+        called = arrival.after and not battle.ships[arrival.after].fighting
         if battle.ships[tag].fate != "due":
             del battle.arrivals[tag]
-        elif trigger not in ("present", "due") or (arrival.turn or battle.turn + 1) <= battle.turn:
+        elif called or (arrival.turn or battle.turn + 1) <= battle.turn:
             _arrive(play, battle.ships[tag], battle.arrivals.pop(tag))
     for ship in play.present():
         for weapon in ship.weapons:
@@ -127,8 +128,8 @@ def _put(battle: Battle, side: str, *, first: bool) -> None:
 
 def _roll_off(play: Play, prize: str, won: Code) -> str:
     """Each side rolls a d10, and ties roll again (D2). The prize is part of the dice's keys."""
-    present = {ship.side for ship in play.present()}
-    sides, attempt = [side for side in play.battle.sides if side in present] or play.battle.sides, 0
+    present, left = {ship.side for ship in play.present() if ship.fighting}, sides_left(play.battle)
+    sides, attempt = [side for side in left if side in present] or left or play.battle.sides, 0
     while len(sides) > 1:
         attempt += 1
         rolls = {side: play.roll(10, play.key(side, f"{prize} {attempt}")) for side in sides}

@@ -86,7 +86,7 @@ def _put_aboard(battle: Battle, ship: Ship, entry: ShipEntry) -> None:
     base = battle.ships[tag_of(battle, entry.aboard or "")]
     if entry.turn or entry.after or entry.speed or entry.velocity or entry.orbit or entry.facing is not None:
         raise Refusal("A ship aboard another moves and arrives with it. Take out its own motion and turn.")
-    if why := no_berth(battle.ships.values(), ship, base):
+    if why := no_berth(battle, ship, base):
         raise Refusal(f"It cannot start aboard: {why}.")
     ship.docked_at, ship.docked_in, ship.fate = base.tag, battle.turn, base.fate
     ride_with(ship, base)

@@ -9,6 +9,7 @@ from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Figures
 from engine.rulesets.limits import MOST_SHIPS
+from engine.scenarios.sides import Allies, Sides
 from engine.space.geometry import FARTHEST, FASTEST
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
@@ -60,6 +61,8 @@ class Scenario(Figures, frozen=True, kw_only=True):
     units: str | None = None  # the rule set whose units the figures are in, if not `rules`
     options: tuple[str, ...] = ()
     turn_limit: TurnNumber = 30
+    allies: Allies = ()
+    neutrals: Sides = ()
     first: Name | None = None  # a side, or "dice"
     speeds: dict[str, Speed] = {}  # for every moving ship, by rule set, in that rule set's units (G5)
     classes: Annotated[dict[Name, ShipClass], Meta(max_length=100)] = field(name="class", default_factory=dict)

@@ -13,6 +13,7 @@ from engine.rules.endings import last_possible_turn
 from engine.rules.parts import Rules
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import OPTIONS, RULE_SETS, stored_rules
+from engine.scenarios.sides import relation_faults
 from engine.space.geometry import FARTHEST, FASTEST
 
 LONGEST_NAME, LONGEST_TITLE, LONGEST_BRIEFING, LONGEST_TAG, LAST_TURN = 200, 80, 1500, 12, 500
@@ -39,6 +40,7 @@ def _faults(battle: Battle) -> Iterator[str]:
         return
     yield from _sizes(battle)
     yield from _sequence(battle, rules)
+    yield from relation_faults(battle.relations, battle.sides)
     yield from _references(battle)
     dormant = [each for secrets in battle.secrets.values() for each in secrets.dormant.items()]
     for tag, craft in (*battle.ships.items(), *battle.seekers.items(), *dormant):
@@ -71,7 +73,13 @@ def _sequence(battle: Battle, rules: Rules) -> Iterator[str]:
     for what, sides in {"order of play": battle.order_of_play, "orders": battle.secrets, "ships": fleets}.items():
         if sorted(sides) != sorted(battle.sides):
             yield f"the sides of its {what} are not the battle's"
-    named = [*battle.awaited, *battle.conceded, *battle.zones, battle.initiative]
+    named = [
+        *battle.awaited,
+        *battle.conceded,
+        *battle.zones,
+        battle.initiative,
+        *(battle.result.winners if battle.result else ()),
+    ]
     yield from unknown("side", [*named, *(condition.side for condition in battle.victory)], battle.sides)
 
 

@@ -17,6 +17,7 @@ from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
 from engine.scenarios.forces import check_tag, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
+from engine.scenarios.sides import read_relations
 from engine.scenarios.units import Units
 from engine.space.geometry import Planet
 
@@ -48,6 +49,8 @@ def set_up(
         turn_limit=scenario.turn_limit,
         order_of_play=list(sides),
     )
+    with _place("allies or neutrals"):
+        battle.relations = read_relations(sides, scenario.allies, scenario.neutrals)
     with _place("first"):
         battle.dice_for_first_move = fold(scenario.first or "") == "dice"
         if scenario.first and not battle.dice_for_first_move:
@@ -61,7 +64,7 @@ def set_up(
     _add_ships(battle, scenario, units, {**standard_classes(), **(classes or {}), **scenario.classes})
     for number, zone in enumerate(scenario.set_ups, 1):
         with _place(f"setup {number}"):
-            battle.zones[_side(battle, zone.side)] = Zone(units.place(zone.of), units.length(zone.within))
+            battle.zones[_playing_side(battle, zone.side)] = Zone(units.place(zone.of), units.length(zone.within))
     for number, condition in enumerate(scenario.victory, 1):
         with _place(f"victory {number}"):
             battle.victory.append(_victory(battle, condition))
@@ -135,6 +138,13 @@ def _side(battle: Battle, typed: str) -> str:
     return pick(typed, {side: side for side in battle.sides}, "side")
 
 
+def _playing_side(battle: Battle, typed: str) -> str:
+    side = _side(battle, typed)
+    if side in battle.relations.neutrals:
+        raise Refusal(f"{side} is neutral, so it has no captain and cannot win. Name another side.")
+    return side
+
+
 def _victory(battle: Battle, condition: Victory) -> Victory:
     tags = {
         field: tuple(tag_of(battle, typed) for typed in getattr(condition, field))
@@ -142,9 +152,11 @@ def _victory(battle: Battle, condition: Victory) -> Victory:
     }
     if not (any(tags.values()) or condition.kills or condition.points or condition.last_side):
         raise Refusal("It asks for nothing. Give it destroy, save, save_any, kills, points or last_side.")
-    side = _side(battle, condition.side)
-    if own := next((tag for tag in tags["among"] if battle.ships[tag].side == side), None):
-        raise Refusal(f"Only enemies count as kills, and {own} is on its own side. Take it out of among.")
+    side = _playing_side(battle, condition.side)
+    if own := next((tag for tag in tags["among"] if not battle.relations.is_enemy(side, battle.ships[tag])), None):
+        raise Refusal(
+            f"Only enemies count as kills, and {own} is on its own side, allied or neutral. Take it out of among."
+        )
     if condition.among and not (condition.kills or condition.points):
         raise Refusal("among only says which ships count. Give it kills or points too.")
     return replace(condition, side=side, **tags)

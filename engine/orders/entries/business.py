@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 from engine.common.refusal import Refusal
-from engine.model.orders import Clear, Initiative, LaunchFighters, Reactor, Repair, Search, Stress, Window
+from engine.model.orders import Clear, Initiative, LaunchFighters, Reactor, Repair, Search, Stress, Surrender, Window
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.orders.entries import checks
@@ -161,6 +161,18 @@ class ReactorEntry(Entry[Reactor]):
 
     def why_not_allowed(self, view: View, order: Reactor) -> str | None:
         return None if view.rules.takes(Reactor) else "it needs the sensors or ion-power option"
+
+
+class SurrenderEntry(Entry[Surrender]):
+    record = Surrender
+    spellings = {"surrender": ("strike colours", "strike colors")}
+    usage = {"surrender": "surrender, or if hull < 25% then surrender"}
+    phrase = "surrender: stop firing, take no more orders and count as lost"
+    for_flight = False
+
+    @reads('"surrender"')
+    def read(self, view: View) -> Surrender:
+        return Surrender()
 
 
 class ClearEntry(Entry[Clear]):

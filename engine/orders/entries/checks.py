@@ -48,7 +48,7 @@ def why_not_ship(view: View, tag: str, *, enemy: bool = False, or_seeker: bool =
 
 def why_not_friend(view: View, tag: str) -> str | None:
     ship = view.ships.get(tag)
-    return why_not_ship(view, tag) or (None if ship and ship.side == view.side else f"{tag} is not on your side")
+    return why_not_ship(view, tag) or (None if ship and view.is_friend(ship) else f"{tag} is not on your side")
 
 
 def why_not_another(ship: Ship, target: str) -> str | None:

@@ -185,10 +185,13 @@ class DockEntry(GoalEntry[Dock]):
         return Dock(base)
 
     def why_not_target(self, view: View, order: Dock) -> str | None:
+        prize = view.ships.get(order.target)
+        if prize and prize.surrendered:
+            return checks.why_not_ship(view, order.target)
         return checks.why_not_friend(view, order.target)
 
     def why_ship_cannot(self, view: View, ship: Ship, order: Dock) -> str | None:
-        return super().why_ship_cannot(view, ship, order) or no_berth(view.friends, ship, view.ships[order.target])
+        return super().why_ship_cannot(view, ship, order) or no_berth(view, ship, view.ships[order.target])
 
 
 class FollowEntry(GoalEntry[Follow]):

@@ -20,7 +20,7 @@ def evade_order(view: View, ship: Ship, risk: int) -> Evade | None:
 
 
 def has_icms(ship: Ship) -> bool:
-    return ship.can_use("ICM") and not ship.docked_at  # K5
+    return ship.can_use("ICM") and not (ship.docked_at or ship.surrendered)  # K5, G12
 
 
 def answer(play: Play, shots: list[Shot]) -> None:
@@ -50,20 +50,21 @@ def _consider_evading(play: Play, ship: Ship, shot: Shot) -> None:
 
 
 def _escorts(play: Play, target: Ship) -> list[Ship]:
+    """Allies cover each other too, each by its own side's orders."""
     view, covering = play.view(target.side), play.told_to(Cover)
     return [
         friend
-        for friend in (view.friends if covering else ())
+        for friend in (view.friends_and_allies if covering else ())
         if friend.tag in covering
         and view.geometry.distance(friend.at, target.at) <= view.geometry.close
-        and any(cover.target == target.tag for cover in in_force(view, friend, Cover))
+        and any(cover.target == target.tag for cover in in_force(play.view(friend.side), friend, Cover))
     ]
 
 
 def _launch_icms(play: Play, target: Ship, escorts: list[Ship], shot: Shot) -> None:
-    view, per_icm = play.view(target.side), play.tables.weapons[shot.weapon].per_icm
+    per_icm = play.tables.weapons[shot.weapon].per_icm
     for ship in filter(has_icms, [target, *escorts]):
-        launcher = ship.defences["ICM"]
+        view, launcher = play.view(ship.side), ship.defences["ICM"]
         order = next((order for order in in_force(view, ship, Icm) if order.against in (shot.weapon, None)), None)
         wanted, keep = (order.count, order.keep) if order else (play.tables.defaults.icms.get(shot.weapon, 0), 0)
         count = min(wanted - shot.icms, (launcher.rounds or 0) - keep)

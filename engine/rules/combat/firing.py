@@ -25,7 +25,7 @@ def weapons_where(play: Play, test: Callable[[WeaponType], bool]) -> frozenset[s
 
 def declare(play: Play, ships: Iterable[Ship], phase: Phase) -> None:
     """Every shot is named, and paid for, before any is rolled (G1)."""
-    for side, fleet in groupby(ships, lambda ship: ship.side):
+    for side, fleet in groupby((ship for ship in ships if not ship.surrendered), lambda ship: ship.side):
         for ship, choice in choose_shots(play.view(side), fleet, phase):
             _commit(play, ship, choice)
 
@@ -97,8 +97,19 @@ def roll_shots(play: Play, declared: list[Shot]) -> None:
                 shot.aim,
             )
         )
+        _provoke(play, shot)
         if hit:
             battle.hits.append(Hit(battle.shots_fired, shot))
+
+
+def _provoke(play: Play, shot: Shot) -> None:
+    """A neutral answers a shot, whether or not it hits (G11)."""
+    battle = play.battle
+    if battle.relations.neutrals and (victim := battle.ships.get(shot.target)):
+        side = battle.ships[shot.firer].side
+        if (relations := battle.relations.after_attack(side, victim.side)) != battle.relations:
+            battle.relations = relations
+            play.refresh()
 
 
 def _arrives(play: Play, shot: Shot) -> bool:

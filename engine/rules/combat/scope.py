@@ -22,7 +22,9 @@ class Scope:
         if paths is None:
             self.targets, self.centres = view.enemies, view.enemy_xy
         else:
-            self.targets = [ship for tag in paths if (ship := view.ships.get(tag)) and ship.targetable]
+            self.targets = [
+                ship for tag in paths if (ship := view.ships.get(tag)) and ship.targetable and view.is_enemy(ship)
+            ]
             drawn = [list(map(self.geometry.xy, paths[ship.tag])) for ship in self.targets]
             self.centres = [path[len(path) // 2] for path in drawn]
             self.radii = [max(map(dist, repeat(mid), path)) for mid, path in zip(self.centres, drawn, strict=True)]

@@ -282,8 +282,8 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
     for ship in ships:
         seekers = _seeker_priority(view, ship) if hunted else "never"
         sweep = Sweep(scope, ship)
-        # The scope knows nothing of seekers.
-        nearest = 0 if hunted else sweep.nearest
+        # The scope knows nothing of seekers, or of the neutrals and allies that an order may name.
+        nearest = 0 if hunted or not view.only_enemies else sweep.nearest
         mounts = [
             mount
             for mount, system in enumerate(ship.weapons)

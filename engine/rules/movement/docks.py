@@ -1,19 +1,24 @@
 """Carriers and stations: launching, docking, riding along and rearming."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
+from engine.model.battle import Battle
 from engine.model.events import Launched
 from engine.model.orders import Coast, Dock, Drop, LaunchFighters
 from engine.model.ships import Ship
+from engine.model.view import View
 from engine.rules.movement.manoeuvres import steering, tell_move
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order, goal_of, in_force, orders_of
 
 
-def no_berth(ships: Iterable[Ship], ship: Ship, base: Ship) -> str | None:
-    """Why a ship cannot dock at a base."""
-    if base.side != ship.side or base is ship or ship.design.kind == "station" or base.design.kind == "fighter":
+def no_berth(battle: Battle | View, ship: Ship, base: Ship) -> str | None:
+    """Why a ship cannot dock at a base. Any ship can come alongside one that has surrendered (G12)."""
+    has_berths = battle.relations.is_friend(ship.side, base) and base.design.kind != "fighter"
+    if base is ship or ship.design.kind == "station" or not (has_berths or base.surrendered):
         return f"{ship.tag} cannot dock at {base.tag}"
+    if base.surrendered:
+        return f"{base.tag} is itself docked, at {base.docked_at}" if base.docked_at else None
     if ship.design.kind != "fighter":
         return None if base.design.kind == "station" else f"only fighters can dock at {base.tag}, which is no station"
     fighters = sum(
@@ -21,7 +26,7 @@ def no_berth(ships: Iterable[Ship], ship: Ship, base: Ship) -> str | None:
         and other.design.kind == "fighter"
         and other.fate in ("present", "due")
         and other is not ship
-        for other in ships
+        for other in battle.ships.values()
     )
     return None if fighters < base.design.bays else f"{base.tag} has no free fighter bay"
 
@@ -54,7 +59,7 @@ def launch(play: Play) -> None:
         view, base, fighter = play.view(ship.side), ships[ship.docked_at], ship.design.kind == "fighter"
         goal = goal_of(view, ship)
         stays = goal is None or isinstance(goal, Coast) or (isinstance(goal, Dock) and goal.target == base.tag)
-        if not stays or steering(view, ship) or (fighter and base.tag in launching):
+        if not stays or steering(view, ship) or (fighter and base.tag in launching and ship.side == base.side):
             for dock in orders_of(view, ship, Dock):
                 if dock.target == base.tag and not dock.trigger:
                     play.strike_off(ship, dock)
@@ -70,7 +75,7 @@ def settle(play: Play, moved: Sequence[Ship]) -> None:
     """After ships have moved: those aboard them ride along, and those that have come alongside dock."""
     docking = play.told_to(Dock)
     for base in moved:
-        if base.design.bays or base.design.kind == "station":
+        if base.design.bays or base.design.kind == "station" or base.surrendered:
             for ship in carry_along(play.battle.ships.values(), base):
                 if len(ship.track) > 1:
                     tell_move(play, ship)
@@ -89,13 +94,13 @@ def _dock(play: Play, ship: Ship) -> None:
     if not (alongside and play.rules.movement.can_dock(ship, base)):
         return
     # Whatever else could keep it from a berth was checked when the order was given.
-    if no_berth(view.friends, ship, base):
+    if no_berth(view, ship, base):
         play.strike_off(ship, goal)
         play.warn(ship, "bays-full", base=base.tag)
         return
     ship.docked_at, ship.docked_in, ship.orbit = base.tag, play.battle.turn, None
     ship.at, ship.facing = base.at, base.facing
-    if base.design.kind == "station":
+    if base.design.kind == "station" and not base.surrendered:
         ship.ruined = []
     play.note(ship, "docked", base=base.tag)
 
@@ -108,7 +113,7 @@ def rearm(play: Play) -> None:
             continue
         base = play.battle.ships[ship.docked_at]
         spent = [weapon for weapon in ship.weapons if weapon.rounds != weapon.full]
-        if not spent or ship.rearmed == base.reloads:
+        if not spent or base.surrendered or ship.rearmed == base.reloads:
             continue
         if base.attacked_in == turn:
             play.note(ship, "rearming-stopped", base=base.tag)
