@@ -200,7 +200,7 @@ def _state(view: View) -> dict[str, object]:
 def _flight(view: View, craft: Craft) -> dict[str, object]:
     return {
         "side": craft.side,
-        "at": view.geometry.coordinates(craft.at),
+        **({"at": view.ruler.coordinates(craft.at)} if view.ruler else {}),
         "facing": view.geometry.typed_heading(craft.facing),
         **view.rules.movement.motion(craft),
     }

@@ -17,9 +17,14 @@ def fleets(found: Iterable[Section]) -> Markup:
 
 
 def _item(line: str) -> Text:
-    return "• " + bold(line.label) + f": {line.text}" if isinstance(line, Labelled) else line
+    return "• " + _labelled(line) if isinstance(line, Labelled) else line
+
+
+def _labelled(line: str) -> Text:
+    return bold(line.label) + f": {line.text}" if isinstance(line, Labelled) else line
 
 
 def format_report(report: Report) -> Markup:
-    paragraphs = (lines(*report.headlines), lines(*map(_item, report.ships)), report.question)
+    story = lines(*(f"• {line}" for line in report.headlines))
+    paragraphs = (story, lines(*map(_labelled, report.ships)), lines(*report.outlook, report.question or None))
     return lines(bold(report.title), join("\n\n", filter(None, paragraphs)) or None)

@@ -1,5 +1,6 @@
 """Counts, lists and other small pieces of English."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -85,6 +86,11 @@ def sentence(text: str) -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, this leaves tags and names as they are."""
     return text[:1].upper() + text[1:]
+
+
+def a_or_an(words: str) -> str:
+    """Goes by the sound of a word, an initialism or a figure up to 100: `an 8%`, `an ICM`, `a torpedo`."""
+    return f"an {words}" if re.match(r"[aeioAEIO8]|1[18](?!\d)", words) else f"a {words}"
 
 
 def possessive(name: str) -> str:

@@ -22,16 +22,19 @@ from engine.model.events import (
 from engine.model.view import View
 from engine.reports.notes import note_words
 from engine.reports.phrases import called, ending, system_lost, whereabouts
+from engine.reports.tally import attacks, tally
 
 
 def detail(view: View, events: Iterable[Event]) -> list[Section]:
-    """A section for each minute or turn in which anything happened, then where each ship went."""
+    """A section for each minute or turn in which anything happened, then the shots of each ship and where it went."""
     seen = seen_by(events, view.side)
     sections = []
     worded = [(event, words) for event in seen if (words := event_words(view, event))]
     for (turn, minute), group in groupby(worded, key=lambda pair: (pair[0].turn, pair[0].minute)):
         title = f"Turn {turn}, minute {minute}" if minute else f"Turn {turn}"
         sections.append(Section(title, [words for _, words in group]))
+    if counts := _counts(view, seen):
+        sections.append(Section("Shots", counts))
     if moves := _moves(view, seen):
         sections.append(Section("Moves", moves))
     return sections or [Section("Nothing happened", [])]
@@ -49,7 +52,8 @@ def event_words(view: View, event: Event) -> str | None:
         case Launched():
             return f"{event.by} launched {event.what} {event.tag}{whereabouts(view, event.at)}."
         case Arrived():
-            return f"{called(view, event.tag)} arrived{whereabouts(view, event.at)}."
+            came = "took up position" if event.turn == 1 else "arrived"
+            return f"{called(view, event.tag)} {came}{whereabouts(view, event.at)}."
         case Stressed():
             outcome = "broke up" if event.roll <= event.chance else "held together"
             return f"{event.tag} risked breaking up: {event.chance}%, rolled {event.roll}, {outcome}."
@@ -92,6 +96,11 @@ def _repair(view: View, repair: Repaired) -> str:
         outcome = "beyond repair here" if repair.ruined else "failed"
     job = view.tables.name(repair.job)
     return f"{repair.tag} worked on {job}: {repair.points} DCR, rolled {repair.roll}, {outcome}."
+
+
+def _counts(view: View, events: list[Event]) -> list[str]:
+    records = tally(view, events)
+    return [f"{called(view, tag)}: {words}" for tag in view.ships if (words := attacks(records[tag]))]
 
 
 def _moves(view: View, events: list[Event]) -> list[str]:

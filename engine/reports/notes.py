@@ -8,6 +8,7 @@ import msgspec
 from engine.model.notes import Code, Note
 from engine.model.view import View
 from engine.reports import campaign_notes
+from engine.reports.phrases import whereabouts
 
 
 class Wording(NamedTuple):
@@ -38,23 +39,23 @@ WORDINGS: dict[Code, Wording] = {
     "extra-turn-failed": Wording("failed to make an extra turn (rolled {roll}, needing {chance})", "navigation"),
     "veered": Wording("veered {degrees}, out of control", "navigation"),
     "move-repeated": Wording("repeated its last move, out of control", "navigation"),
-    "mine-laid": Wording("laid a mine at {at}", "mine"),
-    "seeker-dropped": Wording("dropped seeker {seeker} at {at}", "laid"),
-    "shot-strayed": Wording("aimed a {system} at {target}, but {bystander} was in its path", "wasted"),
-    "target-gone": Wording("spent a {system} shot on {target}, which was already gone", "wasted"),
-    "target-docked": Wording("spent a {system} shot on {target}, which had docked", "wasted"),
-    "shot-short": Wording("spent a {system} shot on {target}, which was out of range", "wasted"),
+    "mine-laid": Wording("laid a mine{at}", "mine"),
+    "seeker-dropped": Wording("dropped seeker {seeker}{at}", "laid"),
+    "shot-strayed": Wording("aimed its {system} at {target}, but {bystander} was in its path", "wasted"),
+    "target-gone": Wording("wasted its {system} on {target}, which was already gone", "wasted"),
+    "target-docked": Wording("wasted its {system} on {target}, which had docked", "wasted"),
+    "shot-short": Wording("wasted its {system} on {target}, which was out of range", "wasted"),
     "switched": Wording("switched to window {window}, reactor {reactor}", "sensors"),
     "searched": Wording("searched by eye (rolled {roll}, needing {chance} less range)", "sensors"),
     "batteries-drained": Wording("drained its parabatteries", "power"),
     "panels-lost": Wording("lost {area} m² of solar panels", "power"),
     "none-to-drop": Wording("had no {system} to drop"),
-    "already-mined": Wording("kept its mine: {at} is already mined"),
+    "already-mined": Wording("kept its mine, as one already lies in wait{at}"),
     "drop-while-docked": Wording("could not drop a {system} while docked"),
     "no-mask": Wording("could not release a masking screen"),
     "evasion-zigzag": Wording("zig-zagged to pay for its evasion"),
     "speed-short": Wording("could reach only speed {speed}"),
-    "no-mr": Wording("had no MR left to turn at {at}"),
+    "no-mr": Wording("had no MR left to turn{at}"),
     "no-thrust": Wording("had no thrust left to burn"),
     "adf-short": Wording("had only {adf} ADF to use"),
     "bays-full": Wording("could not dock: {base} has no free fighter bay"),
@@ -94,7 +95,7 @@ _SHOWN: dict[str, Callable[[Any], str]] = {
 # These figures depend on a battle's tables or its geometry.
 _SHOWN_IN_BATTLE: dict[str, Callable[[View, Any], str]] = {
     "system": lambda view, code: view.tables.name(code),
-    "at": lambda view, at: view.geometry.place(at),  # These notes go only to the side that was there.
+    "at": whereabouts,
     "facing": lambda view, facing: view.geometry.heading(facing),
 }
 

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from engine.common.text import count
+from engine.common.text import a_or_an
 from engine.model.events import Damaged, Gone
+from engine.model.tables import MINE, SEEKER
 from engine.model.view import View
 from engine.rules.combat.odds import Hindrance, NoShot
 from engine.space.geometry import Point
@@ -31,10 +32,10 @@ FATE_WORDS = {
     "surrendered": "surrendered",
 }
 _EFFECT_WORDS = {
-    "lose 1 ADF": "lost {times} ADF",
-    "lose half ADF": "lost half its ADF",
+    "lose 1 ADF": "lost 1 ADF",
+    "lose half ADF": "drive hit, for half its full ADF rounded up",
     "lose all ADF": "lost all its ADF",
-    "lose 1 MR": "lost {times} MR",
+    "lose 1 MR": "lost 1 MR",
     "lose all MR": "lost all its MR",
     "disastrous fire": "swept by a disastrous fire",
 }
@@ -44,8 +45,8 @@ _END_WORDS = {
     "planet": Ending("crashed into a planet"),
     "collision": Ending("was lost in a collision", "lost in a collision"),
     "blast": Ending("was lost in a blast at its dock", "lost in a blast at its dock"),
-    "spent": Ending("is spent"),
-    "exploded": Ending("exploded"),
+    "spent": Ending("ran out of fuel"),
+    "exploded": Ending("reached a ship"),
     "adrift": Ending("drifted out of the battle"),
 }
 _KILL_WORDS = {"ship": Ending("was destroyed", "destroyed"), "seeker": Ending("was shot down", "shot down")}
@@ -65,12 +66,6 @@ _NO_SHOT_WORDS: dict[Hindrance, str] = {
 
 def no_shot_words(no_shot: NoShot) -> str:
     return _NO_SHOT_WORDS[no_shot.cause].format(blocker=no_shot.blocker)
-
-
-def score(hits: int, dealt: int) -> str:
-    if not hits:
-        return "no hit"
-    return f"{count(hits, 'hit')} for {dealt} hull" if dealt else count(hits, "hit")
 
 
 def called(view: View, tag: str) -> str:
@@ -94,11 +89,11 @@ def offset(view: View, start: Point, end: Point) -> str:
     return f"to the {COMPASS[round(geometry.angle(start, end) / 45) % 8]}"
 
 
-def system_lost(view: View, damage: Damaged, times: int = 1) -> str:
-    """What a hit, or so many like it, did besides taking hull points. It is empty if that was all."""
+def system_lost(view: View, damage: Damaged) -> str:
+    """What a hit did besides taking hull points. It is empty if that was all."""
     if damage.effect == "system" and damage.system:
         return FAULT_WORDS.get(damage.system) or f"{view.tables.name(damage.system)} out"
-    return _EFFECT_WORDS.get(damage.effect, "").format(times=times)
+    return _EFFECT_WORDS.get(damage.effect, "")
 
 
 def ending(view: View, gone: Gone, alone: bool = False) -> str:
@@ -112,4 +107,8 @@ def ending(view: View, gone: Gone, alone: bool = False) -> str:
     if gone.cause not in view.tables.weapons:
         return f"{verb} by {gone.by}" if gone.by else verb
     weapon = view.tables.name(gone.cause)
+    if gone.by == gone.tag:
+        return f"{verb} by its own {weapon}"
+    if gone.cause in (MINE, SEEKER) and gone.by not in view.ships:
+        return f"{verb} by {a_or_an(weapon)}"
     return f"{verb} by {gone.by}'s {weapon}" if gone.by else f"{verb} by {weapon}"

@@ -1,29 +1,30 @@
-"""The report of a stop: what mattered first, then the rest by ship."""
+"""The report of a stop: the few moments that mattered, each fleet's state, and what needs deciding."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple, TypeGuard
 
-from engine.common.text import Labelled, alike, count, listing, possessive, sentence, within
-from engine.model.events import Announced, Arrived, Damaged, Event, Gone, Launched, Moved, Noted, Warned, seen_by
-from engine.model.ships import Ship
+from engine.common.text import alike, listing, possessive, sentence
+from engine.model.events import Announced, Arrived, Event, Moved, Noted, Warned, seen_by
 from engine.model.view import View
+from engine.reports import claims, standing
 from engine.reports.detail import detail, event_words
+from engine.reports.moments import Moment, moments
 from engine.reports.notes import note_words, topic_of
-from engine.reports.phrases import called, ending, score, system_lost, whereabouts
-from engine.reports.status import closest_enemies, incoming, moment, moment_words, troubles
+from engine.reports.status import incoming, moment, moment_words
 from engine.reports.summary import verdict
-from engine.reports.tally import Record, tally
+from engine.reports.telling import tell
 
 __all__ = ["Report", "detail", "private_notes", "recap", "report", "span"]
 
-# Leaves room in one message for who is awaited, and for escaping.
-ROOM = 1400
-HEADLINE_ROOM = 700
-CRIPPLING_FAULTS = ("fire", "navigation", "power")
-# The share of its hull that a ship must lose at once to make the headlines.
-HEAVY = 1 / 3
-MOST_NAMED = 2  # more arrivals or mines than this share a line
+# A phone shows about this many letters in a row, and this many rows above a report's buttons and map.
+COLUMNS, ROWS = 38, 16
+RECAP_ROWS = 36
+LEAST_STORY = 6  # The rest of a report is cut short to leave the moments this many rows.
+MOST_MOMENTS = 6
+MOST_OUTLOOK = 2
+MOST_NAMED = 2  # more mines than this share a line
 
 _QUESTIONS = {
     "set-up": "Next: place your ships.",
@@ -31,26 +32,40 @@ _QUESTIONS = {
     "defensive fire": "Next: defensive fire.",
     "offensive fire": "Next: offensive fire.",
 }
+_PAUSES = {
+    "defensive fire": ", before defensive fire",
+    "offensive fire": ", before offensive fire",
+    "defence": ", {weapons} incoming",
+}
 
 
 class Report(NamedTuple):
     title: str
-    headlines: list[str]
+    headlines: list[str]  # the moments, in order
     ships: list[str]
+    outlook: list[str]  # what the captains must weigh, or the verdict
     question: str  # what play has stopped for; empty once it is over
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [self.title, *self.headlines, *self.ships, self.question]))
+        return "\n".join(filter(None, [self.title, *self.headlines, *self.ships, *self.outlook, self.question]))
 
 
 def report(view: View, events: Iterable[Event]) -> Report:
-    """What happened since the last stop."""
-    return _report(view, seen_by(events, view.side), dated=False)
+    """What happened since the last stop. It fits a phone's screen with its map."""
+    seen = seen_by(events, view.side)
+    # Play can run on for many turns unasked.
+    is_long = bool(seen) and seen[-1].turn - seen[0].turn > 1
+    return _report(view, seen, ROWS, MOST_MOMENTS, dated=is_long)
 
 
 def recap(view: View, events: Iterable[Event]) -> Report:
-    """A recap covers any number of turns, so it gives the turn of each loss and arrival."""
-    return _report(view, seen_by(events, view.side), dated=True)
+    """A recap covers any number of turns, so it has more room and says where each turn begins."""
+    return _report(view, seen_by(events, view.side), RECAP_ROWS, RECAP_ROWS, dated=True)
+
+
+def rows(lines: Iterable[str]) -> int:
+    """The rows that some lines take on a phone, where each may have a bullet."""
+    return sum(len(wrap(line, COLUMNS, initial_indent="• ")) for line in lines)
 
 
 def private_notes(view: View, events: Iterable[Event]) -> list[str]:
@@ -80,6 +95,8 @@ def span(view: View, events: Sequence[Event]) -> str:
     """The stretch of play that some events cover: `Turn 3, minutes 1–4`."""
     played = [event for event in events if not isinstance(event, Warned | Announced)]
     only_placed = (view.turn, view.round) == (1, 0) and all(isinstance(event, Arrived | Noted) for event in played)
+    if not played and view.asking == "orders" and view.minute > 1 and not view.result:
+        return f"Turn {view.turn}, before minute {view.minute}"
     if not played or only_placed or view.asking == "set-up":
         return moment(view)
     first, last = played[0].turn, played[-1].turn
@@ -90,8 +107,7 @@ def span(view: View, events: Sequence[Event]) -> str:
         return f"Turns {first}–{last}"
     minutes = [event.minute for event in played if event.minute and event.turn == first]
     if not minutes:
-        movers = {view.ships[e.tag].side for e in played if isinstance(e, Moved) and e.tag in view.ships}
-        return f"Turn {first}, {possessive(*movers)} move" if len(movers) == 1 else f"Turn {first}"
+        return _whose_move(view, played, first)
     # Minutes in which nothing stirred have no events, but the clock has passed them.
     start, end = min(minutes), 10 if view.turn > first else max(*minutes, view.round)
     if start == end:
@@ -102,130 +118,64 @@ def span(view: View, events: Sequence[Event]) -> str:
     return f"End of turn {first}" if end == 10 else f"Turn {first}, to minute {end}"
 
 
-def _report(view: View, events: list[Event], dated: bool) -> Report:
-    records = tally(events)
-    title, question = f"{view.title}: {span(view, events)}", _question(view)
-    headlines = within(list(_headlines(view, events, records, dated)), HEADLINE_ROOM, "…and {} more in the detail.")
-    ships = [ship for ship in view.ships.values() if ship.tag in records]
-    lines = _ship_lines(view, ships, records, dated)
-    room = ROOM - len(str(Report(title, headlines, [], question)))
-    if sum(len(line) + 1 for line in lines) > room:
-        # Too many for one message: each side's totals, then the worst hurt.
-        ships.sort(key=lambda ship: (ship.fate != "present", -records[ship.tag].taken / ship.design.hull))
-        lines = [*_side_totals(view, records), *_ship_lines(view, ships, records, dated)]
-    if not view.result and not any(record.shots for record in records.values()):
-        lines += _standoff(view)
-    return Report(title, headlines, within(lines, room, "…and {} more in the detail."), question)
+def _whose_move(view: View, played: list[Event], turn: int) -> str:
+    movers = {view.ships[e.tag].side for e in played if isinstance(e, Moved) and e.tag in view.ships}
+    # A side that stood still has no moves to go by.
+    if not movers and (view.turn, view.round, view.asking) == (turn, 1, "orders"):
+        movers = {view.order_of_play[0]}
+    if len(movers) == 1:
+        return f"Turn {turn}, {possessive(*movers)} move"
+    return f"End of turn {turn}" if view.turn > turn and not movers else f"Turn {turn}"
 
 
-def _headlines(view: View, events: list[Event], records: dict[str, Record], dated: bool) -> Iterator[str]:
-    def when(event: Event) -> str:
-        return f" in turn {event.turn}" if dated else ""
-
-    if view.result:
-        yield verdict(view.result)
-    gone = [event for event in events if isinstance(event, Gone)]
-    for event in sorted(gone, key=lambda event: event.fate != "destroyed"):
-        if not event.seeker:
-            yield f"{called(view, event.tag)} {ending(view, event)}{when(event)}."
-    yield from _launches(view, events, dated)
-    hurt = [ship for ship in view.ships.values() if ship.tag in records and ship.fate == "present" and not dated]
-    for ship in sorted(hurt, key=lambda ship: -records[ship.tag].taken):
-        if blows := _crippling(view, ship, records[ship.tag]):
-            yield f"{called(view, ship.tag)} is hit hard: {', '.join(blows)}."
-    arrivals = [event for event in events if isinstance(event, Arrived)]
-    if len(arrivals) > MOST_NAMED:
-        yield from (f"{listing(tags)} arrived{at}." for at, tags in alike((e.tag, when(e)) for e in arrivals).items())
-    else:
-        yield from (f"{called(view, e.tag)} arrived{when(e) or whereabouts(view, e.at)}." for e in arrivals)
-    if not dated:
-        yield from (f"Seeker {event.tag} {ending(view, event)}." for event in gone if event.seeker)
-        yield from dict.fromkeys(sentence(note_words(view, e.note)) for e in events if isinstance(e, Announced))
+def _report(view: View, events: list[Event], room: int, most: int, dated: bool) -> Report:
+    found = moments(view, events, by_turn=dated)
+    wanted = rows(_story(view, found, LEAST_STORY, most, dated))
+    for frame in _frames(view, f"{view.title}: {span(view, events)}{_pause(view)}"):
+        left = room - rows(str(frame).splitlines())
+        if left >= wanted:
+            break
+    return frame._replace(headlines=_story(view, found, left, most, dated))
 
 
-def _crippling(view: View, ship: Ship, record: Record) -> list[str]:
-    blows = [f"down to {ship.hull}/{ship.design.hull} hull"] if record.taken >= ship.design.hull * HEAVY else []
-    blows += [system_lost(view, damage) for damage in record.damage if _still_cripples(ship, damage)]
-    return list(dict.fromkeys(filter(None, blows)))
+def _frames(view: View, title: str) -> Iterator[Report]:
+    """Reports with no moments in them, each shorter than the last."""
+    outlook = [verdict(view.result)] if view.result else [tell(view, claim) for claim in standing.outlook(view)]
+    for brief, most in ((False, MOST_OUTLOOK), (False, 1), (True, 1)):
+        fleets = [tell(view, claim) for claim in standing.fleets(view, brief=brief)]
+        yield Report(title, [], fleets, outlook[:most], _question(view))
 
 
-def _still_cripples(ship: Ship, damage: Damaged) -> bool:
-    """Whether the damage is grave, and has not been repaired since."""
-    lasting = {"lose all ADF": not ship.adf, "lose all MR": not ship.mr, "disastrous fire": True}
-    return lasting.get(damage.effect) or (damage.system in CRIPPLING_FAULTS and damage.system in ship.faults)
+def _story(view: View, found: list[Moment], room: int, most: int, dated: bool) -> list[str]:
+    """Tells the weightiest moments that fit, in order. A ship's loss is named even where its story does not fit."""
+    ranked = sorted(found, key=lambda each: -each.weight)
+    story: list[str] = []
+    for number in range(min(most, len(ranked)), 0, -1):
+        story = _in_order(view, ranked[:number], dated)
+        untold = sorted(ranked[number:], key=lambda each: each.place)
+        losses = [each.claim.gone for each in untold if isinstance(each.claim, claims.Lost)]
+        if tags := tuple(gone.tag for gone in losses if not gone.seeker):
+            story.append(tell(view, claims.AlsoLost(tags)))
+        if rows(story) <= room:
+            break
+    return story
 
 
-def _launches(view: View, events: list[Event], dated: bool) -> Iterator[str]:
-    launched: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for event in events:
-        if isinstance(event, Launched):
-            launched[event.by, event.what].append(event.tag)
-    for (by, what), tags in launched.items():
-        noun = f"{what}s" if len(tags) > 1 else what
-        things = count(len(tags), what) if dated else f"{noun} {listing(tags)}"
-        yield f"{called(view, by)} launched {things}."
+def _in_order(view: View, chosen: list[Moment], dated: bool) -> list[str]:
+    lines, turn = [], None
+    for each in sorted(chosen, key=lambda each: each.place):
+        words = tell(view, each.claim)
+        lines.append(f"Turn {each.turn}: {words}" if dated and each.turn != turn else words)
+        turn = each.turn
+    return lines
 
 
-def _ship_lines(view: View, ships: list[Ship], records: dict[str, Record], dated: bool) -> list[str]:
-    """Ships that did just the same share a line."""
-    stories = alike((ship.tag, _story(view, ship, records[ship.tag], dated)) for ship in ships)
-    return [
-        Labelled(f"{listing(tags)}, each" if len(tags) > 1 else called(view, tags[0]), f"{story}.")
-        for story, tags in stories.items()
-        if story
-    ]
-
-
-def _story(view: View, ship: Ship, record: Record, dated: bool) -> str:
-    parts = []
-    if record.shots:
-        targets = listing((tag for tag, _ in record.targets.most_common()), most=3)
-        parts.append(f"{count(record.shots, 'shot')} at {targets}, {score(record.hits, record.dealt)}")
-        # On the table, damage waits for the end of the turn.
-        if not view.result and any(map(view.craft, record.unlanded.values())):
-            parts[-1] += ", more damage pending" if record.dealt else ", damage pending"
-    if ship.fate == "present":
-        if record.taken:
-            parts.append(f"took {record.taken}, hull {ship.hull}/{ship.design.hull}")
-        # Over many turns, what is still broken matters more than all that broke and was mended.
-        parts += [listing(troubles(view, ship), most=4)] if dated else _changes(view, ship, record)
-    return "; ".join(filter(None, parts))
-
-
-def _changes(view: View, ship: Ship, record: Record) -> list[str]:
-    like_hits: defaultdict[tuple[str, str | None], list[Damaged]] = defaultdict(list)
-    for damage in record.damage:
-        if not _still_cripples(ship, damage):  # the headlines have the rest
-            like_hits[damage.effect, damage.system].append(damage)
-    lost = [words for hits in like_hits.values() if (words := system_lost(view, hits[0], times=len(hits)))]
-    changes = [", ".join(lost) if len(lost) <= 4 else listing(lost, most=4)]
-    patched = f"{sum(repair.hull for repair in record.repairs)} hull"
-    if mended := dict.fromkeys(patched if r.hull else view.tables.name(r.job) for r in record.repairs if r.success):
-        changes.append(f"repaired {listing(mended, most=4)}")
-    return [*changes, *{topic_of(note): note_words(view, note) for note in record.notes}.values()]
-
-
-def _side_totals(view: View, records: dict[str, Record]) -> Iterator[str]:
-    for side in view.sides:
-        own = [record for tag, record in records.items() if tag in view.ships and view.ships[tag].side == side]
-        if shots := sum(record.shots for record in own):
-            hits, dealt = sum(record.hits for record in own), sum(record.dealt for record in own)
-            yield Labelled(side, f"{count(shots, 'shot')}, {score(hits, dealt)}.")
-
-
-def _standoff(view: View) -> list[str]:
-    """A report with no shots in it says how near the sides are."""
-    geometry, pair = view.geometry, closest_enemies(view)
-    if not (pair and view.ruler):
-        return []
-    a, b = pair
-    (x, y), (other_x, other_y) = geometry.xy(a.at), geometry.xy(b.at)
-    (dx, dy), (other_dx, other_dy) = (geometry.xy(view.drift(ship)) for ship in (a, b))
-    opening = round((other_x - x) * (other_dx - dx) + (other_y - y) * (other_dy - dy), 6)
-    trend = ""
-    if opening:
-        trend = " and opening" if opening > 0 else " and closing"
-    return [f"{a.tag} and {b.tag} are {view.ruler.span(a.at, b.at)} apart{trend}."]
+def _pause(view: View) -> str:
+    """Live pace stops several times in one minute or move, so a title says which time this is."""
+    if view.result or view.asking not in _PAUSES:
+        return ""
+    weapons = dict.fromkeys(view.tables.name(shot.weapon) for shot in incoming(view))
+    return _PAUSES[view.asking].format(weapons=listing(weapons, most=2) or "fire")
 
 
 def _question(view: View) -> str:

@@ -7,8 +7,10 @@ from engine.model.battle import Result
 from engine.model.events import Event, seen_by
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.reports.phrases import FATE_WORDS, called, ending, score
-from engine.reports.tally import Record, tally
+from engine.reports.phrases import FATE_WORDS, called, ending
+from engine.reports.tally import Record, attacks, tally
+from engine.reports.telling import tell
+from engine.reports.turning_point import turning_point
 
 _ENDING_WORDS = {
     "last side": "",
@@ -22,31 +24,32 @@ def verdict(result: Result) -> str:
     if result.ending == "called off":
         return "The battle was called off."
     if result.winner is None:
-        return f"The battle is a draw{_ENDING_WORDS[result.ending]}."
+        level = [side for side, grade in result.grades.items() if grade != "none"]
+        why = f": {listing(level)} each met an aim" if len(level) > 1 else ""
+        return f"The battle is a draw{_ENDING_WORDS[result.ending]}{why}."
     grade = result.grades.get(result.winner, "none")
     return f"{result.winner} wins{'' if grade == 'none' else f' a {grade} victory'}{_ENDING_WORDS[result.ending]}."
 
 
 def summary(view: View, events: Iterable[Event]) -> list[Section]:
-    """This takes all of a battle's events. Once it is over no ship is hidden, so every shot and loss is counted."""
+    """The battle as a whole, and then each side. It takes all of the events, and hides none once play is over."""
     seen = list(events) if view.result else seen_by(events, view.side)
-    records = tally(seen)
-    turns = max((event.turn for event in seen), default=0)
-    shots, hits = sum(r.shots for r in records.values()), sum(r.hits for r in records.values())
+    records = tally(view, seen)
     lines = [verdict(view.result)] if view.result else []
-    lines.append(f"{count(turns, 'turn')}, {count(shots, 'shot')}, {count(hits, 'hit')}.")
+    lines.append(f"It lasted {count(min(view.turn, view.turn_limit), 'turn')}.")
+    if key := turning_point(view, seen):
+        label = "Turning point" if key.decided else "Biggest moment"
+        lines.append(Labelled(f"{label}, turn {key.moment.turn}", tell(view, key.moment.claim)))
     best = max(view.ships, key=lambda tag: (len(records[tag].kills), records[tag].dealt), default=None)
-    if best and (records[best].dealt or records[best].kills):
-        lines.append(Labelled("Top gun", f"{called(view, best)}."))
+    if best and len(view.ships) > 2 and (records[best].dealt or records[best].kills):
+        kills = [count(len(records[best].kills), "kill")] if records[best].kills else []
+        lines.append(Labelled("Top gun", f"{called(view, best)}, {listing([*kills, f'{records[best].dealt} hull'])}."))
     return [Section(view.title, lines), *(_side_section(view, side, records) for side in view.sides)]
 
 
 def _side_section(view: View, side: str, records: dict[str, Record]) -> Section:
     ships = [ship for ship in view.ships.values() if ship.side == side]
-    lost = sum(ship.fate in ("destroyed", "surrendered") for ship in ships)
-    grade = view.result.grades.get(side, "none") if view.result else "none"
-    earned = "" if grade == "none" else f"earned a {grade} victory, "
-    title = f"{side}: {earned}lost {lost} of {count(len(ships), 'ship')}"
+    title = Labelled(side, f"lost {sum(ship.lost for ship in ships)} of {count(len(ships), 'ship')}")
     return Section(title, [_ship_line(view, ship, records[ship.tag]) for ship in ships])
 
 
@@ -62,8 +65,8 @@ def _ship_line(view: View, ship: Ship, record: Record) -> str:
             else FATE_WORDS[ship.fate]
         )
     parts = [f"{fate}."]
-    if record.shots:
-        parts.append(f"{count(record.shots, 'shot')}, {score(record.hits, record.dealt)}.")
+    if words := attacks(record):
+        parts.append(words)
     if record.kills:
         parts.append(f"Destroyed {listing(record.kills)}.")
     return Labelled(called(view, ship.tag), " ".join(parts))

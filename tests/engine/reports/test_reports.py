@@ -2,14 +2,26 @@ import re
 
 import pytest
 
-from engine.common.text import listing, within
+from engine.common.text import a_or_an, listing, within
 from engine.model.battle import Result
 from engine.model.condition import ShipCondition
-from engine.model.events import Damaged, Fired, Gone, Launched, Moved, Noted, Odds, Repaired, Warned
+from engine.model.events import (
+    Announced,
+    Damaged,
+    Fired,
+    Gone,
+    Launched,
+    Moved,
+    Noted,
+    Odds,
+    Repaired,
+    Stressed,
+    Warned,
+)
 from engine.model.notes import Note
 from engine.reports.alt import map_alt
 from engine.reports.status import moment, position, ship_status
-from engine.reports.stops import ROOM, detail, private_notes, recap, report
+from engine.reports.stops import ROWS, detail, private_notes, recap, report, rows
 from engine.reports.summary import summary, verdict
 from tests import staging
 from tests.staging import play, scenario, ship
@@ -26,9 +38,10 @@ def skirmish(side=None, rules="classic", **more):
     return play(scenario("Skirmish", ships), rules, **more).view(side=side)
 
 
-def shot(number, tag, target, hit, weapon="LC"):
-    odds, roll = Odds(60, "RH", 4, {}), 12 if hit else 88
-    return Fired(tag, number, weapon, target, (0, 0), (0, -4), odds, 40, roll, hit, turn=1)
+def shot(number, tag, target, hit, weapon="LC", icms=0, roll=None):
+    odds = Odds(40 + 10 * icms, "RH", 4, {"ICMs": -10 * icms} if icms else {})
+    roll = roll or (12 if hit else 88)
+    return Fired(tag, number, weapon, target, (0, 0), (0, -4), odds, 40, roll, hit, icms, turn=1)
 
 
 EVENTS = [
@@ -38,7 +51,7 @@ EVENTS = [
     Damaged("U1", 1, "LC", "double hull", 12, table_roll=7, dice=(6, 8), points=28, turn=1),
     Damaged("U1", 3, "LC", "system", 12, table_roll=99, system="fire", turn=1),
     Launched("U5a", "seeker", "U5", (2, 0), turn=1),
-    shot(4, "U5", "S2", True, "T"),
+    shot(4, "U5", "S2", True, "T", icms=4),
     Damaged("S2", 4, "T", "double hull", 0, table_roll=22, modifier=-20, dice=(9, 9, 4, 3), points=50, turn=1),
     Gone("S2", "destroyed", (9, -9), "T", "U5", turn=1),
     Repaired("U1", "fire", 70, 81, False, turn=1),
@@ -54,23 +67,65 @@ def after_the_events(side=None):
     return view
 
 
-def test_a_report_leads_with_what_mattered_and_sums_up_the_rest_by_ship():
+def test_a_report_tells_the_moments_in_order_then_each_fleet_then_what_to_decide():
     assert str(report(after_the_events(), EVENTS)).splitlines() == [
         "Skirmish: Turn 1",
-        "S2 Scourge was destroyed by U5's torpedo.",
+        "S1 and S2 hit U1 Valiant twice for 28 hull and set it on fire.",
         "U5 Corona launched seeker U5a.",
-        "U1 Valiant is hit hard: down to 12/40 hull, on fire.",
-        "U1 Valiant: took 28, hull 12/40.",
-        "U5 Corona: 1 shot at S2, 1 hit for 50 hull.",
-        "S1 Venom: 2 shots at U1, 1 hit for 28 hull.",
-        "S2 Scourge: 1 shot at U1, 1 hit.",
+        "S2 Scourge was destroyed by U5's torpedo, which 4 ICMs failed to stop.",
+        "U1 Valiant: hull 12/40, on fire, ADF 3 of 4, LB out.",
+        "U5 Corona: hull 80/80.",
+        "S1 Venom: hull 40/40.",
+        "Manoeuvres could break up U1.",
+        "U1 and S1 are 8 hexes apart and closing.",
         "Next: orders for turn 1, UPF to move.",
     ]
 
 
+@pytest.mark.parametrize(
+    ("events", "told"),
+    [
+        ([shot(1, "S1", "U5", False, "T", icms=2, roll=60)], ["ICMs saved U5 Corona from S1's torpedo."]),
+        ([shot(1, "S1", "U5", False, "T", icms=2, roll=61)], ["S1's torpedo missed U5 Corona."]),
+        (
+            [Gone("S1a", "destroyed", (2, 0), "exploded", seeker=True, turn=1), shot(1, "S1", "U5", False, "S")],
+            ["S1's seeker went off by U5 Corona and missed."],
+        ),
+        (
+            [shot(1, "S1", "U1", True, "LB"), Damaged("U1", 1, "LB", "system", 12, system="LB", turn=1)],
+            ["S1's laser battery hit U1 Valiant and knocked out its laser battery."],
+        ),
+        (
+            [Stressed("S2", 8, 3, turn=1), Gone("S2", "destroyed", (9, -9), "break-up", turn=1)],
+            ["S2 Scourge broke up under the strain, on an 8% risk."],
+        ),
+        ([Gone("S2", "destroyed", (9, -9), "S", "S2", turn=1)], ["S2 Scourge was destroyed by its own seeker."]),
+        (
+            [Repaired("U1", "LB", 70, 9, True, turn=1), Damaged("U1", 1, "LC", "system", 12, system="LB", turn=1)],
+            ["A laser cannon hit U1 Valiant and knocked out its laser battery."],
+        ),
+        ([Repaired("U5", "hull", 70, 9, True, 6, turn=1)], ["U5 Corona repaired 6 hull."]),
+    ],
+)
+def test_a_moment_says_what_happened_to_whom_and_why(events, told):
+    assert report(after_the_events(), events).headlines == told
+
+
+def test_only_the_initiative_of_the_turn_in_play_is_told():
+    view = skirmish(rules="miniatures")
+    view.turn = 5
+    events = [
+        Announced(Note(code, {"side": side, "rolls": []}), turn=turn)
+        for turn, side in enumerate(("UPF", "UPF", "UPF", "UPF", "Sathar"), 1)
+        for code in ("initiative-won", "moves-last")
+    ]
+    assert report(view, events).headlines == ["Turn 5: Sathar won turn 5's initiative, and moves last."]
+
+
 def test_the_detail_gives_every_roll():
-    (section,) = detail(after_the_events(), EVENTS)
-    assert len(section.lines) == 10
+    section, counts = detail(after_the_events(), [*EVENTS, shot(5, "U5", "S1", False, "M")])
+    assert counts.lines[0] == "U5 Corona: 1 shot, 1 hit for 50 hull. 1 mine attack, no hit."
+    assert len(section.lines) == 11
     assert section.lines[1] == "#2 S1 laser battery at U1, range 4: 40%, rolled 88, miss."
     assert section.lines[3] == "U1 damaged by #1 (table 7): 28 hull (dice 6+8, doubled), 12 left."
     assert section.lines[9] == "U1 worked on electrical fire: 70 DCR, rolled 81, failed."
@@ -87,15 +142,15 @@ def test_private_notes_go_to_their_owner_alone_and_once():
         assert not re.search("mine|thrust", f"{report(view, EVENTS)} {detail(view, EVENTS)} {recap(view, EVENTS)}")
 
 
-def test_a_recap_dates_losses_and_gives_the_damage_that_remains():
-    told = recap(after_the_events(), [*EVENTS, shot(5, "S1", "U5", False), Moved("S1", [(0, 0)], 0, (0, 0), turn=4)])
+def test_a_recap_says_where_each_turn_begins():
+    later = [Repaired("U5", "hull", 70, 9, True, 6, turn=3), Moved("S1", [(0, 0)], 0, (0, 0), turn=4)]
+    told = recap(after_the_events(), [*EVENTS, *later])
     assert told.title == "Skirmish: Turns 1–4"
-    assert told.headlines[0] == "S2 Scourge was destroyed by U5's torpedo in turn 1."
-    assert told.ships[0] == "U1 Valiant: took 28, hull 12/40; on fire, ADF 3 of 4 and LB out."
+    assert [line[:10] for line in told.headlines] == ["Turn 1: S1", "U5 Corona ", "S2 Scourge", "Turn 3: U5"]
 
 
 def test_a_quiet_stop_says_how_near_the_sides_are():
-    assert report(skirmish(), []).ships == ["U1 and S1 are 8 hexes apart and closing."]
+    assert report(skirmish(), []).outlook[1:] == ["U1 and S1 are 8 hexes apart and closing."]
 
 
 def test_the_summary_gives_each_ships_record():
@@ -104,11 +159,35 @@ def test_the_summary_gives_each_ships_record():
     head, upf, sathar = summary(view, EVENTS)
     assert head.lines == [
         "UPF wins a tactical victory by concession.",
-        "1 turn, 4 shots, 3 hits.",
-        "Top gun: U5 Corona.",
+        "It lasted 1 turn.",
+        "Turning point, turn 1: S2 Scourge was destroyed by U5's torpedo, which 4 ICMs failed to stop.",
+        "Top gun: U5 Corona, 1 kill and 50 hull.",
     ]
     assert upf.lines[1] == "U5 Corona: survived with hull 80/80. 1 shot, 1 hit for 50 hull. Destroyed S2."
     assert sathar.title == "Sathar: lost 1 of 2 ships"
+
+
+def test_a_long_quiet_draw_gives_its_true_length_and_no_victory():
+    view = after_the_events()
+    view.turn, view.result = 30, Result("turn limit", None, {"UPF": "decisive", "Sathar": "decisive"})
+    told = "\n".join(map(str, summary(view, EVENTS)))
+    assert "It lasted 30 turns." in told and "victory" not in told and "Turning point" not in told
+
+
+def test_a_kill_of_ones_own_side_is_no_score():
+    view = after_the_events()
+    view.result = Result("concession", "UPF", {"UPF": "marginal"})
+    events = [shot(1, "S1", "S2", True, "S"), Damaged("S2", 1, "S", "hull", 0, points=50, turn=1)]
+    head, _, sathar = summary(view, [*events, Gone("S2", "destroyed", (9, -9), "S", "S1", turn=1)])
+    assert "Top gun" not in str(head) and sathar.lines[0] == "S1 Venom: survived with hull 40/40."
+
+
+def test_the_turning_point_is_when_the_winner_went_ahead_for_good():
+    view = skirmish()
+    view.turn, view.result = 4, Result("concession", "UPF", {"UPF": "marginal"})
+    blows = [("S1", 5), ("U5", 40), ("S1", 30), ("S2", 45)]  # Sathar leads after turn 2, and never after turn 3.
+    events = [Damaged(tag, n, "LC", "hull", 5, points=points, turn=n) for n, (tag, points) in enumerate(blows, 1)]
+    assert summary(view, events)[0].lines[2] == "Turning point, turn 3: A laser cannon hit S1 Venom for 30 hull."
 
 
 @pytest.mark.parametrize(
@@ -149,7 +228,14 @@ def test_guessed_ranges_leave_no_places_or_distances():
     """D13."""
     staged = play(staging.fleets(3, gap=8), "miniatures", turns=2, options=("guessed-ranges",))
     for view, events in staged.stops(side="UPF"):
-        parts = [report(view, events), *detail(view, events), *position(view), ship_status(view, "U1")]
+        laid = [Noted("U1", Note(code, {"at": (3, 4)}), audience=("UPF",)) for code in ("mine-laid", "no-mr")]
+        parts = [
+            *private_notes(view, laid),
+            report(view, events),
+            *detail(view, events),
+            *position(view),
+            ship_status(view, "U1"),
+        ]
         assert not re.search(r"inch|range \d|\d,-?\d", "\n".join(map(str, parts)))
 
 
@@ -161,14 +247,10 @@ def test_a_stop_within_a_turn_is_named_by_its_minutes():
 
 
 @pytest.mark.parametrize("rules", staging.RULES)
-def test_forty_ships_fit_one_message_and_the_totals_are_right(rules):
-    staged = play(staging.fleets(20, gap=6), rules, turns=2)
-    for view, events in staged.stops():
-        assert len(str(report(view, events))) <= ROOM
-    told = recap(staged.view(), staged.all_events)
-    shots = [event for event in staged.all_events if isinstance(event, Fired) and event.tag.startswith("U")]
-    assert told.ships[0].startswith(f"UPF: {len(shots):,} shots, {sum(each.hit for each in shots)} hits")
-    assert told.ships[-1].endswith("more in the detail.")
+@pytest.mark.parametrize("each", [10, 20])
+def test_a_report_of_twenty_ships_or_forty_fits_a_phone(rules, each):
+    for view, events in play(staging.fleets(each, gap=6), rules, turns=2, pace="auto").stops():
+        assert rows(str(report(view, events)).splitlines()) <= ROWS
 
 
 def test_what_is_left_out_is_counted():
@@ -182,23 +264,27 @@ def test_private_notes_share_a_line_between_ships_and_count_a_minefield():
     assert private_notes(skirmish("UPF"), events) == ["U1 and U5 each had no thrust left to burn.", "U5 laid 20 mines."]
 
 
-def test_a_ships_line_adds_up_points_lost_and_hull_repaired():
-    events = [Damaged("U5", None, "LB", "lose 1 ADF", 80, turn=1)] * 2 + [
-        Repaired("U5", "hull", 70, 9, True, 6, turn=1)
+def test_a_figure_takes_the_article_of_its_sound():
+    assert [a_or_an(f"{n}%") for n in (1, 8, 11, 18, 80, 100)] == [
+        "a 1%",
+        "an 8%",
+        "an 11%",
+        "an 18%",
+        "an 80%",
+        "a 100%",
     ]
-    assert report(skirmish(), events).ships[0].endswith("lost 2 ADF; repaired 6 hull.")
 
 
 def test_a_hit_whose_damage_waits_for_the_turns_end_says_so():
-    (line,) = report(skirmish(rules="miniatures"), [shot(1, "U1", "S1", True)]).ships
-    assert line.endswith("1 hit, damage pending.")
+    (line,) = report(skirmish(rules="miniatures"), [shot(1, "U1", "S1", True)]).headlines
+    assert line == "S1 Venom took 1 hit, with damage to come at the turn's end."
 
 
 def test_a_free_set_up_is_not_reported_as_a_minute_of_play():
     sheet = "; ".join(f"U{n}: place {n},-9" for n in (2, 3, 4))
     staged = play(staging.named("the-stand"), turns=1, orders={"UPF": sheet})
     told = report(staged.view(1), staged.events[0])
-    assert (told.title, told.headlines) == ("The stand: Start of turn 1", ["U2, U3 and U4 arrived."])
+    assert (told.title, told.headlines) == ("The stand: Start of turn 1", ["U2, U3 and U4 took up position."])
 
 
 def test_a_ship_on_a_run_to_safety_says_how_far_it_has_left():

@@ -1,0 +1,67 @@
+"""Finds the moment on which a finished battle turned."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from engine.model.events import Damaged, Event, Gone, Repaired
+from engine.model.view import View
+from engine.reports import claims
+from engine.reports.moments import Moment, moments
+
+
+class KeyMoment(NamedTuple):
+    moment: Moment
+    decided: bool  # whether it came in the turn when the winner went ahead for good
+
+
+def turning_point(view: View, events: list[Event]) -> KeyMoment | None:
+    """The heaviest blow to the losers in the turn when the winner took the lead in hull, and kept it.
+
+    A draw has none, and nor has a win from behind, so those give the heaviest blow of all.
+    """
+    blows = [each for each in moments(view, events, by_turn=True) if _victim(view, each)]
+    if view.result and (winner := view.result.winner):
+        winners = {tag for tag, ship in view.ships.items() if view.relations.allied(winner, ship.side)}
+        turn = _ahead_since(view, events, winners)
+        if telling := [each for each in blows if each.turn == turn and _victim(view, each) not in winners]:
+            return KeyMoment(max(telling, key=lambda each: each.weight), decided=True)
+    return KeyMoment(max(blows, key=lambda each: each.weight), decided=False) if blows else None
+
+
+def _victim(view: View, moment: Moment) -> str | None:
+    match moment.claim:
+        case claims.Lost(gone) if gone.tag in view.ships:
+            return gone.tag
+        case claims.Struck(tag):
+            return tag
+    return None
+
+
+def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | None:
+    """The first turn from which, at every turn's end, the winners had lost a smaller share of their hull."""
+    full: Counter[bool] = Counter()
+    for tag, ship in view.ships.items():
+        full[tag in winners] += ship.design.hull
+    lost: Counter[str] = Counter()
+    leads: dict[int, float] = {}
+    lead = 0.0
+    for event in events:
+        if isinstance(event, Damaged | Repaired | Gone) and event.tag in view.ships:
+            most = view.ships[event.tag].design.hull
+            change = min(_hull_lost(event, most), most - lost[event.tag])
+            lost[event.tag] += change
+            share = change / full[event.tag in winners]
+            lead += -share if event.tag in winners else share
+            leads[event.turn] = round(lead, 9)
+    since = None
+    for turn in reversed(leads):
+        if leads[turn] <= 0:
+            break
+        since = turn
+    return since
+
+
+def _hull_lost(event: Damaged | Repaired | Gone, most: int) -> int:
+    if isinstance(event, Gone):
+        return most if event.fate == "destroyed" else 0
+    return event.points if isinstance(event, Damaged) else -event.hull
