@@ -58,6 +58,7 @@ _NO_SHOT_WORDS: dict[Hindrance, str] = {
     "shots-spent": "has no shot left this turn",
     "reloading": "reloading",
     "no-power": "not enough power",
+    "one-pile": "needs a second fission pile",
     "range": "out of range",
     "arc": "outside the forward arc",
     "blocked": "blocked by {blocker}",
