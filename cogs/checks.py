@@ -11,6 +11,7 @@ from engine.characters.skill_checks import Task
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.common.text import capitalised
+from engine.model.certification import every_level, levels_above_own
 from games import checks
 from games.checks import Checked
 
@@ -37,6 +38,7 @@ class Checks(commands.Cog):
         light_years="For a new route: its length",
         first_try="For a new route: no probe has gone ahead",
         base="For a subskill that is a bonus: the chance that it changes, which is then rolled",
+        harsh_crews="A bonus loses 10 for every certification level, not only for those above the skill's",
         character="Which character, if not the active one",
         player="For GMs with Manage Messages: check this player's active character",
         private="Roll in secret",
@@ -58,6 +60,7 @@ class Checks(commands.Cog):
         light_years: int | None = None,
         first_try: bool = False,
         base: int | None = None,
+        harsh_crews: bool = False,
         character: str | None = None,
         player: discord.Member | None = None,
         private: bool = False,
@@ -68,7 +71,8 @@ class Checks(commands.Cog):
                 raise Refusal("Checking another player's character needs Manage Messages. Type their figures instead.")
             if character is not None:
                 raise Refusal("Another player is checked with their active character. Leave out the character.")
-        task = Task(difficulty, modifier, hull_size, system_ship, hours, light_years, first_try, base)
+        charged = every_level if harsh_crews else levels_above_own
+        task = Task(difficulty, modifier, hull_size, system_ship, hours, light_years, first_try, base, charged)
         checked = await run(interaction, checks.check, user, skill, task, character, level, score)
         await reply(interaction, _text(checked), private=private)
 

@@ -23,11 +23,11 @@ from cogs.shared import (
     small,
     update,
 )
-from cogs.shared.controls import MOST_OPTIONS
+from cogs.shared.controls import MOST_OPTIONS, fingerprint
 from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets
-from engine.campaign import menus, wording
+from engine.campaign import first_tries, menus, wording
 from engine.campaign.echoes import build_line
 from engine.campaign.forces import Designs, is_idle
 from engine.campaign.menus import MenuChoice
@@ -43,7 +43,7 @@ from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
-PANEL_ROOM, PANEL_NEWS, STATUS_NEWS = 1100, 400, 3000
+PANEL_ROOM, PANEL_NEWS, PANEL_WARNINGS, STATUS_NEWS = 1100, 400, 400, 3000
 
 
 def status(viewer: CampaignViewer) -> Message:
@@ -104,6 +104,16 @@ def panel(store: Store, who: Asker, chosen: str = "") -> Message:
         Status(session.id).button("My fleets"),
         ready_button(session, session.seat(who.user)),
     ]
+    return _asking_first(viewer, text, controls)
+
+
+def _asking_first(viewer: CampaignViewer, text: Markup, controls: list[Item]) -> Message:
+    """Adds the odds of any order that could lose a fleet, and the button that confirms them."""
+    if waiting := first_tries.unconfirmed(viewer.view, viewer.characters):
+        confirm = ConfirmFirstTries(viewer.session.id, viewer.session.stop, fingerprint(*waiting))
+        warning = bold("This could lose the fleet. Without Confirm, it holds instead.")
+        text = lines(text, warning, *within(waiting, PANEL_WARNINGS, "…and {} more: see /campaign status."))
+        controls = [*controls, confirm.button("Confirm", ButtonStyle.danger)]
     return Message(text, controls=controls)
 
 
@@ -145,9 +155,8 @@ def give(store: Store, who: Asker, text: str) -> Message:
     receipt, viewer = orders.give(store, who, text)
     session = viewer.session
     said = lines(bold(f"Fleet orders saved: {session.moment}"), *receipt.echo, small("Press Ready when you are done."))
-    return Message(
-        said, controls=[ready_button(session, session.seat(who.user)), OpenFleetOrders(session.id).button("Review")]
-    )
+    controls = [ready_button(session, session.seat(who.user)), OpenFleetOrders(session.id).button("Review")]
+    return _asking_first(viewer, said, controls)
 
 
 def ready(store: Store, who: Asker) -> Message:
@@ -179,6 +188,17 @@ class OpenFleetOrders(Button, tag="campaign.orders", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         await reply(interaction, await run(interaction, panel, asker(interaction, self.game)))
+
+
+class ConfirmFirstTries(Button, tag="campaign.first-tries", frozen=True):
+    game: int
+    stop: int
+    shown: str
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.game, self.stop)
+        await run(interaction, orders.confirm_first_tries, who, lambda waiting: fingerprint(*waiting) == self.shown)
+        await update(interaction, await run(interaction, panel, who))
 
 
 class Delegate(Button, tag="campaign.delegate", frozen=True):

@@ -33,7 +33,7 @@ class Jumps(commands.Cog):
         route="A new route goes straight there; a probed one has had a probe's answer",
         g="The acceleration; 1 by default",
         adf="In place of g: the acceleration in ADF, each 5.67 g",
-        level="The astrogator's level; 4 by default",
+        level="The astrogator's level; by default your active character's, or else 4",
         logic="The astrogator's Logic",
         character="In place of level and logic: one of your characters",
         design="In place of hull size, engines and drive: a saved design",

@@ -123,7 +123,7 @@ def _destination(
     """Returns the next system for a fleet that is free to jump, or None to stay."""
     world, force = view.world, strength(fleet.ships)
     if deep := fleet.deep:
-        return min(world.stars.systems, key=lambda name: light_years(deep, world.stars.systems[name].at))
+        return min(view.ways_back(fleet.at), key=lambda name: light_years(deep, world.stars.systems[name].at))
     ways = ways_from(view.routes(), fleet.at)
 
     def toward(places: Container[str | None]) -> str | None:
@@ -224,9 +224,11 @@ def _quickest(view: CampaignView, fleet: Fleet, to: str, level: str) -> str:
 
 
 def _exploration(view: CampaignView, origin: str, to: str) -> str:
-    """It sends a probe first, and waits for it, if the answer will come soon."""
+    """It sends a probe first, and waits for it, if the answer will come soon. It makes no try that can kill (B12)."""
     world = view.world
+    deadly = to not in view.probed(origin) and world.catalogue.travel.first_try_loss
+    at_once = "hold" if deadly else f"chart {to}"
     if due := next((probe.due for probe in view.own.probes if (probe.origin, probe.to) == (origin, to)), None):
-        return "hold" if 0 <= due - world.round < PATIENCE else f"chart {to}"
+        return "hold" if 0 <= due - world.round < PATIENCE else at_once
     soon = voyages.probe_rounds(world, world.stars.light_years(origin, to)) <= PATIENCE
-    return f"{'probe' if soon and view.own.credits >= world.catalogue.travel.probe_price else 'chart'} {to}"
+    return f"probe {to}" if soon and view.own.credits >= world.catalogue.travel.probe_price else at_once

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine import referee
 from engine.campaign.state import Campaign, Fleet, Side, Vessel
 from engine.characters.character import Character
-from engine.characters.crews import crew_for, station_named
+from engine.characters.crews import crew_for, seat, station_named, veterans
 from engine.characters.skills import cost
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
@@ -17,14 +17,6 @@ from engine.model.tables import standard_tables
 from engine.travel.jumps import Astrogator
 
 Characters = Mapping[int, Character]
-
-# What a seasoned crew adds to, and the subskill whose rate it earns for each level.
-VETERANS = {
-    "evasion": "evasion",
-    "forward": "forward accuracy",
-    "repair": "damage control",
-    "stress": "stress analysis",
-}
 
 
 def crew_level(vessel: Vessel) -> int:
@@ -38,15 +30,14 @@ def officers(vessel: Vessel, characters: Characters) -> dict[str, Character]:
 
 
 def assign_crews(campaign: Campaign, system: str, characters: Characters, battle: Battle) -> None:
-    """Crews the ships of a battle that is about to begin. A ship's own crew fills the stations left empty."""
+    """Crews the ships of a battle that is about to begin. The better of crew and character counts."""
     for tag, vessel in campaign.ships_in_battle(system).items():
         ship = battle.ships[tag]
-        own = {figure: crew_level(vessel) * TABLES.subskills[name].per_level for figure, name in VETERANS.items()}
-        referee.set_crew(battle, tag, replace(ship.crew, **own))
+        referee.set_crew(battle, tag, veterans(crew_level(vessel)))
         for station, character in officers(vessel, characters).items():
             # A character may have lost the skill since they came aboard.
             with suppress(Refusal):
-                referee.set_crew(battle, tag, crew_for(ship, battle.tables, {station: character}))
+                seat(battle, ship, station, character)
 
 
 def assign_station(side: Side, vessel: Vessel, typed: str, number: int | None, characters: Characters) -> str:

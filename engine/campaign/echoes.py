@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import Characters, astrogator
-from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder
+from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder, Origin
 from engine.common.text import Labelled, count, listing
 from engine.travel.jumps import chance_of
-from engine.travel.stars import Place
 
 
 class Step(NamedTuple):
@@ -15,7 +14,7 @@ class Step(NamedTuple):
 
     view: CampaignView
     fleet: Fleet
-    origin: str | Place
+    origin: Origin
     order: FleetOrder
     characters: Characters
 
@@ -25,10 +24,15 @@ def journey(action: str, step: Step) -> str:
     view, fleet, origin, order, characters = step
     world, jumps = view.world, voyages.every_jump(view, origin, order)
     stops, legs = list(jumps), list(jumps.values())
-    chance = chance_of(legs, astrogator(view.own, fleet, characters), world.catalogue.travel)
+    who, travel = astrogator(view.own, fleet, characters), world.catalogue.travel
+    chance = chance_of(legs, who, travel)
     rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
     via = f" by {listing(stops[:-1])}" if len(stops) > 1 else ""
     risk = f", {1 - chance:.0%} to misjump" if chance < 1 else ""
+    if loss := legs[0].chance_of_loss(who, travel):
+        risk += f", {loss:.0%} to be lost for good"
+    if voyages.needs_confirming(world, order, legs[0]):
+        risk += ", if you confirm it"
     fuel = len(legs) * voyages.fuel_price(world, fleet)
     return Labelled(f"{action.format(hours=order.hours)} to {order.to}{via}", f"{rounds}, fuel {fuel:,} Cr{risk}")
 

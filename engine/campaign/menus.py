@@ -68,9 +68,9 @@ def _risks_and_gains(view: CampaignView, system: str) -> Iterator[str]:
 def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
     systems, deep = view.world.stars.systems, fleet.deep
     if deep and not fleet.voyage:
-        yield from (
-            FleetOrder("jump", name) for name in sorted(systems, key=lambda to: light_years(deep, systems[to].at))
-        )
+        safe = view.ways_back(fleet.at)
+        for name in sorted(systems, key=lambda to: (to not in safe, light_years(deep, systems[to].at))):
+            yield FleetOrder("jump", name)
         return
     origin, routes = fleet.voyage.to if fleet.voyage else fleet.at, view.routes()
     yield from (FleetOrder("chart", to) for to in view.probed(origin))

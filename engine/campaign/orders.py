@@ -1,6 +1,6 @@
 """Every fleet order has one entry in `ORDERS`: its words, its syntax, its check, its echo and its label on a menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, cast
@@ -9,11 +9,10 @@ from engine.campaign import dockyard, echoes, voyages
 from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name, vessel_named
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
-from engine.campaign.state import CampaignView, Fleet, FleetOrder, Verb
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, Origin, Verb
 from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.common.user_input import fold, pick
-from engine.travel.stars import Place
 
 MOST_QUEUED = 8
 
@@ -126,7 +125,7 @@ def _checked_way(view: CampaignView, fleet: Fleet, order: FleetOrder) -> FleetOr
     return order
 
 
-def _origin(fleet: Fleet) -> str | Place:
+def _origin(fleet: Fleet) -> Origin:
     """Returns where the fleet will be when the orders that it has are done."""
     return next((order.to for order in reversed(fleet.orders) if order.moves), fleet.origin)
 
@@ -273,15 +272,23 @@ VERBS = ORDERS | {word: kind for kind in ORDERS.values() for word in kind.synony
 PHRASES = [phrase for kind in ORDERS.values() for phrase in kind.phrases]
 
 
+def queued(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator[echoes.Step]:
+    """Yields each order that the fleet has, with the place where it will start."""
+    origin = fleet.origin
+    for order in fleet.orders:
+        yield echoes.Step(view, fleet, origin, order, characters)
+        origin = order.to if order.moves else origin
+
+
+def echo_of(step: echoes.Step) -> str:
+    order, echo = step.order, ORDERS[step.order.verb].echo
+    assert echo, "Only orders that have an echo are queued."
+    try:
+        return echo(step)
+    except Refusal as refusal:
+        return f"{order.verb} {order.to}, which will fail. {refusal}"
+
+
 def steps(view: CampaignView, fleet: Fleet, characters: Characters) -> list[str]:
     """Returns the echo of each order that the fleet has."""
-    origin, found = fleet.origin, []
-    for order in fleet.orders:
-        echo = ORDERS[order.verb].echo
-        assert echo, "Only orders that have an echo are queued."
-        try:
-            found.append(echo(echoes.Step(view, fleet, origin, order, characters)))
-        except Refusal as refusal:
-            found.append(f"{order.verb} {order.to}, which will fail. {refusal}")
-        origin = order.to if order.moves else origin
-    return found
+    return [echo_of(step) for step in queued(view, fleet, characters)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import ceil
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct, field
@@ -56,6 +56,7 @@ class FleetOrder(Struct, frozen=True, omit_defaults=True):
     verb: Verb
     to: str = ""
     hours: int | None = None
+    confirmed: bool = False  # a jump that can lose the fleet is made only if it is (B12)
 
     @property
     def moves(self) -> bool:
@@ -67,6 +68,14 @@ class Voyage(Struct, frozen=True):
     to: str
     jump: Jump
     due: int  # the round in which it ends
+
+
+class DeepSpace(NamedTuple):
+    at: Place
+    left: str  # the system that the fleet was in last
+
+
+Origin = str | DeepSpace
 
 
 class Fleet(Struct, omit_defaults=True):
@@ -83,9 +92,11 @@ class Fleet(Struct, omit_defaults=True):
         return None if self.voyage or self.deep else self.at
 
     @property
-    def origin(self) -> str | Place:
+    def origin(self) -> Origin:
         """Returns where its next order starts."""
-        return self.voyage.to if self.voyage else self.deep or self.at
+        if self.voyage:
+            return self.voyage.to
+        return DeepSpace(self.deep, self.at) if self.deep else self.at
 
 
 class Build(Struct, frozen=True):
@@ -256,6 +267,10 @@ class CampaignView(Struct, frozen=True):
         """Returns where probes have answered from, on routes that are not yet charted."""
         answered = (probe.to for probe in self.own.probes if probe.origin == origin and probe.due < self.world.round)
         return [to for to in answered if to not in self.routes()[origin]]
+
+    def ways_back(self, left: str) -> list[str]:
+        """Returns the systems that count as probed from deep space, for a fleet that left this one (B12)."""
+        return [left, *self.routes()[left], *self.probed(left)]
 
     def routes(self) -> Routes:
         return {name: public | self.own.routes.get(name, {}) for name, public in self.world.stars.routes.items()}

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from engine.campaign.crews import Characters, astrogator
 from engine.campaign.forces import stranded
-from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Probe, Voyage, World
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Origin, Probe, Voyage, World
 from engine.characters.skill_checks import subskill_check
 from engine.common.dice import Dice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
 from engine.travel.jumps import Jump, Way, fuel_for
-from engine.travel.stars import Place, light_years, ways_from
+from engine.travel.stars import light_years, ways_from
 
 RISK_HOURS = range(9, 1, -1)
 SCATTER = 2  # light-years either way, after a misjump
@@ -24,20 +24,20 @@ def rounds_of(world: World, jump: Jump) -> int:
     return world.rounds_for(jump.hours(travel) / travel.day_hours)
 
 
-def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tuple[str, Jump]:
+def next_jump(view: CampaignView, origin: Origin, order: FleetOrder) -> tuple[str, Jump]:
     """Returns the first jump that an order calls for, from a system or from deep space, and where it leads."""
     stars, g = view.world.stars, view.world.settings.g
     target = stars.systems[order.to]
     if not isinstance(origin, str):
-        # The route is new, but its far end is known (item 83).
-        return order.to, Jump(light_years(origin, target.at), "probed", order.hours, target.surveyed, g=g)
+        way: Way = "probed" if order.to in view.ways_back(origin.left) else "new"
+        return order.to, Jump(light_years(origin.at, target.at), way, order.hours, target.surveyed, g=g)
     routes = view.routes()
     if origin == order.to:
         raise Obstacle("already-there", origin=origin)
     if order.verb in ("chart", "probe"):
         if order.to in routes[origin]:
             raise Obstacle("already-charted", origin=origin, to=order.to)
-        way: Way = "probed" if order.to in view.probed(origin) else "new"
+        way = "probed" if order.to in view.probed(origin) else "new"
         return order.to, Jump(stars.light_years(origin, order.to), way, None, target.surveyed, g=g)
     stops = ways_from(routes, origin).get(order.to)
     if not stops:
@@ -47,7 +47,7 @@ def next_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> tup
     return stops[0], Jump(routes[origin][stops[0]], "charted", order.hours, stars.systems[stops[0]].surveyed, g=g)
 
 
-def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> dict[str, Jump]:
+def every_jump(view: CampaignView, origin: Origin, order: FleetOrder) -> dict[str, Jump]:
     """Returns all the jumps of an order, by where each leads."""
     to, first = next_jump(view, origin, order)
     if not isinstance(origin, str) or to == order.to:
@@ -57,7 +57,7 @@ def every_jump(view: CampaignView, origin: str | Place, order: FleetOrder) -> di
     return {end: replace(first, light_years=routes[start][end], surveyed=systems[end].surveyed) for start, end in legs}
 
 
-def safest_risk_hours(view: CampaignView, origin: str | Place, to: str) -> int:
+def safest_risk_hours(view: CampaignView, origin: Origin, to: str) -> int:
     """Returns the most hours of plotting for each light-year that still bring the fleet in as soon as can be."""
     if not isinstance(origin, str):
         raise Refusal("A fleet in deep space must plot its way in full. Use jump.")
@@ -80,10 +80,16 @@ def fuel_price(world: World, fleet: Fleet) -> int:
     return sum(fuel_for(model.design.drive, model.engines, world.catalogue.travel).price for model in models)
 
 
+def needs_confirming(world: World, order: FleetOrder, jump: Jump) -> bool:
+    return order.moves and not order.confirmed and jump.fatal_faces(world.catalogue.travel) > 0
+
+
 def depart(view: CampaignView, fleet: Fleet) -> None:
     """Fuel may be bought on credit, so that poverty strands no one."""
     require_mobile(fleet)
-    to, jump = next_jump(view, fleet.deep or fleet.at, fleet.orders[0])
+    to, jump = next_jump(view, fleet.origin, fleet.orders[0])
+    if needs_confirming(view.world, fleet.orders[0], jump):
+        raise Obstacle("not-confirmed", to=to)
     view.add_to_ledger(-fuel_price(view.world, fleet), Note("fuel-bought", {"fleet": fleet.name, "to": to}))
     start = fleet.deep or view.world.stars.systems[fleet.at].at
     fleet.voyage = Voyage(start, to, jump, view.world.round + rounds_of(view.world, jump) - 1)
@@ -132,6 +138,10 @@ def travel_on(view: CampaignView, fleet: Fleet, dice: Dice, characters: Characte
     elif check.passes(roll):
         view.tell("fleet-arrived", fleet=fleet.name, to=voyage.to, check=rolled)
         _arrive(view, fleet, voyage)
+    elif dice.roll(f"{key}/fate", 10) <= voyage.jump.fatal_faces(view.world.catalogue.travel):
+        names = [vessel.name for vessel in fleet.ships]
+        view.tell("fleet-vanished", fleet=fleet.name, to=voyage.to, check=rolled, ship_names=names)
+        view.own.remove_ships(set(names))
     else:
         fleet.lost, fleet.orders = True, []
         view.tell("fleet-misjumped", fleet=fleet.name, to=voyage.to, check=rolled)

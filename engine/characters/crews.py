@@ -12,6 +12,7 @@ from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
 from engine.model.battle import Battle
+from engine.model.certification import LevelsCharged, levels_above_own
 from engine.model.ships import Crew, Gunner, Ship
 from engine.model.tables import Tables
 from engine.shipyard.catalogue import standard_catalogue
@@ -24,6 +25,15 @@ _FIGURES = {
     "astrogator": {"search": "find location"},
     "engineer": {"repair": "damage control", "stress": "stress analysis"},
 }
+# A ship's own crew adds to these figures, at the subskill's rate for each of its levels.
+_VETERANS = ("evasion", "forward", "repair", "stress")
+
+
+def veterans(level: int) -> Crew:
+    """Returns a crew of this level, with no character aboard."""
+    subskills = {figure: name for figures in _FIGURES.values() for figure, name in figures.items()}
+    earned = {figure: level * TABLES.subskills[subskills[figure]].per_level for figure in _VETERANS}
+    return replace(Crew(level=level), **earned)
 
 
 def stations(ship: Ship, tables: Tables) -> list[str]:
@@ -34,28 +44,30 @@ def station_named(typed: str, ship: Ship, tables: Tables) -> str:
     return pick(typed, {station: station for station in stations(ship, tables)}, f"station on {ship.tag} called")
 
 
-def crew_for(ship: Ship, tables: Tables, aboard: Mapping[str, Character]) -> Crew:
+def crew_for(
+    ship: Ship, tables: Tables, aboard: Mapping[str, Character], charged: LevelsCharged = levels_above_own
+) -> Crew:
     """Returns the ship's crew with these characters added, by station. Their figures are copied as they stand now."""
     crew = ship.crew
     for typed, character in aboard.items():
         station = station_named(typed, ship, tables)
         crew = without(replace(ship, crew=crew), tables, station)
         if station in _OFFICERS:
-            crew = _with_officer(crew, ship, station, character)
+            crew = _with_officer(crew, ship, tables, station, character, charged)
         else:
-            crew = _with_gunner(crew, ship, tables, _guns(ship, tables)[station], character)
+            crew = _with_gunner(crew, ship, tables, _guns(ship, tables)[station], character, charged)
         crew = replace(crew, names=crew.names | {station: character.name})
     return crew
 
 
 def without(ship: Ship, tables: Tables, station: str) -> Crew:
-    """Returns the ship's crew with a station left empty."""
+    """Returns the ship's crew with a station left to its own hands."""
     crew, mount = ship.crew, _guns(ship, tables).get(station)
     return replace(
         crew,
         names={held: name for held, name in crew.names.items() if held != station},
         gunners=tuple(gunner for gunner in crew.gunners if gunner.mount != mount),
-        **{figure: getattr(Crew(), figure) for figure in _FIGURES.get(station, ())},
+        **{figure: getattr(veterans(crew.level), figure) for figure in _FIGURES.get(station, ())},
     )
 
 
@@ -72,8 +84,13 @@ def take_station(
             holder = other.crew.names[held]
             raise Refusal(f"{holder} is the {held} of {other.tag}, which is not yours to command now.")
         relieve(battle, other, held)
-    referee.set_crew(battle, ship.tag, crew_for(ship, battle.tables, {station: character}))
+    seat(battle, ship, station, character)
     return left
+
+
+def seat(battle: Battle, ship: Ship, station: str, character: Character) -> None:
+    charged = referee.rules_of(battle).certification
+    referee.set_crew(battle, ship.tag, crew_for(ship, battle.tables, {station: character}, charged))
 
 
 def relieve(battle: Battle, ship: Ship, station: str) -> str:
@@ -115,25 +132,31 @@ def _guns(ship: Ship, tables: Tables) -> dict[str, int]:
     return guns
 
 
-def _with_officer(crew: Crew, ship: Ship, station: str, character: Character) -> Crew:
+def _with_officer(
+    crew: Crew, ship: Ship, tables: Tables, station: str, character: Character, charged: LevelsCharged
+) -> Crew:
+    """Each figure is the character's or the ship's own crew's, whichever is better."""
     _level(character, _OFFICERS[station])
     design = ship.design
     system_ship = design.kind in ("fighter", "station") or design.drive == "chemical"
     figures = {}
     for figure, name in _FIGURES[station].items():
         certified = TABLES.subskills[name].certification
-        task = Task(hull_size=design.hull_size, system_ship=system_ship) if certified else Task()
+        task = Task(hull_size=design.hull_size, system_ship=system_ship, charged=charged) if certified else Task()
         check = check_for(character, name, task)
-        figures[figure] = max(0, check.total if check.chance is None else min(check.total, check.chance))
+        own = tables.sensors.search if figure == "search" else getattr(crew, figure)
+        figures[figure] = max(own, check.total if check.chance is None else min(check.total, check.chance))
     return replace(crew, **figures)
 
 
-def _with_gunner(crew: Crew, ship: Ship, tables: Tables, mount: int, character: Character) -> Crew:
+def _with_gunner(
+    crew: Crew, ship: Ship, tables: Tables, mount: int, character: Character, charged: LevelsCharged
+) -> Crew:
     code, name = ship.weapons[mount].code, "gunnery accuracy"
     level = _level(character, _GUNNERY[tables.weapons[code].kind])
     # A weapon that the shipyard does not sell counts as one that fits the smallest hull.
     item = standard_catalogue().weapons.get(code)
-    task = Task(hull_size=item.mhs if item else 1)
+    task = Task(hull_size=item.mhs if item else 1, charged=charged)
     check = subskill_check(name, level, character.abilities[TABLES.subskills[name].ability], task)
     return replace(crew, gunners=(*crew.gunners, Gunner(character.name, mount, check.total)))
 

@@ -6,6 +6,7 @@ from engine.characters.character import HIGHEST_SCORE, Character, half
 from engine.characters.tables import TABLES, Subskill
 from engine.common.refusal import Refusal
 from engine.common.user_input import in_range
+from engine.model.certification import LevelsCharged, levels_above_own
 
 ALWAYS = 5
 NEVER = 96
@@ -29,6 +30,7 @@ class Task(Struct, frozen=True):
     light_years: int | None = None
     first_try: bool = False
     base: int | None = None
+    charged: LevelsCharged = levels_above_own  # against a bonus
 
 
 class Check(Struct, frozen=True):
@@ -84,17 +86,24 @@ def subskill_check(name: str, level: int, score: int | None = None, task: Task =
     parts = [("base", rule.base)] if rule.base else []
     parts += [(f"level {level}", level * rule.per_level)] if rule.per_level else []
     parts += [*_ability(name, rule, score), *_journey(name, rule, task)]
-    if task.hull_size is not None or task.system_ship:
-        needed = certification(rule.certification, 1 if task.hull_size is None else task.hull_size, task.system_ship)
-        if rule.routine and level < needed:
-            raise Refusal(f"A {name} for that hull needs {rule.skills[0]} {needed}, not {level}.")
-        parts.append((f"certification {needed}", -PER_DIFFICULTY * needed))
-    parts += _circumstances(task)
+    parts += [*_certification(name, rule, level, task), *_circumstances(task)]
     if rule.adds_to or rule.takes_from:
         return _bonus(name, rule, parts, task.base)
     if rule.routine and task.difficulty == 0 and task.modifier >= 0:
         return Check(name, f"routine at level {level}, with no added difficulty", 100, 100)
     return _chance(name, rule, parts, task.first_try)
+
+
+def _certification(name: str, rule: Subskill, level: int, task: Task) -> list[Part]:
+    """A roll pays for every level that the hull needs, and a bonus for those that the task charges (B11)."""
+    if task.hull_size is None and not task.system_ship:
+        return []
+    needed = certification(rule.certification, 1 if task.hull_size is None else task.hull_size, task.system_ship)
+    if rule.routine and level < needed:
+        raise Refusal(f"A {name} for that hull needs {rule.skills[0]} {needed}, not {level}.")
+    charged = task.charged(needed, level) if rule.adds_to or rule.takes_from else needed
+    why = f"certification {needed}" if charged == needed else f"certification {needed}, {charged} above the skill"
+    return [(why, -PER_DIFFICULTY * charged)] if charged else []
 
 
 def _chance(name: str, rule: Subskill, parts: list[Part], first_try: bool) -> Check:

@@ -86,6 +86,7 @@ CampaignCode = Literal[
     # A side's own news.
     "fleet-arrived",
     "fleet-misjumped",
+    "fleet-vanished",
     "fleet-still-lost",
     "fleet-located",
     "fleet-retreating",
@@ -112,6 +113,7 @@ CampaignCode = Literal[
     "no-route",
     "too-far-to-risk",
     "no-star-drive",
+    "not-confirmed",
     "already-probed",
     "probe-too-dear",
     "too-dear",

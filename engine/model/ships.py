@@ -33,6 +33,7 @@ class Crew(Struct, frozen=True, omit_defaults=True):
     """What the characters aboard add, in percent, with ability and difficulty already counted."""
 
     names: dict[str, str] = {}  # by station
+    level: int = 0  # of the ship's own crew, in a campaign
     evasion: int = 0
     forward: int = 0
     extra_mr: int = 0  # the chance of one more hexside

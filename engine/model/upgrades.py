@@ -64,9 +64,18 @@ def _tables_from_1(tables: Plain) -> None:
             weapon.setdefault(column, value)
 
 
+def _crew_from_1(crew: Plain) -> None:
+    """A crew's level was not stored, but it shows at any station that no character has taken."""
+    for station, figure, per_level in (("pilot", "forward", 5), ("engineer", "repair", 10)):
+        if station not in crew.get("names", {}) and crew.get(figure):
+            crew["level"] = crew[figure] // per_level
+
+
 def _battle_from_1(battle: Plain) -> None:
     _tables_from_1(battle["tables"])
     battle["format"], battle["revision"] = 2, 1
+    for ship in battle["ships"].values():
+        _crew_from_1(ship.get("crew", {}))
     if battle.get("news"):
         battle["news"] = _text_note(battle["news"])
     for shot in (*battle.get("volley", ()), *(hit["shot"] for hit in battle.get("hits", ()))):
@@ -92,6 +101,8 @@ def _page_from_1(page: Plain) -> None:
 
 def _world_from_1(world: Plain) -> None:
     _page_from_1(world)
+    # Its captains gave their orders when a first try at a route could not kill.
+    world["catalogue"]["travel"]["first_try_loss"] = 0
     if outcome := world.get("outcome"):
         outcome["why"] = _text_note(outcome["why"])
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from engine.model.battle import Battle
+from engine.model.certification import LevelsCharged, levels_above_own
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft
 from engine.model.tables import EvadedAs
@@ -66,6 +67,7 @@ class Rules:
     ranging: Ranging = field(default_factory=Ranging)
     move_fire: type[MoveFire] = MoveFire
     fading: Fading = lose_accuracy
+    certification: LevelsCharged = levels_above_own  # against a character's bonuses
     forming_up: tuple[Callable[[Battle], None], ...] = ()  # run once, when the fleets have been placed
     tactics: Tactics | None = None  # with none, the computer fights with goals alone
     repair_every: int = 3

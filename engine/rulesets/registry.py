@@ -13,6 +13,7 @@ from engine.autopilot import tactics
 from engine.autopilot import vector as vector_pilot
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
+from engine.model.certification import every_level
 from engine.rules import flights, turn_start
 from engine.rules.combat import damage, mines, phases
 from engine.rules.combat.gunnery import GuessedRanges, Salvos, lose_damage
@@ -229,6 +230,10 @@ OPTIONS = {
         "A hit destroys only as many square metres of solar panel as its damage.",
         partial(replace, power=ToughPanels()),
         needs="ion-power",
+    ),
+    "harsh-crews": Option(
+        "A character's bonuses lose 10 for every certification level of the hull or weapon.",
+        partial(replace, certification=every_level),
     ),
 }
 

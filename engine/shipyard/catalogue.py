@@ -120,6 +120,7 @@ class Travel(Figures, frozen=True):
     unsurveyed_difficulty: Rating
     probe_price: Credits
     yard_day_price: Credits
+    first_try_loss: Annotated[int, Meta(ge=0, le=10)] = 7
 
 
 class Catalogue(Figures, frozen=True, kw_only=True):

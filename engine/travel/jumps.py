@@ -80,6 +80,13 @@ class Jump(Struct, frozen=True):
             name, task = "plotting", Task(difficulty)
         return subskill_check(name, astrogator.level, astrogator.logic, task)
 
+    def fatal_faces(self, travel: Travel) -> int:
+        """If the jump fails, a d10 of this or less loses the ships for good (B12)."""
+        return travel.first_try_loss if self.way == "new" else 0
+
+    def chance_of_loss(self, astrogator: Astrogator, travel: Travel) -> float:
+        return (1 - chance_of([self], astrogator, travel)) * self.fatal_faces(travel) / 10
+
 
 def chance_of(jumps: Iterable[Jump], astrogator: Astrogator, travel: Travel) -> float:
     """Returns the chance, from 0 to 1, that all the jumps go right."""

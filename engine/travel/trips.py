@@ -87,6 +87,8 @@ def risk_lines(legs: list[Leg], who: Astrogator, travel: Travel) -> Iterator[str
     if len(legs) > 1 and overall < 1:
         yield f"The whole trip: {overall:.0%}"
     first = legs[0].jump
+    if loss := first.chance_of_loss(who, travel):
+        yield f"Lost for good: {loss:.0%}. A failure is fatal on a d10 of {first.fatal_faces(travel)} or less (B12)."
     if first.way == "new":
         probed = replace(first, way="probed").check(who, travel).chance
         yield (
@@ -122,9 +124,13 @@ def roll_lines(legs: list[Leg], who: Astrogator, travel: Travel, dice: Dice) -> 
         )
         if not check.passes(roll):
             yield f"{rolled}: misjump on the way to {to}."
-            yield "The ship comes out in deep space, far from any system." + (
-                " On a new route the GM may rule it lost instead (B12)." if jump.way != "charted" else ""
-            )
+            if fatal := jump.fatal_faces(travel):
+                fate = dice.roll(f"{number}/fate", 10)
+                yield f"Rolled {fate} on d10, where {fatal} or less is fatal."
+                if fate <= fatal:
+                    yield "The ship is never heard of again."
+                    return
+            yield "The ship comes out in deep space, far from any system."
             finding = subskill_check("find location", who.level, who.logic).chance
             yield f"It must find its location ({finding}%), and then plot a new route from there."
             return

@@ -1,11 +1,11 @@
 """What a captain does in a campaign."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine.campaign import crews, sheets
+from engine.campaign import crews, first_tries, sheets
 from engine.campaign.forces import vessel_named
 from engine.campaign.state import Campaign
 from engine.campaign.victory import decide_outcome, remove_side
@@ -41,6 +41,16 @@ def give(store: Store, asker: Asker, text: str) -> tuple[sheets.Receipt, Campaig
         _require_lull(session)
         receipt = sheets.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
         return receipt, viewer_of(db, session, campaign, side)
+
+
+def confirm_first_tries(store: Store, asker: Asker, were_shown: Callable[[list[str]], bool]) -> None:
+    """`were_shown` says whether the orders that wait, with their odds, are those that the captain saw."""
+    with _commanding(store, asker) as (db, session, campaign, side):
+        _require_lull(session)
+        view = campaign.view(side)
+        if not were_shown(first_tries.unconfirmed(view, aboard(db, [view.own]))):
+            raise Refusal("Those orders have changed, or are confirmed already. /campaign orders shows them.")
+        first_tries.confirm(view)
 
 
 def ready(store: Store, asker: Asker) -> Locked:

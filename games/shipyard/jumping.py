@@ -15,6 +15,7 @@ from games import characters
 from games.records.sessions import Asker
 from games.shipyard import designs
 from games.store import Db, Store
+from games.store.characters import owned
 
 USUAL_LEVEL = 4
 
@@ -43,11 +44,12 @@ def work_out(store: Store, asker: Asker, request: JumpRequest) -> Trip:
     title, legs = _legs(request)
     with store.read() as db:
         catalogue = designs.catalogue(db, asker.guild)
-        ship = _traveller(db, asker, request)
-    who, travel = ship.astrogator, catalogue.travel
+        who, named = _astrogator(db, asker.user, request)
+        ship = _traveller(db, asker, request, who)
+    travel = catalogue.travel
     parts = {
         "Time": list(trips.time_lines(legs, travel)),
-        f"Risk, with astrogation {who.level}": list(trips.risk_lines(legs, who, travel)),
+        f"Risk, with {named}": list(trips.risk_lines(legs, who, travel)),
         "Fuel": list(trips.fuel_lines(len(legs), ship, catalogue)),
     }
     if len(legs) > 1:
@@ -71,8 +73,7 @@ def _legs(request: JumpRequest) -> tuple[str, list[Leg]]:
     return f"{title} in {len(legs)} jumps" if len(legs) > 1 else title, legs
 
 
-def _traveller(db: Db, asker: Asker, request: JumpRequest) -> Traveller:
-    who = _astrogator(db, asker.user, request)
+def _traveller(db: Db, asker: Asker, request: JumpRequest, who: Astrogator) -> Traveller:
     if request.design is None:
         size = request.hull_size or designs.FIRST_HULL
         engines = request.engines or designs.catalogue(db, asker.guild).hull(size).engines
@@ -86,10 +87,15 @@ def _traveller(db: Db, asker: Asker, request: JumpRequest) -> Traveller:
     return Traveller(who, found.ship.hull_size, found.ship.engines, (found.ship.drive,))
 
 
-def _astrogator(db: Db, user: int, request: JumpRequest) -> Astrogator:
-    if request.character is None:
-        return Astrogator(request.level or USUAL_LEVEL, request.logic)
-    if request.level or request.logic:
+def _astrogator(db: Db, user: int, request: JumpRequest) -> tuple[Astrogator, str]:
+    """Returns the astrogator, and what to call them. With no level typed, an active character who can plot does."""
+    if request.character is not None and (request.level or request.logic):
         raise Refusal("A character has their own level and Logic. Leave those out, or the character.")
-    character = characters.find(db, user, request.character).character
-    return Astrogator(character.level("astrogation"), character.abilities["LOG"])
+    if request.character is not None or (not request.level and owned(db, user)):
+        character = characters.find(db, user, request.character).character
+        level = character.level("astrogation")
+        if level or request.character is not None:
+            logic = request.logic or character.abilities["LOG"]
+            return Astrogator(level, logic), f"{character.name}'s astrogation {level}"
+    level = request.level or USUAL_LEVEL
+    return Astrogator(level, request.logic), f"astrogation {level}"

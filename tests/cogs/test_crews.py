@@ -29,8 +29,8 @@ async def test_a_crew_shows_in_odds_and_why(channel, alice, bob, rules):
         await say(captain, channel, "ready")
     why = "".join([await say(alice, channel, "why", shot=str(number)) for number in (1, 2)])
     for text in (odds, why):
-        assert "15 pilot" in text
-        assert "25 gunner" in text
+        assert "45 pilot" in text
+        assert "45 gunner" in text
         assert "Deadeye fires" in text
 
 
@@ -45,7 +45,7 @@ async def test_crews_are_chosen_in_the_lobby_and_changed_in_public(env, channel,
     offered = await alice.autocomplete(channel, "character crew", "station", "gun", ship="U2")
     assert [each["value"] for each in offered] == ["AR gunner", "LB gunner"]
     muster = await say(alice, channel, "character crew", ship="u2", station="pilot")
-    assert "Ace, pilot: evasion +13, forward weapons +25, an extra turn 55%" in muster
+    assert "Ace, pilot: evasion +33, forward weapons +45, an extra turn 55%" in muster
     assert "no ship of yours" in await say(bob, channel, "character crew", ship="U2", station="pilot", leave=True)
     assert "no seat" in await say(carol, channel, "character crew", ship="U2", station="pilot")
     await carol.slash(channel, "battle start")
@@ -59,14 +59,14 @@ async def test_crews_are_chosen_in_the_lobby_and_changed_in_public(env, channel,
 
 
 async def test_an_astrogator_searches_with_their_own_chance_and_only_their_side_is_told(channel, alice, bob):
-    await say(alice, channel, "character enter", **ACE | {"skills": "computer 2, astrogation 2"})
+    await say(alice, channel, "character enter", **ACE | {"skills": "computer 3, astrogation 3"})
     teams = {"UPF": [alice], "Sathar": [bob]}
     await begin(channel, alice, teams, file=FILE, rules="vector", options="sensors", pace="turn")
     # 30, 10 for each level, and half of Logic 80 less 25 (B10).
-    assert "visual search 65%" in await say(alice, channel, "character crew", ship="U1", station="astrogator")
+    assert "visual search 75%" in await say(alice, channel, "character crew", ship="U1", station="astrogator")
     await say(alice, channel, "orders", text="U1: search; all: hold fire")
     await say(bob, channel, "ready")
-    assert "needing 65 less range" in await say(alice, channel, "ready")
+    assert "needing 75 less range" in await say(alice, channel, "ready")
     assert "searched" not in await say(bob, channel, "battle log") + public(channel)[-1].content
 
 
@@ -80,3 +80,12 @@ async def test_a_battle_with_a_crew_verifies(channel, alice, bob):
     [file] = (await alice.slash(channel, "battle export")).response.attachments
     assert b'"gunner":"Ace"' in await file.read()
     assert archive.verify(file.filename, await file.read(), None)[0].startswith("Verified")
+
+
+async def test_b11_harsh_crews_in_a_check_and_in_a_battle(channel, alice, bob):
+    check = {"skill": "forward accuracy", "level": 6, "score": 50, "hull_size": 5}
+    assert "bonus +30" in await say(alice, channel, "check", **check)
+    assert "bonus +0" in await say(alice, channel, "check", **check, harsh_crews=True)
+    await say(alice, channel, "character enter", **ACE)
+    await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=FILE, options="harsh-crews")
+    assert "forward weapons +15" in await say(alice, channel, "character crew", ship="U1", station="pilot")

@@ -135,3 +135,16 @@ async def test_a_battle_names_the_rule_that_a_design_breaks(channel, alice):
     await alice.slash(channel, "battle new")
     spawn = {"class": "Wren", "side": "UPF", "at": "0,0"}
     assert "laser cannon needs hull size 5" in await say(alice, channel, "gm spawn", **spawn)
+
+
+async def test_the_active_character_plots_a_jump_if_they_can(channel, alice):
+    async def risk(**options):
+        return await say(alice, channel, "jump", light_years=8, hours=2, **options)
+
+    rell = {"name": "Rell", "race": "Vrusk", "area": "technological", "scores": "40 40 50 50 60 70 45 45"}
+    await alice.slash(channel, "character enter", **rell, skills="computer 3, astrogation 3")
+    # A risk jump is 10 a level and 10 an hour, and Logic 70 adds 10.
+    assert "Rell's astrogation 3" in await risk() and "60% to get through" in await risk()
+    assert "with astrogation 5" in await risk(level=5) and "70% to get through" in await risk(level=5)
+    await alice.slash(channel, "character enter", **rell | {"name": "Tam"}, skills="computer 3")
+    assert "with astrogation 4" in await risk()

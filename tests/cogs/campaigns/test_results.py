@@ -4,7 +4,7 @@ import pytest
 
 from engine.campaign.state import save
 from games.store import characters
-from tests.campaigning import RELL, WAR, begin, play, said, stored, until
+from tests.campaigning import RELL, WAR, Rolls, begin, play, said, stored, until
 from tests.tabletop import confirm, say, text_of, with_button
 
 
@@ -116,7 +116,8 @@ async def test_an_undo_gets_past_a_battle_whose_saves_are_damaged(env, channel, 
     assert "orders saved" in await say(alice, channel, "campaign orders", text="hold")
 
 
-async def test_a_misjump_and_its_rescue_are_told_to_their_side_alone(env, channel, alice, bob, carol):
+async def test_a_misjump_and_its_rescue_are_told_to_their_side_alone(monkeypatch, channel, alice, bob, carol):
+    monkeypatch.setattr("engine.campaign.rounds.KeyedDice", lambda secret: Rolls(100))
     await begin(
         channel,
         carol,
@@ -124,7 +125,10 @@ async def test_a_misjump_and_its_rescue_are_told_to_their_side_alone(env, channe
         bob,
         WAR.replace("[0, -4]", "[0, -18]").replace("[settings]", "[settings]\nround_days = 20"),
     )
-    await play(channel, (alice, "chart Void"), (bob, "hold"))  # 50 + 40 - 90: no chance
+    asked = await alice.slash(channel, "campaign orders", text="chart Void")  # 50 + 40 - 90: no chance
+    await alice.click(asked.response.message, label="Confirm")
+    await alice.slash(channel, "campaign ready")
+    await play(channel, (bob, "hold"))
     assert "misjumped on the way to Void" in await say(alice, channel, "campaign orders")
     for member in (bob, carol):
         seen = await say(member, channel, "campaign status") + await say(member, channel, "campaign log")
@@ -156,3 +160,14 @@ async def test_the_first_chapter_of_a_series_can_be_undone(channel, alice, bob, 
 
 async def test_conceding_a_campaign_battle_warns_that_the_ships_are_lost(channel, alice, bob, carol):
     assert "lost to the campaign" in await say(bob, await meet(channel, carol, alice, bob), "battle concede")
+
+
+async def test_b12_a_first_try_is_confirmed_with_its_odds(channel, alice, bob):
+    await begin(channel, alice, alice, bob)
+    stale = (await alice.slash(channel, "campaign orders", text="chart Hive")).response.message
+    asked = (await alice.slash(channel, "campaign orders", text="chart Void")).response.message
+    assert "94% to misjump, 66% to be lost for good, if you confirm it" in asked.content
+    assert "Without Confirm, it holds" in await say(alice, channel, "campaign orders")
+    assert "have changed" in text_of(await alice.click(stale, label="Confirm"))
+    confirmed = text_of(await alice.click(asked, label="Confirm"))
+    assert "66% to be lost for good" in confirmed and "confirm" not in confirmed.lower()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.campaign import menus
+from engine.campaign import first_tries, menus
 from engine.campaign.orders import ORDERS, Subject
 from engine.campaign.sheets import give
 from engine.campaign.state import FleetOrder, Verb, save
@@ -208,6 +208,7 @@ def test_every_order_changes_how_the_round_goes(verb):
         war.vessel("Pelor").condition = ShipCondition(hull=9, rounds={"T": 0})
         war.order("split Dagger as Scouts; build fighter")
     ordered.order(f"First: {examples[verb]}" + (", jump Mid" if verb == "hold" else ""))
+    first_tries.confirm(ordered.campaign.view("UPF"))
     if verb == "hold":
         left_alone.order("First: jump Mid")
     for war in (ordered, left_alone):

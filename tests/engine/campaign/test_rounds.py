@@ -54,14 +54,6 @@ def test_item_83_a_misjump_strands_a_fleet_until_it_finds_itself_and_plots_anew(
     assert (war.fleet("First").system, war.upf.routes) == ("Far", {})
 
 
-def test_b12_a_first_try_rarely_charts_a_route_and_never_kills():
-    for roll, system in ((6, "Void"), (7, None)):
-        war = War()
-        war.order("chart Void")
-        war.play(roll=roll)
-        assert (war.fleet("First").system, len(war.fleet("First").ships)) == (system, 2)
-
-
 def test_item_87_a_probe_answers_at_the_speed_of_light():
     assert "answers in 134 rounds, after the campaign's last" in War().order("probe Void")[0]
 
@@ -286,11 +278,13 @@ def test_a_hold_before_another_order_waits_a_round():
 @pytest.mark.parametrize("level", ["cadet", "admiral"])
 @pytest.mark.parametrize("probe_days", [1, 400])
 def test_the_computer_charts_its_way_to_an_enemy_that_no_route_reaches(level, probe_days):
-    """It waits for a probe if the answer is quick, and otherwise takes its chance (B12)."""
+    """It waits for a probe if the answer is quick, and never stakes a fleet on a first try (B12)."""
     text = WAR.replace('{ between = ["Mid", "Hive"] }, ', "")
     war = War(text.replace("build_days = 2", f"slips = 0\nprobe_days = {probe_days}"))
     war.play(3, roll=1, computers={"Sathar": level})
-    assert set(war.sathar.routes["Hive"]) & {"Mid", "Home"} and bool(war.sathar.probes) == (probe_days == 1)
+    charted = set(war.sathar.routes.get("Hive", ())) & {"Mid", "Home"}
+    assert bool(charted) == bool(war.sathar.probes) == (probe_days == 1)
+    assert "could not" not in news(war.sathar)
 
 
 def test_the_computer_takes_a_probed_short_cut():

@@ -3,6 +3,7 @@ import pytest
 from engine.characters.skill_checks import Task, ability_check, ability_modifier, certification, subskill_check
 from engine.characters.tables import check_named
 from engine.common.refusal import Refusal
+from engine.model.certification import every_level
 
 
 def test_e056_e057_ability_modifiers():
@@ -48,11 +49,11 @@ def test_certification_by_hull_size():
     ("name", "level", "score", "task", "total"),
     [
         ("extra MR", 5, 60, Task(hull_size=5), 50 + 5 - 30),
-        ("forward accuracy", 6, 70, Task(hull_size=3), 30 + 10 - 20),
-        ("damage control", 6, 50, Task(hull_size=5), 60 - 40),
-        ("stress analysis", 6, 80, Task(hull_size=3), 30 + 15 - 30),
+        ("forward accuracy", 6, 70, Task(hull_size=3, charged=every_level), 30 + 10 - 20),
+        ("damage control", 6, 50, Task(hull_size=5, charged=every_level), 60 - 40),
+        ("stress analysis", 6, 80, Task(hull_size=3, charged=every_level), 30 + 15 - 30),
         ("gunnery accuracy", 1, 30, Task(hull_size=12), 0),  # B11
-        ("selective targeting", 6, 50, Task(hull_size=3), 30 - 20 - 30),
+        ("selective targeting", 6, 50, Task(hull_size=3), 30 - 30),
         ("open lock", 2, None, Task(difficulty=3), 50 + 20 - 30),
         ("beam attack", 0, 45, Task(), 23),
         ("plotting", 1, 30, Task(difficulty=3), 100 - 10 - 30),
@@ -60,6 +61,18 @@ def test_certification_by_hull_size():
 )
 def test_subskills(name, level, score, task, total):
     assert subskill_check(name, level, score, task).total == total
+
+
+@pytest.mark.parametrize(("level", "bonus"), [(6, 60), (4, 40), (3, 30 - 10), (2, 20 - 20), (1, 0)])
+def test_b11_a_bonus_pays_only_for_certification_above_the_skill(level, bonus):
+    # An engineer needs certification 4 for hull size 5.
+    assert subskill_check("damage control", level, 50, Task(hull_size=5)).total == bonus
+
+
+def test_b11_a_rolled_check_pays_for_every_level_either_way():
+    tasks = Task(hull_size=5), Task(hull_size=5, charged=every_level)
+    chances = [subskill_check("extra MR", 6, 50, task).chance for task in tasks]
+    assert chances == [60 - 30, 60 - 30]
 
 
 def test_plotting_a_charted_route_is_certain():

@@ -1,14 +1,18 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
 from engine import referee
 from engine.characters.character import Character
-from engine.characters.crews import crew_for, stations, without
+from engine.characters.crews import crew_for, relieve, seat, stations, veterans, without
 from engine.characters.tables import TABLES
 from engine.common.dice import KeyedDice
 from engine.common.refusal import Refusal
+from engine.model.battle import save
 from engine.model.events import Fired, Repaired, Stressed
 from engine.model.ships import Crew
+from engine.model.upgrades import UPGRADES
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
@@ -29,10 +33,12 @@ class Fifties:
         return 50 if sides == 100 else KeyedDice("crews").roll(key, sides)
 
 
-def battle_of(*ships, rules="classic", aboard=None):
-    battle = set_up(read_scenario(scenario(*ships, rules="classic")), secret="crews", rules=rules, pace="turn")
-    ship = battle.ships["U1"]
-    ship.crew = crew_for(ship, battle.tables, aboard or {})
+def battle_of(*ships, rules="classic", aboard=None, options=()):
+    battle = set_up(
+        read_scenario(scenario(*ships, rules="classic")), secret="crews", rules=rules, pace="turn", options=options
+    )
+    for station, character in (aboard or {}).items():
+        seat(battle, battle.ships["U1"], station, character)
     return battle
 
 
@@ -46,9 +52,47 @@ def play(battle, kind, turns=1, **sheets):
     return [event for event in events if isinstance(event, kind)]
 
 
-def test_b10_b11_figures_on_an_assault_scout():
+def test_b11_a_certified_crew_keeps_its_whole_bonus():
+    aboard = dict.fromkeys(["pilot", "engineer", "LB gunner"], ACE)
+    crew = battle_of("U1 frigate 0,0 N", FAR, aboard=aboard).ships["U1"].crew
+    assert (crew.evasion, crew.forward, crew.repair, crew.stress) == (18 + 15, 30 + 15, 60 + 15, 30 + 15)
+    assert (crew.extra_mr, crew.gunners[0].accuracy) == (60 + 15 - 30, 30 + 15)
+
+
+@pytest.mark.parametrize(("level", "dcr"), [(3, 100), (6, 70 + 60)])
+def test_the_better_of_crew_and_character_counts(level, dcr):
+    battle = battle_of("U1 frigate 0,0 N", FAR)
+    ship = battle.ships["U1"]
+    ship.crew = veterans(3)
+    engineer = replace(ACE, abilities=dict.fromkeys(TABLES.abilities, 50), skills={"engineering": level})
+    seat(battle, ship, "engineer", engineer)
+    assert ship.dcr == dcr
+    relieve(battle, ship, "engineer")
+    assert (ship.dcr, ship.crew.stress) == (100, 15)
+
+
+def test_a_poor_astrogator_leaves_the_search_to_the_lookouts():
+    assert battle_of("U1 frigate 0,0 N", FAR, aboard={"astrogator": NOVICE}).ships["U1"].crew.search == 70
+
+
+@pytest.mark.parametrize(
+    ("crew", "level"),
+    [
+        ({"forward": 15, "repair": 30}, 3),
+        ({"names": {"pilot": "Ace"}, "forward": 25, "repair": 20}, 2),
+        ({"names": {"pilot": "Ace"}, "forward": 25}, None),
+    ],
+)
+def test_a_crew_of_the_first_release_keeps_its_level(crew, level):
+    stored = json.loads(save(battle_of("U1 frigate 0,0 N", FAR)))
+    stored["ships"]["U1"]["crew"] = crew
+    UPGRADES[1].battle(stored)
+    assert crew.get("level") == level
+
+
+def test_b10_b11_figures_on_an_assault_scout_under_harsh_crews():
     aboard = dict.fromkeys(["pilot", "astrogator", "engineer", "LB gunner"], ACE)
-    crew = battle_of("U1 assault scout 0,0 N", FAR, aboard=aboard).ships["U1"].crew
+    crew = battle_of("U1 assault scout 0,0 N", FAR, aboard=aboard, options=["harsh-crews"]).ships["U1"].crew
     # Hull size 3 is certification 2 for a pilot and 3 for an engineer, and a laser battery's MHS of 3 is 2.
     assert (crew.evasion, crew.forward, crew.extra_mr) == (18 + 15 - 20, 30 + 15 - 20, 60 + 15 - 20)
     assert (crew.repair, crew.stress, crew.search) == (60 + 15 - 30, 30 + 15 - 30, 95)
@@ -56,7 +100,7 @@ def test_b10_b11_figures_on_an_assault_scout():
 
 
 def test_a_fighter_is_a_system_ship():
-    assert battle_of("U1 fighter 0,0 N", FAR, aboard={"pilot": ACE}).ships["U1"].crew.evasion == 18 + 15 - 10
+    assert battle_of("U1 fighter 0,0 N", FAR, aboard={"pilot": ACE}).ships["U1"].crew.extra_mr == 60 + 15 - 10
 
 
 def test_b11_every_bonus_stops_at_zero():
@@ -95,7 +139,9 @@ def first_shot(rules, weapon, aboard, sheet="U1: fire at S1"):
 
 @every_rule_set
 def test_a_pilot_aims_forward_weapons(rules):
-    assert first_shot(rules, "LC", {"pilot": ACE}).chance == first_shot(rules, "LC", {}).chance + (30 + 15 - 30)
+    # A frigate needs certification 3.
+    aboard = {"pilot": replace(ACE, skills={"piloting": 2})}
+    assert first_shot(rules, "LC", aboard).chance == first_shot(rules, "LC", {}).chance + (10 + 15 - 10)
 
 
 @every_rule_set
@@ -103,7 +149,7 @@ def test_a_pilot_aims_forward_weapons(rules):
 def test_a_gunner_improves_plain_and_aimed_shots_and_a_poor_one_leaves_them_to_the_computer(rules, sheet):
     alone, ace, novice = (first_shot(rules, "LB", crew, sheet) for crew in ({}, {"LB": ACE}, {"LB": NOVICE}))
     # The gunner's column is 10 lower.
-    assert (ace.chance, novice.chance) == (alone.chance - 10 + 25, alone.chance)
+    assert (ace.chance, novice.chance) == (alone.chance - 10 + 45, alone.chance)
     assert bool(ace.aim) == ("aim" in sheet)
 
 
@@ -115,7 +161,8 @@ def test_a_pilot_evades_better(rules):
         shots = play(battle, Fired, UPF=f"U1: hold fire; {evade}", Sathar="S1: hold fire; torpedo at U1")
         return next(shot.chance for shot in shots if shot.weapon == "T")
 
-    assert (chance({}), chance({"pilot": ACE})) == (50 - 20, 50 - 20 - 13)
+    pilot = replace(ACE, skills={"piloting": 2})
+    assert (chance({}), chance({"pilot": pilot})) == (50 - 20, 50 - 20 - (6 + 15))
 
 
 ONE_TURN_TOO_MANY = {
@@ -145,7 +192,8 @@ def test_an_engineer_repairs_more(rules):
         first, *_ = play(battle, Repaired, turns=3)
         return first.points, first.success
 
-    assert (attempt({}), attempt({"engineer": ACE})) == ((30, False), (30 + 60 + 15 - 20, True))
+    engineer = replace(ACE, skills={"engineering": 4})
+    assert (attempt({}), attempt({"engineer": engineer})) == ((30, False), (30 + 40 + 15, True))
 
 
 ONE_POINT = {
@@ -168,4 +216,4 @@ def test_an_engineer_holds_the_hull_together(rules):
         [check] = play(battle, Stressed, UPF=f"U1: {ONE_POINT[rules]}")
         return check.chance, ship.fate
 
-    assert (fate({}), fate({"engineer": ACE})) == ((115 - 60, "destroyed"), (115 - 60 - 15, "present"))
+    assert (fate({}), fate({"engineer": ACE})) == ((115 - 60, "destroyed"), (115 - 60 - 45, "present"))

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[3]
 REGISTRY = "engine/rulesets/registry.py"
 PRODUCT = ("engine", "games", "images", "cogs", "terminal")
 SHOWN_TO_PLAYERS = ("engine/reports", "engine/advice", "games", "images", "cogs", "terminal")
-PARTS = ("timing", "seekers", "detection", "power", "launchers", "ranging", "move_fire", "fading")
+PARTS = ("timing", "seekers", "detection", "power", "launchers", "ranging", "move_fire", "fading", "certification")
 MEASURES = {"place", "coordinates", "range", "distance"}
 # Each of these files measures without a ruler so many times, for the reason given.
 WITHOUT_A_RULER = {

@@ -85,3 +85,10 @@ def test_item_83_a_misjump_ends_the_trip_in_deep_space():
     assert first == "Rolled 71, needing 70 or less: misjump on the way to Dixon's Star."
     assert "deep space" in second and "(70%)" in third
     assert "reaches Zebulon after 15 seconds" in list(trips.roll_lines(legs, Astrogator(4), TRAVEL, Rolls(70)))[2]
+
+
+@pytest.mark.parametrize(("roll", "end"), [(7, "never heard of again"), (8, "plot a new route")])
+def test_b12_a_failed_first_try_is_fatal_on_1_to_7(roll, end):
+    legs = [trips.Leg("Void", Jump(4, "new"))]
+    *_, last = trips.roll_lines(legs, Astrogator(4), standard_catalogue().travel, Rolls(roll))
+    assert end in last
