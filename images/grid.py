@@ -15,8 +15,9 @@ from images.framing import Viewport
 from images.labels import Box, Placer
 from images.lettering import measure
 from images.palette import FINE_GRID, GRID, INK, MUTED, PANEL, RULE, SPACE, dim
+from images.phone import SMALLEST_TEXT, WIDTH
 
-_TEXT = 38
+_TEXT = SMALLEST_TEXT
 _RULER = 50
 
 
@@ -42,7 +43,7 @@ class Rulers:
     def __init__(self, ruler: Ruler, port: Viewport, placer: Placer) -> None:
         self.columns, self.rows = _marks(port)
         self.side = max((measure(_number(row), _TEXT) for row, _ in self.rows), default=0) + 20
-        span = _round_up(130 / port.unit)
+        span = _round_up(90 / port.unit)
         self.bar, self.words = span * port.unit, ruler.length(span)
         width, height = port.box.width, port.box.height
         self.key = Box(width - self.bar - measure(self.words, _TEXT) - 56, height - _RULER - 6, width, height)
@@ -74,7 +75,8 @@ def _stars(scale: float) -> list[tuple[int, int]]:
     """Pixels too faint to be taken for anything in play. They are fixed to the picture, so they measure nothing."""
     sky, pixels = Random(7), []
     for _ in range(90):
-        x, y, size = sky.uniform(0, 1600) * scale, sky.uniform(0, 1240) * scale, round(sky.choice((2, 3, 3, 4)) * scale)
+        x, y = sky.uniform(0, WIDTH) * scale, sky.uniform(0, 1440) * scale
+        size = round(sky.choice((2, 3, 3, 4)) * scale)
         pixels += [(int(x) + across, int(y) + down) for across in range(size) for down in range(size)]
     return pixels
 

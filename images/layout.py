@@ -1,47 +1,53 @@
 """Where each icon, label and edge marker of a pane goes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
 from math import atan2, cos, dist, inf, pi, sin, tau
 from statistics import median_high
 from typing import NamedTuple
 
 from engine.space.geometry import unit
 from images import sprites
-from images.framing import FEW, MANY, Viewport
+from images.framing import FEW, MANY, THRONG, Viewport
 from images.labels import XY, Box, Placer
 from images.lettering import measure
+from images.phone import SMALLEST_ICON, SMALLEST_TEXT
 from images.scene import Scene, Token
 from images.silhouettes import SILHOUETTES
+from images.stacks import Stack, as_one, stacks_of
 from images.tags import Tag, tag_for
 
-MARKER_TEXT = 42
+MARKER_TEXT = 38
 ARROW = 44
 _MOST_MARKERS = 10
-# Up to so many in a pane: the icons' scale and the labels' size.
-_CROWDS = ((4, 1.3, 56), (8, 1.08, 52), (16, 0.84, 46), (24, 0.72, 40), (60, 0.6, 34), (10**6, 0.42, 30))
+# Up to so many counters in a pane: the icons' scale and the labels' size.
+_CROWDS = ((4, 1.1, 46), (8, 0.92, 42), (24, 0.76, 38), (inf, 0.62, SMALLEST_TEXT))
 _MOST_NAMED = 6
-_SMALLEST_TEXT = 30
-_SQUEEZED, _SQUEEZED_TEXT = 0.84, 48
-_WRECK = 108
-# Pixels between neighbours, below which silhouettes with labels would be a tangle.
-_PACKED_CROWD, _PACKED_THRONG = 56, 84
-_MOST_SILHOUETTES = 60
-POINTER = 30
+_WRECK = 96
+_SMALLEST_STACK = 72  # so that its count does not outweigh it
+_CLEAR = 0.4  # icons keep this share of their two lengths between their centres
+MOST_NUDGE = 0.5  # of its length, so that an icon still covers its true place
+_BADGE = 48
+
+
+class Label(NamedTuple):
+    tag: Tag
+    box: Box
 
 
 @dataclass(slots=True)
 class Piece:
-    """A token as it is drawn: `icon` is off its true `spot` when others are in the way."""
+    """A counter for one token or a stack. `icon` is a little off its true `spot` when others are in the way."""
 
     token: Token
+    stack: Stack
     spot: XY
     icon: XY
     size: float
-    tag: Tag | None = None
-    label: Box | None = None
-    counter: bool = False  # its plate stands in for its silhouette, with a pointer for the bow
+    labels: list[Label] = field(default_factory=list)
+    badge: XY | None = None  # where a stack's count goes
 
     @property
     def body(self) -> XY:
@@ -61,77 +67,57 @@ class Marker(NamedTuple):
     box: Box
 
 
-def place_icons(port: Viewport, tokens: Iterable[Token], placer: Placer) -> list[Piece]:
-    pane = Box(0, 0, placer.width, placer.height).grown(-20)
-    spots = [(token, spot) for token in tokens if pane.holds(spot := port.spot(token.at))]
-    spacing = _spacing([spot for _, spot in spots])
-    if len(spots) > 2 * FEW and spacing < (_PACKED_CROWD if len(spots) <= MANY else _PACKED_THRONG):
-        return _place_counters(spots, placer)
-    scale = _icon_scale(len(spots), spacing)
-    pieces = [Piece(token, spot, spot, round(_length(token) * scale / 2) * 2) for token, spot in spots]
-    stacks: defaultdict[tuple[int, int], list[Piece]] = defaultdict(list)
+def place_icons(port: Viewport, tokens: Iterable[Token], planets: Sequence[Box], placer: Placer) -> list[Piece]:
+    # A ship under the coordinates would be hidden, so it gets a marker like one outside.
+    pane = Box(90, 60, placer.width - 20, placer.height - 20)
+    stacks = stacks_of([(token, spot) for token in tokens if pane.holds(spot := port.spot(token.at))])
+    scale = _icon_scale([stack[0][1] for stack in stacks])
+    pieces = []
+    for stack in stacks:
+        token, spot = as_one([token for token, _ in stack]), stack[0][1]
+        least = SMALLEST_ICON + 4 if len(stack) == 1 else _SMALLEST_STACK
+        pieces.append(Piece(token, stack, spot, spot, max(least, round(_length(token) * scale / 4) * 4)))
+    _spread(pieces, planets)
     for piece in pieces:
-        stacks[round(piece.spot[0] / 8), round(piece.spot[1] / 8)].append(piece)
-    for stack in stacks.values():
-        # A lone ship keeps its place, and the seekers in its hex move aside.
-        if sum(piece.token.shape != "seeker" for piece in stack) > 1:
-            _fan_out(stack)
-            placer.reserve(Box.around(stack[0].spot, 12, 12))
-    # Everything that can stay put does, before the rest are moved aside.
-    blocked = [p for p in pieces if not placer.claim(Box.around(p.icon, *p.body))]
-    for piece in blocked:
-        if box := placer.place(*piece.body, piece.icon, -piece.size / 5, _outwards(piece, pieces)):
-            piece.icon = box.centre
+        placer.reserve(Box.around(piece.icon, *piece.body))
+        if len(piece.stack) > 1:
+            piece.badge = _badge(piece, pieces)
+            placer.reserve(Box.around(piece.badge, _BADGE, _BADGE))
     return pieces
 
 
-def _place_counters(spots: list[tuple[Token, XY]], placer: Placer) -> list[Piece]:
-    """A counter has no silhouette, and so needs no leader line. Wrecks give way to the living."""
-    size = _crowd(len(spots))[1] + 2
-    pieces = [Piece(token, spot, spot, size * 1.7, counter=True) for token, spot in spots]
-    blocked = []
-    for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
-        tag = tag_for(replace(piece.token, note=""), size, MANY + 1, named=False)
-        dx, dy = (0, 0) if piece.token.wrecked else unit(piece.token.facing)
-        room = tag.width + POINTER * abs(dx) * 0.8, tag.height + POINTER * abs(dy) * 0.8
-        shift = dx * POINTER * 0.4, dy * POINTER * 0.4
-        middle = piece.spot[0] + shift[0], piece.spot[1] + shift[1]
-        if piece.token.wrecked or not placer.claim(Box.around(middle, *room)):
-            blocked.append((piece, room, shift))
-        piece.tag, piece.label = tag, Box.around(piece.spot, tag.width, tag.height)
-    for piece, room, shift in blocked:
-        if piece.token.wrecked and placer.claim(Box.around(piece.spot, *room)):
-            continue
-        box = placer.place(*room, piece.spot, -size / 2, _outwards(piece, pieces))
-        if box and piece.tag:
-            piece.icon = box.centre[0] - shift[0], box.centre[1] - shift[1]
-        piece.label = box and piece.tag and Box.around(piece.icon, piece.tag.width, piece.tag.height)
-    return pieces
+def ships_in(pieces: Iterable[Piece]) -> int:
+    return sum(len(piece.stack) for piece in pieces)
 
 
 def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict[str, list[XY]] | None) -> None:
     """`busy` has the far ends of the lines that leave each ship, which its label keeps clear of."""
-    size = _crowd(len(pieces))[1]
-    if all(piece.size < _length(piece.token) for piece in pieces):
-        size = min(size, _SQUEEZED_TEXT)
-    for piece in sorted((piece for piece in pieces if not piece.counter), key=lambda piece: piece.token.wrecked):
+    ships = ships_in(pieces)
+    size = _crowd(ships)[1]
+    for piece in sorted(pieces, key=lambda piece: piece.token.wrecked):
         token = piece.token
-        ends = [] if piece.icon == piece.spot else [piece.spot]
+        if token.wrecked and ships > THRONG:
+            continue
+        ends: list[XY] = []
         if busy is not None:
-            ends += [*busy.get(token.tag, ()), *map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))]
+            ends += [other.icon for other in pieces if dist(other.icon, piece.icon) < 2 * piece.size]
+            ends += [end for each, _ in piece.stack for end in busy.get(each.tag, ())]
+            ends += map(port.spot, (*token.track[-4:-1][:1], *token.ahead[1:2]))
         towards = _widest_gap(piece.icon, ends)
         gap = piece.size * (0.6 if token.screened or token.masked else 0.47)
-        for tag in _ever_smaller(token, size, len(pieces)):
-            if box := placer.place(tag.width, tag.height, piece.icon, gap, towards):
-                piece.tag, piece.label = tag, box
-                break
+        # Among a few ships there is room to label each one in a stack.
+        for each in [each for each, _ in piece.stack] if ships <= FEW else [token]:
+            for tag in _ever_smaller(each, size, ships):
+                if box := placer.place(tag.width, tag.height, piece.icon, gap, towards):
+                    piece.labels.append(Label(tag, box))
+                    break
 
 
 def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> Iterator[Marker]:
     """Each side has a marker in each direction, with the range from its nearest enemy in the pane, or else any ship."""
     geometry, middle = port.geometry, (placer.width / 2, placer.height / 2)
-    inside = [piece.token for piece in pieces if not piece.token.wrecked]
-    shown = {piece.token.tag for piece in pieces}
+    inside = [token for piece in pieces for token, _ in piece.stack if not token.wrecked]
+    shown = {token.tag for piece in pieces for token, _ in piece.stack}
     outside = [token for token in scene.tokens if token.tag not in shown and not token.wrecked]
     groups: defaultdict[tuple[int, int], list[tuple[Token, XY]]] = defaultdict(list)
     for token in sorted(outside, key=lambda token: dist(port.spot(token.at), middle)):
@@ -153,8 +139,7 @@ def _ever_smaller(token: Token, size: int, ships: int) -> Iterator[Tag]:
     if ships <= _MOST_NAMED:
         yield tag_for(token, size, ships, named=True)
     yield tag_for(token, size, ships, named=False)
-    if size > _SMALLEST_TEXT:
-        yield tag_for(token, _SMALLEST_TEXT, MANY + 1, named=False)
+    yield tag_for(token, SMALLEST_TEXT, MANY + 1, named=False)
 
 
 def _at_the_edge(placer: Placer, width: float, height: float, towards: XY) -> Box | None:
@@ -180,39 +165,60 @@ def _length(token: Token) -> int:
     return _WRECK if token.wrecked and token.shape != "seeker" else SILHOUETTES[token.shape].size
 
 
-def _spacing(spots: list[XY]) -> float:
-    """How far it usually is from one occupied place to the next."""
+def _icon_scale(spots: list[XY]) -> float:
+    """Icons are smaller than their number allows, if most of them would overlap."""
     places = set(spots)
-    if len(spots) > _MOST_SILHOUETTES:
-        return 0
-    if len(places) < 2:
-        return inf if len(spots) <= 2 * FEW else 0
-    return median_high(min(dist(at, other) for other in places if other != at) for at in places)
+    nearest = [min((dist(at, other) for other in places if other != at), default=inf) for at in places]
+    spacing = median_high(nearest or [inf])
+    fitting = next((scale for _, scale, _ in _CROWDS if scale * 100 <= spacing), _CROWDS[-2][1])
+    return min(_crowd(len(spots))[0], fitting)
 
 
-def _icon_scale(number: int, spacing: float) -> float:
-    """Smaller than their number allows, if most of them would have to be moved aside."""
-    fitting = next((scale for _, scale, _ in _CROWDS if scale > _SQUEEZED and scale * 115 <= spacing), _SQUEEZED)
-    return min(_crowd(number)[0], fitting)
+def _spread(pieces: list[Piece], planets: Sequence[Box]) -> None:
+    """Eases icons off each other and off planets. The lesser of two gives way first, and then both if need be."""
+    pairs = [(a, b) for a, b in combinations(pieces, 2) if dist(a.spot, b.spot) < (a.size + b.size) * 0.7]
+    # Ships that share a hex part to the left and right, so its seekers go up and its wrecks down.
+    for piece in (piece for a, b in pairs if a.spot == b.spot for piece in (a, b)):
+        if piece.token.wrecked or piece.token.shape == "seeker":
+            _nudge(piece, (0, 1 if piece.token.wrecked else -1), piece.size)
+    for clear, by_rank in ((_CLEAR, True), (_CLEAR, True), (_CLEAR * 0.8, False)):
+        for a, b in pairs:
+            short = (a.size + b.size) * clear - dist(a.icon, b.icon)
+            if short > 0:
+                share = float(_rank(a) < _rank(b)) if by_rank and _rank(a) != _rank(b) else 0.5
+                dx, dy = _direction(b.icon, a.icon)
+                _nudge(a, (dx, dy), short * share)
+                _nudge(b, (-dx, -dy), short * (1 - share))
+        for planet in planets:
+            for piece in pieces:
+                short = planet.width / 2 + piece.size * _CLEAR - dist(piece.icon, planet.centre)
+                if short > 0:
+                    _nudge(piece, _direction(planet.centre, piece.icon), short)
 
 
-def _fan_out(stack: list[Piece]) -> None:
-    """Stands the ships of one hex in a ring round it, each side's together."""
-    largest = max(piece.size for piece in stack)
-    # Enemies stand far enough apart for their fire to show.
-    least = 0.85 if len({piece.token.side for piece in stack}) > 1 else 0.6
-    radius = min(max(largest * least, largest * len(stack) * 1.12 / tau), 330)
-    for index, piece in enumerate(sorted(stack, key=lambda piece: piece.token.side)):
-        angle = pi + tau * index / len(stack)
-        piece.icon = (piece.spot[0] + radius * cos(angle), piece.spot[1] + radius * sin(angle))
+def _badge(piece: Piece, pieces: list[Piece]) -> XY:
+    """A count keeps clear of the bow, on the side that has the most room."""
+    (x, y), away = piece.icon, piece.size * 0.3 + _BADGE * 0.42
+    ways = (unit(piece.token.facing + turn) for turn in (120, 240, 70, 290))
+    taken = [at for other in pieces if other is not piece for at in (other.icon, other.badge) if at]
+    places = [(x + dx * away, y + dy * away) for dx, dy in ways]
+    return max(places, key=lambda place: min([2 * _BADGE, *(dist(place, at) for at in taken)]))
 
 
-def _outwards(piece: Piece, pieces: list[Piece]) -> XY:
-    """A label goes away from the icons that crowd it, so that it keeps its place in the formation."""
-    x, y = at = piece.icon
-    reach = piece.size * 1.3
-    near = [other.icon for other in pieces if dist(other.icon, at) < reach]
-    return sum(x - other_x for other_x, _ in near), sum(y - other_y for _, other_y in near)
+def _rank(piece: Piece) -> tuple[bool, bool, bool]:
+    return not piece.token.wrecked, piece.token.shape != "seeker", len(piece.stack) > 1
+
+
+def _direction(start: XY, end: XY) -> XY:
+    length = dist(start, end)
+    return ((end[0] - start[0]) / length, (end[1] - start[1]) / length) if length > 0.01 else (-1, 0)
+
+
+def _nudge(piece: Piece, way: XY, length: float) -> None:
+    wanted = piece.icon[0] + way[0] * length, piece.icon[1] + way[1] * length
+    away = min(dist(piece.spot, wanted), piece.size * MOST_NUDGE)
+    dx, dy = _direction(piece.spot, wanted)
+    piece.icon = piece.spot[0] + dx * away, piece.spot[1] + dy * away
 
 
 def _widest_gap(centre: XY, ends: list[XY]) -> XY:

@@ -11,11 +11,11 @@ from engine.reports.status import known_ship, nearest_enemy
 from engine.reports.stops import span
 from engine.space.geometry import Point
 from images.canvas import png
-from images.framing import APART, Viewport, close_up, fit, follow
+from images.framing import APART, FIELD, Viewport, close_up, fit, follow
 from images.labels import XY
 from images.picture import Picture
 from images.scene import PlannedTrack, Scene, scene_of, tracks
-from images.sheet import FIELD, draw_sheet
+from images.sheet import draw_sheet
 from images.terrain import ranges
 
 __all__ = ["PlannedTrack", "draw_map", "plans_from"]
@@ -74,8 +74,8 @@ def viewports(scene: Scene, focus: str | Point | None = None, zoom: float = 1) -
         # The plan and its nearest enemies fill the picture, and whatever is far off becomes a marker at the edge.
         foes = _foes_of(view, scene.plans)
         planned += [party for token, party in zip(scene.tokens, parties, strict=True) if token.tag in foes]
-        return follow(geometry, FIELD, planned, [*extras, *(party[0] for party in parties)], len(scene.plans))
-    return follow(geometry, FIELD, parties, extras, len(scene.tokens))
+        return follow(geometry, planned, [*extras, *(party[0] for party in parties)], len(scene.plans))
+    return follow(geometry, parties, extras, len(scene.tokens))
 
 
 def _foes_of(view: View, plans: Sequence[PlannedTrack]) -> set[str]:

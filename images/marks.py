@@ -78,5 +78,5 @@ def outcome(canvas: Canvas, at: XY, colour: Colour, hit: bool, size: float = 50)
         canvas.stamp(sprites.burst(canvas.pixels(size)), at)
         return
     x, y = at
-    for slope in (-10, 10):
-        canvas.line(((x - 10, y - slope), (x + 10, y + slope)), pale(colour), 4)
+    for slope in (-13, 13):
+        canvas.line(((x - 13, y - slope), (x + 13, y + slope)), pale(colour), 5)

@@ -5,21 +5,23 @@ from math import dist
 from typing import NamedTuple
 
 from engine.reports.status import closest_enemies
-from engine.space.geometry import unit
 from images import marks, sprites
 from images.canvas import Canvas, between
+from images.counters import draw_icons, draw_labels, draw_leaders
 from images.framing import FEW, MANY, Viewport
 from images.grid import Rulers, ground
 from images.labels import XY, Box, Placer
-from images.layout import ARROW, MARKER_TEXT, POINTER, Marker, Piece, place_icons, place_labels, place_markers
+from images.layout import ARROW, MARKER_TEXT, Marker, Piece, place_icons, place_labels, place_markers, ships_in
 from images.lettering import fit, measure
-from images.palette import INK, MUTED, PANEL, SIDES, SPACE, dim, pale
+from images.palette import INK, PANEL, SIDES, dim, pale
+from images.phone import SMALLEST_ICON
 from images.scene import Salvo, Scene
-from images.tags import draw_tag, plate_box
-from images.terrain import Caption, draw_terrain
+from images.terrain import MINE, Caption, draw_terrain, planet_box
 
 MOST_SALVOS = 10
-_CAPTION = 44
+_CAPTION = 38
+_CAPTION_REACH = 130
+_BLAST = 60
 _SHORTEST_RANGE = 260  # pixels
 
 
@@ -34,12 +36,8 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
     canvas, placer = ground(scene.view, port, scale), Placer(port.box.width, port.box.height)
     rulers = Rulers(scene.view.ruler, port, placer) if scene.view.ruler else None
     captions = draw_terrain(canvas, port, scene)
-    pieces = place_icons(port, scene.tokens, placer)
-    for caption in captions:
-        placer.reserve(Box.around(caption.near, caption.gap * 1.6, caption.gap * 1.6))
-    courses = [piece.token.ahead[-1] for piece in pieces if piece.token.ahead and len(pieces) <= FEW]
-    for at in (*courses, *(mine.at for mine in scene.view.own.mines)):
-        placer.reserve(Box.around(port.spot(at), 32, 32))
+    pieces = place_icons(port, scene.tokens, [planet_box(port, planet) for planet in scene.view.planets], placer)
+    _keep_clear(port, scene, pieces, captions, placer)
     markers = list(place_markers(port, scene, pieces, placer))
     _movement(canvas, port, scene, pieces)
     captions[:0] = _plans(canvas, port, scene, pieces, placer)
@@ -47,26 +45,34 @@ def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
         words = "No ship is in sight" if scene.view.side else "No ship is in sight of all sides"
         captions.append(Caption(words, (canvas.width / 2, canvas.height / 2), 0, INK))
     captions += _range(canvas, scene, pieces)
+    for blast in scene.blasts:
+        canvas.stamp(sprites.blast(blast.kind, canvas.pixels(_BLAST)), port.spot(blast.at))
     busy, outcomes = _fire(canvas, port, scene, pieces)
     place_labels(port, pieces, placer, None if scene.steady else busy)
-    for piece in pieces:
-        _spoke(canvas, piece)
+    draw_leaders(canvas, pieces)
     for at, side, hit in outcomes:
-        marks.outcome(canvas, at, SIDES[side], hit, 72 if len(pieces) <= FEW else 52)
-    for piece in sorted(pieces, key=lambda piece: not piece.token.wrecked):
-        _icon(canvas, piece)
-    for piece in pieces:
-        _leader(canvas, piece, always=len(pieces) > FEW or _is_in_doubt(piece, pieces))
+        marks.outcome(canvas, at, SIDES[side], hit, 64 if len(pieces) <= FEW else SMALLEST_ICON)
+    draw_icons(canvas, pieces)
     if rulers:
         rulers.draw(canvas)
-    for piece in pieces:
-        if piece.tag and piece.label:
-            draw_tag(canvas, piece.tag, piece.label, piece.icon)
+    draw_labels(canvas, pieces)
     for marker in markers:
         _marker(canvas, marker)
-    boxes = [*(piece.label for piece in pieces), *(marker.box for marker in markers)]
+    boxes: list[Box | None] = [label.box for piece in pieces for label in piece.labels]
+    boxes += [marker.box for marker in markers]
     boxes += [_caption(canvas, caption, placer) for caption in captions]
     return Drawn(canvas, pieces, markers, [box for box in boxes if box])
+
+
+def _keep_clear(port: Viewport, scene: Scene, pieces: list[Piece], captions: list[Caption], placer: Placer) -> None:
+    """Labels stay off planets, mines and blasts, and off the end of each course if there are few."""
+    for caption in captions:
+        placer.reserve(Box.around(caption.near, caption.gap * 1.6, caption.gap * 1.6))
+    for piece in pieces:
+        if piece.token.ahead and len(pieces) <= FEW:
+            placer.reserve(Box.around(port.spot(piece.token.ahead[-1]), 32, 32))
+    for at in {*(mine.at for mine in scene.view.own.mines), *(blast.at for blast in scene.blasts)}:
+        placer.reserve(Box.around(port.spot(at), MINE * 0.7, MINE * 0.7))
 
 
 def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
@@ -83,18 +89,20 @@ def worth_drawing(salvos: list[Salvo]) -> list[Salvo]:
 
 def _movement(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece]) -> None:
     planned, bold = {plan.tag for plan in scene.plans}, len(pieces) <= FEW
-    roomy = len(pieces) <= MANY and not any(piece.counter for piece in pieces)
-    for token in scene.tokens:
+    roomy = ships_in(pieces) <= MANY
+    tokens = scene.tokens if roomy else [piece.stack[0][0] for piece in pieces]
+    for token in tokens:
         if len(token.track) > 1 and not planned and roomy:
             points = [port.spot(at) for at in token.track]
             marks.track(canvas, points, SIDES[token.side], scene.curved, bold)
-    for token in scene.tokens:
+    for token in tokens:
         if len(token.ahead) > 1 and token.tag not in planned:
             marks.course(canvas, [port.spot(at) for at in token.ahead], SIDES[token.side], bold and not token.ghost)
 
 
 def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> list[Caption]:
-    tokens, sizes = {token.tag: token for token in scene.tokens}, {piece.token.tag: piece.size for piece in pieces}
+    tokens = {token.tag: token for token in scene.tokens}
+    sizes = {token.tag: piece.size for piece in pieces for token, _ in piece.stack}
     captions = []
     for plan in scene.plans:
         if not (token := tokens.get(plan.tag)):
@@ -114,7 +122,7 @@ def _plans(canvas: Canvas, port: Viewport, scene: Scene, pieces: list[Piece], pl
 
 def _range(canvas: Canvas, scene: Scene, pieces: list[Piece]) -> list[Caption]:
     """Among a few ships, this marks the range between the nearest enemies, which is hard to count on a phone."""
-    spots = {piece.token.tag: piece.spot for piece in pieces}
+    spots = {token.tag: spot for piece in pieces for token, spot in piece.stack}
     busy = len(scene.tokens) > (3 if scene.salvos else FEW) or scene.steady or scene.plans
     pair = None if busy else closest_enemies(scene.view, scene.arcs)
     ruler = scene.view.ruler
@@ -135,10 +143,10 @@ def _fire(
 ) -> tuple[dict[str, list[XY]], list[tuple[XY, int, bool]]]:
     """Joins each firer to its target where they stand now. Returns the lines at each ship, and how each ended."""
     ends = {token.tag: (port.spot(token.at), 0.0, token.side) for token in scene.tokens}
-    ends |= {piece.token.tag: (piece.icon, piece.size * 0.5, piece.token.side) for piece in pieces}
+    ends |= {token.tag: (piece.icon, piece.size * 0.5, token.side) for piece in pieces for token, _ in piece.stack}
     wrecks = {token.tag for token in scene.tokens if token.wrecked}
     busy: defaultdict[str, list[XY]] = defaultdict(list)
-    outcomes = [(port.spot(at), 0, True) for at in scene.blasts]
+    outcomes = []
     for salvo in sorted(worth_drawing(scene.salvos), key=lambda salvo: salvo.hits):
         if salvo.firer not in ends or salvo.target not in ends:
             continue
@@ -159,55 +167,6 @@ def _fire(
     return busy, outcomes
 
 
-def _spoke(canvas: Canvas, piece: Piece) -> None:
-    if piece.icon != piece.spot:
-        canvas.line((piece.spot, piece.icon), MUTED, 3)
-        canvas.disc(piece.spot, 7, INK)
-
-
-def _is_in_doubt(piece: Piece, pieces: list[Piece]) -> bool:
-    """Whether its plate could be taken for another ship's."""
-    if not (piece.tag and piece.label):
-        return False
-    plate = plate_box(piece.tag, piece.label, piece.icon).centre
-    return any(other is not piece and dist(other.icon, plate) < 1.4 * dist(piece.icon, plate) for other in pieces)
-
-
-def _leader(canvas: Canvas, piece: Piece, always: bool) -> None:
-    """A leader line runs from a ship to its label, over any ship that lies between."""
-    if piece.counter or not (piece.label and piece.tag):
-        return
-    plate = plate_box(piece.tag, piece.label, piece.icon)
-    far = dist(piece.icon, plate.nearest(piece.icon)) > piece.size * 0.5 + 40
-    if far or always:
-        ends = (between(piece.icon, plate.centre, piece.size * 0.2 / dist(piece.icon, plate.centre)), plate.centre)
-        if far:
-            canvas.line(ends, SPACE, 11)
-        canvas.line(ends, SIDES[piece.token.side], 3.5)
-
-
-def _icon(canvas: Canvas, piece: Piece) -> None:
-    token, (x, y), size = piece.token, piece.icon, piece.size
-    colour = SIDES[token.side]
-    if token.wrecked:
-        canvas.stamp(sprites.wreck(token.shape, colour, canvas.pixels(size)), piece.icon)
-        return
-    if token.screened:
-        canvas.ring(piece.icon, size * 0.56, pale(colour), 3)
-    if token.masked:
-        marks.mask(canvas, piece.icon, size * 0.6)
-    facing, flame = round(token.facing / 3) * 3 % 360, (x + size * 0.22, y - size * 0.12)
-    if piece.counter and piece.label:
-        (dx, dy), edge = unit(facing), piece.label.grown(POINTER * 0.35)
-        bow = edge.nearest((x + dx * edge.width * 0.56, y + dy * edge.height * 0.8))
-        canvas.stencil(sprites.arrowhead(facing, canvas.pixels(POINTER + 6)), bow, pale(colour))
-        flame = edge.left + 8, edge.top
-    else:
-        canvas.stamp(sprites.ship(token.shape, colour, facing, canvas.pixels(size), token.ghost), piece.icon)
-    if token.burning:
-        canvas.stamp(sprites.flame(canvas.pixels(12 + size * 0.28)), flame)
-
-
 def _marker(canvas: Canvas, marker: Marker) -> None:
     box, y = marker.box, marker.box.centre[1]
     canvas.box(box, PANEL)
@@ -223,6 +182,8 @@ def _marker(canvas: Canvas, marker: Marker) -> None:
 def _caption(canvas: Canvas, caption: Caption, placer: Placer) -> Box | None:
     text = fit(caption.text, _CAPTION, 640)
     box = placer.place(measure(text, _CAPTION) + 16, _CAPTION * 1.2, caption.near, caption.gap, caption.towards)
-    if box:
-        canvas.caption(box.centre, text, _CAPTION, caption.colour)
+    # A caption has no leader line, so far from its subject it would name something else.
+    if not box or dist(box.nearest(caption.near), caption.near) > caption.gap + _CAPTION_REACH:
+        return None
+    canvas.caption(box.centre, text, _CAPTION, caption.colour)
     return box

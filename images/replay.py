@@ -10,10 +10,10 @@ from engine.model.events import seen_by
 from engine.model.view import View
 from engine.reports.alt import replay_alt
 from images.film import Frame, Stop, frames_of, pacing_of
-from images.framing import follow
+from images.framing import THRONG, Viewport, follow, height_of
 from images.palette import UNCHANGED
 from images.picture import Picture
-from images.sheet import FIELD, draw_sheet, key_of
+from images.sheet import draw_sheet, key_of
 
 SCALE = 0.5
 MOST_BYTES = 1_000_000
@@ -55,17 +55,32 @@ def _gif(frames: list[Frame]) -> bytes:
 
 def draw_frames(frames: list[Frame]) -> Iterator[Image.Image]:
     """The camera holds still for a turn, so that it is the ships that are seen to move."""
-    key = tuple(dict.fromkeys(name for frame in frames for name in key_of(frame.scene) if name != "heaviest fire"))
-    drawn = 0
-    for take in _takes(frames):
-        view = take[0].scene.view
-        xy = view.geometry.xy
-        places = dict.fromkeys(token.at for frame in take for token in frame.scene.tokens)
-        crowd = max(len(frame.scene.tokens) for frame in take)
-        ports = follow(view.geometry, FIELD, [[xy(at)] for at in places], [xy(p.at) for p in view.planets], crowd)
+    key = _key(frames)
+    takes, drawn = _takes(frames), 0
+    # A film has one size, so it is as tall as its tallest take.
+    height = max(height_of(_camera(take)) for take in takes)
+    for take in takes:
+        ports = _camera(take, height)
         for frame in take:
             yield draw_sheet(frame.scene, ports, frame.title, SCALE, key, drawn / max(len(frames) - 1, 1))
             drawn += 1
+
+
+def _key(frames: list[Frame]) -> tuple[str, ...]:
+    """One key serves the whole film, so that its foot keeps still."""
+    names: list[str] = []
+    for frame in frames:
+        places = {(token.side, token.at) for token in frame.scene.tokens}
+        names += key_of(frame.scene, stacked=len(places) < len(frame.scene.tokens) or len(places) > THRONG)
+    return tuple(dict.fromkeys("beam" if name == "heaviest fire" else name for name in names))
+
+
+def _camera(take: list[Frame], height: float | None = None) -> list[Viewport]:
+    view = take[0].scene.view
+    xy = view.geometry.xy
+    places = dict.fromkeys(token.at for frame in take for token in frame.scene.tokens)
+    crowd = max(len(frame.scene.tokens) for frame in take)
+    return follow(view.geometry, [[xy(at)] for at in places], [xy(p.at) for p in view.planets], crowd, height)
 
 
 def _takes(frames: list[Frame]) -> list[list[Frame]]:

@@ -59,12 +59,19 @@ class Salvo:
     points: int = 0
 
 
+class Blast(NamedTuple):
+    """A mine or a seeker going off."""
+
+    at: Point
+    kind: str
+
+
 @dataclass
 class Scene:
     view: View
     tokens: list[Token]
     salvos: list[Salvo] = field(default_factory=list)
-    blasts: list[Point] = field(default_factory=list)  # mines and seekers going off
+    blasts: list[Blast] = field(default_factory=list)
     plans: Sequence[PlannedTrack] = ()
     arcs: Ship | None = None
     steady: bool = False  # in an animation, labels keep to one side of their ships
@@ -171,9 +178,9 @@ def salvos(view: View, events: Iterable[Event]) -> list[Salvo]:
     return list(found.values())
 
 
-def blasts(view: View, events: Iterable[Event]) -> list[Point]:
-    weapons = view.tables.weapons
-    return [e.spot for e in events if isinstance(e, Fired) and weapons[e.weapon].kind in ("mine", "seeker")]
+def blasts(view: View, events: Iterable[Event]) -> list[Blast]:
+    shots = (Blast(event.spot, view.tables.weapons[event.weapon].kind) for event in events if isinstance(event, Fired))
+    return list(dict.fromkeys(shot for shot in shots if shot.kind in ("mine", "seeker")))
 
 
 def _ahead(view: View, craft: Craft) -> list[Point]:

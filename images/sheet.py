@@ -7,19 +7,18 @@ from PIL import Image
 
 from images import marks, sprites
 from images.canvas import Canvas
-from images.framing import MANY, Viewport
-from images.labels import Box
+from images.framing import MANY, Viewport, height_of
 from images.lettering import fit, measure
 from images.palette import GOLD, INK, MUTED, PANEL, RULE, SIDES, Colour, fixed_palette
 from images.pane import MOST_SALVOS, draw_pane, worth_drawing
+from images.phone import SMALLEST_ICON, SMALLEST_TEXT, WIDTH
 from images.scene import Scene
 
-WIDTH, HEIGHT = 1600, 1400
-HEADER, FOOTER = 96, 72
-FIELD = Box(0, HEADER, WIDTH, HEIGHT - FOOTER)
-_PAD = 28
-_KEY_TEXT = 38
-_SAMPLES = {"hit": 40, "miss": 26, "mine": 40, "screen": 40, "mask": 40, "system hit": 14}  # their widths
+_HEADER, _KEY_ROW = 76, 54
+_MOST_KEY_ROWS = 2  # more only if the sides' own plates need them
+_PAD = 20
+_TITLE = 50
+_SAMPLES = {"rocket": 28, "system hit": 18, "miss": 34}  # the widths of those that are narrower than an icon
 
 
 def draw_sheet(
@@ -31,37 +30,42 @@ def draw_sheet(
     progress: float = 0,
 ) -> Image.Image:
     """The image uses the fixed palette. By default the key explains what is in the picture."""
-    sheet = Image.new("P", (round(WIDTH * scale), round(HEIGHT * scale)), _index(RULE))
-    sheet.putpalette(fixed_palette().getpalette() or [])
-    unlabelled, counters = 0, True
-    for port in ports:
-        drawn = draw_pane(scene, port, scale)
-        sheet.paste(drawn.canvas.indexed(), (round(port.box.left * scale), round(port.box.top * scale)))
-        unlabelled += sum(piece.label is None for piece in drawn.pieces)
-        counters &= any(piece.counter for piece in drawn.pieces)
-    view = scene.view
+    panes, view = [draw_pane(scene, port, scale) for port in ports], scene.view
+    pieces = [piece for pane in panes for piece in pane.pieces]
+    unlabelled = sum(len(piece.stack) for piece in pieces if not piece.labels and not piece.token.wrecked)
     warning = f"{view.side} only" if view.side else ""
     subtitle = f"{unlabelled} unlabelled: zoom in" if unlabelled else view.title
+    if key is None:
+        key = key_of(scene, stacked=any(len(piece.stack) > 1 for piece in pieces))
+    footer, bottom = _footer(tuple(view.sides), key, scale), round((_HEADER + height_of(ports)) * scale)
+    sheet = Image.new("P", (footer.width, bottom + footer.height), _index(RULE))
+    sheet.putpalette(fixed_palette().getpalette() or [])
     sheet.paste(_header(title, subtitle, warning, scale), (0, 0))
-    footer = _footer(tuple(view.sides), key_of(scene, counters) if key is None else key, scale)
-    sheet.paste(footer, (0, round(FIELD.bottom * scale)))
-    sheet.paste(_index(GOLD), (0, round((HEADER - 8) * scale), round(sheet.width * progress), round(HEADER * scale)))
+    for port, pane in zip(ports, panes, strict=True):
+        sheet.paste(pane.canvas.indexed(), (round(port.box.left * scale), round((_HEADER + port.box.top) * scale)))
+    sheet.paste(footer, (0, bottom))
+    sheet.paste(_index(GOLD), (0, round((_HEADER - 8) * scale), round(sheet.width * progress), round(_HEADER * scale)))
     return sheet
 
 
-def key_of(scene: Scene, counters: bool = False) -> tuple[str, ...]:
+def key_of(scene: Scene, stacked: bool = False) -> tuple[str, ...]:
+    """The marks that are hardest to guess come first, since the last may not fit."""
     salvos, tokens = worth_drawing(scene.salvos), scene.tokens
-    roomy = len(tokens) <= MANY and not counters
+    roomy, blasts = len(tokens) <= MANY, {blast.kind for blast in scene.blasts}
     shown = {
         "plan": scene.plans,
+        "ships": stacked,
+        "mine": scene.view.own.mines,
+        "mine blast": "mine" in blasts,
+        "seeker": any(token.shape == "seeker" and not token.wrecked for token in tokens),
+        "seeker blast": "seeker" in blasts,
         "heaviest fire": len(scene.salvos) > MOST_SALVOS,
         "beam": len(scene.salvos) <= MOST_SALVOS and any(salvo.beam for salvo in salvos),
         "rocket": any(not salvo.beam for salvo in salvos),
-        "hit": scene.blasts or any(salvo.hits for salvo in salvos),
+        "hit": any(salvo.hits for salvo in salvos),
         "system hit": roomy and any(token.maimed and not token.wrecked for token in tokens),
         "miss": any(not salvo.hits for salvo in salvos),
         "in a turn": any(len(token.ahead) > 1 for token in tokens),
-        "mine": scene.view.own.mines,
         "track": not scene.plans and roomy and any(len(token.track) > 1 for token in tokens),
         "screen": any(token.screened for token in tokens),
         "mask": any(token.masked for token in tokens),
@@ -76,33 +80,48 @@ def _index(colour: Colour) -> int:
 
 @lru_cache(maxsize=32)
 def _header(title: str, subtitle: str, warning: str, scale: float) -> Image.Image:
-    canvas = Canvas(WIDTH, HEADER, scale, PANEL)
-    y, right = HEADER / 2, WIDTH - _PAD
-    left = 2 * _PAD + canvas.text((_PAD, y), fit(title, 60, 900), 60, INK)
+    canvas = Canvas(WIDTH, _HEADER, scale, PANEL)
+    y, right = _HEADER / 2, WIDTH - _PAD
+    left = 2 * _PAD + canvas.text((_PAD, y), fit(title, _TITLE, 720), _TITLE, INK)
     if warning:
-        right -= round(canvas.text((right, y), fit(warning, 42, 380), 42, GOLD, "right")) + _PAD
-    canvas.text((right, y), fit(subtitle, 42, right - left), 42, MUTED, "right")
+        right -= round(canvas.text((right, y), fit(warning, SMALLEST_TEXT, 320), SMALLEST_TEXT, GOLD, "right")) + _PAD
+    canvas.text((right, y), fit(subtitle, SMALLEST_TEXT, right - left), SMALLEST_TEXT, MUTED, "right")
     return canvas.indexed()
 
 
 @lru_cache(maxsize=32)
 def _footer(sides: tuple[str, ...], key: tuple[str, ...], scale: float) -> Image.Image:
-    canvas = Canvas(WIDTH, FOOTER, scale, PANEL)
-    x, y = float(_PAD), FOOTER / 2
-    for index, side in enumerate(sides):
-        name = fit(side, _KEY_TEXT, min(300, (WIDTH - _PAD) / len(sides) - 44))
-        plate = sprites.plate(name, index, canvas.pixels(_KEY_TEXT))
-        canvas.stamp(plate, (x + plate.width / scale / 2, y))
-        x += plate.width / scale + 12
-    widths = {name: _SAMPLES.get(name, 60) for name in key}
-    entries = [(name, widths[name], widths[name] + measure(name, _KEY_TEXT) + 38) for name in key]
-    while entries and x + sum(room for *_, room in entries) > WIDTH:
-        entries.pop()
-    x = WIDTH - sum(room for *_, room in entries)
-    for name, sample, room in entries:
-        _sample(canvas, name, x, x + sample, y)
-        canvas.text((x + sample + 12, y), name, _KEY_TEXT, MUTED)
-        x += room
+    """The sides' plates and then the key flow along its rows, like words."""
+    entries = [_side_entry(side, index, scale) for index, side in enumerate(sides)]
+    entries += [_key_entry(name, scale) for name in key]
+    width, pad = round(WIDTH * scale), round(_PAD * scale / 2)
+    x, row, places = pad, 0, []
+    for index, entry in enumerate(entries):
+        if x + entry.width > width:
+            if index >= len(sides) and row + 1 >= _MOST_KEY_ROWS:
+                continue
+            x, row = pad, row + 1
+        places.append((entry, (x, pad + row * entry.height)))
+        x += entry.width
+    footer = Image.new("P", (width, (row + 1) * entries[0].height + 2 * pad), _index(PANEL))
+    for entry, corner in places:
+        footer.paste(entry, corner)
+    return footer
+
+
+def _side_entry(side: str, index: int, scale: float) -> Image.Image:
+    plate = sprites.plate(fit(side, SMALLEST_TEXT, 250), index, round(SMALLEST_TEXT * scale))
+    canvas = Canvas(plate.width / scale + 14, _KEY_ROW, scale, PANEL)
+    canvas.stamp(plate, (canvas.width / 2, _KEY_ROW / 2))
+    return canvas.indexed()
+
+
+@cache
+def _key_entry(name: str, scale: float) -> Image.Image:
+    right = 10 + _SAMPLES.get(name, SMALLEST_ICON)
+    canvas = Canvas(right + measure(name, SMALLEST_TEXT) + 18, _KEY_ROW, scale, PANEL)
+    _sample(canvas, name, 10, right - 4, _KEY_ROW / 2)
+    canvas.text((right + 8, _KEY_ROW / 2), name, SMALLEST_TEXT, MUTED)
     return canvas.indexed()
 
 
@@ -121,11 +140,23 @@ def _sample(canvas: Canvas, name: str, left: float, right: float, y: float) -> N
             marks.track(canvas, (start, middle, end), colour, minutes=True)
         case "plan":
             marks.plan(canvas, (start, middle, end), colour)
-        case "mine":
-            canvas.stamp(sprites.mine(colour, canvas.pixels(40)), middle)
         case "system hit":
             canvas.text(middle, "!", 42, GOLD, "centre")
         case "mask":
             marks.mask(canvas, middle, 17)
         case "screen":
             canvas.ring(middle, 18, colour)
+        case _:
+            canvas.stamp(_sprite(name, canvas), middle)
+
+
+def _sprite(name: str, canvas: Canvas) -> Image.Image:
+    size = canvas.pixels(SMALLEST_ICON)
+    match name:
+        case "ships":
+            return sprites.badge(3, canvas.pixels(SMALLEST_TEXT))
+        case "mine":
+            return sprites.mine(SIDES[-1], size)
+        case "seeker":
+            return sprites.ship("seeker", SIDES[-1], 0, size)
+    return sprites.blast(name.removesuffix(" blast"), size)

@@ -11,6 +11,7 @@ from images.palette import GOLD, INK, MUTED, RED, SIDES, SPACE, WORLD, Colour, d
 from images.silhouettes import SILHOUETTES, Outline
 
 _PLATES = ("round", "slanted", "square", "pointed")
+_DIAMOND: Outline = [(0, -1.1), (0.9, 0), (0, 1.1), (-0.9, 0)]
 _FLAME: Outline = [
     *((0.05, -1), (0.3, -0.45), (0.45, -0.62), (0.72, 0.1), (0.66, 0.58), (0.3, 0.95)),
     *((-0.3, 0.95), (-0.66, 0.58), (-0.7, 0.1), (-0.45, -0.35), (-0.28, -0.15)),
@@ -47,6 +48,10 @@ def _mirror(outline: Outline) -> Outline:
     return [(-x, y) for x, y in reversed(outline)]
 
 
+def _arc(radius: float, start: int = 0, end: int = 360) -> Outline:
+    return [(sin(radians(angle)) * radius, -cos(radians(angle)) * radius) for angle in range(start, end + 1, 10)]
+
+
 def _star(points: int, inner: float, outer: float = 1) -> Outline:
     radii = [outer, inner, outer * 0.78, inner] * (points // 2)
     return [(sin(i * pi / points) * r, -cos(i * pi / points) * r) for i, r in enumerate(radii)]
@@ -58,6 +63,10 @@ def ship(shape: str, colour: Colour, facing: int, size: int, hollow: bool = Fals
     _, starboard, hatch = SILHOUETTES[shape]
     whole = starboard + _mirror(starboard)
     sketch = _Sketch(size, facing, edge=min(size / 30, 4))
+    if shape == "seeker":
+        # No ship has a frame, so a seeker cannot be taken for a fighter.
+        sketch.fill(_DIAMOND, SPACE)
+        sketch.trace(_DIAMOND, pale(colour), weight=1.8)
     sketch.trace(whole)
     if hollow:
         sketch.fill(whole, dim(colour, 2 / 12))
@@ -111,12 +120,38 @@ def flame(size: int) -> Image.Image:
 
 @lru_cache(maxsize=32)
 def mine(colour: Colour, size: int) -> Image.Image:
-    sketch = _Sketch(size, edge=size / 16)
-    spikes = [(sin(i * pi / 12) * r, cos(i * pi / 12) * r) for i, r in enumerate([1, 0.58, 0.58] * 8)]
-    sketch.trace(spikes)
-    sketch.fill(spikes, colour)
-    sketch.fill(_star(8, 0.24, 0.28), SPACE)
+    """A ball with four blunt horns, since a pointed star is a hit."""
+    sketch = _Sketch(size, 45, edge=size / 20)
+    horn: Outline = [(-0.13, -1), (0.13, -1), (0.13, 1), (-0.13, 1)]
+    parts = (horn, [(y, x) for x, y in horn], _arc(0.62))
+    for part in parts:
+        sketch.trace(part)
+    for part in parts:
+        sketch.fill(part, colour)
+    sketch.fill(_arc(0.22), SPACE)
     return sketch.done()
+
+
+@lru_cache(maxsize=16)
+def blast(kind: str, size: int) -> Image.Image:
+    """A broken ring round the mine or the seeker that went off."""
+    sketch = _Sketch(size, edge=0)
+    sketch.fill(_arc(1), SPACE)
+    for start in range(10, 360, 60):
+        sketch.fill(_arc(1, start, start + 40) + _arc(0.78, start, start + 40)[::-1], RED)
+    image, inner = sketch.done(), round(size * 0.62)
+    cause = mine(pale(RED), inner) if kind == "mine" else ship("seeker", pale(RED), 0, inner)
+    image.alpha_composite(cause, ((image.width - cause.width) // 2, (image.height - cause.height) // 2))
+    return image
+
+
+@lru_cache(maxsize=128)
+def badge(count: int, size: int, lost: bool = False) -> Image.Image:
+    """The number in a stack, on white, which is no side's colour. Wrecks are counted in red on black."""
+    mask = letters(str(count), size)
+    width, height = max(mask.width + size // 3, round(size * 1.2)), round(size * 1.2)
+    fill, ink = (SPACE, pale(RED, 0.25)) if lost else (INK, SPACE)
+    return _lettered(_blank("round", width, height, fill, ink, size / 14), mask, ink)
 
 
 @lru_cache(maxsize=512)
@@ -155,19 +190,27 @@ def plate(text: str, side: int, size: int, faint: bool = False) -> Image.Image:
     """A tag on its side's plate. Shape and fill tell all eight sides apart without colour."""
     mask, colour = letters(text, size), SIDES[side]
     width, height = map(round, plate_size(mask.width, size))
+    hollow = faint or side in (2, 3, 6, 7)
+    shape, rim = _PLATES[side % 4 if side < 4 else (side + 2) % 4], mix(SPACE, colour, 0.5) if faint else colour
+    blank = _blank(shape, width // 4 * 4, height, SPACE if hollow else colour, rim, size / 11)
+    return _lettered(blank, mask, pale(colour, 0.25) if hollow else SPACE)
+
+
+def _lettered(blank: Image.Image, mask: Image.Image, colour: Colour) -> Image.Image:
+    image = blank.copy()
+    ImageDraw.Draw(image).bitmap(((image.width - mask.width) // 2, (image.height - mask.height + 1) // 2), mask, colour)
+    return image
+
+
+@lru_cache(maxsize=512)
+def _blank(shape: str, width: int, height: int, fill: Colour, rim: Colour, rim_width: float) -> Image.Image:
     image = Image.new("RGBA", (width * FINE, height * FINE))
     draw, w, h = ImageDraw.Draw(image), width * FINE - 1, height * FINE - 1
-    hollow = faint or side in (2, 3, 6, 7)
-    fill, edge = (SPACE if hollow else colour), round(size * FINE / 11)
-    rim = mix(SPACE, colour, 0.5) if faint else colour
-    shape, cut = _PLATES[side % 4 if side < 4 else (side + 2) % 4], h * 0.32
+    edge, cut = round(rim_width * FINE), h * 0.32
     if shape == "pointed":
         draw.polygon([(0, h / 2), (cut, 0), (w - cut, 0), (w, h / 2), (w - cut, h), (cut, h)], fill, rim, edge)
     elif shape == "slanted":
         draw.polygon([(cut, 0), (w, 0), (w - cut, h), (0, h)], fill, rim, edge)
     else:
         draw.rounded_rectangle((0, 0, w, h), h / 2 if shape == "round" else 0, fill, rim, edge)
-    image = image.reduce(FINE)
-    corner = ((width - mask.width) // 2, (height - mask.height + 1) // 2)
-    ImageDraw.Draw(image).bitmap(corner, mask, pale(colour, 0.25) if hollow else SPACE)
-    return image
+    return image.reduce(FINE)

@@ -8,12 +8,13 @@ from images.framing import FEW, MANY
 from images.labels import XY, Box
 from images.lettering import fit, measure
 from images.palette import GOLD, RED, RULE, SIDES, Colour, hull_colour, pale
+from images.phone import SMALLEST_TEXT
 from images.scene import Token
 
 _LOSS = pale(RED, 0.25)
 _BAR = 14
-_SPACE = 14
-_LONGEST_NAME = 340
+_SPACE = 10
+_LONGEST_NAME = 280
 
 
 class Tag(NamedTuple):
@@ -29,7 +30,7 @@ class Tag(NamedTuple):
 def tag_for(token: Token, size: int, ships: int, named: bool) -> Tag:
     """The more ships there are, the less each says. In a crowd only the damaged have a bar, so they stand out."""
     hull = None if ships > 2 * FEW and token.hull == 1 else token.hull
-    size = size - 6 if token.shape == "seeker" else size
+    size = SMALLEST_TEXT if token.shape == "seeker" else size
     colour = pale(SIDES[token.side], 0.25)
     words = [(fit(token.name, size, _LONGEST_NAME), colour)] if named and token.name else []
     words += [(token.note, colour)] if token.note else []

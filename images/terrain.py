@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from engine.model.ships import Ship
 from engine.model.view import View
+from engine.space.geometry import Planet
 from images import sprites
 from images.canvas import Canvas
 from images.framing import Viewport
-from images.labels import XY
+from images.labels import XY, Box
 from images.palette import INK, MUTED, SIDES, WORLD, Colour, dim, pale
 from images.scene import Scene
 
-_SMALLEST_PLANET = 24
+_SMALLEST_PLANET = 38  # its radius, which makes it larger than a station in a crowd
+MINE = 56
 
 
 class Caption(NamedTuple):
@@ -37,7 +39,7 @@ def draw_terrain(canvas: Canvas, port: Viewport, scene: Scene) -> list[Caption]:
             captions.append(Caption(f"{side} sets up here", min(edge, key=lambda at: at[1]), 4, colour))
     captions += _planets(canvas, port, view)
     for at in {mine.at for mine in view.own.mines}:
-        canvas.stamp(sprites.mine(SIDES[view.sides.index(view.side or "")], canvas.pixels(44)), port.spot(at))
+        canvas.stamp(sprites.mine(SIDES[view.sides.index(view.side or "")], canvas.pixels(MINE)), port.spot(at))
     return captions
 
 
@@ -55,17 +57,23 @@ def _region(canvas: Canvas, edge: list[XY], colour: Colour) -> None:
     canvas.line(edge, dim(colour, 0.5), 3)
 
 
+def planet_box(port: Viewport, planet: Planet) -> Box:
+    radius = max(_SMALLEST_PLANET, (port.geometry.close + port.surface.planet_rim) * port.unit)
+    return Box.around(port.spot(planet.at), 2 * radius, 2 * radius)
+
+
 def _planets(canvas: Canvas, port: Viewport, view: View) -> Iterator[Caption]:
     geometry = view.geometry
     for planet in view.planets:
         spot, well = port.spot(planet.at), (geometry.well + 1) * port.unit
         if not (-well < spot[0] < canvas.width + well and -well < spot[1] < canvas.height + well):
             continue
-        radius = max(_SMALLEST_PLANET, (geometry.close + port.surface.planet_rim) * port.unit)
-        if planet.gravity and well > 2 * _SMALLEST_PLANET:
+        radius = planet_box(port, planet).width / 2
+        if planet.gravity and well > 1.3 * _SMALLEST_PLANET:
             _region(canvas, port.surface.edge(port, planet.at, geometry.well), WORLD)
         canvas.stamp(sprites.planet(canvas.pixels(radius) * 2, not planet.gravity), spot)
-        yield Caption(planet.name, spot, radius, pale(WORLD))
+        if Box(0, 0, canvas.width, canvas.height).holds(spot):
+            yield Caption(planet.name, spot, radius, pale(WORLD))
 
 
 def _arcs(canvas: Canvas, port: Viewport, view: View, ship: Ship) -> Iterator[Caption]:

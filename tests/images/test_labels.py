@@ -58,7 +58,7 @@ def test_every_ship_has_a_label_and_labels_stay_apart_and_inside(scene):
         drawn = draw_pane(scene, port, scale=0.5)
         assert all(inside(box, port.box.width, port.box.height) for box in drawn.labels)
         assert not any(overlap(a, b) for a, b in combinations(drawn.labels, 2))
-        labelled |= {piece.token.tag for piece in drawn.pieces if piece.label}
+        labelled |= {token.tag for piece in drawn.pieces if piece.labels for token, _ in piece.stack}
     assert labelled == {token.tag for token in scene.tokens}
 
 
@@ -96,17 +96,6 @@ def test_long_text_is_cut_or_wrapped_to_its_width():
     lines = wrap("one two three four five six seven", 40, 200)
     assert " ".join(lines) == "one two three four five six seven"
     assert max(measure(line, 40) for line in lines) <= 200
-
-
-@pytest.mark.parametrize(("apart", "counters"), [(0.2, True), (1, False)])
-def test_a_packed_crowd_is_drawn_as_counters(apart, counters):
-    scene = scene_of(staging.play(staging.fleets(1), "miniatures").view(), [])
-    places = [(0, 0), (10, 8), *((1 + n % 6 * apart, 1 + n // 6 * apart) for n in range(30))]
-    scene.tokens = [Token(f"U{n}", n % 2, "frigate", at, 0) for n, at in enumerate(places)]
-    (port,) = viewports(scene, zoom=1.3)
-    pieces = draw_pane(scene, port, scale=0.5).pieces
-    assert {piece.counter for piece in pieces} == {counters}
-    assert all(piece.label.holds(piece.icon) == counters for piece in pieces)
 
 
 def test_a_plan_is_framed_with_the_enemy_that_it_is_about():
