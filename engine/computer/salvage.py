@@ -1,8 +1,14 @@
 """A computer captain's sheet that the referee refuses costs it only the orders at fault."""
 
+from collections.abc import Callable
+
 from engine.common.refusal import Refusal
 from engine.model.view import View
 from engine.orders.merging import take_sheet, with_orders
+
+
+def acceptable_sheet(captain: Callable[[View], str], view: View) -> str:
+    return "\n".join(acceptable_sheets(view, captain(view)))
 
 
 def acceptable_sheets(view: View, sheet: str) -> list[str]:
