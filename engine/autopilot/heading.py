@@ -9,7 +9,7 @@ from engine.autopilot.waypoints import Waypoint, plane, point, round_planets, to
 from engine.model.orders import Face, Order, Speed, Steady, Turn
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.space.geometry import Point, unit
+from engine.space.geometry import FASTEST, Point, unit
 
 BOWS = [complex(*unit(degrees)) for degrees in range(360)]
 FAR_OFF = 1_000
@@ -137,4 +137,4 @@ class Judge:
 
 def speeds(view: View, craft: Craft, spare: int) -> range:
     change = min(craft.thrust_left(view.turn), spare) * view.geometry.scale if view.minute <= 1 else 0
-    return range(max(0, craft.speed - change), craft.speed + change + 1)
+    return range(max(0, craft.speed - change), max(craft.speed, min(craft.speed + change, FASTEST)) + 1)

@@ -34,6 +34,8 @@ def sheet(view: View) -> str:
         foe = foes.get(ship.tag)
         own = orders[ship.tag] = [f"fire at {foe.tag}"] if foe and ship.weapons else []
         own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
+        if ship.window:
+            own.append("window on")
         own += doctrine.defences(view, ship, incoming, foe)
         if foe:
             own += doctrine.ordnance(view, ship, foe)

@@ -51,7 +51,9 @@ def ordnance(view: View, ship: Ship, foe: Ship) -> Iterator[str]:
         return
     if aboard(view, ship, "S") and hexes <= SEEKER_RANGE:
         if view.rules.takes(LaunchSeeker):
-            launched = geometry.ahead(ship.velocity, ship.facing, view.tables.seekers.launch_speed)
+            launched = geometry.ahead(
+                ship.velocity, ship.facing + ship.design.seeker_tube, view.tables.seekers.launch_speed
+            )
             if geometry.distance(launched, foe.velocity) <= SEEKER_DRIFT:
                 yield from [f"launch seeker at {foe.tag}"] * min(aboard(view, ship, "S"), 1 + foe.hull // 25)
         elif not any(

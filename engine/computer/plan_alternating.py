@@ -54,9 +54,9 @@ def _exchange(duel: Duel, line: Line, option: Manoeuvre, move: Outcome, reply: O
     mine, theirs = duel.mine[masked], duel.theirs[masked]
     met, attack = _on_path(theirs, line.foe, move.path), mine.volley(ship.at, ship.facing, line.foe.at)
     answer, suffered = _on_path(mine, ship, reply.path), theirs.volley(foe.at, foe.facing, ship.at)
-    # Rocket batteries fire in either half, but once a turn (K3).
-    fired, stock = line.stock.fire(attack._replace(rockets=max(attack.rockets, answer.rockets)))
-    drawn, its_stock = line.its_stock.fire(suffered._replace(rockets=max(met.rockets, suffered.rockets)))
+    # Rocket batteries fire in both halves (K3).
+    fired, stock = line.stock.fire(attack._replace(rockets=attack.rockets + answer.rockets))
+    drawn, its_stock = line.its_stock.fire(suffered._replace(rockets=met.rockets + suffered.rockets))
     early = met.rockets * (line.its_stock.rockets > 0)
     first = met.beams + early
     given = (fired + answer.beams) * duel.both_alive(0, first)

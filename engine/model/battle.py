@@ -36,6 +36,7 @@ class Victory(Figures, frozen=True):
     among: tuple[str, ...] = ()  # the ships that count as kills; by default every enemy
     points: Annotated[int, Meta(ge=0)] = 0  # hull points of enemies destroyed
     last_side: bool = False
+    credit: bool = False  # in place of a grade, each kill earns credit, which breaks a tie (D17)
 
 
 class Arrival(Struct, omit_defaults=True):
@@ -67,6 +68,7 @@ class Result(Struct, frozen=True):
     winner: str | None
     grades: dict[str, Grade]
     allies: tuple[str, ...] = ()  # who win together with the winner (G11)
+    credit: dict[str, int] = {}  # kills, for the sides whose scenario counts them
 
     @property
     def winners(self) -> tuple[str, ...]:

@@ -49,7 +49,10 @@ def summary(view: View, events: Iterable[Event]) -> list[Section]:
 
 def _side_section(view: View, side: str, records: dict[str, Record]) -> Section:
     ships = [ship for ship in view.ships.values() if ship.side == side]
-    title = Labelled(side, f"lost {sum(ship.lost for ship in ships)} of {count(len(ships), 'ship')}")
+    words = f"lost {sum(ship.lost for ship in ships)} of {count(len(ships), 'ship')}"
+    if view.result and side in view.result.credit:
+        words += f", with credit for {count(view.result.credit[side], 'kill')}"
+    title = Labelled(side, words)
     return Section(title, [_ship_line(view, ship, records[ship.tag]) for ship in ships])
 
 

@@ -15,6 +15,7 @@ from engine.rules.standing_orders import goal_of
 
 GRADES: tuple[Grade, ...] = get_args(Grade)
 TURNS_TO_DISENGAGE = 3
+UNJUDGED = ("agreement", "called off")
 
 
 def sides_left(battle: Battle) -> list[str]:
@@ -80,7 +81,7 @@ def last_possible_turn(battle: Battle) -> int:
 def finish(play: Play, ending: Ending) -> None:
     """The higher grade wins, and equal grades draw unless they are allies'."""
     battle = play.battle
-    if ending in ("agreement", "called off"):
+    if ending in UNJUDGED:
         grades: dict[str, Grade] = dict.fromkeys(battle.sides, "none")
     else:
         grades = {side: grade(battle, side) for side in battle.sides}
@@ -88,12 +89,14 @@ def finish(play: Play, ending: Ending) -> None:
         for side in battle.sides:
             if side not in battle.conceded and _is_last(battle, side):
                 grades[side] = max(grades[side], GRADES[1], key=GRADES.index)
-    best = max(grades.values(), key=GRADES.index)
-    leaders = [side for side in battle.sides if grades[side] == best and side not in battle.relations.neutrals]
+    credit = {} if ending in UNJUDGED else _credit(battle)
+    scores = {side: (GRADES.index(grades[side]), credit.get(side, 0)) for side in battle.sides}
+    best = max(scores.values())
+    leaders = [side for side in battle.sides if scores[side] == best and side not in battle.relations.neutrals]
     if battle.relations.at_war(leaders):
-        battle.result = Result(ending, None, grades)
+        battle.result = Result(ending, None, grades, credit=credit)
     else:
-        battle.result = Result(ending, leaders[0], grades, tuple(leaders[1:]))
+        battle.result = Result(ending, leaders[0], grades, tuple(leaders[1:]), credit)
     battle.awaited, battle.volley, battle.news = [], [], None
     reveal_stores(play)
     play.refresh()
@@ -101,17 +104,36 @@ def finish(play: Play, ending: Ending) -> None:
 
 def grade(battle: Battle, side: str) -> Grade:
     """Allies share their conditions. Those who have none win by being the last with ships."""
-    shared = [each for each in battle.victory if battle.relations.allied(side, each.side)]
+    shared = [each for each in battle.victory if battle.relations.allied(side, each.side) and not each.credit]
     conditions = shared or [Victory(side, last_side=True)]
     earned = [each.grade for each in conditions if side not in battle.conceded and _met(battle, each)]
     return max(earned, key=GRADES.index, default=GRADES[0])
 
 
+def _credit(battle: Battle) -> dict[str, int]:
+    """Allies share their credit, as they do their conditions."""
+    credit = {}
+    for side in battle.sides:
+        counted = [each for each in battle.victory if each.credit and battle.relations.allied(side, each.side)]
+        kills = {ship.tag for condition in counted for ship in _kills(battle, condition)}
+        if kills and side not in battle.conceded:
+            credit[side] = len(kills)
+    return credit
+
+
+def _enemies(battle: Battle, condition: Victory) -> list[Ship]:
+    ships = (battle.ships[tag] for tag in condition.among or battle.ships)
+    return [ship for ship in ships if battle.relations.hostile(condition.side, ship.side)]
+
+
+def _kills(battle: Battle, condition: Victory) -> list[Ship]:
+    return [ship for ship in _enemies(battle, condition) if ship.lost and _counts_for(battle, condition.side, ship)]
+
+
 def _met(battle: Battle, condition: Victory) -> bool:
     ships, side = battle.ships, condition.side
     lost = {tag for tag, ship in ships.items() if ship.lost}
-    enemies = [ships[tag] for tag in condition.among or ships if battle.relations.hostile(side, ships[tag].side)]
-    kills = [ship for ship in enemies if ship.lost and _counts_for(battle, side, ship)]
+    enemies, kills = _enemies(battle, condition), _kills(battle, condition)
     return (
         lost.issuperset(condition.destroy)
         and lost.isdisjoint(condition.save)

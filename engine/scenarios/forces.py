@@ -7,6 +7,7 @@ from engine.common.refusal import Refusal, quote, suggest
 from engine.common.user_input import fold, pick
 from engine.model.battle import Arrival, Battle, Errand
 from engine.model.condition import apply_condition
+from engine.model.orders import Window
 from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship, commission
 from engine.orders.grammar import vocabulary
@@ -30,7 +31,23 @@ def make_ship(battle: Battle, rules: Rules, entry: ShipEntry, side: str, classes
     rules.launchers.fit(ship, battle.tables)
     rules.power.fit(ship, battle.tables)
     apply_condition(ship, entry.damage)
+    if entry.window:
+        _check_window(rules, ship)
+        ship.window = True
     return ship
+
+
+def _check_window(rules: Rules, ship: Ship) -> None:
+    if ship.design.drive != "ion":
+        raise Refusal('Only an ion drive raises a radar window. Give its class drive = "ion", or take window out.')
+    if not rules.takes(Window):
+        raise Refusal('A radar window needs the sensors option. Add options = ["sensors"], or take window out.')
+
+
+def keep_window_on(battle: Battle, ship: Ship) -> None:
+    """A window stays on only by a standing order, which the ship's captain can change like any other."""
+    if ship.window:
+        battle.secrets[ship.side].orders[ship.tag] = [Window(on=True, text="window on")]
 
 
 def check_tag(battle: Battle, ship: Ship) -> None:

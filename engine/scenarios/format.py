@@ -37,6 +37,7 @@ class ShipEntry(Figures, frozen=True, kw_only=True):
     orbit: Name | None = None
     damage: ShipCondition = ShipCondition()
     holds_course: bool = False
+    window: bool = False
     safe_after: Length | None = None
     reloads: Annotated[int, Meta(ge=0)] | None = None
 

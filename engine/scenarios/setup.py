@@ -15,7 +15,7 @@ from engine.referee import add_ship, rescan, rules_of
 from engine.rulesets import limits
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
-from engine.scenarios.forces import check_tag, make_ship, position, tag_of
+from engine.scenarios.forces import check_tag, keep_window_on, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.sides import read_relations
 from engine.scenarios.units import Units
@@ -83,6 +83,7 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
     position(battle, Units(rules, rules), ship, entry)
     check_tag(battle, ship)
     add_ship(battle, ship)
+    keep_window_on(battle, ship)
     return ship
 
 
@@ -94,6 +95,7 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             check_tag(battle, ship)
             ship.fate = "due"  # until it has its place
             battle.ships[ship.tag] = ship
+            keep_window_on(battle, ship)
             ships.append((number, entry, ship))
     limits.check(limits.totals(battle))  # Placing too many mounts would itself be slow.
     with _place("speeds"):
@@ -150,14 +152,16 @@ def _victory(battle: Battle, condition: Victory) -> Victory:
         field: tuple(tag_of(battle, typed) for typed in getattr(condition, field))
         for field in ("destroy", "save", "save_any", "among")
     }
-    if not (any(tags.values()) or condition.kills or condition.points or condition.last_side):
+    if not (any(tags.values()) or condition.kills or condition.points or condition.last_side or condition.credit):
         raise Refusal("It asks for nothing. Give it destroy, save, save_any, kills, points or last_side.")
+    if condition.credit and condition != Victory(condition.side, among=condition.among, credit=True):
+        raise Refusal("credit earns no grade, so it goes only with side and among. Give it a table of its own.")
     side = _playing_side(battle, condition.side)
     if own := next((tag for tag in tags["among"] if not battle.relations.is_enemy(side, battle.ships[tag])), None):
         raise Refusal(
             f"Only enemies count as kills, and {own} is on its own side, allied or neutral. Take it out of among."
         )
-    if condition.among and not (condition.kills or condition.points):
+    if condition.among and not (condition.kills or condition.points or condition.credit):
         raise Refusal("among only says which ships count. Give it kills or points too.")
     return replace(condition, side=side, **tags)
 

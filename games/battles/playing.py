@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine import referee
 from engine.common.refusal import Refusal
 from engine.computer.levels import LEVELS
+from engine.computer.salvage import acceptable_sheets
 from engine.model.battle import REVISION, Battle, load, save
 from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord, Upgraded
 
@@ -69,4 +70,6 @@ def _ask_computer(battle: Battle, stop: StopRecord, side: str, level: str) -> No
         try:
             take(battle, stop, Sheet(side, text))
         except Refusal:
-            log.exception("The computer's sheet was refused, so its standing orders run")
+            log.exception("The computer's sheet was refused, so it loses the orders at fault")
+            for sheet in acceptable_sheets(referee.view(battle, side), text):
+                take(battle, stop, Sheet(side, sheet))

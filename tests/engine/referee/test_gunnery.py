@@ -5,9 +5,14 @@ from collections import Counter
 import pytest
 
 from engine import referee
+from engine.common.refusal import Refusal
+from engine.computer import admiral
 from engine.model.events import Fired, Gone, Launched
 from engine.model.ships import Crew
+from engine.reports.summary import summary
 from engine.rulesets.registry import RULE_SETS
+from engine.scenarios.library import bundled
+from engine.scenarios.setup import set_up
 from tests.engine.referee.support import battle, far_enemy, odds, of, planet, play, play_turn, ship
 
 EVERY_RULE_SET = pytest.mark.parametrize("rules", RULE_SETS)
@@ -174,3 +179,42 @@ def test_a_pilots_accuracy_counts_for_the_disruptor_and_not_for_a_battery():
     made = battle("classic", ship("U1", "light cruiser"), ship("S1", "freighter", (0, -2)))
     referee.set_crew(made, "U1", Crew(forward=15))
     assert (odds(made, "U1", "DC", "S1"), odds(made, "U1", "PB", "S1")) == (60 + 10 - 10 + 15, 60 - 10)
+
+
+def lurking(*options, drive="ion"):
+    ships = ship("U1", "ion", window=True), ship("S1", "freighter", (0, 20))
+    return battle("newtonian", *ships, options=options, **{"class": {"ion": ION | {"drive": drive}}})
+
+
+def test_b13_a_scenario_can_start_a_ship_behind_its_window():
+    made = lurking("sensors")
+    assert "U1" not in referee.view(made, "Sathar").ships
+    play_turn(made, UPF=admiral.sheet(referee.view(made, "UPF")))
+    assert made.ships["U1"].window
+    play_turn(made, UPF="U1: window off")
+    assert "U1" in referee.view(made, "Sathar").ships
+
+
+@pytest.mark.parametrize(("options", "drive", "cause"), [((), "ion", "sensors"), (["sensors"], "atomic", "ion drive")])
+def test_a_window_that_cannot_work_is_refused(options, drive, cause):
+    with pytest.raises(Refusal, match=cause):
+        lurking(*options, drive=drive)
+
+
+@pytest.mark.parametrize("name", ["ambush", "ambush-b"])
+def test_d17_item_167_six_dead_escorts_earn_credit_but_not_the_battle(name):
+    made = set_up(bundled()[name], secret="test")
+    for number in range(2, 8):
+        made.ships[f"U{number}"].fate, made.ships[f"U{number}"].killed_by = "destroyed", "S1"
+    referee.end(made, "turn limit")
+    assert (made.result.winner, made.result.grades["Sathar"], made.result.credit) == ("UPF", "none", {"Sathar": 6})
+    assert "credit for 6 kills" in str(summary(referee.view(made, None), []))
+
+
+@pytest.mark.parametrize(("fate", "winner"), [("present", None), ("destroyed", "Sathar")])
+def test_d17_credit_breaks_a_tie(fate, winner):
+    ships = ship("U1"), ship("U2", at=(2, 0)), ship("S1", at=(0, -50))
+    made = battle("classic", *ships, victory=[{"side": "Sathar", "credit": True}])
+    made.ships["U2"].fate = fate
+    referee.end(made, "turn limit")
+    assert made.result.winner == winner
