@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from engine.advice.debrief import debrief, losers
 from engine.common.refusal import Refusal
 from engine.common.user_input import LARGEST_FILE, fold
 from engine.model.battle import Pace
@@ -82,7 +83,7 @@ class TerminalGame:
         click.echo(str(news._replace(title="", question=news.question if viewer.session.seats else "")))
         self._draw(viewer)
         if viewer.view.result:
-            click.echo("\n" + "\n\n".join(map(str, summary(viewer.view, looking.events(self.store, viewer, None)))))
+            self._sum_up(viewer)
             return
         for seat in viewer.session.seats:
             own = self.look(seat.side, viewer.stop)
@@ -92,6 +93,11 @@ class TerminalGame:
                 self._draw(own)
             for note in private_notes(own.view, events):
                 click.echo(f"For {seat.side} only: {note}")
+
+    def _sum_up(self, viewer: Viewer) -> None:
+        view, events = viewer.view, looking.events(self.store, viewer, None)
+        lessons = [debrief(view, events, side) for side in losers(view) if viewer.session.team(side)]
+        click.echo("\n" + "\n\n".join(map(str, [*summary(view, events), *lessons])))
 
     def _draw(self, viewer: Viewer) -> None:
         if self.maps:

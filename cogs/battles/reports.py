@@ -1,5 +1,6 @@
 """The report of each stop with its buttons, and the post that ends a battle."""
 
+from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 from discord import ButtonStyle
@@ -8,6 +9,7 @@ from discord.utils import utcnow
 from cogs.panel.commands import OpenPanel
 from cogs.sessions.asking import asker, format_words
 from cogs.sessions.ready import Ready
+from cogs.sessions.roster import roster
 from cogs.shared import (
     Bot,
     Button,
@@ -24,9 +26,13 @@ from cogs.shared import (
 )
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets, format_report, sections
+from engine.advice.debrief import debriefs, losers
 from engine.common.refusal import Refusal
 from engine.common.text import Section
+from engine.model.events import Event
+from engine.model.view import View
 from engine.reports import stops as words
+from engine.reports.standing import FEW_SHIPS
 from engine.reports.status import position
 from engine.reports.summary import summary
 from games.battles import chronicle, exports, looking, stops
@@ -117,7 +123,7 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     if not (viewer := looking.public(store, post.game, post.stop)):
         return None
     try:
-        story: Text = fleets(in_worker(store, from_events, summary, viewer, None))
+        story: Text = _story(in_worker(store, from_events, summary, viewer, None), viewer)
     except DamagedRow as damage:
         story = str(damage)
     except Overrun as overrun:
@@ -128,12 +134,51 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
     )
     if not viewer.published:
         text = lines(text, small("Unseen ships, the orders and the whole export stay secret until the campaign ends."))
-    controls = [
+    controls = (
+        [Debrief(post.game, viewer.stop).button("What cost most", ButtonStyle.primary)] if losers(viewer.view) else []
+    )
+    if len(viewer.view.ships) > FEW_SHIPS:
+        controls.append(ShipRecords(post.game, viewer.stop).button("Each ship"))
+    controls += [
         Reveal(post.game).button("Everyone's orders"),
         Replay(post.game, viewer.stop, whole=True).button("Replay it all"),
         DownloadExport(post.game).button("Export"),
     ]
     return Message(text, controls=controls)
+
+
+def _story(found: list[Section], viewer: looking.Viewer) -> Text:
+    """A fleet's records would fill several screens, so they wait behind a button."""
+    head, *sides = found
+    shown = sides if len(viewer.view.ships) <= FEW_SHIPS else [Section(side.title, []) for side in sides]
+    players = roster(viewer.session, readiness=False) if viewer.session.seats or viewer.session.computers else None
+    return lines(fleets([head]), "", players, "" if players else None, *(fleets([side]) for side in shown))
+
+
+class ShipRecords(Button, tag="records", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        count_costly(interaction)
+        found = await run(interaction, _of_whole_battle, asker(interaction, self.game), self.stop, summary)
+        await reply(interaction, fleets(found[1:]))
+
+
+class Debrief(Button, tag="debrief", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        count_costly(interaction)
+        found = await run(interaction, _of_whole_battle, asker(interaction, self.game), self.stop, debriefs)
+        await reply(interaction, fleets(found) or "Nobody lost this battle.")
+
+
+def _of_whole_battle(
+    store: Store, who: Asker, stop: int, make: Callable[[View, list[Event]], list[Section]]
+) -> list[Section]:
+    return in_worker(store, from_events, make, looking.look(store, who, stop), None)
 
 
 class Reveal(Button, tag="reveal", frozen=True):

@@ -14,8 +14,9 @@ from engine.model.orders import (
     Intercept,
     Order,
     in_plot,
+    steers,
 )
-from engine.model.ships import Craft
+from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.play import Play
 from engine.rules.standing_orders import in_force
@@ -116,9 +117,32 @@ def _named_in(order: Order) -> tuple[str | None, ...]:
 
 
 def _tell_lapse(play: Play, craft: Craft, order: Order, left: Order | None, gone: str) -> None:
-    if isinstance(left, Goal) or (isinstance(left, Fire) and left.targets):
+    """What the ship does next depends on its other orders too."""
+    standing = [each for each in play.battle.secrets[craft.side].orders[craft.tag] if not each.trigger]
+    if isinstance(order, Fire) and not order.trigger:
+        left = left or _next_fire_order(standing, order, gone)
+    if isinstance(left, Goal) or (isinstance(left, Fire) and (left.targets or left.hold)):
         play.warn(craft, "order-changed", order=order.text, gone=gone, instead=left.text)
-    elif isinstance(order, Fire | Goal) and not order.trigger:
-        play.warn(craft, "targets-lapsed" if isinstance(order, Fire) else "goal-lapsed", order=order.text, gone=gone)
+    elif isinstance(order, Fire) and not order.trigger and _has_free_weapon(craft, standing):
+        play.warn(craft, "targets-lapsed", order=order.text, gone=gone)
+    elif isinstance(order, Goal) and not order.trigger and _will_coast(craft, standing):
+        play.warn(craft, "goal-lapsed", order=order.text, gone=gone)
     else:
         play.warn(craft, "order-lapsed", order=order.text, gone=gone)
+
+
+def _next_fire_order(standing: list[Order], lapsed: Fire, gone: str) -> Order | None:
+    """Orders are kept with the one that wins first."""
+    fires = (each for each in standing if isinstance(each, Fire) and not each.minutes and each.after is None)
+    governing = (each for each in fires if each.weapon in (None, lapsed.weapon))
+    return next(filter(None, (_without(each, gone) if gone in _named_in(each) else each for each in governing)), None)
+
+
+def _has_free_weapon(craft: Craft, standing: list[Order]) -> bool:
+    held = {each.weapon for each in standing if isinstance(each, Fire) and each.hold and not each.minutes}
+    return isinstance(craft, Ship) and any(weapon.code not in held for weapon in craft.weapons)
+
+
+def _will_coast(craft: Craft, standing: list[Order]) -> bool:
+    is_moored = isinstance(craft, Ship) and bool(craft.orbit or craft.docked_at)
+    return not is_moored and not any(isinstance(each, Goal) or steers(each) for each in standing)

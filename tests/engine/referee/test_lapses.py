@@ -1,0 +1,30 @@
+"""When an order lapses, its captain is told what the ship will really do."""
+
+import pytest
+
+from engine import referee
+from engine.reports.stops import private_notes
+from engine.rules.losses import lose
+from engine.rules.play import Play
+from tests.engine.advice.positions import position, upf
+
+SHIPS = ("U1 frigate 0,0 N", "S1 frigate 0,-2 S", "S2 frigate 1,-2 S")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "then"),
+    [
+        ("fire at S1", "; it picks its own targets."),
+        ("hold fire; T at S1", "; its order is now “hold fire”."),
+        ("fire at S2; T at S1", "; its order is now “fire at S2”."),
+        ("fire at S1; hold LC; hold LB; hold RB; hold T", " is gone."),
+        ("match S1", "; it coasts."),
+    ],
+)
+def test_a_lapse_says_what_now_governs(sheet, then):
+    battle = position(*SHIPS)
+    referee.give_orders(battle, "UPF", f"U1: {sheet}")
+    play = Play(battle, referee.rules_of(battle))
+    lose(play, battle.ships["S1"], "destroyed", "fire")
+    (note,) = private_notes(upf(battle), play.events)
+    assert note.endswith(then)
