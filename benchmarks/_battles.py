@@ -43,9 +43,12 @@ async def _lobby(gm: Member, ann: Member, bea: Member, file: bytes, rules: str) 
 async def _panel(ann: Member) -> None:
     await ann.slash("orders", "(the panel)")
     panel = await ann.press(ann.latest("Orders"), "Orders", "")
-    for menu in ("Manoeuvre", "Target", "Doctrine"):
+    for menu in ("Manoeuvre", "Target"):
         panel = await ann.pick(panel, menu)
-    panel = await ann.press(await ann.press(await ann.press(panel, "Preview"), "Arcs"), "Back")
+    panel = await ann.pick(panel, "Doctrine", "Standard")
+    panel = await ann.press(await ann.pick(await ann.pick(panel, "Doctrine", "Timed fire"), "When to fire"), "Done")
+    panel = await (ann.press(panel, "Preview") if has(panel, "Preview") else ann.pick(panel, "Doctrine", "Preview"))
+    panel = await ann.press(await ann.press(panel, "Arcs"), "Back")
     panel = await ann.press(await ann.press(panel, "Suggest"), "Use it", "")
     if has(panel, "Ship"):
         panel = await ann.pick(panel, "Ship", "U1")

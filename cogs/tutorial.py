@@ -7,12 +7,13 @@ from discord.ext import commands
 
 from cogs.looking import odds_table, record_sheet, shot_explained
 from cogs.panel import home
+from cogs.panel.commands import warnings
 from cogs.panel.screens import PanelState, ScreenContext, screen, serve
 from cogs.sessions.asking import asker
 from cogs.shared import Button, File, Interaction, Message, bold, lines, reply, run, small, update
 from cogs.shared.report_format import format_report
 from engine.reports.stops import report
-from games.battles import looking, orders, tutorial, views
+from games.battles import advice, looking, orders, tutorial, views
 from games.rates import Rate
 from games.records.sessions import Asker, Stale
 from games.store import Store
@@ -50,6 +51,7 @@ def coached(context: ScreenContext) -> Message:
         words,
         home.note(context),
         small(home.standing(context, 400)),
+        warnings(advice.dangers(viewer), 200),
     )
     looks = [Look(state.game, what).button(what, row=0) for what in ("Odds", "Why", "Ship")]
     ready = TutorialReady(state).button("Ready", ButtonStyle.success, row=4)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
@@ -10,14 +10,16 @@ from cogs.panel.screens import PanelState, serve
 from cogs.sessions.asking import asker
 from cogs.sessions.ready import answer_or_catch_up, ready_button, still_waiting
 from cogs.sessions.roster import clock_line
-from cogs.shared import Button, Interaction, Message, Text, bold, lines, reply, run, small
+from cogs.shared import Button, Interaction, Markup, Message, Text, bold, lines, reply, run, small
 from cogs.shared.messages import Item
 from cogs.shared.report_format import format_report
-from engine.reports.stops import private_notes, report
+from engine.common.text import within
+from engine.reports.stops import report
 from games.battles import looking, orders
-from games.battles.advice import dangers, known_contact
+from games.battles.advice import Risks, dangers, known_contact, new_risks
 from games.battles.chronicle import from_events, in_worker
 from games.battles.looking import Viewer
+from games.battles.notes import take_unread
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access
@@ -80,29 +82,58 @@ class OpenPanel(Button, tag="orders", frozen=True):
 
 
 def _give(store: Store, who: Asker, text: str) -> Message:
-    echo, viewer, first, just_locked = orders.give(store, who, text)
+    echo, viewer, just_locked, risks = orders.give(store, who, text)
     session, locked = viewer.session, bool(viewer.seat and viewer.seat.locked_in)
-    saved = lines(
-        bold(f"Orders saved: {session.moment}"), *echo, *(bold("Warning: ") + danger for danger in dangers(viewer))
-    )
+    saved = lines(bold(f"Orders saved: {session.moment}"), *echo)
+    if risks:
+        asked = _ask_about(risks, viewer, until_contact=True)
+        return Message(lines(saved, asked.text), controls=asked.controls)
+    saved = lines(saved, *(bold("Warning:") + f" {danger}" for danger in dangers(viewer)))
     if just_locked:
-        said, controls = _locked_in(store, who, just_locked)
-        return Message(lines(saved, said), controls=controls)
+        answer = _locked_in(store, who, just_locked)
+        return Message(lines(saved, answer.text), controls=answer.controls)
     said = lines(
         saved,
-        *(_notes(store, viewer) if first else []),
+        *_notes(store, who, viewer),
         small("You are still ready." if locked else "Send more to add or change, and press Ready when you are done."),
     )
     review = OpenPanel(session.id, session.stop).button("Review")
     return Message(said, controls=[ready_button(session, viewer.seat), *until_contact_button(viewer), review])
 
 
-def lock_in(store: Store, who: Asker, until_contact: bool = False) -> Message:
-    said, controls = _locked_in(store, who, orders.ready(store, who, until_contact))
-    return Message(said, controls=controls)
+def lock_in(store: Store, who: Asker, until_contact: bool = False, accepted: str = "") -> Message:
+    viewer = looking.look(store, who)
+    risks = new_risks(viewer)
+    if risks and risks.digest != accepted:
+        return _ask_about(risks, viewer, until_contact)
+    # The risks were judged at this stop, so the Ready must not land in a later one.
+    who = replace(who, game=viewer.session.id, stop=viewer.stop)
+    return _locked_in(store, who, orders.ready(store, who, until_contact, accepted))
 
 
-def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Item]]:
+def _ask_about(risks: Risks, viewer: Viewer, until_contact: bool) -> Message:
+    at = viewer.session.id, viewer.stop
+    go_on = ReadyAnyway(*at, until_contact, risks.digest).button("Ready anyway", ButtonStyle.danger)
+    text = lines(bold("Not ready yet: these orders could lose a ship"), warnings(risks.warnings, 1200))
+    return Message(text, controls=[OpenPanel(*at).button("Change orders", ButtonStyle.primary), go_on])
+
+
+def warnings(found: list[str], room: int) -> Markup | None:
+    return lines(*(f"⚠ {line}" for line in within(found, room, "{} more warnings."))) if found else None
+
+
+class ReadyAnyway(Button, tag="ready.anyway", frozen=True):
+    game: int
+    stop: int
+    until_contact: bool
+    accepted: str
+
+    async def pressed(self, interaction: Interaction) -> None:
+        go_on = partial(lock_in, until_contact=self.until_contact, accepted=self.accepted)
+        await answer_or_catch_up(interaction, asker(interaction, self.game, self.stop), go_on)
+
+
+def _locked_in(store: Store, who: Asker, locked: Locked) -> Message:
     session, seat = locked.session, locked.session.seat(who.user)
     viewer = looking.look(store, replace(who, game=session.id, stop=None))
     until_contact = bool(seat and seat.until_contact)
@@ -111,7 +142,11 @@ def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Ite
     if until_contact and viewer.view.hides_ships and viewer.view.planets:
         caveats.append("A planet in a hidden ship's way is no contact, so check your courses.")
     if locked.how == "played":
-        return lines(f"{ready}, and that was everyone.", *caveats, *_aftermath(store, viewer)), []
+        news = [*caveats, *_aftermath(store, who, viewer)]
+        if len(session.seats) > 1:
+            return Message(lines(f"{ready}, and that was everyone.", *news))
+        # A lone player waited for nobody, and the report says the rest.
+        return Message(lines(*news)) if news else Message("Played. The report follows.", skippable=True)
     if locked.how == "early" and until_contact:
         said: Text = f"{ready}."
     elif locked.how == "early":
@@ -122,22 +157,22 @@ def _locked_in(store: Store, who: Asker, locked: Locked) -> tuple[Text, list[Ite
         said,
         *caveats,
         clock_line(session) if session.hold or session.due else None,
-        *(_notes(store, viewer) if locked.first else []),
+        *_notes(store, who, viewer),
         small("You can change your orders until the last captain is ready."),
     )
-    return text, [ready_button(session, seat), *until_contact_button(viewer)]
+    return Message(text, controls=[ready_button(session, seat), *until_contact_button(viewer)])
 
 
-def _aftermath(store: Store, viewer: Viewer) -> list[Text]:
+def _aftermath(store: Store, who: Asker, viewer: Viewer) -> list[Text]:
     if viewer.session.status == "over":
         return []
     if viewer.view.hides_ships and (public := looking.public(store, viewer.session.id, viewer.stop)):
         own, common = (in_worker(store, from_events, report, each) for each in (viewer, public))
         if own != common:
-            return [format_report(own._replace(title="As your side saw it")), *_notes(store, viewer)]
-    return _notes(store, viewer)
+            return [format_report(own._replace(title="As your side saw it")), *_notes(store, who, viewer)]
+    return _notes(store, who, viewer)
 
 
-def _notes(store: Store, viewer: Viewer) -> list[Text]:
-    notes = private_notes(viewer.view, looking.secret_events(store, viewer))
-    return [bold("For your side only, from the last report"), *notes] if notes else []
+def _notes(store: Store, who: Asker, viewer: Viewer) -> list[Text]:
+    notes = take_unread(store, who, viewer)
+    return [bold("For your side only"), *notes] if notes else []

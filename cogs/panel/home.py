@@ -1,41 +1,78 @@
-"""The panel's first screen: the standing orders, the menus and Ready."""
+"""The panel's first screen: the map with the plan, the ships' state and orders, the menus and Ready."""
 
-from discord import ButtonStyle
+from collections.abc import Sequence
 
-from cogs.panel.commands import until_contact_button
+from discord import ButtonStyle, SelectOption
+
+from cogs.panel.commands import until_contact_button, warnings
 from cogs.panel.editing import EditButton
-from cogs.panel.menus import answer_buttons, order_menu, ship_menu
+from cogs.panel.menus import WHEN, answer_buttons, order_menu, ship_menu, way_to
 from cogs.panel.screens import Go, ScreenContext, screen
 from cogs.sessions.ready import ready_button
-from cogs.shared import Markup, Message, Text, bold, lines, small
+from cogs.shared import File, Markup, Message, Text, bold, lines, small
 from cogs.shared.messages import Item
 from cogs.shared.text import shorten
 from engine.advice.briefing import orders_in_words, question
-from engine.common.text import within
-from engine.reports.stops import private_notes
-from games.battles import advice, looking
+from engine.advice.preview import preview
+from engine.advice.readout import Readout, readout
+from engine.common.text import Labelled, within
+from engine.model.view import View
+from games.battles.looking import Viewer
+from games.battles.notes import take_unread
+from games.workers import Overrun, heavy
+from images.maps import draw_map, plans_from
+
+
+def _foresee(view: View, tags: Sequence[str], commanded: Sequence[str]) -> tuple[Readout, list[str], File]:
+    """One preview serves the words, the warnings and the map. The warnings are for all the captain's ships."""
+    plan = preview(view, commanded)
+    return readout(plan, tags), plan.dangers, File(*draw_map(plan.start, plans=plans_from(plan.events, tags)))
 
 
 @screen("orders")
 def home(context: ScreenContext) -> Message:
     viewer = context.viewer
-    locked = viewer.seat and viewer.seat.locked_in
-    notes = private_notes(viewer.view, looking.secret_events(context.store, viewer))
+    try:
+        (state, prospects), dangers, picture = heavy(_foresee, viewer.view, context.tags, viewer.ships)
+        files = [picture]
+    except Overrun as overrun:
+        state, prospects, dangers, files = [f"There is no map or forecast: making them {overrun.why}."], [], [], []
+    notes = take_unread(context.store, context.who, viewer)
     text = lines(
         bold(f"Your orders: {viewer.session.moment}"),
         note(context),
-        *within(question(viewer.view, context.tags), 350, "… and {} more."),
-        standing(context, 650),
-        warnings(advice.dangers(viewer), 250),
+        *within(question(viewer.view, context.tags), 250, "… and {} more."),
+        *_labelled(within(state, 350, "… and {} more lines.")),
+        "",
+        standing(context, 400),
+        *(["", *_labelled(prospects)] if prospects else []),
+        warnings(dangers, 250),
         *(small(line) for line in within(notes, 200, "… and {} more under the report's Details.")),
-        small("You are ready. Changes still count until the turn is played." if locked else "Picks are saved at once."),
+        small(_footnote(viewer)),
     )
-    controls = [*menus(context), ready_button(viewer.session, viewer.seat, row=4), *tools(context)]
-    # A message holds five rows, and the last is full.
-    taken = {control.row for control in controls}
-    if free_rows := [row for row in range(4) if row not in taken]:
-        controls += until_contact_button(viewer, free_rows[-1])
-    return Message(text, controls=controls)
+    return Message(text, files, _controls(context))
+
+
+def _labelled(found: list[str]) -> list[Text]:
+    return [bold(f"{line.label}:") + f" {line.text}" if isinstance(line, Labelled) else line for line in found]
+
+
+def _footnote(viewer: Viewer) -> str:
+    if viewer.seat and viewer.seat.locked_in:
+        return "You are ready. Changes still count until the turn is played."
+    return "Picks are saved at once. The plan supposes that the enemy coasts."
+
+
+def _controls(context: ScreenContext) -> list[Item]:
+    """A message holds five rows. When all are full, Preview moves to a menu, to make room for Ready until contact."""
+    viewer, upper = context.viewer, menus(context)
+    ready, (look, *others) = ready_button(viewer.session, viewer.seat, row=4), tools(context)
+    free_row = max(set(range(4)) - {control.row for control in upper}, default=None)
+    until_contact = until_contact_button(viewer, 4 if free_row is None else free_row)
+    if until_contact and free_row is None:
+        upper = menus(context, way_to("preview", "Preview…", "Each ship's course, shots and arcs"))
+        return [*upper, ready, *until_contact, *others]
+    return [*upper, *until_contact, ready, look, *others]
 
 
 def note(context: ScreenContext) -> Text | None:
@@ -47,16 +84,30 @@ def standing(context: ScreenContext, room: int) -> Markup:
     return lines(*within(found, room, "… and {} more. Pick a ship to see its orders."))
 
 
-def warnings(found: list[str], room: int) -> Markup | None:
-    return lines(*(f"⚠ {line}" for line in within(found, room, "{} more warnings."))) if found else None
+@screen(WHEN)
+def when(context: ScreenContext) -> Message:
+    text = lines(
+        bold("Timed fire and triggers"),
+        note(context),
+        standing(context, 1200),
+        small("A trigger overrides other orders of its kind for as long as it holds. Picks are saved at once."),
+    )
+    controls = [
+        *ship_menu(context, WHEN),
+        *order_menu(context, "timing", "When to fire", 1),
+        *order_menu(context, "triggers", "If the battle turns", 2),
+        Go(context.state).button("Done", ButtonStyle.primary, row=3),
+    ]
+    return Message(text, controls=controls)
 
 
-def menus(context: ScreenContext) -> list[Item]:
+def menus(context: ScreenContext, *ways: SelectOption) -> list[Item]:
+    timing = way_to(WHEN, "Timed fire and triggers…", "When to open fire, and when to run")
     return [
         *ship_menu(context),
         *(answer_buttons(context, 1) or order_menu(context, "move", "Manoeuvre", 1)),
         *order_menu(context, "target", "Target", 2),
-        *order_menu(context, "doctrine", "Doctrine and other orders", 3),
+        *order_menu(context, "doctrine", "Doctrine and other orders", 3, timing, *ways),
     ]
 
 

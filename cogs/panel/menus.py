@@ -9,7 +9,8 @@ from cogs.panel.screens import PanelState, ScreenContext, show
 from cogs.shared import Button, Form, Interaction, Select, field
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
-from engine.advice.menus import MENUS, goto_sheet, offered, sheet_for
+from engine.advice import menus, when
+from engine.advice.menus import goto_sheet, offered, sheet_for
 from engine.model.ships import Ship
 from engine.orders.entries.goals import GOTO
 from engine.reports.phrases import called
@@ -18,7 +19,9 @@ from games.battles.advice import commanded
 from games.battles.edits import read_place
 from games.battles.looking import Viewer
 
-FLEET, MORE = "*", ">"
+FLEET, MORE, SCREEN = "*", ">", "@"
+WHEN = "when"  # the screen of timed fire and triggers
+MENUS = menus.MENUS | when.MENUS
 PLACE_HINT = "Top number, then side number, on the map"
 
 
@@ -61,7 +64,10 @@ def ship_menu(context: ScreenContext, screen: str = "", tags: Sequence[str] | No
 
 
 async def _pick(interaction: Interaction, state: PanelState, menu: str, key: str) -> None:
-    await show(interaction, state, write=lambda viewer: sheet_for(MENUS[menu], viewer.view, state.tags(viewer), key))
+    def sheet(viewer: Viewer) -> str:
+        return sheet_for(MENUS[menu], viewer.view, state.tags(viewer), key)
+
+    await show(interaction, state, WHEN if menu in when.MENUS else "", sheet)
 
 
 class OrderMenu(Select, tag="panel.pick", frozen=True):
@@ -71,6 +77,8 @@ class OrderMenu(Select, tag="panel.pick", frozen=True):
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         if values[0].startswith(MORE):
             await show(interaction, self.state, page=values[0].removeprefix(MORE))
+        elif values[0].startswith(SCREEN):
+            await show(interaction, self.state, values[0].removeprefix(SCREEN))
         elif values[0] == GOTO:
             await Destination(self.state).show(interaction, "Go to a place", field("place", PLACE_HINT, hint="12,7"))
         else:
@@ -88,9 +96,14 @@ class Destination(Form, tag="panel.goto", frozen=True):
         await show(interaction, self.state, write=sheet)
 
 
-def order_menu(context: ScreenContext, name: str, placeholder: str, row: int) -> list[Item]:
+def way_to(screen: str, label: str, hint: str) -> SelectOption:
+    """A line of an order menu that opens another screen."""
+    return SelectOption(label=label, value=SCREEN + screen, description=hint)
+
+
+def order_menu(context: ScreenContext, name: str, placeholder: str, row: int, *ways: SelectOption) -> list[Item]:
     picks = offered(MENUS[name], context.viewer.view, context.tags)
-    options = [SelectOption(label=pick.label, value=pick.key, description=pick.hint) for pick in picks]
+    options = [*ways, *(SelectOption(label=pick.label, value=pick.key, description=pick.hint) for pick in picks)]
     return [OrderMenu(context.state, name).menu(placeholder, _paged(context, name, options), row=row)] if picks else []
 
 

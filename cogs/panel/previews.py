@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from discord import ButtonStyle
 from msgspec.structs import replace
 
-from cogs.panel.home import note, standing, warnings
+from cogs.panel.commands import warnings
+from cogs.panel.home import note, standing
 from cogs.panel.menus import ship_menu
 from cogs.panel.screens import Go, PanelState, ScreenContext, screen, show
 from cogs.shared import Button, File, Interaction, Message, bold, lines, small

@@ -32,6 +32,7 @@ class ScreenContext(NamedTuple):
     """All that a screen is drawn from."""
 
     store: Store
+    who: Asker
     viewer: Viewer
     state: PanelState
     note: str  # what came of the last press
@@ -75,7 +76,7 @@ def serve(
     if state.who and state.who not in advice.commanded(viewer):
         state, name = replace(state, who=""), ""
     state = replace(state, game=viewer.session.id, stop=viewer.stop)
-    return _screens[name or state.home](ScreenContext(store, viewer, state, note, page))
+    return _screens[name or state.home](ScreenContext(store, who, viewer, state, note, page))
 
 
 def _save(store: Store, who: Asker, viewer: Viewer, write: Write) -> tuple[Viewer, str]:
@@ -85,8 +86,10 @@ def _save(store: Store, who: Asker, viewer: Viewer, write: Write) -> tuple[Viewe
         raise
     except Refusal as refusal:
         return viewer, f"Not saved. {refusal}"
+    if given.risks:
+        return given.viewer, "Saved, but you are not ready yet: see the warning."
     if given.locked and given.locked.how == "played":
-        return looking.look(store, replace(who, stop=None)), "Ready, and that was everyone."
+        return looking.look(store, replace(who, stop=None)), "Ready, and play has moved on."
     return given.viewer, ""
 
 

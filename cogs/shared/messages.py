@@ -32,6 +32,7 @@ class Message:
     files: Sequence[File] = ()
     controls: Sequence[Item] = ()
     ping: Sequence[int] = ()
+    skippable: bool = False  # It tells nothing new, so it is sent only to a command, which must have an answer.
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,9 @@ async def _acknowledge(interaction: Interaction, private: bool) -> None:
 
 async def reply(interaction: Interaction, message: Message | Text, *, private: bool = True) -> None:
     """Answers with a new message, which only the asker sees unless `private` is False."""
+    if isinstance(message, Message) and message.skippable and interaction.message:
+        await _acknowledge(interaction, private)
+        return
     found = await _prepare(interaction, message, private)
     async with _progress(interaction).turn:
         for page in found:

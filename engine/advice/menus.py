@@ -64,12 +64,12 @@ def _orders(checker: OrderChecker, pick: Pick, craft: Craft) -> list[str]:
     return [text for text in texts if checker.can_obey(craft, text)]
 
 
-def _filled(texts: Sequence[str], view: View, craft: Craft) -> list[str]:
+def filled(texts: Sequence[str], view: View, craft: Craft) -> list[str]:
     """Fills in the blanks that depend on the ship. It has no such orders if it has no target."""
     if not any("{}" in text for text in texts):
         return list(texts)
     target = target_of(view, craft)
-    return [text.format(target, stand_off=_stand_off(view, craft)) for text in texts] if target else []
+    return [text.replace("{}", target).format(stand_off=_stand_off(view, craft)) for text in texts] if target else []
 
 
 def _choices(view: View, crafts: Sequence[Craft]) -> dict[str, list[Choice]]:
@@ -85,7 +85,7 @@ def _pick(choice: Choice) -> Pick:
     texts = choice.orders.split("; ")
 
     def write(view: View, craft: Craft) -> list[str]:
-        return _filled(texts, view, craft) if choice.takers is None or craft.tag in choice.takers else []
+        return filled(texts, view, craft) if choice.takers is None or craft.tag in choice.takers else []
 
     return Pick(choice.key or texts[0], choice.label, choice.hint, write)
 
@@ -147,7 +147,7 @@ def _others(friends: list[Ship], crafts: Sequence[Craft]) -> list[Ship]:
     return sorted(friends, key=lambda ship: -ship.design.hull)[:NEAREST_FRIENDS]
 
 
-def _weapons(view: View, craft: Craft, kind: str) -> list[str]:
+def weapons_of(view: View, craft: Craft, kind: str) -> list[str]:
     mounts = craft.weapons if isinstance(craft, Ship) else []
     codes = (mount.code for mount in mounts if not mount.out and mount.rounds != 0)
     return [code for code in dict.fromkeys(codes) if view.tables.weapons[code].kind == kind]
@@ -155,7 +155,7 @@ def _weapons(view: View, craft: Craft, kind: str) -> list[str]:
 
 def _stand_off(view: View, craft: Craft) -> int:
     ranges = {code: weapon.range for code, weapon in view.tables.weapons.items()}
-    reach = min((ranges[code] for code in _weapons(view, craft, "beam")), default=max(ranges.values()))
+    reach = min((ranges[code] for code in weapons_of(view, craft, "beam")), default=max(ranges.values()))
     return round(reach * STAND_OFF * view.geometry.scale)
 
 
@@ -191,10 +191,13 @@ def _retarget(tag: str | None, view: View, craft: Craft) -> list[str]:
         for goal in filter(_stands, orders_of(view, craft, Relative)):
             if old := next((named for named in goal.ships_named() if named in enemies), None):
                 orders.append(goal.redirected(old, tag))
-    return [order.text for order in orders]
+    # A new fire order would otherwise end the wait for a later minute.
+    waits = [fire.minutes for fire in orders_of(view, craft, Fire) if fire.hold and not (fire.weapon or fire.trigger)]
+    held = [f"m{first}-{last} hold fire" for first, last in filter(None, waits)] if orders else []
+    return [*(order.text for order in orders), *held]
 
 
-def _fire(view: View, craft: Craft) -> str:
+def general_fire(view: View, craft: Craft) -> str:
     """Writes the ship's general fire order, with no limits, at the targets that it has been given."""
     named = [order.targets for order in orders_of(view, craft, Fire) if _stands(order) and order.targets]
     return Fire(targets=named[-1] if named else ()).rewritten().text
@@ -206,17 +209,17 @@ def _doctrine(*texts: str, sets_stress: bool = False, rockets_at_any_odds: bool 
     def write(view: View, craft: Craft) -> list[str]:
         if not isinstance(craft, Ship):
             return []
-        rockets = _weapons(view, craft, "rocket") if rockets_at_any_odds else []
-        aimed = _filled([f"{code} at {{}}" for code in rockets], view, craft)
+        rockets = weapons_of(view, craft, "rocket") if rockets_at_any_odds else []
+        aimed = filled([f"{code} at {{}}" for code in rockets], view, craft)
         limit = [] if sets_stress else [f"stress {view.tables.defaults.stress}"]
-        return ["clear fire", "clear triggers", _fire(view, craft), *aimed, *texts, *limit]
+        return ["clear fire", "clear triggers", general_fire(view, craft), *aimed, *texts, *limit]
 
     return write
 
 
 def _open_fire(view: View, craft: Craft, *, rockets: bool) -> list[str]:
-    held = [] if rockets else [f"hold {code}" for code in _weapons(view, craft, "rocket")]
-    return [_fire(view, craft), *held] if rockets or held else []
+    held = [] if rockets else [f"hold {code}" for code in weapons_of(view, craft, "rocket")]
+    return [general_fire(view, craft), *held] if rockets or held else []
 
 
 BEAMS_ONLY = Pick("beams", "Beams only", "Save the rockets and torpedoes", partial(_open_fire, rockets=False))

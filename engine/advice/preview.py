@@ -1,6 +1,6 @@
 """A side's next move, played in imagination: enemies coast, and every shot misses."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -30,7 +30,8 @@ class Preview(NamedTuple):
     start: View  # with a free set-up already placed
     end: View
     events: list[Event]
-    dangers: list[str]  # what could lose a ship
+    risks: list[str]  # the crashes and break-ups that this very move brings
+    dangers: list[str]  # those, and all else that could lose a ship
     cautions: list[str]  # shots that will not happen, and orders that will not work
     courses: list[str]  # where each ship ends, and what it fires
     fire: str  # of all the ships together; empty if there is none to tell of
@@ -79,23 +80,28 @@ def preview(view: View, tags: Collection[str]) -> Preview:
             own[event.tag].append(event)
     flying = [end.ships[tag] for tag in own if end.ships[tag].fate == "present"]
     gunnery = {ship.tag: _gunnery(start, end, ship, own[ship.tag], frames) for ship in flying}
-    losses = [words for tag, its in own.items() for words in _dangers(end, end.ships[tag], its)]
+    risks = [words for tag, its in own.items() for words in _risks(end, end.ships[tag], its)]
     return Preview(
         start,
         end,
         events,
-        dangers=[*losses, *_seeker_strikes(events, own)],
+        risks,
+        dangers=[*risks, *_crashes_ahead(end, flying), *_seeker_strikes(events, own)],
         cautions=[
             *(f"{line}." for line in grouped(gunnery, listing)),
             *(words for ship in flying for words in _mishaps(view, ship, own[ship.tag])),
         ],
         courses=[_course(start, end, ship, own[ship.tag]) for ship in flying if not ship.docked_at],
-        fire=_fire(start, [event for its in own.values() for event in its]),
+        fire=fire_words(start, [event for its in own.values() for event in its]),
     )
 
 
 def dangers(view: View, tags: Collection[str]) -> list[str]:
     return preview(view, tags).dangers
+
+
+def risks(view: View, tags: Collection[str]) -> list[str]:
+    return preview(view, tags).risks
 
 
 def at_risk(view: View, tags: Collection[str]) -> bool:
@@ -135,7 +141,7 @@ def _places(battle: Battle) -> dict[str, Point]:
     return {tag: ship.at for tag, ship in battle.ships.items()}
 
 
-def _dangers(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
+def _risks(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
     for event in events:
         if isinstance(event, Gone) and event.cause in ("planet", "collision"):
             what = _planet_near(end, event.at) if event.cause == "planet" else "another ship"
@@ -143,7 +149,10 @@ def _dangers(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
             yield f"{ship.tag} will crash into {what}{whereabouts(end, event.at)}{when}."
         elif isinstance(event, Stressed):
             yield f"{ship.tag} has a {event.chance}% risk of breaking up. Less thrust and turning lowers it."
-    if ship.fate == "present" and not (ship.orbit or ship.docked_at):
+
+
+def _crashes_ahead(end: View, ships: list[Ship]) -> Iterator[str]:
+    for ship in (ship for ship in ships if not (ship.orbit or ship.docked_at)):
         onward = end.rules.movement.expected(end, ship)
         if crash := first_crash(end.geometry, end.planets, onward):
             yield f"{ship.tag} ends this move on course for {_planet_near(end, crash)}, and must turn or brake next."
@@ -218,10 +227,10 @@ def _reasons(end: View, ship: Ship, target: Ship) -> list[_Reason]:
 
 
 def _course(start: View, end: View, ship: Ship, events: list[ShipEvent]) -> str:
-    return "; ".join(filter(None, [f"{ship.tag} ends {course(end, ship)}", _fire(start, events)])) + "."
+    return "; ".join(filter(None, [f"{ship.tag} ends {course(end, ship)}", fire_words(start, events)])) + "."
 
 
-def _fire(view: View, events: list[ShipEvent]) -> str:
+def fire_words(view: View, events: Sequence[ShipEvent]) -> str:
     shots = [event for event in events if isinstance(event, Fired)]
     if not shots or not view.ruler:
         return ""

@@ -1,6 +1,8 @@
 """Previews and suggested sheets, worked out away from the bot's own process."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
 
 from engine.advice import preview
 from engine.advice.sheets import share_of
@@ -13,6 +15,22 @@ from games.workers import heavy
 def dangers(viewer: Viewer) -> list[str]:
     """Crashes, break-up risks and seeker strikes in the asker's orders as they stand."""
     return heavy(preview.dangers, viewer.view, viewer.ships) if preview.at_risk(viewer.view, viewer.ships) else []
+
+
+class Risks(NamedTuple):
+    warnings: list[str]
+    digest: str  # stands for these warnings in this turn, so that accepting them accepts no others
+
+
+def new_risks(viewer: Viewer) -> Risks | None:
+    """The crashes and break-ups that Ready would commit the asker to, unless they have accepted them already."""
+    view, seat = viewer.view, viewer.seat
+    moves_next = view.asking == "orders" or view.side not in view.awaited
+    if not (seat and moves_next and viewer.session.status == "running" and preview.at_risk(view, viewer.ships)):
+        return None
+    warnings = heavy(preview.risks, view, viewer.ships)
+    digest = blake2b(repr((view.plotting_turn, warnings)).encode(), digest_size=6).hexdigest()
+    return Risks(warnings, digest) if warnings and digest != seat.accepted else None
 
 
 def known_contact(viewer: Viewer) -> bool:

@@ -7,6 +7,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, save
 from engine.rulesets import limits
+from games.battles.advice import Risks, new_risks
 from games.battles.looking import Viewer, viewer_from
 from games.battles.stops import FULL, current, update_idle_seats
 from games.records.battles import KIND, Amended, Entry, Sheet
@@ -21,8 +22,8 @@ from games.store import Db, Store, battles, sessions
 class Given(NamedTuple):
     echo: list[str]
     viewer: Viewer  # with the orders in it
-    first: bool
     locked: Locked | None  # if the sheet said `coast until contact`
+    risks: Risks | None  # if it said so, but these must be accepted first
 
 
 def give(store: Store, asker: Asker, text: str) -> Given:
@@ -31,18 +32,19 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         seat = require_captain(session, asker.user)
         with store.read() as db:
             battle = current(db, session)
-        sheet, first = Sheet(seat.side, text, _own_ships(session, seat, battle)), not seat.acted
+        sheet = Sheet(seat.side, text, _own_ships(session, seat, battle))
         before = limits.order_totals(battle, seat.side)
         echo = referee.give_orders(battle, seat.side, text, sheet.ships)
         limits.check(limits.order_totals(battle, seat.side), before)
         says_ready = referee.says_until_contact(battle, seat.side, text)
-        locked = _lock(session, seat, battle, until_contact=True) if says_ready else None
+        viewer = viewer_from(session, battle, asker.user, session.stop)
+        risks = new_risks(viewer) if says_ready else None
+        locked = _lock(session, seat, battle, until_contact=True) if says_ready and not risks else None
         with store.write() as db:
             keep(db, session, battle, sheet)
             clock.attend(db, session, seat, asker.now)
             sessions.save(db, session)
-    viewer = viewer_from(session, battle, asker.user, session.stop)
-    return Given(echo, viewer, first, readiness.play_if_last(store, asker, locked) if locked else None)
+    return Given(echo, viewer, readiness.play_if_last(store, asker, locked) if locked else None, risks)
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
@@ -61,10 +63,11 @@ def keep(db: Db, session: Session, battle: Battle, entry: Entry) -> None:
         battles.log(db, session.id, session.stop, entry)
 
 
-def ready(store: Store, asker: Asker, until_contact: bool = False) -> Locked:
-    """Locks the asker's sheet in, and plays on if theirs was the last."""
+def ready(store: Store, asker: Asker, until_contact: bool = False, accepted: str = "") -> Locked:
+    """Locks the asker's sheet in, and plays on if theirs was the last. `accepted` is the digest of its risks."""
 
     def lock(db: Db, session: Session, seat: Seat) -> Locked:
+        seat.accepted = accepted or seat.accepted
         if seat.side in session.awaited and not until_contact:
             # The usual press needs no reading of the battle.
             return readiness.lock_now(session, seat)
@@ -83,7 +86,7 @@ def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> 
     seat.ready = seat.side in session.awaited
     if not (seat.ready or seat.until_contact) and referee.view(battle, None).mover:
         seat.early = True
-    return Locked("waiting" if seat.ready else "early", session, not seat.acted, in_contact)
+    return Locked("waiting" if seat.ready else "early", session, in_contact)
 
 
 def amend(store: Store, asker: Asker, change: Callable[[Db, Viewer, Battle], str], by_gm: bool = False) -> Viewer:

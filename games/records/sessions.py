@@ -45,6 +45,8 @@ class Seat(Struct, omit_defaults=True):
     until_contact: bool | None = None  # ready at each stop; None in a seat from 0.1.0, where an order said so
     acted: bool = False  # at this stop
     acted_at: int = 0  # the last stop at which they did
+    notes_read: int = 0  # the last stop whose private notes they were shown
+    accepted: str = ""  # the digest of the last risks that they chose to run
     misses: int = 0  # deadlines in a row
     remind_at: datetime | None = None
 

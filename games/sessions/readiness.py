@@ -14,7 +14,6 @@ from games.store import Db, Store
 class Locked(NamedTuple):
     how: Literal["waiting", "early", "played"]
     session: Session  # as it stood before any play
-    first: bool  # the captain's first word at this stop
     in_contact: bool = False  # so that Ready until contact is only Ready
 
 
@@ -43,7 +42,7 @@ def ready(store: Store, asker: Asker, kind: str, lock: Callable[[Db, Session, Se
 
 def lock_now(session: Session, seat: Seat) -> Locked:
     seat.ready = True
-    return Locked("waiting", session, not seat.acted)
+    return Locked("waiting", session)
 
 
 def play_if_last(store: Store, asker: Asker, locked: Locked) -> Locked:

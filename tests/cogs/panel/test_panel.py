@@ -90,7 +90,8 @@ async def test_plotting_by_buttons_and_its_preview(channel, alice, apart):
     hand = await open_panel(alice, channel)
     await hand.press("Plot", "NE", *["Burn"] * 5)
     assert "Not saved. U1 has 4 ADF" in hand.text
-    await hand.press("Done", "Preview")
+    await hand.press("Done")
+    await hand.pick("Doctrine", "Preview")
     assert "facing NE, velocity NE 4" in hand.text
     assert "no shot" in hand.text
     assert "Planned: U1" in hand.message.attachments[0].description

@@ -1,0 +1,31 @@
+"""A side's private notes, which each captain is shown once."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from engine.common.refusal import Refusal
+from engine.model.events import seen_by
+from engine.reports.stops import private_notes
+from games.battles.looking import Viewer
+from games.records.battles import KIND
+from games.records.sessions import Asker
+from games.sessions.access import changing
+from games.store import Store, battles
+
+
+def take_unread(store: Store, asker: Asker, viewer: Viewer) -> list[str]:
+    """The stop before counts too, since a captain whose Ready played it on was shown nothing there."""
+    seat, game = viewer.seat, viewer.session.id
+    if not seat or seat.notes_read >= viewer.stop:
+        return []
+    with store.read() as db:
+        stops = [stop for stop in (battles.previous(db, game, viewer.stop), viewer.stop) if stop > seat.notes_read]
+        events = [event for stop in stops for event in battles.secret_events(db, game, stop)]
+    notes = private_notes(viewer.view, seen_by(events, viewer.view.side))
+    if notes:
+        # If play has moved on meanwhile, they are better shown again than withheld.
+        with suppress(Refusal), changing(store, replace(asker, game=game, stop=viewer.stop), KIND) as (_, session):
+            if reader := session.seat(asker.user):
+                reader.notes_read = viewer.stop
+    return notes
