@@ -59,6 +59,6 @@ async def values(interaction: Interaction, typed: str) -> list[Choice[str]]:
     viewer, designs = await run(interaction, looking.look_with_designs, asker(interaction))
     world = viewer.view.world
     offered = {what: list(world.stars.systems) for what in ("add route", "cut route", "move fleet")}
-    offered |= {"holder": [*world.playing, "nobody"], "yard": [*world.catalogue.yards, "none"]}
+    offered |= {"holder": [*world.on_the_map, "nobody"], "yard": [*world.catalogue.yards, "none"]}
     offered["add ship"] = class_names(world, designs, stock=True)
     return choices(offered.get(interaction.namespace.what, ()), typed)

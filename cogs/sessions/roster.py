@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from cogs.sessions.asking import format_words
 from cogs.shared import Markup, Text, bold, join, lines, mention
 from engine.common.text import listing
+from engine.reports.status import side_label
 from games.records.sessions import Seat, Session
 from games.records.words import When
 from games.sessions.clock import why_stuck
@@ -21,10 +22,16 @@ _HELD = {
 def roster(session: Session, in_sight: Container[str] = (), readiness: bool = True) -> Markup:
     """A line for each side. A captain's ships are named only if they are in sight."""
     session = session if readiness else replace(session, status="lobby")
-    return lines(*(bold(side) + ": " + _team(session, side, in_sight) for side in session.sides))
+    return lines(*(_side(session, side) + ": " + _team(session, side, in_sight) for side in session.sides))
+
+
+def _side(session: Session, side: str) -> Markup:
+    return bold(side) + side_label(session.relations, side).removeprefix(side)
 
 
 def _team(session: Session, side: str, in_sight: Container[str]) -> Text:
+    if side in session.relations.neutrals:
+        return "needs no captain"
     if side in session.computers:
         return f"the computer ({session.computers[side]})"
     captains = join(", ", (_captain(session, seat, in_sight) for seat in session.team(side)))

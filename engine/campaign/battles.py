@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import count
 from string import ascii_uppercase
 
 from msgspec import Struct
@@ -24,6 +25,8 @@ CORNERS = (((0, 12), "N"), ((0, -12), "S"), ((16, -8), "SW"), ((-16, 8), "NE"), 
 PLACES_ABREAST = (0, -1, 1, -2, 2, -3, 3)  # A line fills from its middle outward.
 SPEED = 4
 
+Start = tuple[tuple[int, int], str]  # a place and a facing
+
 
 class Engagement(Struct, frozen=True):
     system: str
@@ -32,16 +35,21 @@ class Engagement(Struct, frozen=True):
 
 def engage(campaign: Campaign, system: str) -> Engagement | None:
     world = campaign.world
-    forces = {side: ships for side in world.playing if (ships := campaign.sides[side].present(system))}
-    if _hostile(forces):
+    forces = {side: ships for side in world.on_the_map if (ships := campaign.sides[side].present(system))}
+    if _must_fight(world, forces):
         forces = {side: ships for side, ships in room.ships_that_fit(campaign, forces).items() if ships}
-    if not _hostile(forces):
+    if not _must_fight(world, forces):
         return None
     classes: dict[str, ShipClass] = {}
     entries: list[ShipEntry] = []
     lineup = {}
-    for (side, ships), corner, letter in zip(forces.items(), CORNERS, _tag_letters(forces), strict=False):
-        for vessel, entry in zip(ships, _deploy(side, ships, letter, *corner), strict=True):
+    relations = world.relations.among(forces)
+    # Allies share a corner, and the first two corners, which face each other, go to sides that fight.
+    teams = sorted(dict.fromkeys(map(relations.team, forces)), key=lambda team: team[0] in relations.neutrals)
+    places = {team: _places(*corner) for team, corner in zip(teams, CORNERS, strict=False)}
+    for (side, ships), letter in zip(forces.items(), _tag_letters(forces), strict=True):
+        speed = 0 if side in relations.neutrals else SPEED
+        for vessel, entry in zip(ships, _deploy(side, ships, letter, places[relations.team(side)], speed), strict=True):
             name = unused_name(vessel.name, (other.name or "" for other in entries), 0)
             entries.append(replace(entry, name=name, class_name=class_key(vessel, classes)))
             lineup[entry.tag] = side, vessel.name
@@ -55,6 +63,8 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
         units="classic",
         options=world.settings.options,
         turn_limit=world.settings.battle_turns,
+        allies=relations.alliances,
+        neutrals=relations.neutrals,
         classes=classes,
         ships=tuple(entries),
     )
@@ -62,8 +72,8 @@ def engage(campaign: Campaign, system: str) -> Engagement | None:
     return Engagement(system, scenario)
 
 
-def _hostile(forces: dict[str, list[Vessel]]) -> bool:
-    return len(forces) > 1 and any(map(armed, forces.values()))
+def _must_fight(world: World, forces: dict[str, list[Vessel]]) -> bool:
+    return world.relations.at_war(forces) and any(armed(forces[side]) for side in world.playing if side in forces)
 
 
 def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:
@@ -84,20 +94,24 @@ def _tag_letters(sides: Iterable[str]) -> Iterator[str]:
         yield letter
 
 
-def _deploy(side: str, ships: list[Vessel], letter: str, corner: tuple[int, int], facing: str) -> Iterator[ShipEntry]:
-    """Ships start in lines abreast, with fighters in whatever bays there are."""
+def _places(corner: tuple[int, int], facing: str) -> Iterator[Start]:
+    """Ships start in lines abreast, each behind the last."""
+    for line in count():
+        for across in PLACES_ABREAST:
+            yield (corner[0] + across, corner[1] + (line if corner[1] > 0 else -line)), facing
+
+
+def _deploy(side: str, ships: list[Vessel], letter: str, places: Iterator[Start], speed: int) -> Iterator[ShipEntry]:
+    """Fighters start in whatever bays there are."""
     tags = [f"{letter}{number}" for number in range(1, len(ships) + 1)]
     bays = [tag for tag, vessel in zip(tags, ships, strict=True) for _ in range(bays_of(vessel))]
-    placed = 0
     for tag, vessel in zip(tags, ships, strict=True):
         entry = ShipEntry(tag=tag, class_name="", side=side, damage=vessel.condition)
         if vessel.model.design.kind == "fighter" and bays:
             yield replace(entry, aboard=bays.pop(0))
             continue
-        line, place = divmod(placed, len(PLACES_ABREAST))
-        at = corner[0] + PLACES_ABREAST[place], corner[1] + (line if corner[1] > 0 else -line)
-        placed += 1
-        yield replace(entry, at=at, facing=facing, speed=SPEED if vessel.ship().adf else 0)
+        at, facing = next(places)
+        yield replace(entry, at=at, facing=facing, speed=speed if vessel.ship().adf else 0)
 
 
 def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int]:
@@ -105,24 +119,30 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
     world, lineup = campaign.world, campaign.lineups.pop(system)
     sides = world.fronts.pop(system)
     plays = {battle.ships[tag].side: side for tag, (side, _) in lineup.items()}
-    winner = plays.get(battle.result.winner or "") if battle.result else None
+    winners = [plays[side] for side in (battle.result.winners if battle.result else ()) if side in plays]
+    winner = next(iter(winners), None)
     earned: Counter[int] = Counter()
     losses = []
     for side in sides:
         view = campaign.view(side)
         fought = {name: battle.ships[tag] for tag, (owner, name) in lineup.items() if owner == side}
-        lost = {name for name, ship in fought.items() if ship.fate in ("destroyed", "surrendered")}
+        lost = {name for name, ship in fought.items() if ship.lost}
         view.own.remove_ships(lost)
         for vessel in view.own.vessels():
             if vessel.name in fought:
                 vessel.condition = lasting_condition(fought[vessel.name])
-                xp = _xp(world, battle, fought[vessel.name], side == winner)
+                xp = _xp(world, battle, fought[vessel.name], side in winners)
                 _award_xp(view, vessel, xp)
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
-        if winner and side != winner and not world.chapters:
+        if winner and world.relations.hostile(winner, side) and not world.chapters:
             _fall_back(view, system)
         losses.append([side, [name for name in fought if name in lost]])
-    world.tell("battle-won" if winner else "battle-drawn", title=battle.title, winner=winner, losses=losses)
+    world.tell(
+        "battle-won" if winner else "battle-drawn",
+        title=battle.title,
+        winner=listing(winners) if winners else None,
+        losses=losses,
+    )
     if world.chapters:
         for side, grade in (battle.result.grades if battle.result else {}).items():
             if side in plays:
@@ -137,7 +157,9 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
 def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
     if ship.fate == "due" or not battle.result or battle.result.ending == "called off":
         return 0
-    kills = sum(other.killed_by == ship.tag and other.side != ship.side for other in battle.ships.values())
+    kills = sum(
+        other.killed_by == ship.tag and battle.relations.is_enemy(ship.side, other) for other in battle.ships.values()
+    )
     return world.settings.xp_battle + kills * world.settings.xp_kill + (world.settings.xp_victory if won else 0)
 
 
@@ -159,13 +181,13 @@ def _fall_back(view: CampaignView, system: str) -> None:
 
 
 def record_sightings(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
-    """These sides learn what is at a system now."""
+    """These sides and their allies learn what is at a system now."""
     seen = [
         FleetSighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))
         for name, side in campaign.sides.items()
         if (ships := side.present(system))
     ]
-    for watcher in watchers:
+    for watcher in {ally for side in watchers for ally in campaign.world.relations.team(side)}:
         own = campaign.sides[watcher]
         own.sightings = [old for old in own.sightings if old.system != system]
         own.sightings += [new for new in seen if new.side != watcher]

@@ -7,7 +7,7 @@ from engine.campaign import dockyard, voyages
 from engine.campaign.crews import astrogator
 from engine.campaign.forces import armed, class_names, model_named, stranded, strength
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
-from engine.campaign.state import CampaignView, Fleet, FleetOrder, Model, Vessel
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, FleetSighting, Model, Vessel
 from engine.common.refusal import Refusal
 from engine.travel.jumps import chance_of
 from engine.travel.stars import light_years, ways_from
@@ -113,8 +113,12 @@ def _upkeep(view: CampaignView, fleet: Fleet) -> str | None:
     return ", ".join(work) or None
 
 
+def _enemies_seen(view: CampaignView) -> list[FleetSighting]:
+    return [seen for seen in view.own.sightings if view.world.relations.hostile(view.own.name, seen.side)]
+
+
 def _threat(view: CampaignView, system: str) -> int:
-    return sum(seen.strength for seen in view.own.sightings if seen.system == system)
+    return sum(seen.strength for seen in _enemies_seen(view) if seen.system == system)
 
 
 def _destination(
@@ -145,7 +149,7 @@ def _destination(
     prizes = {
         name: _value(view, name) * (0.1 if line and name not in world.holders else 1) / len(way) ** 1.5
         for name, way in ways.items()
-        if way and world.holders.get(name) != view.own.name and name not in claimed
+        if way and world.can_take(view.own.name, name) and name not in claimed
         if not wary or all(force >= ODDS * _expected(view, stop) for stop in way)
     }
     gambles = {
@@ -168,7 +172,7 @@ def _new_routes(view: CampaignView, fleet: Fleet, reached: Container[str], *, id
     chances = {
         name: _chance(view, fleet, FleetOrder("chart", name))
         for name in (*view.probed(fleet.at), *cut_off)
-        if world.holders.get(name) != view.own.name
+        if world.can_take(view.own.name, name)
     }
     return {name: chance for name, chance in chances.items() if chance >= FAIR or (chance and name in cut_off)}
 
@@ -185,7 +189,7 @@ def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
         if world.holders.get(assign_station) == view.own.name and any(
             assign_station in goal.hold for goal in world.victory
         ):
-            near = [seen for seen in view.own.sightings if assign_station in routes[seen.system]]
+            near = [seen for seen in _enemies_seen(view) if assign_station in routes[seen.system]]
             danger = sum(seen.strength for seen in near if seen.round == world.round - 1)
             if danger > strength(vessel for vessel in view.own.present(assign_station) if vessel not in fleet.ships):
                 return assign_station
@@ -195,13 +199,13 @@ def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
 def _expected(view: CampaignView, system: str) -> int:
     """What the enemy must hold, and its best yards, are taken to have a guard until it has been seen."""
     world = view.world
-    hostile = world.holders.get(system) not in (None, view.own.name)
+    hostile = system in world.holders and world.can_take(view.own.name, system)
     guarded = _is_aim(view, system) or world.stars.systems[system].yard == "I"
     return _threat(view, system) or (GUARD if hostile and guarded else 0)
 
 
 def _is_aim(view: CampaignView, system: str) -> bool:
-    return any(system in goal.hold and goal.side in (None, view.own.name) for goal in view.world.victory)
+    return any(system in goal.hold and view.world.is_aim_of(view.own.name, goal) for goal in view.world.victory)
 
 
 def _value(view: CampaignView, system: str) -> float:

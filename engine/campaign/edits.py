@@ -87,7 +87,9 @@ def _points(asked: EditRequest) -> Note:
 
 def _holder(asked: EditRequest) -> Note:
     world, name = asked.campaign.world, asked.system().name
-    holder = pick(asked.value, {"nobody": None, "none": None} | {side: side for side in world.playing}, "side called")
+    holder = pick(
+        asked.value, {"nobody": None, "none": None} | {side: side for side in world.on_the_map}, "side called"
+    )
     world.holders.pop(name, None)
     if holder:
         world.holders[name] = holder
@@ -196,7 +198,7 @@ def _victory(asked: EditRequest) -> Note:
     kind = pick(kind, {word: word for word in ("hold", "systems", "credits", "none")}, "kind of aim called")
     if world.chapters or (kind == "none") == bool(split_list(rest)):
         raise Refusal("A series has no aims. For a war, write: hold Prenglar, Timeon; or systems 12; or none.")
-    others = [side for side in world.sides if side != name]
+    others = [side for side in world.playing if side != name]
     kept = [replace(goal, side=side) for goal in world.victory for side in others if goal.side in (None, side)]
     if kind == "hold":
         kept.append(checked_goal(world, WarAim(name, hold=tuple(split_list(rest)))))

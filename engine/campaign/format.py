@@ -7,6 +7,7 @@ from msgspec import Meta, field
 from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Count, Figures
+from engine.scenarios.sides import Allies, Sides
 from engine.shipyard.catalogue import Credits
 from engine.travel.stars import MOST_SYSTEMS, MapFile
 
@@ -98,6 +99,8 @@ class CampaignFile(MapFile, frozen=True, kw_only=True):
     name: Annotated[str, Meta(min_length=1, max_length=60)] = "Campaign"
     briefing: Annotated[str, Meta(max_length=1200)] = ""
     settings: Settings = Settings()
+    allies: Allies = ()
+    neutrals: Sides = ()
     sides: Annotated[tuple[SideEntry, ...], Meta(max_length=MOST_SIDES)] = field(name="side", default=())
     fleets: Annotated[tuple[FleetEntry, ...], Meta(max_length=MOST_SIDES * MOST_FLEETS)] = field(
         name="fleet", default=()

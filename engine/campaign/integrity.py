@@ -16,6 +16,7 @@ from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.model.upgrades import DAMAGE
 from engine.reports.notes import words_of
+from engine.scenarios.sides import relation_faults
 from engine.travel.stars import LONGEST_JUMP, MOST_SYSTEMS, MapFile, Routes, chart
 
 LONGEST_TITLE, LONGEST_BRIEFING, LONGEST_SECRET, LONGEST_TEXT = 120, 1200, 64, 8000
@@ -100,10 +101,12 @@ def _world_faults(world: World) -> Iterator[str]:
     yield from unknown("system", [*world.holders, *world.fronts, *world.victors, *held], systems)
     named = [*world.out, *world.holders.values(), *world.victors.values(), *world.points]
     named += [side for sides in world.fronts.values() for side in sides]
+    named += world.outcome.allies if world.outcome else ()
     winner = world.outcome.winner if world.outcome else None
     yield from unknown("side", [*named, winner, *(goal.side for goal in world.victory)], world.sides)
     if len(world.sides if world.outcome else world.playing) < 2:
         yield "it has fewer than two sides in play"
+    yield from relation_faults(world.relations, world.sides)
     if not 1 <= world.round <= (len(world.chapters) or MOST_ROUNDS) or world.day < 0:
         yield f"round {world.round} on day {world.day} is impossible"
     if world.chapters and set(world.points) != set(world.sides):

@@ -14,6 +14,7 @@ from engine.common.user_input import fold, pick, plain, read_bundled, read_toml,
 from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
+from engine.scenarios.sides import read_relations
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 
@@ -54,6 +55,7 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         stars=stars,
         classes={tidy_name(name, "class"): design for name, design in file.classes.items()},
         sides=list(sides),
+        relations=read_relations(list(sides), file.allies, file.neutrals),
     )
     for entry, side in zip(file.sides, sides.values(), strict=True):
         side.add_to_ledger(0, entry.credits, Note("opening-balance"))
@@ -119,11 +121,15 @@ def checked_goal(world: World, goal: WarAim) -> WarAim:
     if goal.systems > len(world.stars.systems):
         raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
     side = None if goal.side is None else side_named(world, goal.side)
+    if side in world.relations.neutrals:
+        raise Refusal(f"{side} is neutral, so it cannot win. Give its [[victory]] to another side.")
     return replace(goal, side=side, hold=tuple(dict.fromkeys(map(world.stars.named, goal.hold))))
 
 
 def checked_chapter(world: World, chapter: Chapter, place: int) -> Chapter:
     own = {side: side for side in scenario_of(chapter).sides}
+    if len(own) != 2:
+        raise Refusal(f"A series has two sides, and {chapter.scenario} has {len(own)}. Pick another scenario.")
     named = {pick(side, own, f"side in {chapter.scenario} called"): player for side, player in chapter.plays.items()}
     plays = {side: side_named(world, named.get(side, side)) for side in own}
     carry = tuple(side_named(world, side) for side in chapter.carry)
@@ -138,5 +144,5 @@ def _check_start(campaign: Campaign) -> None:
         raise Refusal("A series is won on points. Take out its [[victory]] entries.")
     for name, side in campaign.sides.items():
         room.require_room(world, name, list(side.vessels()))
-        if not (world.chapters or side.fleets or world.yards(name)):
+        if name in world.playing and not (world.chapters or side.fleets or world.yards(name)):
             raise Refusal(f"{name} starts with no fleet and no yard. Give it a [[fleet]].")

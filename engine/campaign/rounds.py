@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from engine.campaign import computer, dockyard, series, voyages
 from engine.campaign.battles import Engagement, engage, record_sightings
 from engine.campaign.crews import Characters
-from engine.campaign.forces import armed
+from engine.campaign.forces import armed, strength
 from engine.campaign.sheets import give
 from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
 from engine.campaign.victory import decide_outcome
@@ -91,21 +91,23 @@ def _carry_out_orders(view: CampaignView, fleet: Fleet) -> None:
 
 
 def _occupy(campaign: Campaign, system: str) -> None:
-    """Its holder, and whoever is there, see what is there. A battle's victor takes it, or else a lone armed side."""
+    """Its holder, and whoever is there, see what is there. A battle's victor takes it, or else a lone armed side.
+
+    Allies count as one, and the strongest of them there takes it."""
     world = campaign.world
     there = [side for side in world.playing if campaign.sides[side].present(system)]
     holder = world.holders.get(system)
     record_sightings(campaign, system, {*there, *filter(None, [holder])})
     rivals = [side for side in there if armed(campaign.sides[side].present(system))]
-    if (victor := world.victors.pop(system, None)) in there and victor:
-        rivals = [victor]
-    if len(rivals) != 1 or rivals[0] == holder:
+    if victor := world.victors.pop(system, None):
+        rivals = [side for side in there if world.relations.allied(victor, side)] or rivals
+    if not rivals or world.relations.at_war(rivals) or not world.can_take(rivals[0], system):
         return
-    world.holders[system] = rivals[0]
+    taker = world.holders[system] = max(rivals, key=lambda side: strength(campaign.sides[side].present(system)))
     if not holder:
-        world.tell("system-taken", side=rivals[0], system=system)
+        world.tell("system-taken", side=taker, system=system)
         return
-    world.tell("system-captured", side=rivals[0], system=system, holder=holder)
+    world.tell("system-captured", side=taker, system=system, holder=holder)
     loser = campaign.view(holder)
     for build in [build for build in loser.own.builds if build.system == system]:
         loser.own.builds.remove(build)

@@ -12,6 +12,7 @@ from engine.campaign.format import Chapter, Settings, WarAim
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition, apply_condition
 from engine.model.notes import CampaignCode, Note
+from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship, commission
 from engine.model.upgrades import FORMAT, Format
@@ -198,6 +199,7 @@ NOBODY = Side("", 1)
 class CampaignResult(Struct, frozen=True):
     winner: str | None
     why: Note
+    allies: tuple[str, ...] = ()  # who win together with the winner (G11)
 
 
 class World(Struct, kw_only=True):
@@ -208,6 +210,7 @@ class World(Struct, kw_only=True):
     stars: Stars
     classes: dict[str, ShipClass]  # the campaign file's own
     sides: list[str]
+    relations: Relations = Relations()
     out: list[str] = []
     holders: dict[str, str] = {}  # by system
     victory: tuple[WarAim, ...] = ()
@@ -221,8 +224,17 @@ class World(Struct, kw_only=True):
     outcome: CampaignResult | None = None
 
     @property
-    def playing(self) -> list[str]:
+    def on_the_map(self) -> list[str]:
         return [side for side in self.sides if side not in self.out]
+
+    @property
+    def playing(self) -> list[str]:
+        """Returns the sides that give orders and can win, which neutrals do not."""
+        return [side for side in self.on_the_map if side not in self.relations.neutrals]
+
+    def can_take(self, side: str, system: str) -> bool:
+        """Only a system that lies open, or is an enemy's, changes hands."""
+        return system not in self.holders or self.relations.hostile(side, self.holders[system])
 
     @property
     def first_kept_round(self) -> int:
@@ -233,6 +245,9 @@ class World(Struct, kw_only=True):
         """Returns the campaign's side for each side of a battle in this round. Only a series' may differ in name."""
         plays = self.chapters[self.round - 1].plays if self.chapters else {}
         return {side: plays.get(side, side) for side in sides}
+
+    def is_aim_of(self, side: str, aim: WarAim) -> bool:
+        return aim.side is None or self.relations.allied(side, aim.side)
 
     def held(self, side: str) -> list[str]:
         return [system for system in self.stars.systems if self.holders.get(system) == side]

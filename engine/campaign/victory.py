@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.campaign.state import Campaign, CampaignResult, World
+from engine.common.text import listing
 from engine.model.notes import CampaignCode, Note
 
 
@@ -23,11 +24,11 @@ def decide_outcome(campaign: Campaign, *, closing: bool) -> None:
             own = campaign.sides[side]
             if not (own.fleets or own.builds or world.yards(side)):
                 remove_side(campaign, side, "side-eliminated")
-    if len(world.playing) < 2:
-        world.outcome = CampaignResult(next(iter(world.playing), None), Note("last-side-left"))
+    if not world.relations.at_war(world.playing):
+        world.outcome = _won_by(world, next(iter(world.playing), None), Note("last-side-left"))
     elif closing and world.chapters:
         if world.round == len(world.chapters):
-            world.outcome = _leader(world.playing, world.points.__getitem__, "series-over")
+            world.outcome = _leader(world, world.playing, world.points.__getitem__, "series-over")
     elif closing:
         world.outcome = _by_goal(campaign) or _on_time(world)
 
@@ -35,23 +36,32 @@ def decide_outcome(campaign: Campaign, *, closing: bool) -> None:
 def _by_goal(campaign: Campaign) -> CampaignResult | None:
     world, met = campaign.world, {}
     for side in world.playing:
-        held = world.held(side)
+        held = [system for ally in world.relations.team(side) for system in world.held(ally)]
         for goal in (goal for goal in world.victory if world.round >= goal.from_round):
             rich = not goal.credits or campaign.sides[side].credits >= goal.credits
-            if goal.side in (None, side) and set(goal.hold) <= set(held) and len(held) >= goal.systems and rich:
+            if world.is_aim_of(side, goal) and set(goal.hold) <= set(held) and len(held) >= goal.systems and rich:
                 met[side] = goal
-    if len(met) == 1:
-        return next(CampaignResult(side, Note("aim-met", {"aim": goal.demands})) for side, goal in met.items())
-    return _leader(list(met), world.income, "aims-tied") if met else None
+    if world.relations.at_war(met):
+        return _leader(world, list(met), world.income, "aims-tied")
+    return next((_won_by(world, side, Note("aim-met", {"aim": goal.demands})) for side, goal in met.items()), None)
 
 
 def _on_time(world: World) -> CampaignResult | None:
     if world.round < world.settings.rounds:
         return None
-    return _leader(world.playing, world.income, "rounds-over")
+    return _leader(world, world.playing, world.income, "rounds-over")
 
 
-def _leader(sides: list[str], score: Callable[[str], int], why: CampaignCode) -> CampaignResult:
-    best = [side for side in sides if score(side) == max(map(score, sides))]
-    scores = [[side, score(side)] for side in sides]
-    return CampaignResult(best[0] if len(best) == 1 else None, Note(why, {"scores": scores}))
+def _leader(world: World, sides: list[str], score: Callable[[str], int], why: CampaignCode) -> CampaignResult:
+    """Allies add their scores together."""
+    totals = {team: sum(map(score, team)) for team in map(world.relations.team, sides)}
+    best = [team for team, total in totals.items() if total == max(totals.values())]
+    scores = [[listing(team), total] for team, total in totals.items()]
+    winner = next(side for side in sides if side in best[0]) if len(best) == 1 else None
+    return _won_by(world, winner, Note(why, {"scores": scores}))
+
+
+def _won_by(world: World, winner: str | None, why: Note) -> CampaignResult:
+    """Its allies that are still in the war win with it (G11)."""
+    allies = (side for side in world.playing if side != winner and world.relations.allied(winner, side))
+    return CampaignResult(winner, why, tuple(allies))

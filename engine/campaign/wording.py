@@ -12,6 +12,7 @@ from engine.common.text import Labelled, Moment, Section, count, listing
 from engine.reports.campaign_notes import aim_words
 from engine.reports.design_sheet import rating
 from engine.reports.notes import words_of
+from engine.reports.status import side_label
 
 
 def moment(world: World) -> str:
@@ -50,7 +51,9 @@ def standings(world: World) -> list[str]:
             return [f"Points: {score}."]
         return [f"Points: {score}.", f"{'Now' if world.fronts else 'Next'}: {chapter}."]
     return [
-        f"{side}: {count(len(world.held(side)), 'system')}, {world.income(side):,} Cr a round" for side in world.playing
+        f"{side_label(world.relations, side)}: {count(len(world.held(side)), 'system')}"
+        + (f", {world.income(side):,} Cr a round" if side in world.playing else "")
+        for side in world.on_the_map
     ]
 
 
@@ -58,7 +61,8 @@ def verdict(world: World) -> str:
     outcome = world.outcome
     if not outcome:
         return ""
-    return (f"{outcome.winner} wins" if outcome.winner else "Nobody wins") + f": {words_of(outcome.why)}."
+    winners = listing([outcome.winner or "Nobody", *outcome.allies])
+    return f"{winners} {'win' if outcome.allies else 'wins'}: {words_of(outcome.why)}."
 
 
 def news(view: CampaignView) -> list[str]:

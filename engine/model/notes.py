@@ -37,6 +37,7 @@ BattleCode = Literal[
     "searched",
     "batteries-drained",
     "panels-lost",
+    "surrendered",
     # Why an order was not obeyed.
     "none-to-drop",
     "already-mined",
@@ -59,12 +60,14 @@ BattleCode = Literal[
     "goal-lapsed",
     # What is announced to everyone.
     "conceded",
+    "neutral-provoked",
     "first-move-won",
     "initiative-won",
     "moves-first",
     "moves-last",
     # Why play stopped early.
     "ship-destroyed",
+    "ship-surrendered",
     "seeker-launched",
     "seeker-woke",
     "in-range",

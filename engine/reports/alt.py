@@ -49,6 +49,10 @@ def _craft_lines(view: View, first: str | None) -> Iterator[str]:
 
 def _ship_line(view: View, ship: Ship, full: bool) -> str:
     hull = f"hull {ship.hull}/{ship.design.hull}"
+    if ship.surrendered:
+        hull += ", surrendered"
+    elif ship.side in view.relations.neutrals:
+        hull += ", neutral"
     if "fire" in ship.faults:
         hull += f", {FAULT_WORDS['fire']}"
     if not full:

@@ -30,7 +30,7 @@ _JOBS = {
 }
 _INITIATIVE = ("initiative-won", "moves-first", "moves-last")
 # Notes on these topics change how a ship fights or where it can go. The rest are left to the detail.
-_TOPICS = ("screen", "mask", "orbit", "dock", "navigation", "wasted", "power")
+_TOPICS = ("screen", "mask", "orbit", "dock", "navigation", "wasted", "power", "surrender")
 
 
 class Moment(NamedTuple):
@@ -241,7 +241,8 @@ def _notes(run: _Run) -> Iterator[Moment]:
     public = (event for event in run.of(Noted) if event.audience is None and run.view.craft(event.tag))
     last = {(event.tag, topic_of(event.note)): event for event in public if topic_of(event.note) in _TOPICS}
     for group in run.groups(last.values(), lambda event: repr(event.note)):
-        yield run.moment(claims.Did(tuple(event.tag for event in group), group[0].note), group[0], ROUTINE)
+        weight = VITAL if topic_of(group[0].note) == "surrender" else ROUTINE
+        yield run.moment(claims.Did(tuple(event.tag for event in group), group[0].note), group[0], weight)
 
 
 def _initiative(run: _Run) -> Iterator[Moment]:

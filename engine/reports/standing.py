@@ -63,7 +63,8 @@ def _torpedo_reaches(view: View, ship: Ship, gap: int) -> bool:
 
 def _is_fragile(ship: Ship) -> bool:
     points = int(ship.adf) + ship.mr
-    return ship.fate == "present" and not ship.docked_at and break_up_risk(ship, points * risk_per_point(ship)) > 0
+    flies = ship.fate == "present" and not (ship.docked_at or ship.surrendered)
+    return flies and break_up_risk(ship, points * risk_per_point(ship)) > 0
 
 
 def _trend(view: View, a: Ship, b: Ship) -> claims.Trend:

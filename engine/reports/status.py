@@ -6,8 +6,9 @@ from math import ceil
 from typing import Literal
 
 from engine.common.refusal import Refusal, quote
-from engine.common.text import Labelled, Moment, Section, capitalised, count, possessive
+from engine.common.text import Labelled, Moment, Section, capitalised, count, listing, possessive
 from engine.model.battle import Shot
+from engine.model.relations import Relations
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.view import View
 from engine.reports.phrases import FATE_WORDS, FAULT_WORDS, called, offset, whereabouts
@@ -84,7 +85,7 @@ def closest_enemies(view: View, one: Ship | None = None) -> tuple[Ship, Ship] | 
     ruler = view.ruler
     if not ruler or view.asking == "set-up":
         return None
-    ships = [one] if one else view.ships.values()
+    ships = [one] if one else [ship for ship in view.ships.values() if not ship.surrendered]
     pairs = [(ship, enemy) for ship in ships if ship.targetable and (enemy := nearest_enemy(view, ship))]
     return min(pairs, key=lambda pair: ruler.distance(pair[0].at, pair[1].at), default=None)
 
@@ -108,6 +109,7 @@ def troubles(view: View, ship: Ship) -> list[str]:
 def stance(view: View, ship: Ship) -> list[str]:
     """What a ship has switched on or off, and how far it has still to run to safety."""
     states = {
+        "surrendered": ship.surrendered,
         f"{view.tables.name(ship.screen or '')} up": ship.screen,
         "masked": ship.masked,
         "evading": ship.evading,
@@ -171,10 +173,22 @@ def position(view: View) -> list[Section]:
     rules = " + ".join((view.rules.name, *view.rules.options))
     terms = Labelled("Rules", f"{rules}. Ends after turn {view.turn_limit}.")
     sections = [Section(f"{view.title}: {moment(view)}", [terms])]
-    sections += [Section(side, list(_side_lines(view, side)) or ["None in sight."]) for side in view.sides]
+    sections += [
+        Section(side_label(view.relations, side), list(_side_lines(view, side)) or ["None in sight."])
+        for side in view.sides
+    ]
     if terrain := list(terrain_lines(view)):
         sections.append(Section("Also on the map", terrain))
     return sections
+
+
+def side_label(relations: Relations, side: str) -> str:
+    """A side's name, with how it stands to the others unless it is the enemy of all."""
+    if side in relations.neutrals:
+        foes = [foe for neutral, foe in relations.provoked if neutral == side]
+        return f"{side} (neutral, but fires on {listing(foes)})" if foes else f"{side} (neutral)"
+    allies = [ally for ally in relations.team(side) if ally != side]
+    return f"{side} (allied with {listing(allies)})" if allies else side
 
 
 def terrain_lines(view: View) -> Iterator[str]:

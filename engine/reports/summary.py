@@ -28,7 +28,8 @@ def verdict(result: Result) -> str:
         why = f": {listing(level)} each met an aim" if len(level) > 1 else ""
         return f"The battle is a draw{_ENDING_WORDS[result.ending]}{why}."
     grade = result.grades.get(result.winner, "none")
-    return f"{result.winner} wins{'' if grade == 'none' else f' a {grade} victory'}{_ENDING_WORDS[result.ending]}."
+    winners = f"{listing(result.winners)} {'win' if result.allies else 'wins'}"
+    return f"{winners}{'' if grade == 'none' else f' a {grade} victory'}{_ENDING_WORDS[result.ending]}."
 
 
 def summary(view: View, events: Iterable[Event]) -> list[Section]:
@@ -57,7 +58,9 @@ def _side_section(view: View, side: str, records: dict[str, Record]) -> Section:
 
 
 def _ship_line(view: View, ship: Ship, record: Record) -> str:
-    if ship.fate == "present":
+    if ship.fate == "present" and ship.surrendered:
+        fate = f"surrendered, with hull {ship.hull}/{ship.design.hull}"
+    elif ship.fate == "present":
         fate = f"survived with hull {ship.hull}/{ship.design.hull}"
     elif ship.fate == "due":
         fate = "never arrived"

@@ -28,6 +28,8 @@ def _surrender(play: Play, ship: Ship) -> None:
     if ship.surrendered:
         return
     ship.surrendered, ship.flight = True, None
+    play.note(ship, "surrendered")
+    play.make_news("ship-surrendered", ship=ship.tag)
     play.rules.detection.scan(play, [])
     play.refresh()
     lapse_with(play, ship.tag)

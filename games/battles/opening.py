@@ -139,7 +139,7 @@ def open_in_thread(
         if prepare:
             prepare(battle)
         session = create(db, battle, guild, None, gm, limit, now, parent)
-    session.computers = dict.fromkeys(battle.sides, level)
+    session.computers = {side: level for side in battle.sides if side not in battle.relations.neutrals}
     for side, team in teams.items():
         for user in () if side in session.out else team:
             seats.sit(session, user, side)
@@ -178,6 +178,8 @@ def create(
         gm=gm,
         parent=parent,
         sides=list(battle.sides),
+        out=list(battle.relations.neutrals),
+        relations=battle.relations,
         moment="Lobby",
         limit=limit,
         active_at=now,

@@ -150,10 +150,11 @@ def update_idle_seats(session: Session, battle: Battle) -> None:
     in_play, in_sight = referee.sides_in_play(battle), referee.view(battle, None).ships
     # Everyone sees who is awaited, so a ship that was lost unseen still counts.
     counted = [ship for ship in battle.ships.values() if ship.fate == "present" or ship.tag not in in_sight]
+    session.relations = battle.relations
     session.out = [side for side in battle.sides if side not in in_play]
     for side in session.sides:
         team = session.team(side)
-        active = [ship.tag for ship in counted if ship.side == side]
+        active = [ship.tag for ship in counted if ship.side == side and not ship.surrendered]
         busy = [seat for seat in team if any(session.commands(seat, tag) for tag in active)] or team
         for seat in team:
             seat.idle = side in session.out or seat not in busy

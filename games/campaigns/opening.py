@@ -59,6 +59,8 @@ def create(db: Db, campaign: Campaign, asker: Asker, limit: Limit | None) -> Ses
         channel=asker.channel,
         gm=asker.user,
         sides=list(campaign.world.sides),
+        out=list(campaign.world.relations.neutrals),
+        relations=campaign.world.relations,
         moment="Lobby",
         limit=limit,
         active_at=asker.now,

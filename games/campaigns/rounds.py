@@ -195,6 +195,6 @@ def _call_off_battles(db: Db, session: Session, now: datetime) -> None:
 
 
 def retire_seats(session: Session, world: World) -> None:
-    session.out = list(world.out)
+    session.out = [*world.out, *world.relations.neutrals]
     for seat in session.seats:
         seat.idle = seat.side in world.out

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
+from engine.model.relations import Relations
 from games.records.deadlines import Limit
 
 Hold = Literal["paused", "dormant", "parked", "stuck"]
@@ -86,7 +87,8 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     children: list[int] = []  # games of its own; its clock waits for them
     status: Literal["lobby", "running", "over"] = "lobby"
     sides: list[str]
-    out: list[str] = []  # sides that have no more part in play
+    out: list[str] = []  # sides that need no captain: the beaten, and neutrals
+    relations: Relations = Relations()  # as the game has them, so that a roster need not load it
     seats: list[Seat] = []
     computers: dict[str, str] = {}  # the level, by side
     seen: dict[str, str] = field(default_factory=dict, name="oaths")  # whose secrets, by a digest of each user

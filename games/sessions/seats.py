@@ -57,6 +57,7 @@ def sit(session: Session, user: int, side: str) -> Seat:
         whose = "every side's" if seen == EVERY_SIDE else f"{seen}'s"
         game = "campaign" if session.parent else session.kind
         raise Refusal(f"Someone who has seen {whose} secrets cannot play {side} in the same {game}.")
+    _refuse_neutral(session, side)
     if side in session.out:
         raise Refusal(f"{side} has no more part in this {session.kind}.")
     seat = session.seat(user)
@@ -71,6 +72,11 @@ def sit(session: Session, user: int, side: str) -> Seat:
     if session.status == "running":
         session.mark_seen(user, side)
     return session.seats[-1]
+
+
+def _refuse_neutral(session: Session, side: str) -> None:
+    if side in session.relations.neutrals:
+        raise Refusal(f"{side} is neutral, and has no captain. Pick another side.")
 
 
 def assign(session: Session, seat: Seat, ships: Sequence[str]) -> None:
@@ -144,6 +150,7 @@ def seat_computer(db: Db, session: Session, asker: Asker, typed: str | None, lev
     require_open(session)
     require_part(session, asker)
     side = session.side_named(typed) if typed else _side_for_computer(session, asker.user)
+    _refuse_neutral(session, side)
     team = session.team(side)
     impartial = is_gm(session, asker) and (session.status == "lobby" or session.neutral(asker.user))
     if not impartial and any(seat.user != asker.user and not seat.offered for seat in team):

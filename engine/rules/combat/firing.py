@@ -109,6 +109,7 @@ def _provoke(play: Play, shot: Shot) -> None:
         side = battle.ships[shot.firer].side
         if (relations := battle.relations.after_attack(side, victim.side)) != battle.relations:
             battle.relations = relations
+            play.announce("neutral-provoked", side=side, neutral=victim.side)
             play.refresh()
 
 
