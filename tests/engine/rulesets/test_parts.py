@@ -68,7 +68,8 @@ def test_an_option_swaps_one_part(option):
 
 
 def test_only_the_registry_names_a_kind_of_part():
-    kinds = {getattr(rules, part) for rules in every_mix() for part in PARTS}
+    # A check is made outside any battle too, so it chooses its own certification rule.
+    kinds = {getattr(rules, part) for rules in every_mix() for part in PARTS if part != "certification"}
     kinds = {kind if callable(kind) else type(kind) for kind in kinds}
     # A kind that others extend is also the part's type, which annotations need.
     types = {field.type.removeprefix("type[").removesuffix("]") for field in fields(Rules)}
