@@ -3,6 +3,7 @@
 import unicodedata
 from functools import cache, lru_cache
 from io import BytesIO
+from itertools import accumulate
 from math import ceil, cos, sin, tau
 
 from PIL import Image, ImageDraw, ImageFont
@@ -11,6 +12,7 @@ import data
 from images.palette import SPACE, Colour
 
 LINE = 1.2  # a line's height, in font sizes
+_MEASURED_AT = 1000
 _BASELINE = 0.95  # puts capitals in the middle of the line
 
 
@@ -41,9 +43,29 @@ def drawable(text: str) -> str:
     return "".join(c if _has_glyph(c) else "?" for c in line if unicodedata.category(c) not in ("Cf", "Mn"))
 
 
+@lru_cache(maxsize=8192)
+def _glyph(character: str, size: int) -> tuple[Image.Image, int, int]:
+    """A character's mask, and the place of its corner from the pen. The font is slow, so words are built from these."""
+    left, top, right, bottom = map(int, _font(size).getbbox(character, anchor="ls"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), character, 255, _font(size), anchor="ls")
+    return mask, left, top
+
+
+@lru_cache(maxsize=8192)
+def _length(characters: str) -> float:
+    """In font sizes, so that one measurement serves every size."""
+    return _font(_MEASURED_AT).getlength(characters) / _MEASURED_AT
+
+
+def _pen_stops(line: str, size: int) -> list[float]:
+    """Where each character starts, and then where the line ends."""
+    return list(accumulate((_length(character) * size for character in line), initial=0))
+
+
 @lru_cache(maxsize=4096)
 def measure(text: str, size: int) -> int:
-    return ceil(_font(size).getlength(drawable(text)))
+    return ceil(_pen_stops(drawable(text), size)[-1])
 
 
 @lru_cache(maxsize=1024)
@@ -51,17 +73,19 @@ def fit(text: str, size: int, width: float) -> str:
     """Cut short with an ellipsis, if it is too wide."""
     if measure(text, size) <= width:
         return text
-    font, text = _font(size), drawable(text)
-    while text and font.getlength(text + "…") > width:
-        text = text[:-1]
-    return text.rstrip() + "…"
+    line, room = drawable(text), width - measure("…", size)
+    kept = sum(end <= room for end in _pen_stops(line, size)[1:])
+    return line[:kept].rstrip() + "…"
 
 
 @lru_cache(maxsize=2048)
 def letters(text: str, size: int) -> Image.Image:
     """A mask, one line high."""
     mask = Image.new("L", (measure(text, size) + 2, round(size * LINE)))
-    ImageDraw.Draw(mask).text((1, round(size * _BASELINE)), drawable(text), 255, _font(size), anchor="ls")
+    line, draw, baseline = drawable(text), ImageDraw.Draw(mask), round(size * _BASELINE)
+    for character, pen in zip(line, _pen_stops(line, size), strict=False):
+        glyph, left, top = _glyph(character, size)
+        draw.bitmap((1 + round(pen) + left, baseline + top), glyph, 255)
     return mask
 
 
