@@ -103,8 +103,8 @@ def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:
     """Each frame with what it shares with the last made transparent, which leaves little to compress."""
     last = None
     for image in images:
-        indices = Image.frombytes("L", image.size, image.tobytes())
+        whole = image.copy()
         if last:
-            image.paste(UNCHANGED, mask=ImageChops.difference(indices, last).point(_SAME))
-        last = indices
+            image.paste(UNCHANGED, mask=ImageChops.subtract_modulo(image, last).point(_SAME, "1"))
+        last = whole
         yield image
