@@ -115,7 +115,7 @@ def place_labels(port: Viewport, pieces: list[Piece], placer: Placer, busy: dict
 
 def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Placer) -> Iterator[Marker]:
     """Each side has a marker in each direction, with the range from its nearest enemy in the pane, or else any ship."""
-    geometry, middle = port.geometry, (placer.width / 2, placer.height / 2)
+    geometry, sides, middle = port.geometry, scene.view.sides, (placer.width / 2, placer.height / 2)
     inside = [token for piece in pieces for token, _ in piece.stack if not token.wrecked]
     shown = {token.tag for piece in pieces for token, _ in piece.stack}
     outside = [token for token in scene.tokens if token.tag not in shown and not token.wrecked]
@@ -125,7 +125,8 @@ def place_markers(port: Viewport, scene: Scene, pieces: list[Piece], placer: Pla
         dx, dy = x - middle[0], y - middle[1]
         groups[token.side, round(atan2(dy, dx) / (pi / 2)) % 4].append((token, (dx, dy)))
     for (token, towards), *others in list(groups.values())[:_MOST_MARKERS]:
-        starts = [ship.at for ship in inside if ship.side != token.side] or [ship.at for ship in inside]
+        enemies = (ship for ship in inside if scene.view.relations.hostile(sides[token.side], sides[ship.side]))
+        starts = [ship.at for ship in enemies] or [ship.at for ship in inside]
         starts = starts or [geometry.from_xy(*port.world(middle))]
         ruler = scene.view.ruler
         words = ruler.length(min(ruler.range(start, token.at) for start in starts)) if ruler else ""

@@ -106,7 +106,8 @@ def tokens_of(view: View) -> list[Token]:
     hangars = Counter(ship.docked_at for ship in present if not ship.targetable)
     tokens = [ship_token(view, ship) for ship in present if ship.targetable]
     for token in tokens:
-        token.note = f"+{hangars[token.tag]}" if hangars[token.tag] else ""
+        if hangars[token.tag]:
+            token.note = f"{token.note} +{hangars[token.tag]}".strip()
     tokens += [seeker_token(view, seeker) for seeker in (*view.seekers.values(), *view.own.dormant.values())]
     for tag, seen in view.own.sightings.items():
         if tag not in view.ships:
@@ -124,11 +125,18 @@ def ship_token(view: View, ship: Ship) -> Token:
         ship.at,
         ship.facing,
         name="" if ship.name == ship.tag else ship.name,
+        note=_standing(view, ship),
         hull=ship.hull / ship.design.hull,
         burning="fire" in ship.faults,
         screened=ship.screen is not None,
         masked=ship.masked,
     )
+
+
+def _standing(view: View, ship: Ship) -> str:
+    if ship.surrendered:
+        return "surrendered"
+    return "neutral" if ship.side in view.relations.neutrals else ""
 
 
 def seeker_token(view: View, seeker: Seeker) -> Token:

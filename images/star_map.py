@@ -194,7 +194,7 @@ class _Chart:
         self._star((44, y), None, True)
         key = "shipyard · routes in light-years"
         if own.name:
-            key += " · × ships · hollow: enemy last seen"
+            key += " · × ships · hollow: others last seen"
         canvas.text((80, y), key, SMALL + 2, MUTED)
 
 

@@ -8,6 +8,7 @@ from cogs.panel.commands import until_contact_button, warnings
 from cogs.panel.editing import EditButton
 from cogs.panel.menus import WHEN, answer_buttons, order_menu, ship_menu, way_to
 from cogs.panel.screens import Go, ScreenContext, screen
+from cogs.panel.surrender import WAY_TO_SURRENDER
 from cogs.sessions.ready import ready_button
 from cogs.shared import File, Markup, Message, Text, bold, lines, small
 from cogs.shared.messages import Item
@@ -107,7 +108,7 @@ def menus(context: ScreenContext, *ways: SelectOption) -> list[Item]:
         *ship_menu(context),
         *(answer_buttons(context, 1) or order_menu(context, "move", "Manoeuvre", 1)),
         *order_menu(context, "target", "Target", 2),
-        *order_menu(context, "doctrine", "Doctrine and other orders", 3, timing, *ways),
+        *order_menu(context, "doctrine", "Doctrine and other orders", 3, timing, *ways, last=[WAY_TO_SURRENDER]),
     ]
 
 

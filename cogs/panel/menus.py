@@ -101,9 +101,16 @@ def way_to(screen: str, label: str, hint: str) -> SelectOption:
     return SelectOption(label=label, value=SCREEN + screen, description=hint)
 
 
-def order_menu(context: ScreenContext, name: str, placeholder: str, row: int, *ways: SelectOption) -> list[Item]:
+def order_menu(
+    context: ScreenContext,
+    name: str,
+    placeholder: str,
+    row: int,
+    *ways: SelectOption,
+    last: Sequence[SelectOption] = (),
+) -> list[Item]:
     picks = offered(MENUS[name], context.viewer.view, context.tags)
-    options = [*ways, *(SelectOption(label=pick.label, value=pick.key, description=pick.hint) for pick in picks)]
+    options = [*ways, *(SelectOption(label=pick.label, value=pick.key, description=pick.hint) for pick in picks), *last]
     return [OrderMenu(context.state, name).menu(placeholder, _paged(context, name, options), row=row)] if picks else []
 
 

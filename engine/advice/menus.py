@@ -13,7 +13,7 @@ from engine.common.refusal import Refusal
 from engine.model.orders import Fire, Order, Relative
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.orders.entries import ENTRIES
+from engine.orders.entries import ENTRIES, checks
 from engine.orders.entries.base import Choice
 from engine.orders.entries.goals import GOTO
 from engine.reports.phrases import called, offset
@@ -131,9 +131,10 @@ def _as_goal(write: Writer, takers: set[str], view: View, craft: Craft) -> list[
 def _courses(view: View, crafts: Sequence[Craft], sections: dict[str, list[Choice]], place: Point) -> Iterator[Choice]:
     for choice in sections["course"]:
         yield choice._replace(orders=choice.orders.replace("{place}", view.geometry.place(place)))
-    friends = [ship for ship in view.friends if not ship.docked_at]
+    friends = [ship for ship in view.friends_and_allies if not ship.docked_at]
     friends.sort(key=lambda ship: view.geometry.distance(crafts[0].at, ship.at))
     bases = [ship for ship in friends if ship.design.bays or ship.design.kind == "station"]
+    bases += [ship for ship in view.neutrals if ship.surrendered]
     for section, ships in (("base", bases), ("friend", _others(friends, crafts))):
         for ship, choice in product(ships, sections[section]):
             label = choice.label.format(friend=called(view, ship.tag))
@@ -160,16 +161,21 @@ def _stand_off(view: View, craft: Craft) -> int:
 
 
 def targets(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
-    """Lists enemy ships, the nearest first, and then any seekers that can be shot."""
+    """Lists enemy ships, the nearest first, then any seekers that can be shot, and last the neutrals."""
     here, places = crafts[0].at, _enemies(view)
     yield Pick("*", "Gunners' choice", "Each weapon takes its best shot", partial(_retarget, None))
     seekers = {tag: seeker.at for tag, seeker in view.seekers.items() if view.is_enemy(seeker)}
-    for group in (places, seekers):
+    for group in (places, seekers, {ship.tag: ship.at for ship in view.neutrals}):
         # An order by range would give it away (D13).
         gaps = {tag: view.ruler.distance(here, at) if view.ruler else 0 for tag, at in group.items()}
         for tag in sorted(group, key=gaps.__getitem__):
             where = offset(view, here, group[tag]) + (f" of {crafts[0].tag}" if len(crafts) > 1 else "")
-            yield Pick(tag, called(view, tag), f"{_what(view, tag)}, {where}", partial(_retarget, tag))
+            yield Pick(
+                tag,
+                called(view, tag) + checks.unless_enemy(view, tag),
+                f"{_what(view, tag)}, {where}",
+                partial(_retarget, tag),
+            )
 
 
 def _what(view: View, tag: str) -> str:

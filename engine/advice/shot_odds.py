@@ -112,7 +112,7 @@ def _pair(view: View, tag: str, target_tag: str) -> tuple[Ship, Craft]:
     ship, target = known_ship(view, tag), view.craft(target_tag)
     if not ship.weapons:
         raise Refusal(f"{tag} has no weapons.")
-    if target is None or view.relations.is_friend(ship.side, target):
+    if target is None or target.side == ship.side:
         raise Refusal(f"{tag} and {target_tag} are on the same side. Name an enemy of {tag} as the target.")
     if isinstance(target, Ship) and not target.targetable:
         raise Refusal(f"{target_tag} is sheltered aboard {target.docked_at}, and cannot be shot at.")

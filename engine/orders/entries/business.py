@@ -167,7 +167,7 @@ class SurrenderEntry(Entry[Surrender]):
     record = Surrender
     spellings = {"surrender": ("strike colours", "strike colors")}
     usage = {"surrender": "surrender, or if hull < 25% then surrender"}
-    phrase = "surrender: stop firing, take no more orders and count as lost"
+    phrase = "surrender (it then counts as lost)"
     for_flight = False
 
     @reads('"surrender"')

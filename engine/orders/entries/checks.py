@@ -51,6 +51,16 @@ def why_not_friend(view: View, tag: str) -> str | None:
     return why_not_ship(view, tag) or (None if ship and view.is_friend(ship) else f"{tag} is not on your side")
 
 
+def unless_enemy(view: View, tag: str) -> str:
+    """Words to follow a target's tag, so that nobody opens fire on a friend or a neutral by a slip."""
+    ship = view.ships.get(tag)
+    if not ship or view.is_enemy(ship):
+        return ""
+    if ship.surrendered:
+        return " (surrendered)"
+    return " (an ally)" if view.is_friend(ship) else " (neutral)"
+
+
 def why_not_another(ship: Ship, target: str) -> str | None:
     return f"{ship.tag} cannot do that to itself" if target == ship.tag else None
 

@@ -178,7 +178,7 @@ class OrbitEntry(GoalEntry[Orbit]):
 class DockEntry(GoalEntry[Dock]):
     record = Dock
     phrase = "dock at {0.target}"
-    menu = (Choice("base", "Dock at {friend}", "dock {friend}", "Shelter and rearm there"),)
+    menu = (Choice("base", "Dock at {friend}", "dock {friend}", "Shelter and rearm there, or board a prize"),)
 
     @reads('"dock" "at"? SHIP')
     def read(self, view: View, base: str) -> Dock:

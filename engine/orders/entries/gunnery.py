@@ -102,7 +102,8 @@ class FireEntry(GunneryEntry[Fire]):
         if order.hold:
             return f"hold {weapon or 'fire'}"
         verb = f"fire {weapon}" if weapon else "fire"
-        return f"{verb} at {', or else '.join(order.targets) or 'the best target'}{_limits_in_words(view, order)}"
+        targets = (tag + checks.unless_enemy(view, tag) for tag in order.targets)
+        return f"{verb} at {', or else '.join(targets) or 'the best target'}{_limits_in_words(view, order)}"
 
     def why_not_target(self, view: View, order: Fire) -> str | None:
         for tag in order.targets:
