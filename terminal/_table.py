@@ -12,7 +12,7 @@ from engine.advice.debrief import debrief, losers
 from engine.common.refusal import Refusal
 from engine.common.user_input import LARGEST_FILE, fold
 from engine.model.battle import Pace
-from engine.reports.stops import private_notes, report
+from engine.reports.stops import private_notes, report, split_notes
 from engine.reports.summary import summary
 from games.battles import exports, looking, opening
 from games.battles.looking import Viewer
@@ -91,7 +91,7 @@ class TerminalGame:
             if own.view.hides_ships:
                 click.echo(f"\nAs {seat.side} saw it: {report(own.view, events)}")
                 self._draw(own)
-            for note in private_notes(own.view, events):
+            for note in private_notes(own.view, split_notes(events)[0]):
                 click.echo(f"For {seat.side} only: {note}")
 
     def _sum_up(self, viewer: Viewer) -> None:

@@ -9,7 +9,7 @@ from discord.utils import utcnow
 from cogs.panel.commands import OpenPanel
 from cogs.sessions.asking import asker, format_words
 from cogs.sessions.ready import Ready
-from cogs.sessions.roster import roster
+from cogs.sessions.roster import team_line
 from cogs.shared import (
     Bot,
     Button,
@@ -17,7 +17,9 @@ from cogs.shared import (
     Interaction,
     Message,
     Text,
+    bold,
     code,
+    join,
     lines,
     renders,
     reply,
@@ -25,7 +27,7 @@ from cogs.shared import (
     small,
 )
 from cogs.shared.pictures import with_map
-from cogs.shared.report_format import fleets, format_report, sections
+from cogs.shared.report_format import fleets, format_report, items, sections
 from engine.advice.debrief import debriefs, losers
 from engine.common.refusal import Refusal
 from engine.common.text import Section
@@ -75,7 +77,7 @@ def report(store: Store, post: stops.ReportPost) -> Message | None:
 def _waiting(post: stops.ReportPost, viewer: looking.Viewer) -> list[Text]:
     found: list[Text] = ["Waiting for " + format_words(people(post.waiting)) + "."] if post.waiting else []
     if post.due and post.waiting:
-        found.append(format_words(["Deadline: ", When(post.due), ". Then saved orders run, or else standing orders."]))
+        found.append(small(format_words(["Deadline: ", When(post.due), "."])))
     if viewer.view.hides_ships:
         found.append(small("This shows only what every side can see. Details has your side's own map and report."))
     return found
@@ -150,9 +152,13 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
 def _story(found: list[Section], viewer: looking.Viewer) -> Text:
     """A fleet's records would fill several screens, so they wait behind a button."""
     head, *sides = found
-    shown = sides if len(viewer.view.ships) <= FEW_SHIPS else [Section(side.title, []) for side in sides]
-    players = roster(viewer.session, readiness=False) if viewer.session.seats or viewer.session.computers else None
-    return lines(fleets([head]), "", players, "" if players else None, *(fleets([side]) for side in shown))
+    session, few = viewer.session, len(viewer.view.ships) <= FEW_SHIPS
+    told: list[Text] = [fleets([head])]
+    for side, section in zip(viewer.view.sides, sides, strict=True):
+        has_players = side in session.computers or session.team(side)
+        players = "Played by " + team_line(session, side) + "." if has_players else None
+        told.append(lines(bold(section.title), players, items(section.lines) if few else None))
+    return join("\n\n", told)
 
 
 class ShipRecords(Button, tag="records", frozen=True):

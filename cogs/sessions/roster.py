@@ -22,14 +22,14 @@ _HELD = {
 def roster(session: Session, in_sight: Container[str] = (), readiness: bool = True) -> Markup:
     """A line for each side. A captain's ships are named only if they are in sight."""
     session = session if readiness else replace(session, status="lobby")
-    return lines(*(_side(session, side) + ": " + _team(session, side, in_sight) for side in session.sides))
+    return lines(*(_side(session, side) + ": " + team_line(session, side, in_sight) for side in session.sides))
 
 
 def _side(session: Session, side: str) -> Markup:
     return bold(side) + side_label(session.relations, side).removeprefix(side)
 
 
-def _team(session: Session, side: str, in_sight: Container[str]) -> Text:
+def team_line(session: Session, side: str, in_sight: Container[str] = ()) -> Text:
     if side in session.relations.neutrals:
         return "needs no captain"
     if side in session.computers:

@@ -16,6 +16,10 @@ def fleets(found: Iterable[Section]) -> Markup:
     return join("\n\n", (lines(bold(section.title), *map(_item, section.lines)) for section in found))
 
 
+def items(found: Iterable[str]) -> Markup:
+    return lines(*map(_item, found))
+
+
 def _item(line: str) -> Text:
     return "• " + _labelled(line) if isinstance(line, Labelled) else line
 

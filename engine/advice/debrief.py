@@ -79,7 +79,7 @@ def _off_target(record: _Record) -> Iterator[Cost]:
             turns * view.rules.rate.beams * weapon.damage.average * LIKELY_ODDS,
             f"{worst.tag}'s {weapon.name} pointed away from the enemy for {worst.off} of the "
             f"{count(worst.in_range, period)} that it had one in range.",
-            f"it fires only ahead, so keep the bow on the enemy: order “{worst.tag}: face {worst.enemy}”.",
+            f"keep the bow on the enemy, with an order such as “{worst.tag}: face {worst.enemy}”.",
         )
 
 
@@ -92,7 +92,7 @@ def _unfired(record: _Record) -> Iterator[Cost]:
             if code == SEEKER:
                 advice = "send seekers out early, while the ship that carries them is whole."
             else:
-                advice = f"its range is {record.reach(weapon)}. Close to that, and pick Aggressive to fire at any odds."
+                advice = f"close to within {record.reach(weapon)}, and pick Aggressive to fire at any odds."
             rounds = sum(left.values())
             plural = next((word for word in weapon.words if word.startswith(weapon.name) and word != weapon.name), "")
             words = f"{tags} ended with {count(rounds, weapon.name, plural)} unfired."
@@ -109,7 +109,7 @@ def _unused_icms(record: _Record) -> Iterator[Cost]:
                     damage.points,
                     f"In turn {shot.turn}, {a_or_an(weapon.name)} hit {tag} for {damage.points} hull. "
                     f"{count(needed, 'more ICM')} would have stopped it, and {tag} ended with {spare} unused.",
-                    f"spend them: order “{tag}: icm {shot.icms + needed} v {shot.weapon}”.",
+                    f"spend them, with an order such as “{tag}: icm {shot.icms + needed} v {shot.weapon}”.",
                 )
                 break
 
@@ -148,7 +148,7 @@ def _masks_shed(record: _Record) -> Iterator[Cost]:
         yield Cost(
             points,
             f"{tag} lost its masking screen in turn {turn}, and lasers then took {points} hull that turn.",
-            "a mask stays only with a ship that holds its course and speed, so coast behind it.",
+            "coast while masked, as any manoeuvre leaves the cloud behind.",
         )
 
 
@@ -161,7 +161,7 @@ def _own_doing(record: _Record) -> Iterator[Cost]:
             continue
         words, full = f"{gone.tag} {ending(view, gone)} in turn {gone.turn}", record.ships[gone.tag].design.hull
         if gone.cause == "break-up" and gone.tag in risks:
-            advice = f"under half its hull, every manoeuvre is a risk. Order “{gone.tag}: stress 0” to take none."
+            advice = f"order “{gone.tag}: stress 0”. Under half its hull, a ship risks all with each manoeuvre."
             yield Cost(
                 hulls.get(gone.tag, full) + full / 2, f"{words}, on {a_or_an(f'{risks[gone.tag]}%')} risk.", advice
             )
@@ -184,9 +184,9 @@ def _worst_weapon(record: _Record) -> Iterator[Cost]:
 
 def _counter_to(record: _Record, weapon: WeaponType) -> str:
     if weapon.halved_by and any(weapon.halved_by in ship.defences for ship in record.ships.values()):
-        return f"{a_or_an(record.view.tables.name(weapon.halved_by))} halves its damage, and you carry one."
+        return f"use your {record.view.tables.name(weapon.halved_by)}, which halves that weapon's damage."
     if weapon.forward:
-        return "it fires only ahead, so come in from the side or the stern."
+        return "come in from the side or the stern, as that weapon fires only ahead."
     if weapon.range:
-        return f"its range is {record.reach(weapon)}, so fight from beyond that, or destroy its carrier first."
+        return f"stay more than {record.reach(weapon)} from the ships that carry it, or destroy them first."
     return "keep ICMs for it, and stay out of the wake of the ships that carry it."

@@ -216,7 +216,10 @@ def _doctrine(*texts: str, sets_stress: bool = False, rockets_at_any_odds: bool 
         if not isinstance(craft, Ship):
             return []
         rockets = weapons_of(view, craft, "rocket") if rockets_at_any_odds else []
-        aimed = filled([f"{code} at {{}}" for code in rockets], view, craft)
+        # Any `when` sets fair odds aside, and it outlasts the target. Odds cannot be tested where ranges are guessed.
+        always = "when odds > 0" if view.ruler else "when hull > 0"
+        aimed = filled([f"{code} at {{}} {always}" for code in rockets], view, craft)
+        aimed = aimed or [f"{code} {always}" for code in rockets]
         limit = [] if sets_stress else [f"stress {view.tables.defaults.stress}"]
         return ["clear fire", "clear triggers", general_fire(view, craft), *aimed, *texts, *limit]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.common.dice import KeyedDice
-from engine.common.text import count, grouped, listing
+from engine.common.text import a_or_an, count, grouped, listing
 from engine.model.battle import Battle
 from engine.model.events import Event, Fired, Gone, Moved, Noted, ShipEvent, Stressed, Warned, seen_by
 from engine.model.orders import Fire
@@ -148,7 +148,8 @@ def _risks(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
             when = f" in minute {event.minute}" if event.minute else ""
             yield f"{ship.tag} will crash into {what}{whereabouts(end, event.at)}{when}."
         elif isinstance(event, Stressed):
-            yield f"{ship.tag} has a {event.chance}% risk of breaking up. Less thrust and turning lowers it."
+            risk = a_or_an(f"{event.chance}%")
+            yield f"{ship.tag} has {risk} risk of breaking up. Less thrust and turning lowers it."
 
 
 def _crashes_ahead(end: View, ships: list[Ship]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from engine.rules.combat.odds import chance
 Kind = TypeVar("Kind", bound=Event)
 
 # A hit weighs the share of the hull that it took, scaled by the ship's size. These are on the same scale.
-VITAL, LOSS, NEWS, CRIPPLING, NEAR_THING, SYSTEM, ROUTINE = 9.0, 1.0, 0.45, 0.3, 0.15, 0.08, 0.02
+VITAL, LOSS, NEWS, CRIPPLING, NEAR_THING, SYSTEM, ROUTINE = 9.0, 1.6, 0.45, 0.3, 0.15, 0.08, 0.02
 TYPICAL_HULL = 40
 GRAVE_FAULTS = ("fire", "navigation", "power")
 _JOBS = {
@@ -92,7 +92,7 @@ def _losses(run: _Run) -> Iterator[Moment]:
             blow = run.last_damage.get(gone.tag)
             shot = run.shots.get(blow.shot) if blow and is_shot else None
             risk = risks.get(gone.tag, 0) if gone.cause == "break-up" else 0
-            weight = NEWS if gone.seeker else LOSS + run.size(gone.tag)
+            weight = NEWS if gone.seeker else LOSS * run.size(gone.tag)
             yield run.moment(claims.Lost(gone, shot.icms if shot else 0, risk), gone, weight)
         elif gone.cause != "exploded":  # Its attack tells what came of it.
             others.append(gone)
@@ -131,7 +131,7 @@ def _hits(run: _Run) -> Iterator[Moment]:
 
 def _weigh_hits(run: _Run, ship: Ship, claim: claims.Struck) -> float:
     systems = sum(CRIPPLING if _is_grave(ship, job) else SYSTEM for job in claim.broken)
-    weight = min(LOSS, claim.points / ship.design.hull + systems) * min(1.5, run.size(ship.tag))
+    weight = min(1, claim.points / ship.design.hull + systems) * min(1.5, run.size(ship.tag))
     if claim.icms:
         weight += NEAR_THING
     # Where a later shot finished the ship, that says most of it.

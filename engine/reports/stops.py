@@ -16,10 +16,10 @@ from engine.reports.status import incoming, moment, moment_words
 from engine.reports.summary import verdict
 from engine.reports.telling import tell
 
-__all__ = ["Report", "detail", "private_notes", "recap", "report", "span"]
+__all__ = ["Report", "detail", "private_notes", "recap", "report", "span", "split_notes"]
 
 # A phone shows about this many letters in a row, and this many rows above a report's buttons and map.
-COLUMNS, ROWS = 38, 16
+COLUMNS, ROWS = 38, 14
 RECAP_ROWS = 36
 LEAST_STORY = 6  # The rest of a report is cut short to leave the moments this many rows.
 MOST_MOMENTS = 6
@@ -81,6 +81,16 @@ def private_notes(view: View, events: Iterable[Event]) -> list[str]:
         elif words := event_words(view, event):
             notes.append(("", words))
     return [f"{_subject(tags)} {words}".strip() for words, tags in alike(notes).items()]
+
+
+def split_notes(events: Iterable[Event]) -> tuple[list[Event], list[Event]]:
+    """Parts the notes for one side from all else, so that an account shown beside them does not repeat them."""
+    notes: list[Event] = []
+    rest: list[Event] = []
+    for event in events:
+        is_private = isinstance(event, Warned) or (isinstance(event, Noted) and event.audience is not None)
+        (notes if is_private else rest).append(event)
+    return notes, rest
 
 
 def _subject(tags: list[str]) -> str:

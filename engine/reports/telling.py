@@ -89,10 +89,17 @@ def _seekers(tags: tuple[str, ...]) -> str:
 
 def _lost(view: View, claim: claims.Lost) -> str:
     gone = claim.gone
+    if gone.cause in view.tables.weapons and gone.by in view.ships and gone.by != gone.tag:
+        deed = f"shot down seeker {gone.tag}" if gone.seeker else f"destroyed {called(view, gone.tag)}"
+        return f"{_weapon(view, gone.by, gone.cause)} {listing([*_got_past(claim.icms), deed])}."
     words = f"{_seekers((gone.tag,)) if gone.seeker else called(view, gone.tag)} {ending(view, gone)}"
     if claim.icms:
         return f"{words}, which {count(claim.icms, 'ICM')} failed to stop."
     return f"{words}, on {a_or_an(f'{claim.risk}%')} risk." if claim.risk else f"{words}."
+
+
+def _got_past(icms: int) -> list[str]:
+    return [f"got past {count(icms, 'ICM')}"] if icms else []
 
 
 def _weapon(view: View, firer: str | None, code: str) -> str:
@@ -107,10 +114,10 @@ def _struck(view: View, claim: claims.Struck) -> str:
         source = _SOURCES[cause]
         first = f"cost {target} {claim.points} hull" if claim.points else f"spread in {target}"
     else:
-        first = f"hit {target}{_times(len(claim.shots))}{f' for {claim.points} hull' if claim.points else ''}"
+        times = "" if len(claim.firers) > 1 else _times(len(claim.shots))
+        first = f"hit {target}{times} for {claim.points} hull" if claim.points else f"hit {target}{times}"
         source = _attackers(view, claim)
-    passed = [f"got past {count(claim.icms, 'ICM')}"] if claim.icms else []
-    return capitalised(f"{source} {listing([*passed, first, *breaks])}.")
+    return capitalised(f"{source} {listing([*_got_past(claim.icms), first, *breaks])}.")
 
 
 def _attackers(view: View, claim: claims.Struck) -> str:
@@ -169,19 +176,28 @@ def _fleet(view: View, claim: claims.FleetState) -> str:
     else:
         words = f"{count(claim.present, 'ship')}, {claim.hull_percent}% hull"
     worst = ", ".join(_trouble(view, state) for state in claim.worst)
-    return Labelled(claim.side, f"{words}.{f' Worst: {worst}.' if worst else ''}")
+    label = f"{claim.side} (neutral)" if claim.side in view.relations.neutrals else claim.side
+    return Labelled(label, f"{words}.{f' Worst: {worst}.' if worst else ''}")
 
 
 def _trouble(view: View, state: claims.ShipState) -> str:
     faults = [FAULT_WORDS[fault] for fault in GRAVE_FAULTS if fault in view.ships[state.tag].faults]
-    return f"{state.tag} {state.hull}/{state.full}{f' ({faults[0]})' if faults else ''}"
+    if 3 * state.hull > 2 * state.full and faults:
+        return f"{state.tag} ({faults[0]})"
+    burning = f" {FAULT_WORDS['fire']}" if "fire" in view.ships[state.tag].faults else ""
+    return f"{state.tag} {state.hull}/{state.full}{burning}"
 
 
 def _gap(view: View, claim: claims.Gap) -> str:
-    words = f"{view.ruler.length(claim.range)} apart" if claim.range and view.ruler else "in the same place"
-    if claim.range and claim.trend != "steady":
-        words += f" and {claim.trend}"
-    return f"{listing(claim.tags)} are {words}{', in torpedo range' if claim.torpedo_range else ''}."
+    one, other = claim.tags
+    if not (claim.range and view.ruler):
+        return f"{one} and {other} are in the same place."
+    parts = [f"{one} is {view.ruler.length(claim.range)} from {other}"]
+    if claim.trend != "steady":
+        parts.append(claim.trend)
+    if claim.torpedo_range:
+        parts.append("in torpedo range")
+    return f"{', '.join(parts)}."
 
 
 def _loose(view: View, claim: claims.SeekersLoose) -> str:

@@ -43,7 +43,8 @@ def from_events(store: Store, make: Callable[[View, list[Event]], T], viewer: Vi
 
 def details(view: View, events: list[Event]) -> tuple[list[str], list[Section]]:
     """The side's private notes, and every roll."""
-    return words.private_notes(view, events), words.detail(view, events)
+    notes, rest = words.split_notes(events)
+    return words.private_notes(view, notes), words.detail(view, rest)
 
 
 class Recap(NamedTuple):
@@ -55,7 +56,8 @@ class Recap(NamedTuple):
 
 def recap(store: Store, asker: Asker, turns: int | None) -> Recap:
     viewer, events, notices = looking.catch_up(store, asker, turns)
-    return Recap(viewer.session, words.recap(viewer.view, events), words.private_notes(viewer.view, events), notices)
+    notes = words.private_notes(viewer.view, words.split_notes(events)[0])
+    return Recap(viewer.session, words.recap(viewer.view, events), notes, notices)
 
 
 def replay(

@@ -31,7 +31,7 @@ def hit(weapon, points, roll=1, number=1):
 @pytest.mark.parametrize(
     ("stores", "events", "cost", "advice"),
     [
-        ({"torpedoes": 2}, hit("LB", 9), "U1 ended with 2 torpedoes unfired.", "its range is 4 hexes"),
+        ({"torpedoes": 2}, hit("LB", 9), "U1 ended with 2 torpedoes unfired.", "within 4 hexes"),
         (
             {"icms": 4},
             hit("T", 30, roll=25),  # Three ICMs take 50% down to 20%.

@@ -1,8 +1,11 @@
 """When an order lapses, its captain is told what the ship will really do."""
 
 import pytest
+from msgspec.structs import replace
 
 from engine import referee
+from engine.advice import menus
+from engine.model.events import Fired
 from engine.reports.stops import private_notes
 from engine.rules.losses import lose
 from engine.rules.play import Play
@@ -28,3 +31,15 @@ def test_a_lapse_says_what_now_governs(sheet, then):
     lose(play, battle.ships["S1"], "destroyed", "fire")
     (note,) = private_notes(upf(battle), play.events)
     assert note.endswith(then)
+
+
+@pytest.mark.parametrize(("rules", "options"), [("classic", ()), ("miniatures", ("guessed-ranges",))])
+def test_aggressive_outlasts_its_target(rules, options):
+    battle = position(*SHIPS, rules=rules, options=options)
+    battle.tables = replace(battle.tables, defaults=replace(battle.tables.defaults, fair_odds=90))
+    view = upf(battle, "U1: fire at S1")
+    (pick,) = (each for each in menus.doctrines(view, view.friends) if each.label == "Aggressive")
+    referee.give_orders(battle, "UPF", "U1: " + "; ".join(pick.write(view, view.ships["U1"])))
+    referee.remove_ship(battle, "S1")
+    events = [*referee.advance(battle).events, *referee.advance(battle).events]
+    assert any(isinstance(event, Fired) and (event.tag, event.weapon) == ("U1", "T") for event in events)

@@ -21,7 +21,7 @@ from engine.model.events import (
 from engine.model.notes import Note
 from engine.reports.alt import map_alt
 from engine.reports.status import moment, position, ship_status
-from engine.reports.stops import ROWS, detail, private_notes, recap, report, rows
+from engine.reports.stops import ROWS, detail, private_notes, recap, report, rows, split_notes
 from engine.reports.summary import summary, verdict
 from tests import staging
 from tests.staging import play, scenario, ship
@@ -70,14 +70,14 @@ def after_the_events(side=None):
 def test_a_report_tells_the_moments_in_order_then_each_fleet_then_what_to_decide():
     assert str(report(after_the_events(), EVENTS)).splitlines() == [
         "Skirmish: Turn 1",
-        "S1 and S2 hit U1 Valiant twice for 28 hull and set it on fire.",
+        "S1 and S2 hit U1 Valiant for 28 hull and set it on fire.",
         "U5 Corona launched seeker U5a.",
-        "S2 Scourge was destroyed by U5's torpedo, which 4 ICMs failed to stop.",
+        "U5's torpedo got past 4 ICMs and destroyed S2 Scourge.",
         "U1 Valiant: hull 12/40, on fire, ADF 3 of 4, LB out.",
         "U5 Corona: hull 80/80.",
         "S1 Venom: hull 40/40.",
         "Manoeuvres could break up U1.",
-        "U1 and S1 are 8 hexes apart and closing.",
+        "U1 is 8 hexes from S1, closing.",
         "Next: orders for turn 1, UPF to move.",
     ]
 
@@ -146,11 +146,11 @@ def test_a_recap_says_where_each_turn_begins():
     later = [Repaired("U5", "hull", 70, 9, True, 6, turn=3), Moved("S1", [(0, 0)], 0, (0, 0), turn=4)]
     told = recap(after_the_events(), [*EVENTS, *later])
     assert told.title == "Skirmish: Turns 1–4"
-    assert [line[:10] for line in told.headlines] == ["Turn 1: S1", "U5 Corona ", "S2 Scourge", "Turn 3: U5"]
+    assert [line[:10] for line in told.headlines] == ["Turn 1: S1", "U5 Corona ", "U5's torpe", "Turn 3: U5"]
 
 
 def test_a_quiet_stop_says_how_near_the_sides_are():
-    assert report(skirmish(), []).outlook[1:] == ["U1 and S1 are 8 hexes apart and closing."]
+    assert report(skirmish(), []).outlook[1:] == ["U1 is 8 hexes from S1, closing."]
 
 
 def test_the_summary_gives_each_ships_record():
@@ -160,7 +160,7 @@ def test_the_summary_gives_each_ships_record():
     assert head.lines == [
         "UPF wins a tactical victory by concession.",
         "It lasted 1 turn.",
-        "Turning point, turn 1: S2 Scourge was destroyed by U5's torpedo, which 4 ICMs failed to stop.",
+        "Turning point, turn 1: U5's torpedo got past 4 ICMs and destroyed S2 Scourge.",
         "Top gun: U5 Corona, 1 kill and 50 hull.",
     ]
     assert upf.lines[1] == "U5 Corona: survived with hull 80/80. 1 shot, 1 hit for 50 hull. Destroyed S2."
@@ -291,3 +291,9 @@ def test_a_ship_on_a_run_to_safety_says_how_far_it_has_left():
     view = play(staging.named("close-escort")).view()
     tag, errand = next(iter(view.errands.items()))
     assert f"{errand.distance:g} hexes from safety" in str(ship_status(view, tag))
+
+
+def test_what_is_told_as_a_private_note_is_not_told_again_in_the_detail():
+    view, (notes, rest) = after_the_events("UPF"), split_notes(EVENTS)
+    assert private_notes(view, notes) == private_notes(view, EVENTS)
+    assert not re.search("mine|thrust", str(detail(view, rest)))
