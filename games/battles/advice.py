@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.advice import preview
 from engine.advice.sheets import share_of
 from engine.computer.levels import LEVELS
+from engine.computer.salvage import acceptable_sheet
 from games.battles.looking import Viewer
 from games.sessions.seats import DEFAULT_LEVEL
 from games.workers import heavy
@@ -50,4 +51,4 @@ def commanded(viewer: Viewer) -> list[str]:
 
 def suggestion(viewer: Viewer, tags: Sequence[str]) -> str:
     """Every order that the best computer captain would leave these ships with."""
-    return share_of(viewer.view, heavy(LEVELS[DEFAULT_LEVEL], viewer.view), tags)
+    return share_of(viewer.view, heavy(acceptable_sheet, LEVELS[DEFAULT_LEVEL], viewer.view), tags)
