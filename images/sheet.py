@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 from PIL import Image
 
+from engine.model.relations import Relations
 from images import marks, sprites
 from images.canvas import Canvas
 from images.framing import MANY, Viewport, height_of
@@ -37,7 +38,7 @@ def draw_sheet(
     subtitle = f"{unlabelled} unlabelled: zoom in" if unlabelled else view.title
     if key is None:
         key = key_of(scene, stacked=any(len(piece.stack) > 1 for piece in pieces))
-    footer, bottom = _footer(tuple(view.sides), key, scale), round((_HEADER + height_of(ports)) * scale)
+    footer, bottom = _footer(tuple(view.sides), view.relations, key, scale), round((_HEADER + height_of(ports)) * scale)
     sheet = Image.new("P", (footer.width, bottom + footer.height), _index(RULE))
     sheet.putpalette(fixed_palette().getpalette() or [])
     sheet.paste(_header(title, subtitle, warning, scale), (0, 0))
@@ -90,9 +91,12 @@ def _header(title: str, subtitle: str, warning: str, scale: float) -> Image.Imag
 
 
 @lru_cache(maxsize=32)
-def _footer(sides: tuple[str, ...], key: tuple[str, ...], scale: float) -> Image.Image:
+def _footer(sides: tuple[str, ...], relations: Relations, key: tuple[str, ...], scale: float) -> Image.Image:
     """The sides' plates and then the key flow along its rows, like words."""
-    entries = [_side_entry(side, index, scale) for index, side in enumerate(sides)]
+    teams = dict.fromkeys(map(relations.team, sides))
+    entries = [
+        _side_entry(side, sides.index(side), _after_plate(relations, side), scale) for team in teams for side in team
+    ]
     entries += [_key_entry(name, scale) for name in key]
     width, pad = round(WIDTH * scale), round(_PAD * scale / 2)
     x, row, places = pad, 0, []
@@ -109,10 +113,20 @@ def _footer(sides: tuple[str, ...], key: tuple[str, ...], scale: float) -> Image
     return footer
 
 
-def _side_entry(side: str, index: int, scale: float) -> Image.Image:
+def _after_plate(relations: Relations, side: str) -> str:
+    """The key reads "UPF allied to Militia", or "Traders neutral"."""
+    if side in relations.neutrals:
+        return "neutral"
+    return "" if side == relations.team(side)[-1] else "allied to"
+
+
+def _side_entry(side: str, index: int, words: str, scale: float) -> Image.Image:
     plate = sprites.plate(fit(side, SMALLEST_TEXT, 250), index, round(SMALLEST_TEXT * scale))
-    canvas = Canvas(plate.width / scale + 14, _KEY_ROW, scale, PANEL)
-    canvas.stamp(plate, (canvas.width / 2, _KEY_ROW / 2))
+    width = plate.width / scale + 14
+    canvas = Canvas(width + (measure(words, SMALLEST_TEXT) + 10 if words else 0), _KEY_ROW, scale, PANEL)
+    canvas.stamp(plate, (width / 2, _KEY_ROW / 2))
+    if words:
+        canvas.text((width + 4, _KEY_ROW / 2), words, SMALLEST_TEXT, MUTED)
     return canvas.indexed()
 
 

@@ -23,7 +23,7 @@ def demo(scenario: str, rules: str | None, seed: int, maps: Path) -> None:
     """Watch the computer fight SCENARIO to its end: reports here, and maps in a folder."""
     with table(maps) as at:
         session = at.open(scenario, rules, "", "auto", seed)
-        at.start(dict.fromkeys(session.sides, DEFAULT_LEVEL))
+        at.start(dict.fromkeys(session.vacant, DEFAULT_LEVEL))
         at.catch_up()
         export = at.export(maps / "battle.json")
     click.echo(f"\nThe maps are in {maps.resolve()}.")

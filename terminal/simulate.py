@@ -10,6 +10,7 @@ from rich.progress import track
 
 from engine.common.user_input import pick
 from engine.computer.simulate import Trial, TrialResult, at_turn_limit, interval, wins
+from engine.referee import sides_in_play
 from games.sessions.seats import DEFAULT_LEVEL, level_named
 from games.workers import new_pool
 from terminal._table import table
@@ -39,11 +40,12 @@ def simulate(
         plan = at.plan(scenario, rules, ",".join(options), "auto")
     trial = Trial(plan.scenario, plan.rules, plan.options, {}, secrets.randbelow(10**6) if seed is None else seed)
     first = trial.battle(0)
-    trial = trial._replace(levels=_levels(first.sides, levels))
+    sides = sides_in_play(first)
+    trial = trial._replace(levels=_levels(sides, levels))
     seats = ", ".join(f"{side} {level}" for side, level in trial.levels.items())
     click.echo(f"{first.title}, {', '.join((first.rules, *first.options))}; {seats}; seed {trial.seed}")
     outcomes = _fight(trial, battles)
-    counts = {side: wins(outcomes, side) for side in first.sides}
+    counts = {side: wins(outcomes, side) for side in sides}
     draws, limit = wins(outcomes, None), at_turn_limit(outcomes)
     turns = round(sum(outcome.turns for outcome in outcomes) / battles, 1)
     rows = [*((f"{side} won", count) for side, count in counts.items()), ("Drawn", draws)]

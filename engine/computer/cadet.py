@@ -9,7 +9,7 @@ def sheet(view: View) -> str:
         return ""
     geometry, lines = view.geometry, []
     flights: set[str | None] = set()
-    known = {foe.tag: foe.at for foe in view.enemies} or {tag: seen.at for tag, seen in view.own.sightings.items()}
+    known = {foe.tag: foe.at for foe in view.enemies} or {seen.tag: seen.at for seen in view.enemies_last_seen}
     for ship in view.friends:
         if ship.design.bays and any(other.docked_at == ship.tag for other in view.friends):
             lines.append(f"{ship.tag}: launch fighters")

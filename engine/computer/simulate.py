@@ -46,7 +46,7 @@ def give_sheets(battle: Battle, levels: Mapping[str, str]) -> None:
 
 def wins(outcomes: Sequence[TrialResult], side: str | None) -> int:
     """With no side, the draws."""
-    return sum(side in outcome.result.winners for outcome in outcomes)
+    return sum(side in (outcome.result.winners or [None]) for outcome in outcomes)
 
 
 def at_turn_limit(outcomes: Sequence[TrialResult]) -> int:

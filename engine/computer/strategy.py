@@ -83,7 +83,7 @@ def hunt(view: View, ship: Ship) -> str:
     def remoteness(seen: Sighting) -> float:
         return geometry.distance(ship.at, seen.at)
 
-    if fresh := [seen for seen in view.own.sightings.values() if view.turn - seen.turn <= STALE]:
+    if fresh := [seen for seen in view.enemies_last_seen if view.turn - seen.turn <= STALE]:
         return f"intercept {min(fresh, key=remoteness).tag} at 0"
     if not view.hides_ships and (charges := wards(view) - {ship.tag}):
         return f"follow {min(charges)}"

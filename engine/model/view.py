@@ -18,6 +18,7 @@ from engine.model.battle import (
     Result,
     Secrets,
     Shot,
+    Sighting,
     Victory,
     Zone,
     load,
@@ -128,6 +129,12 @@ class View:
     def only_enemies(self) -> bool:
         """Whether every ship that an order can name as a target is among the `enemies`."""
         return not (self.relations.alliances or self.neutrals)
+
+    @property
+    def enemies_last_seen(self) -> list[Sighting]:
+        """The enemy ships that were in sight once, and are not now."""
+        lost = (seen for tag, seen in self.own.sightings.items() if tag not in self.ships)
+        return [seen for seen in lost if self.relations.hostile(self.side, seen.side)]
 
     @property
     def enemy_xy(self) -> list[tuple[float, float]]:
