@@ -42,6 +42,7 @@ class Token:
     masked: bool = False
     ghost: bool = False  # last seen here, or lying dormant
     wrecked: bool = False
+    surrendered: bool = False
 
     def suffer(self, damage: Damaged) -> None:
         self.hurt += damage.points
@@ -130,6 +131,7 @@ def ship_token(view: View, ship: Ship) -> Token:
         burning="fire" in ship.faults,
         screened=ship.screen is not None,
         masked=ship.masked,
+        surrendered=bool(ship.surrendered),
     )
 
 

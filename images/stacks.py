@@ -25,8 +25,9 @@ def stacks_of(spots: Sequence[tuple[Token, XY]]) -> list[Stack]:
     ordered = sorted(spots, key=lambda each: -SILHOUETTES[each[0].shape].size)
     reach: float = _REACH if len(spots) <= FEW else _REACH_IN_A_CROWD
     most = _MOST_COUNTERS if len(spots) <= THRONG else _MOST_IN_A_THRONG
-    kinds = len({_kind(token) for token, _ in spots})
-    while len(stacks := _gather(ordered, reach)) > max(most, kinds):
+    # Among many sides, each still needs more than one counter to show where it is.
+    most = max(most, 2 * len({_kind(token) for token, _ in spots}))
+    while len(stacks := _gather(ordered, reach)) > most:
         reach *= 1.15
     return stacks
 
@@ -40,7 +41,7 @@ def as_one(tokens: Sequence[Token]) -> Token:
         tokens[0],
         tag=tags if len(tags) <= _LONGEST_PLATE else f"{tokens[0].tag}…",
         name="",
-        note="",
+        note=tokens[0].note if len({token.note for token in tokens}) == 1 else "",
         hull=min((token.hull for token in tokens if token.hull is not None), default=None),
         hurt=sum(token.hurt for token in tokens),
         maimed=any(token.maimed for token in tokens),
@@ -51,7 +52,7 @@ def as_one(tokens: Sequence[Token]) -> Token:
 
 
 def _kind(token: Token) -> Hashable:
-    return token.side, token.wrecked, token.ghost, token.shape == "seeker", token.shape == "station"
+    return token.side, token.wrecked, token.ghost, token.surrendered, token.shape == "seeker", token.shape == "station"
 
 
 def _gather(spots: Sequence[tuple[Token, XY]], reach: float) -> list[Stack]:

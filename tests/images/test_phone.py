@@ -101,6 +101,15 @@ def test_enemies_and_a_seeker_in_one_hex_are_three_counters_and_each_ship_has_it
         assert dist(a.icon, b.icon) > 0.3 * (a.size + b.size)
 
 
+def test_surrendered_ships_stack_apart_from_those_that_fight_on_and_say_so():
+    ships = [*(ship(0, n, (3, 3)) for n in range(6)), *(ship(1, n, (2 * n, -6)) for n in range(4))]
+    view = play(scenario("Prizes", ships)).view()
+    view.ships["U1"].surrendered = view.ships["U2"].surrendered = True
+    pieces = pane_of(scene_of(view, []))[1].pieces
+    stacks = {(piece.token.tag, piece.token.note) for piece in pieces if piece.token.side == 0}
+    assert stacks == {("U1,2", "surrendered"), ("U3–6", "")}
+
+
 @pytest.mark.parametrize(
     ("tags", "plate"),
     [
