@@ -131,7 +131,7 @@ def ship_token(view: View, ship: Ship) -> Token:
         burning="fire" in ship.faults,
         screened=ship.screen is not None,
         masked=ship.masked,
-        surrendered=bool(ship.surrendered),
+        surrendered=ship.surrendered,
     )
 
 
