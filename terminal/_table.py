@@ -54,7 +54,7 @@ class TerminalGame:
         ).session
 
     def start(self, computers: Mapping[str, str]) -> None:
-        for side in self.session().sides:
+        for side in dict.fromkeys([*self.session().vacant, *computers]):
             if side in computers:
                 seats.change(self.store, self.asker(), KIND, seats.seat_computer, side, computers[side])
             else:

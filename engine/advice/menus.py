@@ -96,7 +96,7 @@ def _stands(order: Order) -> bool:
 
 def _enemies(view: View) -> dict[str, Point]:
     """Returns where each enemy ship is, or was last seen."""
-    lost = {tag: seen.at for tag, seen in view.own.sightings.items() if tag not in view.ships}
+    lost = {seen.tag: seen.at for seen in view.enemies_last_seen}
     return lost | {ship.tag: ship.at for ship in view.enemies}
 
 

@@ -126,7 +126,7 @@ def _scratch(view: View) -> Battle:
     battle.volley = [shot for shot in battle.volley if shot.firer in battle.ships]
     # With no enemy in sight the battle would be over at once, so one is always still to come.
     for ship in view.friends[:1]:
-        enemy = next(side for side in view.sides if side != view.side)
+        enemy = next(side for side in view.sides if view.relations.hostile(view.side, side))
         battle.ships[STILL_TO_COME] = replace(ship, tag=STILL_TO_COME, side=enemy, fate="due", docked_at=None)
     return battle
 

@@ -90,3 +90,9 @@ def test_ready_until_contact_as_a_line_and_as_an_order(play):
     output, state = play("UPF> U1: intercept S1\nUPF> Ready until contact.\nSathar> all: coast until contact\n")
     assert "UPF is ready until contact." in output and "Sathar is ready until contact." in output
     assert state["turn"] > 2 and state["awaited"] == ["UPF", "Sathar"]
+
+
+def test_g11_a_neutral_is_given_no_seat():
+    result = CliRunner().invoke(cli, ["play", "relief", "--computer", "Sathar"], input="UPF> ready\nMilitia> ready\n")
+    assert result.exit_code == 0, result.output
+    assert "Refused" not in result.output

@@ -5,10 +5,13 @@ import random
 import pytest
 
 from engine import referee
+from engine.advice.menus import target_of
+from engine.advice.preview import preview
 from engine.common.refusal import Refusal
 from engine.computer.levels import LEVELS
-from engine.model.battle import load, save
-from engine.model.events import Fired, Noted
+from engine.computer.simulate import TrialResult, wins
+from engine.model.battle import Result, load, save
+from engine.model.events import Fired, Moved, Noted
 from engine.model.relations import Relations
 from engine.model.ships import Mine
 from engine.rulesets.registry import RULE_SETS
@@ -86,6 +89,29 @@ def test_g11_allies_share_sight_and_no_orders():
 def test_g11_a_blind_neutral_hides_nothing_from_the_channel():
     made = meeting("classic", ship("U1"), ship("S1", at=(20, 0)), trader(at=(800, 0)), options=["sensors"])
     assert set(referee.view(made, None).ships) == {"U1", "S1"}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_g11_a_neutral_that_has_gone_out_of_sight_is_no_target(level):
+    made = meeting("classic", ship("U1"), trader(at=(0, -28), facing="N", speed=9), far(), options=["sensors"])
+    play_turn(made)
+    view = referee.view(made, "UPF")
+    assert "N1" in view.own.sightings
+    assert target_of(view, view.ships["U1"]) is None
+    assert "N1" not in LEVELS[level](view)
+
+
+def test_g11_a_preview_flies_on_with_only_an_ally_in_sight():
+    made = meeting("vector", ship("U1", facing="N", speed=10), militia(at=(9, 0)), far(), options=["sensors"])
+    assert len(of(preview(referee.view(made, "UPF"), ["U1"]).events, Moved, tag="U1")) == 10
+
+
+def test_g11_a_simulation_counts_a_win_for_each_ally_and_a_draw_for_none():
+    outcomes = [
+        TrialResult(Result("last side", "UPF", {}, ("Militia",)), 1),
+        TrialResult(Result("agreement", None, {}), 1),
+    ]
+    assert [wins(outcomes, side) for side in ("UPF", "Militia", "Sathar", None)] == [1, 1, 0, 1]
 
 
 def test_g11_an_ally_covers_with_its_own_icms_and_orders():
