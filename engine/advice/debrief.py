@@ -178,7 +178,8 @@ def _worst_weapon(record: _Record) -> Iterator[Cost]:
     code = max((code for code in taken if code in view.tables.weapons), key=taken.__getitem__, default=None)
     if code and taken[code]:
         weapon = view.tables.weapons[code]
-        words = f"{record.side} took {taken.total()} hull of damage, {taken[code]} of it from {weapon.name} hits."
+        share = "all" if taken[code] == taken.total() else taken[code]
+        words = f"{record.side} took {taken.total()} hull of damage, {share} of it from {weapon.name} hits."
         yield Cost(taken[code], words, _counter_to(record, weapon))
 
 

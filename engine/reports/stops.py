@@ -131,8 +131,8 @@ def span(view: View, events: Sequence[Event]) -> str:
 def _whose_move(view: View, played: list[Event], turn: int) -> str:
     movers = {view.ships[e.tag].side for e in played if isinstance(e, Moved) and e.tag in view.ships}
     # A side that stood still has no moves to go by.
-    if not movers and (view.turn, view.round, view.asking) == (turn, 1, "orders"):
-        movers = {view.order_of_play[0]}
+    if not movers and view.turn == turn and view.round and view.asking == "orders" and not view.result:
+        movers = {view.order_of_play[view.round - 1]}
     if len(movers) == 1:
         return f"Turn {turn}, {possessive(*movers)} move"
     return f"End of turn {turn}" if view.turn > turn and not movers else f"Turn {turn}"

@@ -40,13 +40,14 @@ def _victim(view: View, moment: Moment) -> str | None:
 def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | None:
     """The first turn from which, at every turn's end, the winners had lost a smaller share of their hull."""
     full: Counter[bool] = Counter()
-    for tag, ship in view.ships.items():
+    at_war = {tag: ship for tag, ship in view.ships.items() if ship.side not in view.relations.neutrals}
+    for tag, ship in at_war.items():
         full[tag in winners] += ship.design.hull
     lost: Counter[str] = Counter()
     leads: dict[int, float] = {}
     lead = 0.0
     for event in events:
-        if isinstance(event, Damaged | Repaired | Gone) and event.tag in view.ships:
+        if isinstance(event, Damaged | Repaired | Gone) and event.tag in at_war:
             most = view.ships[event.tag].design.hull
             change = min(_hull_lost(event, most), most - lost[event.tag])
             lost[event.tag] += change

@@ -38,7 +38,7 @@ def hit(weapon, points, roll=1, number=1):
             "In turn 2, a torpedo hit U1 for 30 hull. 3 more ICMs would have stopped it, and U1 ended with 4 unused.",
             "“U1: icm 3 v T”",
         ),
-        ({"icms": 2}, hit("T", 30, roll=25), "UPF took 30 hull of damage, 30 of it from torpedo hits.", "4 hexes"),
+        ({"icms": 2}, hit("T", 30, roll=25), "UPF took 30 hull of damage, all of it from torpedo hits.", "4 hexes"),
         (
             {},
             [*hit("LB", 3), Noted("U1", Note("mask-lost"), turn=2), *hit("LC", 18, number=2)],

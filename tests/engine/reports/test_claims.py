@@ -175,6 +175,10 @@ def test_every_claim_is_true_where_ships_are_hidden(side):
     check_battle(staging.play(staging.fleets(4, gap=40), "vector", turns=6, options=("sensors",)), side)
 
 
+def test_every_claim_is_true_among_allies_and_neutrals():
+    check_battle(staging.play(staging.named("relief"), "newtonian", turns=9, secret="freshnewtonian"))
+
+
 def test_the_bundled_battles_make_every_kind_of_claim_truly():
     kinds = set()
     for name, rules in (("the-stand", "classic"), ("duel", "miniatures"), ("ambush", "vector"), ("convoy", "classic")):
