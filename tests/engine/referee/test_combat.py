@@ -213,12 +213,12 @@ def test_an_aimed_shot_costs_thirty_and_skips_the_table():
     ("hexes", "roll", "table", "masked", "points"),
     [(7, 6, 20, False, 3), (9, 3, 20, False, 0), (5, 9, 5, True, 8)],  # E091 and example 23, E093 (C5), E094 (C6)
 )
-def test_damage_diffusion(hexes, roll, table, masked, points):
+def test_damage_diffusion_c5_c6(hexes, roll, table, masked, points):
     _, event = hit(at=(0, hexes), dice=(roll,), table=table, masked=masked, options=["damage-diffusion"])
     assert (event.points, event.table_roll) == (points, table if points else None)
 
 
-def test_damage_lost_with_range_e092_e095():
+def test_damage_lost_with_range_e092_e095_c4():
     found = [working(firing_range(at=(0, hexes), options=["damage-diffusion"]), "PB") for hexes in range(13)]
     assert [each.diffusion for each in found] == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6]
     assert {each.total for each in found} == {60}

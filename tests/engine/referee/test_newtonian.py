@@ -61,7 +61,7 @@ def test_a_drifting_mine_catches_what_it_crosses_b4():
     assert [(e.weapon, e.spot) for e in of(play(made), Fired)] == [("M", (0, -15))]
 
 
-def test_a_seeker_thrusts_two_for_six_turns_e067():
+def test_a_seeker_thrusts_two_for_six_turns_e067_b5():
     made = alone("minelayer")
     play_turn(made, UPF="drop seeker")
     made.ships["U1"].at = (0, -200)

@@ -196,7 +196,7 @@ def test_ambush_b_halves_torpedoes_and_rockets_e120():
     assert [frigate.systems(code)[0].rounds for code in ("T", "RB")] == [1, 2]
 
 
-def test_pirate_points_e121():
+def test_pirate_points_e121_d19():
     levels = []
     for points in (69, 70, 174, 175, 225, 226):
         prize = {"hull": points, "adf": 1, "mr": 1, "dcr": 1}

@@ -86,7 +86,7 @@ def powered(enemy=None, *options, **plant):
     return battle("classic", ship("U1", "ion"), enemy or far_enemy(), options=["ion-power", *options], **classes)
 
 
-def test_two_class_b_engines_at_one_adf_e075():
+def test_two_class_b_engines_at_one_adf_e075_b15():
     made = powered()
     ledger = made.ships["U1"].ledger
     before = ledger.seu

@@ -89,12 +89,12 @@ def test_e048_a_fractional_adf_accrues():
     assert [ship.thrust_left(turn) for turn in range(1, 9)] == [0, 1, 1, 1, 0, 1, 1, 1]
 
 
-def test_e049_hull_size_1_has_no_room_for_stealth():
+def test_e049_hull_size_1_has_no_room_for_stealth_a21_k11():
     assert round(FIGURES.hull(1).volume, 2) == 47.12
     assert any("room for 47.1" in fault for fault in surveyed(1, "stealth").broken)
 
 
-def test_base_example_17_hull_points_dcr_and_price():
+def test_base_example_17_hull_points_dcr_and_price_a23():
     assert [(each.ship.dcr, each.ship.hull) for each in (surveyed(8), surveyed(6))] == [(44, 40), (38, 30)]
     assert surveyed(6).bill[0].price == 300_000
 
@@ -173,3 +173,18 @@ def test_any_design_makes_a_class_that_a_battle_can_store(size, systems, chosen,
     assert found.broken or (found.mhs <= 2 * size and found.volume <= found.room)
     assert max(map(len, bill(found).splitlines())) <= 31
     assert figures(found) and papers(found, FIGURES)
+
+
+def test_k10_hull_size_5_moves_as_the_frigate_does():
+    ship = surveyed(5).ship
+    assert (ship.adf, ship.mr) == (4, 3)
+
+
+def test_k11_all_of_the_smallest_hull_is_usable_and_a_third_of_any_other():
+    # The cylinders are 15 m by 2 m, and 100 m by 15 m.
+    assert [surveyed(size).room for size in (1, 5)] == pytest.approx([47.12, 17671 / 3], rel=0.002)
+
+
+def test_a18_a_ship_has_stealth_or_a_masking_screen():
+    assert surveyed(5, "stealth").ship.defences == ("MS",)
+    assert "one or the other" in " ".join(surveyed(5, "stealth", "MS2").broken)

@@ -27,7 +27,7 @@ def test_e071_hours_to_void_speed():
     assert [round(hours_to_void(g), 1) for g in (1, ADF_IN_G)] == [84.9, 15.0]
 
 
-def test_e072_e073_fuel_for_three_engines():
+def test_e072_e073_fuel_for_three_engines_b15_b16():
     assert fuel_for("atomic", 3, TRAVEL).price == 30000
     assert fuel_for("ion", 3, TRAVEL) == (3051, "unit", 3051)
     assert fuel_for("ion", 3, replace(TRAVEL, ion_unit_price=10)).price == 30510
@@ -92,3 +92,8 @@ def test_b12_a_failed_first_try_is_fatal_on_1_to_7(roll, end):
     legs = [trips.Leg("Void", Jump(4, "new"))]
     *_, last = trips.roll_lines(legs, Astrogator(4), standard_catalogue().travel, Rolls(roll))
     assert end in last
+
+
+def test_b20_clearance_from_wells_is_left_to_the_gm_and_adds_no_time():
+    # Five light-years take 50 hours to plot, and 84.9 hours each way at 1 g.
+    assert Jump(5).hours(TRAVEL) == pytest.approx(50 + 2 * 84.9, abs=0.1)

@@ -1,0 +1,161 @@
+"""The limits and exceptions of single rules, where a slip of one point or one condition would show."""
+
+import pytest
+
+from engine import referee
+from engine.model.events import Damaged, Fired, Gone, Moved, Repaired, Stressed, Warned
+from engine.model.ships import Crew, Gunner
+from tests.engine.referee.support import battle, codes, far_enemy, odds, of, play, play_turn, ship
+
+ION = {"hull": 40, "adf": 2, "mr": 3, "dcr": 50, "drive": "ion", "engines": 2, "defences": ["PS", "ICM4"]}
+
+
+def seen(made, tag="U1"):
+    return tag in referee.view(made, "Sathar").ships
+
+
+@pytest.mark.parametrize(("die", "destroyed"), [(6, False), (7, True)])
+def test_a_laser_fired_out_of_a_mask_does_half_damage_to_a_seeker_k2(die, destroyed):
+    made = battle("vector", ship("U1", "battleship"), ship("S1", "armed freighter"), pace="live")
+    made.ships["S1"].masked = True
+    play(made, {"LB1": 1, "die 1": die}, UPF="U1: hold fire; launch seeker at S1", Sathar="shoot seekers first")
+    assert ("U1a" not in made.seekers) == destroyed
+
+
+def test_an_aimed_shot_at_the_steering_takes_one_mr():
+    made = battle("classic", ship("U1"), ship("S1"))
+    play(made, {"U1 LB": 1}, UPF="U1: hold fire; LB at S1 aim steering")
+    assert made.ships["S1"].mr == 3 - 1
+
+
+def test_a_scout_that_has_lost_its_mr_cannot_evade():
+    made = battle("classic", ship("U1"), ship("S1", "assault scout", (0, 2)))
+    referee.give_orders(made, "Sathar", "S1: evade if risk >= 1")
+    made.ships["S1"].mr, made.ships["S1"].crew = 0, Crew(evasion=10)
+    [torpedo] = of(play(made, UPF="U1: torpedo at S1"), Fired, weapon="T")
+    assert (torpedo.chance, made.ships["S1"].evading) == (50, False)
+
+
+def test_an_escort_adds_only_the_icms_that_are_still_wanted():
+    made = battle("classic", ship("U1"), ship("S1", at=(0, 2)), ship("S2", "battleship", (0, 2)))
+    events = play(made, UPF="U1: torpedo at S1", Sathar="all: hold fire; S1: icm 1 v torpedo; S2: cover S1; icm 3")
+    assert [(shot.icms, shot.chance) for shot in of(events, Fired, weapon="T")] == [(3, 50 - 30)]
+
+
+@pytest.mark.parametrize(("sheet", "exposed"), [("U1: cover U2", True), ("U1: coast", False)])
+def test_launching_icms_shows_a_ship_in_its_window_b13(sheet, exposed):
+    ships = ship("S1", at=(0, 3)), ship("U1", "ion"), ship("U2")
+    made = battle("vector", *ships, options=["sensors"], pace="live", **{"class": {"ion": ION}})
+    # U2 gives itself away by firing, and is then fired at.
+    events = play(made, UPF=f"U1: window on; {sheet}; U2: icm 0", Sathar="S1: hold fire; torpedo at U2")
+    while not of(events, Fired, tag="S1"):
+        assert made.turn == 1
+        events = play(made)
+    assert (made.ships["U1"].window, seen(made)) == (True, exposed)
+
+
+def test_a_ship_that_starts_on_a_mine_does_not_set_it_off_by_leaving():
+    made = battle("classic", ship("U1", "minelayer", speed=1), ship("S1", "freighter", (9, 9), speed=2))
+    play(made, UPF="U1: hold fire; mine")
+    made.ships["S1"].at = made.secrets["UPF"].mines[0].at
+    assert not of(play(made), Fired, weapon="M") and made.secrets["UPF"].mines
+
+
+def test_a_hex_holds_one_pattern_of_mines():
+    made = battle("vector", ship("U1", "minelayer"), far_enemy())
+    events = play_turn(made, UPF="U1: m1 mine; m2 mine")
+    assert (len(made.secrets["UPF"].mines), codes(events, Warned)) == (1, ["already-mined"])
+
+
+@pytest.mark.parametrize(("roll", "mended"), [(30, True), (31, False)])
+def test_a_repair_succeeds_on_exactly_its_points(roll, mended):
+    made = battle("vector", ship("U1", damage={"out": ["LB"]}), far_enemy())
+    assert [each.success for each in of(play(made, {"repair": roll}, UPF="U1: repair LB 30"), Repaired)] == [mended]
+
+
+def test_a_hull_is_never_repaired_past_its_full_figure():
+    made = battle("vector", ship("U1", damage={"hull": 38}), far_enemy())
+    play(made, {"repair hull 1": 1, "die 1": 9})
+    assert made.ships["U1"].hull == 40
+
+
+def test_half_of_an_odd_hull_rounds_down_for_break_up():
+    made = battle("classic", ship("U1", "assault scout", damage={"hull": 7}), far_enemy())
+    assert [each.chance for each in of(play(made, UPF="U1: speed 3"), Stressed)] == [(8 - 7) * 3]
+
+
+def test_a_mask_dims_only_the_lasers_fired_out_of_it():
+    made = battle("classic", ship("U1", "battleship"), ship("S1", "freighter"))
+    made.ships["U1"].masked = True
+    assert [odds(made, "U1", weapon, "S1") for weapon in ("LB", "PB", "EB")] == [20, 60, 60]
+
+
+def test_a_docked_ship_fires_batteries_only():
+    ships = ship("U1", "armed station"), ship("U2", aboard="U1"), ship("S1", "freighter", (0, -2))
+    events = play_turn(battle("classic", *ships), UPF="U2: fire at S1")
+    assert {shot.weapon for shot in of(events, Fired, tag="U2")} == {"LB", "RB"}
+
+
+@pytest.mark.parametrize(("accuracy", "chance"), [(5, 65), (15, 55 + 15)])
+def test_the_computer_fires_unless_the_gunner_is_better_b11(accuracy, chance):
+    made = battle("classic", ship("U1"), ship("S1", "freighter"))
+    made.ships["U1"].crew = Crew(gunners=(Gunner("Ace", 1, accuracy),))
+    assert odds(made, "U1", "LB", "S1") == chance
+
+
+def test_a_defender_fires_no_torpedo_along_the_path_c7():
+    made = battle("classic", ship("U1", "freighter", speed=6), ship("S1", at=(1, -3)), options=["path-fire"])
+    assert {shot.weapon for shot in of(play(made, Sathar="S1: fire at U1"), Fired)} == {"LC", "LB", "RB"}
+
+
+def test_a_raised_screen_shows_through_a_window_b13():
+    ships = ship("U1", "ion", (0, 20)), ship("S1", "freighter")
+    made = battle("classic", *ships, options=["sensors"], **{"class": {"ion": ION}})
+    play_turn(made, UPF="U1: window on")
+    assert not seen(made)
+    play_turn(made, UPF="U1: raise proton")
+    assert seen(made)
+
+
+@pytest.mark.parametrize(("hexes", "found"), [(150, True), (151, False)])
+def test_energy_sensors_reach_three_times_as_many_small_hexes_b13(hexes, found):
+    made = battle("vector", ship("U1", at=(0, hexes)), ship("S1", "freighter"), options=["sensors"], pace="live")
+    play(made, UPF="U1: m1 burn")
+    assert seen(made) == found
+
+
+@pytest.mark.parametrize(
+    ("speed", "damage"), [(0, {"adf": 0, "mr": 0}), (9, {"adf": 0}), (9, {"mr": 0})], ids=["steady", "steers", "drives"]
+)
+def test_a_ship_stays_unless_the_range_opens_and_it_is_wholly_adrift_g4(speed, damage):
+    made = battle("classic", ship("U1", speed=speed, damage=damage), ship("S1", at=(0, 30)))
+    assert not [event for _ in range(6) for event in of(play_turn(made), Gone)]
+
+
+def test_a_ship_destroyed_at_its_berth_costs_the_station_half_its_hull():
+    ships = ship("U1", "armed station"), ship("U2", aboard="U1", damage={"hull": 1}), ship("S1", at=(0, -2))
+    made = battle("classic", *ships)
+    events = play_turn(made, {"S1 LB": 1, "table": 20}, Sathar="S1: hold fire; LB at U2")
+    assert [(each.tag, each.hull) for each in of(events, Damaged, cause="blast")] == [("U1", 80 - 20)]
+
+
+def woken(*others):
+    made = battle("classic", ship("U1", "minelayer"), *others)
+    play_turn(made, UPF="U1: hold fire; drop seeker", Sathar="all: hold fire")
+    made.ships["U1"].at = (0, 200)
+    return play_turn(made, UPF="U1a: wake")
+
+
+def test_a_seeker_ignores_a_station():
+    events = woken(ship("S1", "armed station", (1, 0)), ship("S2", "freighter", (0, -9)))
+    assert [move.path[-1] for move in of(events, Moved, tag="U1a")] == [(0, -2)]
+    assert not of(events, Fired, weapon="S")
+
+
+def test_only_a_bankful_of_power_carries_over_b19():
+    classes = {"ion": ION | {"plant": {"fuel": 100, "parabatteries": 36, "piles": 1}}}
+    made = battle("classic", ship("U1", "ion"), far_enemy(), options=["ion-power"], **{"class": classes})
+    for _ in range(3):
+        play_turn(made)
+    # The bank holds 36 times 4,000, and life support takes a 144th of that each turn.
+    assert made.ships["U1"].ledger.seu == 144_000 + 120_000 - 1000
