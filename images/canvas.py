@@ -37,7 +37,7 @@ class Canvas:
         scale, bitmap = self.scale, self._draw.bitmap
         thickness = width * scale
         pad = ceil(thickness / 2)
-        for start, end in pairwise(_corners(points)):
+        for start, end in pairwise(_corners(points) if len(points) > 2 else points):
             if not (seen := self.clip(start, end)):
                 continue
             (x, y), (end_x, end_y) = seen
@@ -154,9 +154,11 @@ def _pieces(x: int, y: int, end_x: int, end_y: int) -> Iterator[tuple[int, int, 
         x, y, end_x, end_y = end_x, end_y, x, y
     across, down = end_x - x, end_y - y
     longest = max(across, abs(down))
-    if not longest:
+    if longest <= _PIECE:
+        if longest:
+            yield x, min(y, end_y), across, down
         return
-    piece, dx, dy = _PIECE if longest >= _PIECE else longest, across / longest, down / longest
+    piece, dx, dy = _PIECE, across / longest, down / longest
     for start in (*range(0, longest - piece, piece), longest - piece):
         x1, y1, x2, y2 = round(dx * start), round(dy * start), round(dx * (start + piece)), round(dy * (start + piece))
         yield x + x1, y + min(y1, y2), x2 - x1, y2 - y1

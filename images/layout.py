@@ -24,6 +24,7 @@ ARROW = 44
 _MOST_MARKERS = 10
 # Up to so many counters in a pane: the icons' scale and the labels' size.
 _CROWDS = ((4, 1.1, 46), (8, 0.92, 42), (24, 0.76, 38), (inf, 0.62, SMALLEST_TEXT))
+_SQUEEZED = 0.76  # icons shrink no further than this for want of room
 _MOST_NAMED = 6
 _WRECK = 96
 _SMALLEST_STACK = 72  # so that its count does not outweigh it
@@ -168,11 +169,12 @@ def _length(token: Token) -> int:
 
 def _icon_scale(spots: list[XY]) -> float:
     """Icons are smaller than their number allows, if most of them would overlap."""
-    places = set(spots)
-    nearest = [min((dist(at, other) for other in places if other != at), default=inf) for at in places]
-    spacing = median_high(nearest or [inf])
-    fitting = next((scale for _, scale, _ in _CROWDS if scale * 100 <= spacing), _CROWDS[-2][1])
-    return min(_crowd(len(spots))[0], fitting)
+    allowed, places = _crowd(len(spots))[0], set(spots)
+    if allowed <= _SQUEEZED or len(places) < 2:
+        return allowed
+    spacing = median_high(min(dist(at, other) for other in places if other != at) for at in places)
+    fitting = next((scale for _, scale, _ in _CROWDS if scale * 100 <= spacing), _SQUEEZED)
+    return min(allowed, max(fitting, _SQUEEZED))
 
 
 def _spread(pieces: list[Piece], planets: Sequence[Box]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from textwrap import wrap
 from typing import NamedTuple, TypeGuard
 
@@ -65,7 +66,13 @@ def recap(view: View, events: Iterable[Event]) -> Report:
 
 def rows(lines: Iterable[str]) -> int:
     """The rows that some lines take on a phone, where each may have a bullet."""
-    return sum(len(wrap(line, COLUMNS, initial_indent="• ")) for line in lines)
+    return sum(map(_rows_of, lines))
+
+
+@lru_cache(maxsize=1024)
+def _rows_of(line: str) -> int:
+    """Fitting a story measures the same lines again for each moment that it tries."""
+    return len(wrap(line, COLUMNS, initial_indent="• "))
 
 
 def private_notes(view: View, events: Iterable[Event]) -> list[str]:
