@@ -11,7 +11,7 @@ from engine.rulesets.registry import RULE_SETS, rules_for
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 from engine.travel.jumps import HEX, TURN, G
-from tests.engine.referee.support import battle, far_enemy, of, play, play_turn, ship
+from tests.engine.referee.support import battle, far_enemy, odds, of, play, play_turn, ship
 
 MINIATURES_SCENARIOS = ("convoy", "ambush", "ambush-b", "zebulon", "false-sos")
 
@@ -24,11 +24,29 @@ def test_one_adf_for_a_turn_is_nearly_one_g_a1():
     assert round(metres_a_second / TURN / G, 3) == 0.944
 
 
+def test_a_burn_in_the_last_minute_moves_the_ship_only_in_the_next_turn_a5():
+    made = battle("vector", ship("U1", speed=9), far_enemy())
+    play_turn(made, UPF="U1: m10 burn")
+    assert made.ships["U1"].at == (0, -9)
+    play_turn(made)
+    assert made.ships["U1"].at == (0, -19)
+
+
 def test_beams_and_rocket_batteries_fire_every_minute_a7():
     made = battle("vector", ship("U1", "battleship"), ship("S1", "freighter", (0, -3)))
     events = play_turn(made, UPF="U1: hold fire; PB at S1; RB at S1")
     for weapon in ("PB", "RB"):
         assert [shot.minute for shot in of(events, Fired, weapon=weapon)] == list(range(1, 11))
+
+
+def test_an_assault_rocket_launcher_rests_for_a_minute_a8():
+    made = battle("vector", ship("U1", "assault scout"), ship("S1", "freighter", (0, -6)))
+    assert [shot.minute for shot in of(play_turn(made, UPF="U1: AR at S1"), Fired, weapon="AR")] == [1, 3, 5, 7]
+
+
+@pytest.mark.parametrize(("hexes", "chance"), [(6, 65 - 10), (7, 65 - 15), (9, 65 - 15)])
+def test_a_beam_loses_accuracy_for_each_three_hexes_or_part_a9(hexes, chance):
+    assert odds(battle("vector", ship("U1"), ship("S1", "freighter", (0, hexes))), "U1", "LB", "S1") == chance
 
 
 def test_stealth_is_a_mask_that_never_runs_out_a18():
@@ -85,6 +103,18 @@ def test_path_fire_needs_one_moving_side_and_damage_that_lands_at_once_c9(rules)
 def test_ships_on_the_table_have_the_advanced_figures_d1(kind, figures):
     fielded = battle("miniatures", ship("U1", kind), far_enemy()).ships["U1"]
     assert (fielded.hull, fielded.adf, fielded.mr) == figures
+
+
+@pytest.mark.parametrize(("inches", "chance"), [(2.49, 65 - 5), (2.5, 65 - 10)])
+def test_positions_are_exact_and_ranges_round_halves_up_d4(inches, chance):
+    made = battle("miniatures", ship("U1"), ship("S1", "freighter", (0, inches)))
+    assert (made.ships["S1"].at, odds(made, "U1", "LB", "S1")) == ((0, inches), chance)
+
+
+def test_a_navigation_hit_before_any_move_sends_a_ship_straight_on_d11():
+    made = battle("miniatures", ship("U1", speed=8, damage={"out": ["navigation"]}), far_enemy())
+    play_turn(made, UPF="U1: goto 20,0")
+    assert (*made.ships["U1"].at, made.ships["U1"].facing) == pytest.approx((0, -8, 0))
 
 
 @pytest.mark.parametrize(("upf", "winner"), [("marginal", "Sathar"), ("tactical", None), ("decisive", "UPF")])

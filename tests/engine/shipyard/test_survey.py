@@ -84,7 +84,7 @@ def test_a19_zero_is_a_warning_and_below_zero_a_fault():
     assert surveyed(20, engines=3).broken == ["Its ADF falls below zero: it needs more engines (A19)."]
 
 
-def test_e048_a_fractional_adf_accrues():
+def test_e048_a20_a_fractional_adf_accrues():
     ship = commission("U1", "Trial", "UPF", "Trial", surveyed(5, drive="chemical", engines=1).ship)
     assert [ship.thrust_left(turn) for turn in range(1, 9)] == [0, 1, 1, 1, 0, 1, 1, 1]
 
