@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from engine.advice.shot_odds import odds_lines
+from engine.advice.victory import standing
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold, plain
 from engine.model.battle import Pace
@@ -160,6 +161,10 @@ def _ship(at: TerminalGame, side: str, ship: str) -> list[str]:
     return [str(ship_status(view, find(view, ship)))]
 
 
+def _status(view: View) -> list[str]:
+    return [str(section) for section in (*position(view), *standing(view))]
+
+
 def _why(at: TerminalGame, side: str) -> list[str]:
     viewer = at.look(side)
     return [str(section) for section in detail(viewer.view, looking.events(at.store, viewer))] or [
@@ -174,7 +179,7 @@ _COMMANDS: dict[str, tuple[int, Callable[..., list[str]]]] = {
     "concede": (0, _concede),
     "odds": (2, _odds),
     "ship": (1, _ship),
-    "status": (0, lambda at, side: [str(section) for section in position(at.look(side).view)]),
+    "status": (0, lambda at, side: _status(at.look(side).view)),
     "why": (0, _why),
     "help": (0, lambda at, side: [HELP]),
 }

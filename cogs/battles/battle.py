@@ -29,6 +29,7 @@ from cogs.shared import (
     timestamp,
 )
 from cogs.shared.report_format import fleets, format_report, sections
+from engine.advice.victory import standing
 from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
@@ -178,7 +179,7 @@ def _status(store: Store, who: Asker) -> Message:
         roster(session, view.ships),
         f"Pace: {view.pace}. " + clock_line(session),
         "",
-        fleets(rest),
+        fleets([*standing(view), *rest]),
         small("GM: " + mention(session.gm)) if session.gm else None,
     )
     if not viewer.seat or session.status == "over":

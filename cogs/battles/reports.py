@@ -1,6 +1,7 @@
 """The report of each stop with its buttons, and the post that ends a battle."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from discord import ButtonStyle
@@ -39,6 +40,7 @@ from engine.reports.status import position
 from engine.reports.summary import summary
 from games.battles import chronicle, exports, looking, stops
 from games.battles.chronicle import from_events, in_worker
+from games.battles.halves import from_half
 from games.rates import Rate
 from games.records.sessions import Asker
 from games.records.words import When, people
@@ -61,6 +63,7 @@ def count_costly(interaction: Interaction) -> None:
 def report(store: Store, post: stops.ReportPost) -> Message | None:
     if not (viewer := looking.public(store, post.game, post.stop)):
         return None
+    viewer = replace(viewer, events_told=post.events_told)
     view, at = viewer.view, (post.game, post.stop)
     text = lines(
         format_report(in_worker(store, from_events, words.report, viewer)),
@@ -72,6 +75,17 @@ def report(store: Store, post: stops.ReportPost) -> Message | None:
     if looking.can_replay(store, viewer):
         controls.append(Replay(*at).button("Replay"))
     return with_map(Message(text, controls=controls, ping=post.ping), in_worker, store, from_events, draw_map, viewer)
+
+
+@renders(stops.HalfPost)
+def half_report(store: Store, post: stops.HalfPost) -> Message | None:
+    """It asks for nothing, since the reply follows at once. That report's Details and Replay cover both halves."""
+    try:
+        told = in_worker(store, from_half, words.report, post)
+    except Refusal:
+        # The battle was deleted, or its last position is no longer kept.
+        return None
+    return with_map(Message(format_report(told._replace(question=""))), in_worker, store, from_half, draw_map, post)
 
 
 def _waiting(post: stops.ReportPost, viewer: looking.Viewer) -> list[Text]:

@@ -68,9 +68,11 @@ BattleCode = Literal[
     # Why play stopped early.
     "ship-destroyed",
     "ship-surrendered",
-    "seeker-launched",
-    "seeker-woke",
-    "in-range",
+    "hull-failing",
+    "drive-lost",
+    "steering-lost",
+    "seeker-closing",
+    "torpedo-range",
     # Who worked a weapon that has a gunner.
     "gunner-fires",
     "computer-fires",

@@ -76,6 +76,7 @@ def _battle_from_1(battle: Plain) -> None:
     battle["format"], battle["revision"] = 2, 1
     for ship in battle["ships"].values():
         _crew_from_1(ship.get("crew", {}))
+    battle.pop("in_range", None)
     if battle.get("news"):
         battle["news"] = _text_note(battle["news"])
     for shot in (*battle.get("volley", ()), *(hit["shot"] for hit in battle.get("hits", ()))):

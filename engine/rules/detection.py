@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from engine.model.battle import Battle, Secrets
 from engine.model.events import Event
-from engine.model.notes import Code
 from engine.model.orders import Order
 from engine.model.view import View
 
@@ -27,10 +26,6 @@ class Detection:
 
     def sees(self, secrets: Secrets, tag: str) -> bool:
         return True
-
-    def make_news(self, play: Play, code: Code, **figures: object) -> None:
-        """Stops `auto` pace early for a launch, provided that this tells no side more than it sees."""
-        play.make_news(code, **figures)
 
     def ships_in_play(self, view: View) -> int:
         """How many ships a side takes to be in play."""

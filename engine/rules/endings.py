@@ -79,8 +79,15 @@ def last_possible_turn(battle: Battle) -> int:
 
 
 def finish(play: Play, ending: Ending) -> None:
-    """The higher grade wins, and equal grades draw unless they are allies'."""
     battle = play.battle
+    battle.result = judge(battle, ending)
+    battle.awaited, battle.volley, battle.news = [], [], None
+    reveal_stores(play)
+    play.refresh()
+
+
+def judge(battle: Battle, ending: Ending) -> Result:
+    """The higher grade wins, and equal grades draw unless they are allies'."""
     if ending in UNJUDGED:
         grades: dict[str, Grade] = dict.fromkeys(battle.sides, "none")
     else:
@@ -94,12 +101,8 @@ def finish(play: Play, ending: Ending) -> None:
     best = max(scores.values())
     leaders = [side for side in battle.sides if scores[side] == best and side not in battle.relations.neutrals]
     if battle.relations.at_war(leaders):
-        battle.result = Result(ending, None, grades, credit=credit)
-    else:
-        battle.result = Result(ending, leaders[0], grades, tuple(leaders[1:]), credit)
-    battle.awaited, battle.volley, battle.news = [], [], None
-    reveal_stores(play)
-    play.refresh()
+        return Result(ending, None, grades, credit=credit)
+    return Result(ending, leaders[0], grades, tuple(leaders[1:]), credit)
 
 
 def grade(battle: Battle, side: str) -> Grade:
@@ -115,7 +118,7 @@ def _credit(battle: Battle) -> dict[str, int]:
     credit = {}
     for side in battle.sides:
         counted = [each for each in battle.victory if each.credit and battle.relations.allied(side, each.side)]
-        kills = {ship.tag for condition in counted for ship in _kills(battle, condition)}
+        kills = {ship.tag for condition in counted for ship in counted_kills(battle, condition)}
         if kills and side not in battle.conceded:
             credit[side] = len(kills)
     return credit
@@ -126,14 +129,14 @@ def _enemies(battle: Battle, condition: Victory) -> list[Ship]:
     return [ship for ship in ships if battle.relations.hostile(condition.side, ship.side)]
 
 
-def _kills(battle: Battle, condition: Victory) -> list[Ship]:
+def counted_kills(battle: Battle, condition: Victory) -> list[Ship]:
     return [ship for ship in _enemies(battle, condition) if ship.lost and _counts_for(battle, condition.side, ship)]
 
 
 def _met(battle: Battle, condition: Victory) -> bool:
     ships, side = battle.ships, condition.side
     lost = {tag for tag, ship in ships.items() if ship.lost}
-    enemies, kills = _enemies(battle, condition), _kills(battle, condition)
+    enemies, kills = _enemies(battle, condition), counted_kills(battle, condition)
     return (
         lost.issuperset(condition.destroy)
         and lost.isdisjoint(condition.save)

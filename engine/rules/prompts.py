@@ -1,8 +1,7 @@
 """When play stops, and for whom. Only what every side can see may decide that."""
 
 from engine.model.battle import Battle, Question
-from engine.model.notes import Note
-from engine.model.view import View
+from engine.rules.alarms import alarms, is_sound, main_ships
 from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
@@ -12,7 +11,7 @@ from engine.rules.seekers.steered import is_anyone_hunted
 from engine.rules.timing import MINUTES
 
 MOST_EARLY_STOPS = 2
-QUIET_MINUTES = 3  # news this soon after a stop, or this near the turn's end, waits for the next
+QUIET_MINUTES = 2  # lesser news this soon after a stop, or this near the turn's end, waits for the next
 LONGEST_SKIP = 10  # turns played unasked while waiting for reinforcements
 
 
@@ -37,17 +36,27 @@ def ask_for_orders(play: Play) -> None:
         battle.news = None
     if not _nobody_to_fight(battle) or is_anyone_hunted(play):
         battle.stopped_at = battle.round
+        if battle.pace == "auto" and play.rules.timing.minute(battle.round):
+            battle.alarms = [alarm.key for alarm in alarms(play.view(None))]
         ask(play, "orders", list({ship.side for ship in play.movers() if ship.fighting}))
 
 
 def _stops_early(play: Play) -> bool:
+    """A failing hull stops play at once. Other news waits, and leaves the last stop for a hull that may yet fail."""
     battle = play.battle
-    if battle.pace != "auto":
+    if battle.pace != "auto" or battle.early_stops >= MOST_EARLY_STOPS:
         return False
-    if not battle.in_range and in_weapon_range(play.view(None)):
-        battle.in_range, battle.news = True, battle.news or Note("in-range")
+    public = play.view(None)
+    alarm = next((alarm for alarm in alarms(public) if alarm.key not in battle.alarms), None)
+    if alarm and alarm.code == "hull-failing":
+        battle.news = alarm.note
+        return True
     spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= MINUTES - QUIET_MINUTES
-    return bool(battle.news) and spaced and battle.early_stops < MOST_EARLY_STOPS
+    kept = battle.early_stops == MOST_EARLY_STOPS - 1 and any(map(is_sound, main_ships(public)))
+    if kept or not spaced:
+        return False
+    battle.news = battle.news or (alarm.note if alarm else None)
+    return bool(battle.news)
 
 
 def _nobody_to_fight(battle: Battle) -> bool:
@@ -56,23 +65,6 @@ def _nobody_to_fight(battle: Battle) -> bool:
     has_fought = {ship.side for ship in battle.ships.values() if ship.fate != "due"}
     at_war = battle.relations.at_war
     return at_war(has_fought) and not at_war(present) and battle.turn % LONGEST_SKIP > 0
-
-
-def in_weapon_range(view: View) -> bool:
-    ships = [ship for ship in view.ships.values() if ship.targetable]
-    geometry = view.geometry
-    for ship in ships:
-        reach = ship.reach(view.tables) * geometry.scale
-        enemies = (other for other in ships if view.relations.is_enemy(ship.side, other))
-        if reach and not ship.surrendered and any(geometry.range(ship.at, other.at) <= reach for other in enemies):
-            return True
-    return False
-
-
-def note_range(play: Play) -> None:
-    """Fleets that start a turn in range are no news to anyone."""
-    if play.battle.pace == "auto":
-        play.battle.in_range = in_weapon_range(play.view(None))
 
 
 def ask_for_fire(question: Question, firing: Firing, play: Play) -> None:

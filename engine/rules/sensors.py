@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from engine.model.battle import Battle, Secrets, Sighting
 from engine.model.events import Event, Fired, Launched, ShipEvent
-from engine.model.notes import Code
 from engine.model.orders import Reactor, Search, Window
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
@@ -43,9 +42,6 @@ class SensorDetection(Detection):
 
     def sees(self, secrets: Secrets, tag: str) -> bool:
         return tag in secrets.sees
-
-    def make_news(self, play: Play, code: Code, **figures: object) -> None:
-        """An early stop would betray a launch that some side has not seen."""
 
     def ships_in_play(self, view: View) -> int:
         """A side that sees few guesses from its own numbers."""

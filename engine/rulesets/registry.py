@@ -33,7 +33,6 @@ from engine.rulesets.sequences import (
     OPENING,
     ORDERS,
     POWER,
-    RANGE,
     SEARCH,
     ask_defenders,
     attack,
@@ -76,7 +75,7 @@ VECTOR = Rules(
     timing=Minutes(),
     seekers=SteeredSeekers(),
     repair_every=1,
-    opening=(*OPENING, RANGE),
+    opening=OPENING,
     round=(
         *ORDERS,
         *attack("seekers", steered.fly_seekers, asks=False),
@@ -125,7 +124,7 @@ SEGMENTED = replace(
     tactics=tactics.SEGMENTED,
     rate=RateOfFire(beams=2, rockets=1),
     timing=Segments(),
-    opening=(*OPENING, RANGE),
+    opening=OPENING,
     round=(
         *ORDERS,
         Step("waking", chasing.wake_before_minute_one),

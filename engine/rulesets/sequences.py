@@ -20,7 +20,6 @@ OPENING = (
 FIRST_MOVE = Step("first move", turn_start.roll_for_first_move)
 ORDERS = (Step("orders", prompts.ask_for_orders), Step("screens and launches", moves.make_ready))
 DECIDED = Step("last side", endings.end_if_decided)
-RANGE = Step("range", prompts.note_range)
 POWER = Step("power", balance_ledgers)
 SEARCH = Step("search", sensors.search)
 CLOSING = (

@@ -35,6 +35,7 @@ class Viewer:
     view: View
     stop: int  # that the view is of
     published: bool = False  # nothing is secret any more
+    events_told: int = 0  # the stop's first so many events are left out, since an earlier post has told them
 
     @property
     def ships(self) -> list[str]:
@@ -127,7 +128,8 @@ def history(db: Db, viewer: Viewer, stops: int | None) -> list[tuple[int, list[E
     number = viewer.stop
     while number and len(found) != stops:
         stop = battles.news(db, viewer.session.id, number)
-        seen = _reveal(stop.events) if viewer.published else seen_by(stop.events, viewer.view.side)
+        untold = stop.events[viewer.events_told :] if number == viewer.stop else stop.events
+        seen = _reveal(untold) if viewer.published else seen_by(untold, viewer.view.side)
         found.append((number, seen))
         number = stop.previous
     return found[::-1]

@@ -8,6 +8,7 @@ from engine.common.refusal import Refusal
 from engine.computer.levels import LEVELS
 from engine.computer.salvage import acceptable_sheets
 from engine.model.battle import REVISION, Battle, load, save
+from engine.model.events import Fired, seen_by
 from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord, Upgraded
 
 log = logging.getLogger(__name__)
@@ -16,10 +17,18 @@ log = logging.getLogger(__name__)
 MOST_TURNS = 10
 
 
+class Half(NamedTuple):
+    """So many of a stop's steps and events came before the computer's reply."""
+
+    steps: int
+    events: int
+
+
 class PlayedOn(NamedTuple):
     state: bytes
     stop: StopRecord
     still_locked: set[str]
+    half: Half | None
 
 
 def take(battle: Battle, stop: StopRecord, step: Step) -> None:
@@ -52,17 +61,30 @@ def play_on(
     """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
     battle, locked = load(state), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
+    half = None
     while True:
+        by_a_person = _mover(battle) not in (None, *computers)
         for side in battle.awaited:
             if side in computers:
                 _ask_computer(battle, stop, side, computers[side])
         take(battle, stop, Advanced())
+        if by_a_person and _mover(battle) in computers and not battle.result and _shows_fire(stop):
+            half = Half(len(stop.steps), len(stop.events))
         answered = locked if battle.asking == "orders" else set()
         needed = (side for side in battle.awaited if side not in computers and side not in answered)
         must_ask = (side not in until_contact or referee.in_contact(battle, side) for side in needed)
         if battle.result or battle.turn >= last_turn or any(must_ask):
-            return PlayedOn(save(battle), stop, locked)
+            return PlayedOn(save(battle), stop, locked, half if half and half.steps < len(stop.steps) else None)
         locked -= answered.intersection(battle.awaited)
+
+
+def _mover(battle: Battle) -> str | None:
+    return referee.view(battle, None).mover
+
+
+def _shows_fire(stop: StopRecord) -> bool:
+    """A half with nothing but moves is not worth a post of its own."""
+    return any(isinstance(event, Fired) for event in seen_by(stop.events, None))
 
 
 def _ask_computer(battle: Battle, stop: StopRecord, side: str, level: str) -> None:

@@ -8,7 +8,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, load, save
 from engine.reports.status import moment_words
-from games.battles.playing import play_on, take
+from games.battles.playing import Half, play_on, take
 from games.records.battles import KIND, Ended, Heading, Rekeyed, StopRecord
 from games.records.sessions import Session
 from games.sessions import clock
@@ -30,6 +30,15 @@ class ReportPost(outbox.Post, tag="battle.report"):
     waiting: list[int]
     ping: list[int]
     due: datetime | None
+    events_told: int = 0  # by a `HalfPost`
+
+
+class HalfPost(outbox.Post, tag="battle.half"):
+    """The report of the players' half, which goes ahead of the computer's reply."""
+
+    game: int
+    stop: int
+    steps: int
 
 
 class Finale(outbox.Post, tag="battle.finale"):
@@ -86,7 +95,7 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     battle = load(outcome.state)
     with store.write() as db:
         clock.close_stop(db, session, now)
-        save_stop(db, session, battle, outcome.stop, now, _ready_already(session, battle))
+        save_stop(db, session, battle, outcome.stop, now, _ready_already(session, battle), outcome.half)
         sessions.save(db, session)
 
 
@@ -107,7 +116,13 @@ def _ready_already(session: Session, battle: Battle) -> list[int]:
 
 
 def save_stop(
-    db: Db, session: Session, battle: Battle, stop: StopRecord, now: datetime, ready: Iterable[int] = ()
+    db: Db,
+    session: Session,
+    battle: Battle,
+    stop: StopRecord,
+    now: datetime,
+    ready: Iterable[int] = (),
+    half: Half | None = None,
 ) -> None:
     """The caller saves the session."""
     if not battle.result and battles.is_full(db, session.id):
@@ -125,24 +140,28 @@ def save_stop(
         ping = clock.open_stop(db, session, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, session.id, session.stop, save(battle))
     battles.add_stop(db, session.id, Heading(session.stop, battle.turn, now_at.title, now), stop)
+    if half:
+        post(db, session, HalfPost(session.id, session.stop, half.steps))
+    events_told = half.events if half else 0
     if battle.result:
-        post_ending(db, session, battle)
+        post_ending(db, session, battle, events_told)
         for listener in _listeners:
             listener(db, session, battle, now)
     # Where the computer opens play, the first that people need to hear is what it did.
     elif stop.source or not (session.seats and session.ticking and session.all_ready):
-        post_report(db, session, ping)
+        post_report(db, session, ping, events_told)
 
 
-def post_ending(db: Db, session: Session, battle: Battle) -> None:
+def post_ending(db: Db, session: Session, battle: Battle, events_told: int = 0) -> None:
     retire_secret(db, session.id, "published")
-    post_report(db, session, [])
+    post_report(db, session, [], events_told)
     post(db, session, Finale(session.id, session.stop, battle.secret))
 
 
-def post_report(db: Db, session: Session, ping: list[int]) -> None:
+def post_report(db: Db, session: Session, ping: list[int], events_told: int = 0) -> None:
     waiting = [seat.user for seat in session.waiting_for]
-    post(db, session, ReportPost(session.id, session.stop, waiting, ping, session.due if session.ticking else None))
+    due = session.due if session.ticking else None
+    post(db, session, ReportPost(session.id, session.stop, waiting, ping, due, events_told))
 
 
 def update_idle_seats(session: Session, battle: Battle) -> None:

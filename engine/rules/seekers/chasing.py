@@ -108,7 +108,6 @@ def _wake(play: Play, seeker: Seeker) -> None:
     battle.seekers[tag] = seeker
     spend(battle.ships[seeker.launcher], "S")
     play.tell(Launched(tag, "seeker", seeker.launcher, seeker.at))
-    play.rules.detection.make_news(play, "seeker-woke", seeker=tag)
 
 
 def wake_by_proximity(play: Play) -> None:

@@ -49,7 +49,6 @@ def _launch(play: Play, ship: Ship, target: str) -> None:
     spend(ship, "S")
     ship.unveiled_in = battle.turn
     play.tell(Launched(tag, "seeker", ship.tag, ship.at))
-    play.rules.detection.make_news(play, "seeker-launched", ship=ship.tag)
 
 
 def fly_seekers(play: Play) -> None:

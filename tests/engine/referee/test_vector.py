@@ -4,8 +4,7 @@ import pytest
 
 from engine import referee
 from engine.common.refusal import Refusal
-from engine.model.events import Fired, Gone, Launched, Moved, Noted, Stressed, Warned
-from engine.model.notes import Note
+from engine.model.events import Fired, Gone, Moved, Noted, Stressed, Warned
 from engine.rules.kinematics.vector import chart, hexsides_a_minute
 from engine.rulesets.registry import SMALL_HEXES
 from engine.space.hexes import components
@@ -258,24 +257,3 @@ def test_a_well_pulls_and_an_orbit_takes_six_turns_a14():
     start = place(made, "U2")
     laps = [play(made) and place(made, "U2") for _ in range(6)]
     assert (laps[-1], len(set(laps))) == (start, 6)
-
-
-def test_auto_pace_stops_on_news_at_most_twice_and_keeps_the_plan():
-    made = battle("vector", ship("U1", "battleship"), far_enemy(), pace="auto")
-    events = play(made, UPF="U1: m1 launch seeker at S9; m4 launch seeker at S9; m7 launch seeker at S9; m10 burn")
-    stops = []
-    while made.turn == 1:
-        stops.append(made.news)
-        events += play(made)
-    assert stops == [Note("seeker-launched", {"ship": "U1"})] * 2
-    assert len(of(events, Launched)) == 3
-    assert made.ships["U1"].velocity == (0, -1)
-
-
-def test_auto_pace_stops_on_coming_into_range_and_not_again():
-    made = battle("vector", ship("U1", velocity={"N": 10}), ship("S1", "freighter", (0, -35)), pace="auto")
-    play(made)
-    assert (made.round, made.news) == (5, Note("in-range"))
-    play(made)
-    play(made)
-    assert (made.turn, made.round) == (3, 0)
