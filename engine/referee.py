@@ -18,6 +18,7 @@ from engine.rules.endings import finish, is_decided, sides_left
 from engine.rules.losses import lose
 from engine.rules.parts import Rules
 from engine.rules.play import Play
+from engine.rules.prompts import note_alarms
 from engine.rules.surrender import take_surrenders
 from engine.rulesets import limits
 from engine.rulesets.registry import stored_rules
@@ -156,9 +157,11 @@ def rescan(battle: Battle) -> None:
 
 
 def _resume(battle: Battle, dice: Dice | None) -> Play:
+    play = Play(battle, rules_of(battle), dice)
     if battle.awaited:
         battle.awaited, battle.news = [], None
-    return Play(battle, rules_of(battle), dice)
+        note_alarms(play)
+    return play
 
 
 def _run_step(play: Play) -> None:

@@ -76,7 +76,7 @@ def _hull(ships: list[Ship]) -> str:
 
 
 def _speeds(view: View, ships: list[Ship]) -> str:
-    speeds = [round(view.geometry.distance((0, 0), view.drift(ship))) for ship in ships]
+    speeds = [round(view.ruler.distance((0, 0), view.drift(ship))) if view.ruler else ship.speed for ship in ships]
     return f"speed {min(speeds)}" if min(speeds) == max(speeds) else f"speed {min(speeds)} to {max(speeds)}"
 
 
@@ -98,8 +98,8 @@ def _target(view: View, ships: list[Ship]) -> Iterator[str]:
         return
     target = view.ships[shared.most_common(1)[0][0]]
     firers = [ship for ship in ships if targets.get(ship.tag) == target.tag]
-    if view.ruler:
-        firers.sort(key=lambda ship: view.geometry.distance(ship.at, target.at))
+    if ruler := view.ruler:
+        firers.sort(key=lambda ship: ruler.distance(ship.at, target.at))
     where = offset(view, firers[0].at, target.at) + (f" of {firers[0].tag}" if len(ships) > 1 else "")
     others = f" Others have {count(len(shared) - 1, 'other target')}." if len(shared) > 1 else ""
     yield Labelled(f"Target {called(view, target.tag)}", f"{_hull([target])}, {where}.{others}")

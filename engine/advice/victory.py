@@ -16,6 +16,8 @@ def standing(view: View) -> list[Section]:
     """There is none once the battle has its result."""
     if view.result:
         return []
+    if not view.victory:
+        return [Section("Victory", ["The last side with ships wins. If it ended now, it would be a draw."])]
     battle = imagine(view)
     for ship in battle.ships.values():
         if ship.killed_by not in battle.ships:

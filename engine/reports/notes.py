@@ -80,7 +80,7 @@ WORDINGS: dict[Code, Wording] = {
     "hull-failing": Wording("{ship} is under three-quarters hull"),
     "drive-lost": Wording("{ship} has lost its drive"),
     "steering-lost": Wording("{ship} has lost its steering"),
-    "seeker-closing": Wording("seeker {ship} is closing on a ship"),
+    "seeker-closing": Wording("seeker {seeker} is closing on a ship"),
     "torpedo-range": Wording("ships are in range for torpedoes or assault rockets"),
     "gunner-fires": Wording("{gunner} fires; the computer's base would be {base}"),
     "computer-fires": Wording("the computer fires; {gunner} would start from {base}"),

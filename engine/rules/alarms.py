@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from math import hypot
-from typing import NamedTuple
 
-from engine.model.notes import Code, Note
+from engine.model.notes import Note
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.timing import MINUTES
@@ -18,18 +17,9 @@ SEEKER_WARNING = 3  # minutes
 NEAR_MISS = 2  # base hexes, which a seeker can make up by steering
 
 
-class Alarm(NamedTuple):
-    code: Code
-    tag: str = ""
-
-    @property
-    def key(self) -> str:
-        """The battle stores this for each alarm that the captains know of."""
-        return f"{self.code} {self.tag}"
-
-    @property
-    def note(self) -> Note:
-        return Note(self.code, {"ship": self.tag} if self.tag else {})
+def key_of(alarm: Note) -> str:
+    """The battle stores this for each alarm that the captains know of."""
+    return " ".join([alarm.code, *map(str, alarm.figures.values())])
 
 
 def main_ships(view: View) -> list[Ship]:
@@ -45,21 +35,21 @@ def is_sound(ship: Ship) -> bool:
     return ship.hull >= SOUND * ship.design.hull
 
 
-def alarms(view: View) -> Iterator[Alarm]:
+def alarms(view: View) -> Iterator[Note]:
     """The gravest comes first."""
     ships = main_ships(view)
-    yield from (Alarm("hull-failing", ship.tag) for ship in ships if not is_sound(ship))
+    yield from (Note("hull-failing", {"ship": ship.tag}) for ship in ships if not is_sound(ship))
     for ship in ships:
         if ship.design.adf and not ship.adf:
-            yield Alarm("drive-lost", ship.tag)
+            yield Note("drive-lost", {"ship": ship.tag})
         if ship.design.mr and not ship.mr:
-            yield Alarm("steering-lost", ship.tag)
+            yield Note("steering-lost", {"ship": ship.tag})
     targets = [ship for ship in view.ships.values() if ship.targetable]
     for seeker in view.seekers.values():
         if any(view.relations.is_enemy(seeker.side, ship) and _is_closing(view, seeker, ship) for ship in targets):
-            yield Alarm("seeker-closing", seeker.tag)
+            yield Note("seeker-closing", {"seeker": seeker.tag})
     if _in_torpedo_range(view, targets):
-        yield Alarm("torpedo-range")
+        yield Note("torpedo-range")
 
 
 def _approach(view: View, craft: Craft, other: Craft, minutes: int) -> tuple[float, float]:

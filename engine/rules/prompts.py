@@ -1,7 +1,7 @@
 """When play stops, and for whom. Only what every side can see may decide that."""
 
 from engine.model.battle import Battle, Question
-from engine.rules.alarms import alarms, is_sound, main_ships
+from engine.rules.alarms import alarms, is_sound, key_of, main_ships
 from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
@@ -36,9 +36,15 @@ def ask_for_orders(play: Play) -> None:
         battle.news = None
     if not _nobody_to_fight(battle) or is_anyone_hunted(play):
         battle.stopped_at = battle.round
-        if battle.pace == "auto" and play.rules.timing.minute(battle.round):
-            battle.alarms = [alarm.key for alarm in alarms(play.view(None))]
         ask(play, "orders", list({ship.side for ship in play.movers() if ship.fighting}))
+
+
+def note_alarms(play: Play) -> None:
+    """What the captains could see as they gave their orders, a GM's edits included, is no news to them."""
+    battle = play.battle
+    if battle.pace == "auto" and play.rules.timing.minute(battle.round):
+        battle.alarms = [key_of(alarm) for alarm in alarms(play.view(None))]
+        play.refresh()
 
 
 def _stops_early(play: Play) -> bool:
@@ -47,15 +53,15 @@ def _stops_early(play: Play) -> bool:
     if battle.pace != "auto" or battle.early_stops >= MOST_EARLY_STOPS:
         return False
     public = play.view(None)
-    alarm = next((alarm for alarm in alarms(public) if alarm.key not in battle.alarms), None)
+    alarm = next((alarm for alarm in alarms(public) if key_of(alarm) not in battle.alarms), None)
     if alarm and alarm.code == "hull-failing":
-        battle.news = alarm.note
+        battle.news = alarm
         return True
     spaced = battle.stopped_at + QUIET_MINUTES <= battle.round <= MINUTES - QUIET_MINUTES
     kept = battle.early_stops == MOST_EARLY_STOPS - 1 and any(map(is_sound, main_ships(public)))
     if kept or not spaced:
         return False
-    battle.news = battle.news or (alarm.note if alarm else None)
+    battle.news = battle.news or alarm
     return bool(battle.news)
 
 

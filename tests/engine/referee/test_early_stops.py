@@ -2,8 +2,9 @@
 
 import pytest
 
+from engine import referee
 from engine.model.notes import Note
-from tests.engine.referee.support import battle, far_enemy, play, play_turn, ship
+from tests.engine.referee.support import battle, far_enemy, play, ship
 
 
 def stops_in_turn(made, dice=None, **sheets):
@@ -20,9 +21,7 @@ def stops_in_turn(made, dice=None, **sheets):
 def test_a_hull_that_falls_under_three_quarters_stops_play_at_once(hull, stops):
     """The battery hits for 1 in each minute, and a hull that was already low is no news."""
     made = battle("vector", ship("U1"), ship("S1", at=(0, -20)), pace="auto")
-    play_turn(made, UPF="U1: hold fire", Sathar="S1: hold fire")
     made.ships["S1"].hull = hull
-    play_turn(made)
     assert stops_in_turn(made, {"table": 30, "U1": 1}, UPF="U1: fire; hold LC") == stops
 
 
@@ -42,28 +41,36 @@ def test_a_seeker_stops_play_as_it_closes_and_not_at_its_launch():
     assert [code for _, code in stops_in_turn(near, UPF="U1: m1 launch seeker at S1")] == ["seeker-closing"]
 
 
+def harm(made, tag, **figures):
+    """Changes a ship just after play has gone on from a stop."""
+    referee.advance_one_step(made)
+    for name, value in figures.items():
+        setattr(made.ships[tag], name, value)
+
+
 def test_the_last_stop_is_kept_for_a_hull_and_there_is_no_third():
     made = battle("vector", ship("U1"), ship("S1", at=(0, -200)), pace="auto")
-    made.ships["U1"].adf = 0
+    harm(made, "U1", adf=0)
     play(made)
     assert (made.round, made.news) == (2, Note("drive-lost", {"ship": "U1"}))
-    made.ships["U1"].mr = 0
+    harm(made, "U1", mr=0)
     assert stops_in_turn(made) == []
-    made.ships["S1"].hull = 29
-    play(made)
-    made.ships["U1"].hull = 29
-    play(made)
-    made.ships["S1"].mr = 0
-    assert (made.round, made.news, stops_in_turn(made)) == (2, Note("hull-failing", {"ship": "U1"}), [])
+    for minute, tag in enumerate(("S1", "U1"), 1):
+        harm(made, tag, hull=29)
+        play(made)
+        assert (made.round, made.news) == (minute, Note("hull-failing", {"ship": tag}))
+    harm(made, "S1", mr=0)
+    assert stops_in_turn(made) == []
 
 
-def test_one_ship_of_a_large_fleet_stops_nothing():
-    made = battle("vector", *(ship(f"U{n}", at=(n, 0)) for n in range(1, 7)), far_enemy(), pace="auto")
-    made.ships["U1"].hull = 29
-    assert stops_in_turn(made) == []
+@pytest.mark.parametrize(("ships", "stops"), [(5, [(1, "hull-failing")]), (6, [])])
+def test_a_ship_that_is_under_a_fifth_of_its_side_stops_nothing(ships, stops):
+    made = battle("vector", *(ship(f"U{n + 1}", at=(n, 0)) for n in range(ships)), far_enemy(), pace="auto")
+    harm(made, "U1", hull=29)
+    assert stops_in_turn(made) == stops
 
 
 def test_what_a_side_cannot_see_stops_nothing():
     made = battle("vector", ship("U1"), ship("S1", at=(0, -90000)), pace="auto", options=("sensors",))
-    made.ships["U1"].hull = 29
+    harm(made, "U1", hull=29)
     assert stops_in_turn(made) == []
