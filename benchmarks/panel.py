@@ -49,9 +49,8 @@ def main() -> None:
         for ships in SIZES:
             panel, plain = (median(watch.times[command, f"{rules} {ships}"]) for command in ("/orders", "/map"))
             ratio = panel / plain
-            print(
-                f"{rules:11}{ships:3} ships  panel {panel:4.0f}  /map {plain:4.0f}  {ratio:.1f}x {verdict(ratio <= TARGET)}"
-            )
+            times = f"panel {panel:4.0f}  /map {plain:4.0f}"
+            print(f"{rules:11}{ships:3} ships  {times}  {ratio:.1f}x {verdict(ratio <= TARGET)}")
     for failure in watch.failures:
         print(f"NOT TIMED: {failure}")
 
