@@ -42,7 +42,7 @@ Menu = Callable[[View, Sequence[Craft]], Iterator[Pick]]
 def offered(menu: Menu, view: View, tags: Sequence[str]) -> list[Pick]:
     crafts, checker = leaders(view, tags), OrderChecker(view)
     picks = menu(view, crafts) if crafts else ()
-    return [pick for pick in picks if any(_orders(checker, pick, craft) for craft in crafts)]
+    return [pick for pick in picks if any(_takes(checker, craft, pick.write(view, craft)) for craft in crafts)]
 
 
 def sheet_for(menu: Menu, view: View, tags: Sequence[str], key: str) -> str:
@@ -59,9 +59,11 @@ def goto_sheet(view: View, tags: Sequence[str], place: Point) -> str:
 
 def _orders(checker: OrderChecker, pick: Pick, craft: Craft) -> list[str]:
     texts = pick.write(checker.view, craft)
-    if not (texts and checker.can_obey(craft, texts[0])):
-        return []
-    return [text for text in texts if checker.can_obey(craft, text)]
+    return [text for text in texts if checker.can_obey(craft, text)] if _takes(checker, craft, texts) else []
+
+
+def _takes(checker: OrderChecker, craft: Craft, texts: list[str]) -> bool:
+    return bool(texts) and checker.can_obey(craft, texts[0])
 
 
 def filled(texts: Sequence[str], view: View, craft: Craft) -> list[str]:
