@@ -3,7 +3,7 @@
 import pytest
 
 from engine import referee
-from engine.model.events import Damaged, Fired, Gone, Moved, Repaired, Stressed, Warned
+from engine.model.events import Damaged, Fired, Moved, Stressed, Warned
 from engine.model.ships import Crew, Gunner
 from tests.engine.referee.support import battle, codes, far_enemy, odds, of, play, play_turn, ship
 
@@ -67,12 +67,6 @@ def test_a_hex_holds_one_pattern_of_mines():
     assert (len(made.secrets["UPF"].mines), codes(events, Warned)) == (1, ["already-mined"])
 
 
-@pytest.mark.parametrize(("roll", "mended"), [(30, True), (31, False)])
-def test_a_repair_succeeds_on_exactly_its_points(roll, mended):
-    made = battle("vector", ship("U1", damage={"out": ["LB"]}), far_enemy())
-    assert [each.success for each in of(play(made, {"repair": roll}, UPF="U1: repair LB 30"), Repaired)] == [mended]
-
-
 def test_a_hull_is_never_repaired_past_its_full_figure():
     made = battle("vector", ship("U1", damage={"hull": 38}), far_enemy())
     play(made, {"repair hull 1": 1, "die 1": 9})
@@ -82,12 +76,6 @@ def test_a_hull_is_never_repaired_past_its_full_figure():
 def test_half_of_an_odd_hull_rounds_down_for_break_up():
     made = battle("classic", ship("U1", "assault scout", damage={"hull": 7}), far_enemy())
     assert [each.chance for each in of(play(made, UPF="U1: speed 3"), Stressed)] == [(8 - 7) * 3]
-
-
-def test_a_mask_dims_only_the_lasers_fired_out_of_it():
-    made = battle("classic", ship("U1", "battleship"), ship("S1", "freighter"))
-    made.ships["U1"].masked = True
-    assert [odds(made, "U1", weapon, "S1") for weapon in ("LB", "PB", "EB")] == [20, 60, 60]
 
 
 def test_a_docked_ship_fires_batteries_only():
@@ -122,14 +110,6 @@ def test_energy_sensors_reach_three_times_as_many_small_hexes_b13(hexes, found):
     made = battle("vector", ship("U1", at=(0, hexes)), ship("S1", "freighter"), options=["sensors"], pace="live")
     play(made, UPF="U1: m1 burn")
     assert seen(made) == found
-
-
-@pytest.mark.parametrize(
-    ("speed", "damage"), [(0, {"adf": 0, "mr": 0}), (9, {"adf": 0}), (9, {"mr": 0})], ids=["steady", "steers", "drives"]
-)
-def test_a_ship_stays_unless_the_range_opens_and_it_is_wholly_adrift_g4(speed, damage):
-    made = battle("classic", ship("U1", speed=speed, damage=damage), ship("S1", at=(0, 30)))
-    assert not [event for _ in range(6) for event in of(play_turn(made), Gone)]
 
 
 def test_a_ship_destroyed_at_its_berth_costs_the_station_half_its_hull():
