@@ -98,6 +98,7 @@ class Secrets(Struct, omit_defaults=True):
     sees: dict[str, Sighting | None] = {}  # under `sensors`; each enemy ship as it is now
     sightings: dict[str, Sighting] = {}  # ships seen once and since lost
     spotted: list[str] = []  # by eye, this turn
+    warned: dict[str, list[str]] = {}  # by tag, what it has been warned of this turn
 
 
 class Shot(Struct, omit_defaults=True):

@@ -39,6 +39,8 @@ BattleCode = Literal[
     "panels-lost",
     "surrendered",
     # Why an order was not obeyed.
+    "not-obeyed",
+    "no-fighters",
     "none-to-drop",
     "already-mined",
     "drop-while-docked",
@@ -164,6 +166,31 @@ CampaignCode = Literal[
     "setting-set",
 ]
 Code = Literal[BattleCode, CampaignCode]
+# These say why an order was "not-obeyed", and are stored too.
+Obstacle = Literal[
+    "knocked-out",
+    "empty",
+    "docked",
+    "no-power",
+    "one-pile",
+    "unseen",
+    "sheltered",
+    "range",
+    "arc",
+    "blocked",
+    "poor-odds",
+    "friend-in-path",
+    "no-mount",
+    "no-shot",
+    "manoeuvring",
+    "apart",
+    "ruined",
+    "no-drive",
+    "no-steering",
+    "no-navigation",
+    "stress",
+    "no-planet",
+]
 
 
 class Note(Struct, frozen=True, array_like=True):

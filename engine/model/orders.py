@@ -29,6 +29,7 @@ class Order(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=T
     minutes: tuple[int, int] | None = None
     trigger: Conditions = ()
     after: int | float | None = None  # a plot step's place: hexes or inches into this turn's move
+    explained: tuple[str, ...] = ()  # the obstacles to it that its owner has been told of
 
     def ships_named(self) -> tuple[str, ...]:
         """Returns the tags of the ships that it is about. It lapses when one of them leaves the battle."""
@@ -196,6 +197,8 @@ class Fire(Gunnery, frozen=True, tag="Fire"):
     weapon: str | None = None
     targets: tuple[str, ...] = ()
     hold: bool = False
+    rest: bool = False  # it leaves each weapon's own order standing
+    fired: bool = False  # it has led to a shot
 
     def ships_named(self) -> tuple[str, ...]:
         return self.targets
@@ -203,7 +206,7 @@ class Fire(Gunnery, frozen=True, tag="Fire"):
     def rewritten(self) -> Self:
         """Returns the order with its text made from its fields."""
         words = ["hold"] if self.hold else []
-        words.append(self.weapon or "fire")
+        words.append("everything else" if self.rest else self.weapon or "fire")
         if self.targets:
             words += ["at", " else ".join(self.targets)]
         words += [f"{word} {value}" for word, value in self.limits().items()]

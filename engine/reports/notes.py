@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from engine.model.notes import Code, Note
+from engine.model.notes import Code, Note, Obstacle
 from engine.model.view import View
 from engine.reports import campaign_notes
 from engine.reports.phrases import whereabouts
@@ -50,6 +50,8 @@ WORDINGS: dict[Code, Wording] = {
     "searched": Wording("searched by eye (rolled {roll}, needing {chance} less range)", "sensors"),
     "batteries-drained": Wording("drained its parabatteries", "power"),
     "panels-lost": Wording("lost {area} m² of solar panels", "power"),
+    "not-obeyed": Wording("could not carry out “{order}”: {obstacle}"),
+    "no-fighters": Wording("had no fighters to launch"),
     "none-to-drop": Wording("had no {system} to drop"),
     "already-mined": Wording("kept its mine, as one already lies in wait{at}"),
     "drop-while-docked": Wording("could not drop a {system} while docked"),
@@ -88,9 +90,35 @@ WORDINGS: dict[Code, Wording] = {
     **{code: Wording(template) for code, template in campaign_notes.TEMPLATES.items()},
 }
 
+OBSTACLES: dict[Obstacle, str] = {
+    "knocked-out": "that system is knocked out",
+    "empty": "it has no rounds left",
+    "docked": "it is docked",
+    "no-power": "it lacks the power",
+    "one-pile": "heavy beams need a second fission pile",
+    "unseen": "the target is not in sight yet",
+    "sheltered": "the target is docked",
+    "range": "the target is not in range yet",
+    "arc": "the target is outside the forward arc",
+    "blocked": "the line of fire is blocked",
+    "poor-odds": "the odds are poor. Name the weapon to fire anyway",
+    "friend-in-path": "a friend is in the path. Name the weapon to fire anyway",
+    "no-mount": "its mounts all have other targets",
+    "no-shot": "it had no shot then",
+    "manoeuvring": "it did not hold its course",
+    "apart": "the two ships are not together",
+    "ruined": "that repair now needs a station",
+    "no-drive": "its drive gives no thrust",
+    "no-steering": "its steering is damaged",
+    "no-navigation": "its navigation is out",
+    "stress": "any manoeuvre would pass its break-up limit, which “stress” can raise",
+    "no-planet": "it passed no planet",
+}
+
 # These say how a figure is shown, by its name. Any other is shown as it is.
 _SHOWN: dict[str, Callable[[Any], str]] = {
     "degrees": lambda degrees: "right" if degrees > 0 else "left",
+    "obstacle": OBSTACLES.__getitem__,
     "window": lambda on: "on" if on else "off",
     "reactor": lambda on: "on" if on else "off",
     "rolls": lambda rolls: ", ".join(f"{side} {roll}" for side, roll in rolls),

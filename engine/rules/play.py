@@ -97,7 +97,12 @@ class Play:
         self.tell(Noted(craft.tag, Note(code, figures), audience=(craft.side,) if secret else None))
 
     def warn(self, craft: Craft, code: Code, **figures: object) -> None:
-        self.tell(Warned(craft.tag, Note(code, figures), audience=(craft.side,)))
+        """A warning is given once in a turn, however many minutes or places it holds for."""
+        warning = " ".join([code, *(str(figure) for name, figure in figures.items() if name != "at")])
+        given = self.battle.secrets[craft.side].warned.setdefault(craft.tag, [])
+        if warning not in given:
+            given.append(warning)
+            self.tell(Warned(craft.tag, Note(code, figures), audience=(craft.side,)))
 
     def announce(self, code: Code, **figures: object) -> None:
         self.tell(Announced(Note(code, figures)))
@@ -105,6 +110,10 @@ class Play:
     def make_news(self, code: Code, **figures: object) -> None:
         """Gives `auto` pace a reason to stop early."""
         self.battle.news = Note(code, figures)
+
+    def amend(self, craft: Craft, order: Order, amended: Order) -> None:
+        orders = self.battle.secrets[craft.side].orders
+        orders[craft.tag] = [amended if other is order else other for other in orders[craft.tag]]
 
     def strike_off(self, craft: Craft, order: Order) -> None:
         """Removes an order that has been carried out, or never can be."""

@@ -42,6 +42,8 @@ def set_speed(rules: Rules, ship: Ship, speed: int) -> None:
 def open_turn(play: Play) -> None:
     battle = play.battle
     battle.early_stops = 0
+    for secrets in battle.secrets.values():
+        secrets.warned = {}
     for tag, arrival in list(battle.arrivals.items()):
         called = arrival.after and not battle.ships[arrival.after].fighting
         if battle.ships[tag].fate != "due":

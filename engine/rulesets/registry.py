@@ -14,7 +14,8 @@ from engine.autopilot import vector as vector_pilot
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.model.certification import every_level
-from engine.rules import flights, turn_start
+from engine.model.view import View
+from engine.rules import flights, obedience, turn_start
 from engine.rules.combat import damage, mines, phases
 from engine.rules.combat.gunnery import GuessedRanges, Salvos, lose_damage
 from engine.rules.combat.path_fire import PathFire
@@ -26,6 +27,7 @@ from engine.rules.seekers import chasing, steered
 from engine.rules.seekers.kinds import SteeredSeekers
 from engine.rules.sensors import ReactorSignatures, SensorDetection
 from engine.rules.timing import HalvesByInitiative, Minutes, Segments
+from engine.rulesets import remarks
 from engine.rulesets.sequences import (
     CLOSING,
     DECIDED,
@@ -46,6 +48,7 @@ HEXES, SMALL_HEXES, TABLE = Hexes(scale=1), Hexes(scale=3), Table()
 ONCE_A_HALF = RateOfFire(beams=10, rockets=1)
 END_OF_MOVES = Step("hull checks", moves.finish_moves)
 ORBITS = attack("orbits", planets.advance_orbits, asks=False)
+UNOBEYED = Step("unobeyed orders", obedience.explain_unobeyed)
 FIRES = Step("fires", phases.burn_all)
 
 
@@ -60,6 +63,7 @@ def _half_on_hexes(movement: WholeMove, seekers: chasing.Drive, *before: Step) -
         *fire("defensive fire", phases.defensive),
         *fire("offensive fire", phases.offensive),
         DECIDED,
+        UNOBEYED,
     )
 
 
@@ -91,6 +95,7 @@ VECTOR = Rules(
         Step("rockets", phases.close_rockets),
         Step("rockets: damage", damage.land_hits),
         DECIDED,
+        UNOBEYED,
     ),
     closing=(
         *ORBITS,
@@ -133,6 +138,7 @@ SEGMENTED = replace(
         *attack("seekers", chasing.seekers_by_segment, asks=False, lands=False),
         *attack("fire", partial(phases.declare_fire, phases.rationed), asks=False),
         DECIDED,
+        UNOBEYED,
     ),
     closing=(*ORBITS, END_OF_MOVES, FIRES, *CLOSING),
 )
@@ -175,6 +181,7 @@ MINIATURES = Rules(
         *attack("mines", mines.set_off_mines, lands=False),
         *fire("defensive fire", phases.listed_defensive, lands=False),
         *fire("offensive fire", phases.offensive, lands=False),
+        UNOBEYED,
     ),
     closing=(*attack("seekers", chasing.seekers_last, lands=False), FIRES, Step("damage", damage.land_hits), *CLOSING),
 )
@@ -195,17 +202,24 @@ class Option(NamedTuple):
     fits: tuple[str, ...] = tuple(RULE_SETS)
     why_not: str = ""
     needs: str | None = None
+    remark: Callable[[View], str | None] = lambda view: None  # what a lobby says of it, such as that it does nothing
 
 
 OPTIONS = {
-    "damage-diffusion": Option("Beams lose damage with range, not accuracy.", partial(replace, fading=lose_damage)),
+    "damage-diffusion": Option(
+        "Beams lose damage with range, not accuracy.", partial(replace, fading=lose_damage), remark=remarks.on_beams
+    ),
     "path-fire": Option(
         "Both sides fire along the mover's path, and hits land at once.",
         _with_path_fire,
         fits=("classic", "newtonian"),
         why_not="it needs one moving side, and hits that land at once",
     ),
-    "salvos": Option("Rocket batteries and torpedoes fire up to four at once.", partial(replace, launchers=Salvos())),
+    "salvos": Option(
+        "Rocket batteries and torpedoes fire up to four at once.",
+        partial(replace, launchers=Salvos()),
+        remark=remarks.on_arrays,
+    ),
     "guessed-ranges": Option(
         "No measuring before fire; shots that fall short are wasted.",
         partial(replace, ranging=GuessedRanges()),
@@ -224,17 +238,24 @@ OPTIONS = {
     "ion-power": Option(
         "Ion ships keep a ledger of fuel and SEU.",
         lambda rules: replace(rules, power=IonPower(), opening=(*rules.opening, POWER)),
+        remark=remarks.on_ion_power,
     ),
     "tough-panels": Option(
         "A hit destroys only as many square metres of solar panel as its damage.",
         partial(replace, power=ToughPanels()),
         needs="ion-power",
+        remark=remarks.on_panels,
     ),
     "harsh-crews": Option(
         "A character's bonuses lose 10 for every certification level of the hull or weapon.",
         partial(replace, certification=every_level),
     ),
 }
+
+
+def option_remarks(view: View) -> list[str]:
+    found = {option: OPTIONS[option].remark(view) for option in view.rules.options}
+    return [f"The {option} option {remark}." for option, remark in found.items() if remark]
 
 
 def rules_for(name: str, options: Iterable[str] = ()) -> Rules:

@@ -13,7 +13,7 @@ from engine.common.user_input import fold, pick, plain
 from engine.model.battle import Battle, Pace, save
 from engine.model.tables import Tables
 from engine.model.view import View
-from engine.rulesets.registry import OPTIONS
+from engine.rulesets.registry import OPTIONS, option_remarks
 from engine.scenarios.format import Scenario
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.setup import set_up
@@ -97,7 +97,7 @@ def terms(view: View) -> list[str]:
     found = [f"Rules: {rules}. Pace: {view.pace}. It ends after turn {view.turn_limit} at the latest."]
     if changed := changes(view.tables):
         found.append(f"The tables differ from the standard: {changed}.")
-    return [*found, *filter(None, [mixed_warning(ship.design for ship in view.ships.values())])]
+    return [*found, *option_remarks(view), *filter(None, [mixed_warning(ship.design for ship in view.ships.values())])]
 
 
 def open_lobby(

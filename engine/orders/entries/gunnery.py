@@ -77,6 +77,10 @@ class FireEntry(GunneryEntry[Fire]):
             raise Refusal("a limit is given twice; join conditions with “and”")
         return [Fire(**limits, weapon=weapon, targets=targets).rewritten() for weapon in weapons or (None,)]
 
+    @reads('("fire" | "everything") "else" targets clauses')
+    def fire_the_rest(self, view: View, targets: tuple[str, ...], clauses: tuple[Clause, ...]) -> list[Fire]:
+        return [replace(order, rest=True).rewritten() for order in self.fire(view, (), targets, clauses)]
+
     @reads('"hold" guns')
     def hold(self, view: View, weapons: tuple[str, ...]) -> list[Fire]:
         return [Fire(weapon=weapon, hold=True).rewritten() for weapon in weapons or (None,)]
@@ -101,7 +105,7 @@ class FireEntry(GunneryEntry[Fire]):
         weapon = f"the {view.tables.name(order.weapon)}" if order.weapon else None
         if order.hold:
             return f"hold {weapon or 'fire'}"
-        verb = f"fire {weapon}" if weapon else "fire"
+        verb = f"fire {weapon}" if weapon else "fire everything else" if order.rest else "fire"
         targets = (tag + checks.unless_enemy(view, tag) for tag in order.targets)
         return f"{verb} at {', or else '.join(targets) or 'the best target'}{_limits_in_words(view, order)}"
 
@@ -118,12 +122,12 @@ class FireEntry(GunneryEntry[Fire]):
         return order.weapon
 
     def contradicts_next(self, order: Fire) -> bool:
-        """A second fire order is the first one's alternative, unless the first holds fire."""
+        """A second fire order shares the mounts with the first, unless the first holds fire."""
         return order.hold
 
     def replaces(self, order: Fire, earlier: Order) -> bool:
         """An order for all weapons replaces those for single ones."""
-        if order.weapon or order.minutes or order.trigger:
+        if order.weapon or order.rest or order.minutes or order.trigger:
             return False
         return isinstance(earlier, Fire) and not earlier.trigger and earlier.after is None
 

@@ -32,11 +32,13 @@ def declare(play: Play, ships: Iterable[Ship], phase: Phase) -> None:
 
 def _commit(play: Play, ship: Ship, choice: Choice) -> None:
     battle, system = play.battle, ship.weapons[choice.mount]
-    mount, target, spot, odds, rounds, aim, _ = choice
+    mount, target, spot, odds, rounds, aim, rule = choice
     if ship.ledger:
         if ship.ledger.seu < play.tables.weapons[system.code].seu:
             return
         ship.ledger.seu -= play.tables.weapons[system.code].seu
+    if rule.targets and not rule.fired:
+        play.amend(ship, rule, replace(rule, fired=True))
     system.fired_at = battle.clock
     system.shots += 1
     ship.exposed_in = battle.turn

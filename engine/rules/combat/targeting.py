@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.model.events import Odds
+from engine.model.notes import Obstacle
 from engine.model.orders import Fire, Gunnery, Limits, ShootSeekers
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.tables import WeaponType
@@ -22,6 +23,7 @@ from engine.rules.standing_orders import active_order, holds, in_force
 from engine.space.geometry import Point
 
 FIRE_AT_WILL = Fire()
+OUT_OF_BEARING: tuple[Obstacle, ...] = ("range", "arc", "blocked")
 
 
 class Patience(NamedTuple):
@@ -230,10 +232,7 @@ class Gunners:
         """How much ammunition this shot is worth."""
         view, code = self.view, system.code
         weapon = view.tables.weapons[code]
-        insisted = rule.weapon and rule.targets
-        if not (insisted or limits.when or limits.aim) and odds.total < view.tables.defaults.fair_odds:
-            return 0
-        if not insisted and (bystander := stray(view, self.ship, code, target)) and not view.is_enemy(bystander):
+        if self._scruple(code, rule, limits, target, odds):
             return 0
         if code not in self._aboard:
             self._aboard[code] = sum(mount.rounds or 0 for mount in self.ship.systems(code) if not mount.out)
@@ -242,6 +241,36 @@ class Gunners:
         sent = self._sent.get(self._salvo(code, rule, target), 0)
         wanted = view.rules.launchers.rounds_wanted(view.tables, weapon, target, to_hit, limits.salvo, sent)
         return max(0, min(wanted, system.rounds or 0, aboard - spent - (limits.keep or 0)))
+
+    def _scruple(self, code: str, rule: Fire, limits: Gunnery, target: Craft, odds: Odds) -> Obstacle | None:
+        """Why gunners would save a round, unless the captain has named both weapon and target."""
+        view, insisted = self.view, rule.weapon and rule.targets
+        if not (insisted or limits.when or limits.aim) and odds.total < view.tables.defaults.fair_odds:
+            return "poor-odds"
+        if not insisted and (bystander := stray(view, self.ship, code, target)) and not view.is_enemy(bystander):
+            return "friend-in-path"
+        return None
+
+    def is_held_back(self, rule: Fire) -> bool:
+        """Whether the captain's own `when` may be what keeps an order from firing."""
+        when = self._limits(rule).when
+        tests_the_shot = any(test.of is None and test.subject in ("range", "odds") for test in when)
+        return tests_the_shot or not holds(self.view, self.ship, when)
+
+    def obstacle(self, mount: int, rule: Fire) -> Obstacle | None:
+        """Why a working mount has a shot at none of an order's targets just now."""
+        found = [self._obstacle(mount, rule, target) for target in self._named(rule)]
+        if found:
+            return found[0] if all(found) else None
+        ships = filter(None, map(self.view.ships.get, rule.targets))
+        return "sheltered" if any(ship.fate == "present" for ship in ships) else "unseen"
+
+    def _obstacle(self, mount: int, rule: Fire, target: Craft) -> Obstacle | None:
+        system, limits = self.ship.weapons[mount], self._limits(rule)
+        odds = assess(self.view, self.ship, mount, target, None, limits.aim, self._believed_reach(system, rule, target))
+        if not isinstance(odds, Odds):
+            return next(each for each in OUT_OF_BEARING if each == odds.cause)
+        return None if system.rounds is None else self._scruple(system.code, rule, limits, target, odds)
 
     def _salvo(self, code: str, rule: Fire, target: Craft) -> Hashable:
         """An order that gives a target or a size is one salvo. Otherwise each target gets its own."""

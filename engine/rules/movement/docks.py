@@ -53,6 +53,8 @@ def launch(play: Play) -> None:
         if base.design.bays and (order := active_order(play.view(base.side), base, LaunchFighters)):
             play.strike_off(base, order)
             launching.add(base.tag)
+            if not any(ship.docked_at == base.tag and ship.design.kind == "fighter" for ship in play.present()):
+                play.warn(base, "no-fighters")
     for ship in play.movers():
         if not ship.docked_at:
             continue
