@@ -45,14 +45,15 @@ class _Board:
                 self.out.discard((tag, job))
 
     def judge(self, ship: Ship, bearing: Bearing, *, fired: bool) -> None:
-        if ship.tag not in self.poses or (ship.tag, bearing.weapon) in self.out:
+        ruler = self.view.ruler
+        if not ruler or ship.tag not in self.poses or (ship.tag, bearing.weapon) in self.out:
             return
         view, (at, facing) = self.view, self.poses[ship.tag]
         reach = view.tables.weapons[bearing.weapon].range * view.geometry.scale
         near = {
             tag: spot
             for tag, (spot, _) in self.poses.items()
-            if view.relations.hostile(ship.side, view.ships[tag].side) and view.geometry.range(at, spot) <= reach
+            if view.relations.hostile(ship.side, view.ships[tag].side) and ruler.range(at, spot) <= reach
         }
         if near or fired:
             bearing.in_range += 1

@@ -39,10 +39,9 @@ def _victim(view: View, moment: Moment) -> str | None:
 
 def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | None:
     """The first turn from which, at every turn's end, the winners had lost a smaller share of their hull."""
-    full: Counter[bool] = Counter()
     at_war = {tag: ship for tag, ship in view.ships.items() if ship.side not in view.relations.neutrals}
-    for tag, ship in at_war.items():
-        full[tag in winners] += ship.design.hull
+    winners_hull = sum(ship.design.hull for tag, ship in at_war.items() if tag in winners)
+    losers_hull = sum(ship.design.hull for tag, ship in at_war.items() if tag not in winners)
     lost: Counter[str] = Counter()
     leads: dict[int, float] = {}
     lead = 0.0
@@ -51,8 +50,7 @@ def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | No
             most = view.ships[event.tag].design.hull
             change = min(_hull_lost(event, most), most - lost[event.tag])
             lost[event.tag] += change
-            share = change / full[event.tag in winners]
-            lead += -share if event.tag in winners else share
+            lead += -change / winners_hull if event.tag in winners else change / losers_hull
             leads[event.turn] = round(lead, 9)
     since = None
     for turn in reversed(leads):
