@@ -28,11 +28,7 @@ class PassedOver(str):
 def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Orders, list[str]]:
     """Returns the side's orders with the sheet merged in, and the echo of what was understood."""
     sections = read_sheet(view, text)
-    fleet: dict[str, Craft] = {
-        craft.tag: craft
-        for craft in (*view.ships.values(), *view.seekers.values(), *view.own.dormant.values())
-        if craft.side == view.side and _is_under(craft, ships)
-    }
+    fleet = fleet_of(view, ships)
     fresh, passed_over = _address(view, sections, fleet)
     if for_side := [given for new in fresh.values() for given in new if entry_of(given).for_side]:
         untimed = [replace(given, minutes=None, trigger=()) for given in for_side]
@@ -51,6 +47,15 @@ def take_sheet(view: View, text: str, ships: Collection[str] | None) -> tuple[Or
         if not merged:
             del after.own.orders[tag]
     return after.own.orders, [*echo(after, fresh), *passed_over]
+
+
+def fleet_of(view: View, ships: Collection[str] | None) -> dict[str, Craft]:
+    """Returns the ships and seekers that a captain can give orders to."""
+    return {
+        craft.tag: craft
+        for craft in (*view.ships.values(), *view.seekers.values(), *view.own.dormant.values())
+        if craft.side == view.side and _is_under(craft, ships)
+    }
 
 
 def with_orders(view: View, orders: Orders) -> View:

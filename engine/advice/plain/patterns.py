@@ -1,0 +1,52 @@
+"""Matches terms against a pattern of ideas, in any order. Every term but filler must find a place."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from engine.advice.plain.terms import Term
+
+Found = dict[str, list[Term]]
+
+
+class Pattern(NamedTuple):
+    """It is written as in `hold|not WEAPONS? [fire launch]`, with `_` for a space.
+
+    A slot takes one term, of any of its ideas, and `?` makes it optional. Ideas in brackets may come any number of times.
+    """
+
+    slots: tuple[tuple[tuple[str, ...], bool], ...]
+    loose: tuple[str, ...]
+    ideas: frozenset[str]
+
+
+@cache
+def pattern(written: str) -> Pattern:
+    head, _, tail = written.partition("[")
+    slots = tuple((tuple(slot.rstrip("?").replace("_", " ").split("|")), slot[-1] != "?") for slot in head.split())
+    loose = tuple(idea.replace("_", " ") for idea in tail.rstrip("]").split())
+    return Pattern(slots, loose, frozenset(loose).union(*(ideas for ideas, _ in slots)))
+
+
+def match(written: str, terms: Sequence[Term]) -> Found | None:
+    wanted = pattern(written)
+    if any(wanted.ideas.isdisjoint(term.ideas) and not term.is_filler for term in terms):
+        return None
+    return _fill(wanted, 0, sorted(terms, key=lambda term: term.is_filler))
+
+
+def _fill(wanted: Pattern, slot: int, terms: list[Term]) -> Found | None:
+    if slot == len(wanted.slots):
+        loose: Found = {}
+        for term in terms:
+            if idea := next((idea for idea in wanted.loose if idea in term.ideas), None):
+                loose.setdefault(idea, []).append(term)
+            elif not term.is_filler:
+                return None
+        return loose
+    ideas, needed = wanted.slots[slot]
+    for place, term in enumerate(terms):
+        idea = next((idea for idea in ideas if idea in term.ideas), None)
+        if idea and (found := _fill(wanted, slot + 1, terms[:place] + terms[place + 1 :])) is not None:
+            return found | {idea: [term, *found.get(idea, [])]}
+    return None if needed else _fill(wanted, slot + 1, terms)

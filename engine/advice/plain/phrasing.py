@@ -1,0 +1,285 @@
+"""Writes the notation for the sayings whose meaning depends on the ship, or on the rest of its sheet."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.advice.menus import MENUS, sheet_for
+from engine.advice.plain.meaning import RANKINGS, CannotObey, Heard
+from engine.common.refusal import Refusal
+from engine.model.orders import Fire, Icm, LaunchSeeker, Order, Repair, Speed
+from engine.model.ships import Ship
+from engine.model.tables import SCREENS, SEEKER
+from engine.orders.describe import to_come
+from engine.orders.entries import entry_of
+from engine.orders.merging import with_orders
+
+
+class IfIdle(str):
+    """A goal that is only for a ship with no other goal and no plot."""
+
+
+class Instead(str):
+    """An order that takes the place of the ship's last one in this sheet, and adds to it."""
+
+
+def picked(menu: str, key: str) -> Callable[[Heard], list[str]]:
+    """Means what the panel's pick does, about any enemy that the words name."""
+
+    def write(heard: Heard) -> list[str]:
+        view, craft = heard.view, heard.craft
+        if heard.mentioned or heard.has("ENEMY", *RANKINGS):
+            aimed = [*view.own.orders.get(craft.tag, ()), Fire(targets=(heard.enemy,))]
+            view = with_orders(view, view.own.orders | {craft.tag: aimed})
+        try:
+            return sheet_for(MENUS[menu], view, [craft.tag], key).partition(": ")[2].split("; ")
+        except Refusal:
+            raise CannotObey(f"that is not open to {craft.tag} now.") from None
+
+    return write
+
+
+def fire(heard: Heard) -> list[str]:
+    targets = f" at {' else '.join(heard.targets)}" if heard.targets else ""
+    limits = f" salvo {heard.value('NUMBER')}" if heard.has("NUMBER") else ""
+    limits += f" aim {heard.value('SYSTEM')}" if heard.has("SYSTEM") else ""
+    weapons = heard.weapons
+    orders = [f"{weapon}{targets}{limits}" for weapon in weapons or ["fire"]]
+    if weapons and heard.has("only"):
+        orders += [f"hold {code}" for code in heard.fitted if code not in weapons]
+    return orders
+
+
+def attack(heard: Heard) -> list[str]:
+    if not (heard.has("at will") or heard.targets):
+        heard.mentioned = heard.enemy
+    return [*fire(heard), *(IfIdle(f"intercept {target}") for target in heard.targets[:1])]
+
+
+def fire_the_rest(heard: Heard) -> list[str]:
+    held = hold(heard)
+    del heard.found["WEAPONS"]
+    return [*fire(heard), *held]
+
+
+def hold(heard: Heard) -> list[str]:
+    return [f"hold {weapon}" for weapon in heard.weapons or ["fire"]]
+
+
+def released(heard: Heard, orders: list[Order]) -> list[str]:
+    """Returns the orders to fire that take over when held fire has waited long enough."""
+    if not all(isinstance(order, Fire) and order.hold for order in orders):
+        raise Refusal(
+            f"Only held fire can wait with “until” or “unless”. Give “{orders[0].text}” alone, "
+            "and then what takes over from it, as in: if hull < 20 then flee"
+        )
+    return fire(heard)
+
+
+def keep_back(heard: Heard) -> list[str]:
+    rounds, last = heard.value("NUMBER") or 1, heard.earlier[-1] if heard.earlier else None
+    if isinstance(last, Icm) and not heard.has("WEAPONS"):
+        return [Instead(f"{last.text} keep {rounds}")]
+    if heard.has("icm"):
+        heard.found.pop("NUMBER", None)
+        return [f"{order} keep {rounds}" for order in icms(heard)]
+    if isinstance(last, Fire) and last.weapon and not (last.hold or heard.has("WEAPONS")):
+        return [Instead(replace(last, keep=rounds).rewritten().text)]
+    if not heard.has("WEAPONS"):
+        return [f"keep {rounds}"]
+    heard.found.pop("NUMBER", None)
+    return [f"{order} keep {rounds}" for order in fire(heard)]
+
+
+def aim(heard: Heard) -> list[str]:
+    return fire(heard) if heard.has("ENEMY", "WEAPONS") else [f"aim {heard.value('SYSTEM')}"]
+
+
+def close(heard: Heard) -> list[str]:
+    if heard.value("SIGN") in (">", ">=") or heard.lead("NUMBER") == "by":
+        raise Refusal("Give the range to close to, as in: close to range 5")
+    distance = heard.value("NUMBER")
+    if heard.has("alongside"):
+        distance = heard.view.geometry.scale
+    elif heard.has("WEAPONS"):
+        distance = _reach(heard)
+    return [f"intercept {heard.ship}" + ("" if distance is None else f" at {distance}")]
+
+
+def _reach(heard: Heard) -> int:
+    return min(heard.view.tables.weapons[code].range for code in heard.weapons) * heard.view.geometry.scale
+
+
+def keep_range(heard: Heard) -> list[str]:
+    if heard.value("SIGN") in ("<", "<="):
+        return close(heard)
+    if heard.has("WEAPONS") and (heard.has("away") or heard.value("SIGN")):
+        reach = max(heard.view.tables.weapons[code].range for code in heard.value("WEAPONS"))
+        return [f"hold range {reach * heard.view.geometry.scale + 1} from {heard.enemy}"]
+    distance = heard.value("NUMBER") + (heard.value("SIGN") == ">") if heard.has("NUMBER") else _reach(heard)
+    return [f"hold range {distance} from {heard.ship}"]
+
+
+def rush(heard: Heard) -> list[str]:
+    """The helm already closes as fast as it can while still braking in time."""
+    return [f"intercept {heard.enemy}"]
+
+
+def run(heard: Heard) -> list[str]:
+    return rush(heard) if heard.has("ENEMY", "foe", *RANKINGS) and not heard.has("from", "away") else ["flee"]
+
+
+def back_off(heard: Heard) -> list[str]:
+    if heard.lead("NUMBER") != "to" and not heard.has("range"):
+        raise Refusal("Give the range to keep, as in: back off to range 8")
+    return keep_range(heard)
+
+
+def no_closer(heard: Heard) -> list[str]:
+    if heard.value("SIGN") not in ("<", "<="):
+        return [f"intercept {heard.enemy} at {heard.value('NUMBER')}"]
+    return [f"hold range {heard.value('NUMBER') + (heard.value('SIGN') == '<=')} from {heard.enemy}"]
+
+
+def follow(heard: Heard) -> list[str]:
+    return [f"follow {heard.enemy if heard.has('ENEMY', 'foe', *RANKINGS) or heard.mentioned else heard.friend}"]
+
+
+def drop_mask(heard: Heard) -> list[str]:
+    if heard.has("down") and "lay" in heard.found["down"][0].ideas and not getattr(heard.craft, "masked", False):
+        return ["mask"]
+    raise Refusal("A masking screen lasts until its ship turns or changes speed. To release one, say: mask")
+
+
+def protect(heard: Heard) -> list[str]:
+    friend, craft = heard.friend, heard.craft
+    orders = [f"screen {friend} from {heard.enemy}" if heard.view.enemies else f"follow {friend}"]
+    return [*orders, f"cover {friend}"] if isinstance(craft, Ship) and craft.systems("ICM") else orders
+
+
+def orbit(heard: Heard) -> list[str]:
+    view, named = heard.view, heard.value("PLANET")
+    planets = [planet for planet in view.planets if planet.gravity]
+    if named and planets and named != min(planets, key=lambda each: view.geometry.distance(heard.craft.at, each.at)):
+        raise CannotObey(f"{heard.craft.tag} can orbit only the nearest planet. Go to a place near {named.name} first.")
+    return ["orbit"]
+
+
+def raise_screen(heard: Heard) -> list[str]:
+    craft = heard.craft
+    fitted = [code for code in SCREENS if isinstance(craft, Ship) and craft.systems(code)]
+    if len(fitted) == 1:
+        return [f"raise {fitted[0]}"]
+    names = " or the ".join(map(heard.view.tables.name, fitted))
+    if fitted:
+        raise Refusal(f"{craft.tag} has one screen up at a time. Say which: the {names}.")
+    raise CannotObey(f"{craft.tag} has no proton, electron or stasis screen.")
+
+
+def icms(heard: Heard) -> list[str]:
+    """With no number, it is the usual one."""
+    usual = heard.view.tables.defaults.icms
+    count = heard.value("NUMBER") if heard.has("NUMBER") else max(usual.values(), default=1)
+    if heard.has("full", "all") and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
+        count = sum(launcher.rounds or 0 for launcher in heard.craft.systems("ICM"))
+    threats = heard.value("WEAPONS") or ([SEEKER] if heard.has("seeker") else [])
+    return [f"icm {count} v {code}" for code in threats] or [f"icm {count}"]
+
+
+def seeker(heard: Heard) -> list[str]:
+    order = f"launch seeker at {heard.enemy}" if heard.view.rules.takes(LaunchSeeker) else "drop seeker"
+    if heard.has("ENEMY") and not heard.view.rules.takes(LaunchSeeker):
+        raise Refusal("These seekers cannot be aimed: they hunt the nearest ship. Say: drop seeker, and later: wake")
+    return repeated(heard, order)
+
+
+def repeated(heard: Heard, order: str) -> list[str]:
+    count = heard.value("NUMBER") if heard.has("NUMBER") else 1
+    if count not in range(1, 21):
+        raise Refusal("Give a whole number from 1 to 20.")
+    return [order for _ in range(count)]
+
+
+def mines_along(heard: Heard) -> list[str]:
+    if not heard.view.rules.takes(Speed):
+        raise Refusal("Under these rules, give each mine its moment, as in: m3 mine")
+    return repeated(heard, "fwd 1, mine")
+
+
+def repair(heard: Heard) -> list[str]:
+    """It adds to the repairs that the sheet has just given."""
+    terms = sorted([*heard.found.get("SYSTEM", ()), *heard.found.get("WEAPONS", ())], key=lambda term: term.start)
+    jobs = [code for term in terms for code in _systems(heard, term.ideas) if code != "DCR"]
+    points = heard.value("NUMBER") or heard.value("PERCENT")
+    if heard.has("PERCENT") and heard.found["PERCENT"][0].word and isinstance(heard.craft, Ship):
+        points = heard.craft.dcr * points // 100
+    if not jobs or (points and len(jobs) > 1):
+        raise Refusal("Give each job its points, as in: repair fire 40, drive 30")
+    listed = f"{', '.join(jobs)} {points or ''}".strip()
+    if heard.earlier and isinstance(heard.earlier[-1], Repair):
+        return [Instead(f"{heard.earlier[-1].text}, {listed}")]
+    return [f"repair {listed}"]
+
+
+def _systems(heard: Heard, ideas: dict[str, Any]) -> list[str]:
+    if "SYSTEM" in ideas:
+        return [ideas["SYSTEM"]]
+    return [code for code in ideas["WEAPONS"] if code in heard.fitted] or list(ideas["WEAPONS"])
+
+
+def bare_system(heard: Heard) -> list[str]:
+    """A weapon or a system with no verb goes on from the order before it."""
+    last = heard.earlier[-1] if heard.earlier else None
+    is_weapon = heard.has("WEAPONS")
+    if isinstance(last, Repair) or (heard.has("points") and not is_weapon):
+        return repair(heard)
+    if not is_weapon or (isinstance(last, Fire) and last.hold) or isinstance(last, Icm):
+        raise Refusal("Say what to do with it: fire, hold, repair or aim at it.")
+    return fire(heard)
+
+
+def second_choice(heard: Heard) -> list[str]:
+    last = heard.earlier[-1] if heard.earlier else None
+    if not (isinstance(last, Fire) and last.targets) or sum(isinstance(each, Fire) for each in heard.earlier) > 1:
+        raise Refusal("Give the targets together, as in: fire at S1 or S2")
+    return [Instead(replace(last, targets=(*last.targets, heard.enemy)).rewritten().text)]
+
+
+def spare(heard: Heard) -> list[str]:
+    """Fires at every enemy in sight but one, the nearest first."""
+    enemies = sorted(heard.view.enemies, key=lambda ship: RANKINGS["nearest"](heard, ship))
+    others = [ship.tag for ship in enemies if ship.tag not in heard.value("ENEMY")]
+    last = heard.earlier[-1] if heard.earlier else None
+    if isinstance(last, Fire) and last.targets and not set(last.targets) & set(heard.value("ENEMY")):
+        return []
+    # Beams take any target while theirs is out of reach, unless the order has a `when`.
+    order = f"fire at {' else '.join(others)} when range >= 0" if others else "hold fire"
+    return [Instead(order) if isinstance(last, Fire) and not last.weapon else order]
+
+
+def hold_the_rest(heard: Heard) -> list[str]:
+    """After one weapon's rounds have been counted out, the rest could be its other rounds."""
+    named = [order for order in heard.earlier if isinstance(order, Fire) and order.weapon]
+    if not named or any(order.salvo for order in named):
+        raise Refusal("Say what to keep, as in: keep 2 torpedoes, or: hold the lasers")
+    return [f"hold {code}" for code in heard.fitted if code not in [order.weapon for order in named]]
+
+
+def without(*records: type[Order]) -> Callable[[Heard], list[str]]:
+    """Takes away a ship's orders of some kinds, and gives again the others that `clear` takes with them."""
+
+    def write(heard: Heard) -> list[str]:
+        standing = [order for order in to_come(heard.view, heard.craft.tag) if not order.trigger]
+        kinds = {entry_of(order).cleared_by for order in standing if isinstance(order, records)}
+        kept = [order for order in standing if entry_of(order).cleared_by in kinds and not isinstance(order, records)]
+        if any(order.minutes for order in kept):
+            raise Refusal(f"Its other orders depend on that one. Use Edit on the panel to change {heard.craft.tag}'s.")
+        return [*(f"clear {kind}" for kind in kinds), *(order.text for order in kept)]
+
+    return write
+
+
+def clear(heard: Heard) -> list[str]:
+    kinds = dict.fromkeys(term.ideas["KIND"] for term in heard.found.get("KIND", ()))
+    return [f"clear {kind}" for kind in kinds] or ["clear"]
