@@ -1,7 +1,7 @@
 """Shows how orders in plain words are read: python -m benchmarks.phrasings FILE
 
-The file has a JSON object on each line: `rules`, `text`, what it `means`, and whether that is `clear`. Each line is given
-to a fresh battle. Whether an accepted line was read rightly is for the reader to judge.
+The file has a JSON object on each line: `rules`, `text`, what it `means`, and whether that is `clear`. Each line is
+given to a fresh battle. Whether an accepted line was read rightly is for the reader to judge.
 """
 
 import sys

@@ -10,9 +10,11 @@ from cogs.panel.screens import PanelState, serve
 from cogs.sessions.asking import asker
 from cogs.sessions.ready import answer_or_catch_up, ready_button, still_waiting
 from cogs.sessions.roster import clock_line
-from cogs.shared import Button, Interaction, Markup, Message, Text, bold, lines, reply, run, small
+from cogs.shared import Button, Interaction, Markup, Message, Text, block, bold, lines, reply, run, small, update
 from cogs.shared.messages import Item
 from cogs.shared.report_format import format_report
+from cogs.shared.text import FENCE
+from engine.advice.plain.giving import RefusalWithOffer
 from engine.common.text import within
 from engine.reports.stops import report
 from games.battles import looking, orders
@@ -26,13 +28,15 @@ from games.sessions import access
 from games.sessions.readiness import Locked
 from games.store import Store
 
+LONGEST_OFFER = 1200  # The button reads the sheet back from its message.
+
 
 class OrderCommands(commands.Cog):
     @app_commands.command(description="Send secret orders, or with no text open the order panel")
     @app_commands.describe(text="A sheet, such as U1: intercept S1 at 6; fire at S1")
     async def orders(self, interaction: Interaction, text: str | None = None) -> None:
         if text and text.strip():
-            await reply(interaction, await run(interaction, _give, asker(interaction), text))
+            await reply(interaction, await run(interaction, _give_or_offer, asker(interaction), text))
         else:
             await reply(interaction, await run(interaction, _panel, asker(interaction)))
 
@@ -79,6 +83,26 @@ class OpenPanel(Button, tag="orders", frozen=True):
         # The panel would draw itself for an out-of-date control even where there are no more orders to give.
         access.look_up(store, who, KIND)
         return _panel(store, who)
+
+
+class UseOffer(Button, tag="orders.offer", frozen=True):
+    game: int
+    stop: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        sheet = interaction.message.content.split(FENCE)[-2] if interaction.message else ""
+        await update(interaction, await run(interaction, _give, asker(interaction, self.game, self.stop), sheet))
+
+
+def _give_or_offer(store: Store, who: Asker, text: str) -> Message:
+    try:
+        return _give(store, who, text)
+    except RefusalWithOffer as refusal:
+        if not 0 < len(refusal.sheet) <= LONGEST_OFFER:
+            raise
+        session = looking.look(store, who).session
+        said = lines(str(refusal), "Nothing was changed. The nearest that would work:", block(refusal.sheet))
+        return Message(said, controls=[UseOffer(session.id, session.stop).button("Use this", ButtonStyle.primary)])
 
 
 def _give(store: Store, who: Asker, text: str) -> Message:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine import referee
+from engine.advice.plain.giving import Taken, give_typed, says_undo, undoing
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, save
 from engine.rulesets import limits
@@ -32,11 +33,12 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         seat = require_captain(session, asker.user)
         with store.read() as db:
             battle = current(db, session)
-        sheet = Sheet(seat.side, text, _own_ships(session, seat, battle))
+        ships = _own_ships(session, seat, battle)
         before = limits.order_totals(battle, seat.side)
-        echo = referee.give_orders(battle, seat.side, text, sheet.ships)
+        written, echo = _take(session, seat, battle, text, ships)
+        sheet = Sheet(seat.side, written, ships)
         limits.check(limits.order_totals(battle, seat.side), before)
-        says_ready = referee.says_until_contact(battle, seat.side, text)
+        says_ready = referee.says_until_contact(battle, seat.side, written)
         viewer = viewer_from(session, battle, asker.user, session.stop)
         risks = new_risks(viewer) if says_ready else None
         locked = _lock(session, seat, battle, until_contact=True) if says_ready and not risks else None
@@ -45,6 +47,21 @@ def give(store: Store, asker: Asker, text: str) -> Given:
             clock.attend(db, session, seat, asker.now)
             sessions.save(db, session)
     return Given(echo, viewer, readiness.play_if_last(store, asker, locked) if locked else None, risks)
+
+
+def _take(session: Session, seat: Seat, battle: Battle, text: str, ships: list[str] | None) -> Taken:
+    view = referee.view(battle, seat.side)
+    if not says_undo(view, text):
+        before = view.own.orders
+        taken = give_typed(battle, seat.side, text, ships)
+        seat.undo = session.stop, undoing(referee.view(battle, seat.side), before, ships)
+        return taken
+    stop, sheet = seat.undo or (None, "")
+    if stop != session.stop or not sheet:
+        raise Refusal("There is nothing to undo: that takes back only your last sheet, until play goes on.")
+    referee.give_orders(battle, seat.side, sheet, ships)
+    seat.undo = None
+    return Taken(sheet, ["Your last sheet is taken back."])
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:

@@ -48,6 +48,7 @@ class Seat(Struct, omit_defaults=True):
     acted_at: int = 0  # the last stop at which they did
     notes_read: int = 0  # the last stop whose private notes they were shown
     accepted: str = ""  # the digest of the last risks that they chose to run
+    undo: tuple[int, str] | None = None  # a stop, and the sheet that takes back the last one sent there
     misses: int = 0  # deadlines in a row
     remind_at: datetime | None = None
 

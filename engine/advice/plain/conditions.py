@@ -7,6 +7,7 @@ from engine.common.refusal import Refusal
 from engine.model.orders import Evade, Fire, Icm, Order
 from engine.model.ships import Ship
 
+OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 IN_RANGE, ATTACKED = "in range", "attacked"
 
 
@@ -58,7 +59,9 @@ def _bare_range(heard: Heard) -> str:
 
 
 def _figure(subject: str, sign: str) -> Callable[[Heard], str]:
-    return lambda heard: f"{subject} {heard.value('SIGN') or sign} {heard.value('NUMBER') or heard.value('PERCENT') or 0}"
+    return lambda heard: (
+        f"{subject} {heard.value('SIGN') or sign} {heard.value('NUMBER') or heard.value('PERCENT') or 0}"
+    )
 
 
 def _untestable(heard: Heard) -> str:
@@ -78,6 +81,7 @@ TESTS: list[tuple[str, Callable[[Heard], str]]] = [
     (f"hull PERCENT|NUMBER SIGN? {WHO} [becomes points hull]", _hull),
     (f"lose|damage SIGN? PERCENT|NUMBER? {WHO} [lose damage hull points becomes]", _losses),
     ("odds PERCENT|NUMBER SIGN? [becomes odds]", _figure("odds", ">=")),
+    ("at_will PERCENT SIGN", _figure("odds", ">=")),
     (f"PERCENT SIGN|becomes {WHO} [becomes]", _hull),
     ("ENEMY|FRIEND SIGN NUMBER points", _hull),
     (f"range|hexes NUMBER SIGN? {NEAR}", _range),
@@ -90,6 +94,15 @@ TESTS: list[tuple[str, Callable[[Heard], str]]] = [
     ("away WEAPONS|icm [run]", _untestable),
     ("attacked [becomes]", lambda heard: ATTACKED),
 ]
+
+
+def negated(test: str) -> str:
+    subject, sign, figure = test.rsplit(" ", 2)
+    return f"{subject} {OPPOSITES[sign]} {figure}"
+
+
+def limits_a_shot(tests: list[str]) -> bool:
+    return len(tests) == 1 and tests[0].startswith(("range", "odds")) and " = " not in tests[0]
 
 
 def governed(text: str, order: Order, tests: list[str]) -> str:

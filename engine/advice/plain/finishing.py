@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.advice.plain import helm
 from engine.advice.plain.phrasing import IfIdle
 from engine.advice.sheets import OrderChecker
-from engine.model.orders import FaceShip, Fire, Forward, Goal, Order, PlotStep, Speed, steers
+from engine.model.orders import FaceShip, Fire, Forward, Goal, Order, PlotStep, Raise, Speed, steers
 from engine.model.ships import Craft
 from engine.model.view import View
 from engine.orders.entries import entry_of
@@ -27,6 +27,8 @@ def finished(checker: OrderChecker, craft: Craft, said: list[Line]) -> list[str]
     if any(isinstance(order, FaceShip) and not order.trigger for order in fresh):
         # Facing a ship takes no thrust, so it includes coasting.
         lines = [line for line in lines if line.text != "coast"]
+    if any(isinstance(order, Raise) and order.screen and not order.trigger for order in fresh):
+        lines = [line for line in lines if line.text != "lower screens"]
     kept: list[Line] = []
     for line in lines:
         repeats = not isinstance(line.orders[0], PlotStep) and line.orders[0].kind != "launch"
@@ -39,16 +41,23 @@ def finished(checker: OrderChecker, craft: Craft, said: list[Line]) -> list[str]
 def _gives_way(shared: Order, own: list[Order]) -> bool:
     return any(
         entry_of(given).overrides(given, shared)
-        or (given.kind == shared.kind and not given.trigger and entry_of(given).slot(given) == entry_of(shared).slot(shared))
+        or (
+            given.kind == shared.kind
+            and not given.trigger
+            and entry_of(given).slot(given) == entry_of(shared).slot(shared)
+        )
         for given in own
     )
 
 
 def _with_limits_joined(lines: list[Line]) -> list[Line]:
     """Two orders for one weapon would be alternatives, so a later one with limits takes the place of a bare one."""
+
     def aim(line: Line) -> tuple[object, ...] | None:
         order = line.orders[0]
-        is_plain = len(line.orders) == 1 and isinstance(order, Fire) and not (order.hold or order.trigger or order.minutes)
+        is_plain = (
+            len(line.orders) == 1 and isinstance(order, Fire) and not (order.hold or order.trigger or order.minutes)
+        )
         return (order.weapon, order.targets) if is_plain and isinstance(order, Fire) else None
 
     limits: dict[object, list[str]] = {}
@@ -81,7 +90,9 @@ def _plotted(view: View, craft: Craft, lines: list[Line], checker: OrderChecker)
         return texts
     # Fire between two legs comes in mid-move, so the plot is kept on one line.
     if any(isinstance(line.orders[0], Fire) for line in lines[places[0] : places[-1]]):
-        texts[places[0] : places[-1] + 1] = [_one_line(lines[places[0] : places[-1] + 1], texts[places[0] : places[-1] + 1])]
+        texts[places[0] : places[-1] + 1] = [
+            _one_line(lines[places[0] : places[-1] + 1], texts[places[0] : places[-1] + 1])
+        ]
     if isinstance(plot[-1], Forward) and not any(isinstance(step, Speed) for step in plot):
         legs = sum(order.distance for text in texts for order in checker.read(text) or () if isinstance(order, Forward))
         if legs != craft.speed and not legs % 1 and view.minute <= 1:
@@ -91,4 +102,9 @@ def _plotted(view: View, craft: Craft, lines: list[Line], checker: OrderChecker)
 
 def _one_line(lines: list[Line], texts: list[str]) -> str:
     inside = [not (line.orders[0].trigger or line.orders[0].minutes) for line in lines]
-    return "; ".join([", ".join(t for t, i in zip(texts, inside, strict=True) if i), *(t for t, i in zip(texts, inside, strict=True) if not i)])
+    return "; ".join(
+        [
+            ", ".join(t for t, i in zip(texts, inside, strict=True) if i),
+            *(t for t, i in zip(texts, inside, strict=True) if not i),
+        ]
+    )

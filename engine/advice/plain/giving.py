@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from engine import referee
+from engine.advice.plain.addressing import NotUnderstood
 from engine.advice.plain.patterns import match
 from engine.advice.plain.terms import TermReader
-from engine.advice.plain.writing import NotUnderstood, Writer
+from engine.advice.plain.writing import Writer
 from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
 from engine.common.text import grouped
@@ -17,7 +18,7 @@ from engine.model.battle import Battle
 from engine.model.orders import Order, Trim
 from engine.model.view import View
 from engine.orders.describe import sheet_text
-from engine.orders.merging import take_sheet, with_orders
+from engine.orders.merging import fleet_of, take_sheet, with_orders
 from engine.orders.parsing import read_sheet
 
 LONGEST_PLAIN = 1500  # characters
@@ -122,8 +123,8 @@ def says_undo(view: View, typed: str) -> bool:
     return any(match(each, terms) is not None for each in ("undo [oops last orders]", "clear last orders [oops]"))
 
 
-def undoing(view: View, before: dict[str, list[Order]]) -> str:
+def undoing(view: View, before: dict[str, list[Order]], ships: Collection[str] | None) -> str:
     """Returns the sheet that brings back a side's earlier orders."""
     now = view.own.orders
-    changed = [tag for tag in before | now if before.get(tag) != now.get(tag)]
+    changed = [tag for tag in fleet_of(view, ships) if before.get(tag) != now.get(tag)]
     return in_place_of_all(changed, sheet_text(with_orders(view, before), changed)) if changed else ""

@@ -46,13 +46,20 @@ def set_speed(heard: Heard, speed: int) -> list[str]:
 def speed(heard: Heard) -> list[str]:
     if heard.has("CHANGE"):
         return set_speed(heard, _speed_now(heard) + heard.value("CHANGE"))
-    if heard.lead("NUMBER") == "by":
+    if heard.has("PERCENT"):
+        raise Refusal("That could be a share of its speed or of its thrust. Give a figure, as in: speed 3")
+    if heard.lead("NUMBER") == "by" or heard.has("more"):
         raise Refusal("Say which way the speed changes, as in: speed +2")
     return set_speed(heard, heard.value("NUMBER"))
 
 
 def _aimed(heard: Heard) -> list[str]:
     """Returns the rotation that comes before a thrust, if the words give one."""
+    if heard.has("ENEMY", "foe") and (target := heard.view.craft(heard.enemy)):
+        course = heard.view.geometry.bearing(heard.craft.at, target.at) + (180 if heard.has("away") else 0)
+        return [f"face {heard.view.geometry.typed_heading(course % 360)}"]
+    if heard.has("ENEMY", "foe"):
+        raise Refusal(f"{heard.enemy} is out of sight. Give a direction.")
     if not heard.has("prograde", "retrograde"):
         return [f"face {heard.heading}"] if heard.has("DIRECTION") else []
     view, craft = heard.view, heard.craft
@@ -107,22 +114,23 @@ def forward(heard: Heard) -> list[str]:
     if not heard.view.rules.takes(Speed):
         if heard.has("DIRECTION") and not heard.has("forward", "move", "hexes"):
             return [*_aimed(heard), f"burn {heard.value('NUMBER')}"]
-        raise Refusal(f"Under these rules a ship keeps its velocity. Plot like this: {heard.view.rules.movement.example}")
-    steps = [f"face {heard.heading}"] if heard.has("DIRECTION") else []
-    return [*steps, f"fwd {heard.value('NUMBER')}"]
+        raise Refusal(
+            f"Under these rules a ship keeps its velocity. Plot like this: {heard.view.rules.movement.example}"
+        )
+    return [*_aimed(heard), f"fwd {heard.value('NUMBER')}"]
 
 
 def turn(heard: Heard) -> list[str]:
     geometry, amount = heard.view.geometry, heard.value("NUMBER")
     if heard.has("about") and not heard.has("left", "right") and amount is None:
-        degrees = 180
+        degrees: float = 180
     elif amount is None:
         degrees = HEXSIDE
     elif heard.has("degrees") or (amount >= 10 and not heard.has("hexsides")):
         degrees = amount
     else:
         degrees = amount * HEXSIDE if heard.has("hexsides") else geometry.read_turn(amount)
-    if not heard.has("left", "right") and degrees != 180:
+    if not heard.has("left", "right") and amount not in (None, 180):
         raise Refusal("Say which way to turn, left or right.")
     if degrees % geometry.facing_step:
         raise Refusal(f"Ships turn {geometry.facing_step} degrees at a time here, so not {degrees:g}.")

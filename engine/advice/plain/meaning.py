@@ -29,7 +29,9 @@ class Heard:
 
     @property
     def has_turned(self) -> bool:
-        return self.has("DIRECTION") or any(isinstance(order, Face | Turn) for order in self.earlier)
+        return self.has("DIRECTION", "ENEMY", "prograde", "retrograde") or any(
+            isinstance(order, Face | Turn) for order in self.earlier
+        )
 
     def has(self, *ideas: str) -> bool:
         return any(idea in self.found for idea in ideas)

@@ -1,18 +1,20 @@
 """Matches terms against a pattern of ideas, in any order. Every term but filler must find a place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from engine.advice.plain.terms import Term
 
 Found = dict[str, list[Term]]
+Meaning = TypeVar("Meaning")
 
 
 class Pattern(NamedTuple):
     """It is written as in `hold|not WEAPONS? [fire launch]`, with `_` for a space.
 
-    A slot takes one term, of any of its ideas, and `?` makes it optional. Ideas in brackets may come any number of times.
+    A slot takes one term, of any of its ideas, and `?` makes it optional. Ideas in brackets may come any number
+    of times.
     """
 
     slots: tuple[tuple[tuple[str, ...], bool], ...]
@@ -33,6 +35,26 @@ def match(written: str, terms: Sequence[Term]) -> Found | None:
     if any(wanted.ideas.isdisjoint(term.ideas) and not term.is_filler for term in terms):
         return None
     return _fill(wanted, 0, sorted(terms, key=lambda term: term.is_filler))
+
+
+class Phrasebook(Generic[Meaning]):
+    """Patterns with their meanings, indexed by idea, since few can hold any one term."""
+
+    def __init__(self, entries: Sequence[tuple[str, Meaning]]) -> None:
+        self.entries = entries
+        self._holding: dict[str, set[int]] = {}
+        for place, (written, _) in enumerate(entries):
+            for idea in pattern(written).ideas:
+                self._holding.setdefault(idea, set()).add(place)
+
+    def matches(self, terms: Sequence[Term]) -> Iterator[tuple[Found, Meaning]]:
+        places = set(range(len(self.entries)))
+        for term in terms:
+            if places and not term.is_filler:
+                places &= set().union(*(self._holding.get(idea, ()) for idea in term.ideas))
+        for written, meaning in (self.entries[place] for place in sorted(places)):
+            if (found := match(written, terms)) is not None:
+                yield found, meaning
 
 
 def _fill(wanted: Pattern, slot: int, terms: list[Term]) -> Found | None:

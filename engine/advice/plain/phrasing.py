@@ -1,19 +1,21 @@
 """Writes the notation for the sayings whose meaning depends on the ship, or on the rest of its sheet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from engine.advice.menus import MENUS, sheet_for
+from engine.advice import menus, when
 from engine.advice.plain.meaning import RANKINGS, CannotObey, Heard
 from engine.common.refusal import Refusal
-from engine.model.orders import Fire, Icm, LaunchSeeker, Order, Repair, Speed
+from engine.model.orders import Clear, Fire, Goto, HoldRange, Icm, Intercept, LaunchSeeker, Orbit, Order, Repair, Speed
 from engine.model.ships import Ship
 from engine.model.tables import SCREENS, SEEKER
 from engine.orders.describe import to_come
 from engine.orders.entries import entry_of
 from engine.orders.merging import with_orders
+
+MENUS = menus.MENUS | when.MENUS
 
 
 class IfIdle(str):
@@ -33,7 +35,7 @@ def picked(menu: str, key: str) -> Callable[[Heard], list[str]]:
             aimed = [*view.own.orders.get(craft.tag, ()), Fire(targets=(heard.enemy,))]
             view = with_orders(view, view.own.orders | {craft.tag: aimed})
         try:
-            return sheet_for(MENUS[menu], view, [craft.tag], key).partition(": ")[2].split("; ")
+            return menus.sheet_for(MENUS[menu], view, [craft.tag], key).partition(": ")[2].split("; ")
         except Refusal:
             raise CannotObey(f"that is not open to {craft.tag} now.") from None
 
@@ -42,13 +44,27 @@ def picked(menu: str, key: str) -> Callable[[Heard], list[str]]:
 
 def fire(heard: Heard) -> list[str]:
     targets = f" at {' else '.join(heard.targets)}" if heard.targets else ""
-    limits = f" salvo {heard.value('NUMBER')}" if heard.has("NUMBER") else ""
-    limits += f" aim {heard.value('SYSTEM')}" if heard.has("SYSTEM") else ""
+    limits = f" aim {heard.value('SYSTEM')}" if heard.has("SYSTEM") else ""
     weapons = heard.weapons
-    orders = [f"{weapon}{targets}{limits}" for weapon in weapons or ["fire"]]
+    orders = [f"{weapon}{targets}{limits}{_rounds(heard, weapon)}" for weapon in weapons or ["fire"]]
     if weapons and heard.has("only"):
         orders += [f"hold {code}" for code in heard.fitted if code not in weapons]
     return orders
+
+
+def _rounds(heard: Heard, weapon: str) -> str:
+    """A fire order stands, so one for two rounds keeps all but two."""
+    count, craft = heard.value("NUMBER"), heard.craft
+    if count is None or not isinstance(craft, Ship):
+        return ""
+    mounts = craft.systems(weapon)
+    if count == len(mounts) and all(mount.rounds is None for mount in mounts):
+        return ""
+    if not 0 < count <= (aboard := sum(mount.rounds or 0 for mount in mounts)):
+        raise CannotObey(f"{craft.tag} cannot count out {count} shots of its {heard.view.tables.name(weapon)}.")
+    return f" keep {aboard - count}" + (
+        f" salvo {count}" if count > 1 and heard.view.rules.launchers.allows(count) else ""
+    )
 
 
 def attack(heard: Heard) -> list[str]:
@@ -67,7 +83,7 @@ def hold(heard: Heard) -> list[str]:
     return [f"hold {weapon}" for weapon in heard.weapons or ["fire"]]
 
 
-def released(heard: Heard, orders: list[Order]) -> list[str]:
+def released(heard: Heard, orders: Sequence[Order]) -> list[str]:
     """Returns the orders to fire that take over when held fire has waited long enough."""
     if not all(isinstance(order, Fire) and order.hold for order in orders):
         raise Refusal(
@@ -130,6 +146,12 @@ def run(heard: Heard) -> list[str]:
     return rush(heard) if heard.has("ENEMY", "foe", *RANKINGS) and not heard.has("from", "away") else ["flee"]
 
 
+def fall_back(heard: Heard) -> list[str]:
+    if heard.lead("FRIEND") not in ("to", "toward", "towards", "on"):
+        raise Refusal(f"Say who is to run, as in: {heard.friend} flee")
+    return [f"follow {heard.friend}"]
+
+
 def back_off(heard: Heard) -> list[str]:
     if heard.lead("NUMBER") != "to" and not heard.has("range"):
         raise Refusal("Give the range to keep, as in: back off to range 8")
@@ -150,6 +172,16 @@ def drop_mask(heard: Heard) -> list[str]:
     if heard.has("down") and "lay" in heard.found["down"][0].ideas and not getattr(heard.craft, "masked", False):
         return ["mask"]
     raise Refusal("A masking screen lasts until its ship turns or changes speed. To release one, say: mask")
+
+
+def stay(heard: Heard) -> list[str]:
+    """A goal that goes somewhere stays there by itself."""
+    has_goal = heard.earlier and isinstance(heard.earlier[-1], Goto | HoldRange | Intercept | Orbit)
+    return [] if has_goal else ["stop"]
+
+
+def attack_from_afar(heard: Heard) -> list[str]:
+    return [*fire(heard), *picked("move", "stand off")(heard)]
 
 
 def protect(heard: Heard) -> list[str]:
@@ -181,6 +213,10 @@ def icms(heard: Heard) -> list[str]:
     """With no number, it is the usual one."""
     usual = heard.view.tables.defaults.icms
     count = heard.value("NUMBER") if heard.has("NUMBER") else max(usual.values(), default=1)
+    if heard.has("not", "hold", "save"):
+        count = 0
+    if not (heard.has("icm") or any(isinstance(order, Icm) for order in heard.earlier)):
+        raise Refusal("Say what to use, as in: 2 ICMs against torpedoes")
     if heard.has("full", "all") and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
         count = sum(launcher.rounds or 0 for launcher in heard.craft.systems("ICM"))
     threats = heard.value("WEAPONS") or ([SEEKER] if heard.has("seeker") else [])
@@ -232,7 +268,9 @@ def bare_system(heard: Heard) -> list[str]:
     """A weapon or a system with no verb goes on from the order before it."""
     last = heard.earlier[-1] if heard.earlier else None
     is_weapon = heard.has("WEAPONS")
-    if isinstance(last, Repair) or (heard.has("points") and not is_weapon):
+    if isinstance(last, Clear) and last.what == "repairs":
+        return [Instead(order) for order in repair(heard)]
+    if isinstance(last, Repair) or (heard.has("NUMBER", "PERCENT") and not is_weapon):
         return repair(heard)
     if not is_weapon or (isinstance(last, Fire) and last.hold) or isinstance(last, Icm):
         raise Refusal("Say what to do with it: fire, hold, repair or aim at it.")
@@ -259,9 +297,11 @@ def spare(heard: Heard) -> list[str]:
 
 
 def hold_the_rest(heard: Heard) -> list[str]:
-    """After one weapon's rounds have been counted out, the rest could be its other rounds."""
+    """After a weapon's rounds have been counted out, the rest are its other rounds, which it keeps already."""
     named = [order for order in heard.earlier if isinstance(order, Fire) and order.weapon]
-    if not named or any(order.salvo for order in named):
+    if named and named[-1].keep is not None:
+        return []
+    if not named:
         raise Refusal("Say what to keep, as in: keep 2 torpedoes, or: hold the lasers")
     return [f"hold {code}" for code in heard.fitted if code not in [order.weapon for order in named]]
 

@@ -48,7 +48,7 @@ class Term:
 
     @property
     def is_filler(self) -> bool:
-        return "filler" in self.ideas or "it" in self.ideas or "we" in self.ideas and len(self.ideas) == 1
+        return "filler" in self.ideas or "it" in self.ideas
 
 
 class TermReader:
@@ -84,7 +84,11 @@ class TermReader:
         view, ideas = self.view, dict[str, Any]()
         for tag in tags:
             known = view.ships.get(tag) or view.craft(tag) or view.own.sightings[tag]
-            idea = "FRIEND" if known.side == view.side or (tag in view.ships and view.is_friend(view.ships[tag])) else "ENEMY"
+            idea = (
+                "FRIEND"
+                if known.side == view.side or (tag in view.ships and view.is_friend(view.ships[tag]))
+                else "ENEMY"
+            )
             ideas[idea] = (*ideas.get(idea, ()), tag)
         return ideas
 
@@ -110,7 +114,7 @@ class TermReader:
         for piece in _PIECES.finditer(self.text):
             kind, word, (start, end) = piece.lastgroup, fold(piece[0]), piece.span()
             both = _RUN_TOGETHER.fullmatch(word) if kind == "word" and word not in self.named else None
-            if both and both[1] in self.words and (len(both[1]) > 1 or both[1] in "flr"):
+            if both and both[1] in self.words and (len(both[1]) > 1 or both[1] in "flrn"):
                 middle = start + len(both[1])
                 pieces += [Term(start, middle, both[1], {}), Term(middle, end, both[2], {"NUMBER": int(both[2])})]
             elif kind:
@@ -120,12 +124,14 @@ class TermReader:
     def _marks(self, kind: str, piece: re.Match[str]) -> Ideas:
         match kind:
             case "MINUTES":
-                return {kind: f"m{piece['first']}-{piece['last'] or piece['first']}"}
+                return {kind: "m" + "-".join(filter(None, piece.group("first", "last")))}
             case "span":
                 words = [f"{piece['letters'].lower()}{n}" for n in range(int(piece["low"]), int(piece["high"]) + 1)]
                 if not words or not {words[0], words[-1]} <= self.names.tags.keys():
                     raise Refusal(f"{quote(piece[0])} must run from one ship's tag to a later one's.")
-                return self._ships([self.names.tags[word] for word in words if word in self.names.tags]) | {"many": True}
+                return self._ships([self.names.tags[word] for word in words if word in self.names.tags]) | {
+                    "many": True
+                }
             case "POINT":
                 return {kind: piece[0].replace(" ", "")}
             case "NUMBER" | "PERCENT" | "CHANGE" | "ORDINAL":
@@ -136,7 +142,7 @@ class TermReader:
             case "pause":
                 return {kind: "and" if piece[0] in "&+/" else ","}
             case "arrow":
-                return {"filler": True}
+                return {"filler": True, "target": True}
         return {kind: True} if kind in ("end", "degrees") else {}
 
     def _joined(self, pieces: list[Term]) -> list[Term]:
@@ -212,13 +218,17 @@ def _is_slip(typed: str, known: str, extra: int = 0) -> bool:
     a, b = typed[same:], known[same:]
     if a[:2] == b[1::-1] and a[2:] == b[2:]:
         return True
-    return len(known) >= SHORTEST_SLIP and (a[1:] == b or a == b[1:] or (a[1:] == b[1:] and len(typed) + extra > SHORTEST_SLIP))
+    return len(known) >= SHORTEST_SLIP and (
+        a[1:] == b or a == b[1:] or (a[1:] == b[1:] and len(typed) + extra > SHORTEST_SLIP)
+    )
 
 
 def _append(sentence: list[Term], term: Term) -> None:
     """Two terms for one thing become one, as in `their cruiser`, `S1 Venom` and `twenty five`."""
     before = sentence[-1].ideas if sentence and not term.pause else {}
     ideas = term.ideas
+    if {"ENEMY", "owner"} <= before.keys() and "SYSTEM" in ideas:
+        term.ideas = ideas = {"SYSTEM": ideas["SYSTEM"]}
     for side, idea, other in (("ours", "FRIEND", "ENEMY"), ("theirs", "ENEMY", "FRIEND")):
         same = tuple(tag for tag in before.get(idea, ()) if tag in ideas.get(idea, ()))
         if idea in ideas and (side in before or same):
@@ -240,9 +250,9 @@ def _append(sentence: list[Term], term: Term) -> None:
 
 def _corrected(sentence: list[Term]) -> list[Term]:
     """In `forward 3, no wait, 4` the later value takes the place of the earlier one."""
-    if len(sentence) > 1 and sentence[0].word == "right" and sentence[1].pause == ",":
-        if any(term.ideas.keys() & {"FRIEND", "all"} for term in sentence):
-            sentence[0].ideas = {"filler": True}
+    names_ships = any(term.ideas.keys() & {"FRIEND", "all"} for term in sentence)
+    if names_ships and sentence[0].word == "right" and sentence[1].pause == ",":
+        sentence[0].ideas = {"filler": True}
     for place, term in enumerate(sentence):
         later = [each for each in sentence[place:] if "correction" not in each.ideas and not each.is_filler]
         if "correction" not in term.ideas or not later or (len(later) > 1 and not later[1].pause):

@@ -1,45 +1,23 @@
 """Writes the sheet that plain words mean, ship by ship."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Collection
 
-from engine.advice.plain import helm
+from engine.advice.plain.addressing import Address, Listener, NotUnderstood, Step
 from engine.advice.plain.clauses import Clause, Divider
-from engine.advice.plain.conditions import governed
+from engine.advice.plain.conditions import governed, limits_a_shot, negated
 from engine.advice.plain.finishing import Line, finished
 from engine.advice.plain.meaning import CannotObey, Heard
-from engine.advice.plain.phrasing import IfIdle, Instead, released
+from engine.advice.plain.phrasing import IfIdle, Instead, attack, released
 from engine.advice.plain.terms import Term, TermReader
 from engine.advice.sheets import OrderChecker
 from engine.common.refusal import Refusal, quote
-from engine.common.text import grouped, listing
-from engine.model.orders import Face, Fire, Forward, Goal, Order, PlotStep, Speed, Turn, steers
+from engine.common.text import grouped
+from engine.model.orders import Fire, Order
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.orders.entries import entry_of
 from engine.orders.legality import why_cannot_obey, why_not_allowed
 from engine.orders.merging import PassedOver, fleet_of
 from engine.orders.parsing import read_sheet
-
-
-class NotUnderstood(Refusal):
-    """Some words fit no saying."""
-
-
-class Address(NamedTuple):
-    tags: list[str]
-    is_group: bool  # A group passes over ships that cannot obey, and gives way to a ship's own orders.
-
-
-@dataclass
-class Step:
-    """An order, with all that its sentence says about it."""
-
-    clause: Clause
-    address: Address | None
-    minutes: str
-    conditions: list[Clause] = field(default_factory=list)
 
 
 class Writer:
@@ -47,28 +25,26 @@ class Writer:
         """With `guessing`, it leaves out what it cannot read or do. That sheet is only ever offered."""
         self.view, self.guessing = view, guessing
         self.fleet, self.checker = fleet_of(view, ships), OrderChecker(view)
-        self.everyone = [tag for tag, craft in self.fleet.items() if isinstance(craft, Ship)]
         self.reader = TermReader(view, text)
-        self.divider = Divider(self.checker, text, [self.fleet[tag] for tag in self.everyone])
+        self.divider = Divider(self.checker, text, [craft for craft in self.fleet.values() if isinstance(craft, Ship)])
+        self.listener = Listener(view, self.fleet, self.divider)
         self.lines: dict[str, list[Line]] = {}
-        self.notes: list[str] = []
-        self.address: Address | None = None
-        self.addressed: set[str] = set()
-        self.written: list[Step] = []
-        self.friends: list[str] = []  # The side's ships that the sheet has named, in turn.
-        self.mentioned: str | None = None
-        self.waiting = False  # Ships have been addressed, and given no order yet.
+        self.notes = self.listener.notes
 
     def sheet(self) -> str:
         for sentence in self.reader.sentences():
             if not self._as_notation(sentence):
-                steps = self._steps(self._divided(sentence))
+                steps = self.listener.steps(self._divided(sentence))
                 for place, step in enumerate(steps):
                     self._write(step, [later for later in steps[place:] if later.address is step.address])
-        if (self.waiting and not self.guessing) or not (self.lines or self.written):
+        if (self.listener.waiting and not self.guessing) or not (self.lines or self.listener.written):
             raise NotUnderstood("I found no order there. Say who does what, as in: U1, attack the nearest enemy")
         self.notes += [f"I read {quote(typed)} as “{meant}”." for typed, meant in self.reader.slips.items()]
-        return "\n".join(grouped({tag: "; ".join(finished(self.checker, self.fleet[tag], lines)) for tag, lines in self.lines.items()}))
+        return "\n".join(
+            grouped(
+                {tag: "; ".join(finished(self.checker, self.fleet[tag], lines)) for tag, lines in self.lines.items()}
+            )
+        )
 
     def _as_notation(self, sentence: list[Term]) -> bool:
         """Takes a sentence that is in the notation already, which keeps its meaning among plain ones."""
@@ -82,11 +58,11 @@ class Writer:
             return False
         tags = sections[0].tags
         if tags != []:
-            self.address = self._address(tags or self.everyone, is_group=tags is None)
+            self.listener.address = self.listener.address_of(tags or self.listener.everyone, is_group=tags is None)
             source = source.partition(":")[2].strip()
-        if self.address is None or ":" in source:
+        if self.listener.address is None or ":" in source:
             return False
-        self._give(self.address, {tag: [source] for tag in self.address.tags}, {}, source)
+        self._give(self.listener.address, {tag: [source] for tag in self.listener.address.tags}, {}, source)
         return True
 
     def _divided(self, sentence: list[Term]) -> list[Clause]:
@@ -96,7 +72,7 @@ class Writer:
             # What is left of a denial or a condition would be the opposite of what was meant.
             unsafe = any(term.ideas.keys() & {"not", "if", "until", "except", "hold"} for term in left_out)
             known = [term for term in sentence if term not in left_out]
-            return [] if unsafe else [each for each in self.divider.divide(known) if each.role != "left out"]
+            return [] if unsafe else _guessed(self.divider.divide(known), left_out)
         if not left_out:
             return clauses
         whole = quote(self.divider.source(sentence))
@@ -104,127 +80,24 @@ class Writer:
             word = quote(self.divider.source(unknown[:1]))
             raise NotUnderstood(f"I do not know {word}." if word == whole else f"I do not know {word} in {whole}.")
         word = quote(self.divider.source([term for term in left_out if not term.is_filler][:1] or left_out))
-        raise NotUnderstood(f"{whole} is no order that I know." if word == whole else f"I cannot fit {word} into {whole}.")
-
-    def _address(self, tags: Sequence[str], *, is_group: bool) -> Address:
-        """A ship that is gone is passed over, if the list has others."""
-        ships = self.view.ships
-        gone = [tag for tag in tags if tag in ships and ships[tag].side == self.view.side and tag not in self.fleet]
-        gone = [tag for tag in gone if not ships[tag].fighting]
-        if strangers := [tag for tag in tags if tag not in self.fleet and tag not in gone and not is_group]:
-            raise Refusal(f"{strangers[0]} is not under your command. Yours: {listing(self.fleet, 20)}.")
-        if not any(tag in self.fleet for tag in tags):
-            why = f"{gone[0]} is no longer in the battle" if gone else "None of your ships is meant"
-            raise Refusal(f"{why}. Yours: {listing(self.fleet, 20) or 'none'}.")
-        self.notes += [PassedOver(f"{tag} is no longer in the battle, so it is left out.") for tag in gone]
-        self.addressed |= set() if is_group else set(tags)
-        self.friends += [] if is_group else tags
-        return Address([tag for tag in dict.fromkeys(tags) if tag in self.fleet], is_group)
-
-    def _named(self, terms: Sequence[Term]) -> Address:
-        tags: list[str] = []
-        is_group = excepting = False
-        for term in terms:
-            named = term.ideas.get("FRIEND", ())
-            if "except" in term.ideas:
-                excepting = True
-            elif excepting:
-                tags = [tag for tag in tags if tag not in named]
-            elif len(named) > 1 and "many" not in term.ideas:
-                raise Refusal(f"“{term.word}” could be {' or '.join(named[:5])}. Use its tag.")
-            elif named:
-                tags = [*([] if is_group else tags), *named]
-                is_group = False
-            elif not tags or term.pause:
-                tags = [tag for tag in self.everyone if "all" in term.ideas or tag not in self.addressed]
-                is_group = True
-        return self._address(tags, is_group=is_group)
-
-    def _steps(self, clauses: list[Clause]) -> list[Step]:
-        """A condition governs the order that it follows without a pause, or else those after it."""
-        steps: list[Step] = []
-        leading: list[Clause] = []
-        governing = leading
-        heading: list[Term] = []
-        minutes, used, told = "", False, False
-        for place, clause in enumerate(clauses):
-            orders_follow = any(later.role in ("order", "ditto") for later in clauses[place + 1 :])
-            if clause.role == "address":
-                heading += clause.found["ships"]
-                if place + 1 < len(clauses) and clauses[place + 1].role == "address":
-                    continue
-                self.address, heading = self._named(heading), []
-                self.waiting = orders_follow or told or not steps
-                for step in () if self.waiting else steps:
-                    step.address = self.address
-                told = True
-                if used:
-                    leading, minutes, used = [], "", False
-            elif clause.role == "remark":
-                self._hear_remark(clause)
-            elif clause.role == "ditto":
-                self.address = self._named(clause.found["ships"]) if clause.found["ships"] else self.address
-                steps += [replace(step, address=self.address) for step in self._last_given(steps)]
-                self.waiting, told = False, True
-            elif clause.role == "minutes":
-                minutes = clause.minutes
-                if steps and not orders_follow:
-                    steps[-1].minutes = minutes
-            elif clause.role == "condition":
-                trails = place and clauses[place - 1].role == "order" and not (clause.pause and orders_follow)
-                if trails:
-                    governing = steps[-1].conditions
-                elif clause.marker != "and":
-                    governing = leading = [] if used else leading
-                    used = False
-                governing.append(clause)
-                about = [*clause.found.get("FRIEND", ()), *clause.found.get("all", ())]
-                if about and not told and (self.address is None or not self.waiting):
-                    self.address = self._named(about)
-                    for step in steps:
-                        step.address = self.address
-            else:
-                if clause.ships:
-                    inner = self._named([clause.ships])
-                    if self.waiting and self.address and inner.tags != self.address.tags:
-                        raise Refusal(f"I cannot tell which ship {quote(self.divider.source(clause.terms))} is for.")
-                    self.address, told = inner, True
-                if self.address is None and any("we" in term.ideas for each in clauses for term in each.terms):
-                    self.address = Address(self.everyone, is_group=True)
-                minutes = clause.minutes if "MINUTES" in clause.terms[0].ideas else minutes
-                steps.append(Step(clause, self.address, clause.minutes or minutes, list(leading)))
-                self.waiting, used = False, True
-        if leading and not used:
-            raise NotUnderstood(f"No order follows {quote(self.divider.source(leading[0].terms))}.")
-        return steps
-
-    def _last_given(self, steps: list[Step]) -> list[Step]:
-        if not (given := [*self.written, *steps]):
-            raise NotUnderstood("No order comes before “the same”. Standing orders hold without being sent again.")
-        return [step for step in given if step.address is given[-1].address]
-
-    def _hear_remark(self, remark: Clause) -> None:
-        """A remark may still name the ship that the next order is for, or about."""
-        self.notes.append(f"I took {quote(self.divider.source(remark.terms))} as a remark, not an order.")
-        for term in remark.terms:
-            if "ENEMY" in term.ideas:
-                self.mentioned = term.ideas["ENEMY"][0]
-            elif "FRIEND" in term.ideas and self.address is None:
-                self.address = self._named([term])
-            elif "FRIEND" in term.ideas:
-                self.friends.append(term.ideas["FRIEND"][0])
+        raise NotUnderstood(
+            f"{whole} is no order that I know." if word == whole else f"I cannot fit {word} into {whole}."
+        )
 
     def _write(self, step: Step, rest: list[Step]) -> None:
         """`rest` is this step and the later ones for the same ships, which may name the enemy that it means."""
         enemies = [term.ideas["ENEMY"] for each in rest for term in each.clause.found.get("ENEMY", ())]
         enemies += [term.ideas["ENEMY"] for each in step.conditions for term in each.found.get("ENEMY", ())]
         says_it = any(term.ideas.keys() & {"it", "foe"} for term in step.clause.terms)
-        if self.written and step.address is not self.written[-1].address and not says_it:
-            self.mentioned = None
-        if enemies and (step.clause.found.get("ENEMY") or not self.mentioned):
-            self.mentioned = enemies[0][0]
-        self.written.append(step)
-        address, source = step.address or Address(self.everyone, is_group=True), self.divider.source(step.clause.terms)
+        if self.listener.written and step.address is not self.listener.written[-1].address and not says_it:
+            self.listener.mentioned = None
+        if enemies and (step.clause.found.get("ENEMY") or not self.listener.mentioned):
+            self.listener.mentioned = enemies[0][0]
+        self.listener.written.append(step)
+        address, source = (
+            step.address or Address(self.listener.everyone, is_group=True),
+            self.divider.source(step.clause.terms),
+        )
         texts, unable = {}, {}
         for tag in address.tags:
             try:
@@ -240,7 +113,7 @@ class Writer:
     def _needs_a_name(self, step: Step, texts: dict[str, list[str]]) -> bool:
         """An order that names only an enemy is for the whole fleet. Any other must suit just one ship."""
         able = [tag for tag, said in texts.items() if not said or self.checker.can_obey(self.fleet[tag], said[0])]
-        return len(able) > 1 and not (self.mentioned or step.clause.found.keys() & {"all", "foe"})
+        return len(able) > 1 and not (self.listener.mentioned or step.clause.found.keys() & {"all", "foe"})
 
     def _orders(self, text: str) -> list[Order]:
         if (orders := self.checker.read(text)) is not None:
@@ -251,9 +124,12 @@ class Writer:
 
     def _texts(self, step: Step, craft: Craft) -> list[str]:
         earlier = [order for line in self.lines.get(craft.tag, ()) for order in line.orders]
-        companion = next((tag for tag in reversed(self.friends) if tag != craft.tag), None)
-        heard = Heard(self.view, craft, dict(step.clause.found), self.mentioned, earlier, companion)
+        companion = next((tag for tag in reversed(self.listener.friends) if tag != craft.tag), None)
+        heard = Heard(self.view, craft, dict(step.clause.found), self.listener.mentioned, earlier, companion)
         meaning = step.clause.meaning
+        if step.conditions:
+            # In `only fire torpedoes if…`, the `only` belongs with the condition.
+            heard.found.pop("only", None)
         if isinstance(meaning, str):
             texts = [meaning.format(heard=heard, **{idea: heard.value(idea) for idea in heard.found})]
         else:
@@ -262,8 +138,11 @@ class Writer:
             texts = released(heard, [order for text in texts for order in self._orders(text)])
         if step.conditions:
             # A ship flees because of its own state, whichever enemy was named before.
-            about = None if texts == ["flee"] else self.mentioned
+            about = None if texts == ["flee"] else self.listener.mentioned
             tests = [each.meaning(Heard(self.view, craft, each.found, about)) for each in step.conditions]
+            held = [order for text in texts for order in self._orders(text) if isinstance(order, Fire) and order.hold]
+            if held and len(held) == len(texts) and limits_a_shot(tests):
+                texts, tests = released(heard, held), [negated(tests[0])]
             conditional = [governed(text, self._orders(text)[0], tests) for text in texts if type(text) is str]
             idle = [text for text in texts if isinstance(text, IfIdle)]
             if len(conditional) + len(idle) < len(texts) or not conditional:
@@ -277,7 +156,7 @@ class Writer:
         return texts
 
     def _give(self, address: Address, texts: dict[str, list[str]], unable: dict[str, str], source: str) -> None:
-        self.waiting = False
+        self.listener.waiting = False
         for tag, said in texts.items():
             for text in said:
                 orders = self._orders(text)
@@ -293,11 +172,23 @@ class Writer:
         if not unable:
             return
         why = next(iter(unable.values()))
-        if not self.guessing and (not address.is_group or len(unable) == len(address.tags)):
+        if not self.guessing and len(unable) == len(address.tags):
             raise Refusal(f"{why}." if "will not do" in why else f"{quote(source)} will not do: {why}.")
         more = f", and {len(unable) - 1} more cannot either" if len(unable) > 1 else ""
         self.notes.append(PassedOver(f"Not all take {quote(source)}: {why}{more}."))
 
+
+def _guessed(clauses: list[Clause], left_out: list[Term]) -> list[Clause]:
+    """An enemy that is left with no order is to be attacked, and nothing is guessed that would take orders away."""
+    kept = [
+        each
+        for each in clauses
+        if each.role != "left out" and (not left_out or not each.found.keys() & {"clear", "quash"})
+    ]
+    enemies = [term for term in left_out if "ENEMY" in term.ideas]
+    if enemies and [each.role for each in kept] == ["address"]:
+        kept.append(Clause("order", enemies[:1], {"ENEMY": enemies[:1]}, attack))
+    return kept
 
 
 def _in_place_of(line: Line, text: str) -> str:
