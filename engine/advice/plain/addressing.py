@@ -183,7 +183,7 @@ class Listener:
 
     def _hear_remark(self, remark: Clause) -> None:
         """A remark may still name the ship that the next order is for, or about."""
-        self.notes.append(f"I took {quote(self.divider.source(remark.terms))} as a remark, not an order.")
+        self.notes.append(PassedOver(f"I took {quote(self.divider.source(remark.terms))} as a remark, not an order."))
         for term in remark.terms:
             if "ENEMY" in term.ideas:
                 self.mentioned = term.ideas["ENEMY"][0]

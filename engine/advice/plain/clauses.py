@@ -1,5 +1,6 @@
 """Divides a sentence into who is addressed, orders and conditions, by the reading that best follows its pauses."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,8 @@ from engine.orders.grammar import keywords
 
 ORDERS, CONDITIONS = Phrasebook(SAYINGS), Phrasebook(TESTS)
 LONGEST_NOTATION = 8  # terms
-LONGEST_CLAUSE = 24  # terms
+LONGEST_CLAUSE = 20  # terms
+MOST_MEANT, MOST_ALIKE = 9, 4  # of those terms
 # These are the costs of a reading, and the cheapest is taken.
 CUT_WITHOUT_PAUSE, PAUSE_INSIDE, LEFT_OUT = 2, 3, 50
 ADDRESSES = {"FRIEND", "all", "others"}
@@ -88,6 +90,8 @@ class Divider:
                 best[start + 1] = min(best.get(start + 1, (cost, before)), (cost, before), key=lambda each: each[0])
             for end in range(start + 1, min(len(terms), start + LONGEST_CLAUSE) + 1):
                 span = terms[start:end]
+                if _is_too_long(span):
+                    break
                 clause = self._clause(span, last, terms[end] if end < len(terms) else None)
                 if clause and (cut := _cut(last, clause)) is not None:
                     inside = 0 if clause.is_label else sum(bool(term.pause) for term in span[1:])
@@ -156,6 +160,12 @@ class Divider:
         return Clause("order", span, {}, lambda heard: texts) if len(texts) == 1 == len(orders or ()) else None
 
 
+def _is_too_long(span: list[Term]) -> bool:
+    """No saying holds more, and matching slows quickly with each term."""
+    ideas = Counter(idea for term in span if not term.is_filler for idea in term.ideas)
+    return sum(not term.is_filler for term in span) > MOST_MEANT or max(ideas.values(), default=0) > MOST_ALIKE
+
+
 def _is_address(meant: list[Term], last: Clause | None) -> bool:
     if meant[0].lead in ("at", "on", "with", "from", "toward", "towards", "of"):
         return False
@@ -180,6 +190,8 @@ def _actors(terms: list[Term]) -> list[Term]:
     """Returns the ships inside an order that could be the ones to obey it, as in `bring Pelor about`."""
     first = next(term for term in terms if not term.is_filler)
     inside = [term for term in terms if not ADDRESSES.isdisjoint(term.ideas) and not term.pause]
+    if len(inside) > 2:
+        return []
     return [term for term in inside if term is not first and term.lead in ("", "for", "with", "from", "of", "by")]
 
 

@@ -34,6 +34,9 @@ def match(written: str, terms: Sequence[Term]) -> Found | None:
     wanted = pattern(written)
     if any(wanted.ideas.isdisjoint(term.ideas) and not term.is_filler for term in terms):
         return None
+    present = {idea for term in terms for idea in term.ideas}
+    if any(needed and present.isdisjoint(ideas) for ideas, needed in wanted.slots):
+        return None
     return _fill(wanted, 0, sorted(terms, key=lambda term: term.is_filler))
 
 

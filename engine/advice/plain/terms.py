@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 from engine.advice.plain.words import PREPOSITIONS, Ideas, lexicon
-from engine.common.refusal import Refusal, quote
+from engine.common.refusal import CLOSE_ENOUGH, LONGEST_QUOTE, Refusal, quote
 from engine.common.user_input import fold
 from engine.model.battle import Sighting
 from engine.model.ships import Ship
 from engine.model.view import View
+from engine.orders.grammar import keywords
 from engine.orders.names import ShipNames, name_words
 
 LONGEST_PHRASE = 8  # words
@@ -52,8 +54,9 @@ class Term:
 
 
 class TermReader:
-    def __init__(self, view: View, text: str) -> None:
+    def __init__(self, view: View, text: str, *, guessing: bool = False) -> None:
         self.view, self.text, self.names = view, text, ShipNames(view)
+        self.guessing = guessing
         self.slips: dict[str, str] = {}
         self.words = lexicon(view.tables)
         self.named = self._named()
@@ -159,6 +162,8 @@ class TermReader:
                 length = next((count for count in range(len(run), 1, -1) if self._look_up(" ".join(run[:count]))), 1)
                 term.word, term.end = " ".join(run[:length]), pieces[place + length - 1].end
                 term.ideas = self._look_up(term.word) or self._guess(term)
+                if self.guessing and not term.ideas and (likely := self.likeliest(term.word)):
+                    term.ideas = self._look_up(likely)
                 if self.text[term.start : term.end].lower().endswith("'s"):
                     term.ideas.pop("many", None)
                     term.ideas["owner"] = True
@@ -179,6 +184,11 @@ class TermReader:
             if "filler" in ideas:
                 break
         return ideas
+
+    def likeliest(self, word: str) -> str | None:
+        """Returns the order or the name that an unknown word is most like. It is only ever suggested."""
+        close = get_close_matches(word[:LONGEST_QUOTE], [*keywords(), *self.named], n=1, cutoff=CLOSE_ENOUGH)
+        return close[0] if close else None
 
     def _guess(self, term: Term) -> Ideas:
         """Reads the start of a name, or a slip of one letter that only one meaning fits."""

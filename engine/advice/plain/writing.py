@@ -19,17 +19,20 @@ from engine.orders.legality import why_cannot_obey, why_not_allowed
 from engine.orders.merging import PassedOver, fleet_of
 from engine.orders.parsing import read_sheet
 
+MOST_TERMS = 150
+
 
 class Writer:
     def __init__(self, view: View, text: str, ships: Collection[str] | None, *, guessing: bool = False) -> None:
         """With `guessing`, it leaves out what it cannot read or do. That sheet is only ever offered."""
         self.view, self.guessing = view, guessing
         self.fleet, self.checker = fleet_of(view, ships), OrderChecker(view)
-        self.reader = TermReader(view, text)
+        self.reader = TermReader(view, text, guessing=guessing)
         self.divider = Divider(self.checker, text, [craft for craft in self.fleet.values() if isinstance(craft, Ship)])
         self.listener = Listener(view, self.fleet, self.divider)
         self.lines: dict[str, list[Line]] = {}
         self.notes = self.listener.notes
+        self.terms_read = 0
 
     def sheet(self) -> str:
         for sentence in self.reader.sentences():
@@ -39,7 +42,7 @@ class Writer:
                     self._write(step, [later for later in steps[place:] if later.address is step.address])
         if (self.listener.waiting and not self.guessing) or not (self.lines or self.listener.written):
             raise NotUnderstood("I found no order there. Say who does what, as in: U1, attack the nearest enemy")
-        self.notes += [f"I read {quote(typed)} as “{meant}”." for typed, meant in self.reader.slips.items()]
+        self.notes += [PassedOver(f"I read {quote(typed)} as “{meant}”.") for typed, meant in self.reader.slips.items()]
         return "\n".join(
             grouped(
                 {tag: "; ".join(finished(self.checker, self.fleet[tag], lines)) for tag, lines in self.lines.items()}
@@ -66,6 +69,9 @@ class Writer:
         return True
 
     def _divided(self, sentence: list[Term]) -> list[Clause]:
+        self.terms_read += len(sentence)
+        if self.terms_read > MOST_TERMS:
+            raise Refusal(f"A sheet takes up to {MOST_TERMS} plain words. Send it in parts; they are merged.")
         clauses = self.divider.divide(sentence)
         left_out = [clause.terms[0] for clause in clauses if clause.role == "left out"]
         if self.guessing:
@@ -78,7 +84,9 @@ class Writer:
         whole = quote(self.divider.source(sentence))
         if unknown := [term for term in left_out if not term.ideas]:
             word = quote(self.divider.source(unknown[:1]))
-            raise NotUnderstood(f"I do not know {word}." if word == whole else f"I do not know {word} in {whole}.")
+            why = f"I do not know {word}." if word == whole else f"I do not know {word} in {whole}."
+            likely = self.reader.likeliest(unknown[0].word)
+            raise NotUnderstood(f"{why} Did you mean {likely}?" if likely else why)
         word = quote(self.divider.source([term for term in left_out if not term.is_filler][:1] or left_out))
         raise NotUnderstood(
             f"{whole} is no order that I know." if word == whole else f"I cannot fit {word} into {whole}."

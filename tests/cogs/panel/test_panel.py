@@ -78,10 +78,10 @@ async def test_the_form_replaces_orders_and_keeps_a_refused_sheet(env, channel, 
     await alice.slash(channel, "orders", text="U1: flee; U2: hold fire")
     hand = await open_panel(alice, channel)
     assert "U1: flee\\nU2: hold fire" in str((await hand.press("Edit")).modal)
-    await hand.edit("U1: stpo\nU2: stop")
+    await hand.edit("U1: stob\nU2: stop")
     assert "Did you mean stop?" in hand.text
     assert [order.text for order in view_of(env, channel, alice).own.orders["U1"]] == ["flee"]
-    assert "U1: stpo\\nU2: stop" in str((await hand.press("Fix it")).modal)
+    assert "U1: stob\\nU2: stop" in str((await hand.press("Fix it")).modal)
     await hand.edit("U1: stop", "Fix it")
     assert "U1: brake to a stop; fire at will.\nU2: coast; fire at will." in hand.text
 

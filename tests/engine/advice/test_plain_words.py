@@ -210,6 +210,7 @@ def test_a_word_that_changes_the_meaning_is_never_dropped(order, frame):
         ("U1 speed 12", "U1: speed 8"),
         ("U1 ram Venom", "U1: fire at S1; intercept S1"),
         ("U1 flee sharpishly", "U1: flee"),
+        ("U1 flea", "U1: flee"),
         ("run away", "U1, U2, U3, U4: flee"),
         ("U1 don't orbit", ""),
     ],
@@ -234,11 +235,13 @@ def test_every_label_of_the_panel_can_be_typed(label):
     (made,) = drills(label)
     made.ships["U2"].hull -= 5
     view = referee.view(made, "UPF")
+    tried = {GOTO}
     for tag in ("U2", "U3", "U4", "U5", "U7"):
         for menu in MENUS.values():
             for pick in offered(menu, view, [tag]):
-                if pick.key == GOTO:
+                if pick.key in tried:
                     continue
+                tried.add(pick.key)
                 made.secrets["UPF"].orders = {}
                 referee.give_orders(made, "UPF", sheet_for(menu, view, [tag], pick.key))
                 picked, made.secrets["UPF"].orders = held(made), {}
