@@ -75,8 +75,14 @@ async def play(ann: Member, bea: Member) -> None:
     """Readies whoever is awaited. The last Ready pays for the play, the report and the map."""
     *first, last = awaited(ann, bea)
     for member in first:
-        await member.slash("ready")
-    await last.slash("ready", "(the last, which plays on)")
+        await _ready(member)
+    await _ready(last, "(the last, which plays on)")
+
+
+async def _ready(member: Member, variant: str = "") -> None:
+    answer = await member.slash("ready", variant)
+    if has(answer, "Ready anyway"):
+        await member.press(answer, "Ready anyway", variant)
 
 
 async def _fight(ann: Member, bea: Member) -> None:

@@ -125,6 +125,13 @@ async def say(member, channel, command, **options):
     return text_of(await member.slash(channel, command, **options))
 
 
+async def come_what_may(member, pressing):
+    """Presses Ready, and goes on past any warning of a crash or a break-up."""
+    for message in answers(await pressing):
+        if "Ready anyway" in labels(message):
+            await member.click(message, label="Ready anyway")
+
+
 def answers(result):
     """Slow work is acknowledged first, so its answer may come as a follow-up."""
     return list(filter(None, [result.response, *result.followups]))

@@ -45,7 +45,7 @@ def home(context: ScreenContext) -> Message:
         *within(question(viewer.view, context.tags), 250, "… and {} more."),
         *_labelled(within(state, 350, "… and {} more lines.")),
         "",
-        standing(context, 400),
+        standing(context, 400 if len(context.tags) == 1 else 220),
         *(["", *_labelled(prospects)] if prospects else []),
         warnings(dangers, 250),
         *(small(line) for line in within(notes, 200, "… and {} more under the report's Details.")),

@@ -117,7 +117,9 @@ def _odds(view: View, ships: list[Ship], target: Ship) -> str:
     if best:
         return ", ".join(f"{code} {percent}%" for code, percent in best.items())
     reach = max(ship.reach(view.tables) for ship in ships) * view.geometry.scale
-    return f"no shot; the longest weapon reaches {view.geometry.length(reach)}" if reach else "no weapon can fire"
+    if reach and view.ruler and view.ruler.range(ships[0].at, target.at) > reach:
+        return f"no shot beyond {view.ruler.length(reach)}"
+    return "no weapon bears"
 
 
 def _fire_drawn(view: View, shots: list[Fired], several: bool) -> str:

@@ -48,7 +48,13 @@ class Game:
     async def press_ready(self, users, message):
         """Some press twice."""
         presses = [user for user in users for _ in range(self.soak.random.choice([1, 1, 2]))]
-        await asyncio.gather(*(self.soak.insist(self.soak.discord.press, user, message, "Ready") for user in presses))
+        await asyncio.gather(*(self._go_on(user, message) for user in presses))
+
+    async def _go_on(self, user, message):
+        """A warning of a crash or a break-up does not put them off."""
+        pressed = await self.soak.insist(self.soak.discord.press, user, message, "Ready")
+        for warning in (reply for reply in pressed.replies if reply.button("Ready anyway")):
+            await self.soak.insist(self.soak.discord.press, user, warning, "Ready anyway")
 
     def audit_posts(self):
         nonces = [post.nonce for post in self.channel.posts]

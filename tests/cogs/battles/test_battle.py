@@ -7,7 +7,20 @@ import pytest
 
 from engine.rulesets.registry import RULE_SETS
 from games.battles import archive
-from tests.tabletop import APART, answers, begin, confirm, files_of, labels, public, say, scenario, text_of, with_button
+from tests.tabletop import (
+    APART,
+    answers,
+    begin,
+    come_what_may,
+    confirm,
+    files_of,
+    labels,
+    public,
+    say,
+    scenario,
+    text_of,
+    with_button,
+)
 
 PNG = b"\x89PNG"
 
@@ -29,7 +42,7 @@ async def press_ready(channel, members):
     report = with_button(channel, "Ready")[-1]
     for member in members:
         if f"<@{member.id}>" in report.content:
-            await member.click(report, label="Ready")
+            await come_what_may(member, member.click(report, label="Ready"))
 
 
 async def test_convoy_is_played_to_its_end_with_a_restart_and_a_map_at_each_stop(env, channel, alice, bob, carol):
@@ -64,7 +77,7 @@ async def test_each_rule_set_plays_a_whole_battle(channel, alice, rules, pace):
     await begin(channel, alice, {"UPF": [alice], "Sathar": []}, file=file, rules=rules, pace=pace)
     assert "Orders saved" in await say(alice, channel, "orders", text="U1: intercept S1 at 2")
     for _ in range(30):
-        await alice.slash(channel, "ready")
+        await come_what_may(alice, alice.slash(channel, "ready"))
         if over(channel):
             break
     [film] = files_of(await alice.click(public(channel)[-1], label="Replay it all"))

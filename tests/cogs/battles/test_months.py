@@ -11,7 +11,7 @@ from discord.utils import utcnow
 
 from games.store import outbox
 from terminal import cli
-from tests.tabletop import APART, CLOSE, begin, confirm, public, say, scenario, text_of, with_button
+from tests.tabletop import APART, CLOSE, begin, come_what_may, confirm, public, say, scenario, text_of, with_button
 
 FILE = "trial.toml", scenario(*APART)
 
@@ -135,7 +135,7 @@ async def test_a_simulated_sixty_day_battle(env, guild, thread, alice, bob, caro
     async def play(*members, days=2):
         await env.wait(days=days)
         for member in members:
-            await member.slash(thread, "ready")
+            await come_what_may(member, member.slash(thread, "ready"))
 
     await alice.slash(thread, "orders", text="U1: m2 launch seeker at S1")
     await play(alice, ann, bob, ben)

@@ -2,7 +2,7 @@ import re
 
 from games.store import characters
 from tests.campaigning import MAP, RELL, WAR, begin, menus, pick, play, said, stored, until
-from tests.tabletop import confirm, labels, public, say, text_of, with_button
+from tests.tabletop import come_what_may, confirm, labels, public, say, text_of, with_button
 
 
 async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(env, channel, alice, bob):
@@ -26,8 +26,8 @@ async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(
             await env.restart(days=3)
         if "Round 4 of 30" in said(channel):
             break
-        await alice.slash(thread, "ready")
-        await bob.slash(thread, "ready")
+        for member in (alice, bob):
+            await come_what_may(member, member.slash(thread, "ready"))
     assert stop > 1 and "UPF won. UPF lost no ship. Sathar lost Viper." in said(channel)
 
     await env.restart()

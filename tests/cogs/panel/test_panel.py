@@ -4,7 +4,7 @@ from games.battles import looking
 from games.records.sessions import Asker
 from tests.cogs.panel.hands import Hand, open_panel, upload
 from tests.staging import RULES
-from tests.tabletop import APART, begin, say, text_of, with_button
+from tests.tabletop import APART, begin, come_what_may, say, text_of, with_button
 
 
 def view_of(env, channel, member):
@@ -31,7 +31,7 @@ async def test_a_whole_battle_by_buttons_and_menus_alone(env, channel, alice, ru
     assert hand.taps == 4
     assert len(with_button(channel, "Details")) == reports + 1
     while not view_of(env, channel, alice).result:
-        await alice.click(with_button(channel, "Ready")[-1], label="Ready")
+        await come_what_may(alice, alice.click(with_button(channel, "Ready")[-1], label="Ready"))
     assert with_button(channel, "Export")
 
 
