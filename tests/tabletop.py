@@ -128,7 +128,7 @@ async def say(member, channel, command, **options):
 async def come_what_may(member, pressing):
     """Presses Ready, and goes on past any warning of a crash or a break-up."""
     for message in answers(await pressing):
-        if "Ready anyway" in labels(message):
+        if "Not ready yet" in message.content:
             await member.click(message, label="Ready anyway")
 
 
