@@ -10,8 +10,9 @@ from engine.common.refusal import Refusal, quote
 from engine.common.text import listing
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.orders.merging import PassedOver
+from engine.orders.merging import MOST_ORDERS, PassedOver
 
+MOST_REPEATS = 10
 REFRAINING = {"not", "hold", "save", "ceasefire"}
 
 
@@ -54,6 +55,10 @@ class Sentence:
         return any(later.role in ("order", "ditto") for later in self.clauses[place + 1 :])
 
 
+def _refrains(clause: Clause) -> bool:
+    return any(term.ideas.keys() & REFRAINING for term in clause.terms)
+
+
 class Listener:
     def __init__(self, view: View, fleet: dict[str, Craft], divider: Divider) -> None:
         self.view, self.fleet, self.divider = view, fleet, divider
@@ -78,6 +83,8 @@ class Listener:
                     self.address = self._named(clause.found["ships"]) if clause.found["ships"] else self.address
                     sentence.steps += [replace(step, address=self.address) for step in self._last_given(sentence.steps)]
                     self.waiting, sentence.names_ships = False, True
+                case "repeat":
+                    self._repeat(sentence, clause)
                 case "minutes":
                     sentence.minutes = clause.minutes
                     if sentence.steps and not sentence.has_orders_after(place):
@@ -89,6 +96,17 @@ class Listener:
         if sentence.leading and not sentence.has_used_leading:
             raise NotUnderstood(f"No order follows {quote(self.divider.source(sentence.leading[0].terms))}.")
         return sentence.steps
+
+    def _repeat(self, sentence: Sentence, clause: Clause) -> None:
+        """The count is of all the times, the first included."""
+        times = clause.found["NUMBER"][0].ideas["NUMBER"]
+        if times not in range(2, MOST_REPEATS + 1) or not sentence.steps:
+            raise NotUnderstood(
+                f"Put “do that 3 times” after the steps in its sentence, for up to {MOST_REPEATS} times."
+            )
+        sentence.steps += [step for step in sentence.steps if step.address is self.address] * (int(times) - 1)
+        if len(sentence.steps) > MOST_ORDERS:
+            raise Refusal(f"A ship takes at most {MOST_ORDERS} orders and plot steps.")
 
     def _hear_address(self, sentence: Sentence, place: int) -> None:
         """Ships that are named only after their orders take those, as in `fire, Pelor`."""
@@ -112,7 +130,7 @@ class Listener:
         follows_order = sentence.role_at(place - 1) in ("order", "ditto")
         trails = steps and (not orders_follow or (follows_order and not clause.pause))
         goes_on = orders_follow and sentence.clauses[place + 1].pause == "then" and clause.terms[0].word != "unless"
-        if clause.marker == "until" and goes_on and steps and not steps[-1].clause.found.keys() & REFRAINING:
+        if clause.marker == "until" and goes_on and steps and not _refrains(steps[-1].clause):
             # In `attack until your hull is 10, then run`, the condition starts the second order.
             clause, trails = replace(clause, marker="if"), False
         if clause.marker != "and" and trails:

@@ -48,7 +48,7 @@ WEIGHTY = {"NUMBER", "PERCENT", "DIRECTION", "MINUTES", "if", "until", "except",
 
 @dataclass
 class Clause:
-    role: Literal["address", "order", "condition", "minutes", "ditto", "remark", "left out"]
+    role: Literal["address", "order", "condition", "minutes", "ditto", "repeat", "remark", "left out"]
     terms: Sequence[Term]
     found: Found = field(default_factory=dict)
     meaning: Any = None  # A saying's or a test's.
@@ -116,6 +116,8 @@ class Divider:
             return condition
         if found := match("ditto FRIEND|others? [FRIEND]", span):
             return Clause("ditto", span, {"ships": [*found.get("FRIEND", ()), *found.get("others", ())]})
+        if span[0].pause and (found := match("repeat NUMBER times?", span)):
+            return Clause("repeat", span, found)
         role = last.role if last else None
         if order := self._order(span, meant, addressed=role == "address"):
             return order
@@ -212,6 +214,8 @@ def _reads_so(found: Found, span: list[Term], actor: Term | None, *, addressed: 
         if not (is_object or found.keys() & {"first", "last"}):
             return False
     if any("SYSTEM" in term.ideas and term.lead in ("on", "into", "to") for term in found.get("burn", ())):
+        return False
+    if found.keys() <= {"move", "head", "FRIEND"} and any(not term.lead for term in found.get("FRIEND", ())):
         return False
     if found.keys() == {"ENEMY"} and found["ENEMY"][0].lead not in ("on", "at", "onto"):
         return False

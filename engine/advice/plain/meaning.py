@@ -13,6 +13,8 @@ from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.standing_orders import orders_of
 
+EITHER_SIDE = ("follow", "tail", "trail", "shadow")  # A ship may do these to a friend or to an enemy.
+
 
 class CannotObey(Refusal):
     """The words are clear, but this ship cannot do it. An order to a group passes over such a ship."""
@@ -59,6 +61,8 @@ class Heard:
 
     @property
     def friend(self) -> str:
+        if any(term.word.startswith(EITHER_SIDE) for term in self.found.get("follow", ())) and self.has("FRIEND"):
+            return self.ship
         if self.has("FRIEND"):
             return self.one("FRIEND")
         if self.companion is None:

@@ -14,7 +14,7 @@ ENEMY = "ENEMY|nearest|weakest|most_damaged|biggest|smallest"
 FOE = f"{ENEMY}? foe?"
 CHOSEN = "nearest|weakest|most_damaged|biggest|smallest|at_will?"
 SHOT = "ENEMY foe or fire target launch everything all full set keep only first last"
-HELM = "move head set keep engine power forward course"
+HELM = "first move head set keep engine power forward course"
 SAYINGS: list[tuple[str, Meaning]] = [
     # Refraining comes first, since `stop` and `hold` have other meanings too.
     ("save|keep NUMBER|last icm [save keep back NUMBER]", phrasing.keep_back),
@@ -100,12 +100,12 @@ SAYINGS: list[tuple[str, Meaning]] = [
     ("face|course NUMBER [face turn course set degrees nose move head]", helm.face),
     ("left|right after NUMBER|ORDINAL [turn hexes]", helm.turn_later),
     ("left|right ORDINAL|last hexes [turn up]", helm.turn_later),
-    ("left|right NUMBER? degrees|hexsides? [turn full set nose face]", helm.turn),
+    ("left|right NUMBER? degrees|hexsides? [turn full set nose face first]", helm.turn),
     ("left|right move", helm.turn),
     ("turn about|NUMBER degrees? [turn about]", helm.turn),
     ("about [about]", helm.turn),
     ("total NUMBER [hexes move]", helm.speed),
-    ("forward|move|keep|head NUMBER DIRECTION|ENEMY? [forward move hexes keep next more]", helm.forward),
+    ("forward|move|keep|head NUMBER DIRECTION|ENEMY? [forward move hexes keep next more first]", helm.forward),
     ("move up NUMBER hexes", helm.forward),
     ("NUMBER hexes|more [hexes more]", helm.forward),
     (f"speed NUMBER|CHANGE|PERCENT [hexes turn up {HELM}]", helm.speed),

@@ -181,7 +181,7 @@ class TermReader:
                 found.pop("DIRECTION", None)
             if stem == phrase or not (ideas and "filler" in found):
                 ideas = found | ideas
-            if "filler" in ideas:
+            if "filler" in ideas or (ideas and phrase.endswith("ies")):
                 break
         return ideas
 

@@ -7,12 +7,12 @@ from engine.advice.plain.clauses import Clause, Divider
 from engine.advice.plain.conditions import governed, limits_a_shot, negated
 from engine.advice.plain.finishing import Line, finished
 from engine.advice.plain.meaning import CannotObey, Heard
-from engine.advice.plain.phrasing import IfIdle, Instead, attack, released
+from engine.advice.plain.phrasing import IfIdle, Instead, attack, fire, released, spare
 from engine.advice.plain.terms import Term, TermReader
 from engine.advice.sheets import OrderChecker
 from engine.common.refusal import Refusal, quote
 from engine.common.text import grouped
-from engine.model.orders import Fire, Order
+from engine.model.orders import Fire, Goal, Order
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.orders.legality import why_cannot_obey, why_not_allowed
@@ -94,12 +94,15 @@ class Writer:
 
     def _write(self, step: Step, rest: list[Step]) -> None:
         """`rest` is this step and the later ones for the same ships, which may name the enemy that it means."""
-        enemies = [term.ideas["ENEMY"] for each in rest for term in each.clause.found.get("ENEMY", ())]
+        aimed = [each.clause for each in rest if each.clause.meaning is not spare and "ENEMY" in each.clause.found]
+        if step.clause.meaning is spare and any(clause.meaning in (fire, attack) for clause in aimed):
+            return
+        enemies = [clause.found["ENEMY"][0].ideas["ENEMY"] for clause in aimed]
         enemies += [term.ideas["ENEMY"] for each in step.conditions for term in each.found.get("ENEMY", ())]
         says_it = any(term.ideas.keys() & {"it", "foe"} for term in step.clause.terms)
         if self.listener.written and step.address is not self.listener.written[-1].address and not says_it:
             self.listener.mentioned = None
-        if enemies and (step.clause.found.get("ENEMY") or not self.listener.mentioned):
+        if enemies and (step.clause in aimed[:1] or not self.listener.mentioned):
             self.listener.mentioned = enemies[0][0]
         self.listener.written.append(step)
         address, source = (
@@ -117,6 +120,10 @@ class Writer:
         if step.address is None and not self.guessing and self._needs_a_name(step, texts):
             raise Refusal(f"Say which ship {quote(source)} is for, or say all.")
         self._give(address, texts, unable, source)
+        said = [order for each in texts.values() for text in each[:1] for order in self._orders(text)]
+        stands = any(isinstance(order, Fire | Goal) and not order.minutes for order in said)
+        if stands and any("this turn" in term.ideas for term in step.clause.terms):
+            self.notes.append(PassedOver(f"{quote(source)} stands after this turn too, until you change it."))
 
     def _needs_a_name(self, step: Step, texts: dict[str, list[str]]) -> bool:
         """An order that names only an enemy is for the whole fleet. Any other must suit just one ship."""
