@@ -69,7 +69,7 @@ def _with_limits_joined(lines: list[Line]) -> list[Line]:
         if (key := aim(line)) is None:
             joined.append(line)
         elif key in limits and isinstance(order := line.orders[0], Fire):
-            bare = Fire(weapon=order.weapon, targets=order.targets).rewritten().text
+            bare = Fire(weapon=order.weapon, targets=order.targets, rest=order.rest).rewritten().text
             joined.append(line._replace(text=" ".join([bare, *limits.pop(key)])))
     return joined
 

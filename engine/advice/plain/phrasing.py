@@ -1,5 +1,6 @@
 """Writes the notation for the sayings whose meaning depends on the ship, or on the rest of its sheet."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -43,9 +44,16 @@ def picked(menu: str, key: str) -> Callable[[Heard], list[str]]:
 
 
 def fire(heard: Heard) -> list[str]:
+    enemies = sorted(heard.found.get("ENEMY", ()), key=lambda term: term.start)
+    if heard.has("WEAPONS") and len(enemies) > 1 and enemies[-1].pause == "and" and not heard.has("NUMBER", "first"):
+        # A weapon's mounts are shared among the targets of its orders.
+        each = (dataclasses.replace(heard, found=heard.found | {"ENEMY": [enemy]}) for enemy in enemies)
+        return [order for one in each for order in fire(one)]
     targets = f" at {' else '.join(heard.targets)}" if heard.targets else ""
     limits = f" aim {heard.value('SYSTEM')}" if heard.has("SYSTEM") else ""
     weapons = heard.weapons
+    if heard.has("rest") and targets and not weapons:
+        return [f"everything else{targets}{limits}"]
     orders = [f"{weapon}{targets}{limits}{_rounds(heard, weapon)}" for weapon in weapons or ["fire"]]
     if weapons and heard.has("only"):
         orders += [f"hold {code}" for code in heard.fitted if code not in weapons]

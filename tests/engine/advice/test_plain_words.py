@@ -1,6 +1,8 @@
 """Orders in plain words. Each is compared with the notation that it means, written by hand."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -64,7 +66,7 @@ def check(rules, typed, meant, before=""):
         ("U1 go one and turn right, do that three times", "U1: fwd 1, right, fwd 1, right, fwd 1, right"),
         ("U1 hold fire until S2 is within 5, then give it everything", "U1: fire at S2 when range to S2 <= 5"),
         ("U1 ignore Venom and hit Hellion", "U1: fire at S2"),
-        ("U3 main gun on S2, secondaries on S1", "U3: DC at S2; fire at S1"),
+        ("U3 main gun on S2, secondaries on S1", "U3: DC at S2; everything else at S1"),
         ("all stop", "all: stop"),
         ("U1 all stop", "U1: stop"),
         ("U1 hold position; U2 run away", "U1: stop; U2: flee"),
@@ -83,7 +85,8 @@ def check(rules, typed, meant, before=""):
         ("U1 fire lasers at S1", "U1: LC LB at S1"),
         ("U1 fire rockets at S2", "U1: RB at S2"),
         ("U1 fire all weapons", "U1: fire"),
-        ("U3: DC at S1, everything else at S2", "U3: DC at S1; fire at S2"),
+        ("U3 DC at S1, the rest at S2", "U3: DC at S1; everything else at S2"),
+        ("U3 lasers at S1 and S2", "U3: LB at S1; LB at S2"),
         ("U1 fire lasers and torpedoes at S1", "U1: LC LB T at S1"),
         ("U1 lasers at S1 and torpedoes at S2", "U1: LC LB at S1; T at S2"),
         ("U1 fire at S1 but not with torpedoes", "U1: fire at S1; hold T"),
@@ -252,6 +255,14 @@ def test_every_label_of_the_panel_can_be_typed(label):
                 give_typed(made, "UPF", f"{tag}: {pick.label}")
                 assert held(made) == picked, pick.label
                 made.secrets["UPF"].orders = {}
+
+
+def test_the_manuals_plain_words_mean_what_it_says():
+    page = (Path(__file__).parents[3] / "docs" / "orders.md").read_text("utf-8")
+    rows = re.findall(r"^\| “(.+)” \| `(.+)` \|$", page, re.MULTILINE)
+    assert len(rows) > 10
+    for typed, meant in rows:
+        check("classic", typed, meant)
 
 
 def test_undoing_brings_back_the_orders_before():
