@@ -104,7 +104,9 @@ class Listener:
             raise NotUnderstood(
                 f"Put “do that 3 times” after the steps in its sentence, for up to {MOST_REPEATS} times."
             )
-        sentence.steps += [step for step in sentence.steps if step.address is self.address] * (int(times) - 1)
+        once = [step for step in sentence.steps if step.address is self.address]
+        for _ in range(int(times) - 1):
+            sentence.steps += once
         if len(sentence.steps) > MOST_ORDERS:
             raise Refusal(f"A ship takes at most {MOST_ORDERS} orders and plot steps.")
 

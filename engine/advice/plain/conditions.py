@@ -88,6 +88,8 @@ TESTS: list[tuple[str, Callable[[Heard], str]]] = [
     (f"SIGN NUMBER {NEAR}", _bare_range),
     (f"alongside {NEAR}", _range),
     (f"range|able WEAPONS? SIGN? {NEAR.replace(' away', '')}", _range),
+    ("adf NUMBER SIGN? [becomes]", _figure("adf", "<=")),
+    ("mr NUMBER SIGN? [becomes]", _figure("mr", "<=")),
     ("speed NUMBER SIGN [becomes]", _figure("speed", "=")),
     ("round NUMBER SIGN? [from]", _figure("turn", ">=")),
     ("gone ENEMY|FRIEND|it|WEAPONS [all]", _untestable),

@@ -93,9 +93,10 @@ def _plotted(view: View, craft: Craft, lines: list[Line], checker: OrderChecker)
         texts[places[0] : places[-1] + 1] = [
             _one_line(lines[places[0] : places[-1] + 1], texts[places[0] : places[-1] + 1])
         ]
-    if isinstance(plot[-1], Forward) and not any(isinstance(step, Speed) for step in plot):
+    if any(isinstance(step, Forward) for step in plot) and not any(isinstance(step, Speed) for step in plot):
         legs = sum(order.distance for text in texts for order in checker.read(text) or () if isinstance(order, Forward))
-        if legs != craft.speed and not legs % 1 and view.minute <= 1:
+        is_whole_move = isinstance(plot[-1], Forward) or legs > craft.speed
+        if is_whole_move and legs != craft.speed and not legs % 1 and view.minute <= 1:
             texts.insert(0, f"speed {legs:g}")
     return texts
 

@@ -117,6 +117,8 @@ def keep_back(heard: Heard) -> list[str]:
 
 
 def aim(heard: Heard) -> list[str]:
+    if heard.value("SYSTEM") == "fire":
+        raise Refusal("To put a fire out, say: repair fire")
     return fire(heard) if heard.has("ENEMY", "WEAPONS") else [f"aim {heard.value('SYSTEM')}"]
 
 
@@ -141,7 +143,9 @@ def keep_range(heard: Heard) -> list[str]:
     if heard.has("WEAPONS") and (heard.has("away") or heard.value("SIGN")):
         reach = max(heard.view.tables.weapons[code].range for code in heard.value("WEAPONS"))
         return [f"hold range {reach * heard.view.geometry.scale + 1} from {heard.enemy}"]
-    distance = heard.value("NUMBER") + (heard.value("SIGN") == ">") if heard.has("NUMBER") else _reach(heard)
+    distance = heard.value("NUMBER") if heard.has("NUMBER") else _reach(heard)
+    if heard.value("SIGN") == ">":
+        distance += 1
     return [f"hold range {distance} from {heard.ship}"]
 
 
@@ -169,7 +173,8 @@ def back_off(heard: Heard) -> list[str]:
 def no_closer(heard: Heard) -> list[str]:
     if heard.value("SIGN") not in ("<", "<="):
         return [f"intercept {heard.enemy} at {heard.value('NUMBER')}"]
-    return [f"hold range {heard.value('NUMBER') + (heard.value('SIGN') == '<=')} from {heard.enemy}"]
+    distance = heard.value("NUMBER") + (1 if heard.value("SIGN") == "<=" else 0)
+    return [f"hold range {distance} from {heard.enemy}"]
 
 
 def follow(heard: Heard) -> list[str]:
@@ -266,6 +271,13 @@ def repair(heard: Heard) -> list[str]:
     return [f"repair {listed}"]
 
 
+def douse(heard: Heard) -> list[str]:
+    """These verbs would also suit an enemy's system, unless it is a fire or repairs are in hand."""
+    if heard.value("SYSTEM") == "fire" or heard.has("repair") or not heard.found["douse"][0].ideas.keys() & {"attack"}:
+        return repair(heard)
+    raise Refusal("Say whether to repair it or to aim at it.")
+
+
 def _systems(heard: Heard, ideas: dict[str, Any]) -> list[str]:
     if "SYSTEM" in ideas:
         return [ideas["SYSTEM"]]
@@ -280,6 +292,8 @@ def bare_system(heard: Heard) -> list[str]:
         return [Instead(order) for order in repair(heard)]
     if isinstance(last, Repair) or (heard.has("NUMBER", "PERCENT") and not is_weapon):
         return repair(heard)
+    if isinstance(last, Icm) and is_weapon and heard.has("NUMBER"):
+        return icms(heard)
     if not is_weapon or (isinstance(last, Fire) and last.hold) or isinstance(last, Icm):
         raise Refusal("Say what to do with it: fire, hold, repair or aim at it.")
     return fire(heard)

@@ -155,7 +155,7 @@ SAYINGS: list[tuple[str, Meaning]] = [
     ("last move", "last"),
     ("aggressive [move battle]", picked("doctrine", "aggressive")),
     ("cautious [move battle keep]", picked("doctrine", "cautious")),
-    ("douse SYSTEM [repair first]", phrasing.repair),
+    ("douse SYSTEM [repair first]", phrasing.douse),
     # Fire.
     ("or|last ENEMY [or last fire target]", phrasing.second_choice),
     (f"attack|fire stand_off WEAPONS? [{SHOT}]", phrasing.attack_from_afar),

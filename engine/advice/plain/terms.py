@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any
 
 from engine.advice.plain.words import PREPOSITIONS, Ideas, lexicon
@@ -108,7 +109,10 @@ class TermReader:
                 term.pause, term.lead, pause = pause, lead, ""
                 last = term.word.rpartition(" ")[2]
                 passes_on = term.is_filler or term.ideas.keys() & {"theirs", "speed", "range"}
-                lead = last if last in PREPOSITIONS and (last != "of" or not lead) else lead if passes_on else ""
+                if last in PREPOSITIONS and (last != "of" or not lead):
+                    lead = last
+                elif not passes_on:
+                    lead = ""
                 _append(sentences[-1], term)
         return [_with_lists(_corrected(sentence)) for sentence in sentences if sentence]
 
@@ -263,6 +267,11 @@ def _corrected(sentence: list[Term]) -> list[Term]:
     names_ships = any(term.ideas.keys() & {"FRIEND", "all"} for term in sentence)
     if names_ships and sentence[0].word == "right" and sentence[1].pause == ",":
         sentence[0].ideas = {"filler": True}
+    for before, term in pairwise(sentence):
+        if "all" in before.ideas and term.pause == "but" and "FRIEND" in term.ideas:
+            sentence.insert(sentence.index(term), Term(term.start, term.start, "but", {"except": True}))
+            term.pause = ""
+            break
     for place, term in enumerate(sentence):
         later = [each for each in sentence[place:] if "correction" not in each.ideas and not each.is_filler]
         if "correction" not in term.ideas or not later or (len(later) > 1 and not later[1].pause):

@@ -55,7 +55,7 @@ FILLER = """a, an, the, please, pls, plz, thanks, thank you, thx, kindly, ok, ok
     intend to, is to, are to, set to work, get busy, begin to, possible please, precisely, neatly, cleanly, smoothly,
     safe distance of"""
 PREPOSITIONS = {"at", "on", "onto", "upon", "to", "toward", "towards", "into", "by", "with", "for", "from", "of"}
-PAUSES = {"and": "and", "plus": "and", "then": "then", "but": ",", "while": ",", "whilst": ",", "meanwhile": ","}
+PAUSES = {"and": "and", "plus": "and", "then": "then", "but": "but", "while": ",", "whilst": ",", "meanwhile": ","}
 PAUSES |= {"afterwards": "then", "after that": "then", "followed by": "then"}
 
 WORDS = {
@@ -69,13 +69,12 @@ WORDS = {
     "others": """everyone else, everybody else, the rest, rest of the fleet, rest of you, others, other ships,
         all others, all other ships, remaining ships, the remainder, the other three, the other two, rest of my ships,
         all the rest, all the others""",
-    "except": """except, except for, apart from, other than, excluding, bar, save for, all but, besides, minus,
-        aside from""",
+    "except": "except, except for, apart from, other than, excluding, bar, save for, besides, minus, aside from",
     "ours": "my, our, friendly",
     "theirs": "their, enemy, hostile, his, enemys, worms, wormss, worm",
     "it": "it, him, her, she, he, its, hes, shes",
     "foe": """enemy, enemies, hostile, them, they, theyre, the target, my target, your target, current target,
-        same target, worm, bandit, bogey, bad guy, opponent, em""",
+        same target, worm, bandit, bogey, bad guy, opponent, em, any enemy, all enemies, every enemy""",
     "nearest": """nearest, closest, nearest target, closest target, whatever is closest, whoever is closest,
         whatevers closest, whichever is nearest, whichever is closest, whoever is nearest, whatever is nearest,
         whoevers closest""",
@@ -94,8 +93,8 @@ WORDS = {
     "move": """move, go, head, fly, travel, advance, steer, sail, navigate, proceed, get, bring, take, send, run,
         make for, set course, set a course, plot a course, plot course, lay in a course, push, press, cruise, pull,
         return, get back, go back, head back, come back, fly back, walk, scoot, roll, slide, creep, crawl, sprint,
-        race, dash, hurry, steam, drive, make way, relocate, reposition, hop, inch, shift, march, motor, zoom, zip,
-        bring up, move up, move out, push on, press on, carry""",
+        race, dash, hurry, steam, make way, relocate, reposition, hop, shift, march, motor, zoom, zip, bring up,
+        move up, move out, push on, press on, carry""",
     "close": """close, close in, closer, close up, approach, intercept, chase, pursue, pursuit, charge, rush, hunt,
         go after, get after, run down, chase down, hunt down, bear down, move in, intercept course, gap, dive, go in,
         go in after, head in, dive in, come in, in after, after, run in, rush in, get in, bore in, press in, home in,
@@ -267,7 +266,8 @@ WORDS = {
         plug, patched, jury rig, operational, split damage control, split dcr, repair priority, repair order,
         damage control priority, repaired first, bring online, damage crews, damage parties, repair teams,
         repair party, repair work, get cracking, get to work, mechanic, techs, technician, bodge, reinforce""",
-    "douse": "put out, extinguish, douse, fight, deal with, handle, take care of, smother, tackle, stamp out, quench",
+    "douse": """put out, extinguish, douse, fight, deal with, handle, take care of, smother, tackle, stamp out,
+        quench, take out, kill""",
     "clear": """clear, cancel, scrap, forget, reset, wipe, erase, delete, scratch, disregard, abort, void, rescind,
         revoke, countermand, nix, call off, start over, clean slate""",
     "orders": """order, previous orders, standing orders, command, instruction, earlier, i gave, i gave you, i said,
@@ -329,6 +329,8 @@ WORDS = {
     "times": "times",
     "repeat": "repeat, repeat that, do that, do this",
     "this turn": "this turn, this round, for this turn",
+    "adf": "adf",
+    "mr": "mr",
     # Conditions.
     "hull": "hull, health, hp, hull points, hit points, integrity, strength, structure, hitpoint, life, hull point",
     "odds": """odds, chance, to hit, hit chance, chance to hit, probability, accuracy, shot, percentage, hit odds,
