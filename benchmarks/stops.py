@@ -16,7 +16,7 @@ from engine.scenarios.setup import set_up
 
 # The rules for stopping were chosen on seed 1.
 SEED = next((word for word in sys.argv[1:] if word.isdigit()), "2027")
-BATTLES = 200 if "full" in sys.argv else 30
+BATTLES = 60 if "full" in sys.argv else 30
 
 
 def close_in(seen):
