@@ -2,7 +2,7 @@
 
 from engine.model.events import Damaged, Gone
 from engine.model.ships import Fate, Seeker, Ship
-from engine.rules.lapsing import lapse_with
+from engine.rules.lost_ships import lapse_with
 from engine.rules.play import Play
 
 

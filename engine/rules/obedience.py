@@ -36,10 +36,10 @@ def explain_unobeyed(play: Play) -> None:
                 _explain(play, ship, order, _obstacle(view, ship, order))
 
 
-def explain_unflown(play: Play) -> None:
+def explain_unflown(play: Play, side: str) -> None:
     """An evasion, and plot steps with no minute, are looked at as the move ends, before they lapse."""
-    for ship in play.movers():
-        view = play.view(ship.side)
+    view = play.view(side)
+    for ship in (ship for ship in play.present() if ship.side == side):
         for step in in_force(view, ship, Order):
             if step.minutes or (step.after is None and not isinstance(step, orders.Evade)):
                 continue

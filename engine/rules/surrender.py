@@ -3,7 +3,7 @@
 from engine.model.orders import Surrender
 from engine.model.ships import Ship
 from engine.rules.endings import end_if_decided
-from engine.rules.lapsing import lapse_with
+from engine.rules.lost_ships import lapse_with
 from engine.rules.play import Play
 from engine.rules.standing_orders import active_order
 

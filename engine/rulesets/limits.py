@@ -7,7 +7,7 @@ from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from engine.model.orders import Place
 from engine.model.ships import Ship
-from engine.rules.lapsing import particulars
+from engine.rules.lost_ships import particulars
 from engine.rules.parts import Rules
 from engine.rulesets.registry import stored_rules
 

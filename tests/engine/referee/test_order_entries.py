@@ -19,7 +19,7 @@ from tests.engine.referee.support import battle, ship
 ROOT = Path(__file__).parents[3]
 RECORDS = pytest.mark.parametrize("record", get_args(StoredOrder), ids=lambda record: record.__name__)
 # These only drop orders or say where they may be given, so naming an order there carries nothing out.
-NOT_EXECUTORS = {"lapsing.py", "parts.py"}
+NOT_EXECUTORS = {"lapsing.py", "lost_ships.py", "obedience.py", "parts.py"}
 
 
 def records_used(source):
