@@ -8,7 +8,7 @@ from msgspec import Struct
 from engine.autopilot.inertia import BOWS, facing_for, swerve, wanted_velocity
 from engine.autopilot.waypoints import Waypoint, facing_toward, plane, point, spare_points, to_watch, waypoint_for
 from engine.model.orders import Burn, Face, Goal, Order, Trim
-from engine.model.ships import Craft
+from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.rules.effort import cheapest
 from engine.rules.kinematics.gravity import first_crash
@@ -18,6 +18,7 @@ from engine.space.geometry import Point, sub, turn_between
 
 CRASH = 1e6
 OVERSTRESS = 1e3
+BOW_AWAY = 200
 TRIM = -1
 LAST_HEXES, LAST_SPEED = 5, 3  # the reach of the table of exact approaches
 
@@ -77,6 +78,8 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
 
     def cost(thrust: Thrust, danger: float = 0) -> float:
         error = _error(view, craft, waypoint, thrust, braking, delay)
+        if _in_firefight(view, waypoint, thrust):
+            error += _off_target(view, craft, waypoint, thrust)
         return error + danger + (OVERSTRESS if thrust.strain > spare else 0) + thrust.strain / 100
 
     ways = thrusts(view, craft)
@@ -91,13 +94,30 @@ def _error(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, braking
         return abs(thrust.points)
     if waypoint.exact and (approach := _approach(view, craft, waypoint, thrust)):
         return approach[0] - 100
-    if waypoint.captured and waypoint.far and waypoint.at and geometry.distance(thrust.at, waypoint.at) <= waypoint.far:
+    in_well = (
+        waypoint.captured
+        and waypoint.far
+        and waypoint.at
+        and not waypoint.gap(geometry.distance(thrust.at, waypoint.at))
+    )
+    if in_well and isinstance(craft, Ship) and view.rules.movement.can_orbit(view, craft, thrust.velocity):
         return -100
     wanted = wanted_velocity(view, thrust.at, waypoint, braking, delay)
     error = abs(wanted - plane(geometry, thrust.velocity))
     if waypoint.at is None:
         return error
     return error + min(4, abs(waypoint.gap(geometry.distance(thrust.at, waypoint.at)))) * 0.5
+
+
+def _in_firefight(view: View, waypoint: Waypoint, thrust: Thrust) -> bool:
+    return waypoint.at is not None and 0 < view.geometry.distance(thrust.at, waypoint.at) <= waypoint.guns
+
+
+def _off_target(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust) -> float:
+    """What it counts against a thrust that the bow could not then come back to the target."""
+    assert waypoint.at is not None
+    swing = turn_between(thrust.facing, view.geometry.bearing(thrust.at, waypoint.at))
+    return BOW_AWAY if abs(swing) > 60 * craft.mr else 0
 
 
 def _delay(craft: Craft) -> float:
@@ -110,7 +130,7 @@ def _last_facing(view: View, craft: Craft, waypoint: Waypoint, thrust: Thrust, b
     geometry, velocity = view.geometry, plane(view.geometry, thrust.velocity)
     watch = to_watch(view, craft, waypoint)
     facing = thrust.facing if watch is None or watch == thrust.at else geometry.bearing(thrust.at, watch)
-    if craft.mr >= 3 or not craft.adf:
+    if craft.mr >= 3 or not craft.adf or (_in_firefight(view, waypoint, thrust) and not peril(view, craft, thrust)):
         return facing
     if waypoint.exact and (approach := _approach(view, craft, waypoint, thrust)):
         return approach[1] if approach[0] else facing

@@ -9,12 +9,13 @@ from engine.autopilot.waypoints import facing_toward, spare_points, waypoint_for
 from engine.model.orders import Goal, Order
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
+from engine.rules.combat.stress import UNLIMITED
 from engine.rules.effort import cheapest
 from engine.rules.kinematics.motion import thrust_for
 from engine.rules.kinematics.table import collision, inches_flown
+from engine.rules.movement.collisions import known_obstacles, sets_up_a_ram
 from engine.rules.movement.table import evades
 from engine.space.geometry import Point, turn_between
-from engine.space.table import SPACING
 
 LEG = 2
 SWERVES = (20, -20, 50, -50, 100, -100, 170)
@@ -56,7 +57,7 @@ def pursue(
     geometry, at, facing, start = view.geometry, ship.at, ship.facing, None
     spare -= thrust_for(speed - ship.speed, geometry.scale)
     if not speed:
-        return Course(0, (), at, facing_toward(facing, last_facing(at, facing), spare) if ship.mr else facing)
+        return Course(0, (), at, facing_toward(facing, last_facing(at, facing), spare if ship.mr else UNLIMITED))
     if aim is not None and faces_freely(view, ship):
         start = facing = geometry.bearing(at, aim)
     turns: list[tuple[float, int]] = []
@@ -78,7 +79,7 @@ def fly(view: View, ship: Ship, course: Course) -> Course | None:
     """The course as gravity leaves it, or None if it hits a planet or a ship."""
     movement = view.rules.movement
     flown = movement.step(view, movement.state(view, ship), course.plot(ship))
-    if flown.end.crashed or collision(view.geometry, ship, flown.path, view.obstacles):
+    if flown.end.crashed or collision(view.geometry, ship, flown.path, _in_the_way(view)):
         return None
     if not flown.bent:
         return course
@@ -87,27 +88,20 @@ def fly(view: View, ship: Ship, course: Course) -> Course | None:
     return replace(course, at=flown.end.at, facing=flown.end.facing)
 
 
+def _in_the_way(view: View) -> list[Ship]:
+    """While orders are still being given, friends have yet to choose their moves."""
+    return known_obstacles(view) if view.awaited else view.obstacles
+
+
 def doomed(view: View, ship: Ship, course: Course) -> bool:
-    """Whether a course ends where a runaway will ram the ship, or the next move must start by hitting something."""
-    if _in_a_runaways_path(view, ship, course.at):
+    """Whether a course ends where a collision, or a crash, must follow."""
+    if sets_up_a_ram(view, ship, course.at, course.facing, course.speed, _in_the_way(view)):
         return True
     geometry, least = view.geometry, course.speed - int(ship.adf) * view.geometry.scale
     if least <= 0:
         return False
     run = [course.at, geometry.ahead(course.at, course.facing, min(least, LEG + 0.5) if ship.mr else least * 3)]
-    return any(geometry.passes(run, planet.at, geometry.close + 0.1) for planet in view.planets) or any(
-        not other.speed and other is not ship and geometry.passes(run, other.at, SPACING) for other in view.obstacles
-    )
-
-
-def _in_a_runaways_path(view: View, ship: Ship, at: Point) -> bool:
-    """A ship that cannot steer has a track that everyone can see (D7)."""
-    geometry = view.geometry
-    return ship.design.kind != "fighter" and any(
-        geometry.passes(view.rules.movement.expected(view, other), at, 2 * SPACING)
-        for other in view.runaways
-        if other.tag != ship.tag and geometry.distance(other.at, at) <= other.speed + 1 and other.speed
-    )
+    return any(geometry.passes(run, planet.at, geometry.close + 0.1) for planet in view.planets)
 
 
 def _swing(facing: int, wanted: int) -> int:

@@ -4,7 +4,9 @@ from cmath import phase, rect
 from math import asin, dist
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from engine.autopilot.company import COMPANY, pace_setter
 from engine.model.orders import (
     Dock,
     FaceShip,
@@ -35,6 +37,7 @@ class Waypoint(Struct, frozen=True, gc=False):
     far: float = 0  # the ship belongs between these distances from `at`
     watch: Point | None = None  # None: the nearest enemy
     captured: bool = False  # a dock or an orbit takes the ship over when it arrives
+    guns: float = 0  # in an attack, the range within which the bow stays on `at`
 
     def gap(self, distance: float) -> float:
         """How much is left to close; negative when too near."""
@@ -61,6 +64,8 @@ def facing_toward(facing: int, wanted: int, hexsides: int) -> int:
 
 def waypoint_for(view: View, craft: Craft, goal: Goal) -> Waypoint | None:
     """The waypoint that a goal comes to now, or None where there is nothing to steer for."""
+    if isinstance(goal, Intercept) and goal.together and (leader := pace_setter(view, craft)):
+        return _in_company(view, craft, leader, goal)
     if isinstance(goal, Relative):
         return _relative(view, craft, goal)
     if isinstance(goal, Goto):
@@ -116,6 +121,15 @@ def fighting_range(view: View, craft: Craft) -> int:
     return (shortest or 1) * view.geometry.scale
 
 
+def forward_reach(view: View, craft: Craft) -> int:
+    """The longest range of its working forward weapons."""
+    weapons, longest = view.tables.weapons, 0
+    for gun in craft.weapons if isinstance(craft, Ship) else ():
+        if weapons[gun.code].forward and not gun.out and gun.rounds != 0:
+            longest = max(longest, weapons[gun.code].range)
+    return longest * view.geometry.scale
+
+
 def round_planets(view: View, at: Point, wanted: complex, waypoint: Waypoint) -> complex:
     """Bends a wanted velocity or heading to clear any planet that lies before the waypoint."""
     geometry = view.geometry
@@ -144,7 +158,9 @@ def _relative(view: View, craft: Craft, goal: Relative) -> Waypoint | None:
         at = point(view.geometry, plane(view.geometry, at) + drift)  # a friend that has yet to make its move
     match goal:
         case Intercept():
-            return Waypoint(at, drift, 0, fighting_range(view, craft) if goal.range is None else goal.range, watch)
+            far = fighting_range(view, craft) if goal.range is None else goal.range
+            attacks = other and view.relations.is_enemy(craft.side, other)
+            return Waypoint(at, drift, 0, far, watch, guns=forward_reach(view, craft) if attacks else 0)
         case HoldRange():
             return Waypoint(at, drift, goal.range, goal.range, watch)
         case Match():
@@ -158,6 +174,12 @@ def _relative(view: View, craft: Craft, goal: Relative) -> Waypoint | None:
         case Screen():
             return _between(view, at, drift, goal.threat)
     return None
+
+
+def _in_company(view: View, craft: Craft, leader: Ship, goal: Intercept) -> Waypoint | None:
+    """A ship keeps station on the one that sets the pace, and watches its own target."""
+    station, found = _relative(view, craft, Follow(leader.tag)), whereabouts(view, goal.target)
+    return replace(station, far=COMPANY * view.geometry.scale, watch=found[0]) if station and found else None
 
 
 def _berth(view: View, craft: Craft, station: Ship) -> Point:

@@ -47,6 +47,7 @@ class Arrival(Struct, omit_defaults=True):
     clock: int | float | None = None  # its bearing from the first survivor of `of`
     of: tuple[str, ...] = ()
     range: float = 0
+    extreme: bool = False  # it comes at the longest beam range of the ships then present or arriving (D14)
 
 
 class Errand(Struct):

@@ -51,6 +51,7 @@ BattleCode = Literal[
     "no-thrust",
     "adf-short",
     "bays-full",
+    "too-fast-to-orbit",
     "swerved",
     "swerved-blind",
     "no-seeker",

@@ -119,9 +119,11 @@ class Relative(Goal, frozen=True):
 
 class Intercept(Relative, frozen=True, tag="Intercept"):
     range: int | float | None = None
+    together: bool = False  # it keeps to the pace of the slowest ship that has such an order
 
     def written(self) -> str:
-        return f"intercept {self.target}" + ("" if self.range is None else f" at {self.range}")
+        distance = "" if self.range is None else f" at {self.range}"
+        return f"intercept {self.target}{distance}" + (" together" if self.together else "")
 
 
 class HoldRange(Relative, frozen=True, tag="HoldRange"):

@@ -62,6 +62,7 @@ WORDINGS: dict[Code, Wording] = {
     "no-thrust": Wording("had no thrust left to burn"),
     "adf-short": Wording("had only {adf} ADF to use"),
     "bays-full": Wording("could not dock: {base} has no free fighter bay"),
+    "too-fast-to-orbit": Wording("was too fast to enter orbit round {planet}"),
     "swerved": Wording("changed course to miss {ship}"),
     "swerved-blind": Wording("changed course to miss something"),
     "no-seeker": Wording("had no seeker ready to launch"),

@@ -47,6 +47,7 @@ _END_WORDS = {
     "blast": Ending("was lost in a blast at its dock", "lost in a blast at its dock"),
     "spent": Ending("ran out of fuel"),
     "exploded": Ending("reached a ship"),
+    "jumped": Ending("reached jump speed, and left the battle"),
     "adrift": Ending("drifted out of the battle"),
 }
 _KILL_WORDS = {"ship": Ending("was destroyed", "destroyed"), "seeker": Ending("was shot down", "shot down")}

@@ -6,6 +6,7 @@ from engine.rules.combat.defence import can_evade, has_icms
 from engine.rules.combat.phases import Firing
 from engine.rules.combat.targeting import sides_with_a_shot
 from engine.rules.endings import sides_left
+from engine.rules.first_sheet import caught_unready
 from engine.rules.play import Play
 from engine.rules.seekers.steered import is_anyone_hunted
 from engine.rules.timing import MINUTES
@@ -36,7 +37,7 @@ def ask_for_orders(play: Play) -> None:
         battle.news = None
     if not _nobody_to_fight(battle) or is_anyone_hunted(play):
         battle.stopped_at = battle.round
-        ask(play, "orders", list({ship.side for ship in play.movers() if ship.fighting}))
+        ask(play, "orders", list({ship.side for ship in play.movers() if ship.fighting}) + caught_unready(play))
 
 
 def note_alarms(play: Play) -> None:

@@ -1,6 +1,6 @@
 """The steps that open a turn: free set-ups, reinforcements, and who moves first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from engine.model.battle import Arrival, Battle
@@ -42,6 +42,7 @@ def set_speed(rules: Rules, ship: Ship, speed: int) -> None:
 def open_turn(play: Play) -> None:
     battle = play.battle
     battle.early_stops = 0
+    arriving = []
     for secrets in battle.secrets.values():
         secrets.warned = {}
     for tag, arrival in list(battle.arrivals.items()):
@@ -49,7 +50,9 @@ def open_turn(play: Play) -> None:
         if battle.ships[tag].fate != "due":
             del battle.arrivals[tag]
         elif called or (arrival.turn or battle.turn + 1) <= battle.turn:
-            _arrive(play, battle.ships[tag], battle.arrivals.pop(tag))
+            arriving.append(battle.ships[tag])
+    for ship in arriving:
+        _arrive(play, ship, battle.arrivals.pop(ship.tag), [*play.present(), *arriving])
     for ship in play.present():
         for weapon in ship.weapons:
             weapon.shots = 0
@@ -63,9 +66,9 @@ def roll_for_first_move(play: Play) -> None:
         _put(battle, _roll_off(play, "the first move", "first-move-won"), first=True)
 
 
-def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
+def _arrive(play: Play, ship: Ship, arrival: Arrival, company: Sequence[Ship]) -> None:
     if arrival.clock is not None:
-        come_in(play.battle, play.rules, ship, arrival)
+        come_in(play.battle, play.rules, ship, arrival, company)
         if errand := play.battle.errands.get(ship.tag):
             errand.start = ship.at
     for each in (ship, *carry_along(play.battle.ships.values(), ship)):
@@ -73,12 +76,16 @@ def _arrive(play: Play, ship: Ship, arrival: Arrival) -> None:
         play.tell(Arrived(each.tag, each.at))
 
 
-def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
-    """Puts a ship at its clock position, facing inward and abreast of any already there (D14)."""
+def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival, company: Sequence[Ship]) -> None:
+    """Puts a ship at its clock position, facing inward and abreast of any already there (D14).
+
+    Its `company` is every ship that is present or arriving.
+    """
     geometry, marks = rules.geometry, [battle.ships[tag] for tag in arrival.of]
     mark = next((other for other in marks if other.fate == "present"), marks[0])
-    bearing = mark.facing + 30 * (arrival.clock or 0)
-    centre = geometry.at_range(mark.at, bearing, arrival.range)
+    distance = _longest_beam(battle, company) * geometry.scale if arrival.extreme else arrival.range
+    bearing = _course(rules, mark) + 30 * (arrival.clock or 0)
+    centre = geometry.at_range(mark.at, bearing, distance)
     others = [other for other in battle.ships.values() if other.fate == "present" and other is not ship]
     # Fighters that come in together keep together, as a flight does (D13).
     wing = ship.side if ship.design.kind == "fighter" else None
@@ -98,6 +105,18 @@ def come_in(battle: Battle, rules: Rules, ship: Ship, arrival: Arrival) -> None:
     set_speed(rules, ship, speed)
 
 
+def _course(rules: Rules, ship: Ship) -> float:
+    """The way that a ship is going, or its bow if it is at rest."""
+    return rules.geometry.angle((0, 0), ship.velocity) if any(ship.velocity) else ship.facing
+
+
+def _longest_beam(battle: Battle, ships: Sequence[Ship]) -> int:
+    """Returns what the scenarios call extreme range. Where no ship has a beam, any weapon counts."""
+    weapons = [battle.tables.weapons[gun.code] for ship in ships for gun in ship.weapons]
+    beams = [weapon for weapon in weapons if weapon.kind == "beam"]
+    return max([1, *(weapon.range for weapon in beams or weapons)])
+
+
 def _line_abreast(geometry: Geometry, centre: Point, bearing: float) -> Iterator[Point]:
     """Gives the centre, and then the places ever further to its right and left."""
     yield centre
@@ -107,9 +126,10 @@ def _line_abreast(geometry: Geometry, centre: Point, bearing: float) -> Iterator
 
 
 def roll_initiative(play: Play) -> None:
+    """On turn 1 the winner can have no standing order yet, so it is asked at every pace."""
     battle = play.battle
     battle.initiative = _roll_off(play, "the initiative", "initiative-won")
-    if battle.pace == "live":
+    if battle.pace == "live" or battle.turn == 1:
         ask(play, "initiative", [battle.initiative])
 
 

@@ -101,6 +101,7 @@ VECTOR = Rules(
         *ORBITS,
         Step("gravity", vector.pull_of_gravity),
         END_OF_MOVES,
+        Step("jumps", vector.jump),
         FIRES,
         *CLOSING,
     ),

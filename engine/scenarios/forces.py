@@ -1,7 +1,7 @@
 """One ship of a scenario: its record, and where and when it starts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from engine.common.refusal import Refusal, quote, suggest
 from engine.common.user_input import fold, pick
@@ -71,8 +71,14 @@ def tag_of(battle: Battle, typed: str) -> str:
     return tag
 
 
-def position(battle: Battle, units: Units, ship: Ship, entry: ShipEntry, speed: int | None = None) -> None:
-    """`speed` replaces that of any ship under way."""
+def comes_later(battle: Battle, entry: ShipEntry) -> bool:
+    return entry.after is not None or (entry.turn or 0) > battle.turn
+
+
+def position(
+    battle: Battle, units: Units, ship: Ship, entry: ShipEntry, company: Sequence[Ship], speed: int | None = None
+) -> None:
+    """`company` is the ships that are there from the start. `speed` replaces that of any ship under way."""
     if sum(key is not None for key in (entry.at, entry.clock, entry.aboard)) != 1:
         raise Refusal('Give it one of at = [0, 0], clock = 8 or aboard = "U1".')
     if entry.aboard:
@@ -80,7 +86,7 @@ def position(battle: Battle, units: Units, ship: Ship, entry: ShipEntry, speed: 
         return
     _set_motion(units, ship, entry, speed)
     arrival = Arrival(entry.turn, entry.after and tag_of(battle, entry.after), entry.clock)
-    later = entry.after is not None or (entry.turn or 0) > battle.turn
+    later = comes_later(battle, entry)
     if entry.at is not None:
         ship.at = units.place(entry.at)
         _check_place(battle, units.played, ship, entry)
@@ -88,8 +94,8 @@ def position(battle: Battle, units: Units, ship: Ship, entry: ShipEntry, speed: 
         arrival.of = tuple(tag_of(battle, typed) for typed in entry.of)
         if not arrival.of or ship.tag in arrival.of or entry.orbit or entry.facing is not None:
             raise Refusal('A clock position needs of = ["U1"], naming another ship, and takes no facing or orbit.')
-        arrival.range = _longest_beam(battle, units.played) if entry.range is None else units.length(entry.range)
-        come_in(battle, units.played, ship, arrival)
+        arrival.range, arrival.extreme = units.length(entry.range or 0), entry.range is None
+        come_in(battle, units.played, ship, arrival, [*company, ship])
     if arrival.after == ship.tag:
         raise Refusal("A ship cannot arrive after itself.")
     ship.fate = "due" if later else "present"
@@ -134,10 +140,3 @@ def _check_place(battle: Battle, rules: Rules, ship: Ship, entry: ShipEntry) -> 
         if well_of(geometry, [battle.planets[planet_index]], ship.at) is None:
             raise Refusal(f"To orbit {entry.orbit} it must start in the gravity well, next to the planet.")
         start_orbit(geometry, battle.planets, planet_index, ship, ship.facing)
-
-
-def _longest_beam(battle: Battle, rules: Rules) -> int:
-    """Returns what the scenarios call extreme range (D14)."""
-    weapons = battle.tables.weapons
-    ranges = [weapons[gun.code].range for ship in battle.ships.values() for gun in ship.weapons]
-    return max([1, *ranges]) * rules.geometry.scale

@@ -15,7 +15,7 @@ from engine.referee import add_ship, rescan, rules_of
 from engine.rulesets import limits
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
-from engine.scenarios.forces import check_tag, keep_window_on, make_ship, position, tag_of
+from engine.scenarios.forces import check_tag, comes_later, keep_window_on, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.sides import read_relations
 from engine.scenarios.units import Units
@@ -80,7 +80,9 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
     ship = make_ship(
         battle, rules, entry, _side(battle, entry.side), {**standard_classes(), **(classes or {}), **known}
     )
-    position(battle, Units(rules, rules), ship, entry)
+    position(
+        battle, Units(rules, rules), ship, entry, [other for other in battle.ships.values() if other.fate == "present"]
+    )
     check_tag(battle, ship)
     add_ship(battle, ship)
     keep_window_on(battle, ship)
@@ -101,9 +103,10 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
     with _place("speeds"):
         speeds = {rules_for(name).name: speed for name, speed in scenario.speeds.items()}
     unplaced = set(battle.ships)
+    starting = [ship for _, entry, ship in ships if not comes_later(battle, entry)]
     for number, entry, ship in sorted(ships, key=lambda each: _placing_order(*each[1:])):
         with _place(f"ship {number}, {entry.tag}"):
-            position(battle, units, ship, entry, speeds.get(battle.rules))
+            position(battle, units, ship, entry, starting, speeds.get(battle.rules))
             if entry.clock and ship.fate == "present" and (mark := tag_of(battle, entry.of[0])) in unplaced:
                 raise Refusal(f"It is placed from {mark}, which has no place yet. List {mark} first, or use at.")
             unplaced.remove(ship.tag)

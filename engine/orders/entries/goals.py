@@ -54,11 +54,21 @@ class InterceptEntry(GoalEntry[Intercept]):
     def read(self, view: View, target: str, distance: float | None) -> Intercept:
         return Intercept(target, None if distance is None else checks.length(distance))
 
+    @reads('"intercept" SHIP ["at"? "range"? NUMBER] "together"')
+    def together(self, view: View, target: str, distance: float | None) -> Intercept:
+        return replace(self.read(view, target, distance), together=True)
+
     def echo(self, view: View, order: Intercept) -> str:
-        return f"intercept {order.target}" + ("" if order.range is None else f" at range {order.range:g}")
+        distance = "" if order.range is None else f" at range {order.range:g}"
+        return f"intercept {order.target}{distance}" + (
+            " together, at the slowest ship's pace" if order.together else ""
+        )
 
     def choices(self, view: View, crafts: Iterable[Craft]) -> Iterable[Choice]:
         yield Choice("attack", "Close in", "intercept {}", "Fly to where every weapon reaches the target", 1)
+        if len(list(crafts)) > 1:
+            hint = "Keep to the slowest ship's pace until the enemy is in range"
+            yield Choice("attack", "Close together", "intercept {} together", hint, 1)
         alongside = f"intercept {{}} at {view.geometry.scale}"
         yield Choice("attack", "Point-blank", alongside, "Get right alongside the target", 3)
 

@@ -30,7 +30,7 @@ def fly(geometry: Geometry, planets: Sequence[Planet], motion: Motion, plot: Seq
         motion = at_speed(motion, order.speed, geometry.scale)
     distance, facing = inches_flown(motion.speed, motion.evading), motion.facing
     if not distance:
-        degrees = rotation(facing, plot) if mr else 0
+        degrees = rotation(facing, plot)
         motion = turned(motion, degrees, min(mr, ceil(abs(degrees) / 60)))
         return Move([motion.at], replace(motion, last_turns=(), flown=0))
     if mr and motion.moored and (face := step_of(plot, Face)):
@@ -98,29 +98,20 @@ def _up_to_crash(geometry: Geometry, planets: Sequence[Planet], corners: list[Po
 def collision(
     geometry: Geometry, ship: Ship, corners: list[Point], others: Sequence[Ship]
 ) -> tuple[list[Point], Ship] | None:
-    """The track up to its first contact, and the ship that it meets (D7).
-
-    A turn counts as simultaneous, so a friend under way is in the way only where both come to rest.
-    """
+    """The track up to its first contact with a ship, friend or enemy, and the ship that it meets (D7)."""
     if ship.design.kind == "fighter" or len(corners) < 2:
         return None
     across, down = zip(*corners, strict=True)
     left, right, top, bottom = min(across) - SPACING, max(across) + SPACING, min(down) - SPACING, max(down) + SPACING
     boxed = [other for other in others if left <= other.at[0] <= right and top <= other.at[1] <= bottom]
     near = [other for other in boxed if other is not ship and dist(ship.at, other.at) >= SPACING - HAIR]
-    fixed = [other for other in near if other.side != ship.side or not other.speed]
     for corner, (a, b) in enumerate(pairwise(corners)):
         east, south, margin = b[0] - a[0], b[1] - a[1], SPACING * dist(a, b)
-        in_lane = [
-            other for other in fixed if abs((other.at[0] - a[0]) * south - (other.at[1] - a[1]) * east) <= margin
-        ]
+        in_lane = [other for other in near if abs((other.at[0] - a[0]) * south - (other.at[1] - a[1]) * east) <= margin]
         met = [(at, other) for other in in_lane if (at := geometry.reaches(a, b, other.at, SPACING - 3 * HAIR))]
         if met:
             at, other = min(met, key=lambda contact: dist(a, contact[0]))
             return [*corners[: corner + 1], at], other
-    for other in near:
-        if other.flown and dist(corners[-1], other.at) < SPACING - HAIR:
-            return corners, other
     return None
 
 

@@ -43,6 +43,10 @@ class Movement(ABC):
     def can_dock(self, ship: Ship, base: Ship) -> bool:
         """Whether a ship that is alongside is slow enough (G3)."""
 
+    def can_orbit(self, view: View, ship: Ship, drift: Point) -> bool:
+        """Whether a ship in a well is slow enough at this drift. The base game sets no limit."""
+        return True
+
     @abstractmethod
     def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
         """A typed plot with each step stamped with its minute or its place; refuses one that cannot be flown."""
@@ -91,12 +95,18 @@ class WholeMove(Movement):
         move = self.step(view, replace(motion, at=carried), plot)
         return replace(move, path=[motion.at, *move.path])
 
+    def in_order(self, view: View, ships: list[Ship]) -> list[Ship]:
+        """The order in which a side's ships move, given the one that its captain asked for."""
+        return ships
+
     @abstractmethod
     def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:
         """Moves the ship, pausing before each hex to give the one that it is heading for."""
 
 
 class ByVelocity(Movement):
+    gain: ClassVar[int] = 1  # the velocity that a point of thrust adds
+
     def drift(self, craft: Craft) -> Point:
         return craft.velocity
 
@@ -112,6 +122,10 @@ class ByVelocity(Movement):
 
     def can_dock(self, ship: Ship, base: Ship) -> bool:
         return ship.velocity == base.velocity
+
+    def can_orbit(self, view: View, ship: Ship, drift: Point) -> bool:
+        """An orbit is no brake: one turn of the ship's thrust must be enough to cancel its velocity (A14)."""
+        return self.geometry.range((0, 0), drift) <= self.gain * replace(ship, thrust_used=0).thrust_left(view.turn)
 
 
 @lru_cache(maxsize=16384)

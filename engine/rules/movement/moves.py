@@ -56,7 +56,8 @@ def move_side(movement: WholeMove, play: Play) -> None:
         ship.track = [ship.at]
     settle(play, [ship for ship in ships if ship.orbit])  # before a base moves on
     fire = play.rules.move_fire(play)
-    for ship in sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf))):
+    asked = sorted(ships, key=lambda ship: (not ship.orbit, named.get(ship.tag, inf)))
+    for ship in movement.in_order(play.view(play.mover), asked):
         if ship.fate == "present" and not ship.docked_at:
             _move(movement, play, ship, fire)
     for ship in ships:

@@ -37,6 +37,7 @@ class Newtonian(ByVelocity, WholeMove):
     words = (Face, Turn, Burn, Trim, Skim, Forward, Drop)
     example = "face NE, burn 3, face S"
     speed_step = 2  # B2
+    gain = 2
 
     def schedule(self, view: View, craft: Craft, plot: Sequence[Order]) -> list[Order]:
         """Steps before the burn come before the move; `fwd` marks a hex on the way for a drop or a shot."""

@@ -21,12 +21,15 @@ def start_orbit(geometry: Geometry, planets: Sequence[Planet], planet: int, ship
 
 
 def enter_orbit(play: Play, ship: Ship) -> None:
-    """A ship that has been told to orbit does so once it is in a well."""
+    """A ship that has been told to orbit does so once it is in a well, and slow enough."""
     view, planets = play.view(ship.side), play.battle.planets
     if ship.orbit or not isinstance(goal_of(view, ship), Orbit) or steering(view, ship):
         return
     if (planet := well_of(play.geometry, planets, ship.at)) is not None:
         drift = view.drift(ship)
+        if not play.rules.movement.can_orbit(view, ship, drift):
+            play.warn(ship, "too-fast-to-orbit", planet=planets[planet].name)
+            return
         heading = play.geometry.angle((0, 0), drift) if any(drift) else ship.facing
         if any(drift):
             shed_mask(play, ship)

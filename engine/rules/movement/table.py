@@ -9,7 +9,6 @@ from engine.common.refusal import Refusal
 from engine.model.orders import Drop, Evade, Face, Forward, Order, Speed, Steady, Turn
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
-from engine.rules import effort
 from engine.rules.combat.defence import evade_order
 from engine.rules.combat.mines import lay
 from engine.rules.combat.odds import unaimed
@@ -18,14 +17,12 @@ from engine.rules.kinematics.motion import Motion, Move, motion_of
 from engine.rules.kinematics.table import collision, inches_flown, point_along
 from engine.rules.losses import lose
 from engine.rules.movement.base import BySpeed, WholeMove
+from engine.rules.movement.collisions import detours, front_first, hazard, known_obstacles, sets_up_a_ram, way_round
 from engine.rules.movement.manoeuvres import carry_out, push, release_mask, shed_mask, tell_move
 from engine.rules.movement.plot_checks import check_turns, plotted_speed, stamp_legs
 from engine.rules.play import Play
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point
-from engine.space.table import SPACING
-
-SWERVES = (15, -15, 30, -30, 45, -45, 60, -60)
 
 
 def evades(view: View, ship: Ship) -> bool:
@@ -46,33 +43,6 @@ def _could_reach(view: View, code: str, ship: Ship) -> bool:
     )
 
 
-def way_round(view: View, ship: Ship, wanted: Move, others: Sequence[Ship]) -> Move | None:
-    """The safe course that ends nearest to an unsafe one."""
-    as_plotted = [Turn(degrees, after=after) for after, degrees in wanted.end.last_turns]
-    swerves = [[Turn(degrees, after=view.geometry.scale)] for degrees in SWERVES]
-    return _nearest_safe(view, ship, wanted, others, [as_plotted, [], *swerves])
-
-
-def _sheer_off(view: View, ship: Ship, wanted: Move, others: Sequence[Ship]) -> Move | None:
-    """The ship turns at once, which no plot may do. Otherwise stopping under its bow would ram it (D7)."""
-    return _nearest_safe(view, ship, wanted, others, [[Turn(degrees, after=0)] for degrees in (*SWERVES, 90, -90)])
-
-
-def _nearest_safe(
-    view: View, ship: Ship, wanted: Move, others: Sequence[Ship], choices: list[list[Turn]]
-) -> Move | None:
-    if "navigation" in ship.faults:
-        return None
-    geometry, motion = view.geometry, view.rules.movement.state(view, ship)
-    most = motion.thrust_left * geometry.scale
-    speeds = effort.speeds(view.size, range(max(0, ship.speed - most), ship.speed + most + 1), ship.speed)
-    plots = ([Speed(speed), *turns] for speed in speeds for turns in (choices if ship.mr else [[]]))
-    moves = [kinematics.fly(geometry, view.planets, motion, plot) for plot in plots]
-    near = [other for other in others if dist(ship.at, other.at) <= speeds[-1] + SPACING]
-    moves.sort(key=lambda move: dist(move.end.at, wanted.end.at))
-    return next((move for move in moves if not (move.end.crashed or collision(geometry, ship, move.path, near))), None)
-
-
 class Miniatures(BySpeed, WholeMove):
     words = (Speed, Forward, Turn, Face, Steady, Drop)
     example = "speed 10; fwd 4, right 35, fwd 6"
@@ -81,14 +51,11 @@ class Miniatures(BySpeed, WholeMove):
         speed, motion = plotted_speed(view, craft, plot), self.state(view, craft)
         distance = inches_flown(speed, motion.evading)
         stamped = stamp_legs(view, craft, plot, distance)
-        check_turns(view, craft, stamped, distance)
+        if distance:  # A stopped ship faces freely, whatever its MR (D5).
+            check_turns(view, craft, stamped, distance)
         steers = any(not isinstance(step, Drop) for step in plot)
         if steers and isinstance(craft, Ship) and (view.mover, view.asking) == (view.side, "orders"):
-            course, enemies = self.step(view, motion, stamped), [s for s in view.obstacles if s.side != craft.side]
-            if (met := collision(view.geometry, craft, course.path, enemies)) and way_round(
-                view, craft, course, enemies
-            ):
-                raise Refusal(f"That plot takes {craft.tag} within half an inch of {met[1].tag}. Steer round it (D7).")
+            _check_ramming(view, craft, self.step(view, motion, stamped))
         return stamped
 
     def state(self, view: View, craft: Craft) -> Motion:
@@ -103,19 +70,17 @@ class Miniatures(BySpeed, WholeMove):
             return self.step(view, self.state(view, craft), ()).path
         return super().expected(view, craft)
 
+    def in_order(self, view: View, ships: list[Ship]) -> list[Ship]:
+        return front_first(view, ships)
+
     def fly(self, play: Play, ship: Ship, plot: Sequence[Order]) -> Iterator[Point]:
         view = play.view(ship.side)
         before = self.state(view, ship)
         extra = sum(isinstance(step, Turn | Steady) for step in plot) > ship.mr and push(play, ship)
         course = kinematics.fly(self.geometry, view.planets, before, plot, extra)
         others = [other for other in play.battle.ships.values() if other.solid]
+        course = _steered_clear(play, ship, course, others)
         met = collision(view.geometry, ship, course.path, others)
-        if met and (safe := way_round(view, ship, course, others) or _sheer_off(view, ship, course, others)):
-            if met[1].tag in view.ships:
-                play.warn(ship, "swerved", ship=met[1].tag)
-            else:
-                play.warn(ship, "swerved-blind")
-            course, met = safe, None
         _follow(play, ship, before, course, met[0] if met else course.path)
         if met or course.end.crashed:
             tell_move(play, ship)
@@ -123,6 +88,38 @@ class Miniatures(BySpeed, WholeMove):
         if met:
             lose(play, met[1], "destroyed", "collision")
         yield from ()
+
+
+def _check_ramming(view: View, ship: Ship, course: Move) -> None:
+    """Refuses a plot that hits a ship, or leaves no way to miss one, if another plot would not (D7)."""
+    others, end = known_obstacles(view), course.end
+    runaways = [other for other in view.runaways if other.side == ship.side and other.speed]
+    if met := collision(view.geometry, ship, course.path, others):
+        why = f"takes {ship.tag} within half an inch of {met[1].tag}. Steer round it"
+    elif other := sets_up_a_ram(view, ship, end.at, end.facing, end.speed, others + runaways):
+        why = f"leaves {ship.tag} where it and {other.tag} could not miss each other. End the move elsewhere"
+    else:
+        return
+    if way_round(view, ship, course, others + runaways):
+        raise Refusal(f"That plot {why} (D7).")
+
+
+def _steered_clear(play: Play, ship: Ship, course: Move, others: Sequence[Ship]) -> Move:
+    """A ship that has no wholly safe course still misses what it can on this move."""
+    view = play.view(ship.side)
+    if not (other := hazard(view, ship, course, others)):
+        return course
+    safe = way_round(view, ship, course, others)
+    if not safe and collision(view.geometry, ship, course.path, others):
+        misses = (move for move in detours(view, ship, course) if not collision(view.geometry, ship, move.path, others))
+        safe = next(misses, None)
+    if not safe:
+        return course
+    if other.tag in view.ships:
+        play.warn(ship, "swerved", ship=other.tag)
+    else:
+        play.warn(ship, "swerved-blind")
+    return safe
 
 
 def _follow(play: Play, ship: Ship, before: Motion, course: Move, corners: list[Point]) -> None:

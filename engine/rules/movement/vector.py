@@ -29,6 +29,8 @@ from engine.rules.standing_orders import in_force
 from engine.rules.timing import MINUTES
 from engine.space.geometry import Planet, add, turn_between
 
+JUMP_SPEED = 600  # A2
+
 
 class Vector(ByVelocity):
     words = (Face, Turn, Burn, Drop)
@@ -153,6 +155,13 @@ def rotate_and_thrust(play: Play) -> None:
         if len(ship.track) > 1 or (ship.facing, ship.velocity) != before:
             tell_move(play, ship)
     settle(play, ships)
+
+
+def jump(play: Play) -> None:
+    """A ship that ends a turn at jump speed leaves the battle (A2)."""
+    for ship in play.present():
+        if any(ship.velocity) and play.geometry.range((0, 0), ship.velocity) >= JUMP_SPEED:
+            lose(play, ship, "disengaged", "jumped")
 
 
 def _as_flown(play: Play, ship: Craft, motion: Motion, steps: Sequence[Order]) -> Sequence[Order]:

@@ -68,7 +68,7 @@ def test_shots_that_will_go_wrong(ships, sheet, warning):
 
 
 def test_a_pass_too_fast_for_a_shot():  # A6
-    view = upf(position("U1 frigate 0,0 N", "S1 freighter 2,-150 S", rules="vector", U1=1000))
+    view = upf(position("U1 frigate 0,0 N", "S1 freighter 2,-150 S", rules="vector", U1=500, S1=500))
     assert "too fast" in preview(view, ["U1"]).cautions[0]
 
 

@@ -24,6 +24,8 @@ def battle(rules, *ships, pace="turn", options=(), dice=None, **scenario):
     written = msgspec.convert({"name": "Test", "rules": rules, "ship": ships, **scenario}, Scenario)
     made = set_up(written, secret="test", options=options, pace=pace)
     referee.advance(made, dice or Loaded())
+    if made.asking == "initiative" and pace != "live":  # The winner makes no choice.
+        referee.advance(made, dice or Loaded())
     return made
 
 
