@@ -14,6 +14,7 @@ from engine.common.user_input import LARGEST_FILE, fold
 from engine.model.battle import Pace
 from engine.reports.stops import private_notes, report, split_notes
 from engine.reports.summary import summary
+from engine.scenarios.fleets import is_match
 from games.battles import exports, looking, opening
 from games.battles.looking import Viewer
 from games.records.battles import KIND, BattlePlan
@@ -41,9 +42,9 @@ class TerminalGame:
         return looking.look(self.store, self.asker(side), at)
 
     def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> BattlePlan:
-        """`scenario` is a bundled name or a file."""
+        """`scenario` is a bundled name, a match or a file."""
         path = Path(scenario)
-        is_file = path.suffix.lower() == ".toml" or len(path.parts) > 1 or path.is_file()
+        is_file = path.suffix.lower() == ".toml" or (not is_match(scenario) and (len(path.parts) > 1 or path.is_file()))
         name, raw = (None, read_file(path, LARGEST_FILE)) if is_file else (scenario, None)
         return opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
 

@@ -20,7 +20,7 @@ from terminal._table import table
     help="The folder for the maps and the export.",
 )
 def demo(scenario: str, rules: str | None, seed: int, maps: Path) -> None:
-    """Watch the computer fight SCENARIO to its end: reports here, and maps in a folder."""
+    """Watch the computer fight SCENARIO, a name, a match or a file, to its end: reports here, and maps in a folder."""
     with table(maps) as at:
         session = at.open(scenario, rules, "", "auto", seed)
         at.start(dict.fromkeys(session.vacant, DEFAULT_LEVEL))

@@ -58,7 +58,7 @@ def play(
     export: Path | None,
     as_json: bool,
 ) -> None:
-    """Fight SCENARIO, a name or a file, with lines such as `UPF> U1: m1 burn` and `UPF> ready`."""
+    """Fight SCENARIO, a name, a match or a file, with lines such as `UPF> U1: m1 burn` and `UPF> ready`."""
     with table(maps) as at:
         session = at.open(scenario, rules, ",".join(options), pace, seed)
         named = (typed.partition("=") for typed in computers)

@@ -35,7 +35,7 @@ def simulate(
     seed: int | None,
     as_json: bool,
 ) -> None:
-    """Have the computer fight SCENARIO, a name or a file, many times, and report the win rates."""
+    """Have the computer fight SCENARIO, a name, a match or a file, many times, and report the win rates."""
     with table(None) as at:
         plan = at.plan(scenario, rules, ",".join(options), "auto")
     trial = Trial(plan.scenario, plan.rules, plan.options, {}, secrets.randbelow(10**6) if seed is None else seed)

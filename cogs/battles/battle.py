@@ -33,6 +33,7 @@ from engine.advice.victory import standing
 from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
+from engine.scenarios.fleets import EXAMPLE
 from games.battles import chronicle, ending, gm, looking, opening, rewind, seating
 from games.records.battles import KIND
 from games.records.sessions import Asker
@@ -71,6 +72,8 @@ class BattleCommands(
     @app_commands.command(description="Open a battle's lobby in this channel, with you as its GM", extras=PUBLIC)
     @app_commands.describe(
         scenario="Which battle to fight. By default, duel",
+        fleets=f"Your own match, such as {EXAMPLE}",
+        terrain="planet, station or asteroids. By default, open space",
         rules="The rule set. By default, the scenario's own",
         options="Optional rules, separated by commas",
         pace=PACES,
@@ -78,12 +81,18 @@ class BattleCommands(
         file="Your own scenario, as a TOML file",
     )
     @app_commands.autocomplete(
-        scenario=suggest.scenarios, rules=suggest.rule_sets, options=suggest.options, deadline=suggest.deadlines
+        scenario=suggest.scenarios,
+        terrain=suggest.terrain,
+        rules=suggest.rule_sets,
+        options=suggest.options,
+        deadline=suggest.deadlines,
     )
     async def new(
         self,
         interaction: Interaction,
         scenario: str | None = None,
+        fleets: str | None = None,
+        terrain: str = "",
         rules: str | None = None,
         options: str = "",
         pace: Pace = "auto",
@@ -94,7 +103,9 @@ class BattleCommands(
         who = asker(interaction)
         count_costly(interaction)
         raw = await read_upload(file) if file else None
-        plan = await run(interaction, opening.draw_up, who, scenario, raw, rules, options, pace)
+        plan = await run(
+            interaction, opening.draw_up, who, scenario, raw, rules, options, pace, fleets=fleets, terrain=terrain
+        )
         await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, plan, deadline)), private=False)
 
     @app_commands.command(description="Take a seat. Several people can join one side")

@@ -8,6 +8,7 @@ from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
 from engine.computer.levels import LEVELS
 from engine.rulesets.registry import OPTIONS, RULE_SETS
+from engine.scenarios.fleets import FEATURES
 from engine.scenarios.library import bundled
 from games.battles import gm, looking, rewind
 from games.sessions import access, moving
@@ -16,6 +17,11 @@ from games.sessions import access, moving
 @autocomplete
 async def scenarios(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return choices({name: f"{each.name}, {len(each.ships)} ships" for name, each in bundled().items()}, typed)
+
+
+@autocomplete
+async def terrain(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _next_in_list({str(name): note for name, note in FEATURES.items()}, typed)
 
 
 @autocomplete

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -14,8 +15,11 @@ from engine.model.battle import Battle, Pace, save
 from engine.model.tables import Tables
 from engine.model.view import View
 from engine.rulesets.registry import OPTIONS, option_remarks
+from engine.scenarios.fleets import is_match, read_match, read_terrain
 from engine.scenarios.format import Scenario
+from engine.scenarios.layout import Layout
 from engine.scenarios.library import bundled, read_scenario
+from engine.scenarios.matches import match_scenario, with_terrain
 from engine.scenarios.setup import set_up
 from engine.shipyard.stock import mixed_warning
 from games.battles.house_tables import changes, tables_for
@@ -73,22 +77,44 @@ class Thread(outbox.Post, tag="battle.thread"):
 
 
 def draw_up(
-    store: Store, asker: Asker, name: str | None, file: bytes | None, rules: str | None, options: str, pace: Pace
+    store: Store,
+    asker: Asker,
+    name: str | None,
+    file: bytes | None,
+    rules: str | None,
+    options: str,
+    pace: Pace,
+    *,
+    fleets: str | None = None,
+    terrain: str = "",
 ) -> BattlePlan:
-    """A plan from what was typed or uploaded. A file may use the asker's saved designs."""
-    if name and file is not None:
-        raise Refusal("Name a scenario or attach a file, not both.")
-    # A space may part two options or stand for the hyphen in one.
-    items = [item.strip() for item in re.split(r"[,;+]| and ", plain(options)) if fold(item) not in ("", "none")]
-    known = {fold(option) for option in OPTIONS}
-    chosen = tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
+    """A plan from what was typed or uploaded. A file or a match may use the asker's saved designs."""
+    if sum(source is not None for source in (name or None, file, fleets)) > 1:
+        raise Refusal("Give only one of a scenario, a file and fleets.")
+    chosen, features = _read_options(options), read_terrain(terrain)
+    if name and is_match(name):
+        fleets = name
+    if fleets is not None:
+        with store.read() as db:
+            match = read_match(fleets, designs.usable(db, asker.guild, asker.user))
+            saved = designs.classes(db, asker.guild, asker.user, chain(*match.fleets))
+        scenario = match_scenario(match._replace(terrain=match.terrain | features), saved, rules, chosen)
+        return BattlePlan(scenario, pace=pace, layout=Layout())
     if file is None:
-        return BattlePlan(pick(name or next(iter(bundled())), bundled(), "scenario"), rules, chosen, pace)
-    scenario = heavy(read_scenario, file)
-    wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
-    with store.read() as db:
-        saved = designs.classes(db, asker.guild, asker.user, wanted)
-    return BattlePlan(scenario, rules, chosen, pace, saved)
+        scenario, saved = pick(name or next(iter(bundled())), bundled(), "scenario"), {}
+    else:
+        scenario = heavy(read_scenario, file)
+        wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
+        with store.read() as db:
+            saved = designs.classes(db, asker.guild, asker.user, wanted)
+    return BattlePlan(with_terrain(scenario, None, features), rules, chosen, pace, saved)
+
+
+def _read_options(typed: str) -> tuple[str, ...]:
+    """A space may part two options or stand for the hyphen in one."""
+    items = [item.strip() for item in re.split(r"[,;+]| and ", plain(typed)) if fold(item) not in ("", "none")]
+    known = {fold(option) for option in OPTIONS}
+    return tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
 
 
 def terms(view: View) -> list[str]:

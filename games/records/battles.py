@@ -11,6 +11,7 @@ from engine.model.battle import Battle, Pace
 from engine.model.events import AnyEvent
 from engine.model.ship_classes import ShipClass
 from engine.scenarios.format import Scenario
+from engine.scenarios.layout import Layout
 
 KIND = "battle"
 
@@ -23,6 +24,7 @@ class BattlePlan(Struct, omit_defaults=True):
     options: tuple[str, ...] = ()
     pace: Pace = "auto"
     classes: dict[str, ShipClass] = {}  # saved designs
+    layout: Layout | None = None  # lines the fleets up again after each change; None keeps the scenario's places
 
 
 class Sheet(Struct, tag="Sheet", omit_defaults=True):
