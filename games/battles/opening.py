@@ -89,8 +89,10 @@ def draw_up(
     terrain: str = "",
 ) -> BattlePlan:
     """A plan from what was typed or uploaded. A file or a match may use the asker's saved designs."""
-    if sum(source is not None for source in (name or None, file, fleets)) > 1:
-        raise Refusal("Give only one of a scenario, a file and fleets.")
+    sources = {"a scenario": name or None, "a file": file, "fleets": fleets}
+    given = [what for what, source in sources.items() if source is not None]
+    if len(given) > 1:
+        raise Refusal(f"Give {given[0]} or {given[1]}, not both.")
     chosen, features = _read_options(options), read_terrain(terrain)
     if name and is_match(name):
         fleets = name
