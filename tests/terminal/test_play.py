@@ -28,7 +28,9 @@ def test_the_last_line_is_the_public_state(play):
 
 @pytest.mark.parametrize(("rules", "facing"), [("classic", "N"), ("miniatures", 0)])
 def test_other_rules_have_a_speed(play, rules, facing):
-    _, state = play("UPF> U1: speed 4\nUPF> ready\nSathar> ready\n", rules=rules)
+    # On the table, the winner of the first initiative is asked to choose.
+    choice = "UPF> ready\n" if rules == "miniatures" else ""
+    _, state = play(f"UPF> U1: speed 4\n{choice}UPF> ready\nSathar> ready\n", rules=rules)
     ship = state["ships"]["U1"]
     assert (state["turn"], ship["at"], ship["facing"], ship["speed"]) == (2, [0, -4], facing, 4)
 

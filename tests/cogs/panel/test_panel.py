@@ -22,6 +22,8 @@ async def test_a_whole_battle_by_buttons_and_menus_alone(env, channel, alice, ru
     lobby = (await alice.slash(channel, "battle new", file=ships)).response
     for label in ("Join UPF", "Add computer", "Start"):
         await alice.click(lobby, label=label)
+    if view_of(env, channel, alice).asking == "initiative":
+        await alice.click(with_button(channel, "Ready")[-1], label="Ready")
     hand = Hand(alice, await alice.click(with_button(channel, "Orders")[-1], label="Orders"))
     await hand.pick("Manoeuvre", "Close in")
     await hand.pick("Target", "S1")

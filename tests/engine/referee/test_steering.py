@@ -8,8 +8,10 @@ import pytest
 
 from engine import referee
 from engine.common.refusal import Refusal
+from engine.computer.simulate import give_sheets
 from engine.model.events import Gone, Moved, Warned
 from engine.scenarios.format import Scenario
+from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
 from tests.engine.referee.support import Loaded, battle, codes, far_enemy, of, place, planet, play, play_turn, ship
 
@@ -202,3 +204,28 @@ def test_extreme_range_counts_only_ships_present_or_arriving_d14():
     assert place(made, "S1") == (0, -10)
     play_turn(made)
     assert place(made, "S2") == (0, -12)
+
+
+@pytest.mark.parametrize(
+    ("rules", "names"),
+    [
+        ("miniatures", "convoy ambush ambush-b zebulon false-sos"),
+        ("classic", "close-escort the-stand"),
+        ("vector", "duel"),
+    ],
+)
+def test_a_scenario_opens_under_the_rules_that_it_was_written_for_g5(rules, names):
+    assert {set_up(bundled()[name], secret="test").rules for name in names.split()} == {rules}
+
+
+@pytest.mark.parametrize("rules", ["vector", "classic", "segmented", "newtonian", "miniatures"])
+def test_a_freighter_of_the_convoy_can_get_away_g5(rules):
+    def one_escapes(secret):
+        made = set_up(bundled()["convoy"], secret=secret, rules=rules, pace="turn")
+        referee.give_orders(made, "UPF", "U3, U4, U5, U6: flee")
+        while not made.result:
+            referee.advance(made)
+            give_sheets(made, dict.fromkeys(made.sides, "cadet"))
+        return any(made.ships[tag].fate == "disengaged" for tag in ("U3", "U4", "U5", "U6"))
+
+    assert any(map(one_escapes, "abcd"))
