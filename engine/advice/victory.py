@@ -59,8 +59,17 @@ def _needs(battle: Battle, condition: Victory) -> Iterator[str]:
     if condition.points:
         points = sum(ship.design.hull for ship in kills)
         yield f"destroy ships{among} worth {condition.points} hull ({points} so far)"
+    if condition.escape:
+        yield f"get {_named(battle, condition.escape)} away{_errands(battle, condition.escape)}"
+    if condition.stop:
+        yield f"keep {_named(battle, condition.stop)} from getting away"
     if condition.last_side:
         yield "be the last with ships"
+
+
+def _errands(battle: Battle, tags: Sequence[str]) -> str:
+    turns = max((battle.errands[tag].turns_left for tag in tags if tag in battle.errands), default=0)
+    return f", after {count(turns, 'more turn')} at the dock" if turns else ""
 
 
 def _lost(battle: Battle, tags: Sequence[str]) -> int:

@@ -21,7 +21,7 @@ Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
-Ending = Literal["last side", "concession", "agreement", "turn limit", "called off"]
+Ending = Literal["last side", "concession", "agreement", "turn limit", "called off", "escape settled"]
 
 
 class Victory(Figures, frozen=True):
@@ -36,6 +36,8 @@ class Victory(Figures, frozen=True):
     among: tuple[str, ...] = ()  # the ships that count as kills; by default every enemy
     points: Annotated[int, Meta(ge=0)] = 0  # hull points of enemies destroyed
     last_side: bool = False
+    escape: tuple[str, ...] = ()  # all of these get away
+    stop: tuple[str, ...] = ()  # none of these gets away
     credit: bool = False  # in place of a grade, each kill earns credit, which breaks a tie (D17)
 
 
@@ -50,11 +52,14 @@ class Arrival(Struct, omit_defaults=True):
     extreme: bool = False  # it comes at the longest beam range of the ships then present or arriving (D14)
 
 
-class Errand(Struct):
-    """A ship that is safe once it has come this far from its start."""
+class Errand(Struct, omit_defaults=True):
+    """A ship that is safe once it has come this far from its start, after any turns that it must spend at a base."""
 
     start: Point
     distance: float
+    base: str | None = None  # whose people it takes off (K13)
+    turns_left: int = 0
+    docked: bool = False  # at that base when this turn began
 
 
 class Zone(Struct):

@@ -21,6 +21,8 @@ BattleCode = Literal[
     "gravity-pull",
     "skimmed",
     "docked",
+    "evacuating",
+    "evacuated",
     "rearmed",
     "rearming-stopped",
     "extra-turn-made",

@@ -34,6 +34,8 @@ WORDINGS: dict[Code, Wording] = {
     "skimmed": Wording("skimmed the planet", "gravity"),
     "surrendered": Wording("surrendered", "surrender"),
     "docked": Wording("docked at {base}", "dock"),
+    "evacuating": Wording("took people off {base} (turns still needed: {turns})", "dock"),
+    "evacuated": Wording("took the last people off {base}, whose guns fall silent", "dock"),
     "rearmed": Wording("rearmed at {base}", "dock"),
     "rearming-stopped": Wording("could not rearm while {base} was under attack", "dock"),
     "extra-turn-made": Wording("made an extra turn (rolled {roll}, needing {chance})", "navigation"),

@@ -116,7 +116,11 @@ def stance(view: View, ship: Ship) -> list[str]:
         "reactor off": not ship.reactor,
         "window on": ship.window,
     }
-    if (errand := view.errands.get(ship.tag)) and ship.fate == "present" and view.ruler:
+    errand = view.errands.get(ship.tag) if ship.fate == "present" else None
+    if errand and errand.turns_left:
+        base = errand.base if errand.base in view.ships else "its station"
+        states[f"needs {count(errand.turns_left, 'more turn')} docked at {base}"] = True
+    elif errand and view.ruler:
         left = ceil(errand.distance - view.ruler.distance(errand.start, ship.at))
         states[f"{view.ruler.length(max(left, 0))} from safety"] = True
     return [words for words, holds in states.items() if holds]

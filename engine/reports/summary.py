@@ -14,6 +14,7 @@ from engine.reports.turning_point import turning_point
 
 _ENDING_WORDS = {
     "last side": "",
+    "escape settled": "",
     "concession": " by concession",
     "agreement": " by agreement",
     "turn limit": " at the turn limit",

@@ -8,6 +8,7 @@ from engine.model.battle import Battle, Ending, Grade, Result, Victory
 from engine.model.orders import Flee
 from engine.model.ships import Ship
 from engine.rules.combat.mines import reveal_stores
+from engine.rules.evacuation import can_still_escape, has_escaped
 from engine.rules.losses import lose
 from engine.rules.play import Play
 from engine.rules.seekers.steered import is_anyone_hunted
@@ -47,7 +48,7 @@ def disengage(play: Play) -> None:
     for tag, errand in battle.errands.items():
         ship = battle.ships[tag]
         through = geometry.distance(errand.start, ship.at) >= errand.distance
-        if through and ship.fate == "present" and not ship.surrendered:
+        if through and not errand.turns_left and ship.fate == "present" and not ship.surrendered:
             lose(play, ship, "safe", "got through")
 
 
@@ -62,6 +63,24 @@ def _is_away(play: Play, ship: Ship, enemies: list[Ship]) -> bool:
 def end_if_decided(play: Play) -> None:
     if not play.battle.result and is_decided(play.battle) and not is_anyone_hunted(play):
         finish(play, "last side")
+    if not play.battle.result and _is_escape_settled(play.battle):
+        finish(play, "escape settled")
+
+
+def _is_escape_settled(battle: Battle) -> bool:
+    """Where victory hangs only on who gets away, no more fighting can change it once that is known."""
+    runners = {tag for each in battle.victory for tag in (*each.escape, *each.stop)}
+    if not runners or any(can_still_escape(battle, tag) for tag in runners):
+        return False
+    judged = {battle.relations.team(each.side) for each in battle.victory}
+    return all(battle.relations.team(side) in judged for side in sides_left(battle)) and not any(
+        each.kills
+        or each.points
+        or each.last_side
+        or each.credit
+        or {*each.destroy, *each.save, *each.save_any} - runners
+        for each in battle.victory
+    )
 
 
 def end_turn(play: Play) -> None:
@@ -145,7 +164,14 @@ def _met(battle: Battle, condition: Victory) -> bool:
         and len(kills) >= min(condition.kills, len(enemies))
         and sum(ship.design.hull for ship in kills) >= condition.points
         and (not condition.last_side or _is_last(battle, side))
+        and all(gets_away(battle, tag) for tag in condition.escape)
+        and not any(gets_away(battle, tag) for tag in condition.stop)
     )
+
+
+def gets_away(battle: Battle, tag: str) -> bool:
+    """A ship with no enemy left to hinder it is as good as away."""
+    return has_escaped(battle, tag) or (can_still_escape(battle, tag) and _is_last(battle, battle.ships[tag].side))
 
 
 def _is_last(battle: Battle, side: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.model.battle import Question
-from engine.rules import endings, prompts, sensors, turn_start
+from engine.rules import endings, evacuation, prompts, sensors, turn_start
 from engine.rules.combat import damage, firing, mines, phases, repair
 from engine.rules.movement import docks, moves
 from engine.rules.parts import Step
@@ -25,6 +25,7 @@ SEARCH = Step("search", sensors.search)
 CLOSING = (
     Step("repairs", repair.make_repairs),
     Step("rearming", docks.rearm),
+    Step("evacuating", evacuation.take_people_off),
     Step("disengaging", endings.disengage),
     Step("victory", endings.end_turn),
 )

@@ -101,8 +101,21 @@ def position(
     ship.fate = "due" if later else "present"
     if later:
         battle.arrivals[ship.tag] = arrival
-    if entry.safe_after is not None:
-        battle.errands[ship.tag] = Errand(ship.at, units.length(entry.safe_after))
+
+
+def give_errand(battle: Battle, units: Units, ship: Ship, entry: ShipEntry) -> None:
+    """It comes after every ship has its place. An evacuation's distance counts from the base, or from its planet."""
+    if entry.safe_after is None:
+        if entry.evacuates:
+            raise Refusal("A ship that evacuates needs safe_after too: how far it must then get.")
+        return
+    errand = battle.errands[ship.tag] = Errand(ship.at, units.length(entry.safe_after))
+    if entry.evacuates:
+        base = battle.ships[tag_of(battle, entry.evacuates.base)]
+        if why := no_berth(battle, ship, base):
+            raise Refusal(f"It cannot evacuate {base.tag}: {why}.")
+        errand.start = battle.planets[base.orbit.planet].at if base.orbit else base.at
+        errand.base, errand.turns_left, errand.docked = base.tag, entry.evacuates.turns, ship.docked_at == base.tag
 
 
 def _put_aboard(battle: Battle, ship: Ship, entry: ShipEntry) -> None:

@@ -19,6 +19,11 @@ Speed = Annotated[int, Meta(ge=0, le=FASTEST)]
 TurnNumber = Annotated[int, Meta(ge=1, le=500)]
 
 
+class Evacuation(Figures, frozen=True):
+    base: Name
+    turns: TurnNumber
+
+
 class ShipEntry(Figures, frozen=True, kw_only=True):
     tag: Name
     name: Name | None = None
@@ -39,6 +44,7 @@ class ShipEntry(Figures, frozen=True, kw_only=True):
     holds_course: bool = False
     window: bool = False
     safe_after: Length | None = None
+    evacuates: Evacuation | None = None
     reloads: Annotated[int, Meta(ge=0)] | None = None
 
 

@@ -90,6 +90,8 @@ def _references(battle: Battle) -> Iterator[str]:
         tags += [arrival.after, *arrival.of]
     for condition in battle.victory:
         tags += [*condition.destroy, *condition.save, *condition.save_any, *condition.among]
+        tags += [*condition.escape, *condition.stop]
+    tags += [errand.base for errand in battle.errands.values()]
     for secrets in battle.secrets.values():
         tags += [mine.launcher for mine in secrets.mines]
         tags += [seeker.launcher for seeker in (*secrets.dormant.values(), *battle.seekers.values())]

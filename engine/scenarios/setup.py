@@ -15,7 +15,7 @@ from engine.referee import add_ship, rescan, rules_of
 from engine.rulesets import limits
 from engine.rulesets.limits import MOST_SHIPS, MOST_SIDES
 from engine.rulesets.registry import rules_for
-from engine.scenarios.forces import check_tag, comes_later, keep_window_on, make_ship, position, tag_of
+from engine.scenarios.forces import check_tag, comes_later, give_errand, keep_window_on, make_ship, position, tag_of
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.sides import read_relations
 from engine.scenarios.units import Units
@@ -84,6 +84,7 @@ def spawn(battle: Battle, entry: ShipEntry, classes: Mapping[str, ShipClass] | N
         battle, Units(rules, rules), ship, entry, [other for other in battle.ships.values() if other.fate == "present"]
     )
     check_tag(battle, ship)
+    give_errand(battle, Units(rules, rules), ship, entry)
     add_ship(battle, ship)
     keep_window_on(battle, ship)
     return ship
@@ -110,6 +111,9 @@ def _add_ships(battle: Battle, scenario: Scenario, units: Units, classes: Mappin
             if entry.clock and ship.fate == "present" and (mark := tag_of(battle, entry.of[0])) in unplaced:
                 raise Refusal(f"It is placed from {mark}, which has no place yet. List {mark} first, or use at.")
             unplaced.remove(ship.tag)
+    for number, entry, ship in ships:
+        with _place(f"ship {number}, {entry.tag}"):
+            give_errand(battle, units, ship, entry)
     limits.check(limits.totals(battle))
     for form_up in units.played.forming_up:
         form_up(battle)
@@ -153,10 +157,10 @@ def _playing_side(battle: Battle, typed: str) -> str:
 def _victory(battle: Battle, condition: Victory) -> Victory:
     tags = {
         field: tuple(tag_of(battle, typed) for typed in getattr(condition, field))
-        for field in ("destroy", "save", "save_any", "among")
+        for field in ("destroy", "save", "save_any", "among", "escape", "stop")
     }
     if not (any(tags.values()) or condition.kills or condition.points or condition.last_side or condition.credit):
-        raise Refusal("It asks for nothing. Give it destroy, save, save_any, kills, points or last_side.")
+        raise Refusal("It asks for nothing. Give it destroy, save, save_any, escape, stop, kills, points or last_side.")
     if condition.credit and condition != Victory(condition.side, among=condition.among, credit=True):
         raise Refusal("credit earns no grade, so it goes only with side and among. Give it a table of its own.")
     side = _playing_side(battle, condition.side)
