@@ -50,7 +50,7 @@ def _kind_of_moment(view: View) -> str:
         return "set-up"
     if view.minute > 1 or (view.minute and view.asking != "orders"):
         return "minute"
-    if view.asking == "orders" and view.awaited == [view.mover]:
+    if view.asking == "orders" and view.mover in view.awaited:
         return "to-move"
     if view.mover and view.asking not in ("initiative", "orders"):
         return "mid-move"
