@@ -1,116 +1,145 @@
-"""The admiral: gives each ship a foe and a doctrine, and looks ahead for those that are in the fight."""
+"""The admiral: takes the captain's tasks, and weighs whole-fleet plans for both sides by expected damage."""
 
-from collections import Counter
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
 
 from engine.autopilot.tactics import Tactics
-from engine.computer import doctrine, plan_alternating, plan_segmented, plan_vector, strategy
-from engine.computer.deployment import deploy
-from engine.computer.duel import Duel, Plan, gives_chase, is_duel
-from engine.model.orders import Initiative, Search
+from engine.computer import captain
+from engine.computer.captain import Plan, Staff
+from engine.computer.choosing import best_reply, mixed
+from engine.computer.courses import Indexes
+from engine.computer.exchanges import AtOnce, InTurn, Outcome
+from engine.computer.fleets import Fleet, Quarry
+from engine.computer.plots import orders_for
+from engine.computer.stakes import can_steer
+from engine.computer.strategy import CLOSE_RANGE, Task, why_it
 from engine.model.ships import Ship
 from engine.model.view import View
 
-MOST_PLANNED = 12  # ships that look ahead; the rest follow goals
-FLEET_EFFORT = 2  # a fleet thinks this many times as long as one ship
-DUELLING_RANGE = 40  # hexes
-LAUNCH_RANGE = 20
+MOST_SHIPS = 16  # on either side. A greater battle is fought as the captain would
+OWN_COURSES, ENEMY_COURSES = 240, 110  # shared among a fleet's ships
+FEWEST_COURSES, MOST_COURSES = 16, 140  # for one ship
+FASTEST = 30  # base hexes a turn
+HORIZON = 40  # base hexes
+PATIENCE = 3  # turns without a shot, after which it grows bolder
+ENOUGH = 1.4  # times a ship's hull, in expected damage
+MOST_TARGETS = 3
 
 
-def sheet(view: View) -> str:
-    if view.asking == "set-up" and view.side in view.zones:
-        return _written(deploy(view))
+def sheet(view: View, lot: int = 0) -> str:
+    return plan(view, lot).sheet
+
+
+def plan(view: View, lot: int = 0) -> Plan:
     tactics = view.rules.tactics
-    # Other questions are left to the standing orders, and a plot that is under way is flown out.
-    under_way = view.minute > 1 and view.own.orders and not (tactics and tactics.manoeuvres is None)
-    if view.asking != "orders" or under_way or not view.friends:
-        return ""
-    # On the table a flight takes its orders as one (D13).
-    ships = list({ship.flight or ship.tag: ship for ship in reversed(view.friends)}.values())[::-1]
-    foes, incoming = strategy.targets(view, ships), doctrine.threats(view)
-    withdrawing = strategy.should_withdraw(view)
-    plans = _look_ahead(view, tactics, ships, foes) if tactics and not withdrawing else {}
-    orders = {}
-    for ship in ships:
-        foe = foes.get(ship.tag)
-        own = orders[ship.tag] = [f"fire at {foe.tag}"] if foe and ship.weapons else []
-        own += plans[ship.tag].orders if ship.tag in plans else _goal(view, ship, foe, withdrawing)
-        if ship.window:
-            own.append("window on")
-        own += doctrine.defences(view, ship, incoming, foe)
-        if foe:
-            own += doctrine.ordnance(view, ship, foe)
-        elif view.rules.takes(Search):
-            own.append("search")
-    if view.rules.takes(Initiative) and plans and len(view.enemies) == 1:
-        # The winner usually goes last, so choosing first keeps the sides alternating, as the look-ahead expects.
-        orders[next(iter(plans))].append("first")
-    orders |= {tag: ["wake"] for tag in doctrine.seekers_to_wake(view)}
-    return f"all: clear\n{_written(orders)}".strip()
+    if not tactics:
+        return captain.plan(view)
+    if view.minute > 1 and tactics.moves == "speed and turns" and view.own.orders:
+        return Plan("", {})  # The speed is set for the turn, so the plot is flown out.
+    return captain.plan(view, partial(_look_ahead, tactics, lot))
 
 
-def _look_ahead(view: View, tactics: Tactics, ships: list[Ship], foes: dict[str, Ship]) -> dict[str, Plan]:
-    if view.minute > 1 and tactics.manoeuvres:
+def _look_ahead(tactics: Tactics, lot: int, staff: Staff) -> dict[str, Task]:
+    view = staff.view
+    friends = [ship for ship in view.friends_and_allies if ship.targetable]
+    if view.mover not in (None, view.side) or max(len(friends), len(view.enemies)) > MOST_SHIPS:
         return {}
-
-    def hexes(ship: Ship) -> float:
-        return view.geometry.distance(ship.at, foes[ship.tag].at) / view.geometry.scale
-
-    def engaged(ship: Ship) -> bool:
-        foe = foes[ship.tag]
-        if ship.docked_at or ship.flight:
-            return False
-        if is_duel(view, foe, attackers[foe.tag] - 1):
-            return hexes(ship) <= DUELLING_RANGE
-        if melee and not tactics.in_melee:
-            return False
-        # A short look-ahead cannot see a long approach through, nor a clumsy ship's wide turn. The pilot can.
-        return ship.mr > 1 and foe.design.kind != "station" and hexes(ship) <= ship.reach(view.tables) + ship.adf
-
-    free = [ship for ship in ships if ship.tag in foes and strategy.can_steer(ship) and strategy.is_armed(view, ship)]
-    attackers, plans = Counter(foes[ship.tag].tag for ship in free), {}
-    melee = sum(map(gives_chase, view.enemies)) > 1
-    fighting = sorted(filter(engaged, free), key=hexes)[:MOST_PLANNED]
-    effort = min(tactics.effort, tactics.effort * FLEET_EFFORT // max(1, len(fighting)))
-    for ship in fighting:
-        foe = foes[ship.tag]
-        if plan := _plan(tactics, Duel(view, ship, foe, tactics.temper, effort, attackers[foe.tag] - 1)):
-            plans[ship.tag] = plan
-    return plans
+    quarries = {
+        ship.tag: (task.targets[0], task.hexes)
+        for ship in staff.ships
+        if (task := staff.tasks[ship.tag]).hexes and _is_free(view, tactics, ship, task.targets[0]) and not ship.flight
+    }
+    if not quarries:
+        return {}
+    screened = [replace(ship, screen=staff.doctrine.screen(ship)) if ship.side == view.side else ship for ship in friends]
+    own = Fleet(staff, tactics, screened, quarries, _share(OWN_COURSES // (2 if view.minute else 1), len(quarries)))
+    hunters = _hunters(staff, tactics, friends)
+    foe = Fleet(staff, tactics, view.enemies, hunters, _share(ENEMY_COURSES, len(hunters)))
+    boldness = _boldness(staff, tactics)
+    chosen, outcome = best_reply(InTurn(own, foe, boldness)) if view.mover else mixed(AtOnce(own, foe, boldness), lot)
+    return _tasks(own, foe, quarries, chosen, outcome)
 
 
-def _plan(tactics: Tactics, duel: Duel) -> Plan | None:
-    if tactics.manoeuvres is None:
-        return plan_vector.plan(duel)
-    if duel.view.mover is None:
-        return plan_segmented.plan(tactics, duel)
-    return plan_alternating.plan(tactics, duel)
+def _is_free(view: View, tactics: Tactics, ship: Ship, foe: Ship) -> bool:
+    """Whether a ship's move is worth weighing, and can be foreseen. The helm flies the others."""
+    geometry, motion = view.geometry, view.rules.movement.state(view, ship)
+    under_way = view.minute > 1 and tactics.moves == "speed and turns"
+    return (
+        not (motion.moored or motion.veers or motion.dodged or ship.docked_at or under_way)
+        and ship.speed <= FASTEST * geometry.scale
+        and geometry.distance(ship.at, foe.at) <= HORIZON * geometry.scale
+    )
 
 
-def _goal(view: View, ship: Ship, foe: Ship | None, withdrawing: bool) -> list[str]:
-    if not strategy.can_steer(ship):
-        return []
-    if ship.docked_at and ship.small:
-        rearming = (
-            any(gun.rounds != gun.full for gun in ship.weapons) and ship.rearmed != view.ships[ship.docked_at].reloads
-        )
-        in_reach = foe and view.geometry.distance(ship.at, foe.at) <= LAUNCH_RANGE * view.geometry.scale
-        if (
-            withdrawing
-            or not (in_reach and strategy.is_armed(view, ship))
-            or (rearming and view.turn <= ship.docked_in + 1)
-        ):
-            return []
-    if withdrawing:
-        return ["flee"]
-    if not strategy.is_armed(view, ship):
-        return [strategy.retire(view, ship, foe)]
-    return [f"intercept {foe.tag}" if foe else strategy.hunt(view, ship)]
+def _hunters(staff: Staff, tactics: Tactics, friends: list[Ship]) -> dict[str, Quarry]:
+    view, hunters = staff.view, {}
+    for foe in view.enemies:
+        nearest = min(friends, key=lambda ship: view.geometry.distance(ship.at, foe.at))
+        if can_steer(foe) and staff.stakes.fire[foe.tag] and _is_free(view, tactics, foe, nearest):
+            hunters[foe.tag] = nearest, CLOSE_RANGE
+    return hunters
 
 
-def _written(orders: dict[str, list[str]]) -> str:
-    """Ships with the same orders share a line."""
-    lines: dict[str, list[str]] = {}
-    for tag, own in orders.items():
-        if own:
-            lines.setdefault("; ".join(own), []).append(tag)
-    return "\n".join(f"{', '.join(tags)}: {line}" for line, tags in lines.items())
+def _share(courses: int, ships: int) -> int:
+    return max(FEWEST_COURSES, min(MOST_COURSES, courses // max(1, ships)))
+
+
+def _boldness(staff: Staff, tactics: Tactics) -> float:
+    """The weaker side gains nothing by putting off an even fight, and neither side by a stand-off."""
+    view, odds = staff.view, max(0.3, min(3, staff.stakes.odds))
+    quiet = view.turn - max(ship.attacked_in for ship in (*view.friends, *view.enemies)) - PATIENCE
+    haste = 1 + max(0, quiet) / 6 + 2 * (view.turn / view.turn_limit) ** 2
+    return float(tactics.boldness * haste / (odds if odds < 1 else odds**0.5))
+
+
+def _tasks(own: Fleet, foe: Fleet, quarries: dict[str, Quarry], chosen: Indexes, outcome: Outcome) -> dict[str, Task]:
+    view, staff, tasks = own.view, own.staff, {}
+    resting: list[complex] = []
+    for place, (ship, targets) in enumerate(zip(own.ships, _targets(foe, outcome), strict=True)):
+        if not (task := staff.tasks.get(ship.tag)):
+            continue
+        task = tasks[ship.tag] = task._replace(targets=targets or task.targets)
+        row, end = int(chosen[place]), complex(own.courses.places[chosen[place], -1])
+        if ship.tag not in quarries or (view.obstacles and any(abs(end - other) < 1 for other in resting)):
+            continue
+        if orders := orders_for(view, own.tactics, ship, own.courses, row, task.targets[0]):
+            resting.append(end)
+            given, taken = outcome.given[place] / foe.points, outcome.taken[place] / own.points[place]
+            reason = _reason(own, ship, row, task, float(given.max()), float(taken.sum()))
+            tasks[ship.tag] = task._replace(orders=orders, reason=reason)
+    return tasks
+
+
+def _targets(foe: Fleet, outcome: Outcome) -> list[tuple[Ship, ...]]:
+    """Each ship's targets, the best first. Fire gathers where the fleet can do most, until that is enough."""
+    gathering = np.sqrt(outcome.given.sum(axis=0))
+    wanted = ENOUGH * foe.points * [ship.hull for ship in foe.ships]
+    targets = []
+    for given in outcome.given:
+        appeal = given * gathering * np.where(wanted > 0, 1, 0.4)
+        ranked = [place for place in np.argsort(-appeal, kind="stable")[:MOST_TARGETS] if appeal[place]]
+        wanted[ranked[:1]] -= given[ranked[:1]]
+        targets.append(tuple(foe.ships[place] for place in ranked))
+    return targets
+
+
+def _reason(own: Fleet, ship: Ship, row: int, task: Task, given: float, taken: float) -> str:
+    view, ways, foe = own.view, own.courses, task.targets[0]
+    usual = own.staff.tasks[ship.tag]
+    if ways.masked[row]:
+        return "hold course behind a mask, which blunts more of their lasers than of yours"
+    if foe is usual.targets[0] and usual.hexes != CLOSE_RANGE:
+        return usual.reason
+    geometry = view.geometry
+    toward = complex(*geometry.xy(foe.at)) - complex(*geometry.xy(ship.at))
+    change = complex(ways.drift[row]) - complex(*geometry.xy(view.drift(ship)))
+    backing = (change * toward.conjugate()).real < 0
+    if given >= max(1, taken / 2):
+        return f"attack {foe.tag}, {why_it(view, own.staff.stakes, foe)}"
+    if taken >= 1:
+        return f"keep out of the worst of their fire, since you have no good shot at {foe.tag} yet"
+    if backing:
+        return f"check your approach, so as not to rush past {foe.tag} or meet it alone"
+    return f"close on {foe.tag}, {why_it(view, own.staff.stakes, foe)}"

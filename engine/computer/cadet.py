@@ -1,10 +1,10 @@
 """The cadet: every armed ship closes on the nearest enemy, and fires by the default standing orders."""
 
-from engine.computer.strategy import can_steer
+from engine.computer.stakes import can_steer
 from engine.model.view import View
 
 
-def sheet(view: View) -> str:
+def sheet(view: View, lot: int = 0) -> str:
     if view.asking != "orders":
         return ""
     geometry, lines = view.geometry, []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from engine.computer.strategy import can_steer
+from engine.computer.stakes import can_steer
 from engine.model.battle import Zone
 from engine.model.orders import Wake
 from engine.model.view import View

@@ -1,8 +1,14 @@
 """The computer captains by name, the default first."""
 
-from collections.abc import Callable
+from typing import Protocol
 
-from engine.computer import admiral, cadet
+from engine.computer import admiral, cadet, captain
 from engine.model.view import View
 
-LEVELS: dict[str, Callable[[View], str]] = {"admiral": admiral.sheet, "cadet": cadet.sheet}
+
+class Level(Protocol):
+    def __call__(self, view: View, lot: int = 0) -> str:
+        """A side's sheet. `lot` comes from `referee.lot`, and settles any choice that is best left to chance."""
+
+
+LEVELS: dict[str, Level] = {"admiral": admiral.sheet, "captain": captain.sheet, "cadet": cadet.sheet}

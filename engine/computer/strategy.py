@@ -1,100 +1,149 @@
-"""What each ship is for: whom it attacks, or why it does not. The victory conditions decide."""
+"""What each ship is for: whom it attacks and from what range, or why it does not."""
 
 from collections import Counter
 from functools import partial
+from typing import NamedTuple
 
-from engine.computer.expected_damage import firepower
+from engine.common.text import count
+from engine.computer.firepower import OUT_OF_RANGE, Firepower
+from engine.computer.stakes import Stakes, can_steer
 from engine.model.battle import Sighting
 from engine.model.ships import Ship
-from engine.model.view import View, imagine
-from engine.rules.endings import GRADES, grade
+from engine.model.view import View
 from engine.rules.movement.docks import no_berth
 from engine.space.geometry import Point, add
 
-PRIZE = 6  # the firepower that a ship is as good as, when victory hangs on it
-FOCUS = 15  # hexes: a foe this much farther off is half as good a target
-OVERKILL = 1.5  # a foe is covered once its attackers' firepower is this many times its hull
-OUTGUNNED = 2
+FOCUS = 12  # base hexes: a foe this much farther off is a quarter as good a target
+OVERKILL = 1.5  # a foe is covered once a turn of its attackers' fire is this many times its hull
+CLOSE_RANGE = 2
+BETTER_TRADE = 2  # how many times better the exchange must be, to be worth standing off for
+LONGEST_SIEGE = 8  # turns
+LAUNCH_RANGE = 20
 STALE = 6  # turns after which a sighting is no guide
 
 
-def is_armed(view: View, ship: Ship) -> bool:
-    return ship.reach(view.tables) > 0
+class Task(NamedTuple):
+    """How a ship moves this turn, and why."""
+
+    orders: list[str]
+    reason: str = ""
+    targets: tuple[Ship, ...] = ()  # the best first
+    hexes: int | None = None  # the range that an attacker wants, in base hexes
 
 
-def can_steer(ship: Ship) -> bool:
-    return not ship.holds_course and ship.design.kind != "station"
+def assign(view: View, firepower: Firepower, stakes: Stakes, ships: list[Ship]) -> dict[str, Task]:
+    foes, tasks = _foes(view, stakes, ships), {}
+    for ship in ships:
+        foe = foes.get(ship.tag)
+        tasks[ship.tag] = _task(view, firepower, stakes, ship, foe)._replace(targets=(foe,) if foe else ())
+    return tasks
 
 
-def targets(view: View, ships: list[Ship]) -> dict[str, Ship]:
-    """Each ship's foe. They gather on the one most dangerous or most wanted for its hull, until it is covered."""
-    geometry, prizes = view.geometry, _prizes(view)
-    appeal = {
-        foe.tag: (firepower(view, foe) + PRIZE * (foe.tag in prizes) + 0.5) / (foe.hull + 10) for foe in view.enemies
-    }
-    chosen, trained = {}, Counter[str]()
+def _foes(view: View, stakes: Stakes, ships: list[Ship]) -> dict[str, Ship]:
+    """Ships gather on the enemy whose hull is worth the most, until it is covered."""
+    geometry, chosen, trained = view.geometry, {}, Counter[str]()
+    appeal = {foe.tag: stakes.of_a_point(foe) for foe in view.enemies}
 
     def worth(drifted: Point, foe: Ship) -> float:
         remoteness = 1 + geometry.distance(drifted, foe.at) / geometry.scale / FOCUS
-        return appeal[foe.tag] / remoteness**2 / (1 + 2 * (trained[foe.tag] > OVERKILL * foe.hull))
+        return appeal[foe.tag] / remoteness**2
 
     for ship in ships if view.enemies else ():
         foe = chosen[ship.tag] = max(view.enemies, key=partial(worth, add(ship.at, view.drift(ship))))
-        trained[foe.tag] += round(firepower(view, ship))
+        trained[foe.tag] += round(stakes.fire[ship.tag])
+        if trained[foe.tag] > OVERKILL * foe.hull:
+            appeal[foe.tag], trained[foe.tag] = appeal[foe.tag] / 2, 0
     return chosen
 
 
-def should_withdraw(view: View) -> bool:
-    """It is ahead on the victory conditions, and would only throw that away by fighting on."""
-    if not view.victory or view.side is None or view.hides_ships:
+def _task(view: View, firepower: Firepower, stakes: Stakes, ship: Ship, foe: Ship | None) -> Task:
+    if not can_steer(ship):
+        return Task([])
+    if ship.docked_at and ship.small and (stakes.should_leave or not _ready_to_launch(view, stakes, ship, foe)):
+        return Task([], "stay aboard until armed and within striking distance")
+    if stakes.should_leave:
+        return Task(["flee"], "leave now, since you are outgunned and fighting on would throw the result away")
+    if not stakes.fire[ship.tag]:
+        return _retire(view, ship, foe)
+    return _attack(view, firepower, stakes, ship, foe) if foe else _search(view, ship)
+
+
+def _ready_to_launch(view: View, stakes: Stakes, ship: Ship, foe: Ship | None) -> bool:
+    spent = any(gun.rounds != gun.full for gun in ship.weapons)
+    if spent and ship.rearmed != view.ships[ship.docked_at or ""].reloads and view.turn <= ship.docked_in + 1:
         return False
-    strength = Counter[bool]()
-    for ship in view.ships.values():
-        if ship.fighting and (view.is_friend(ship) or view.is_enemy(ship)):
-            strength[view.is_friend(ship)] += round(firepower(view, ship) * ship.hull)
-    if strength[False] < OUTGUNNED * strength[True] or not all(map(can_steer, view.friends)):
-        return False
-    battle = imagine(view)
-    grades = {side: GRADES.index(grade(battle, side)) for side in view.sides}
-    theirs = max(earned for side, earned in grades.items() if view.relations.hostile(view.side, side))
-    return grades[view.side] > theirs and not any(view.ships[tag].fate == "present" for tag in wards(view))
+    near = foe and view.geometry.distance(ship.at, foe.at) <= LAUNCH_RANGE * view.geometry.scale
+    return bool(near and stakes.fire[ship.tag])
 
 
-def wards(view: View) -> set[str]:
-    """Its unarmed ships."""
-    return {ship.tag for ship in view.friends if not ship.design.weapons}
+def _attack(view: View, firepower: Firepower, stakes: Stakes, ship: Ship, foe: Ship) -> Task:
+    scale = view.geometry.scale
+    if hexes := _stand_off(firepower, ship, foe):
+        beyond = view.geometry.length((hexes - 1) * scale)
+        reason = f"stay beyond {beyond} from {foe.tag}, where {_range_edge(view, firepower, ship, foe, hexes)}"
+        return Task([f"hold range {hexes * scale} from {foe.tag}"], reason, hexes=hexes)
+    reason = f"close on {foe.tag}, {why_it(view, stakes, foe)}"
+    return Task([f"intercept {foe.tag}"], reason, hexes=CLOSE_RANGE)
 
 
-def retire(view: View, ship: Ship, foe: Ship | None) -> str:
-    """The goal of a ship with nothing to shoot with: to rearm, to keep off while it repairs, or to get away."""
+def why_it(view: View, stakes: Stakes, foe: Ship) -> str:
+    if stakes.prizes[foe.tag]:
+        return "which victory hangs on"
+    if foe.hull * 2 <= foe.design.hull:
+        return f"which has only {count(foe.hull, 'hull point')} left"
+    if len(view.enemies) == 1:
+        return "since your weapons do the most at short range"
+    if stakes.fire[foe.tag] and stakes.of_a_point(foe) >= max(map(stakes.of_a_point, view.enemies)):
+        return "which has the most firepower for its hull"
+    return "the best target within easy reach"
+
+
+def _stand_off(firepower: Firepower, ship: Ship, foe: Ship) -> int | None:
+    """A longer range that the ship can hold, where it trades much better and still wins in good time."""
+    if ship.adf < foe.adf or not ship.adf:
+        return None
+    given, taken = firepower.a_turn(ship, foe), firepower.a_turn(foe, ship)
+    trade = given / (taken + 1)
+    decisive = [hexes for hexes in range(CLOSE_RANGE + 1, OUT_OF_RANGE) if given[hexes] * LONGEST_SIEGE > foe.hull]
+    best = max(decisive, key=trade.__getitem__, default=None)
+    return best if best and trade[best] > BETTER_TRADE * trade[CLOSE_RANGE] else None
+
+
+def _range_edge(view: View, firepower: Firepower, ship: Ship, foe: Ship, hexes: int) -> str:
+    mine, theirs = ([view.tables.weapons[code] for code, _, _ in firepower.loadout(each)] for each in (ship, foe))
+    longest = max(mine, key=lambda weapon: weapon.range)
+    if short := [weapon for weapon in theirs if weapon.range < hexes]:
+        return f"your {longest.name} reaches and its {max(short, key=lambda weapon: weapon.range).name} doesn't"
+    return "its weapons lose more to the range than yours do"
+
+
+def _retire(view: View, ship: Ship, foe: Ship | None) -> Task:
+    """A ship with nothing to shoot with keeps off while it repairs, goes to rearm, or gets away."""
     if foe and any(gun.out and gun.rounds != 0 and gun.code not in ship.ruined for gun in ship.weapons):
-        return f"hold range {(foe.reach(view.tables) + 4) * view.geometry.scale} from {foe.tag}"
+        safe = (foe.reach(view.tables) + 4) * view.geometry.scale
+        return Task([f"hold range {safe} from {foe.tag}"], "keep out of reach until a weapon is repaired")
     bases = [base for base in view.friends_and_allies if base.design.bays or base.design.kind == "station"]
     bases = [base for base in bases if ship.small and ship.rearmed != base.reloads and not no_berth(view, ship, base)]
     if bases and any(gun.rounds != gun.full for gun in ship.weapons):
-        return f"dock {min(bases, key=lambda base: view.geometry.distance(ship.at, base.at)).tag}"
-    return "flee"
+        base = min(bases, key=lambda base: view.geometry.distance(ship.at, base.at))
+        return Task([f"dock {base.tag}"], f"go back to {base.tag} to rearm")
+    return Task(["flee"], "get away, with nothing to shoot back with")
 
 
-def hunt(view: View, ship: Ship) -> str:
-    """With no enemy in sight: follow the last sighting, then press on, and at last make for the middle of the map."""
+def _search(view: View, ship: Ship) -> Task:
+    """With no enemy in sight, a ship follows the last sighting, escorts, or makes for where enemies would come."""
     geometry = view.geometry
 
     def remoteness(seen: Sighting) -> float:
         return geometry.distance(ship.at, seen.at)
 
     if fresh := [seen for seen in view.enemies_last_seen if view.turn - seen.turn <= STALE]:
-        return f"intercept {min(fresh, key=remoteness).tag} at 0"
-    if not view.hides_ships and (charges := wards(view) - {ship.tag}):
-        return f"follow {min(charges)}"
-    if view.planets and any(planet.gravity for planet in view.planets):
-        return "orbit"
-    return f"goto {geometry.place((0, 0))}" if view.hides_ships else "coast"
-
-
-def _prizes(view: View) -> set[str]:
-    """The enemy ships that this side must destroy, or that theirs must save."""
-    named = (each.destroy if view.relations.allied(view.side, each.side) else each.save for each in view.victory)
-    prizes = [set(tags) for tags in named if tags]
-    # The ships named in every condition are the ones that no victory can do without.
-    return set.intersection(*prizes) if prizes else set()
+        tag = min(fresh, key=remoteness).tag
+        return Task([f"intercept {tag} at 0"], f"look for {tag} where it was last heading")
+    if not view.hides_ships and (wards := [each.tag for each in view.friends if not each.design.weapons]):
+        return Task([f"follow {wards[0]}"], f"escort {wards[0]}, which is unarmed")
+    if any(planet.gravity for planet in view.planets):
+        return Task(["orbit"], "wait at the planet, with no enemy in sight")
+    if view.hides_ships:
+        return Task([f"goto {geometry.place((0, 0))}"], "search the middle of the map")
+    return Task(["coast"], "wait, with no enemy in sight")

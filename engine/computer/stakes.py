@@ -1,0 +1,85 @@
+"""What each ship is worth to the outcome: its share of its fleet's strength, and what victory hangs on it."""
+
+from collections import Counter
+from functools import cached_property
+
+from engine.computer.firepower import Firepower
+from engine.model.ships import Ship
+from engine.model.view import View, imagine
+from engine.rules.endings import GRADES, grade
+
+PRIZE = 1.5  # what victory hangs on counts for this many whole fleets
+KILLS = 0.5  # the same, for the kills that a grade asks for
+OUTGUNNED = 2.5  # the ratio of strengths at which a fight is given up for lost
+
+
+def can_steer(ship: Ship) -> bool:
+    return not ship.holds_course and ship.design.kind != "station"
+
+
+class Stakes:
+    """By Lanchester's square law, a fleet's strength is its fire times its hull."""
+
+    def __init__(self, view: View, firepower: Firepower) -> None:
+        self.view = view
+        self.fire = {ship.tag: firepower.strength(ship) for ship in (*view.friends_and_allies, *view.enemies)}
+        self.prizes = self._prizes()
+        self.worth = self._shares(view.friends_and_allies) | self._shares(view.enemies)
+        self._add_victory()
+
+    def of_a_point(self, ship: Ship) -> float:
+        """What one point of damage to a ship is worth. A nearly dead ship wastes part of any hit."""
+        return self.worth[ship.tag] / (ship.hull + 5)
+
+    @cached_property
+    def odds(self) -> float:
+        """This side's strength for each of the enemy's."""
+        return self._strength(self.view.friends_and_allies) / self._strength(self.view.enemies)
+
+    @cached_property
+    def should_leave(self) -> bool:
+        """Whether a fight that is as good as lost would throw away a win or a draw."""
+        view = self.view
+        if not (view.victory and view.side and view.enemies) or view.hides_ships or self.odds > 1 / OUTGUNNED:
+            return False
+        if any(self.prizes[ship.tag] and not ship.design.weapons for ship in view.friends):
+            return False
+        return self._margin(escaping=True) > max(-1, self._margin(escaping=False))
+
+    def _margin(self, escaping: bool) -> int:
+        """The grades that this side ends ahead by, if its ships get away or if they all die."""
+        view, battle = self.view, imagine(self.view)
+        assert view.side
+        for ship in view.friends:
+            battle.ships[ship.tag].fate = "disengaged" if escaping and can_steer(ship) and ship.adf else "destroyed"
+        grades = {side: GRADES.index(grade(battle, side)) for side in view.sides}
+        return grades[view.side] - max(grades[side] for side in view.sides if view.relations.hostile(view.side, side))
+
+    def _strength(self, ships: list[Ship]) -> float:
+        armed = [ship for ship in ships if self.fire[ship.tag]]
+        return 1 + sum(self.fire[ship.tag] for ship in armed) * sum(ship.hull for ship in armed)
+
+    def _shares(self, ships: list[Ship]) -> dict[str, float]:
+        # An unarmed hull shields nobody, since gunners can pass it over.
+        hulls = {ship.tag: ship.hull if ship.design.weapons else ship.hull / 10 for ship in ships}
+        fire, hull = 1 + sum(self.fire[tag] for tag in hulls), 1 + sum(hulls.values())
+        return {tag: (self.fire[tag] / fire + hulls[tag] / hull) / 2 for tag in hulls}
+
+    def _prizes(self) -> Counter[str]:
+        """The ships that some side must destroy or save, each with its part of that side's victory."""
+        prizes, graded = Counter[str](), [each for each in self.view.victory if not each.credit]
+        conditions = Counter(each.side for each in graded)
+        for each in graded:
+            named = [tag for tag in (*each.destroy, *each.save) if tag in self.fire]
+            for tag in named:
+                prizes[tag] += round(100 / len(named) / conditions[each.side])
+        return prizes
+
+    def _add_victory(self) -> None:
+        view = self.view
+        counts_kills = {each.side for each in view.victory if each.kills or each.points}
+        for ships in view.friends_and_allies, view.enemies:
+            for ship in ships:
+                self.worth[ship.tag] += PRIZE * min(100, self.prizes[ship.tag]) / 100
+                if any(view.relations.hostile(side, ship.side) for side in counts_kills):
+                    self.worth[ship.tag] += KILLS / len(ships)
