@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from engine.common.dice import Dice, Roll
+from engine.common.dice import LOTS, Dice, KeyedDice, Roll
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, Pace
 from engine.model.condition import ShipChange
@@ -35,6 +35,11 @@ def rules_of(battle: Battle) -> Rules:
 
 def view(battle: Battle, side: str | None) -> View:
     return look(battle, rules_of(battle), side)
+
+
+def lot(battle: Battle, side: str) -> int:
+    """A draw for a computer captain's choice at this stop. It has a key of its own, so it tells nothing of any roll."""
+    return KeyedDice(battle.secret).roll(f"{battle.turn}.{battle.round + 1} lot of {side}", LOTS)
 
 
 def give_orders(battle: Battle, side: str, text: str, ships: Collection[str] | None = None) -> list[str]:

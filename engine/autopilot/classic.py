@@ -1,7 +1,6 @@
 """The pilot under the classic and segmented rules: a speed, and the hexes to turn in."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -63,12 +62,6 @@ def courses(view: View, craft: Craft, speed: int) -> Iterator[Course]:
         yield from _search(geometry, planets, [(replace(motion, facing=facing), (), facing) for facing in STEPS])
     else:
         yield from _search(geometry, planets, [(motion, (), None)])
-
-
-@lru_cache(maxsize=512)
-def open_courses(geometry: Geometry, facing: int, speed: int, mr: int) -> list[Course]:
-    """The courses from the origin, with no planet near."""
-    return _search(geometry, (), [(Motion((0, 0), facing, speed=speed, mr=mr), (), None)])
 
 
 def _search(geometry: Geometry, planets: Sequence[Planet], front: list[Way]) -> list[Course]:

@@ -3,6 +3,8 @@
 from hashlib import blake2b
 from typing import NamedTuple, Protocol
 
+LOTS = 1_000  # the sides of the die that a computer captain draws by
+
 
 class Roll(NamedTuple):
     key: str

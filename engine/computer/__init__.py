@@ -1,6 +1,1 @@
-"""The computer captains."""
-
-import os
-
-# NumPy would start a thread and a buffer for each core, which nothing here uses and a worker's memory limit counts.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+"""The computer captains: a side's view in, a sheet of orders out."""

@@ -53,7 +53,9 @@ def _look_ahead(tactics: Tactics, lot: int, staff: Staff) -> dict[str, Task]:
     }
     if not quarries:
         return {}
-    screened = [replace(ship, screen=staff.doctrine.screen(ship)) if ship.side == view.side else ship for ship in friends]
+    screened = [
+        replace(ship, screen=staff.doctrine.screen(ship)) if ship.side == view.side else ship for ship in friends
+    ]
     own = Fleet(staff, tactics, screened, quarries, _share(OWN_COURSES // (2 if view.minute else 1), len(quarries)))
     hunters = _hunters(staff, tactics, friends)
     foe = Fleet(staff, tactics, view.enemies, hunters, _share(ENEMY_COURSES, len(hunters)))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from engine.common.dice import LOTS
 from engine.computer.courses import Indexes
 from engine.computer.exchanges import AtOnce, InTurn, Outcome
 from engine.computer.firepower import Numbers
@@ -14,7 +15,6 @@ RIVALS = 4  # rounds in which each side finds a new plan against the other's so 
 REGRET_ROUNDS = 40
 NAIVE = 0.4  # the chance that the enemy just comes on, or coasts
 NEGLIGIBLE = 0.1  # a plan with less of the mixture than this is only the method's noise
-LOTS = 1_000
 
 
 def improved(fleet: Fleet, plan: Indexes, scores: Callable[[Indexes], Numbers]) -> Indexes:

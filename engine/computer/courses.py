@@ -20,7 +20,7 @@ from engine.rules.kinematics.vector import minutes_to_turn
 from engine.rules.timing import MINUTES
 from engine.space.geometry import turn_between
 
-Places = NDArray[np.complex64]
+Places = NDArray[np.complexfloating]
 Indexes = NDArray[np.intp]
 
 MOMENTS = 5  # places sampled along a move
@@ -157,7 +157,9 @@ def _gathered(rows: list[_Row]) -> Courses:
 _known: dict[Hashable, Courses] = {}
 
 
-def _flown(view: View, patterns: Callable[[View, int, int], Iterator[Pattern]], speed: int, mr: int, pace: int) -> Courses:
+def _flown(
+    view: View, patterns: Callable[[View, int, int], Iterator[Pattern]], speed: int, mr: int, pace: int
+) -> Courses:
     """The patterns for a pace, which is a speed or a thrust, as flown from the origin."""
     key = view.rules.movement, view.tables.combat.segments, view.minute, mr, pace
     if key not in _known:
@@ -187,7 +189,9 @@ def _by_the_minute(view: View, motion: Motion, plot: list[Order], swing: int) ->
         # A ship that coasts or stands still can turn its bow whenever its plot has no use for it.
         busy = motion.speed or any(step.minutes and step.minutes[0] <= minute <= step.minutes[1] for step in plot)
         states.append((plane(view.geometry, motion.at), motion.facing, bool(motion.mr) and not busy))
-    places, facings, watching = zip(*(states[max(0, round(share * MINUTES) - 1)] for share in moments(view)), strict=True)
+    places, facings, watching = zip(
+        *(states[max(0, round(share * MINUTES) - 1)] for share in moments(view)), strict=True
+    )
     return _Row(plot, list(places), list(facings), list(watching), _drift(view, motion), motion.strain, swing)
 
 

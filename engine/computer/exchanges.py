@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 
 def _seen(view: View, shooters: Fleet, moment: int, targets: Places, later: float = 0) -> Indexes:
     ways = shooters.courses
-    watching = ways.watching.any(axis=1) if later else ways.watching[:, moment]
+    watching = ways.watching.max(axis=1) if later else ways.watching[:, moment]
     return aspects(view, ways.places[:, moment] + later * ways.drift, ways.facings[:, moment], watching, targets)
 
 
@@ -101,7 +101,12 @@ class InTurn:
         ends, its_ends = mine.places[:, -1], theirs.places[:, -1]
 
         # This move is made past the enemy as it stands.
-        standing = np.array([rows[np.argmax(theirs.masked[rows] == ship.masked)] for rows, ship in zip(foe.rows, foe.ships, strict=True)])
+        standing = np.array(
+            [
+                rows[np.argmax(theirs.masked[rows] == ship.masked)]
+                for rows, ship in zip(foe.rows, foe.ships, strict=True)
+            ]
+        )
         facings = np.array([ship.facing for ship in foe.ships])
         path = np.column_stack([own.starts[own.owner], mine.places]).T
         passed = aspects(view, foe.starts, facings, np.zeros(len(facings), bool), path.ravel())
@@ -116,7 +121,9 @@ class InTurn:
         closest = np.minimum(next_range, np.abs(ends[:, None] - its_ends))
         later = own.tactics.later
         self.answer = defence(np.array(its_path)).max(axis=0) + later * attack(at_range(view, next_range))
-        self.suffered = (its_attack(_seen(view, foe, -1, ends)) + later * its_defence(at_range(view, closest).T)).T.copy()
+        self.suffered = (
+            its_attack(_seen(view, foe, -1, ends)) + later * its_defence(at_range(view, closest).T)
+        ).T.copy()
 
     def scores(self, plans: Indexes) -> Numbers:
         own, foe, ships = self.own, self.foe, plans.T
@@ -145,7 +152,8 @@ class InTurn:
 
 
 def _offensive(side: Broadside) -> Numbers:
-    return _defensive(side) + side.volley[HEAVY]
+    fire: Numbers = _defensive(side) + side.volley[HEAVY]
+    return fire
 
 
 def _defensive(side: Broadside) -> Numbers:

@@ -15,7 +15,7 @@ from engine.rules.combat.damage import HULL_HITS
 from engine.rules.combat.odds import column
 from engine.space.geometry import Arc
 
-Numbers = NDArray[np.float32]
+Numbers = NDArray[np.floating]
 
 SYSTEM_HIT = 4  # what any damage but to the hull counts for
 OUT_OF_RANGE = 15  # base hexes from which no shot is counted

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from msgspec import structs
+from numpy.typing import NDArray
 
 from engine.autopilot.tactics import Tactics
 from engine.autopilot.waypoints import plane
@@ -105,9 +106,9 @@ class Fleet:
         return delay
 
 
-def _points_at(ways: Courses, there: complex) -> np.ndarray:
+def _points_at(ways: Courses, there: complex) -> NDArray[np.bool_]:
     ahead = (there - ways.places[:, -1]) * 1j * courses.clockwise(-ways.facings[:, -1])
-    return (ways.swing != 0) & (np.abs(np.angle(ahead)) < 0.6)
+    return np.logical_and(ways.swing != 0, np.abs(np.angle(ahead)) < 0.6)
 
 
 def _dangers(view: View, ship: Ship, ways: Courses) -> Numbers:
@@ -121,7 +122,9 @@ def _dangers(view: View, ship: Ship, ways: Courses) -> Numbers:
     for planet in view.planets:
         gaps = passing(track[:, :-1], track[:, 1:], plane(geometry, planet.at))
         cost += CRASH * ((gaps[:, :-1].min(axis=1) < geometry.well + 0.5) | (gaps[:, -1] < geometry.close + 1))
-    if others := [plane(geometry, other.at) for other in view.obstacles if other.tag != ship.tag and view.mover == ship.side]:
+    if others := [
+        plane(geometry, other.at) for other in view.obstacles if other.tag != ship.tag and view.mover == ship.side
+    ]:
         gaps = passing(track[:, :-2, None], track[:, 1:-1, None], np.array(others, np.complex64))
         cost += CRASH * (gaps.min(axis=(1, 2)) < geometry.close * 0.8)
     return cost

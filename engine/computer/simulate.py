@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.computer.levels import LEVELS
 from engine.model.battle import Battle, Result
-from engine.referee import advance, give_orders, view
+from engine.referee import advance, give_orders, lot, view
 from engine.scenarios.format import Scenario
 from engine.scenarios.setup import set_up
 
@@ -40,7 +40,7 @@ class Trial(NamedTuple):
 def give_sheets(battle: Battle, levels: Mapping[str, str]) -> None:
     """Each awaited side's computer captain sends its orders."""
     for side in battle.awaited:
-        if sheet := LEVELS[levels[side]](view(battle, side)):
+        if sheet := LEVELS[levels[side]](view(battle, side), lot(battle, side)):
             give_orders(battle, side, sheet)
 
 

@@ -44,7 +44,10 @@ class Stakes:
             return False
         if any(self.prizes[ship.tag] and not ship.design.weapons for ship in view.friends):
             return False
-        return self._margin(escaping=True) > max(-1, self._margin(escaping=False))
+        margin = self._margin(escaping=True)
+        # It settles for a draw only once it has tried for more.
+        tried = any(ship.attacked_in for ship in view.friends) and not any(self.prizes[foe.tag] for foe in view.enemies)
+        return margin >= (0 if tried else 1) and margin > self._margin(escaping=False)
 
     def _margin(self, escaping: bool) -> int:
         """The grades that this side ends ahead by, if its ships get away or if they all die."""

@@ -88,7 +88,7 @@ def _shows_fire(stop: StopRecord) -> bool:
 
 
 def _ask_computer(battle: Battle, stop: StopRecord, side: str, level: str) -> None:
-    if text := LEVELS[level](referee.view(battle, side)):
+    if text := LEVELS[level](referee.view(battle, side), referee.lot(battle, side)):
         try:
             take(battle, stop, Sheet(side, text))
         except Refusal:

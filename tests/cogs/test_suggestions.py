@@ -35,7 +35,7 @@ async def offered(env, guild, channel, alice, bob):
 
 
 async def test_every_list_of_suggestions_opens(offered):
-    assert set(offered["battle computer", "level"].values()) == {"admiral", "cadet"}
+    assert set(offered["battle computer", "level"].values()) == {"admiral", "captain", "cadet"}
     assert set(offered["campaign join", "side"].values()) == {"UPF", "Sathar"}
     assert "Hive" in offered["campaign edit", "target"].values()
     assert not [key for key, labels in offered.items() if not labels], "give these something to suggest"

@@ -34,7 +34,7 @@ def test_a_file_in_which_nobody_can_win_runs_to_the_turn_limit(tmp_path):
         (["dual"], "duel"),
         (["--level", "cadet"], "UPF=cadet"),
         (["--level", "Sathr=cadet"], "Sathar"),
-        (["--level", "UPF=captain"], "admiral"),
+        (["--level", "UPF=commodore"], "admiral"),
         (["--option", "path-fire"], "does not fit"),
         (["--battles", "0"], "range"),
     ],

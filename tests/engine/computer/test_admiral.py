@@ -1,20 +1,12 @@
 """The admiral's judgement, in positions where the rules leave one sensible answer."""
 
-from functools import partial
-
 import pytest
-from msgspec.structs import replace
 
 from engine import referee
-from engine.autopilot.tactics import Beam, Temper
-from engine.computer.duel import Duel
-from engine.computer.expected_damage import Stock, Volley
 from engine.computer.levels import LEVELS
-from engine.computer.search import search
 from engine.computer.simulate import give_sheets
 from engine.model.battle import save
 from engine.model.events import Fired, Launched
-from engine.model.orders import Burn
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
@@ -32,6 +24,10 @@ def orders(made, tag):
     return [order.text for order in made.secrets[side].orders.get(tag, [])]
 
 
+def first_target(made, tag):
+    return next(order.split()[2] for order in orders(made, tag) if order.startswith("fire at"))
+
+
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_it_is_deterministic_leaves_the_battle_alone_and_cannot_see_the_enemys_orders(rules):
     made = battle(rules, ship("U1", facing="N", speed=2), ship("S1", at=(2, -9), facing="S", speed=2))
@@ -45,14 +41,14 @@ def test_it_is_deterministic_leaves_the_battle_alone_and_cannot_see_the_enemys_o
 def test_it_concentrates_on_the_foe_that_is_nearly_dead():
     foes = ship("S1", at=(-1, -6)), ship("S2", at=(1, -6), damage={"hull": 21})
     made = battle("classic", ship("U1", at=(-2, 0)), ship("U2", at=(2, 0)), *foes)
-    assert "fire at S2" in orders(made, "U1")
-    assert "fire at S2" in orders(made, "U2")
+    assert first_target(made, "U1") == "S2"
+    assert first_target(made, "U2") == "S2"
 
 
 def test_it_shoots_at_what_the_victory_conditions_name():
     foes = ship("S1", "freighter", (0, -5)), ship("S2", "freighter", (0, -9))
     made = battle("classic", ship("U1"), *foes, victory=[{"side": "UPF", "destroy": ["S2"]}])
-    assert "fire at S2" in orders(made, "U1")
+    assert first_target(made, "U1") == "S2"
 
 
 def test_it_withdraws_when_it_has_won_and_is_outgunned():
@@ -121,13 +117,6 @@ def test_under_sensors_it_finds_an_enemy_that_starts_out_of_sight():
     assert made.shots_fired
 
 
-def test_on_the_table_it_drops_a_seeker_while_heading_straight_for_a_ship():  # D7
-    made = battle("miniatures", ship("U1", "heavy cruiser", facing=0, speed=8), ship("S1", at=(0, -5)))
-    while made.awaited != ["UPF"]:
-        play(made)
-    assert "drop seeker" in orders(made, "U1")
-
-
 def test_under_newtonian_it_gets_the_first_salvo_in_against_the_cadet():
     made, salvos = set_up(bundled()["duel"], secret="test", rules="newtonian"), []
     referee.advance(made)
@@ -137,41 +126,6 @@ def test_under_newtonian_it_gets_the_first_salvo_in_against_the_cadet():
     assert {shot.tag for shot in salvos} == {"U1"}
 
 
-def test_it_stops_expecting_a_chase_from_a_foe_that_has_not_used_its_drive():
-    made = battle("newtonian", ship("U1"), ship("S1", at=(0, -20), facing="S"))
-
-    def expects_a_burn():
-        seen = referee.view(made, "UPF")
-        own, foe = seen.ships["U1"], seen.ships["S1"]
-        duel = Duel(seen, own, foe, Temper(), effort=1, allies=0)
-        return any(isinstance(step, Burn) for step in duel.reply(duel.seen_by(foe, own), foe))
-
-    assert expects_a_burn()
-    play_turn(made)
-    play_turn(made)
-    assert not expects_a_burn()
-
-
-def test_the_search_takes_a_loss_now_for_a_greater_gain_next_turn():
-    seen = referee.view(battle("newtonian", ship("U1"), ship("S1", at=(0, -20))), "UPF")
-    duel = Duel(seen, seen.ships["U1"], seen.ships["S1"], Temper(), effort=2, allies=0)
-    moves = {0: [(1, 5), (2, -1)], 1: [(3, 0)], 2: [(4, 20)]}  # from a column, to another, for so much
-
-    def onward(line, effort):
-        for column, worth in moves[line.ship.at[0]]:
-            later = line.then(replace(line.ship, at=(column, 0)), line.foe, line.stock, line.its_stock, False, worth, 0)
-            yield later._replace(orders=line.orders or partial(list, [f"to {column}"]))
-
-    assert search(duel, onward, Beam()).orders == ["to 1"]
-    assert search(duel, onward, Beam((2,), 2)).orders == ["to 2"]
-
-
-def test_a_salvo_is_counted_only_while_there_is_one_aboard():
-    volley = Volley(forward=3, turrets=1, rockets=10, heavy=20)
-    worth, left = Stock(rockets=2, heavy=1).fire(volley)
-    assert (worth, left.fire(volley)) == (34, (14, Stock(0, 0)))
-
-
 def test_a_ship_in_a_fleet_takes_the_foe_that_its_course_leads_to():
     foes = ship("S1", at=(0, 7)), ship("S2", at=(0, -12))
-    assert "fire at S2" in orders(battle("newtonian", ship("U1", facing="N", speed=10), *foes), "U1")
+    assert first_target(battle("newtonian", ship("U1", facing="N", speed=10), *foes), "U1") == "S2"

@@ -32,7 +32,7 @@ def test_a_sheet_loses_only_its_bad_orders_and_only_for_the_ships_that_cannot_ob
 
 
 def test_a_battle_is_played_with_the_rest_of_the_sheet(monkeypatch):
-    monkeypatch.setitem(LEVELS, "admiral", lambda view: FLAWED)
+    monkeypatch.setitem(LEVELS, "admiral", lambda view, lot: FLAWED)
     played = play_on(save(fleets()), StopRecord(), {"UPF": "admiral"}, set(), set(), watched=False)
     assert {move.tag for move in of(played.stop.events, Moved)} == {"U1", "U2"}
     assert {shot.target for shot in of(played.stop.events, Fired, tag="U3")} == {"S2"}
