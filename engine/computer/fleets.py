@@ -108,7 +108,8 @@ class Fleet:
 
 def _points_at(ways: Courses, there: complex) -> NDArray[np.bool_]:
     ahead = (there - ways.places[:, -1]) * 1j * courses.clockwise(-ways.facings[:, -1])
-    return np.logical_and(ways.swing != 0, np.abs(np.angle(ahead)) < 0.6)
+    pointing: NDArray[np.bool_] = (ways.swing != 0) & (np.abs(np.angle(ahead)) < 0.6)
+    return pointing
 
 
 def _dangers(view: View, ship: Ship, ways: Courses) -> Numbers:
