@@ -58,14 +58,16 @@ def sets_up_a_ram(view: View, ship: Ship, at: Point, facing: int, speed: int, ot
         stays = other.side != ship.side or not other.speed
         if run and stays and geometry.passes((at, geometry.ahead(at, facing, run)), other.at, TOO_NEAR):
             return other
-        if other.speed and geometry.passes(forced_track(view, other, _moves_before(view, other, speed)), at, TOO_NEAR):
+        if other.speed and geometry.passes(
+            forced_track(view, other, _moves_before(view, ship, speed, other)), at, TOO_NEAR
+        ):
             return other
     return None
 
 
-def _moves_before(view: View, other: Ship, speed: int) -> int:
+def _moves_before(view: View, ship: Ship, speed: int, other: Ship) -> int:
     """How often another ship may move before the mover, which ends at this speed, can get out of its way."""
-    if other.side == view.mover:
+    if other.side == ship.side:
         return int(not (other.flown and speed))
     return 2 if other.side in view.order_of_play[view.round :] else 1
 

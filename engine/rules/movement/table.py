@@ -54,7 +54,7 @@ class Miniatures(BySpeed, WholeMove):
         if distance:  # A stopped ship faces freely, whatever its MR (D5).
             check_turns(view, craft, stamped, distance)
         steers = any(not isinstance(step, Drop) for step in plot)
-        if steers and isinstance(craft, Ship) and (view.mover, view.asking) == (view.side, "orders"):
+        if steers and isinstance(craft, Ship) and _moves_next(view):
             _check_ramming(view, craft, self.step(view, motion, stamped))
         return stamped
 
@@ -88,6 +88,13 @@ class Miniatures(BySpeed, WholeMove):
         if met:
             lose(play, met[1], "destroyed", "collision")
         yield from ()
+
+
+def _moves_next(view: View) -> bool:
+    """Whether ships will stand as they do now when this side moves. The initiative's winner goes last by default."""
+    if view.asking == "initiative":
+        return view.side != view.initiative
+    return (view.mover, view.asking) == (view.side, "orders")
 
 
 def _check_ramming(view: View, ship: Ship, course: Move) -> None:

@@ -41,6 +41,14 @@ def test_a_plot_that_stops_on_a_forced_track_is_refused_d7(tag, damage):
     assert referee.give_orders(made, "UPF", "U1: speed 7; fwd 7")
 
 
+def test_a_ram_is_refused_while_the_other_side_is_still_choosing_to_move_first_or_last_d7():
+    scout = ship("U1", "assault scout", (-6, 0), facing=90, speed=6)
+    made = table(scout, ship("S1", "battleship", (0, 6), speed=12, damage=HELPLESS), pace="live")
+    assert (made.asking, made.awaited) == ("initiative", ["Sathar"])
+    with pytest.raises(Refusal, match="S1 could not miss"):
+        referee.give_orders(made, "UPF", "speed 6; fwd 6")
+
+
 def test_a_ship_may_stop_ahead_of_one_that_can_steer_round_it_d7():
     made = scout_beside_the_track_of("S1")
     play_turn(made, UPF="U1: speed 6; fwd 6; hold fire")

@@ -282,7 +282,7 @@ def test_a_hit_whose_damage_waits_for_the_turns_end_says_so():
 
 def test_a_free_set_up_is_not_reported_as_a_minute_of_play():
     sheet = "; ".join(f"U{n}: place {n},-9" for n in (2, 3, 4))
-    staged = play(staging.named("the-stand"), turns=1, orders={"UPF": sheet})
+    staged = play(staging.named("the-stand"), "vector", turns=1, orders={"UPF": sheet})
     told = report(staged.view(1), staged.events[0])
     assert (told.title, told.headlines) == ("The stand: Start of turn 1", ["U2, U3 and U4 took up position."])
 
