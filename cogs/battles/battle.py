@@ -37,7 +37,7 @@ from engine.scenarios.fleets import EXAMPLE
 from games.battles import chronicle, ending, gm, looking, opening, rewind, seating
 from games.records.battles import KIND
 from games.records.sessions import Asker
-from games.sessions import access, clock, seats
+from games.sessions import access, clock, extensions, seats
 from games.store import Store
 
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
@@ -150,6 +150,12 @@ class BattleCommands(
     async def pause(self, interaction: Interaction) -> None:
         await run(interaction, clock.pause, asker(interaction), KIND)
         await reply(interaction, "Paused.")
+
+    @app_commands.command(description="Ask the other sides for more time, once for each deadline")
+    @app_commands.describe(by=f"How much more, such as 6h or 2 days. By default, {extensions.USUAL}")
+    async def extend(self, interaction: Interaction, by: str | None = None) -> None:
+        await run(interaction, extensions.ask, asker(interaction), KIND, by)
+        await reply(interaction, "Your side is for an extension.")
 
     @app_commands.command(description="Start the clock again, or wake a dormant battle")
     async def resume(self, interaction: Interaction) -> None:

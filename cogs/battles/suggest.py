@@ -42,7 +42,16 @@ async def levels(interaction: Interaction, typed: str) -> list[Choice[str]]:
 @autocomplete
 async def deadlines(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """What was typed comes first, so that a tap on the list never changes it."""
-    usual = ["24h", "2 days", "1 week", "5 minutes", "19:00 America/New_York", "Friday 19:00 Europe/London", "none"]
+    usual = [
+        "24h",
+        "2 days",
+        "1 week",
+        "5 minutes",
+        "19:00 America/New_York",
+        "weekdays 19:00 London",
+        "Friday 19:00 Europe/London",
+        "none",
+    ]
     return choices([typed.strip(), *usual] if typed.strip() else usual, typed)
 
 

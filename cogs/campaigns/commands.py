@@ -26,7 +26,7 @@ from games.campaigns import exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
 from games.records.sessions import Asker
-from games.sessions import access, clock, seats
+from games.sessions import access, clock, extensions, seats
 from games.store import Store
 
 AS_SIDE = "For a GM with no seat, or anyone once it is over: look as this side"
@@ -165,6 +165,12 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
     async def pause(self, interaction: Interaction) -> None:
         await run(interaction, clock.pause, asker(interaction), KIND)
         await reply(interaction, "The campaign is paused. Its battles have their own clocks.")
+
+    @app_commands.command(description="Ask the other sides for more time, once for each deadline")
+    @app_commands.describe(by=f"How much more, such as 6h or 2 days. By default, {extensions.USUAL}")
+    async def extend(self, interaction: Interaction, by: str | None = None) -> None:
+        await run(interaction, extensions.ask, asker(interaction), KIND, by)
+        await reply(interaction, "Your side is for an extension.")
 
     @app_commands.command(description="Start the clock again, or wake a dormant campaign")
     async def resume(self, interaction: Interaction) -> None:

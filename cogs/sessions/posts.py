@@ -95,7 +95,8 @@ def seat_offer(store: Store, post: SeatOffer) -> Message | None:
         return None
     side, has_team = session.sides.index(post.side), len(session.team(post.side)) > 1
     why = (
-        mention(post.user) + f" has missed {MISSES_ALLOWED} deadlines in a row. Any order from them keeps the seat."
+        mention(post.user) + f" has missed {MISSES_ALLOWED} deadlines in a row, so play no longer waits for them. "
+        "Any order from them keeps the seat, and they are awaited again."
         if post.user
         else "It has no captain. Its standing orders run at each deadline."
     )

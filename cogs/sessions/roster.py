@@ -46,7 +46,7 @@ def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
         elif seat.locked_in:
             notes.append("ready until contact" if seat.until_contact else "ready")
         if seat.offered:
-            notes.append("seat on offer")
+            notes.append("absent; seat on offer")
     return mention(seat.user) + (f" ({'; '.join(notes)})" if notes else "")
 
 

@@ -11,7 +11,7 @@ from engine.reports.status import moment_words
 from games.battles.playing import Half, play_on, take
 from games.records.battles import KIND, Ended, Heading, Rekeyed, StopRecord
 from games.records.sessions import Session
-from games.sessions import clock
+from games.sessions import clock, extensions
 from games.sessions.access import announce, post
 from games.sessions.dice import retire_secret
 from games.store import Db, Store, battles, dice_secrets, outbox, sessions
@@ -22,6 +22,8 @@ Listener: TypeAlias = Callable[[Db, Session, Battle, datetime], object]
 FULL = f"This battle's record has reached its limit of {battles.ROOM // 2**20} MB"
 
 _listeners: list[Listener] = []
+
+extensions.offer_in(KIND)
 
 
 class ReportPost(outbox.Post, tag="battle.report"):
@@ -85,7 +87,7 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     for seat in session.seats:
         if seat.until_contact is None:
             seat.until_contact = seat not in session.waiting_for and referee.coasts_until_contact(before, seat.side)
-    teams = {side: [seat for seat in session.team(side) if not seat.idle] for side in session.sides}
+    teams = {side: [seat for seat in session.active if seat.side == side] for side in session.sides}
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
     until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
     watched = not (session.parent or any(teams.values()))

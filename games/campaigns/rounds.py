@@ -20,9 +20,9 @@ from games.battles.stops import on_battle_end, readable
 from games.campaigns.looking import KIND, aboard
 from games.records.battles import BattlePlan, Ended
 from games.records.sessions import Session
-from games.sessions import clock
+from games.sessions import clock, extensions
 from games.sessions.access import announce, post
-from games.sessions.campaign_ties import carry_to_campaign
+from games.sessions.campaign_ties import carry_absences, carry_to_campaign
 from games.store import Db, Store, campaigns, characters, crew_members, dice_secrets, outbox, sessions
 from games.store.battles import Packed
 from games.store.damage import DamagedRow
@@ -39,6 +39,9 @@ class Bulletin(outbox.Post, tag="campaign.bulletin"):
     ping: list[int] = []
     due: datetime | None = None
     secret: str | None = None  # of the dice, once it is over
+
+
+extensions.offer_in(KIND)
 
 
 @clock.resolves(KIND)
@@ -90,13 +93,18 @@ def _open_battle(
     sides = source.scenario.sides if isinstance(source, BattlePlan) else source.positions()[0].sides
     plays = campaign.world.players_of(sides)
     teams = {side: [seat.user for seat in session.team(player)] for side, player in plays.items()}
+    present = {seat.user for seat in session.active}
     number = open_in_thread(
         db,
         source,
         guild=session.guild,
         channel=session.channel or 0,
         gm=session.gm,
-        teams={side: team for side, team in teams.items() if not campaign.sides[plays[side]].delegates},
+        teams={
+            side: [user for user in team if user in present]
+            for side, team in teams.items()
+            if not campaign.sides[plays[side]].delegates
+        },
         now=now,
         limit=session.limit,
         parent=session.id,
@@ -130,6 +138,7 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     for character, xp in apply_result(campaign, where[1], battle).items():
         _pay(db, campaign, character, xp)
     carry_to_campaign(fought, session)
+    carry_absences(fought, session)
     session.children.remove(fought.id)
     session.active_at = now
     if session.children:

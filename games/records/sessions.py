@@ -11,6 +11,7 @@ from engine.common.user_input import pick
 from engine.model.relations import Relations
 from games.records.deadlines import Limit
 
+VoteTopic = Literal["draw", "rewind", "extension"]
 Hold = Literal["paused", "dormant", "parked", "stuck"]
 
 MOST_SEATS = 40
@@ -68,9 +69,9 @@ class Vote(Struct):
     """A proposal that needs every side's consent. It lapses when play moves on."""
 
     number: int
-    what: Literal["draw", "rewind"]
+    what: VoteTopic
     agreed: list[str]
-    to: int = 0  # the stop to rewind to
+    to: int = 0  # the stop to rewind to, or the minutes to extend by
 
 
 class Session(Struct, kw_only=True, omit_defaults=True):
@@ -100,6 +101,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     forced: bool = False  # the GM will wait no longer
     limit: Limit | None = None
     due: datetime | None = None
+    extended: bool = False  # this stop's deadline, by consent
     hold: Hold | None = None
     held_at: datetime | None = None
     fault: str = ""  # why it is stuck
@@ -151,8 +153,19 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return [side for side in self.sides if not (self.team(side) or side in self.computers or side in self.out)]
 
     @property
+    def active(self) -> list[Seat]:
+        """The captains whom play waits for. The absent count if nobody else is left, so that it cannot race."""
+        playing = [seat for seat in self.seats if not seat.idle]
+        return [seat for seat in playing if not seat.offered] or playing
+
+    @property
+    def absent_sides(self) -> set[str]:
+        """The sides that have captains, none of whom play waits for."""
+        return {seat.side for seat in self.seats if not seat.idle} - {seat.side for seat in self.active}
+
+    @property
     def waiting_for(self) -> list[Seat]:
-        return [seat for seat in self.seats if seat.side in self.awaited and not (seat.ready or seat.idle)]
+        return [seat for seat in self.active if seat.side in self.awaited and not seat.ready]
 
     @property
     def all_ready(self) -> bool:

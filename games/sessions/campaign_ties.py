@@ -23,6 +23,19 @@ def carry_to_campaign(battle: Session, campaign: Session) -> None:
         _note(campaign, person, battle.plays.get(side, side))
 
 
+def carry_absences(battle: Session, campaign: Session) -> None:
+    """A captain who has deserted a battle is absent from its campaign too, and one who gave orders in it is back."""
+    for seat in battle.seats:
+        if (at_home := campaign.seat(seat.user)) and (seat.offered or seat.acted_at):
+            at_home.misses = seat.misses
+
+
+def holds_up_campaign(db: Db, battle: Session) -> bool:
+    """Whether someone who is still playing the campaign, and is not in this battle, has to wait for it."""
+    campaign = sessions.get(db, battle.parent) if battle.parent else None
+    return bool(campaign and any(not (seat.offered or battle.seat(seat.user)) for seat in campaign.active))
+
+
 def _name_in_battle(battle: Session, side: str) -> str:
     played = next((name for name, player in battle.plays.items() if player == side), None)
     # A scenario may use this side's name for one that someone else plays.

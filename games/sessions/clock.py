@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from engine.common.refusal import Refusal
 from engine.common.text import Moment
+from engine.computer.levels import LEVELS
 from games.records.deadlines import Limit, read_limit
 from games.records.sessions import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Session
 from games.records.words import When, Who, Words, people
@@ -22,6 +23,7 @@ from games.sessions.access import (
     require_part,
     require_running,
 )
+from games.sessions.campaign_ties import carry_absences, holds_up_campaign
 from games.sessions.dice import announce_secret
 from games.sessions.notices import SeatOffer
 from games.store import Db, Store, outbox, preferences, sessions
@@ -84,10 +86,12 @@ def proceed(store: Store, now: datetime, game: int, stop: int | None = None) -> 
             _resolve(store, session, now)
         elif session.wake_at and session.wake_at <= now:
             with store.write() as db:
-                if _deserted(session, now):
-                    go_dormant(db, session, now)
-                else:
+                if not _deserted(session, now):
                     reminders.remind(db, session, now)
+                elif holds_up_campaign(db, session):
+                    _leave_to_computer(db, session, now)
+                else:
+                    go_dormant(db, session, now)
                 sessions.save(db, session)
 
 
@@ -139,6 +143,22 @@ def _deserted(session: Session, now: datetime) -> bool:
     return session.overdue(now) and all(seat.misses >= MISSES_ALLOWED - 1 and not seat.acted for seat in playing)
 
 
+def _leave_to_computer(db: Db, session: Session, now: datetime) -> None:
+    """A deserted battle must not stop the rest of its campaign for good."""
+    who = people(seat.user for seat in session.active)
+    words = ", and the campaign is waiting, so the computer fights on. /battle join takes a side back."
+    announce(db, session, now, "No orders have come from ", *who, words)
+    if campaign := sessions.get(db, session.parent or 0):
+        for seat in session.active:
+            seat.misses = MISSES_ALLOWED
+        carry_absences(session, campaign)
+        sessions.save(db, campaign)
+    session.computers |= {
+        side: next(iter(LEVELS)) for side in session.sides if side not in (*session.out, *session.computers)
+    }
+    session.seats, session.active_at = [], now
+
+
 def go_dormant(db: Db, session: Session, now: datetime, cause: str | None = None) -> None:
     hold(session, "dormant", now)
     cause = cause or f"Nobody is playing {session.title}"
@@ -170,6 +190,7 @@ def open_stop(
     session.stop += 1
     session.moment, session.moment_in_sentence = moment.title, moment.in_sentence
     session.awaited, session.vote, session.forced = list(awaited), None, False
+    session.extended = False
     _restart(session, now)
     already = set(ready)
     for seat in session.seats:

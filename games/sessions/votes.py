@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine.common.refusal import Refusal
-from games.records.sessions import Asker, Session, Vote
+from games.records.sessions import Asker, Session, Vote, VoteTopic
 from games.records.words import Who, Words
 from games.sessions import reminders
 from games.sessions.access import announce, as_gm, changing, is_umpire, post, record, require_captain, require_seat
@@ -16,11 +16,12 @@ class Matter(NamedTuple):
     """Something that the sides of one kind of game can vote on."""
 
     kind: str
-    what: Literal["draw", "rewind"]
+    what: VoteTopic
     noun: str
     carry_out: Callable[[Db, Session, Vote, datetime], None]
     umpire_decides: bool = False
     waits_for_empty_sides: bool = True
+    waits_for_absent: bool = True
 
 
 class Proposal(outbox.Post, tag="battle.proposal"):
@@ -37,6 +38,10 @@ _matters: dict[tuple[str, str], Matter] = {}
 def register(matter: Matter) -> Matter:
     _matters[matter.kind, matter.what] = matter
     return matter
+
+
+def matter_of(kind: str, what: VoteTopic) -> Matter:
+    return _matters[kind, what]
 
 
 def propose(db: Db, session: Session, asker: Asker, matter: Matter, words: str, to: int = 0) -> None:
@@ -93,6 +98,9 @@ def _agree(db: Db, session: Session, asker: Asker, called: Vote) -> None:
 def _yet_to_agree(session: Session, called: Vote) -> list[str]:
     """The computer always agrees. A beaten side has no say, unless the result itself is to be undone."""
     silent = [side for side in session.out if session.status != "over" or not session.team(side)]
-    if not _matters[session.kind, called.what].waits_for_empty_sides:
+    matter = matter_of(session.kind, called.what)
+    if not matter.waits_for_empty_sides:
         silent += session.vacant
+    if not matter.waits_for_absent:
+        silent += session.absent_sides
     return [side for side in session.sides if side not in (*silent, *session.computers, *called.agreed)]

@@ -56,8 +56,8 @@ def test_any_order_keeps_an_offered_seat(game):
 
 def test_the_computer_takes_an_offered_seat_and_play_goes_on(game):
     miss(game, 3)
-    game.ready(ANN)
     game.seats(ANN, seats.cover, "Sathar", BEA, "cadet")
+    game.ready(ANN)
     assert game.session.computers == {"Sathar": "cadet"} and game.battle.turn == 5
 
 

@@ -93,3 +93,42 @@ def test_a_turn_that_begins_just_before_the_hour_runs_to_the_next_day():
 def test_a_weekly_deadline_falls_on_its_day():
     friday_night = datetime(2027, 1, 1, 19, 0, 20, tzinfo=UTC)
     assert read_limit("Friday 19:00 UTC").deadline(friday_night) == datetime(2027, 1, 8, 19, tzinfo=UTC)
+
+
+FRIDAY_EVENING = datetime(2027, 3, 26, 20, tzinfo=UTC)  # London's clocks go forward on the Sunday.
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "weekdays 19:00 London",
+        "Weekdays at 7pm, London",
+        "every weekday at 19:00 Europe/London",
+        "19:00 London on weekdays",
+        "19:00 weekdays London",
+        "Mon–Fri 7pm UK time",
+        "daily 19:00 London, skip weekends",
+        "19:00 London (weekdays only)",
+    ],
+)
+def test_a_weekday_deadline_skips_the_weekend(typed):
+    limit = read_limit(typed)
+    assert str(limit) == "19:00 Europe/London each weekday"
+    assert limit.deadline(FRIDAY_EVENING) == datetime(2027, 3, 29, 18, tzinfo=UTC)
+
+
+def test_a_length_can_leave_weekends_uncounted():
+    limit = read_limit("24h weekdays London")
+    assert limit == read_limit("1 day except weekends", "Europe/London") == read_limit("24 hours weekdays in london")
+    due = limit.deadline(FRIDAY_EVENING)
+    assert due == datetime(2027, 3, 29, 19, tzinfo=UTC)
+    assert limit.after_pause(due, FRIDAY_EVENING + timedelta(days=1), due) == due + timedelta(hours=20)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [("weekdays", "cannot read"), ("24h weekdays", "whose weekends"), ("weekdays Friday 7pm UTC", "Take one")],
+)
+def test_an_unclear_weekday_deadline_is_refused(typed, why):
+    with pytest.raises(Refusal, match=why):
+        read_limit(typed)
