@@ -1,6 +1,7 @@
 """Plays a battle on to where a person is needed. It is pure, so that it can run in a worker process."""
 
 import logging
+from collections.abc import Container
 from typing import NamedTuple
 
 from engine import referee
@@ -56,9 +57,17 @@ def take(battle: Battle, stop: StopRecord, step: Step) -> None:
 
 
 def play_on(
-    state: bytes, stop: StopRecord, computers: dict[str, str], locked: set[str], until_contact: set[str], watched: bool
+    state: bytes,
+    stop: StopRecord,
+    computers: dict[str, str],
+    locked: set[str],
+    until_contact: set[str],
+    watched: bool,
+    absent: Container[str] = (),
 ) -> PlayedOn:
-    """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time."""
+    """`locked` sides sent their next sheet early. A battle that is only `watched` goes a turn at a time.
+
+    Play does not stop for an `absent` side."""
     battle, locked = load(state), set(locked)
     last_turn = battle.turn + (1 if watched else MOST_TURNS)
     half = None
@@ -71,7 +80,9 @@ def play_on(
         if by_a_person and _mover(battle) in computers and not battle.result and _shows_fire(stop):
             half = Half(len(stop.steps), len(stop.events))
         answered = locked if battle.asking == "orders" else set()
-        needed = (side for side in battle.awaited if side not in computers and side not in answered)
+        needed = (
+            side for side in battle.awaited if side not in computers and side not in answered and side not in absent
+        )
         must_ask = (side not in until_contact or referee.in_contact(battle, side) for side in needed)
         if battle.result or battle.turn >= last_turn or any(must_ask):
             return PlayedOn(save(battle), stop, locked, half if half and half.steps < len(stop.steps) else None)

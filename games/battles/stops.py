@@ -91,7 +91,9 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
     until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
     watched = not (session.parent or any(teams.values()))
-    outcome = heavy(play_on, save(before), stop, session.computers, locked, until_contact, watched)
+    outcome = heavy(
+        play_on, save(before), stop, session.computers, locked, until_contact, watched, session.absent_sides
+    )
     for seat in session.seats:
         seat.early = seat.early and seat.side not in locked - outcome.still_locked
     battle = load(outcome.state)

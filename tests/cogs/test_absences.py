@@ -80,8 +80,7 @@ async def test_an_absent_sides_half_is_played_with_the_other(env, channel, alice
     for _ in range(2):
         stop = stored(env).stop
         await alice.slash(channel, "ready")
-        await env.wait(minutes=1)
-        assert stored(env).stop > stop and [seat.user for seat in stored(env).waiting_for] == [alice.id]
+        assert stored(env).stop == stop + 1 and [seat.user for seat in stored(env).waiting_for] == [alice.id]
 
 
 async def test_the_computer_fights_an_absent_captains_campaign_battles(env, channel, alice, bob):
