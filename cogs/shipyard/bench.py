@@ -24,9 +24,11 @@ from cogs.shared import (
     update,
 )
 from cogs.shared.controls import MOST_OPTIONS, fingerprint
-from engine.common.user_input import fold, read_number
+from engine.common.text import capitalised
+from engine.common.user_input import LONGEST_NAME, fold, read_number
 from engine.reports import design_sheet
 from engine.shipyard.design import Change, Design, Fitting, fittings, write_design
+from engine.shipyard.stat_blocks import EXAMPLE, write_block
 from engine.shipyard.survey import fitting_line
 from games.shipyard import designs
 from games.shipyard.designs import Bench
@@ -42,6 +44,12 @@ NUMBERS = {
 
 def sheet_of(bench: Bench) -> Markup:
     found = bench.survey
+    if found.design.as_written:
+        return lines(
+            bold(found.design.name),
+            block(write_block(found.ship)),
+            f"Saved as written, outside the yard's rules. A campaign prices it at {found.price:,} Cr.",
+        )
     return lines(
         bold(found.design.name),
         *design_sheet.figures(found),
@@ -58,6 +66,9 @@ def file_of(design: Design) -> File:
 
 
 def panel(bench: Bench, equipment: bool = False) -> Message:
+    if bench.survey.design.as_written:
+        buttons = [EditBlock(bench.id).button("Edit"), DownloadDesign(bench.id).button("File")]
+        return Message(sheet_of(bench), controls=buttons)
     controls = [
         Choose(bench.id, equipment, "hull").menu("Hull size", _hulls(bench)),
         Choose(bench.id, equipment, "frame").menu("Drive, engines, armour, yard", _frames(bench)),
@@ -213,3 +224,41 @@ class Typed(Form, tag="yard.typed", frozen=True):
             if key in NUMBERS
         }
         await _alter(interaction, self.design, Change(numbers, values.get("systems")))
+
+
+async def show_saved(interaction: Interaction, bench: Bench, *notes: str) -> None:
+    shown = panel(bench)
+    await reply(interaction, Message(lines(shown.text, *notes), controls=shown.controls))
+    if bench.replaced:
+        words = "It took the place of your design of that name. Here is the old one."
+        await reply(interaction, Message(words, [file_of(bench.replaced)]))
+
+
+async def save_block(interaction: Interaction, text: str, name: str | None) -> None:
+    bench, read = await run(interaction, designs.paste, asker(interaction), text, name)
+    notes = [f"⚠ Not used, as the rules have nothing for it: {'; '.join(read.unread)}"] if read.unread else []
+    if fold(read.heading) not in ("", fold(bench.survey.design.name)):
+        notes.append(f"Taken as its heading: {read.heading}")
+    await show_saved(interaction, bench, *notes, *(f"{capitalised(each)}." for each in read.assumed))
+
+
+class PasteBlock(Form, tag="design.paste", frozen=True):
+    async def ask(self, interaction: Interaction, name: str = "", text: str = "") -> None:
+        await self.show(
+            interaction,
+            "A ship as it is printed",
+            field("name", "The name of its class", default=name[:LONGEST_NAME]),
+            field("text", "Its stat block", default=text, hint=EXAMPLE, long=True),
+        )
+
+    async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
+        await save_block(interaction, values["text"], values["name"])
+
+
+class EditBlock(Button, tag="design.edit-block", frozen=True):
+    design: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        found = (await run(interaction, designs.on_bench, asker(interaction), self.design)).survey
+        # The heading names the class itself, so that it keeps what a block does not print.
+        await PasteBlock().ask(interaction, found.design.name, f"{found.design.name}\n{write_block(found.ship)}")

@@ -24,7 +24,7 @@ from cogs.shared import (
     run,
     small,
 )
-from cogs.shipyard.bench import file_of, panel, sheet_of
+from cogs.shipyard.bench import PasteBlock, file_of, panel, save_block, sheet_of, show_saved
 from engine.common.refusal import Refusal
 from engine.model.ship_classes import standard_classes
 from engine.reports import design_sheet
@@ -91,10 +91,18 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
     @app_commands.describe(file="A design in TOML, as the File button gives it")
     async def upload(self, interaction: Interaction, file: discord.Attachment) -> None:
         bench = await run(interaction, designs.upload, asker(interaction), await read_upload(file))
-        await reply(interaction, panel(bench))
-        if bench.replaced:
-            words = "It took the place of your design of that name. Here is the old one."
-            await reply(interaction, Message(words, [file_of(bench.replaced)]))
+        await show_saved(interaction, bench)
+
+    @app_commands.command(description="Save a ship as a book or fan page prints it, outside the yard's rules")
+    @app_commands.describe(
+        text="Its stat block, or a class and what differs, like: frigate HP 45. Leave it out for a form",
+        name="What to call the class. By default, the block's heading",
+    )
+    async def paste(self, interaction: Interaction, text: str | None = None, name: str | None = None) -> None:
+        if text:
+            await save_block(interaction, text, name)
+        else:
+            await PasteBlock().ask(interaction, name or "")
 
     @app_commands.command(description="Show a design's sheet, with its file")
     @app_commands.describe(name="One of your designs, or one shared with this server")
@@ -178,4 +186,6 @@ def _standing(saved: Saved, found: Survey | None) -> str:
     if not found:
         return f"{size}, has equipment that this server's figures lack"
     about = f"{size}, {found.price:,} Cr"
+    if saved.design.as_written:
+        return f"{about}, as written, outside the yard's rules"
     return f"{about}, breaks {len(found.broken)} of the rules" if found.broken else about

@@ -16,8 +16,7 @@ from engine.model.ships import Ship
 from engine.model.tables import standard_tables
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import Design
-from engine.shipyard.stock import stock_price
-from engine.shipyard.survey import survey
+from engine.shipyard.stock import appraise, stock_price
 
 Designs = Mapping[str, Design]
 
@@ -39,7 +38,11 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
     )
     if name in world.classes or name not in designs:
         return stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
-    found = survey(replace(designs[name], yard="I"), world.catalogue)
+    if designs[name].as_written and not stock:
+        raise Refusal(f"{name} is outside the yard's rules, and this campaign builds only what is within them.")
+    found = appraise(replace(designs[name], yard="I"), world.catalogue)
+    if found.design.as_written:
+        return replace(stock_model(name, found.ship, world.catalogue), price=found.price)
     found.require_sound()
     return Model(name, found.ship, found.price, found.starship, found.ship.engines)
 

@@ -16,13 +16,14 @@ from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
 from engine.scenarios.sides import read_relations
 from engine.shipyard.catalogue import Catalogue
+from engine.shipyard.class_entries import spell_out_classes
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 
 DEFAULT = "frontier-war"
 
 
 def read_campaign(raw: bytes) -> CampaignFile:
-    return read_toml(raw, CampaignFile, "campaign file")
+    return read_toml(raw, CampaignFile, "campaign file", spell_out_classes)
 
 
 @cache

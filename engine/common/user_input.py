@@ -85,8 +85,10 @@ def read_bundled(folder: str, first: str, read: Callable[[bytes], T]) -> dict[st
     return {name: read(data.read(f"{folder}/{name}.toml")) for name in names}
 
 
-def read_toml(raw: bytes, kind: type[T], what: str) -> T:
-    """Returns a TOML file as `kind`, or a refusal that gives the place and the cause."""
+def read_toml(raw: bytes, kind: type[T], what: str, prepare: Callable[[dict[str, Any]], None] | None = None) -> T:
+    """Returns a TOML file as `kind`, or a refusal that gives the place and the cause.
+
+    `prepare` rewrites what was parsed, where a file may say one thing in several ways."""
     if len(raw) > LARGEST_FILE:
         raise Refusal(f"The {what} is over the limit of {LARGEST_FILE // 1024} KB.")
     try:
@@ -94,6 +96,8 @@ def read_toml(raw: bytes, kind: type[T], what: str) -> T:
         if not text.strip():
             raise Refusal(f"The {what} is empty. Save it again, and send it again.")
         parsed = tomllib.loads(text)
+        if prepare:
+            prepare(parsed)
         return msgspec.convert(parsed, kind)
     except UnicodeDecodeError:
         raise Refusal(f"The {what} is not UTF-8 text. Save it as UTF-8 and send it again.") from None

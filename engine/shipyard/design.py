@@ -10,7 +10,8 @@ from msgspec.structs import asdict, replace
 
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import pick, plain, read_toml, tidy_name
-from engine.model.tables import Figures
+from engine.model.ship_classes import ShipClass
+from engine.model.tables import Figures, standard_tables
 from engine.shipyard.catalogue import LARGEST_HULL, Catalogue, Item
 
 MOST_SYSTEMS = 40
@@ -62,10 +63,15 @@ class Design(Figures, frozen=True, kw_only=True):
     parabatteries: int | None = None
     panels: int = 0
     fuel: int | None = None
+    as_written: ShipClass | None = None  # a pasted class, which stands in place of all the rest
 
     @property
     def systems(self) -> tuple[str, ...]:
         return (*self.weapons, *self.defences, *self.equipment)
+
+
+def pasted(name: str, ship: ShipClass) -> Design:
+    return Design(name=name, hull_size=ship.hull_size, as_written=ship)
 
 
 class Fitting(NamedTuple):
@@ -129,6 +135,13 @@ def refit(design: Design, fitted: Iterable[Fitting], catalogue: Catalogue) -> De
 
 def tidied(design: Design, catalogue: Catalogue) -> Design:
     """Returns the design in its one spelling, or a refusal if it cannot be understood."""
+    if ship := design.as_written:
+        ship.check(design.name, standard_tables())
+        if design != pasted(design.name, ship):
+            raise Refusal(
+                "A pasted class takes only name, hull_size and as_written, and its two hull sizes must agree."
+            )
+        return pasted(tidy_name(design.name, "design"), replace(ship, custom=False))
     for key, (least, most) in NUMBERS.items():
         number = getattr(design, key)
         if number is not None and not least <= number <= most:
@@ -151,6 +164,10 @@ class Change(Struct, frozen=True):
 
 def changed(design: Design, change: Change, catalogue: Catalogue) -> Design:
     """More rounds go into a launcher that is already fitted."""
+    if design.as_written:
+        if change != Change():
+            raise Refusal(f"{design.name} is a pasted class. Change it with /shipyard paste, under the same name.")
+        return design
     fitted = fittings(design.systems if change.systems is None else split_list(change.systems), catalogue)
     for unwanted in fittings(split_list(change.remove), catalogue):
         matching = [each for each in fitted if each.code == unwanted.code]
@@ -174,5 +191,7 @@ def read_design(raw: bytes, catalogue: Catalogue) -> Design:
 
 def write_design(design: Design) -> bytes:
     """TOML has no null, so what follows from the hull and the drive is left out."""
+    if design.as_written:
+        return msgspec.toml.encode(design)
     given = {key: value for key, value in asdict(design).items() if value is not None}
     return msgspec.toml.encode(given)

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.model.ship_classes import ShipClass, split_system
+from engine.model.ship_classes import ShipClass, split_system, standard_classes
 from engine.shipyard.catalogue import STEALTH, Catalogue
 from engine.shipyard.design import MOST_SYSTEMS, Design, tidied
-from engine.shipyard.survey import survey
+from engine.shipyard.survey import BillLine, Survey, survey
+
+LIKE_WEIGHT = 0.8  # of a ship's hull points
 
 
 def mixed_warning(designs: Iterable[ShipClass]) -> str | None:
@@ -42,3 +44,19 @@ def stock_price(ship: ShipClass, catalogue: Catalogue) -> int:
     design = as_design("stock", ship, catalogue)
     found = survey(replace(design, engines=0) if ship.kind == "station" else design, catalogue)
     return found.price + max(0, ship.hull - found.ship.hull) * catalogue.building.warship_point
+
+
+def appraise(design: Design, catalogue: Catalogue) -> Survey:
+    """Surveys any saved design. A pasted class is held to no rule, and is priced as a stock class is."""
+    if not (ship := design.as_written):
+        return survey(design, catalogue)
+    nearest = survey(as_design(design.name, ship, catalogue), catalogue)
+    bill = [BillLine("as written", round(stock_price(ship, catalogue) * _agility_surcharge(ship)))]
+    return replace(nearest, design=design, ship=ship, bill=bill, broken=[], warnings=[])
+
+
+def _agility_surcharge(ship: ShipClass) -> float:
+    """The yard has no price for ADF and MR, so a class pays in proportion as it outflies stock ships of its weight."""
+    stock = [each for each in standard_classes().values() if each.kind != "station"]
+    weight = min(ship.hull * LIKE_WEIGHT, max(each.hull for each in stock))
+    return max(1, (ship.adf + ship.mr) / max(each.adf + each.mr for each in stock if each.hull >= weight))

@@ -1,5 +1,6 @@
 """Saved designs. They belong to their user, and are private until shared with a server."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -8,12 +9,13 @@ from msgspec.structs import replace
 
 import data
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, pick, tidy_name
+from engine.common.user_input import LONGEST_NAME, fold, pick, tidy_name
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.shipyard.catalogue import Catalogue, read_catalogue
-from engine.shipyard.design import Change, Design, changed, read_design
-from engine.shipyard.stock import as_design
-from engine.shipyard.survey import Survey, survey
+from engine.shipyard.design import Change, Design, changed, pasted, read_design
+from engine.shipyard.stat_blocks import StatBlock, read_block
+from engine.shipyard.stock import appraise, as_design
+from engine.shipyard.survey import Survey
 from games.records.sessions import Asker
 from games.store import Db, Store, designs
 from games.store.designs import Saved
@@ -56,7 +58,7 @@ def surveys(saved: Iterable[Saved], figures: Catalogue) -> dict[str, Survey]:
     for each in saved:
         # It may carry equipment that only another server's figures list.
         with suppress(Refusal):
-            found[each.design.name] = survey(each.design, figures)
+            found[each.design.name] = appraise(each.design, figures)
     return found
 
 
@@ -122,6 +124,24 @@ def upload(store: Store, asker: Asker, raw: bytes) -> Bench:
     with store.read() as db:
         figures = catalogue(db, asker.guild)
     new = heavy(read_design, raw, figures)
+    return _save_over(store, asker, new)
+
+
+def paste(store: Store, asker: Asker, text: str, name: str | None) -> tuple[Bench, StatBlock]:
+    """Saves a stat block as written. With no name, it takes the block's heading."""
+    with store.read() as db:
+        models = classes(db, asker.guild, asker.user)
+    block = read_block(text, name or "", models)
+    heading = re.sub(r"^\d+\. |\(.*", "", block.heading).strip()
+    if not name and (
+        not fold(heading) or len(heading) > LONGEST_NAME or fold(heading) in map(fold, standard_classes())
+    ):
+        raise Refusal("Give the class a name of its own, with the name option.")
+    new = pasted(tidy_name(name or heading, "design"), block.ship)
+    return _save_over(store, asker, new), block
+
+
+def _save_over(store: Store, asker: Asker, new: Design) -> Bench:
     with store.write() as db:
         old = _named(db, asker.user, new.name)
         return replace(_save(db, asker, old, new), replaced=old.design if old and old.design != new else None)
@@ -171,7 +191,9 @@ def replace_figures(store: Store, asker: Asker, raw: bytes | None) -> None:
 def _first_draft(db: Db, asker: Asker, name: str, like: str | None, figures: Catalogue) -> Design:
     if like is None:
         return Design(name=name, hull_size=FIRST_HULL)
-    saved = {known: each.design for known, each in usable(db, asker.guild, asker.user).items()}
+    saved = {
+        known: each.design.as_written or each.design for known, each in usable(db, asker.guild, asker.user).items()
+    }
     models: dict[str, ShipClass | Design] = {**standard_classes(), **saved}
     model = pick(like, models, "class or design called")
     return replace(model, name=name) if isinstance(model, Design) else as_design(name, model, figures)
@@ -187,7 +209,7 @@ def _save(db: Db, asker: Asker, old: Saved | None, new: Design) -> Bench:
 
 def _bench(db: Db, asker: Asker, saved: Saved) -> Bench:
     figures = catalogue(db, asker.guild)
-    return Bench(saved.id, survey(saved.design, figures), figures)
+    return Bench(saved.id, appraise(saved.design, figures), figures)
 
 
 def _named(db: Db, user: int, name: str) -> Saved | None:
