@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from cogs.battles import suggest
 from cogs.battles.battle import DEADLINE, PACES
-from cogs.battles.lobby import lobby
+from cogs.battles.editor import lobby
 from cogs.battles.reports import count_costly
 from cogs.campaigns.commands import bring_in_campaign
 from cogs.sessions.asking import asker, format_words, person, require_voice
@@ -197,7 +197,8 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
             return
         viewer = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
         over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
-        await reply(interaction, over if viewer.session.status == "over" else lobby(viewer), private=False)
+        answer = over if viewer.session.status == "over" else await run(interaction, lobby, who)
+        await reply(interaction, answer, private=False)
 
     @app_commands.command(description="Download the combat tables, or upload changed ones for new battles")
     @app_commands.describe(file="The tables, as you changed them", reset="Go back to the standard tables")

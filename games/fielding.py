@@ -4,29 +4,26 @@ from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
-from engine.model.condition import ShipCondition
 from engine.model.ships import Ship, commission
-from engine.scenarios.format import Scenario
-from games.battles.looking import Viewer, gm_view
-from games.battles.opening import change_scenario
-from games.battles.stops import current
-from games.records.sessions import Asker, Session
+from engine.scenarios.changes import refit
+from games.battles.drafts import redrafting
+from games.battles.looking import Viewer, gm_view, look
+from games.records.sessions import Asker
 from games.sessions.access import is_gm
 from games.sessions.secrecy import chose_the_file
 from games.shipyard import designs
-from games.store import Db, Store
+from games.store import Store
 
 
 def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[Viewer, Ship]:
     """With no ship named, it replaces the first of the asker's side. Returns the lobby and the new ship."""
-    swapped: list[Ship] = []
-
-    def swap(db: Db, session: Session, scenario: Scenario) -> Scenario:
+    with redrafting(store, asker) as draft:
+        db, session, scenario = draft.db, draft.session, draft.scenario
         found, seat = designs.find(db, asker, name).survey, session.seat(asker.user)
         found.require_sound()
         entries = [entry for entry in scenario.ships if is_gm(session, asker) or (seat and entry.side == seat.side)]
         if ship is not None:
-            in_sight = gm_view(session, current(db, session), asker).ships
+            in_sight = gm_view(session, draft.battle, asker).ships
             labels = {label: entry for entry in entries for label in (entry.tag, entry.name) if label}
             # A refusal lists what is known, so a hidden ship is known only to one who has its name from the file.
             own_file = chose_the_file(session, asker.user)
@@ -46,9 +43,7 @@ def field(store: Store, asker: Asker, name: str, ship: str | None) -> tuple[View
         taken = {entry.class_name for entry in scenario.ships if entry is not old}
         clash = found.design.name in taken and scenario.classes.get(found.design.name) != found.ship
         class_name = f"{found.design.name} {old.tag}" if clash else found.design.name
-        new = replace(old, class_name=class_name, damage=ShipCondition())
-        swapped.append(commission(old.tag, old.name or old.tag, old.side, class_name, found.ship))
-        ships = tuple(new if entry is old else entry for entry in scenario.ships)
-        return replace(scenario, ships=ships, classes=scenario.classes | {class_name: found.ship})
-
-    return change_scenario(store, asker, swap), swapped[0]
+        scenario = replace(scenario, classes=scenario.classes | {class_name: found.ship})
+        ships = tuple(refit(scenario, old, class_name) if entry is old else entry for entry in scenario.ships)
+        draft.scenario = replace(scenario, ships=ships)
+    return look(store, asker), commission(old.tag, old.name or old.tag, old.side, class_name, found.ship)

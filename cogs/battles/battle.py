@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from cogs.battles import suggest
-from cogs.battles.lobby import lobby
+from cogs.battles.editor import lobby
 from cogs.battles.reports import count_costly, send_export
 from cogs.panel.commands import OpenPanel, current_panel, lock_in
 from cogs.sessions.asking import asker, format_words, person, require_voice
@@ -45,10 +45,6 @@ DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
 MOST_NOTICES = 12
 
 
-def _lobby(store: Store, who: Asker) -> Message:
-    return lobby(looking.look(store, who))
-
-
 def _carry_out(store: Store, who: Asker, action: Action) -> None:
     match action.name:
         case "concede":
@@ -63,7 +59,7 @@ def _carry_out(store: Store, who: Asker, action: Action) -> None:
             raise ValueError(f"A battle has no action called {action.name}")
 
 
-BATTLE = register(GameKind(KIND, _lobby, opening.start, lock_in, _carry_out, current_panel))
+BATTLE = register(GameKind(KIND, lobby, opening.start, lock_in, _carry_out, current_panel))
 
 
 class BattleCommands(
@@ -106,7 +102,8 @@ class BattleCommands(
         plan = await run(
             interaction, opening.draw_up, who, scenario, raw, rules, options, pace, fleets=fleets, terrain=terrain
         )
-        await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, plan, deadline)), private=False)
+        await run(interaction, opening.open_lobby, who, plan, deadline)
+        await reply(interaction, await run(interaction, lobby, who), private=False)
 
     @app_commands.command(description="Take a seat. Several people can join one side")
     @app_commands.describe(side="By default, the first that is open", ships="The ships that you will command in a team")
@@ -189,7 +186,7 @@ def _status(store: Store, who: Asker) -> Message:
     viewer = looking.look(store, who)
     session, view = viewer.session, viewer.view
     if session.status == "lobby":
-        return lobby(viewer)
+        return lobby(store, who)
     head, *rest = position(view)
     text = lines(
         sections([head]),

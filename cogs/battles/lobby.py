@@ -16,17 +16,22 @@ from cogs.shared import (
     renders,
     small,
 )
+from cogs.shared.pictures import with_map
 from engine.common.text import listing
 from engine.model.view import View
 from games.battles import looking, opening
-from games.battles.looking import Viewer
+from games.battles.drafts import Lobby
 from games.store import Store
+from games.workers import heavy
+from images.maps import draw_map
 
 
-def lobby(viewer: Viewer) -> Message:
-    session, view = viewer.session, viewer.view
+def lobby_summary(seen: Lobby) -> Message:
+    """The words, the opening map and the buttons for the seats."""
+    session, view = seen.session, seen.view
     terms: list[Text] = [*_fleets(view), "", *opening.terms(view), clock_line(session)]
-    return lobby_message(session, view.briefing, terms, view.ships)
+    message = lobby_message(session, view.briefing, terms, view.ships)
+    return with_map(message, heavy, draw_map, view) if view.ships else message
 
 
 def _fleets(view: View) -> Iterator[Markup]:

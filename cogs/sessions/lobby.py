@@ -63,6 +63,8 @@ class Join(LobbyButton, tag="lobby.join", frozen=True):
     side: int
 
     def act(self, db: Db, session: Session, who: Asker) -> None:
+        if self.side >= len(session.sides):
+            raise Refusal(f"That side has been removed. /{session.kind} status shows the lobby as it is now.")
         seats.join(db, session, who, session.sides[self.side])
 
 

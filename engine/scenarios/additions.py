@@ -11,6 +11,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import fold
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.rulesets.limits import MOST_SHIPS
+from engine.rulesets.registry import rules_for
 from engine.scenarios.fleets import Feature, Fleet
 from engine.scenarios.format import PlanetEntry, Scenario, ShipEntry
 from engine.scenarios.layout import LANE, RANGE, SPEED, XY, Grid, class_of, main_planet, moved
@@ -27,7 +28,7 @@ def add_ships(scenario: Scenario, side: str, fleet: Fleet, designs: Mapping[str,
     """They join the side's first ship, and fly as it does. A side that is new comes in from a flank."""
     if len(scenario.ships) + len(fleet) > MOST_SHIPS:
         raise Refusal(f"A battle holds at most {MOST_SHIPS} ships.")
-    scenario, fleet = _with_designs(scenario, fleet, designs or {})
+    scenario, fleet = with_designs(scenario, fleet, designs or {})
     mates = [entry for entry in scenario.ships if entry.side == side and not entry.aboard]
     leader = min(mates, key=lambda entry: bool(entry.turn or entry.after)) if mates else _on_a_flank(scenario, side)
     places = _free_places(scenario, leader)
@@ -43,7 +44,7 @@ def add_ships(scenario: Scenario, side: str, fleet: Fleet, designs: Mapping[str,
     return replace(scenario, ships=(*scenario.ships, *added))
 
 
-def _with_designs(scenario: Scenario, fleet: Fleet, designs: Mapping[str, ShipClass]) -> tuple[Scenario, Fleet]:
+def with_designs(scenario: Scenario, fleet: Fleet, designs: Mapping[str, ShipClass]) -> tuple[Scenario, Fleet]:
     """Copies in the designs that a fleet uses. Two captains may each have a design of one name."""
     classes, renamed = dict(scenario.classes), {}
     for name in dict.fromkeys(fleet):
@@ -60,9 +61,14 @@ def _on_a_flank(scenario: Scenario, side: str) -> ShipEntry:
     return ShipEntry(tag="", class_name="", side=side, at=at, facing=(bearing + 180) % 360, speed=speed)
 
 
+def may_hide_ships(scenario: Scenario) -> bool:
+    return rules_for(scenario.rules, scenario.options).detection.hides_ships
+
+
 def _middle(scenario: Scenario) -> XY:
-    grid = Grid.of(scenario)
-    places = [grid.xy(entry.at) for entry in scenario.ships if entry.at is not None] or [(0, 0)]
+    """What is put there is seen by all, so ships that may be hidden do not count."""
+    grid, ships = Grid.of(scenario), () if may_hide_ships(scenario) else scenario.ships
+    places = [grid.xy(entry.at) for entry in ships if entry.at is not None] or [(0, 0)]
     return fmean(x for x, _ in places), fmean(y for _, y in places)
 
 

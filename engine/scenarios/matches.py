@@ -7,13 +7,16 @@ from msgspec.structs import replace
 from engine.common.text import capitalised, listing
 from engine.model.ship_classes import ShipClass
 from engine.rulesets.registry import rules_for
-from engine.scenarios.additions import add_ships, add_terrain
+from engine.scenarios.additions import add_ships, add_terrain, may_hide_ships
 from engine.scenarios.fleets import Feature, Match, fleet_in_words
 from engine.scenarios.format import Scenario
 from engine.scenarios.integrity import LONGEST_BRIEFING, LONGEST_TITLE
 from engine.scenarios.layout import Layout, defender_of, line_up, main_planet
+from engine.scenarios.library import bundled
 from engine.scenarios.match_words import match_words
 from engine.scenarios.sides import read_relations
+
+CHANGED = "(The battle has been changed since this was written.)"
 
 
 def match_scenario(
@@ -43,6 +46,29 @@ def with_terrain(scenario: Scenario, layout: Layout | None, features: Collection
     return line_up(add_terrain(lined_up, features, defender_of(scenario, layout)), layout)
 
 
+def retold(before: Scenario, old_layout: Layout | None, after: Scenario, layout: Layout | None) -> Scenario:
+    """Keeps the title and briefing true after a change. Words that someone wrote are kept, with a warning."""
+    if before.name == after.name == title_for(before):
+        after = replace(after, name=title_for(after))
+    if before.briefing != after.briefing:
+        return after
+    hidden = may_hide_ships(before) or may_hide_ships(after)
+    changed = _cast(before, hidden) != _cast(after, hidden)
+    ready_made = not before.victory and any(before.briefing == each.briefing for each in bundled().values())
+    if before.briefing == briefing_for(before, old_layout) or (changed and ready_made):
+        return replace(after, briefing=briefing_for(after, layout))
+    warned = f"{before.briefing.strip()} {CHANGED}"
+    if changed and before.briefing and CHANGED not in before.briefing and len(warned) <= LONGEST_BRIEFING:
+        return replace(after, briefing=warned)
+    return after
+
+
+def _cast(scenario: Scenario, hidden: bool) -> tuple[object, ...]:
+    """What a briefing may speak of, and everyone can see."""
+    ships = [] if hidden else [(entry.side, entry.class_name) for entry in scenario.ships]
+    return ships, scenario.sides, scenario.allies, scenario.neutrals, [planet.name for planet in scenario.planets]
+
+
 def title_for(scenario: Scenario) -> str:
     relations, planet = read_relations(scenario.sides, scenario.allies, scenario.neutrals), main_planet(scenario)
     teams = dict.fromkeys(relations.team(side) for side in scenario.sides if side not in relations.neutrals)
@@ -52,14 +78,13 @@ def title_for(scenario: Scenario) -> str:
 
 def briefing_for(scenario: Scenario, layout: Layout | None) -> str:
     """It names no ships under rules that can hide them."""
-    hidden = rules_for(scenario.rules, scenario.options).detection.hides_ships
+    hidden = may_hide_ships(scenario)
     fleets = {side: [entry.class_name for entry in scenario.ships if entry.side == side] for side in scenario.sides}
-    first, *others = (
-        side if hidden else f"{side}, with {fleet_in_words(fleet)},"
-        for side, fleet in fleets.items()
-        if side not in scenario.neutrals
-    )
-    sentences = [f"{capitalised(first)} meets {listing(others)} {_where(scenario)}."]
+    relations = read_relations(scenario.sides, scenario.allies, scenario.neutrals)
+    forces = {side: side if hidden else f"{side} ({fleet_in_words(fleet)})" for side, fleet in fleets.items()}
+    teams = dict.fromkeys(relations.team(side) for side in scenario.sides if side not in relations.neutrals)
+    first, *others = (", allied with ".join(forces[side] for side in team) for team in teams)
+    sentences = [f"{capitalised(_where(scenario))}, {first} meets {listing(others)}."]
     if layout and (defender := layout.defender if hidden else defender_of(scenario, layout)):
         sentences.append(f"{defender} defends, and starts at rest.")
     if scenario.neutrals:

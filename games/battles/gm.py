@@ -17,10 +17,10 @@ from engine.reports.phrases import called
 from engine.scenarios import setup
 from engine.scenarios.format import ShipEntry
 from engine.shipyard.stock import mixed_warning
-from games.battles import edits
+from games.battles import drafts, edits, lobby_edits
 from games.battles.edits import ShipEdit
 from games.battles.ending import end_early
-from games.battles.looking import Viewer, gm_view, hides_ships
+from games.battles.looking import Viewer, gm_view, hides_ships, viewer_from
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
 from games.battles.stops import current, post_report, readable
@@ -30,8 +30,7 @@ from games.sessions import access, clock, moving
 from games.sessions.access import announce, as_gm, changing, require_gm, require_open
 from games.sessions.secrecy import admit_gm, clearance
 from games.shipyard import designs
-from games.store import Db, Store, battles, sessions
-from games.store.damage import DamagedRow
+from games.store import Db, Store, sessions
 
 
 def editable(store: Store, asker: Asker) -> dict[str, str]:
@@ -59,10 +58,7 @@ def class_names(store: Store, asker: Asker) -> list[str]:
 
 
 def _classes(db: Db, asker: Asker, *wanted: str) -> dict[str, ShipClass]:
-    try:
-        plan = battles.plan(db, access.find(db, asker, KIND).id)
-    except DamagedRow:
-        plan = None
+    plan = drafts.readable_plan(db, access.find(db, asker, KIND))
     return designs.classes(db, asker.guild, asker.user, wanted) | (plan.scenario.classes if plan else {})
 
 
@@ -83,14 +79,12 @@ def _named(store: Store, asker: Asker, typed: str) -> tuple[Session, Ship]:
 
 def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Viewer, Battle], tuple[Ship, str]]) -> str:
     """Returns the whole story. The channel hears all of it, unless that would show up a neutral GM's hidden ship."""
-    story = []
+    story, changed = [], []
 
     def altered(db: Db, viewer: Viewer, battle: Battle) -> str:
         hidden = battle.ships.keys() - referee.view(battle, None).ships
         ship, how = change(db, viewer, battle)
-        if viewer.session.status == "lobby":
-            # Setting up afresh would lose this change.
-            battles.drop_plan(db, viewer.session.id)
+        changed.append(ship)
         story.append(f"{verb} {called(referee.view(battle, ship.side), ship.tag)}{how}")
         hidden |= battle.ships.keys() - referee.view(battle, None).ships
         if ship.tag not in hidden or not viewer.session.neutral(asker.user):
@@ -98,7 +92,16 @@ def _alter(store: Store, asker: Asker, verb: str, change: Callable[[Db, Viewer, 
         admit_gm(db, viewer.session, asker, "touch a hidden ship")
         return f"{verb} a ship that not every side can see"
 
-    amend(store, asker, altered, by_gm=True)
+    if not drafts.is_editable(store, asker):
+        amend(store, asker, altered, by_gm=True)
+        return f"You {story[0]}."
+    with drafts.redrafting(store, asker) as draft:
+        db, session = draft.db, draft.session
+        require_gm(session, asker)
+        battle = current(db, session)
+        note = altered(db, viewer_from(session, battle, asker.user, session.stop), battle)
+        drafts.write_in(draft, battle, changed[0])
+        announce(db, session, asker.now, *as_gm(session, asker), f" {note}.")
     return f"You {story[0]}."
 
 
@@ -114,7 +117,6 @@ def edit(store: Store, asker: Asker, typed: str, wanted: ShipEdit) -> str:
 
 def removable(store: Store, asker: Asker, typed: str) -> tuple[Session, str]:
     session, ship = _named(store, asker, typed)
-    access.require_running(session)
     if ship.fate != "present":
         raise Refusal(f"{ship.tag} is not in play.")
     return session, ship.tag
@@ -122,6 +124,9 @@ def removable(store: Store, asker: Asker, typed: str) -> tuple[Session, str]:
 
 def remove(store: Store, asker: Asker, typed: str) -> str:
     session, tag = removable(store, asker, typed)
+    if session.status == "lobby":
+        lobby_edits.remove_ships(store, asker, [tag])
+        return f"You removed {tag}."
 
     def change(db: Db, viewer: Viewer, battle: Battle) -> tuple[Ship, str]:
         referee.remove_ship(battle, tag)

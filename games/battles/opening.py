@@ -7,21 +7,19 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from engine import referee
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, plain
 from engine.model.battle import Battle, Pace, save
-from engine.model.tables import Tables
 from engine.model.view import View
 from engine.rulesets.registry import OPTIONS, option_remarks
+from engine.scenarios.changes import as_set_up
 from engine.scenarios.fleets import is_match, read_match, read_terrain
-from engine.scenarios.format import Scenario
 from engine.scenarios.layout import Layout
 from engine.scenarios.library import bundled, read_scenario
-from engine.scenarios.matches import match_scenario, with_terrain
-from engine.scenarios.setup import set_up
+from engine.scenarios.matches import match_scenario, retold, with_terrain
 from engine.shipyard.stock import mixed_warning
+from games.battles.drafts import set_up_plan
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Viewer, viewer_from
 from games.battles.playing import take
@@ -30,7 +28,7 @@ from games.records.battles import KIND, Advanced, BattlePlan, StopRecord
 from games.records.deadlines import Limit
 from games.records.sessions import Asker, Session
 from games.sessions import access, clock, readiness, seats
-from games.sessions.access import changing, post, require_part
+from games.sessions.access import post
 from games.sessions.dice import new_secret, retire_secret
 from games.sessions.notices import Notice
 from games.shipyard import designs
@@ -109,7 +107,11 @@ def draw_up(
         wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
         with store.read() as db:
             saved = designs.classes(db, asker.guild, asker.user, wanted)
-    return BattlePlan(with_terrain(scenario, None, features), rules, chosen, pace, saved)
+    if features:
+        plain_battle = heavy(set_up_plan, BattlePlan(scenario, rules, chosen, pace, saved), None, "")
+        before = as_set_up(scenario, plain_battle)
+        scenario = retold(before, None, with_terrain(before, None, features), None)
+    return BattlePlan(scenario, rules, chosen, pace, saved)
 
 
 def _read_options(typed: str) -> tuple[str, ...]:
@@ -135,7 +137,7 @@ def open_lobby(
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
         tables = tables_for(db, asker.guild, asker.user)
-    battle = heavy(_set_up, plan, tables, secret or new_secret())
+    battle = heavy(set_up_plan, plan, tables, secret or new_secret())
     # The GM's other designs are no part of this battle, and must not outlive a request to be forgotten.
     fielded = {ship.class_name for ship in battle.ships.values()}
     plan = replace(plan, classes={name: design for name, design in plan.classes.items() if name in fielded})
@@ -163,7 +165,7 @@ def open_in_thread(
     if isinstance(source, Packed):
         session, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
     else:
-        battle = _set_up(source, tables_for(db, guild, gm), new_secret())
+        battle = set_up_plan(source, tables_for(db, guild, gm), new_secret())
         if prepare:
             prepare(battle)
         session = create(db, battle, guild, None, gm, limit, now, parent)
@@ -174,18 +176,6 @@ def open_in_thread(
     sessions.save(db, session)
     outbox.post(db, channel, Thread(session.id, battle.title))
     return session.id
-
-
-def _set_up(plan: BattlePlan, tables: Tables | None, secret: str) -> Battle:
-    return set_up(
-        plan.scenario,
-        secret=secret,
-        rules=plan.rules,
-        options=plan.options,
-        pace=plan.pace,
-        tables=tables,
-        classes=plan.classes,
-    )
 
 
 def create(
@@ -236,26 +226,6 @@ def create_imported(
     update_idle_seats(session, battle)
     retire_secret(db, session.id, "exported")
     return session, battle
-
-
-def change_scenario(store: Store, asker: Asker, change: Callable[[Db, Session, Scenario], Scenario]) -> Viewer:
-    """Sets a lobby's battle up afresh. The asker is its GM or a player; `change` checks anything finer."""
-    with changing(store, asker, KIND) as (db, session):
-        require_part(session, asker)
-        plan = battles.plan(db, session.id)
-        if session.status != "lobby" or not plan:
-            raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
-        before = current(db, session)
-        plan = replace(plan, scenario=change(db, session, plan.scenario), pace=before.pace)
-        battle = _set_up(plan, tables_for(db, session.guild, session.gm), before.secret)
-        if set(battle.sides) != set(session.sides):
-            raise Refusal(f"That would change the sides, which must stay {', '.join(session.sides)}.")
-        for tag, ship in battle.ships.items():
-            if tag in before.ships and before.ships[tag].design == ship.design:
-                referee.set_crew(battle, tag, before.ships[tag].crew)
-        battles.put_plan(db, session.id, plan)
-        battles.put_snapshot(db, session.id, 0, save(battle))
-    return viewer_from(session, battle, asker.user, 0)
 
 
 def start(store: Store, asker: Asker) -> Session:

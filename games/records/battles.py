@@ -25,6 +25,7 @@ class BattlePlan(Struct, omit_defaults=True):
     pace: Pace = "auto"
     classes: dict[str, ShipClass] = {}  # saved designs
     layout: Layout | None = None  # lines the fleets up again after each change; None keeps the scenario's places
+    shared: bool = False  # someone other than the GM has changed it
 
 
 class Sheet(Struct, tag="Sheet", omit_defaults=True):

@@ -131,10 +131,6 @@ def put_plan(db: Db, battle: int, plan: BattlePlan) -> None:
     db.execute("INSERT OR REPLACE INTO battle_plans VALUES (?, ?)", [battle, _encode(plan)])
 
 
-def drop_plan(db: Db, battle: int) -> None:
-    db.execute("DELETE FROM battle_plans WHERE battle = ?", [battle])
-
-
 def snapshot(db: Db, battle: int, stop: int) -> Battle:
     return _state.read(_packed_snapshot(db, battle, stop))
 
