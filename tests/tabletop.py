@@ -150,7 +150,7 @@ async def confirm(member, channel, command, **options):
 
 
 def labels(message):
-    return [control.label for row in message.components for control in row.children]
+    return [control.label for row in message.components for control in row.children if hasattr(control, "label")]
 
 
 def with_button(channel, label):
