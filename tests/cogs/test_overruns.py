@@ -32,7 +32,8 @@ async def test_a_report_whose_map_passes_a_cap_goes_out_as_text(overrunning, cha
 
 
 @pytest.mark.parametrize(
-    ("job", "command"), [("outlooks", "odds"), ("recap", "battle log"), ("draw_map", "map"), ("_set_up", "battle new")]
+    ("job", "command"),
+    [("outlooks", "odds"), ("recap", "battle log"), ("draw_map", "map"), ("set_up_plan", "battle new")],
 )
 async def test_a_command_that_passes_a_cap_is_refused_and_play_goes_on(overrunning, channel, alice, bob, job, command):
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]})
