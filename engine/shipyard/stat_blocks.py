@@ -69,7 +69,7 @@ def read_block(typed: str, name: str = "", models: Mapping[str, ShipClass] | Non
     if field := _OTHER_FIELD.search(heading, 1):
         heading, rest = heading[: field.start()].strip(), heading[field.start() :]
         passages.insert(0, ("", rest))
-    elif "," in heading and not read_systems(heading).unread:
+    elif "," in heading and not _class_in(heading, known) and not read_systems(heading).unread:
         heading, passages = "", [("", heading), *passages]
     named = _class_in(heading, known)
     missing = [FIGURES[key].label for key in _NEEDED if key not in figures]
