@@ -24,7 +24,7 @@ def opened(rules="classic", text=FILE):
     return made
 
 
-def test_the_fleets_have_the_booklets_hull_points():
+def test_the_fleets_have_the_booklets_hull_points_k13():
     for name, hulls in (("surprise-attack", (80, 130)), ("fortress-kdikit", (356, 385))):
         made = set_up(bundled()[name], secret="test")
         totals = [sum(ship.hull for ship in made.ships.values() if ship.side == side) for side in ("UPF", "Sathar")]
@@ -32,7 +32,7 @@ def test_the_fleets_have_the_booklets_hull_points():
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_three_turns_at_the_dock_and_a_run_win_it(rules):
+def test_three_turns_at_the_dock_and_a_run_win_it_k13(rules):
     made = opened(rules)
     play_turn(made)
     assert "after 1 more turn at the dock" in standing(referee.view(made, None))[0].lines[0]
