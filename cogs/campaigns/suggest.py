@@ -5,12 +5,13 @@ from discord.app_commands import Choice
 from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
 from engine.campaign.edits import EDITS
-from engine.campaign.forces import class_names, vessel_named
+from engine.campaign.forces import class_names
 from engine.campaign.format import Settings
 from engine.campaign.library import ready_campaigns
 from engine.campaign.state import CampaignView
 from engine.characters.crews import stations as stations_of
 from engine.model.tables import standard_tables
+from engine.vessels.vessel import vessel_named
 from games.campaigns import looking
 
 

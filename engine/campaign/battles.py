@@ -9,16 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.campaign import room
-from engine.campaign.crews import crew_level
-from engine.campaign.forces import armed, bays_of, lasting_condition, stranded, strength, unused_name
-from engine.campaign.state import Campaign, CampaignView, FleetOrder, FleetSighting, Vessel, World
+from engine.campaign.forces import armed, strength, unused_name
+from engine.campaign.state import Campaign, CampaignView, FleetOrder, FleetSighting, World
 from engine.common.text import listing
 from engine.model.battle import Battle
 from engine.model.ship_classes import ShipClass
-from engine.model.ships import Ship
 from engine.rules.endings import GRADES
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.travel.stars import ways_from
+from engine.vessels.crews import crew_level
+from engine.vessels.experience import XpRates, xp_earned
+from engine.vessels.vessel import Vessel, bays_of, lasting_condition, stranded
 
 # Where each side starts, in the base game's hexes, and which way it faces.
 CORNERS = (((0, 12), "N"), ((0, -12), "S"), ((16, -8), "SW"), ((-16, 8), "NE"), ((16, 8), "NW"), ((-16, -8), "SE"))
@@ -122,6 +123,7 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
     winners = [plays[side] for side in (battle.result.winners if battle.result else ()) if side in plays]
     winner = next(iter(winners), None)
     earned: Counter[int] = Counter()
+    rates = XpRates(world.settings.xp_battle, world.settings.xp_kill, world.settings.xp_victory)
     losses = []
     for side in sides:
         view = campaign.view(side)
@@ -131,7 +133,7 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
         for vessel in view.own.vessels():
             if vessel.name in fought:
                 vessel.condition = lasting_condition(fought[vessel.name])
-                xp = _xp(world, battle, fought[vessel.name], side in winners)
+                xp = xp_earned(battle, fought[vessel.name], rates)
                 _award_xp(view, vessel, xp)
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
         if winner and world.relations.hostile(winner, side) and not world.chapters:
@@ -152,15 +154,6 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
             world.victors[system] = winner
         record_sightings(campaign, system, world.playing)
     return Counter({character: xp for character, xp in earned.items() if xp})
-
-
-def _xp(world: World, battle: Battle, ship: Ship, won: bool) -> int:
-    if ship.fate == "due" or not battle.result or battle.result.ending == "called off":
-        return 0
-    kills = sum(
-        other.killed_by == ship.tag and battle.relations.is_enemy(ship.side, other) for other in battle.ships.values()
-    )
-    return world.settings.xp_battle + kills * world.settings.xp_kill + (world.settings.xp_victory if won else 0)
 
 
 def _award_xp(view: CampaignView, vessel: Vessel, xp: int) -> None:

@@ -5,12 +5,14 @@ from contextlib import suppress
 
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import astrogator
-from engine.campaign.forces import armed, class_names, model_named, stranded, strength
+from engine.campaign.forces import armed, class_names, model_named, strength
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
-from engine.campaign.state import CampaignView, Fleet, FleetOrder, FleetSighting, Model, Vessel
+from engine.campaign.state import CampaignView, Fleet, FleetOrder, FleetSighting
 from engine.common.refusal import Refusal
 from engine.travel.jumps import chance_of
 from engine.travel.stars import light_years, ways_from
+from engine.vessels.vessel import Model, Vessel, stranded
+from engine.vessels.yard import broken_systems, supply_price, yard_days
 
 NOVICE = "cadet"
 RESERVE = 200_000  # kept back for fuel and repairs
@@ -98,15 +100,15 @@ def _upkeep(view: CampaignView, fleet: Fleet) -> str | None:
     """Returns the work that is worth a round where the fleet is."""
     world, own = view.world, view.own
     fresh = sum(_strength_when_new(vessel.model) for vessel in fleet.ships)
-    broken = any(map(dockyard.broken_systems, fleet.ships))
+    broken = any(map(broken_systems, fleet.ships))
     work = []
     if yard := dockyard.yard_at(view, fleet.at):
-        bill = sum(dockyard.yard_days(vessel, yard) for vessel in fleet.ships) * world.catalogue.travel.yard_day_price
+        bill = sum(yard_days(vessel, yard) for vessel in fleet.ships) * world.catalogue.travel.yard_day_price
         if 0 < bill <= own.credits:
             work.append("repair")
     elif broken and (stranded(fleet.ships) or not _threat(view, fleet.at)):
         work.append("repair")
-    supplies = sum(dockyard.supply_price(world, vessel) for vessel in fleet.ships)
+    supplies = sum(supply_price(world.catalogue, vessel) for vessel in fleet.ships)
     can_resupply = world.holders.get(fleet.at) == own.name and 0 < supplies <= own.credits
     if can_resupply and (work or strength(fleet.ships) < 0.9 * fresh):
         work.append("resupply")

@@ -1,15 +1,13 @@
 """Repairs, ammunition and new ships."""
 
-from math import ceil
-
-from msgspec.structs import replace
-
 from engine.campaign.forces import add_to_fleet, new_vessel
-from engine.campaign.state import Build, CampaignView, Fleet, Model, Obstacle, Vessel, World
+from engine.campaign.state import Build, CampaignView, Fleet, Obstacle, World
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
 from engine.shipyard.catalogue import Yard
 from engine.shipyard.survey import yard_fault
+from engine.vessels.vessel import Model
+from engine.vessels.yard import broken_systems, hull_lost, mend, rearm, rounds_short, supply_price, yard_days
 
 
 def yard_at(view: CampaignView, system: str) -> Yard | None:
@@ -18,48 +16,11 @@ def yard_at(view: CampaignView, system: str) -> Yard | None:
     return view.world.catalogue.yards[grade] if grade and view.world.holders.get(system) == view.own.name else None
 
 
-def broken_systems(vessel: Vessel) -> list[str]:
-    """The drive and the steering count once each, however much they have lost."""
-    ship, design = vessel.ship(), vessel.model.design
-    reduced = {"ADF": ship.adf < design.adf, "MR": ship.mr < design.mr}
-    return [*(name for name, is_reduced in reduced.items() if is_reduced), *vessel.condition.out]
-
-
-def hull_lost(vessel: Vessel) -> int:
-    return vessel.model.design.hull - (vessel.condition.hull or vessel.model.design.hull)
-
-
-def rounds_short(vessel: Vessel) -> dict[str, int]:
-    ship, short = vessel.ship(), dict[str, int]()
-    for system in (*ship.weapons, *ship.defences.values()):
-        if missing := (system.full or 0) - (system.rounds or 0):
-            short[system.code] = short.get(system.code, 0) + missing
-    return short
-
-
 def needs(fleet: Fleet, work: str) -> bool:
     """Returns whether `repair` or `resupply` has anything to do."""
     if work == "resupply":
         return any(map(rounds_short, fleet.ships))
     return any(hull_lost(vessel) or broken_systems(vessel) for vessel in fleet.ships)
-
-
-def yard_days(vessel: Vessel, yard: Yard) -> int:
-    """Repairs take a day for each system, and then the hull is mended at the yard's rate."""
-    return len(broken_systems(vessel)) + ceil(hull_lost(vessel) / yard.repairs)
-
-
-def mend(vessel: Vessel, days: int, hull_a_day: int) -> None:
-    mended = broken_systems(vessel)[:days]
-    condition, full = vessel.condition, vessel.model.design.hull
-    hull = full - hull_lost(vessel) + (days - len(mended)) * hull_a_day
-    vessel.condition = replace(
-        condition,
-        hull=hull if hull < full else None,
-        adf=None if "ADF" in mended else condition.adf,
-        mr=None if "MR" in mended else condition.mr,
-        out=condition.out[sum(system not in ("ADF", "MR") for system in mended) :],
-    )
 
 
 def repair(view: CampaignView, fleet: Fleet) -> bool:
@@ -81,23 +42,18 @@ def repair(view: CampaignView, fleet: Fleet) -> bool:
     return done
 
 
-def supply_price(world: World, vessel: Vessel) -> int:
-    rounds = {code: item.round.price for code, item in world.catalogue.items.items() if item.round}
-    return sum(rounds[code] * missing for code, missing in rounds_short(vessel).items())
-
-
 def resupply(view: CampaignView, fleet: Fleet) -> None:
     """Ships are rearmed one by one, as far as the credits go."""
     if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
         raise Obstacle("no-supplies")
     spent, short = 0, 0
     for vessel in fleet.ships:
-        price = supply_price(view.world, vessel)
+        price = supply_price(view.world.catalogue, vessel)
         if price and spent + price > view.own.credits:
             short += 1
         else:
             spent += price
-            vessel.condition = replace(vessel.condition, rounds={})
+            rearm(vessel)
     view.add_to_ledger(-spent, Note("ammunition-bought", {"fleet": fleet.name}))
     view.tell("fleet-part-supplied" if short else "fleet-resupplied", fleet=fleet.name, short=short)
 

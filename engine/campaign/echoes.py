@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from engine.campaign import dockyard, voyages
-from engine.campaign.crews import Characters, astrogator
+from engine.campaign.crews import astrogator
 from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder, Origin
 from engine.common.text import Labelled, count, listing
 from engine.travel.jumps import chance_of
+from engine.vessels.crews import Characters
+from engine.vessels.yard import supply_price, yard_days
 
 
 class Step(NamedTuple):
@@ -54,7 +56,7 @@ def repair(step: Step) -> str:
     yard = dockyard.yard_at(step.view, step.origin) if isinstance(step.origin, str) else None
     if not yard:
         return "repair its systems. Hulls are mended only at one of your yards"
-    days = [dockyard.yard_days(vessel, yard) for vessel in step.fleet.ships]
+    days = [yard_days(vessel, yard) for vessel in step.fleet.ships]
     price = sum(days) * step.view.world.catalogue.travel.yard_day_price
     return Labelled("repair", f"{count(max(days), 'day')} in the yard, {price:,} Cr")
 
@@ -63,7 +65,7 @@ def resupply(step: Step) -> str:
     if not dockyard.needs(step.fleet, "resupply"):
         return "resupply, if by then it needs to"
     world = step.view.world
-    price = sum(dockyard.supply_price(world, vessel) for vessel in step.fleet.ships)
+    price = sum(supply_price(world.catalogue, vessel) for vessel in step.fleet.ships)
     held = isinstance(step.origin, str) and world.holders.get(step.origin) == step.view.own.name
     proviso = "" if held else ", but only if you hold the system by then"
     return Labelled("resupply", f"1 round, {price:,} Cr{proviso}")

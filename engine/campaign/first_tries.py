@@ -6,10 +6,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from engine.campaign import voyages
-from engine.campaign.crews import Characters
 from engine.campaign.echoes import Step
 from engine.campaign.orders import echo_of, queued
 from engine.campaign.state import CampaignView, Obstacle
+from engine.vessels.crews import Characters
 
 
 def unconfirmed(view: CampaignView, characters: Characters) -> list[str]:

@@ -4,26 +4,16 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from math import sqrt
 
-from msgspec.structs import replace
-
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
-from engine.campaign.state import Fleet, Model, Side, Vessel, World
+from engine.campaign.state import Fleet, Side, World
 from engine.common.refusal import Refusal
 from engine.common.user_input import LONGEST_NAME, fold, pick, tidy_name
-from engine.model.condition import ShipCondition, condition_of
-from engine.model.ship_classes import ShipClass, standard_classes
-from engine.model.ships import Ship
+from engine.model.ship_classes import standard_classes
 from engine.model.tables import standard_tables
-from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.design import Design
-from engine.shipyard.stock import appraise, stock_price
+from engine.vessels.vessel import Model, Vessel, design_model, stock_model, stranded
 
 Designs = Mapping[str, Design]
-
-
-def stock_model(name: str, design: ShipClass, catalogue: Catalogue) -> Model:
-    starship = design.kind in ("scout", "ship") and catalogue.drives[design.drive].jumps
-    return Model(name, design, stock_price(design, catalogue), starship, catalogue.hull(design.hull_size).engines)
 
 
 def class_names(world: World, designs: Designs, stock: bool) -> list[str]:
@@ -40,11 +30,7 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
         return stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
     if designs[name].as_written and not stock:
         raise Refusal(f"{name} is outside the yard's rules, and this campaign builds only what is within them.")
-    found = appraise(replace(designs[name], yard="I"), world.catalogue)
-    if found.design.as_written:
-        return replace(stock_model(name, found.ship, world.catalogue), price=found.price)
-    found.require_sound()
-    return Model(name, found.ship, found.price, found.starship, found.ship.engines)
+    return design_model(name, designs[name], world.catalogue)
 
 
 def unused_name(wanted: str, taken: Iterable[str], first: int = 1) -> str:
@@ -95,44 +81,9 @@ def fleet_named(side: Side, typed: str) -> Fleet:
     return side.fleets[pick(typed, {fleet.name: place for place, fleet in enumerate(side.fleets)}, "fleet called")]
 
 
-def vessel_named(vessels: Iterable[Vessel], typed: str) -> Vessel:
-    return pick(typed, {vessel.name: vessel for vessel in vessels}, "ship called")
-
-
-def bays_of(vessel: Vessel) -> int:
-    return 0 if vessel.model.design.kind == "fighter" else vessel.model.design.bays
-
-
-def stranded(ships: list[Vessel]) -> list[Vessel]:
-    """Returns the ships that could not go along on a jump: those with no star drive that works, and no bay to
-    ride in."""
-    able = [vessel for vessel in ships if vessel.model.starship and vessel.ship().adf > 0]
-    bays, left = sum(map(bays_of, able)), []
-    for vessel in ships:
-        if vessel not in able:
-            if vessel.model.design.kind == "fighter" and bays:
-                bays -= 1
-            else:
-                left.append(vessel)
-    return left
-
-
 def is_idle(fleet: Fleet) -> bool:
     """An idle fleet could go somewhere, and has not been told to."""
     return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
-
-
-def lasting_condition(ship: Ship) -> ShipCondition:
-    """Returns only what differs from new. Fires are put out once the shooting stops."""
-    condition, design = condition_of(ship), ship.design
-    spent = {system.code for system in (*ship.weapons, *ship.defences.values()) if system.rounds != system.full}
-    return ShipCondition(
-        hull=ship.hull if ship.hull < design.hull else None,
-        adf=ship.adf if ship.adf < design.adf else None,
-        mr=ship.mr if ship.mr < design.mr else None,
-        rounds={code: left for code, left in condition.rounds.items() if code in spent},
-        out=tuple(system for system in condition.out if system != "fire"),
-    )
 
 
 def armed(ships: Iterable[Vessel]) -> bool:

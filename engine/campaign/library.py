@@ -5,7 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from engine.campaign import room
-from engine.campaign.forces import Designs, lasting_condition, model_named, new_fleet, new_vessel
+from engine.campaign.forces import Designs, model_named, new_fleet, new_vessel
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, FleetShipEntry, Settings, SideEntry, WarAim
 from engine.campaign.series import scenario_of
 from engine.campaign.state import Campaign, Probe, Side, World
@@ -18,6 +18,7 @@ from engine.scenarios.sides import read_relations
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.class_entries import spell_out_classes
 from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
+from engine.vessels.vessel import lasting_condition
 
 DEFAULT = "frontier-war"
 

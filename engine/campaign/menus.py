@@ -8,14 +8,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.campaign import dockyard, voyages
-from engine.campaign.crews import Characters
-from engine.campaign.forces import Designs, class_names, model_named, stranded
+from engine.campaign.forces import Designs, class_names, model_named
 from engine.campaign.orders import ORDERS, steps
 from engine.campaign.state import CampaignView, Fleet, FleetOrder
 from engine.common.refusal import Refusal
 from engine.common.text import Labelled, count
 from engine.reports.design_sheet import rating
 from engine.travel.stars import light_years, ways_from
+from engine.vessels.crews import Characters
+from engine.vessels.vessel import stranded
 
 
 class MenuChoice(NamedTuple):

@@ -6,13 +6,14 @@ from functools import partial
 from typing import NamedTuple, cast
 
 from engine.campaign import dockyard, echoes, voyages
-from engine.campaign.crews import Characters
-from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name, vessel_named
+from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Origin, Verb
 from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.common.user_input import fold, pick
+from engine.vessels.crews import Characters
+from engine.vessels.vessel import vessel_named
 
 MOST_QUEUED = 8
 

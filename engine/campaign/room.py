@@ -1,11 +1,12 @@
 """Keeps a campaign's battles within the limits of a battle, however many ships meet."""
 
-from engine.campaign.state import Campaign, Vessel, World
+from engine.campaign.state import Campaign, World
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from engine.model.tables import standard_tables
 from engine.rulesets import limits
 from engine.rulesets.registry import rules_for
+from engine.vessels.vessel import Vessel
 
 
 def _loads(world: World, ships: list[Vessel]) -> dict[str, limits.Totals]:

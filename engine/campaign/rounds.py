@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from engine.campaign import computer, dockyard, series, voyages
 from engine.campaign.battles import Engagement, engage, record_sightings
-from engine.campaign.crews import Characters
 from engine.campaign.forces import armed, strength
 from engine.campaign.sheets import give
 from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
@@ -12,6 +11,7 @@ from engine.campaign.victory import decide_outcome
 from engine.common.dice import Dice, KeyedDice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
+from engine.vessels.crews import Characters
 
 SIGHTINGS_KEPT = 6  # rounds
 

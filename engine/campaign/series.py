@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from engine.campaign import room
 from engine.campaign.battles import Engagement, class_key
-from engine.campaign.forces import stock_model, unused_name
+from engine.campaign.forces import unused_name
 from engine.campaign.format import Chapter
-from engine.campaign.state import Campaign, Fleet, Vessel, World
+from engine.campaign.state import Campaign, Fleet, World
 from engine.common.user_input import pick
 from engine.model.battle import Victory
 from engine.model.condition import ShipCondition
@@ -14,6 +14,7 @@ from engine.model.ship_classes import ShipClass, standard_classes
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.library import bundled
 from engine.space.geometry import FARTHEST
+from engine.vessels.vessel import Vessel, stock_model
 
 FORFEIT = 3  # points, as for a decisive victory
 SPACING = 1  # in the scenario's own units

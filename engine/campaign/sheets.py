@@ -3,13 +3,13 @@
 from copy import deepcopy
 from typing import NamedTuple
 
-from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs, is_idle
 from engine.campaign.grammar import EXAMPLES, clauses, verb_and_details
 from engine.campaign.orders import PHRASES, VERBS, Draft, Subject, TypedOrder, steps
 from engine.campaign.state import Campaign, CampaignView
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import pick
+from engine.vessels.crews import Characters
 
 LONGEST_SHEET = 4000
 MOST_ORDERS = 100

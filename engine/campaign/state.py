@@ -10,47 +10,17 @@ from msgspec import Struct, field
 
 from engine.campaign.format import Chapter, Settings, WarAim
 from engine.common.refusal import Refusal
-from engine.model.condition import ShipCondition, apply_condition
 from engine.model.notes import CampaignCode, Note
 from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass
-from engine.model.ships import Ship, commission
 from engine.model.upgrades import FORMAT, Format
 from engine.reports.notes import words_of
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
 from engine.travel.stars import Place, Routes, Stars
+from engine.vessels.vessel import Vessel
 
 Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
-
-
-class Model(Struct, frozen=True):
-    """A model is a class, with what the campaign needs to know beyond its figures in battle."""
-
-    name: str
-    design: ShipClass
-    price: int  # at a class I yard
-    starship: bool
-    engines: int
-
-
-class Vessel(Struct, omit_defaults=True):
-    name: str
-    model: Model
-    condition: ShipCondition = field(name="wear", default=ShipCondition())
-    xp: int = 0
-    officers: dict[str, int] = {}  # the id of the character at each station
-
-    @property
-    def name_and_class(self) -> str:
-        named_for_class = self.name.casefold().startswith(self.model.name.casefold())
-        return self.name if named_for_class else f"{self.name}, {self.model.name}"
-
-    def ship(self) -> Ship:
-        """Returns the ship as it would enter a battle."""
-        ship = commission("", self.name, "", self.model.name, self.model.design)
-        apply_condition(ship, self.condition)
-        return ship
 
 
 class FleetOrder(Struct, frozen=True, omit_defaults=True):

@@ -5,15 +5,16 @@ from math import dist
 
 from msgspec.structs import replace
 
-from engine.campaign.crews import Characters, astrogator
-from engine.campaign.forces import stranded
+from engine.campaign.crews import astrogator
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Origin, Probe, Voyage, World
 from engine.characters.skill_checks import subskill_check
 from engine.common.dice import Dice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
-from engine.travel.jumps import Jump, Way, fuel_for
+from engine.travel.jumps import Jump, Way
 from engine.travel.stars import light_years, ways_from
+from engine.vessels.crews import Characters
+from engine.vessels.vessel import jump_fuel_price, stranded
 
 RISK_HOURS = range(9, 1, -1)
 SCATTER = 2  # light-years either way, after a misjump
@@ -76,8 +77,7 @@ def require_mobile(fleet: Fleet) -> None:
 
 
 def fuel_price(world: World, fleet: Fleet) -> int:
-    models = [vessel.model for vessel in fleet.ships if vessel.model.starship]
-    return sum(fuel_for(model.design.drive, model.engines, world.catalogue.travel).price for model in models)
+    return jump_fuel_price(fleet.ships, world.catalogue.travel)
 
 
 def needs_confirming(world: World, order: FleetOrder, jump: Jump) -> bool:

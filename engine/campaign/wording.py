@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.campaign.crews import Characters, crew_level, officers
 from engine.campaign.echoes import build_line
 from engine.campaign.orders import steps
 from engine.campaign.series import scenario_of
-from engine.campaign.state import CampaignView, Fleet, FleetSighting, Vessel, World
+from engine.campaign.state import CampaignView, Fleet, FleetSighting, World
 from engine.common.text import Labelled, Moment, Section, count, listing
 from engine.reports.campaign_notes import aim_words
 from engine.reports.design_sheet import rating
 from engine.reports.notes import words_of
 from engine.reports.status import side_label
+from engine.vessels.crews import Characters, crew_level, officers
+from engine.vessels.vessel import Vessel
 
 
 def moment(world: World) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.campaign.crews import Characters
 from engine.campaign.forces import Designs
 from engine.campaign.state import Campaign, CampaignView, Side
+from engine.vessels.crews import Characters
 from games.records.sessions import Asker, Session
 from games.sessions.access import changing, find
 from games.sessions.secrecy import admit_gm, chose_the_file, clearance, sees_everything

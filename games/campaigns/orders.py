@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine.campaign import crews, first_tries, sheets
-from engine.campaign.forces import vessel_named
+from engine.campaign import first_tries, sheets
 from engine.campaign.state import Campaign
 from engine.campaign.victory import decide_outcome, remove_side
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
+from engine.vessels.crews import assign_station
+from engine.vessels.vessel import vessel_named
 from games import characters
 from games.campaigns.looking import KIND, CampaignViewer, aboard, designs_of, look, viewer_of
 from games.campaigns.rounds import retire_seats, save_round
@@ -86,10 +87,12 @@ def post_character(store: Store, asker: Asker, ship: str, station: str, name: st
         _require_lull(session)
         vessel = vessel_named(campaign.sides[side].vessels(), ship)
         if empty:
-            station = crews.assign_station(campaign.sides[side], vessel, station, None, {})
+            station = assign_station(campaign.sides[side].vessels(), vessel, station, None, {})
             return f"{vessel.name} has no character as {station}."
         stored = characters.find(db, asker.user, name)
-        station = crews.assign_station(campaign.sides[side], vessel, station, stored.id, {stored.id: stored.character})
+        station = assign_station(
+            campaign.sides[side].vessels(), vessel, station, stored.id, {stored.id: stored.character}
+        )
         return (
             f"{stored.character.name} is now {station} of {vessel.name}, and earns XP in each battle that it survives."
         )

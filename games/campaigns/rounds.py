@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from engine.campaign import rounds
 from engine.campaign.battles import Engagement, apply_result
-from engine.campaign.crews import Characters, assign_crews
+from engine.campaign.crews import assign_crews
 from engine.campaign.state import Campaign, World
 from engine.campaign.wording import moment, moment_words
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
+from engine.vessels.crews import Characters
 from games.battles.ending import end_early
 from games.battles.opening import open_in_thread
 from games.battles.stops import on_battle_end, readable

@@ -1,9 +1,8 @@
 import pytest
 
 from engine import referee
-from engine.campaign import dockyard, wording
+from engine.campaign import wording
 from engine.campaign.battles import apply_result
-from engine.campaign.crews import assign_station
 from engine.campaign.library import ready_campaigns
 from engine.campaign.state import FleetOrder
 from engine.characters.character import Character
@@ -11,6 +10,8 @@ from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.model.battle import Result
 from engine.model.condition import ShipCondition, apply_condition
+from engine.vessels.crews import assign_station
+from engine.vessels.yard import yard_days
 from tests.campaigning import MAP, WAR, War
 
 RELL = Character("Rell", "Vrusk", "technological", dict.fromkeys(TABLES.abilities, 50), {"astrogation": 6})
@@ -73,16 +74,16 @@ def test_a_probed_route_is_charted_one_way_for_its_finder_alone():
 def test_a_character_aboard_plots_the_jump():
     war = War()
     war.characters[7] = RELL
-    assign_station(war.upf, war.vessel("Dagger"), "astro", 7, war.characters)
+    assign_station(war.upf.vessels(), war.vessel("Dagger"), "astro", 7, war.characters)
     assert "20% to misjump" in war.order("risk Far 2h")[0]
     with pytest.raises(Refusal, match="needs piloting"):
-        assign_station(war.upf, war.vessel("Pelor"), "pilot", 7, war.characters)
+        assign_station(war.upf.vessels(), war.vessel("Pelor"), "pilot", 7, war.characters)
 
 
 def test_base_example_21_a_yard_mends_a_drive_and_eight_points_in_two_days():
     war = War()
     war.vessel("Pelor").condition = ShipCondition(hull=32, adf=1)
-    assert dockyard.yard_days(war.vessel("Pelor"), war.world.catalogue.yards["III"]) == 2
+    assert yard_days(war.vessel("Pelor"), war.world.catalogue.yards["III"]) == 2
     war.order("repair, jump Mid")
     war.play()
     assert (war.vessel("Pelor").condition, war.fleet("First").system) == (ShipCondition(), "Home")
@@ -162,7 +163,7 @@ def test_a_battle_is_fought_with_those_very_ships_and_their_crews():
 def test_losses_damage_ammunition_and_xp_come_home():
     war = met()
     war.characters[7] = RELL
-    assign_station(war.upf, war.vessel("Pelor"), "astrogator", 7, war.characters)
+    assign_station(war.upf.vessels(), war.vessel("Pelor"), "astrogator", 7, war.characters)
     battle = war.meet()["Mid"]
     referee.advance(battle)
     apply_condition(battle.ships["U1"], ShipCondition(hull=11, rounds={"RB": 1}, out=("fire", "LB")))

@@ -1,0 +1,1 @@
+"""A role-playing group: its members, ships, purse and travels."""

@@ -1,0 +1,1 @@
+"""Ships that are kept from one battle to the next, by a campaign or a party."""
