@@ -12,6 +12,7 @@ from engine.computer.choosing import best_reply, mixed
 from engine.computer.courses import Indexes
 from engine.computer.exchanges import AtOnce, InTurn, Outcome
 from engine.computer.fleets import Fleet, Quarry
+from engine.computer.gunnery import share_out
 from engine.computer.plots import orders_for
 from engine.computer.stakes import can_steer
 from engine.computer.strategy import CLOSE_RANGE, Task, why_it
@@ -24,8 +25,7 @@ FEWEST_COURSES, MOST_COURSES = 16, 140  # for one ship
 FASTEST = 30  # base hexes a turn
 HORIZON = 40  # base hexes
 PATIENCE = 3  # turns without a shot, after which it grows bolder
-ENOUGH = 1.4  # times a ship's hull, in expected damage
-MOST_TARGETS = 3
+ATTEMPTS = 3  # at a plan with no course blocked
 
 
 def sheet(view: View, lot: int = 0) -> str:
@@ -60,8 +60,14 @@ def _look_ahead(tactics: Tactics, lot: int, staff: Staff) -> dict[str, Task]:
     hunters = _hunters(staff, tactics, friends)
     foe = Fleet(staff, tactics, view.enemies, hunters, _share(ENEMY_COURSES, len(hunters)))
     boldness = _boldness(staff, tactics)
-    chosen, outcome = best_reply(InTurn(own, foe, boldness)) if view.mover else mixed(AtOnce(own, foe, boldness), lot)
-    return _tasks(own, foe, quarries, chosen, outcome)
+    choose = partial(best_reply, InTurn(own, foe, boldness)) if view.mover else partial(mixed, AtOnce(own, foe, boldness), lot)
+    for _ in range(ATTEMPTS):
+        chosen, outcome = choose()
+        tasks, blocked = _tasks(own, foe, quarries, chosen, outcome)
+        if not blocked:
+            break
+        own.costs[blocked] += 1
+    return tasks
 
 
 def _is_free(view: View, tactics: Tactics, ship: Ship, foe: Ship) -> bool:
@@ -96,35 +102,30 @@ def _boldness(staff: Staff, tactics: Tactics) -> float:
     return float(tactics.boldness * haste / (odds if odds < 1 else odds**0.5))
 
 
-def _tasks(own: Fleet, foe: Fleet, quarries: dict[str, Quarry], chosen: Indexes, outcome: Outcome) -> dict[str, Task]:
-    view, staff, tasks = own.view, own.staff, {}
-    resting: list[complex] = []
-    for place, (ship, targets) in enumerate(zip(own.ships, _targets(foe, outcome), strict=True)):
-        if not (task := staff.tasks.get(ship.tag)):
+def _tasks(
+    own: Fleet, foe: Fleet, quarries: dict[str, Quarry], chosen: Indexes, outcome: Outcome
+) -> tuple[dict[str, Task], list[int]]:
+    """It also gives the courses that prove to be blocked. A ship that has chosen one is left with its goal."""
+    view, ends = own.view, own.courses.places[:, -1]
+    tasks, blocked = {}, []
+    berthed = np.zeros(len(ends), bool)
+    for place, targets in enumerate(share_out(own, foe, chosen, outcome.aspects)):
+        ship, row = own.ships[place], int(chosen[place])
+        if not (task := own.staff.tasks.get(ship.tag)):
             continue
-        task = tasks[ship.tag] = task._replace(targets=targets or task.targets)
-        row, end = int(chosen[place]), complex(own.courses.places[chosen[place], -1])
-        if ship.tag not in quarries or (view.obstacles and any(abs(end - other) < 1 for other in resting)):
+        task = tasks[ship.tag] = task._replace(targets=targets.ranked or task.targets, exceptions=targets.exceptions)
+        if ship.tag not in quarries:
             continue
-        if orders := orders_for(view, own.tactics, ship, own.courses, row, task.targets[0]):
-            resting.append(end)
-            given, taken = outcome.given[place] / foe.points, outcome.taken[place] / own.points[place]
-            reason = _reason(own, ship, row, task, float(given.max()), float(taken.sum()))
+        if berthed[row]:
+            blocked += [each for each in own.rows[place] if berthed[each]]
+        elif orders := orders_for(view, own.tactics, ship, own.courses, row, task.targets[0]):
+            reason = _reason(own, ship, row, task, targets.damage, float(outcome.taken[place] / own.points[place]))
             tasks[ship.tag] = task._replace(orders=orders, reason=reason)
-    return tasks
-
-
-def _targets(foe: Fleet, outcome: Outcome) -> list[tuple[Ship, ...]]:
-    """Each ship's targets, the best first. Fire gathers where the fleet can do most, until that is enough."""
-    gathering = np.sqrt(outcome.given.sum(axis=0))
-    wanted = ENOUGH * foe.points * [ship.hull for ship in foe.ships]
-    targets = []
-    for given in outcome.given:
-        appeal = given * gathering * np.where(wanted > 0, 1, 0.4)
-        ranked = [place for place in np.argsort(-appeal, kind="stable")[:MOST_TARGETS] if appeal[place]]
-        wanted[ranked[:1]] -= given[ranked[:1]]
-        targets.append(tuple(foe.ships[place] for place in ranked))
-    return targets
+            if view.obstacles:
+                berthed |= np.abs(ends - ends[row]) < view.geometry.close
+        else:
+            blocked.append(row)
+    return tasks, blocked
 
 
 def _reason(own: Fleet, ship: Ship, row: int, task: Task, given: float, taken: float) -> str:

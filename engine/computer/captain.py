@@ -1,6 +1,6 @@
 """The captain: gives each ship a task and a doctrine, and leaves the flying to the helm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.computer import strategy
@@ -58,13 +58,25 @@ def _orders(staff: Staff, ship: Ship, task: Task) -> list[str]:
     view, foe = staff.view, next(iter(task.targets), None)
     orders = list(task.orders)
     if foe and ship.weapons:
-        orders.append("fire at " + " else ".join(target.tag for target in _targets(view, ship, task)))
-        orders += staff.doctrine.aimed_shots(ship, foe, view.geometry.base_hexes(view.geometry.range(ship.at, foe.at)))
+        orders += _fire(staff, ship, task)
     if ship.window:
         orders.append("window on")
     if not foe and view.rules.takes(Search):
         orders.append("search")
     return [*orders, *staff.doctrine.orders(ship, foe)]
+
+
+def _fire(staff: Staff, ship: Ship, task: Task) -> Iterator[str]:
+    view, targets = staff.view, _targets(staff.view, ship, task)
+    yield "fire at " + " else ".join(target.tag for target in targets)
+    for code, _, _ in staff.firepower.loadout(ship):
+        foe = task.exceptions.get(code, targets[0])
+        if view.obstacles and view.tables.weapons[code].strays:
+            continue  # An order that names it would fire through a friend (D8).
+        if staff.doctrine.should_aim(code, foe, view.geometry.base_hexes(view.geometry.range(ship.at, foe.at))):
+            yield f"{code} at {foe.tag} aim hull"
+        elif foe is not targets[0]:
+            yield f"{code} at {foe.tag} else {targets[0].tag}"
 
 
 def _targets(view: View, ship: Ship, task: Task) -> list[Ship]:

@@ -53,18 +53,16 @@ def mixed(exchange: AtOnce, lot: int) -> tuple[Indexes, Outcome]:
         plans = np.vstack([plans, improved(own, plans[-1], against_replies)])
         replies = np.vstack([replies, improved(foe, replies[-1], against_plans)])
     scores = exchange.scores(plans, replies)
-    mine, theirs = regret_matching((1 - NAIVE) * scores + NAIVE * scores[:, : len(naive)].mean(axis=1, keepdims=True))
+    mine = regret_matching((1 - NAIVE) * scores + NAIVE * scores[:, : len(naive)].mean(axis=1, keepdims=True))
     mine[mine < min(NEGLIGIBLE, mine.max())] = 0
     plan = plans[np.searchsorted(mine.cumsum(), (lot - 0.5) / LOTS * mine.sum()) if lot else mine.argmax()]
-    theirs *= 1 - NAIVE
-    theirs[: len(naive)] += NAIVE / len(naive)
-    return plan, exchange.outcome(plan, replies, theirs)
+    return plan, exchange.outcome(plan, replies[0])
 
 
-def regret_matching(scores: Numbers) -> tuple[Numbers, Numbers]:
-    """The mixtures of rows and of columns that come near to solving a zero-sum game."""
+def regret_matching(scores: Numbers) -> Numbers:
+    """The mixture of rows that comes near to solving a zero-sum game."""
     regrets, its_regrets = (np.full(size, 1e-9, np.float32) for size in scores.shape)
-    mine, theirs, reply = np.zeros_like(regrets), np.zeros_like(its_regrets), its_regrets / its_regrets.sum()
+    mine, reply = np.zeros_like(regrets), its_regrets / its_regrets.sum()
     for weight in range(1, REGRET_ROUNDS + 1):
         gains = scores @ reply
         regrets = np.maximum(1e-9, regrets + gains - gains @ regrets / regrets.sum())
@@ -72,5 +70,6 @@ def regret_matching(scores: Numbers) -> tuple[Numbers, Numbers]:
         losses = play @ scores
         its_regrets = np.maximum(1e-9, its_regrets + losses @ reply - losses)
         reply = its_regrets / its_regrets.sum()
-        mine, theirs = mine + weight * play, theirs + weight * reply
-    return mine / mine.sum(), theirs / theirs.sum()
+        mine += weight * play
+    mine /= mine.sum()
+    return mine

@@ -27,6 +27,7 @@ MOMENTS = 5  # places sampled along a move
 MOST_TURNS = 3  # in one pattern, before the last
 MOST_PATTERNS = 600  # kept in memory
 MOST_THRUST = 6
+SLIGHTEST_TURN = 3  # degrees
 FACINGS = range(0, 360, 60)
 
 Pattern = tuple[list[Order], int]  # a plot for a ship that faces north, and the degrees of a last turn left over
@@ -77,8 +78,8 @@ def coasting(view: View, ship: Ship) -> Courses:
     return replace(_gathered([row]), masked=np.array([ship.masked]))
 
 
-def open_to(view: View, tactics: Tactics, ship: Ship, foe: complex) -> Courses:
-    """The ship's courses through open space, each ending with its bow as near to a place as it can come."""
+def open_to(view: View, tactics: Tactics, ship: Ship, aims: list[complex]) -> Courses:
+    """The ship's courses through open space, each ending with its bow as near to one of these places as it can come."""
     geometry, mr = view.geometry, min(ship.mr, MOST_TURNS + 1)
     thrust = min(MOST_THRUST, _thrust(view, ship))
     if tactics.moves == "speed and turns":
@@ -99,7 +100,7 @@ def open_to(view: View, tactics: Tactics, ship: Ship, foe: complex) -> Courses:
         facings=ways.facings + ship.facing,
         drift=ways.drift * turn + velocity,
     )
-    return _with_masks(tactics, ship, _aimed(view, tactics, ways, foe))
+    return _with_masks(tactics, ship, joined([_aimed(view, tactics, ways, aim) for aim in aims]))
 
 
 def _thrust(view: View, ship: Ship) -> int:
@@ -112,9 +113,11 @@ def _aimed(view: View, tactics: Tactics, ways: Courses, foe: complex) -> Courses
     bearing = np.degrees(np.angle((foe - ways.places[:, -1]) * 1j))
     wanted = np.rint(((bearing - ways.facings[:, -1] + 180) % 360 - 180) / step).astype(np.intp) * step
     swing = np.clip(wanted, -ways.swing, ways.swing)
-    ways.facings[:, -1] += swing
+    swing[abs(swing) < SLIGHTEST_TURN] = 0
+    facings = ways.facings.copy()
+    facings[:, -1] += swing
     drift = ways.drift * clockwise(swing) if tactics.moves == "speed and turns" else ways.drift
-    return replace(ways, swing=swing, drift=drift, strain=ways.strain + (abs(swing) + 59) // 60)
+    return replace(ways, facings=facings, swing=swing, drift=drift, strain=ways.strain + (abs(swing) + 59) // 60)
 
 
 def _with_masks(tactics: Tactics, ship: Ship, ways: Courses) -> Courses:

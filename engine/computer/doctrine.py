@@ -43,16 +43,13 @@ class Doctrine:
         """The screen that a ship starts this move with."""
         return self._best_screen(ship, near=not self._switches_screens and self._in_striking_distance(ship))
 
-    def aimed_shots(self, ship: Ship, foe: Ship, hexes: int) -> Iterator[str]:
+    def should_aim(self, code: str, foe: Ship, hexes: int) -> bool:
         """A beam that mostly breaks systems is aimed at the hull, once the foe is too near death to miss them."""
-        combat = self.view.tables.combat
-        for code, _, _ in self.firepower.loadout(ship):
-            weapon = self.weapons[code]
-            damage, breaks = self.firepower.damage[code]
-            odds = weapon.to_hit[COLUMNS[column(weapon, foe)]] - combat.diffusion * hexes
-            plain = odds * (damage + breaks * SYSTEM_HIT * min(1, foe.hull / (3 * weapon.damage.average)))
-            if weapon.kind == "beam" and odds > 0 and (odds - combat.aimed_shot) * weapon.damage.average > plain:
-                yield f"{code} at {foe.tag} aim hull"
+        combat, weapon = self.view.tables.combat, self.weapons[code]
+        damage, breaks = self.firepower.damage[code]
+        odds = weapon.to_hit[COLUMNS[column(weapon, foe)]] - combat.diffusion * hexes
+        plain = odds * (damage + breaks * SYSTEM_HIT * min(1, foe.hull / (3 * weapon.damage.average)))
+        return weapon.kind == "beam" and odds > 0 and (odds - combat.aimed_shot) * weapon.damage.average > plain
 
     def seekers_to_wake(self) -> list[str]:
         """Those with an enemy much nearer than any friend, that it has a fair chance to catch."""

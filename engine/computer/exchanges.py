@@ -17,7 +17,9 @@ COASTING = ((0.25, 0.5, 0.75, 1), (1.33, 1.66, 2))  # turns after this one, at w
 
 
 class Outcome(NamedTuple):
-    given: Numbers  # this turn, by own ship and enemy ship
+    """What this turn is likely to bring each own ship."""
+
+    aspects: Indexes  # of its shots, by enemy ship and moment
     taken: Numbers
 
 
@@ -55,15 +57,19 @@ class AtOnce:
         scores: Numbers = self.boldness * done - suffered - costs
         return scores
 
-    def outcome(self, plan: Indexes, replies: Indexes, mixture: Numbers) -> Outcome:
-        given, taken = (fire[0][plan][:, replies].transpose(0, 2, 1) @ mixture for fire in (self.given, self.taken))
-        return Outcome(given, taken)
+    def outcome(self, plan: Indexes, reply: Indexes) -> Outcome:
+        ways, places = self.own.courses.only(plan), self.foe.courses.places[reply]
+        seen = [
+            aspects(self.own.view, ways.places[:, at], ways.facings[:, at], ways.watching[:, at], places[:, at])
+            for at in range(MOMENTS)
+        ]
+        return Outcome(np.dstack(seen), self.taken[0][plan][:, reply].sum(axis=1))
 
     @staticmethod
     def _fire(shooters: Fleet, targets: Fleet) -> Numbers:
         """By turn, shooter's course and target's course. After this turn, all ships coast."""
         view, shots, ways = shooters.view, shooters.staff.firepower.shots, targets.courses
-        every_minute = shots[BEAMS] > MOMENTS
+        every_minute = shooters.staff.firepower.every_minute
         volleys = np.minimum(shots, ROCKET_VOLLEYS)
         if every_minute:
             volleys[BEAMS] = 0
@@ -85,7 +91,7 @@ class AtOnce:
                 # Rockets that went in one turn are not there for the next.
                 total, spent = np.maximum(0, total - spent), np.maximum(spent, total)
                 total += steady(samples).mean(axis=0) * (1 if number else moments(view)[-1])
-            fire.append(total * shooters.tactics.later**number)
+            fire.append(targets.at_most(total) * shooters.tactics.later**number)
         return np.array(fire)
 
 
@@ -111,19 +117,19 @@ class InTurn:
         path = np.column_stack([own.starts[own.owner], mine.places]).T
         passed = aspects(view, foe.starts, facings, np.zeros(len(facings), bool), path.ravel())
         passed = passed.reshape(len(facings), *path.shape).transpose(1, 0, 2)
-        self.met = its_defence(passed, standing).max(axis=0).T
-        self.struck = attack(_seen(view, own, -1, foe.starts), targets=standing)
+        self.met = own.at_most(its_defence(passed, standing).max(axis=0)).T
+        self.sights = _seen(view, own, -1, foe.starts)
+        self.struck = foe.at_most(attack(self.sights, targets=standing), standing)
 
         # Then the enemy moves and fires, and this side has the chance to strike again.
-        its_path = [_seen(view, own, -1, foe.starts)[:, foe.owner]]
+        its_path = [self.sights[:, foe.owner]]
         its_path += [_seen(view, own, -1, theirs.places[:, moment]) for moment in range(MOMENTS - 1, -1, -2)]
         next_range = np.abs((ends + mine.drift)[:, None] - its_ends) - _leeway(own)[:, None]
         closest = np.minimum(next_range, np.abs(ends[:, None] - its_ends))
         later = own.tactics.later
-        self.answer = defence(np.array(its_path)).max(axis=0) + later * attack(at_range(view, next_range))
-        self.suffered = (
-            its_attack(_seen(view, foe, -1, ends)) + later * its_defence(at_range(view, closest).T)
-        ).T.copy()
+        self.answer = foe.at_most(defence(np.array(its_path)).max(axis=0) + later * attack(at_range(view, next_range)))
+        suffered = its_attack(_seen(view, foe, -1, ends)) + later * its_defence(at_range(view, closest).T)
+        self.suffered = own.at_most(suffered).T.copy()
 
     def scores(self, plans: Indexes) -> Numbers:
         own, foe, ships = self.own, self.foe, plans.T
@@ -136,9 +142,8 @@ class InTurn:
         return scores
 
     def outcome(self, plan: Indexes) -> Outcome:
-        answer = np.add.reduceat(self.answer[plan], self.foe.firsts, axis=1) / list(map(len, self.foe.rows))
         suffered = np.maximum.reduceat(self.suffered[plan], self.foe.firsts, axis=1)
-        return Outcome(self.struck[plan] + answer / 4, self.met[plan] + suffered)
+        return Outcome(self.sights[plan, :, None], (self.met[plan] + suffered).sum(axis=1))
 
     def _likely(self, replies: Numbers) -> Numbers:
         """What the enemy's ships gain, when each leans toward its best replies."""

@@ -13,6 +13,7 @@ from engine.model.tables import COLUMNS, Tables, WeaponType
 from engine.model.view import View
 from engine.rules.combat.damage import HULL_HITS
 from engine.rules.combat.odds import column
+from engine.rules.timing import MINUTES
 from engine.space.geometry import Arc
 
 Numbers = NDArray[np.floating]
@@ -51,6 +52,7 @@ class Firepower:
         rate, rounds = view.rules.rate, view.rules.timing.rounds(view.sides[:2])
         beams = min(rate.beams, rounds)
         self.shots = np.array([beams, beams, min(rate.rockets, max(1, rounds // rate.cooldown))], np.float32)
+        self.every_minute = beams == MINUTES
         self.damage = {code: hull_damage(view.tables, weapon) for code, weapon in view.tables.weapons.items()}
         self._loadouts: dict[str, tuple[tuple[str, int, int], ...]] = {}
         self._shots: dict[Hashable, Numbers] = {}
@@ -91,6 +93,10 @@ class Firepower:
                 stock[kind] += rounds * shot[0, Arc.FORWARD]
             self._broadsides[key] = Broadside(volley, stock)
         return self._broadsides[key]
+
+    def shot_at(self, ship: Ship, code: str, target: Ship) -> Numbers:
+        """One shot's worth by range and arc, before any defence answers it."""
+        return self._shot(code, column(self.tables.weapons[code], target, ship.masked), 0)
 
     def a_turn(self, ship: Ship, target: Ship) -> Numbers:
         """A turn's fire at each range, with the target ahead, and ammunition spread over a fight."""

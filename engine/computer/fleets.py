@@ -12,7 +12,7 @@ from engine.autopilot.waypoints import plane
 from engine.computer import courses
 from engine.computer.aspects import ASPECTS, passing
 from engine.computer.captain import Staff
-from engine.computer.courses import Courses, Indexes
+from engine.computer.courses import Courses, Indexes, Places
 from engine.computer.firepower import Broadside, Numbers
 from engine.model.ships import Ship
 from engine.model.view import View
@@ -22,8 +22,11 @@ from engine.rules.combat.stress import risk_per_point
 MASK = 0.04
 CRASH = 3
 BREAK_UP = 1.3
+SPILL = 2  # fire past a kill is not all lost, since it can go to another ship
 APPROACH = 0.55  # of the speed that a ship could just stop from
 A_TURN_OFF = 8  # base hexes from the range that it wants, which are as bad as a turn's thrust
+CLOSING_UP = 0.35  # the share of its lead or lag that a ship makes up in a turn
+FAR_OFF = 1_000
 ALL = slice(None)
 
 Quarry = tuple[Ship, int]  # the ship that one is after, and the range that it wants in base hexes
@@ -50,6 +53,10 @@ class Fleet:
         self.staff, self.view, self.tactics, self.ships = staff, staff.view, tactics, ships
         # A fleet comes on at the pace of its slowest warship, so that it arrives together.
         self._pace = max(2, min((ship.adf for ship in ships if ship.tag in quarries), default=0))
+        hunters = [ship for ship in ships if ship.tag in quarries and ship.adf and ship.mr]
+        ranges = [self.view.geometry.distance(ship.at, quarries[ship.tag][0].at) for ship in hunters]
+        weights = [staff.stakes.worth[ship.tag] for ship in hunters]
+        self._line = float(np.average(ranges, weights=weights)) if hunters else None
         parts = [self._choices(ship, quarries.get(ship.tag), most) for ship in ships]
         self.courses = courses.joined([ways for ways, _ in parts])
         self.costs: Numbers = np.concatenate([costs for _, costs in parts]).astype(np.float32)
@@ -58,7 +65,8 @@ class Fleet:
         self.firsts: Indexes = np.cumsum([0, *counts[:-1]])
         self.rows = np.split(np.arange(len(self.owner)), self.firsts[1:])
         self.points = np.array([staff.stakes.of_a_point(ship) for ship in ships], np.float32)
-        self.worth = sum(staff.stakes.worth[ship.tag] for ship in ships)
+        worths = np.array([staff.stakes.worth[ship.tag] for ship in ships], np.float32)
+        self.worth, self._limits = float(worths.sum()), SPILL * worths[self.owner] + 1e-6
         self.starts = np.array([plane(self.view.geometry, ship.at) for ship in ships], np.complex64)
         # A mask changes the fire given and taken, so a ship with one and without are two states.
         states, self.state = np.unique(self.owner * 2 + self.courses.masked, return_inverse=True)
@@ -67,6 +75,12 @@ class Fleet:
 
     def cheapest(self) -> Indexes:
         return np.array([rows[self.costs[rows].argmin()] for rows in self.rows])
+
+    def at_most(self, fire: Numbers, targets: Indexes | slice = ALL) -> Numbers:
+        """Fire on this fleet's courses, less what would be wasted on a wreck."""
+        limit = self._limits[targets]
+        capped: Numbers = limit * np.tanh(fire / limit)
+        return capped
 
     def fire_on(
         self, other: "Fleet", measure: Callable[[Broadside], Numbers], only: tuple[str, ...] | None = None
@@ -80,29 +94,51 @@ class Fleet:
         view = self.view
         if not quarry:
             return courses.coasting(view, ship), np.zeros(1, np.float32)
-        foe, hexes = quarry
+        foe = quarry[0]
         there, drift = plane(view.geometry, foe.at), plane(view.geometry, view.drift(foe))
         if view.mover != ship.side:
             there += drift * float(courses.moments(view)[-1])
-        ways = courses.open_to(view, self.tactics, ship, there)
+        aims, here = [there], plane(view.geometry, ship.at)
+        if self.tactics.moves == "one burn" and ship.mr < 3:
+            # A clumsy ship must choose between facing its foe and lining up its next burn.
+            own = plane(view.geometry, ship.velocity)
+            aims.append(here + FAR_OFF * complex(self._wanted(ship, quarry, np.array(there - here), drift) - own))
+        ways = courses.open_to(view, self.tactics, ship, aims)
         if view.mover not in (None, ship.side):
             # An enemy that answers a move makes its last turn toward wherever that move has ended.
             ways = replace(ways, watching=ways.watching | _points_at(ways, there)[:, None])
-        costs = self.tactics.urgency * self._delay(ship, ways, there, drift, hexes) + _dangers(view, ship, ways)
+        costs = self.tactics.urgency * self._delay(ship, quarry, ways, there, drift) + _dangers(view, ship, ways)
         rows = _varied(ways, costs, most)
         return ways.only(rows), costs[rows] * self.staff.stakes.worth[ship.tag]
 
-    def _delay(self, ship: Ship, ways: Courses, there: complex, drift: complex, hexes: int) -> Numbers:
+    def _gain(self) -> int:
+        """The change of velocity that a point of thrust makes."""
+        moves = self.tactics.moves
+        return self.view.geometry.scale if moves == "speed and turns" else 2 if moves == "one burn" else 1
+
+    def _wanted(self, ship: Ship, quarry: Quarry, toward: Places, drift: complex) -> Places:
+        """The velocity that brings a ship to its range together with the fleet, and lets it stop there."""
+        (foe, hexes), geometry = quarry, self.view.geometry
+        lead = 0 if self._line is None else self._line - geometry.distance(ship.at, foe.at)
+        gap = np.abs(toward) - hexes * geometry.scale
+        braking = self._gain() * min(self._pace, max(1, ship.adf))
+        closing = np.sign(gap) * APPROACH * np.sqrt(2 * braking * np.abs(gap))
+        closing -= np.clip(CLOSING_UP * lead, -np.abs(closing) / 2, np.abs(closing))
+        wanted: Places = drift + toward / (np.abs(toward) + 1e-6) * closing
+        return wanted
+
+    def _delay(self, ship: Ship, quarry: Quarry, ways: Courses, there: complex, drift: complex) -> Numbers:
         """Roughly the turns that each course leaves the ship from riding at the range that it wants."""
-        scale, moves = self.view.geometry.scale, self.tactics.moves
-        gain = scale if moves == "speed and turns" else 2 if moves == "one burn" else 1
-        toward = there - ways.places[:, -1]
-        gap = np.abs(toward) - hexes * scale
-        closing = np.sign(gap) * APPROACH * np.sqrt(2 * gain * min(self._pace, max(1, ship.adf)) * np.abs(gap))
-        wanted = drift + toward / (np.abs(toward) + 1e-6) * closing
+        scale, moves, toward = self.view.geometry.scale, self.tactics.moves, there - ways.places[:, -1]
+        change = self._wanted(ship, quarry, toward, drift) - ways.drift
         # A ship with a heading changes its velocity by turning too.
-        agility = gain * max(1, ship.adf) + (ship.mr * scale if moves == "speed and turns" else 0)
-        delay: Numbers = np.abs(ways.drift - wanted) / agility + np.abs(gap) / (A_TURN_OFF * scale)
+        agility = self._gain() * max(1, ship.adf) + (ship.mr * scale if moves == "speed and turns" else 0)
+        delay: Numbers = np.abs(change) / agility
+        if moves != "burns by the minute" and ship.mr:
+            needed = change if moves == "one burn" else toward
+            hexsides = np.abs(np.angle(needed * 1j * courses.clockwise(-ways.facings[:, -1]))) * 3 / np.pi
+            delay += np.maximum(0, hexsides / ship.mr - 0.7) * np.minimum(1, np.abs(needed) / agility)
+        delay += np.abs(np.abs(toward) - quarry[1] * scale) / (A_TURN_OFF * scale)
         return delay
 
 

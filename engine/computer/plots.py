@@ -24,6 +24,9 @@ def orders_for(view: View, tactics: Tactics, ship: Ship, ways: Courses, row: int
         plot.append(Turn(swing, after=speed) if speed else Face(int(ways.facings[row, -1]) % 360))
     if tactics.moves == "burns by the minute":
         orders = list(_by_the_minute(view, ship, plot, foe))
+    elif view.minute and not ways.drift[row]:
+        # A goal keeps the bow of a stopped ship on its foe from minute to minute.
+        orders = ["stop" if ship.speed else f"face {foe.tag}"]
     else:
         orders = [_written(view, ship, plot)]
     if (view.planets or view.obstacles) and not _is_clear(view, ship, plot, orders):

@@ -1,6 +1,7 @@
 """What each ship is for: whom it attacks and from what range, or why it does not."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Task(NamedTuple):
     orders: list[str]
     reason: str = ""
     targets: tuple[Ship, ...] = ()  # the best first
+    exceptions: Mapping[str, Ship] = {}  # the weapons that have a target of their own
     hexes: int | None = None  # the range that an attacker wants, in base hexes
 
 
