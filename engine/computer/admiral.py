@@ -60,7 +60,11 @@ def _look_ahead(tactics: Tactics, lot: int, staff: Staff) -> dict[str, Task]:
     hunters = _hunters(staff, tactics, friends)
     foe = Fleet(staff, tactics, view.enemies, hunters, _share(ENEMY_COURSES, len(hunters)))
     boldness = _boldness(staff, tactics)
-    choose = partial(best_reply, InTurn(own, foe, boldness)) if view.mover else partial(mixed, AtOnce(own, foe, boldness), lot)
+    choose = (
+        partial(best_reply, InTurn(own, foe, boldness))
+        if view.mover
+        else partial(mixed, AtOnce(own, foe, boldness), lot)
+    )
     for _ in range(ATTEMPTS):
         chosen, outcome = choose()
         tasks, blocked = _tasks(own, foe, quarries, chosen, outcome)
@@ -97,7 +101,8 @@ def _share(courses: int, ships: int) -> int:
 def _boldness(staff: Staff, tactics: Tactics) -> float:
     """The weaker side gains nothing by putting off an even fight, and neither side by a stand-off."""
     view, odds = staff.view, max(0.3, min(3, staff.stakes.odds))
-    quiet = view.turn - max(ship.attacked_in for ship in (*view.friends, *view.enemies)) - PATIENCE
+    last_shot = max(ship.attacked_in for ship in (*view.friends, *view.enemies))
+    quiet = view.turn - last_shot - PATIENCE if last_shot else 0
     haste = 1 + max(0, quiet) / 6 + 2 * (view.turn / view.turn_limit) ** 2
     return float(tactics.boldness * haste / (odds if odds < 1 else odds**0.5))
 

@@ -32,6 +32,11 @@ class Broadside(NamedTuple):
     volley: Numbers  # one shot from each mount: by kind of weapon, range in base hexes, and arc
     stock: Numbers  # what each kind can deliver before its magazines are empty
 
+    def weighted(self, rounds: float) -> "Broadside":
+        """The same, with ammunition counted at this share."""
+        weights = np.array([1, rounds, rounds], np.float32)
+        return Broadside(self.volley * weights[:, None, None], self.stock * weights)
+
 
 def hull_damage(tables: Tables, weapon: WeaponType) -> tuple[float, float]:
     """What a hit takes off the hull on average, and its chance of breaking something instead."""

@@ -26,6 +26,7 @@ SPILL = 2  # fire past a kill is not all lost, since it can go to another ship
 APPROACH = 0.55  # of the speed that a ship could just stop from
 A_TURN_OFF = 8  # base hexes from the range that it wants, which are as bad as a turn's thrust
 CLOSING_UP = 0.35  # the share of its lead or lag that a ship makes up in a turn
+FULL_DASH = 12  # base hexes a turn
 FAR_OFF = 1_000
 ALL = slice(None)
 
@@ -86,7 +87,10 @@ class Fleet:
         self, other: "Fleet", measure: Callable[[Broadside], Numbers], only: tuple[str, ...] | None = None
     ) -> "FireTable":
         broadside = self.staff.firepower.broadside
-        table = np.array([[measure(broadside(own, foe, only)) for foe in other.states] for own in self.states])
+        rounds = self.tactics.own_rounds if self.view.is_friend(self.ships[0]) else self.tactics.its_rounds
+        table = np.array(
+            [[measure(broadside(own, foe, only).weighted(rounds)) for foe in other.states] for own in self.states]
+        )
         offsets = (self.state[:, None] * len(other.states) + other.state) * ASPECTS
         return FireTable(table * other.state_points[:, None, None], offsets)
 
@@ -108,6 +112,7 @@ class Fleet:
             # An enemy that answers a move makes its last turn toward wherever that move has ended.
             ways = replace(ways, watching=ways.watching | _points_at(ways, there)[:, None])
         costs = self.tactics.urgency * self._delay(ship, quarry, ways, there, drift) + _dangers(view, ship, ways)
+        costs -= self.tactics.dash * np.minimum(np.abs(ways.drift) / view.geometry.scale, FULL_DASH)
         rows = _varied(ways, costs, most)
         return ways.only(rows), costs[rows] * self.staff.stakes.worth[ship.tag]
 

@@ -8,6 +8,7 @@ from engine.model.ships import Ship
 from engine.model.view import View, imagine
 from engine.rules.endings import GRADES, grade
 
+GUNS = 0.5  # the part of a fleet's worth that lies in its fire, and not its hull
 PRIZE = 1.5  # what victory hangs on counts for this many whole fleets
 KILLS = 0.5  # the same, for the kills that a grade asks for
 OUTGUNNED = 2.5  # the ratio of strengths at which a fight is given up for lost
@@ -66,7 +67,7 @@ class Stakes:
         # An unarmed hull shields nobody, since gunners can pass it over.
         hulls = {ship.tag: ship.hull if ship.design.weapons else ship.hull / 10 for ship in ships}
         fire, hull = 1 + sum(self.fire[tag] for tag in hulls), 1 + sum(hulls.values())
-        return {tag: (self.fire[tag] / fire + hulls[tag] / hull) / 2 for tag in hulls}
+        return {tag: GUNS * self.fire[tag] / fire + (1 - GUNS) * hulls[tag] / hull for tag in hulls}
 
     def _prizes(self) -> Counter[str]:
         """The ships that some side must destroy or save, each with its part of that side's victory."""
