@@ -36,7 +36,9 @@ def _context() -> "ForkServerContext | SpawnContext":
     # The server would otherwise look for modules in the current folder, and not where this process does.
     os.environ.update(PYTHONPATH=os.pathsep.join(sys.path), PYTHONSAFEPATH="1")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([name for name in sys.modules if name.startswith(("cogs.", "games.", "images."))])
+    # The names are copied first, because another thread may be importing.
+    loaded = list(sys.modules)
+    context.set_forkserver_preload([name for name in loaded if name.startswith(("cogs.", "games.", "images."))])
     return context
 
 
