@@ -8,7 +8,8 @@ from discord import ButtonStyle
 from discord.utils import utcnow
 
 from cogs.panel.commands import OpenPanel
-from cogs.sessions.asking import asker, format_words
+from cogs.sessions.asking import asker, format_words, require_voice
+from cogs.sessions.kinds import kind_named
 from cogs.sessions.ready import Ready
 from cogs.sessions.roster import team_line
 from cogs.shared import (
@@ -38,10 +39,11 @@ from engine.reports import stops as words
 from engine.reports.standing import FEW_SHIPS
 from engine.reports.status import position
 from engine.reports.summary import summary
-from games.battles import chronicle, exports, looking, stops
+from games.battles import chronicle, exports, looking, rematch, stops
 from games.battles.chronicle import from_events, in_worker
 from games.battles.halves import from_half
 from games.rates import Rate
+from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.records.words import When, people
 from games.store import Store
@@ -160,6 +162,11 @@ def finale(store: Store, post: stops.Finale) -> Message | None:
         Replay(post.game, viewer.stop, whole=True).button("Replay it all"),
         DownloadExport(post.game).button("Export"),
     ]
+    if rematch.is_offered(store, viewer.session):
+        controls += [
+            Rematch(post.game, swap=False).button("Rematch", ButtonStyle.success, row=1),
+            Rematch(post.game, swap=True).button("Swap sides", row=1),
+        ]
     return Message(text, controls=controls)
 
 
@@ -173,6 +180,17 @@ def _story(found: list[Section], viewer: looking.Viewer) -> Text:
         players = "Played by " + team_line(session, side) + "." if has_players else None
         told.append(lines(bold(section.title), players, items(section.lines) if few else None))
     return join("\n\n", told)
+
+
+class Rematch(Button, tag="rematch", frozen=True):
+    game: int
+    swap: bool
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await require_voice(interaction)
+        count_costly(interaction)
+        who = await run(interaction, rematch.rematch, asker(interaction, self.game), self.swap)
+        await reply(interaction, await run(interaction, kind_named(KIND).lobby, who), private=False)
 
 
 class ShipRecords(Button, tag="records", frozen=True):

@@ -14,7 +14,7 @@ from games.records.sessions import Session
 from games.sessions import clock, extensions
 from games.sessions.access import announce, post
 from games.sessions.dice import retire_secret
-from games.store import Db, Store, battles, dice_secrets, outbox, sessions
+from games.store import Db, Store, battles, dice_secrets, outbox, sessions, standings
 from games.workers import heavy
 
 Listener: TypeAlias = Callable[[Db, Session, Battle, datetime], object]
@@ -143,6 +143,7 @@ def save_stop(
         rekey(db, session, battle, stop)
         ping = clock.open_stop(db, session, now, now_at, battle.awaited, ready)
     battles.put_snapshot(db, session.id, session.stop, save(battle))
+    standings.put(db, session.id, now, battle.result)
     battles.add_stop(db, session.id, Heading(session.stop, battle.turn, now_at.title, now), stop)
     if half:
         post(db, session, HalfPost(session.id, session.stop, half.steps))

@@ -162,6 +162,11 @@ def open_on(db: Db, guild: int | None) -> list[Session]:
     return _select(db, "guild = ? AND open", guild)
 
 
+def over_in(db: Db, kind: str, guild: int | None, channels: set[int]) -> list[Session]:
+    where = "channel IN (SELECT value FROM json_each(?)) AND kind = ? AND NOT open AND guild IS ?"
+    return _select(db, where, _encode(channels).decode(), kind, guild)
+
+
 def vacate(db: Db, kind: str, channel: int) -> None:
     """Frees a channel from a session that is damaged beyond reading."""
     db.execute(
