@@ -3,42 +3,21 @@
 With `tuning` it uses the starts that the pilots were tuned on, and with `full` the manual's larger sample."""
 
 import sys
-from random import Random
 
 from benchmarks._targets import verdict
+from benchmarks._twins import CLASSES, twins
 from engine.autopilot.waypoints import fighting_range
 from engine.computer.simulate import interval
 from engine.referee import advance, advance_one_step, give_orders, view
 from engine.rulesets.registry import RULE_SETS
-from engine.scenarios.format import Scenario, ShipEntry
-from engine.scenarios.setup import set_up
 
 SEEDS = "tuning" if "tuning" in sys.argv else "fresh"
 DUELS, CHASES = (150, 30) if "full" in sys.argv else (45, 9)  # starts
-CLASSES = ("frigate", "destroyer", "light cruiser")
 SEATS = (("UPF", "U1"), ("Sathar", "S1"))
-TURNS = 15
 
 
 def start(rules, number):
-    """Twins 14 to 26 base hexes apart on any bearing, each with any heading and a speed of up to 4."""
-    random, geometry = Random(f"{SEEDS}/{number}"), RULE_SETS["classic"].geometry
-    places = (0, 0), geometry.coordinates(geometry.at_range((0, 0), random.randrange(360), random.randint(14, 26)))
-    ships = tuple(
-        ShipEntry(
-            tag=tag,
-            side=side,
-            class_name=CLASSES[number % 3],
-            at=at,
-            facing=60 * random.randrange(6),
-            speed=random.randint(0, 4),
-        )
-        for (side, tag), at in zip(SEATS, places, strict=True)
-    )
-    scenario = Scenario(name="Twins", rules="classic", ships=ships, first="dice", turn_limit=TURNS)
-    battle = set_up(scenario, secret=f"{SEEDS}/{number}", rules=rules, pace="turn")
-    advance(battle)
-    return battle
+    return twins(rules, f"{SEEDS}/{number}", [CLASSES[number % 3]])
 
 
 def duel(rules, number, seat):

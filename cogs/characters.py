@@ -26,7 +26,7 @@ from cogs.shared import (
     small,
     update,
 )
-from cogs.shared.permissions import invite_link
+from cogs.shared.permissions import invite_link, is_guest
 from engine.characters import character_sheet, files
 from engine.characters.character import MOST_XP, Character
 from engine.characters.tables import AREAS, TABLES
@@ -192,8 +192,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         name: str | None = None,
         leave: bool = False,
     ) -> None:
-        bot_is_here = interaction.is_guild_integration() or interaction.context.dm_channel
-        if interaction.is_user_integration() and not bot_is_here:
+        if is_guest(interaction):
             link = invite_link(interaction.client)
             raise Refusal(f"Crews serve in battles, and a battle needs the bot to be added to the server: {link}")
         if station is None:

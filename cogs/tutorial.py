@@ -5,14 +5,19 @@ from contextlib import suppress
 from discord import ButtonStyle, app_commands
 from discord.ext import commands
 
+from cogs.battles.editor import lobby
+from cogs.battles.reports import count_costly
 from cogs.looking import odds_table, record_sheet, shot_explained
 from cogs.panel import home
 from cogs.panel.commands import warnings
 from cogs.panel.screens import PanelState, ScreenContext, screen, serve
-from cogs.sessions.asking import asker
-from cogs.shared import Button, File, Interaction, Message, bold, lines, reply, run, small, update
+from cogs.sessions.asking import asker, require_voice
+from cogs.shared import Button, File, Interaction, Message, Text, bold, lines, reply, run, small, update
+from cogs.shared.permissions import invite_link, is_guest
 from cogs.shared.report_format import format_report
+from engine.common.refusal import Refusal
 from engine.reports.stops import report
+from games import manual
 from games.battles import advice, looking, orders, tutorial, views
 from games.rates import Rate
 from games.records.sessions import Asker, Stale
@@ -42,13 +47,18 @@ def coached(context: ScreenContext) -> Message:
     viewer, state = context.viewer, context.state
     view, events = viewer.view, looking.events(context.store, viewer)
     news, picture = report(view, events)._replace(question=""), File(*heavy(draw_map, view, events))
+    news = news._replace(headlines=[*news.headlines, *tutorial.torpedo_news(view, events)])
     if view.result:
-        return Message(lines(format_report(news), "", tutorial.course().farewell), [picture])
+        course = tutorial.course()
+        outcome = course.won if view.side in view.result.winners else course.not_won
+        text = lines(format_report(news), *_meanings(str(news)), "", outcome, course.farewell)
+        return Message(text, [picture], [RealBattle().button("Start a real battle", ButtonStyle.primary)])
     title, words = tutorial.lesson(viewer)
     text = lines(
         format_report(news) + "\n" if view.turn > 1 else None,
         bold(title),
         words,
+        *_meanings(f"{news} {words}"),
         home.note(context),
         small(home.standing(context, 400)),
         warnings(advice.dangers(viewer), 200),
@@ -57,6 +67,24 @@ def coached(context: ScreenContext) -> Message:
     ready = TutorialReady(state).button("Ready", ButtonStyle.success, row=4)
     controls = [*looks, Quit().button("Quit", row=0), *home.menus(context), ready, *home.tools(context)]
     return Message(text, [picture], controls)
+
+
+def _meanings(text: str) -> list[Text]:
+    return [small(f"{term}: {meaning}") for term, meaning in manual.abbreviations_in(text).items()]
+
+
+class RealBattle(Button, tag="tutorial.battle", frozen=True):
+    async def pressed(self, interaction: Interaction) -> None:
+        if is_guest(interaction):
+            raise Refusal(
+                "A real battle posts its reports in a channel, and I am not a member here. Add me to a server of "
+                f"yours, or ask its manager to, and type /battle new there: {invite_link(interaction.client)}"
+            )
+        await require_voice(interaction)
+        count_costly(interaction)
+        who = asker(interaction)
+        await run(interaction, tutorial.open_real_battle, who)
+        await reply(interaction, await run(interaction, lobby, who), private=False)
 
 
 class TutorialReady(Button, tag="tutorial.ready", frozen=True):

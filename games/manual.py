@@ -12,12 +12,13 @@ from engine.advice.why import dice_words
 from engine.common.refusal import Refusal, quote, suggest
 from engine.common.user_input import fold, read_toml
 from engine.model.ship_classes import standard_classes
-from engine.model.tables import COLUMNS, Tables
+from engine.model.tables import COLUMNS, DEFENCES, Tables
 from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.library import bundled
 
 BOOKS = ("help", "rules")
 FIRST_PAGE = "start"
+LEARNING = "Glossary and tactics"  # a menu of /help
 
 _BLOCK = re.compile(r"^```(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
@@ -39,7 +40,38 @@ class Part(NamedTuple):
 
 @cache
 def book(name: str) -> dict[str, HelpPage]:
+    return _pages(name) | (glossary_pages() | tactics_pages() if name == "help" else {})
+
+
+def _pages(name: str) -> dict[str, HelpPage]:
     return read_toml(data.read(f"{name}.toml"), dict[str, HelpPage], f"{name} file")
+
+
+def tactics_pages() -> dict[str, HelpPage]:
+    return _pages("tactics")
+
+
+@cache
+def _glossary() -> dict[str, dict[str, str]]:
+    return read_toml(data.read("glossary.toml"), dict[str, dict[str, str]], "glossary")
+
+
+def glossary_pages() -> dict[str, HelpPage]:
+    ships, play = (
+        "\n".join(f"- **{term}**: {meaning}" for term, meaning in _glossary()[part].items())
+        for part in ("ships", "play")
+    )
+    return {
+        "glossary": HelpPage("Glossary: ships", ships, LEARNING, "ADF, MR, ICM and the rest", ("ADF", "MR", "DCR")),
+        "terms": HelpPage("Glossary: play", play, LEARNING, "Stops, goals, plots and doctrines"),
+        "codes": HelpPage("Glossary: codes", "```codes\n```", LEARNING, "The letters for weapons and defences"),
+    }
+
+
+def abbreviations_in(text: str) -> dict[str, str]:
+    """Returns the meaning of each of a ship's terms in capitals that the text uses."""
+    terms = _glossary()["ships"].items()
+    return {term: meaning for term, meaning in terms if term.isupper() and re.search(rf"\b{term}s?\b", text)}
 
 
 def about(topic: str, page: HelpPage) -> str:
@@ -79,6 +111,10 @@ def _weapons(tables: Tables) -> Iterator[str]:
     yield f"{'':<19}Rng Damage"
     for code, weapon in tables.weapons.items():
         yield f"{code:<3}{weapon.name[:16]:<16}{weapon.range or '-':>3} {dice_words(weapon.damage)}"
+
+
+def _codes(tables: Tables) -> Iterator[str]:
+    return (f"{code:<4}{tables.name(code)}" for code in (*tables.weapons, *DEFENCES))
 
 
 def _to_hit(tables: Tables) -> Iterator[str]:
@@ -125,6 +161,7 @@ def _scenarios(tables: Tables) -> Iterator[str]:
 
 TABLES: dict[str, Callable[[Tables], Iterator[str]]] = {
     "weapons": _weapons,
+    "codes": _codes,
     "to-hit": _to_hit,
     "damage": _damage,
     "modifiers": _modifiers,

@@ -193,10 +193,11 @@ def _aftermath(store: Store, who: Asker, viewer: Viewer) -> list[Text]:
     if viewer.view.hides_ships and (public := looking.public(store, viewer.session.id, viewer.stop)):
         own, common = (in_worker(store, from_events, report, each) for each in (viewer, public))
         if own != common:
-            return [format_report(own._replace(title="As your side saw it")), *_notes(store, who, viewer)]
+            notes = _notes(store, who, viewer, beside_report=True)
+            return [format_report(own._replace(title="As your side saw it")), *notes]
     return _notes(store, who, viewer)
 
 
-def _notes(store: Store, who: Asker, viewer: Viewer) -> list[Text]:
-    notes = take_unread(store, who, viewer)
+def _notes(store: Store, who: Asker, viewer: Viewer, *, beside_report: bool = False) -> list[Text]:
+    notes = take_unread(store, who, viewer, beside_report=beside_report)
     return [bold("For your side only"), *notes] if notes else []

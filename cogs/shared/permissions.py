@@ -20,6 +20,13 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
+def is_guest(interaction: discord.Interaction[Any]) -> bool:
+    """Whether only a user's own install brings the bot here, so that it can answer but never post."""
+    return interaction.is_user_integration() and not (
+        interaction.is_guild_integration() or interaction.context.dm_channel
+    )
+
+
 def lacking(allowed: discord.Permissions, channel: object) -> str | None:
     """The names of the permissions that posting there needs, if any of them is missing."""
     if isinstance(channel, discord.Thread):

@@ -16,7 +16,7 @@ from engine.model.view import View
 from engine.orders.entries import ENTRIES, checks
 from engine.orders.entries.base import Choice
 from engine.orders.entries.goals import GOTO
-from engine.reports.phrases import called, offset
+from engine.reports.phrases import called, offset, offset_from
 from engine.rules.movement.manoeuvres import steering
 from engine.rules.standing_orders import orders_of
 from engine.space.geometry import Point
@@ -171,7 +171,7 @@ def targets(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
         # An order by range would give it away (D13).
         gaps = {tag: view.ruler.distance(here, at) if view.ruler else 0 for tag, at in group.items()}
         for tag in sorted(group, key=gaps.__getitem__):
-            where = offset(view, here, group[tag]) + (f" of {crafts[0].tag}" if len(crafts) > 1 else "")
+            where = offset_from(view, crafts[0], group[tag]) if len(crafts) > 1 else offset(view, here, group[tag])
             yield Pick(
                 tag,
                 called(view, tag) + checks.unless_enemy(view, tag),

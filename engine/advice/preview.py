@@ -236,4 +236,5 @@ def fire_words(view: View, events: Sequence[ShipEvent]) -> str:
     if not shots or not view.ruler:
         return ""
     targets = listing(dict.fromkeys(shot.target for shot in shots), 3)
-    return f"{count(len(shots), 'shot')} at {targets}, the best at {max(shot.chance for shot in shots)}%"
+    best = f"{'the best at' if len(shots) > 1 else 'at'} {max(shot.chance for shot in shots)}%"
+    return f"{count(len(shots), 'shot')} at {targets}, {best}"

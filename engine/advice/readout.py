@@ -4,18 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.advice.menus import target_of
+from engine.advice.menus import target_of, weapons_of
 from engine.advice.preview import Preview, fire_words
 from engine.common.text import Labelled, count, listing
 from engine.model.events import Fired, Odds
+from engine.model.orders import Intercept
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.reports.phrases import called, offset
+from engine.reports.phrases import called, offset, offset_from
 from engine.reports.status import course, stance, troubles
 from engine.rules.combat.odds import assess, chance, unready
+from engine.rules.standing_orders import orders_of
 
 MOST_LISTED = 4
 MOST_NAMED = 3
+LONG_SHOT = 25  # per cent
 
 
 class Readout(NamedTuple):
@@ -45,7 +48,18 @@ def readout(plan: Preview, tags: Sequence[str]) -> Readout:
     else:
         prospects.append(Labelled("Will fire", f"{fired or 'nothing'}."))
         prospects.append(Labelled("Will draw", f"{_fire_drawn(view, drawn, len(ships) > 1)}."))
+    if _only_long_shots(view, ships, shots):
+        prospects.append("Close in stops where beams just reach. Point-blank would bring better odds, both ways.")
     return Readout(state, prospects)
+
+
+def _only_long_shots(view: View, ships: list[Ship], shots: list[Fired]) -> bool:
+    """With no rockets left to bring into range, Close in can trade hopeless shots until the turn limit."""
+    tags = {ship.tag for ship in ships}
+    best = max((shot.chance for shot in shots if shot.tag in tags), default=100)
+    has_rockets = any(weapons_of(view, ship, "rocket") for ship in ships)
+    closes_in = any(goal.range is None for ship in ships for goal in orders_of(view, ship, Intercept))
+    return best <= LONG_SHOT and closes_in and not has_rockets
 
 
 def _one_ship(view: View, ship: Ship) -> Iterator[str]:
@@ -100,8 +114,8 @@ def _target(view: View, ships: list[Ship]) -> Iterator[str]:
     firers = [ship for ship in ships if targets.get(ship.tag) == target.tag]
     if ruler := view.ruler:
         firers.sort(key=lambda ship: ruler.distance(ship.at, target.at))
-    where = offset(view, firers[0].at, target.at) + (f" of {firers[0].tag}" if len(ships) > 1 else "")
-    others = f" Others have {count(len(shared) - 1, 'other target')}." if len(shared) > 1 else ""
+    where = offset_from(view, firers[0], target.at) if len(ships) > 1 else offset(view, firers[0].at, target.at)
+    others = " Some ships have other targets." if len(shared) > 1 else ""
     yield Labelled(f"Target {called(view, target.tag)}", f"{_hull([target])}, {where}.{others}")
     if view.ruler:
         yield Labelled("Odds now" if len(firers) == 1 else "Best odds now", f"{_odds(view, firers, target)}.")

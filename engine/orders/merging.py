@@ -114,6 +114,13 @@ def _is_goal(given: Order) -> bool:
     return isinstance(given, order.Goal) and not given.trigger
 
 
+def why_gone(ship: Ship) -> str:
+    """Says why a side's own ship takes no more orders."""
+    if ship.surrendered and ship.fate == "present":
+        return f"{ship.tag} has surrendered and takes no orders"
+    return f"{ship.tag} is no longer in the battle"
+
+
 def _named(view: View, section: SheetSection, fleet: dict[str, Craft], ships: list[Ship]) -> list[Craft]:
     if not section.tags and len(ships) != 1:
         example = f"{ships[0].tag if ships else 'all'}: {section.orders[0].text}"
@@ -122,9 +129,9 @@ def _named(view: View, section: SheetSection, fleet: dict[str, Craft], ships: li
     for tag in section.tags or [ships[0].tag]:
         if tag not in fleet:
             ship = view.ships.get(tag)
-            gone = ship is not None and ship.side == view.side and not ship.fighting
+            gone = why_gone(ship) if ship and ship.side == view.side and not ship.fighting else None
             yours = f"Yours: {', '.join(list(fleet)[:20])}." if fleet else "You have no ships."
-            raise Refusal(f"{tag} is {'no longer in the battle' if gone else 'not under your command'}. {yours}")
+            raise Refusal(f"{gone or f'{tag} is not under your command'}. {yours}")
         craft = crafts[tag] = fleet[tag]
         if isinstance(craft, Ship) and craft.flight and all(entry_of(each).for_flight for each in section.orders):
             # A flight has one plot and one target (D13).

@@ -38,6 +38,7 @@ class Struck:
     points: int
     broken: tuple[str, ...]  # as repair jobs, and only those that are still to do
     icms: int = 0  # that failed to stop a lone shot
+    earlier: bool = False  # whether some were fired before this report, and landed only now
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Pending:
 
     tag: str
     hits: int
+    firers: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class HeldTogether:
 
 @dataclass(frozen=True)
 class Mended:
-    """Repairs that no later hit has undone."""
+    """Repairs that no later hit has undone, of damage that an earlier report could show."""
 
     tag: str
     jobs: tuple[str, ...]

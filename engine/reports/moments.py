@@ -124,9 +124,12 @@ def _hits(run: _Run) -> Iterator[Moment]:
             sum(damage.points for damage in group),
             tuple(sorted((job for job in jobs if is_broken(ship, job)), key=lambda job: not _is_grave(ship, job))),
             shots[0].icms if shots[0] else 0,
+            earlier=not run.view.hides_ships and group[0].shot is not None and None in shots,
         )
         if claim.points or claim.broken:
             yield run.moment(claim, group[-1], _weigh_hits(run, ship, claim))
+        elif ship.fate == "present" and all(shots):
+            yield run.moment(claim, group[-1], NEAR_THING if claim.icms else ROUTINE)
 
 
 def _weigh_hits(run: _Run, ship: Ship, claim: claims.Struck) -> float:
@@ -136,7 +139,7 @@ def _weigh_hits(run: _Run, ship: Ship, claim: claims.Struck) -> float:
         weight += NEAR_THING
     # Where a later shot finished the ship, that says most of it.
     gone = run.gone.get(ship.tag)
-    return weight / 2 if gone and gone.cause in run.view.tables.weapons else weight
+    return weight / 4 if gone and gone.cause in run.view.tables.weapons else weight
 
 
 def _is_heavy(view: View, shot: Fired) -> bool:
@@ -164,7 +167,10 @@ def _pending(run: _Run) -> Iterator[Moment]:
     waiting = [shot for shot in run.of(Fired) if shot.hit and shot.number not in landed and shot.turn == view.turn]
     for group in run.groups(waiting, lambda shot: shot.target):
         if view.craft(group[0].target) and not view.result and not view.hides_ships:
-            yield run.moment(claims.Pending(group[0].target, len(group)), group[-1], NEAR_THING * min(3, len(group)))
+            firers = tuple(dict.fromkeys(shot.tag for shot in group))
+            yield run.moment(
+                claims.Pending(group[0].target, len(group), firers), group[-1], NEAR_THING * min(3, len(group))
+            )
 
 
 def _misses(run: _Run) -> Iterator[Moment]:
@@ -188,7 +194,8 @@ def _wasted_volleys(run: _Run) -> Iterator[Moment]:
     scored = {ships[shot.tag].side for shot in shots if shot.hit}
     vain = [shot for shot in shots if ships[shot.tag].side not in scored and not _is_heavy(run.view, shot)]
     if vain:
-        yield run.moment(claims.AllMissed(tuple(dict.fromkeys(ships[s.tag].side for s in vain))), vain[-1], SYSTEM)
+        sides = {ships[shot.tag].side for shot in vain}
+        yield run.moment(claims.AllMissed(tuple(side for side in run.view.sides if side in sides)), vain[-1], SYSTEM)
 
 
 def _foiled_by(view: View, shot: Fired) -> claims.Foil:
@@ -207,12 +214,9 @@ def _risks(run: _Run) -> Iterator[Moment]:
 
 
 def _repairs(run: _Run) -> Iterator[Moment]:
-    hit_last = {(each.tag, job): run.places[id(each)] for each in run.of(Damaged) for job in _jobs(each)}
-    lasting = [
-        repair
-        for repair in run.of(Repaired)
-        if repair.success and hit_last.get((repair.tag, repair.job), -1) < run.places[id(repair)]
-    ]
+    """What was both broken and mended since the last report was never seen to be out, so it is no news."""
+    hit = {(each.tag, job) for each in run.of(Damaged) for job in _jobs(each)}
+    lasting = [repair for repair in run.of(Repaired) if repair.success and (repair.tag, repair.job) not in hit]
     for group in run.groups(lasting, lambda repair: repair.tag):
         ship = run.view.ships.get(group[0].tag)
         if ship and ship.fate == "present":

@@ -71,9 +71,9 @@ WORDINGS: dict[Code, Wording] = {
     "no-dormant-seeker": Wording("had no dormant seeker to wake"),
     "seekers-renamed": Wording("woke {old} as {new}; the dormant {new} is now {old}"),
     "order-lapsed": Wording("gave up “{order}”, as {gone} is gone"),
-    "order-changed": Wording("gave up “{order}”, as {gone} is gone; its order is now “{instead}”"),
-    "targets-lapsed": Wording("gave up “{order}”, as {gone} is gone; it picks its own targets"),
-    "goal-lapsed": Wording("gave up “{order}”, as {gone} is gone; it coasts"),
+    "order-changed": Wording("fell back on “{instead}”, as {gone} is gone"),
+    "targets-lapsed": Wording("left the choice of targets to its gunners, as {gone} is gone"),
+    "goal-lapsed": Wording("gave up “{order}” and began to coast, as {gone} is gone"),
     "neutral-provoked": Wording("{side} fired on neutral {neutral}, which will now fire back"),
     "conceded": Wording("{side} conceded"),
     "first-move-won": Wording("{side} won the first move ({rolls})"),
@@ -114,7 +114,7 @@ OBSTACLES: dict[Obstacle, str] = {
     "no-drive": "its drive gives no thrust",
     "no-steering": "its steering is damaged",
     "no-navigation": "its navigation is out",
-    "stress": "any manoeuvre would pass its break-up limit, which “stress” can raise",
+    "stress": "any manoeuvre would pass its break-up limit, which Aggressive or “stress” can raise",
     "no-planet": "it passed no planet",
 }
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from engine.common.text import a_or_an
 from engine.model.events import Damaged, Gone
+from engine.model.ships import Craft
 from engine.model.tables import MINE, SEEKER
 from engine.model.view import View
 from engine.rules.combat.odds import Hindrance, NoShot
@@ -89,6 +90,11 @@ def offset(view: View, start: Point, end: Point) -> str:
     if view.ruler:
         return f"{view.ruler.span(start, end)} {geometry.direction(geometry.bearing(start, end))}"
     return f"to the {COMPASS[round(geometry.angle(start, end) / 45) % 8]}"
+
+
+def offset_from(view: View, ship: Craft, end: Point) -> str:
+    """The same, naming the ship that it is measured from: `12 hexes NE from U1`."""
+    return f"{offset(view, ship.at, end)} {'as' if ship.at == end else 'from'} {ship.tag}"
 
 
 def system_lost(view: View, damage: Damaged) -> str:

@@ -37,15 +37,15 @@ def _is_in_trouble(ship: Ship) -> bool:
 
 
 def outlook(view: View) -> Iterator[claims.SeekersLoose | claims.Fragile | claims.Gap]:
-    """The most pressing comes first."""
+    """The most pressing comes first. Break-up is last, since Ready warns of it too."""
     if view.seekers:
         yield claims.SeekersLoose(tuple(view.seekers), _nearest_seeker(view))
-    if fragile := tuple(ship.tag for ship in view.ships.values() if _is_fragile(ship)):
-        yield claims.Fragile(fragile)
     if view.ruler and (pair := closest_enemies(view)):
         a, b = pair
         gap = view.ruler.range(a.at, b.at)
         yield claims.Gap((a.tag, b.tag), gap, _trend(view, a, b), any(_torpedo_reaches(view, s, gap) for s in pair))
+    if fragile := tuple(ship.tag for ship in view.ships.values() if _is_fragile(ship)):
+        yield claims.Fragile(fragile)
 
 
 def _nearest_seeker(view: View) -> tuple[str, str, int] | None:

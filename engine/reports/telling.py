@@ -34,7 +34,8 @@ def _left(view: View, claim: claims.Left) -> str:
 
 
 def _pending(view: View, claim: claims.Pending) -> str:
-    return f"{called(view, claim.tag)} took {count(claim.hits, 'hit')}, with damage to come at the turn's end."
+    times = _times(claim.hits)
+    return f"{_firers(claim.firers)} hit {called(view, claim.tag)}{times}; damage lands at the turn's end."
 
 
 def _all_missed(view: View, claim: claims.AllMissed) -> str:
@@ -113,19 +114,27 @@ def _struck(view: View, claim: claims.Struck) -> str:
     if cause in _SOURCES:
         source = _SOURCES[cause]
         first = f"cost {target} {claim.points} hull" if claim.points else f"spread in {target}"
+    elif claim.earlier:
+        many = len(claim.shots)
+        hits = f"An earlier {view.tables.name(cause)} hit" if many == 1 else f"The turn's {many} hits"
+        cost = [f"cost {claim.points} hull"] if claim.points else []
+        return f"{hits} on {target} {listing([*cost, *breaks])}."
     else:
         times = "" if len(claim.firers) > 1 else _times(len(claim.shots))
         first = f"hit {target}{times} for {claim.points} hull" if claim.points else f"hit {target}{times}"
         source = _attackers(view, claim)
-    return capitalised(f"{source} {listing([*_got_past(claim.icms), first, *breaks])}.")
+    harmless = "" if claim.points or breaks else ", to no lasting effect"
+    return capitalised(f"{source} {listing([*_got_past(claim.icms), first, *breaks])}{harmless}.")
 
 
 def _attackers(view: View, claim: claims.Struck) -> str:
     if len(claim.shots) == 1 or len(claim.firers) == len(claim.causes) == 1:
         return _weapon(view, claim.firers[0] if claim.firers else None, claim.causes[0])
-    if len(claim.firers) > MOST_FIRERS:
-        return count(len(claim.firers), "ship")
-    return listing(claim.firers) or "Weapons fire"
+    return _firers(claim.firers) or "Weapons fire"
+
+
+def _firers(tags: tuple[str, ...]) -> str:
+    return count(len(tags), "ship") if len(tags) > MOST_FIRERS else listing(tags)
 
 
 def _breaks(view: View, ship: Ship, broken: tuple[str, ...]) -> list[str]:

@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 # One report covers at most this many turns.
 MOST_TURNS = 10
+# In place of a computer level, this leaves a side to the orders that it already has.
+SCRIPTED = "standing orders"
 
 
 class Half(NamedTuple):
@@ -99,6 +101,8 @@ def _shows_fire(stop: StopRecord) -> bool:
 
 
 def _ask_computer(battle: Battle, stop: StopRecord, side: str, level: str) -> None:
+    if level == SCRIPTED:
+        return
     if text := LEVELS[level](referee.view(battle, side), referee.lot(battle, side)):
         try:
             take(battle, stop, Sheet(side, text))

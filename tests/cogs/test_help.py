@@ -7,7 +7,7 @@ from engine.rulesets.registry import OPTIONS, RULE_SETS
 from games import manual
 from tests.cogs.panel.hands import Hand
 from tests.examples import obey
-from tests.reference import SUBCOMMAND, slash_commands
+from tests.reference import SUBCOMMAND, help_pages, slash_commands
 from tests.tabletop import begin, say
 
 PAGES = [page for name in manual.BOOKS for page in manual.book(name).values()]
@@ -31,6 +31,12 @@ def test_tables_and_examples_fit_a_phone():
 
 def test_each_rule_set_and_option_has_a_page():
     assert {*RULE_SETS, *OPTIONS} <= manual.book("rules").keys()
+    assert {f"tactics-{name}" for name in RULE_SETS} <= manual.book("help").keys()
+
+
+def test_the_manuals_glossary_and_tactics_are_those_of_help():
+    for path, text in help_pages().items():
+        assert path.read_text(encoding="utf-8") == text, "run: python -m tests.reference"
 
 
 async def test_help_names_every_command_and_no_other(database):
@@ -64,6 +70,9 @@ async def test_every_page_is_one_short_message_reached_by_menu(channel, alice, n
         ("rules", "parabattery", "Option: ion-power"),
         ("help", "how do I move?", "Goals"),
         ("help", "surrender", "Starting a battle"),
+        ("help", "adf", "Glossary: ships"),
+        ("help", "tactics", "Tactics: vector"),
+        ("help", "classic tactics", "Tactics: classic"),
         ("rules", "zzz", "no page on"),
     ],
 )

@@ -3,7 +3,8 @@
 import discord
 import pytest
 
-from tests.tabletop import files_of, say, text_of
+from tests.cogs.test_tutorial import finished
+from tests.tabletop import files_of, public, say, text_of
 
 ELSEWHERE = "4242424242424242"
 RELL = {"name": "Rell", "race": "Vrusk", "area": "technological", "skills": "technician, computer"}
@@ -75,6 +76,13 @@ async def test_the_rules_a_jump_and_the_tutorial(installed, channel, alice):
     assert "The void" in await say(alice, channel, "rules", topic="misjump")
     assert "Plotting: 80 hours" in await say(alice, channel, "jump", light_years=8)
     assert files_of(await alice.slash(channel, "tutorial"))
+
+
+async def test_the_tutorials_last_button_says_how_to_get_a_real_battle(installed, channel, alice):
+    hand = await finished(alice, channel)
+    said = text_of(await hand.press("Start a real battle"))
+    assert "type /battle new there" in said and "oauth2/authorize" in said
+    assert not public(channel)
 
 
 async def test_their_data_can_be_seen_and_deleted(installed, channel, alice):

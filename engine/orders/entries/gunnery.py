@@ -170,7 +170,7 @@ class LimitsEntry(GunneryEntry[Limits]):
         return f"fire{_limits_in_words(view, order)}"
 
     def choices(self, view: View, crafts: Iterable[Craft]) -> Iterable[Choice]:
-        hint = f"Cripples, at {view.tables.combat.aimed_shot} off the odds"
+        hint = f"To stop a runner. At {view.tables.combat.aimed_shot} off the odds, it loses a straight fight"
         yield Choice("doctrine", "Aim for drives", "aim drive", hint, 40)
 
     def slot(self, order: Limits) -> Hashable:

@@ -201,7 +201,7 @@ def test_g12_a_surrendered_ship_holds_its_course_and_is_left_alone(rules):
     assert [event.tag for event in of(events, Noted) if event.note.code == "surrendered"] == ["S1"]
     assert prize.at == pytest.approx((start[0] + drift[0], start[1] + drift[1]))
     assert (prize.fate, prize.lost, made.result) == ("present", True, None)
-    with pytest.raises(Refusal, match="S1 is no longer in the battle"):
+    with pytest.raises(Refusal, match="S1 has surrendered and takes no orders"):
         referee.give_orders(made, "Sathar", "S1: fire at U1")
     assert shots(play_turn(made, UPF="U1: fire at S1")) == {("U1", "S1")}
 

@@ -17,11 +17,11 @@ SHIPS = ("U1 frigate 0,0 N", "S1 frigate 0,-2 S", "S2 frigate 1,-2 S")
 @pytest.mark.parametrize(
     ("sheet", "then"),
     [
-        ("fire at S1", "; it picks its own targets."),
-        ("hold fire; T at S1", "; its order is now “hold fire”."),
-        ("fire at S2; T at S1", "; its order is now “fire at S2”."),
-        ("fire at S1; hold LC; hold LB; hold RB; hold T", " is gone."),
-        ("match S1", "; it coasts."),
+        ("fire at S1", "left the choice of targets to its gunners, as S1 is gone."),
+        ("hold fire; T at S1", "fell back on “hold fire”, as S1 is gone."),
+        ("fire at S2; T at S1", "fell back on “fire at S2”, as S1 is gone."),
+        ("fire at S1; hold LC; hold LB; hold RB; hold T", "gave up “fire at S1”, as S1 is gone."),
+        ("match S1", "began to coast, as S1 is gone."),
     ],
 )
 def test_a_lapse_says_what_now_governs(sheet, then):

@@ -51,6 +51,7 @@ class Truth:
             assert 0 <= claim.points <= sum(each.points for each in blows)
         else:
             assert len(blows) == len(claim.shots) and claim.points == sum(each.points for each in blows)
+        assert not claim.earlier or set(claim.shots) - set(self.shots)
         if claim.firers:
             assert set(claim.firers) == {self.shots[number].tag for number in claim.shots}
         if claim.icms:
@@ -61,6 +62,7 @@ class Truth:
             assert any(each.system == job or mark in each.effect or each.effect == "disastrous fire" for each in blows)
 
     def pending(self, claim):
+        assert set(claim.firers) <= {hit.shot.firer for hit in self.battle.hits if hit.shot.target == claim.tag}
         assert 0 < claim.hits <= sum(hit.shot.target == claim.tag for hit in self.battle.hits)
 
     def foiled(self, claim):

@@ -76,8 +76,8 @@ def test_a_report_tells_the_moments_in_order_then_each_fleet_then_what_to_decide
         "U1 Valiant: hull 12/40, on fire, ADF 3 of 4, LB out.",
         "U5 Corona: hull 80/80.",
         "S1 Venom: hull 40/40.",
-        "Manoeuvres could break up U1.",
         "U1 is 8 hexes from S1, closing.",
+        "Manoeuvres could break up U1.",
         "Next: orders for turn 1, UPF to move.",
     ]
 
@@ -102,7 +102,7 @@ def test_a_report_tells_the_moments_in_order_then_each_fleet_then_what_to_decide
         ([Gone("S2", "destroyed", (9, -9), "S", "S2", turn=1)], ["S2 Scourge was destroyed by its own seeker."]),
         (
             [Repaired("U1", "LB", 70, 9, True, turn=1), Damaged("U1", 1, "LC", "system", 12, system="LB", turn=1)],
-            ["A laser cannon hit U1 Valiant and knocked out its laser battery."],
+            ["An earlier laser cannon hit on U1 Valiant knocked out its laser battery."],
         ),
         ([Repaired("U5", "hull", 70, 9, True, 6, turn=1)], ["U5 Corona repaired 6 hull."]),
     ],
@@ -150,7 +150,7 @@ def test_a_recap_says_where_each_turn_begins():
 
 
 def test_a_quiet_stop_says_how_near_the_sides_are():
-    assert report(skirmish(), []).outlook[1:] == ["U1 is 8 hexes from S1, closing."]
+    assert report(skirmish(), []).outlook[:1] == ["U1 is 8 hexes from S1, closing."]
 
 
 def test_the_summary_gives_each_ships_record():
@@ -187,7 +187,10 @@ def test_the_turning_point_is_when_the_winner_went_ahead_for_good():
     view.turn, view.result = 4, Result("concession", "UPF", {"UPF": "marginal"})
     blows = [("S1", 5), ("U5", 40), ("S1", 30), ("S2", 45)]  # Sathar leads after turn 2, and never after turn 3.
     events = [Damaged(tag, n, "LC", "hull", 5, points=points, turn=n) for n, (tag, points) in enumerate(blows, 1)]
-    assert summary(view, events)[0].lines[2] == "Turning point, turn 3: A laser cannon hit S1 Venom for 30 hull."
+    assert (
+        summary(view, events)[0].lines[2]
+        == "Turning point, turn 3: An earlier laser cannon hit on S1 Venom cost 30 hull."
+    )
 
 
 @pytest.mark.parametrize(
@@ -277,7 +280,7 @@ def test_a_figure_takes_the_article_of_its_sound():
 
 def test_a_hit_whose_damage_waits_for_the_turns_end_says_so():
     (line,) = report(skirmish(rules="miniatures"), [shot(1, "U1", "S1", True)]).headlines
-    assert line == "S1 Venom took 1 hit, with damage to come at the turn's end."
+    assert line == "U1 hit S1 Venom; damage lands at the turn's end."
 
 
 def test_a_free_set_up_is_not_reported_as_a_minute_of_play():
