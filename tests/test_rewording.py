@@ -167,7 +167,7 @@ def note_makers(trees):
     owners = {method: owner.name for owner in nodes(ast.ClassDef, *trees) for method in owner.body}
     makers = {"Note": set()}
     for function in nodes(ast.FunctionDef, *trees):
-        for parameter in nodes(ast.arg, function.args):
+        for parameter in function.args.posonlyargs + function.args.args:
             if getattr(parameter.annotation, "id", "").endswith("Code"):
                 uses = [call for call in nodes(ast.Call, function) if parameter.arg in map(ast.unparse, call.args)]
                 name = owners[function] if function.name == "__init__" else function.name
