@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from engine.campaign import room
 from engine.campaign.forces import armed, strength, unused_name
+from engine.campaign.losses import lose
 from engine.campaign.state import Campaign, CampaignView, FleetOrder, FleetSighting, World
 from engine.common.text import listing
 from engine.model.battle import Battle
@@ -129,7 +130,11 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
         view = campaign.view(side)
         fought = {name: battle.ships[tag] for tag, (owner, name) in lineup.items() if owner == side}
         lost = {name for name, ship in fought.items() if ship.lost}
-        view.own.remove_ships(lost)
+        for vessel in view.own.vessels():
+            if vessel.name in fought:
+                vessel.battles += 1
+                vessel.kills += _kills(battle, fought[vessel.name])
+        lose(view, [vessel for vessel in view.own.vessels() if vessel.name in lost], "battle")
         for vessel in view.own.vessels():
             if vessel.name in fought:
                 vessel.condition = lasting_condition(fought[vessel.name])

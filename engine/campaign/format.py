@@ -15,7 +15,11 @@ MOST_SIDES = 6
 MOST_SHIPS = 60  # for each side
 MOST_FLEETS = 20
 MOST_ROUNDS = 500
+FASTEST_APPROACH = 15  # in the base game's hexes a turn
 
+Stance = Literal["attack", "hold", "withdraw"]
+Ground = Literal["planet", "deep space"]
+Approach = Annotated[int, Meta(ge=0, le=FASTEST_APPROACH)]
 Level = Annotated[int, Meta(ge=1, le=6)]
 Systems = Annotated[tuple[str, ...], Meta(max_length=MOST_SYSTEMS)]
 
@@ -33,6 +37,8 @@ class Settings(Figures, frozen=True):
     stock_builds: bool = True
     keep_damage: bool = False  # between the chapters of a series (D20)
     battle_turns: Annotated[int, Meta(ge=1, le=500)] = 30
+    free_leaving: bool = False  # a fleet that withdraws pays no price, however slow it is
+    idle_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 3  # before a side with idle means is asked again
     xp_battle: Count = 3
     xp_kill: Count = 2
     xp_victory: Count = 2
@@ -51,6 +57,7 @@ class FleetShipEntry(Figures, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=MOST_SHIPS)] = 1
     damage: ShipCondition = ShipCondition()
     xp: Count = 0
+    orbits: str = ""  # a station's planet, if not its fleet's
 
 
 class FleetEntry(Figures, frozen=True):
@@ -58,6 +65,10 @@ class FleetEntry(Figures, frozen=True):
     name: str
     at: str
     ships: Annotated[tuple[FleetShipEntry, ...], Meta(min_length=1, max_length=MOST_SHIPS)]
+    planet: str = ""  # that its stations orbit; by default the one that `at` names, or the system's first
+    stance: Stance = "attack"
+    approach: Approach | None = None
+    ground: Ground = "planet"
 
 
 class ProbeEntry(Figures, frozen=True):

@@ -111,11 +111,19 @@ def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
     world = campaign.world
     side = campaign.sides[side_named(world, entry.side)]
     fleet = new_fleet(side, entry.name, world.stars.named(entry.at))
+    fleet.stance, fleet.approach, fleet.ground = entry.stance, entry.approach, entry.ground
+    planets = world.stars.systems[fleet.at].planets
+    at_planet = next((planet for planet in planets if fold(planet) == fold(entry.at)), "")
     for ship in entry.ships:
         model = model_named(world, ship.class_name, designs)
+        typed = ship.orbits or entry.planet or at_planet
+        planet = typed and world.stars.planet_named(fleet.at, typed)
+        if ship.orbits and model.design.kind != "station":
+            raise Refusal(f"Only a station orbits a planet between battles. Take orbits out of the {model.name}.")
         for _ in range(ship.count):
             vessel = replace(new_vessel(side, model, ship.name), condition=ship.damage, xp=ship.xp)
             vessel.condition = lasting_condition(vessel.ship())
+            vessel.orbits = planet if vessel.is_station else ""
             fleet.ships.append(vessel)
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct, field
 
-from engine.campaign.format import Chapter, Settings, WarAim
+from engine.campaign.format import Approach, Chapter, Ground, Settings, Stance, WarAim
 from engine.common.refusal import Refusal
 from engine.model.notes import CampaignCode, Note
 from engine.model.relations import Relations
@@ -21,6 +21,7 @@ from engine.travel.stars import Place, Routes, Stars
 from engine.vessels.vessel import Vessel
 
 Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
+Cause = Literal["battle", "jump", "stranded", "drone"]
 
 
 class FleetOrder(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +58,12 @@ class Fleet(Struct, omit_defaults=True):
     voyage: Voyage | None = None
     lost: bool = False  # the voyage was a misjump, and where it ended is not yet known
     deep: Place | None = None  # where it has found itself to be
+    stance: Stance = "attack"
+    approach: Approach | None = None  # its speed as a battle opens, if not the usual one
+    ground: Ground = "planet"  # where it meets an attack on its system
+    target: str = ""  # the planet that it attacks, if its captain named one
+    fights_all: bool = False  # none of its battles is settled at once
+    stood_off: bool = False  # its last battle here decided nothing, so it starts no other
 
     @property
     def system(self) -> str | None:
@@ -126,6 +133,20 @@ class FleetSighting(Struct, frozen=True):
     strength: int
 
 
+class Loss(Struct, frozen=True, omit_defaults=True):
+    """This ship is gone. Only its own side knows of one that was lost in a jump, until the campaign is over."""
+
+    round: int
+    side: str
+    name: str
+    class_name: str
+    kind: str
+    how: Cause
+    system: str
+    battles: int = 0
+    kills: int = 0
+
+
 class Side(Struct, omit_defaults=True):
     name: str
     astrogator: int
@@ -139,6 +160,7 @@ class Side(Struct, omit_defaults=True):
     news: list[News] = []
     numbered: dict[str, int] = {}  # how many ships it has named for each class, so no lost ship's name comes back
     delegates: bool = False  # it leaves its battles to the computer
+    losses: list[Loss] = []
 
     def vessels(self) -> Iterator[Vessel]:
         return (vessel for fleet in self.fleets for vessel in fleet.ships)
@@ -192,6 +214,16 @@ class World(Struct, kw_only=True):
     victors: dict[str, str] = {}  # of this round's battles, by system
     news: list[News] = []
     outcome: CampaignResult | None = None
+    excused: list[str] = []  # the sides that have nothing to decide in this round
+    last_asked: dict[str, int] = {}  # the last round played for which each side was awaited
+
+    @property
+    def awaited(self) -> list[str]:
+        return [side for side in self.playing if side not in self.excused]
+
+    def news_since(self, side: str) -> int:
+        """Returns the first round that was played after the side last gave orders."""
+        return self.last_asked.get(side, self.round - 1)
 
     @property
     def on_the_map(self) -> list[str]:
@@ -209,7 +241,7 @@ class World(Struct, kw_only=True):
     @property
     def first_kept_round(self) -> int:
         """Returns the first round whose news and ledger are in the state. Older pages are kept apart from it."""
-        return self.round - 1
+        return min([self.round - 1, *map(self.news_since, self.playing)])
 
     def players_of(self, sides: Iterable[str]) -> dict[str, str]:
         """Returns the campaign's side for each side of a battle in this round. Only a series' may differ in name."""

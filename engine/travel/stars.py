@@ -56,6 +56,12 @@ class Stars(Struct):
         is_system = any(fold(name).startswith(fold(typed)) for name in own)
         return pick(typed, own if is_system else own | planets, "system called")
 
+    def planet_named(self, system: str, typed: str) -> str:
+        planets = self.systems[system].planets
+        if not planets:
+            raise Refusal(f"{system} has no planet.")
+        return pick(typed, {planet: planet for planet in planets}, f"planet in {system} called")
+
     def light_years(self, origin: str, to: str) -> int:
         return self.routes[origin].get(to) or light_years(self.systems[origin].at, self.systems[to].at)
 
