@@ -19,7 +19,7 @@ from engine.rules.endings import GRADES
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.travel.stars import ways_from
 from engine.vessels.crews import crew_level
-from engine.vessels.experience import XpRates, xp_earned
+from engine.vessels.experience import XpRates, kills_of, xp_earned
 from engine.vessels.vessel import Vessel, bays_of, lasting_condition, stranded
 
 # Where each side starts, in the base game's hexes, and which way it faces.
@@ -133,7 +133,7 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
         for vessel in view.own.vessels():
             if vessel.name in fought:
                 vessel.battles += 1
-                vessel.kills += _kills(battle, fought[vessel.name])
+                vessel.kills += kills_of(battle, fought[vessel.name])
         lose(view, [vessel for vessel in view.own.vessels() if vessel.name in lost], "battle")
         for vessel in view.own.vessels():
             if vessel.name in fought:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.campaign.state import CampaignView, Cause, Loss, Vessel
+from engine.campaign.state import CampaignView, Cause, Loss
+from engine.vessels.vessel import Vessel
 
 
 def lose(view: CampaignView, vessels: Iterable[Vessel], how: Cause) -> None:

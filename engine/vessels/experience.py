@@ -15,7 +15,11 @@ class XpRates(NamedTuple):
 def xp_earned(battle: Battle, ship: Ship, rates: XpRates) -> int:
     if ship.fate == "due" or not battle.result or battle.result.ending == "called off":
         return 0
-    kills = sum(
+    kills = kills_of(battle, ship)
+    return rates.battle + kills * rates.kill + (rates.victory if ship.side in battle.result.winners else 0)
+
+
+def kills_of(battle: Battle, ship: Ship) -> int:
+    return sum(
         other.killed_by == ship.tag and battle.relations.is_enemy(ship.side, other) for other in battle.ships.values()
     )
-    return rates.battle + kills * rates.kill + (rates.victory if ship.side in battle.result.winners else 0)

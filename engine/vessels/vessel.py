@@ -31,6 +31,13 @@ class Vessel(Struct, omit_defaults=True):
     condition: ShipCondition = field(name="wear", default=ShipCondition())
     xp: int = 0
     officers: dict[str, int] = {}  # the id of the character at each station
+    orbits: str = ""  # a station's planet, if not its system's first
+    battles: int = 0
+    kills: int = 0
+
+    @property
+    def is_station(self) -> bool:
+        return self.model.design.kind == "station"
 
     @property
     def name_and_class(self) -> str:
