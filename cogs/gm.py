@@ -6,7 +6,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from cogs.battles import suggest
-from cogs.battles.battle import DEADLINE, PACES
+from cogs.battles.battle import DEADLINE, PACES, REFEREE
 from cogs.battles.editor import lobby
 from cogs.battles.reports import count_costly
 from cogs.campaigns.commands import bring_in_campaign
@@ -142,12 +142,24 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         await ask_first(interaction, session, Action("force"), question)
 
     @app_commands.command(description="Give someone a seat or ships or, with neither, take their seat away")
-    @app_commands.describe(user="The player", side="Their side", ships="The ships that they will command in a team")
+    @app_commands.describe(
+        user="The player",
+        side="Their side",
+        ships="The ships that they will command in a team",
+        captain="Whether their Ready stands for their whole side",
+    )
     @app_commands.autocomplete(side=suggest.sides, ships=suggest.fleet)
     async def seat(
-        self, interaction: Interaction, user: discord.User, side: str | None = None, ships: str | None = None
+        self,
+        interaction: Interaction,
+        user: discord.User,
+        side: str | None = None,
+        ships: str | None = None,
+        captain: bool | None = None,
     ) -> None:
-        await run(interaction, seats.change, asker(interaction), None, seating.appoint, person(user), side, ships)
+        await run(
+            interaction, seats.change, asker(interaction), None, seating.appoint, person(user), side, ships, captain
+        )
         await reply(interaction, ANNOUNCED)
 
     @app_commands.command(description="Change the time limit, counting from now")
@@ -185,17 +197,23 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
     @app_commands.command(
         name="import", description="Carry on here with a battle or a campaign from a whole export", extras=PUBLIC
     )
-    @app_commands.describe(file="From /battle export or /campaign export, by a GM with no seat", deadline=DEADLINE)
+    @app_commands.describe(
+        file="From /battle export or /campaign export, by a GM with no seat", deadline=DEADLINE, referee=REFEREE
+    )
     @app_commands.autocomplete(deadline=suggest.deadlines)
-    async def bring_in(self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None) -> None:
+    async def bring_in(
+        self, interaction: Interaction, file: discord.Attachment, deadline: str | None = None, referee: bool = False
+    ) -> None:
         await require_voice(interaction)
         who = asker(interaction)
         self.imports.spend(who.user, who.now)
         raw = await read_upload(file, LARGEST_UPLOAD)
         if await run(interaction, is_campaign, file.filename, raw):
+            if referee:
+                raise Refusal("Only a battle can have a referee. Import the campaign without that option.")
             await bring_in_campaign(interaction, file.filename, raw, deadline)
             return
-        viewer = await run(interaction, exports.bring_in, who, file.filename, raw, deadline)
+        viewer = await run(interaction, exports.bring_in, who, file.filename, raw, deadline, referee)
         over = "That battle is over. Its ending follows, and /map, /why and /battle log look back on it."
         answer = over if viewer.session.status == "over" else await run(interaction, lobby, who)
         await reply(interaction, answer, private=False)

@@ -36,13 +36,14 @@ CLOSE = ("U1 heavy cruiser 0,0 N", "S1 minelayer 0,-40 S", "S2 fighter 1,-3 S", 
 class Game:
     def __init__(
         self, store, ships=APART, *, teams=None, rules="vector", options="", pace="turn", deadline=None, gm=GM,
-        channel=CHANNEL, now=START, start=True, extra="",
+        channel=CHANNEL, now=START, start=True, extra="", refereed=False,
     ):  # fmt: skip
         self.store, self.channel, self.now = store, channel, now
         plan = opening.draw_up(
             store, self.by(gm), None, scenario(*ships, rules=rules, extra=extra), None, options, pace
         )
-        self.id = opening.open_lobby(store, self.by(gm), plan, deadline, secret="the test's secret").session.id
+        lobby = opening.open_lobby(store, self.by(gm), plan, deadline, secret="the test's secret", refereed=refereed)
+        self.id = lobby.session.id
         for side, team in (teams or {"UPF": [ANN], "Sathar": [BEA]}).items():
             for user in team:
                 self.seats(user, seats.join, side)

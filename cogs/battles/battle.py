@@ -42,6 +42,7 @@ from games.store import Store
 
 PACES = "auto: a turn, stopping early for news. turn: whole turns. live: each minute or decision"
 DEADLINE = "Time for each turn, such as 24h, 2 days or 19:00 America/New_York"
+REFEREE = "You order each side that has no players, and keep a neutral GM's powers"
 MOST_NOTICES = 12
 
 
@@ -74,6 +75,7 @@ class BattleCommands(
         options="Optional rules, separated by commas",
         pace=PACES,
         deadline=f"{DEADLINE}. By default, none",
+        referee=REFEREE,
         file="Your own scenario, as a TOML file",
     )
     @app_commands.autocomplete(
@@ -93,6 +95,7 @@ class BattleCommands(
         options: str = "",
         pace: Pace = "auto",
         deadline: str | None = None,
+        referee: bool = False,
         file: discord.Attachment | None = None,
     ) -> None:
         await require_voice(interaction)
@@ -102,7 +105,7 @@ class BattleCommands(
         plan = await run(
             interaction, opening.draw_up, who, scenario, raw, rules, options, pace, fleets=fleets, terrain=terrain
         )
-        await run(interaction, opening.open_lobby, who, plan, deadline)
+        await run(interaction, opening.open_lobby, who, plan, deadline, refereed=referee)
         await reply(interaction, await run(interaction, lobby, who), private=False)
 
     @app_commands.command(description="Take a seat. Several people can join one side")

@@ -20,7 +20,7 @@ from games.battles import drafts, gm, lobby_edits
 from games.battles.drafts import Lobby
 from games.records.battles import KIND
 from games.records.sessions import Asker, Session
-from games.sessions import access, clock
+from games.sessions import access, clock, refereeing, seats
 from games.store import Store
 
 Question = Literal["fleet", "ship", "side", "story"]
@@ -33,7 +33,9 @@ def lobby(store: Store, who: Asker, page: Page | None = None, key: str = "") -> 
     if not seen.plan:
         return message
     if not page:
-        return replace(message, controls=[*message.controls, _menu(game, "", lobby_menus.opener(seen.view), 4)])
+        return replace(
+            message, controls=[*message.controls, _menu(game, "", lobby_menus.opener(seen.view, seen.session), 4)]
+        )
     menus, buttons = _page(seen, seen.plan.layout, page, key)
     rows = [_menu(game, key, menu, row) for row, menu in enumerate(menus) if menu.options]
     return replace(message, controls=[*rows, *buttons, Show(game).button("Done", ButtonStyle.success, row=4)])
@@ -126,6 +128,9 @@ class Change(Select, tag="lobby.change", frozen=True):
         match self.topic:
             case "open" if value == "new side":
                 return lobby(store, who, "ships", fingerprint(lobby_edits.add_side(store, who)))
+            case "open" if value[1:] == "referee":
+                seats.change(store, who, KIND, refereeing.set_refereed, value.startswith("+"))
+                return lobby(store, who)
             case "open":
                 page, _, key = value.partition(":")
                 return _open(store, who, pick(page, lobby_menus.PAGES, "page"), key)

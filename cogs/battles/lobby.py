@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from cogs.sessions.lobby import lobby_message
+from cogs.sessions.lobby import lobby_message, referee_line
 from cogs.sessions.posts import stored
 from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
@@ -52,6 +52,7 @@ def opened(store: Store, post: opening.Opening) -> Message | None:
         viewer.view.briefing or None,
         "",
         *opening.terms(viewer.view),
+        referee_line(viewer.session),
         roster(viewer.session, viewer.view.ships, readiness=False),
         "",
         "Press Orders or type /orders, then press Ready. Standing orders cover whatever you leave out.",

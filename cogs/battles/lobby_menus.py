@@ -44,13 +44,16 @@ def _option(value: object, label: str, note: str = "", *, now: bool = False) -> 
     return SelectOption(label=label, value=str(value), description=note or None, default=now)
 
 
-def opener(view: View) -> Menu:
+def opener(view: View, session: Session) -> Menu:
     options = [
         *(_option(f"ships:{fingerprint(side)}", f"Ships of {side}", "Add, remove or rename") for side in view.sides),
         _option("field", "Terrain and start", "A planet or asteroids, who defends, range and speed"),
         _option("rules", "Rules, pace and deadline"),
         *(_option(f"side:{fingerprint(side)}", f"The side {side}", "Its name and its allies") for side in view.sides),
         _option("new side", "Add a side"),
+        _option("-referee", "Play without a referee", "Every side then needs a captain or the computer")
+        if session.refereed
+        else _option("+referee", "Referee it", "The GM orders the sides with no players. Everyone must join again"),
         _option("story", "Title and briefing"),
         _option("save", "Save as a scenario file"),
     ]

@@ -11,7 +11,7 @@ from cogs.sessions.roster import roster
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, mention, reply, run, small, update
 from engine.common.refusal import Refusal
 from games.records.sessions import Asker, Session
-from games.sessions import seats
+from games.sessions import refereeing, seats
 from games.store import Db, Store
 
 P = ParamSpec("P")
@@ -23,6 +23,7 @@ def lobby_message(session: Session, briefing: str, terms: Iterable[Text], in_sig
         briefing or None,
         "",
         *terms,
+        referee_line(session),
         "",
         roster(session, in_sight),
         small("GM: " + mention(session.gm) + ". Several people can join one side.") if session.gm else None,
@@ -35,6 +36,10 @@ def lobby_message(session: Session, briefing: str, terms: Iterable[Text], in_sig
         Start(session.id).button("Start", ButtonStyle.success, row=2),
     ]
     return Message(text, controls=controls)
+
+
+def referee_line(session: Session) -> Text | None:
+    return bold("Refereed.") + f" {refereeing.TERMS}" if session.refereed else None
 
 
 class LobbyButton(Button, frozen=True):

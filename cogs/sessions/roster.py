@@ -30,16 +30,22 @@ def _side(session: Session, side: str) -> Markup:
 
 
 def team_line(session: Session, side: str, in_sight: Container[str] = ()) -> Text:
-    if side in session.relations.neutrals:
+    if side in session.relations.neutrals and not session.refereed:
         return "needs no captain"
     if side in session.computers:
         return f"the computer ({session.computers[side]})"
     captains = join(", ", (_captain(session, seat, in_sight) for seat in session.team(side)))
+    if session.refereed and session.gm and not captains:
+        return "the referee" if side in session.out else "the referee, unless someone joins"
     return captains or ("out of play" if side in session.out else "open")
 
 
 def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
     notes = [listing(ships)] if (ships := [tag for tag in seat.ships if tag in in_sight]) else []
+    if seat.referee:
+        notes.append("referee")
+    if seat.leads:
+        notes.append("says Ready for all")
     if session.status == "running":
         if seat in session.waiting_for:
             notes.append("awaited")

@@ -29,7 +29,7 @@ def end_early(db: Db, session: Session, what: Conceded | Ended, now: datetime) -
     """Ends the battle, or one side's part in it. Those who were ready stay so."""
     battle, stop = current(db, session), StopRecord(session.stop)
     take(battle, stop, what)
-    save_stop(db, session, battle, stop, now, [seat.user for seat in session.seats if seat.ready])
+    save_stop(db, session, battle, stop, now, [seat for seat in session.seats if seat.ready])
 
 
 def offer_draw(store: Store, asker: Asker) -> None:

@@ -112,7 +112,9 @@ def _sheets(stored: Packed) -> list[tuple[str, list[Sheet]]]:
     return [(moment, given) for moment, given in found if given]
 
 
-def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None) -> Viewer:
+def bring_in(
+    store: Store, asker: Asker, name: str, raw: bytes, deadline: str | None = None, refereed: bool = False
+) -> Viewer:
     """Opens a lobby for a running battle, whose seats are taken afresh. A finished one comes back to be looked at."""
     with store.read() as db:
         limit = clock.limit_for(db, asker.user, deadline)
@@ -120,6 +122,7 @@ def bring_in(store: Store, asker: Asker, name: str, raw: bytes, deadline: str | 
     with store.write() as db:
         session, battle = create_imported(db, stored, asker.guild, asker.channel, asker.user, limit, asker.now)
         session.mark_seen(asker.user, EVERY_SIDE)
+        session.refereed = refereed
         announce(db, session, asker.now, Who(asker.user), f" imported {session.title}, and is its GM.")
         if battle.result:
             session.status, session.moment = "over", stored.stops[-1].heading.moment

@@ -19,6 +19,7 @@ from engine.scenarios.layout import Layout
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import match_scenario, retold, with_terrain
 from engine.shipyard.stock import mixed_warning
+from games.battles import stations
 from games.battles.drafts import set_up_plan
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Viewer, viewer_from
@@ -27,7 +28,7 @@ from games.battles.stops import current, rekey, save_stop, update_idle_seats
 from games.records.battles import KIND, Advanced, BattlePlan, StopRecord
 from games.records.deadlines import Limit
 from games.records.sessions import Asker, Session
-from games.sessions import access, clock, readiness, seats
+from games.sessions import access, clock, readiness, refereeing, seats
 from games.sessions.access import post
 from games.sessions.dice import new_secret, retire_secret
 from games.sessions.notices import Notice
@@ -131,7 +132,13 @@ def terms(view: View) -> list[str]:
 
 
 def open_lobby(
-    store: Store, asker: Asker, plan: BattlePlan, deadline: str | None = None, secret: str | None = None
+    store: Store,
+    asker: Asker,
+    plan: BattlePlan,
+    deadline: str | None = None,
+    secret: str | None = None,
+    *,
+    refereed: bool = False,
 ) -> Viewer:
     """The asker becomes its GM. A `secret` is given only to make a battle repeatable."""
     with store.read() as db:
@@ -144,6 +151,9 @@ def open_lobby(
     with store.write() as db:
         session = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.put_plan(db, session.id, plan)
+        if refereed:
+            session.refereed = True
+            sessions.save(db, session)
     return viewer_from(session, battle, asker.user, 0)
 
 
@@ -236,7 +246,8 @@ def begin(db: Db, session: Session, now: datetime) -> None:
     """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the session."""
     battle, stop = current(db, session), StopRecord()
     for side in session.sides:
-        _deal(session, battle, side)
+        stations.deal(db, session, battle, side)
+    refereeing.seat_referee(session)
     post_opening(db, session, battle)
     if session.stop:
         stop = stand_in(db, session, session.stop)
@@ -254,18 +265,3 @@ def stand_in(db: Db, session: Session, number: int) -> StopRecord:
     """The record for a new stop that takes the place of an old one, and of all that followed it."""
     battles.undo_from(db, session.id, number)
     return replace(battles.stop(db, session.id, number), steps=[], rolls=[], copy_of=number)
-
-
-def _deal(session: Session, battle: Battle, side: str) -> None:
-    """Shares out the ships that nobody claimed among the captains who claimed none. Craft go with their carrier."""
-    team = session.team(side)
-    takers = [seat for seat in team if not seat.ships]
-    held = {tag for seat in team for tag in seat.ships}
-    free = [
-        ship for ship in battle.ships.values() if ship.side == side and ship.fate == "present" and ship.tag not in held
-    ]
-    leaders = [ship for ship in free if not ship.docked_at]
-    if len(team) < 2 or not takers or len(leaders) < len(takers):
-        return
-    for place, leader in enumerate(leaders):
-        takers[place % len(takers)].ships += [ship.tag for ship in free if leader.tag in (ship.tag, ship.docked_at)]

@@ -1,11 +1,13 @@
 """Sending sheets and locking them in."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from engine import referee
 from engine.advice.plain.giving import Taken, give_typed, says_undo, undoing
 from engine.common.refusal import Refusal
+from engine.common.user_input import fold
 from engine.model.battle import Battle, save
 from engine.rulesets import limits
 from games.battles.advice import Risks, new_risks
@@ -14,10 +16,12 @@ from games.battles.stops import FULL, current, update_idle_seats
 from games.records.battles import KIND, Amended, Entry, Sheet
 from games.records.sessions import Asker, Seat, Session
 from games.records.words import Who
-from games.sessions import clock, readiness
+from games.sessions import clock, readiness, refereeing
 from games.sessions.access import announce, as_gm, changing, held, require_captain, require_gm, require_open
 from games.sessions.readiness import Locked
 from games.store import Db, Store, battles, sessions
+
+LONGEST_ADDRESS = 8  # words
 
 
 class Given(NamedTuple):
@@ -33,6 +37,7 @@ def give(store: Store, asker: Asker, text: str) -> Given:
         seat = require_captain(session, asker.user)
         with store.read() as db:
             battle = current(db, session)
+        seat = _addressed(session, seat, battle, text)
         ships = _own_ships(session, seat, battle)
         before = limits.order_totals(battle, seat.side)
         written, echo = _take(session, seat, battle, text, ships)
@@ -47,6 +52,18 @@ def give(store: Store, asker: Asker, text: str) -> Given:
             clock.attend(db, session, seat, asker.now)
             sessions.save(db, session)
     return Given(echo, viewer, readiness.play_if_last(store, asker, locked) if locked else None, risks)
+
+
+def _addressed(session: Session, seat: Seat, battle: Battle, text: str) -> Seat:
+    """A referee's sheet is for the side whose ship it begins with, or else for the one that they were ordering."""
+    if not seat.referee:
+        return seat
+    words = re.findall(r"[^\W_]+", text)[:LONGEST_ADDRESS]
+    openings = {fold("".join(words[:end])) for end in range(1, len(words) + 1)}
+    named = {ship.side for ship in battle.ships.values() if {fold(ship.tag), fold(ship.name)} & openings}
+    seat = next((each for each in session.seats_of(seat.user) if each.side in named), seat)
+    refereeing.turn_to(session, seat)
+    return seat
 
 
 def _take(session: Session, seat: Seat, battle: Battle, text: str, ships: list[str] | None) -> Taken:
@@ -65,7 +82,7 @@ def _take(session: Session, seat: Seat, battle: Battle, text: str, ships: list[s
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
-    theirs = {tag for mate in session.team(seat.side) if mate is not seat for tag in mate.ships}
+    theirs = {tag for mate in session.team(seat.side) if mate is not seat for tag in mate.ships} - set(seat.ships)
     return (
         [tag for tag, ship in battle.ships.items() if ship.side == seat.side and tag not in theirs] if theirs else None
     )
@@ -84,16 +101,29 @@ def ready(store: Store, asker: Asker, until_contact: bool = False, accepted: str
     """Locks the asker's sheet in, and plays on if theirs was the last. `accepted` is the digest of its risks."""
 
     def lock(db: Db, session: Session, seat: Seat) -> Locked:
-        seat.accepted = accepted or seat.accepted
-        if seat.side in session.awaited and not until_contact:
+        held = seats_to_lock(session, asker.user, until_contact)
+        for each in held:
+            each.accepted = accepted or each.accepted
+        if not until_contact and all(each.side in session.awaited for each in held):
             # The usual press needs no reading of the battle.
-            return readiness.lock_now(session, seat)
-        locked = _lock(session, seat, current(db, session), until_contact)
-        if not seat.locked_in:
+            for each in held:
+                each.ready = True
+            return Locked("waiting", session)
+        battle = current(db, session)
+        locked, *_ = [_lock(session, each, battle, until_contact) for each in held]
+        if not any(each.locked_in for each in held):
             raise Refusal(f"Play is waiting only for {', '.join(session.awaited)} just now.")
         return locked
 
     return readiness.ready(store, asker, KIND, lock)
+
+
+def seats_to_lock(session: Session, user: int, until_contact: bool = False) -> list[Seat]:
+    """A referee's Ready is for each of their sides that play waits for, and spares the moves that are yet to come."""
+    held = session.seats_of(user)
+    fighting = [seat for seat in held if not seat.idle] or held
+    awaited = [seat for seat in fighting if seat.side in session.awaited]
+    return awaited if awaited and not until_contact else fighting
 
 
 def _lock(session: Session, seat: Seat, battle: Battle, until_contact: bool) -> Locked:

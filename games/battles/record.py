@@ -51,7 +51,8 @@ def look_up(store: Store, asker: Asker, visible: set[int], player: int | None, o
 
 
 def _captains(battle: Finished) -> Iterator[tuple[int, str]]:
-    return ((seat.user, seat.side) for seat in battle.session.seats)
+    """A referee neither wins nor loses."""
+    return ((seat.user, seat.side) for seat in battle.session.seats if not seat.referee)
 
 
 def _add_for_server(record: Record, battle: Finished, captains: dict[int, str]) -> None:

@@ -39,7 +39,7 @@ def rematch(store: Store, asker: Asker, swap: bool) -> Asker:
             f"A lobby is already open here, for {there.title}. /battle status shows it, with its Start button."
         )
     here = replace(asker, game=None, stop=None)
-    here = replace(here, game=opening.open_lobby(store, here, plan).session.id)
+    here = replace(here, game=opening.open_lobby(store, here, plan, refereed=old.is_referee(asker.user)).session.id)
     with changing(store, here, KIND) as (_, new):
         playing = [side for side in new.sides if side not in new.out]
         to = dict(zip(playing, [*playing[1:], playing[0]] if swap else playing, strict=True))
@@ -47,6 +47,6 @@ def rematch(store: Store, asker: Asker, swap: bool) -> Asker:
         new.computers = {to[side]: level for side, level in old.computers.items() if side in to}
         # Someone who had stopped playing is not signed up for more.
         for seat in old.seats:
-            if seat.side in to and (seat.user == asker.user or not seat.offered):
+            if seat.side in to and not seat.referee and (seat.user == asker.user or not seat.offered):
                 seats.sit(new, seat.user, to[seat.side]).ships = [] if swap else seat.ships
     return here

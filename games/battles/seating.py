@@ -31,17 +31,19 @@ def hand_over(db: Db, session: Session, asker: Asker, to: int, ships: str | None
     seats.hand_over(db, session, asker, to, _tags(_view(db, session, asker), side, ships) if ships else [])
 
 
-def appoint(db: Db, session: Session, asker: Asker, user: int, typed: str | None, ships: str | None) -> None:
-    """With ships and no side, the user stays on their side."""
+def appoint(
+    db: Db, session: Session, asker: Asker, user: int, typed: str | None, ships: str | None, leads: bool | None = None
+) -> None:
+    """With ships or `leads` and no side, the user stays on their side."""
     require_gm(session, asker)
     seat = session.seat(user)
-    side = seat.side if seat and ships else None
+    side = seat.side if seat and (ships or leads is not None) else None
     if typed:
         side = session.side_named(typed)
     if ships and not (side and session.kind == KIND):
         raise Refusal("Ships can be given only in a battle, and with a side.")
     tags = _tags(_view(db, session, asker), side, ships) if side and ships else []
-    seats.appoint(db, session, asker, user, side, tags)
+    seats.appoint(db, session, asker, user, side, tags, leads)
 
 
 def _view(db: Db, session: Session, asker: Asker) -> View:

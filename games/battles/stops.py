@@ -10,7 +10,7 @@ from engine.model.battle import Battle, load, save
 from engine.reports.status import moment_words
 from games.battles.playing import Half, play_on, take
 from games.records.battles import KIND, Ended, Heading, Rekeyed, StopRecord
-from games.records.sessions import Session
+from games.records.sessions import Seat, Session
 from games.sessions import clock, extensions
 from games.sessions.access import announce, post
 from games.sessions.dice import retire_secret
@@ -87,10 +87,9 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     for seat in session.seats:
         if seat.until_contact is None:
             seat.until_contact = seat not in session.waiting_for and referee.coasts_until_contact(before, seat.side)
-    teams = {side: [seat for seat in session.active if seat.side == side] for side in session.sides}
-    locked = {side for side, team in teams.items() if team and all(seat.early for seat in team)}
-    until_contact = {side for side, team in teams.items() if team and all(seat.until_contact for seat in team)}
-    watched = not (session.parent or any(teams.values()))
+    locked = session.sides_where(lambda seat: seat.early)
+    until_contact = session.sides_where(lambda seat: seat.until_contact)
+    watched = not (session.parent or session.active)
     outcome = heavy(
         play_on, save(before), stop, session.computers, locked, until_contact, watched, session.absent_sides
     )
@@ -103,8 +102,8 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
         sessions.save(db, session)
 
 
-def _ready_already(session: Session, battle: Battle) -> list[int]:
-    """Returns the users whose early sheets now fall due, or who are Ready until contact, which lapses here."""
+def _ready_already(session: Session, battle: Battle) -> list[Seat]:
+    """Returns the seats whose early sheets now fall due, or that are Ready until contact, which lapses here."""
     asked = [seat for seat in session.seats if seat.side in battle.awaited]
     waiting_sides = {seat.side for seat in asked if seat.until_contact}
     quiet = {side for side in waiting_sides if not referee.in_contact(battle, side)}
@@ -113,9 +112,9 @@ def _ready_already(session: Session, battle: Battle) -> list[int]:
         seat.until_contact = seat.until_contact and seat.side in quiet
         if seat.early and battle.asking == "orders":
             seat.early = False
-            ready.append(seat.user)
+            ready.append(seat)
         elif seat.until_contact:
-            ready.append(seat.user)
+            ready.append(seat)
     return ready
 
 
@@ -125,7 +124,7 @@ def save_stop(
     battle: Battle,
     stop: StopRecord,
     now: datetime,
-    ready: Iterable[int] = (),
+    ready: Iterable[Seat] = (),
     half: Half | None = None,
 ) -> None:
     """The caller saves the session."""

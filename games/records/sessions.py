@@ -1,5 +1,6 @@
 """A session is one game in one channel: who plays it, whom it waits for, and until when."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from hashlib import blake2b
 from typing import Literal
@@ -40,7 +41,9 @@ class Asker(Struct, frozen=True):
 class Seat(Struct, omit_defaults=True):
     user: int
     side: str
-    ships: list[str] = []  # this captain's alone; what nobody holds, the whole side shares
+    ships: list[str] = []  # crewmates may hold the same one; what nobody holds, the whole side shares
+    referee: bool = False  # the GM holds it for want of a player, and may hold several
+    leads: bool = False  # their Ready stands for the whole side
     idle: bool = False  # nothing left to command
     ready: bool = False
     early: bool = False  # locked in before the side's move came up
@@ -83,6 +86,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     channel: int | None  # None while it has nowhere to post
     gm: int | None
     gm_changed: bool = False
+    refereed: bool = False  # the GM orders the sides that have no players, and stays neutral
     parent: int | None = None  # the session that opened this one
     parent_over: bool = False
     plays: dict[str, str] = {}  # the parent's side for each of this one's
@@ -115,7 +119,14 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return self.moment_in_sentence or self.moment
 
     def seat(self, user: int) -> Seat | None:
-        return next((seat for seat in self.seats if seat.user == user), None)
+        """A referee's is that of the side which they are ordering at present."""
+        return next(iter(self.seats_of(user)), None)
+
+    def seats_of(self, user: int) -> list[Seat]:
+        return [seat for seat in self.seats if seat.user == user]
+
+    def is_referee(self, user: int) -> bool:
+        return self.refereed and user == self.gm
 
     def team(self, side: str) -> list[Seat]:
         return [seat for seat in self.seats if seat.side == side]
@@ -140,7 +151,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     def neutral(self, user: int) -> bool:
         """Whether the user has never had a side's interest in this game."""
-        return not self.seat(user) and self.side_seen(user) in (None, EVERY_SIDE)
+        return all(seat.referee for seat in self.seats_of(user)) and self.side_seen(user) in (None, EVERY_SIDE)
 
     def plays_alone(self, user: int) -> bool:
         """Whether the user has the only seat, and nobody else has a rival side to come back to."""
@@ -165,7 +176,16 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def waiting_for(self) -> list[Seat]:
-        return [seat for seat in self.active if seat.side in self.awaited and not seat.ready]
+        spoken_for = self.sides_where(lambda seat: seat.ready)
+        return [
+            seat for seat in self.active if seat.side in self.awaited and not (seat.ready or seat.side in spoken_for)
+        ]
+
+    def sides_where(self, said: Callable[[Seat], object]) -> set[str]:
+        """The sides that have said something: by the seat that leads them, or by every seat that play waits for."""
+        active = self.active
+        unanimous = {seat.side for seat in active} - {seat.side for seat in active if not said(seat)}
+        return unanimous | {seat.side for seat in self.seats if seat.leads and said(seat)}
 
     @property
     def all_ready(self) -> bool:

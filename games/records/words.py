@@ -25,5 +25,5 @@ Words = list[Word]
 
 
 def people(users: Iterable[int]) -> Words:
-    words: Words = [word for user in users for word in (", ", Who(user))]
+    words: Words = [word for user in dict.fromkeys(users) for word in (", ", Who(user))]
     return words[1:]

@@ -129,7 +129,9 @@ def require_seat(session: Session, user: int) -> Seat:
     if seat := session.seat(user):
         return seat
     free = session.status == "lobby" or session.vacant or any(seat.offered for seat in session.seats)
-    if session.status == "over" or session.side_seen(user) == EVERY_SIDE:
+    if session.is_referee(user) and session.status == "running":
+        advice = f" As its referee, you can take a side back from the computer with /{session.kind} join."
+    elif session.status == "over" or session.side_seen(user) == EVERY_SIDE or session.is_referee(user):
         advice = ""
     elif free or session.side_seen(user) in session.computers:
         advice = f" Take one with /{session.kind} join."
@@ -139,10 +141,10 @@ def require_seat(session: Session, user: int) -> Seat:
 
 
 def require_captain(session: Session, user: int) -> Seat:
-    """The seat of someone whose side is in play."""
+    """The seat of someone whose side is in play. A referee orders neutrals too."""
     require_running(session)
     seat = require_seat(session, user)
-    if seat.side in session.out:
+    if seat.side in session.out and seat.side not in session.relations.neutrals:
         raise Refusal(f"{seat.side} has no more part in this {session.kind}.")
     return seat
 
@@ -169,7 +171,8 @@ def require_part(session: Session, asker: Asker) -> None:
 
 def as_gm(session: Session, asker: Asker) -> Words:
     """The subject of an announcement, with any interest that they have."""
-    role = "GM" if asker.user == session.gm else "standing in for the GM"
+    office = "referee" if session.refereed else "GM"
+    role = office if asker.user == session.gm else f"standing in for the {office}"
     side = session.side_seen(asker.user)
     return [Who(asker.user), f" ({role}, playing {side})" if side else f" ({role})"]
 

@@ -10,9 +10,9 @@ from engine.common.refusal import Refusal
 from engine.common.text import Moment
 from engine.computer.levels import LEVELS
 from games.records.deadlines import Limit, read_limit
-from games.records.sessions import DORMANT_AFTER, MISSES_ALLOWED, Asker, Hold, Seat, Session
+from games.records.sessions import DORMANT_AFTER, EVERY_SIDE, MISSES_ALLOWED, Asker, Hold, Seat, Session
 from games.records.words import When, Who, Words, people
-from games.sessions import reminders
+from games.sessions import refereeing, reminders
 from games.sessions.access import (
     announce,
     as_gm,
@@ -181,7 +181,7 @@ def close_stop(db: Db, session: Session, now: datetime) -> None:
 
 
 def open_stop(
-    db: Db, session: Session, now: datetime, moment: Moment, awaited: Iterable[str], ready: Iterable[int] = ()
+    db: Db, session: Session, now: datetime, moment: Moment, awaited: Iterable[str], ready: Iterable[Seat] = ()
 ) -> list[int]:
     """Begins a new wait, with its own deadline. Returns whom to ping in the post that announces it."""
     if session.status != "running":
@@ -192,10 +192,11 @@ def open_stop(
     session.awaited, session.vote, session.forced = list(awaited), None, False
     session.extended = False
     _restart(session, now)
-    already = set(ready)
+    already = {(seat.user, seat.side) for seat in ready}
     for seat in session.seats:
-        session.mark_seen(seat.user, seat.side)
-        seat.ready, seat.acted, seat.remind_at = seat.user in already, False, None
+        session.mark_seen(seat.user, EVERY_SIDE if seat.referee else seat.side)
+        seat.ready, seat.acted, seat.remind_at = (seat.user, seat.side) in already, False, None
+    refereeing.turn_to_awaited(session)
     return [] if session.hold else reminders.call(db, session, session.waiting_for, now, first=True)
 
 
@@ -213,7 +214,9 @@ def _restart(session: Session, now: datetime) -> None:
 
 def attend(db: Db, session: Session, seat: Seat, now: datetime) -> None:
     """Notes that a player has done something: their seat is safe, and a dormant game wakes."""
-    seat.acted, seat.acted_at, seat.misses, session.active_at = True, session.stop, 0, now
+    for each in session.seats_of(seat.user):
+        each.acted, each.acted_at, each.misses = True, session.stop, 0
+    session.active_at = now
     if session.hold == "dormant":
         release(db, session, now)
         announce(db, session, now, Who(seat.user), f" woke the {session.kind}.", *deadline_words(session))

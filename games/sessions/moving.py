@@ -6,7 +6,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from games.records.sessions import Asker, Session
 from games.records.words import Where, Who
-from games.sessions import clock
+from games.sessions import clock, refereeing
 from games.sessions.access import announce, as_gm, claim, is_gm, record, require_gm, require_open
 from games.sessions.notices import Notice
 from games.store import Db, Store, outbox, sessions
@@ -71,6 +71,10 @@ def move(db: Db, session: Session, asker: Asker, to: int) -> None:
 def pass_gm(db: Db, session: Session, asker: Asker, to: int) -> None:
     require_gm(session, asker)
     require_open(session)
-    announce(db, session, asker.now, *as_gm(session, asker), " made ", Who(to), " the GM.", ping=[to])
+    refereeing.pass_on(session, to)
+    office = " the GM, and so the referee." if session.refereed else " the GM."
+    announce(db, session, asker.now, *as_gm(session, asker), " made ", Who(to), office, ping=[to])
     session.gm_changed = session.gm_changed or to != session.gm
     session.gm = to
+    if session.status == "running":
+        refereeing.seat_referee(session)

@@ -13,7 +13,7 @@ NOBODY = "a former player"
 
 
 def waits_on(session: Session, user: int) -> bool:
-    return session.ticking and session.seat(user) in session.waiting_for
+    return session.ticking and any(seat.user == user for seat in session.waiting_for)
 
 
 def games_of(store: Store, user: int) -> list[Session]:
@@ -37,9 +37,9 @@ def stored(store: Store, user: int) -> list[str]:
 
 def _part(session: Session, user: int) -> str:
     seat = session.seat(user)
-    roles = [f"a captain of {seat.side}"] if seat else []
+    roles = [f"a captain of {seat.side}"] if seat and not seat.referee else []
     if session.gm == user:
-        roles.append("its GM")
+        roles.append("its referee" if session.refereed else "its GM")
     state = "finished" if session.status == "over" else "open"
     return f"The {state} {session.kind} {session.title}: you are {' and '.join(roles) or 'named in its log'}"
 
@@ -62,15 +62,14 @@ def forget(store: Store, user: int, now: datetime) -> None:
 
 
 def _withdraw(db: Db, session: Session, user: int, now: datetime) -> None:
-    if seat := session.seat(user):
-        if session.status == "running":
+    was_gm = session.gm == user
+    if was_gm:
+        session.gm = None
+    for seat in session.seats_of(user):
+        if session.status == "running" and not seat.referee:
             announce(db, session, now, f"A captain left {seat.side}.")
         seats.unseat(db, session, seat, now)
-    if session.gm == user:
-        session.gm = None
-        if session.status != "over":
-            announce(
-                db, session, now, "The GM has gone. Someone with Manage Server can name another with /gm transfer."
-            )
+    if was_gm and session.status != "over":
+        announce(db, session, now, "The GM has gone. Someone with Manage Server can name another with /gm transfer.")
     sessions.reword(db, session.id, Who(user), NOBODY)
     sessions.save(db, session)

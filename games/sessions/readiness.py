@@ -24,7 +24,7 @@ def start(store: Store, asker: Asker, kind: str, begin: Callable[[Db, Session, d
         if session.status != "lobby":
             raise Refusal(f"This {kind} has already started.")
         require_part(session, asker)
-        if session.vacant:
+        if session.vacant and not (session.refereed and session.gm):
             raise Refusal(f"Nobody plays {', '.join(session.vacant)} yet. Use /{kind} join, or /{kind} computer.")
         begin(db, session, asker.now)
     _play_if_all_ready(store, session, asker.now)
@@ -60,6 +60,7 @@ def _play_if_all_ready(store: Store, session: Session, now: datetime) -> bool:
 def unready(store: Store, asker: Asker) -> Session:
     with changing(store, asker, None) as (db, session):
         seat = require_captain(session, asker.user)
-        seat.unlock()
+        for each in session.seats_of(asker.user):
+            each.unlock()
         clock.attend(db, session, seat, asker.now)
     return session

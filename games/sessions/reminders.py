@@ -28,7 +28,7 @@ def quiet_spell(wanted: Preferences, at: datetime) -> tuple[datetime, datetime] 
 
 def call(db: Db, session: Session, seats: Iterable[Seat], now: datetime, *, first: bool) -> list[int]:
     """Sends the direct messages, sets each seat's next reminder, and returns whom to ping in the channel."""
-    ping = []
+    ping, written_to = [], set()
     for seat in seats:
         wanted = preferences.in_force(db, seat.user)
         if wanted.reminders == "off" or session.channel is None:
@@ -37,6 +37,10 @@ def call(db: Db, session: Session, seats: Iterable[Seat], now: datetime, *, firs
             seat.remind_at = quiet[1]
         else:
             seat.remind_at = _last_call(session, wanted, now, first)
+            # A referee may be awaited for several sides.
+            if seat.user in written_to:
+                continue
+            written_to.add(seat.user)
             if wanted.reminders == "dm":
                 outbox.dm(
                     db, seat.user, Reminder(session.id, session.stop, [seat.user], direct=True, channel=session.channel)

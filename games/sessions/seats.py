@@ -9,7 +9,7 @@ from engine.common.user_input import pick
 from engine.computer.levels import LEVELS
 from games.records.sessions import EVERY_SIDE, MISSES_ALLOWED, MOST_SEATS, Asker, Seat, Session
 from games.records.words import Who, Word, people
-from games.sessions import clock
+from games.sessions import clock, refereeing
 from games.sessions.access import (
     announce,
     as_gm,
@@ -52,6 +52,8 @@ def change(
 
 def sit(session: Session, user: int, side: str) -> Seat:
     """Puts a user on a side, in place of the computer if it had it. It checks secrecy, but not authority."""
+    if session.is_referee(user):
+        raise Refusal("The referee takes no seat, and orders each side that has no players once play starts.")
     seen = session.side_seen(user)
     if seen not in (None, side):
         whose = "every side's" if seen == EVERY_SIDE else f"{seen}'s"
@@ -67,6 +69,7 @@ def sit(session: Session, user: int, side: str) -> Seat:
         session.seats.remove(seat)
     if len(session.seats) >= MOST_SEATS:
         raise Refusal(f"A {session.kind} seats at most {MOST_SEATS} people.")
+    session.seats = [each for each in session.seats if not (each.referee and each.side == side)]
     session.seats.append(Seat(user, side, until_contact=False))
     session.computers.pop(side, None)
     if session.status == "running":
@@ -86,9 +89,19 @@ def assign(session: Session, seat: Seat, ships: Sequence[str]) -> None:
     seat.idle = seat.idle and not ships
 
 
+def set_leader(session: Session, seat: Seat, leads: bool = True) -> None:
+    """A leader's Ready stands for their whole side, which has at most one."""
+    if leads:
+        for mate in session.team(seat.side):
+            mate.leads = False
+    seat.leads = leads
+
+
 def join(db: Db, session: Session, asker: Asker, typed: str | None, replacing: int | None = None) -> Seat:
     """The lobby offers any side. Later there is only an empty or offered seat, or one's own from the computer."""
     require_open(session)
+    if session.is_referee(asker.user) and session.status == "running":
+        return _take_from_computer(db, session, asker, typed)
     side = session.side_named(typed) if typed else _obvious_side(session, asker.user)
     mine = session.seat(asker.user)
     session.active_at = asker.now
@@ -98,16 +111,37 @@ def join(db: Db, session: Session, asker: Asker, typed: str | None, replacing: i
         clock.attend(db, session, mine, asker.now)
         return mine
     absent = next((seat for seat in session.team(side) if seat.offered and replacing in (None, seat.user)), None)
-    free = absent or side in session.vacant or (side in session.computers and session.side_seen(asker.user) is not None)
+    minded = side in session.computers or any(seat.referee for seat in session.team(side))
+    free = absent or side in session.vacant or (minded and session.side_seen(asker.user) is not None)
     if not free or (replacing and not absent):
         raise Refusal(f"{side} has no open seat. One of its captains, or the GM, can give you one.")
     seat = sit(session, asker.user, side)
-    if absent:
+    if absent and not absent.referee:
         _replace(session, absent, seat)
     instead: list[Word] = [" in place of ", Who(absent.user)] if absent else []
     announce(db, session, asker.now, Who(asker.user), f" took a seat for {side}", *instead, ".")
     clock.attend(db, session, seat, asker.now)
     return seat
+
+
+def _take_from_computer(db: Db, session: Session, asker: Asker, typed: str | None) -> Seat:
+    side = session.side_named(typed) if typed else next(iter(session.computers), None)
+    if side not in session.computers:
+        raise Refusal("The referee can take only a side that the computer plays. /orders opens those that you have.")
+    del session.computers[side]
+    refereeing.seat_referee(session)
+    [seat] = session.team(side)
+    refereeing.turn_to(session, seat)
+    announce(db, session, asker.now, *as_gm(session, asker), f" took over {side} from the computer.")
+    clock.attend(db, session, seat, asker.now)
+    return seat
+
+
+def _refuse_referee(session: Session, user: int) -> None:
+    if session.is_referee(user):
+        raise Refusal(
+            f"A referee's side goes to the computer with /{session.kind} computer, or to a player with /gm seat."
+        )
 
 
 def _obvious_side(session: Session, user: int) -> str:
@@ -120,12 +154,14 @@ def _obvious_side(session: Session, user: int) -> str:
 
 
 def _replace(session: Session, old: Seat, new: Seat) -> None:
-    assign(session, new, old.ships)
+    new.ships += [ship for ship in old.ships if ship not in new.ships]
+    new.idle, new.leads = new.idle and not old.ships, new.leads or old.leads
     session.seats.remove(old)
 
 
 def leave(db: Db, session: Session, asker: Asker) -> None:
     require_open(session)
+    _refuse_referee(session, asker.user)
     seat = require_seat(session, asker.user)
     if session.status == "running":
         announce(db, session, asker.now, Who(asker.user), f" left {seat.side}.")
@@ -133,12 +169,13 @@ def leave(db: Db, session: Session, asker: Asker) -> None:
 
 
 def unseat(db: Db, session: Session, seat: Seat, now: datetime) -> None:
-    """Their ships fall to their team, if they have one."""
+    """Their ships fall to their team or, with none, to any referee."""
     session.seats.remove(seat)
     if session.status != "running":
         return
     for mate in session.team(seat.side):
         mate.idle = mate.idle and seat.idle
+    refereeing.seat_referee(session)
     if not session.seats and not session.hold:
         clock.go_dormant(db, session, now)
     elif seat.side in session.vacant:
@@ -190,6 +227,7 @@ def cover(db: Db, session: Session, asker: Asker, side: str, absent: int | None,
 def hand_over(db: Db, session: Session, asker: Asker, to: int, ships: Sequence[str]) -> None:
     """Gives some ships to a team-mate or a newcomer or, with none named, the whole seat."""
     require_open(session)
+    _refuse_referee(session, asker.user)
     mine, theirs = require_seat(session, asker.user), session.seat(to)
     if to == asker.user or (theirs and theirs.side != mine.side):
         raise Refusal("Hand over to a team-mate, or to someone who has no seat.")
@@ -208,10 +246,19 @@ def hand_over(db: Db, session: Session, asker: Asker, to: int, ships: Sequence[s
     announce(db, session, asker.now, Who(asker.user), f" handed {what} to ", Who(to), ".", ping=[to])
 
 
-def appoint(db: Db, session: Session, asker: Asker, user: int, side: str | None, ships: Sequence[str] = ()) -> None:
+def appoint(
+    db: Db,
+    session: Session,
+    asker: Asker,
+    user: int,
+    side: str | None,
+    ships: Sequence[str] = (),
+    leads: bool | None = None,
+) -> None:
     """The GM seats someone or, with no side, unseats them. A GM who plays cannot touch an enemy side that is manned."""
     require_open(session)
     require_gm(session, asker)
+    _refuse_referee(session, user)
     seat = session.seat(user)
     touched = side or (seat.side if seat else None)
     if not touched:
@@ -225,8 +272,12 @@ def appoint(db: Db, session: Session, asker: Asker, user: int, side: str | None,
         )
     gm = as_gm(session, asker)
     if side:
-        assign(session, sit(session, user, side), ships)
-        announce(db, session, asker.now, *gm, " seated ", Who(user), f" for {side}.", ping=[user])
+        seat = sit(session, user, side)
+        assign(session, seat, ships)
+        if leads is not None:
+            set_leader(session, seat, leads)
+        rank = " Their Ready stands for the whole side." if seat.leads else ""
+        announce(db, session, asker.now, *gm, " seated ", Who(user), f" for {side}.{rank}", ping=[user])
     elif seat:
         announce(db, session, asker.now, *gm, " unseated ", Who(user), f" from {seat.side}.")
         unseat(db, session, seat, asker.now)

@@ -18,7 +18,8 @@ class Clearance(NamedTuple):
 def clearance(session: Session, user: int | None, *, gm: bool = False, hides_ships: bool = False) -> Clearance:
     """The session must come from `access`, which brings in what people have seen elsewhere in its campaign.
 
-    `gm` is for a GM who is using a power. A battle that `hides_ships` keeps its secrets until its campaign ends."""
+    `gm` is for a GM who is using a power. Otherwise a referee sees as the side that they are ordering does.
+    A battle that `hides_ships` keeps its secrets until its campaign ends."""
     seat = session.seat(user) if user else None
     # Sides can still be changed in the lobby, so a seat there shows nothing.
     side = seat.side if seat and session.status != "lobby" else None

@@ -49,12 +49,11 @@ def propose(db: Db, session: Session, asker: Asker, matter: Matter, words: str, 
     if session.vote and (session.vote.what, session.vote.to) == (matter.what, to):
         _agree(db, session, asker, session.vote)
         return
-    seat = session.seat(asker.user)
     session.votes_called += 1
-    session.vote = called = Vote(session.votes_called, matter.what, [seat.side] if seat else [], to)
+    session.vote = called = Vote(session.votes_called, matter.what, _sides_of(session, asker), to)
     said: Words = [Who(asker.user), words]
     if voters := _yet_to_agree(session, called):
-        asked = [each.user for each in session.seats if each.side in voters]
+        asked = list(dict.fromkeys(each.user for each in session.seats if each.side in voters))
         record(db, session, asker.now, *said)
         post(db, session, Proposal(session.id, called.number, said, asked, reminders.may_ping(db, asked, asker.now)))
     else:
@@ -89,10 +88,15 @@ def _agree(db: Db, session: Session, asker: Asker, called: Vote) -> None:
     side, matter = require_seat(session, asker.user).side, _matters[session.kind, called.what]
     if side in called.agreed and (voters := _yet_to_agree(session, called)):
         raise Refusal(f"{side} has already agreed. The {matter.noun} still needs {', '.join(voters)}.")
-    called.agreed.append(side)
+    called.agreed += _sides_of(session, asker)
     announce(db, session, asker.now, Who(asker.user), f" agreed to the {matter.noun} for {side}.")
     if not _yet_to_agree(session, called):
         matter.carry_out(db, session, called, asker.now)
+
+
+def _sides_of(session: Session, asker: Asker) -> list[str]:
+    """A referee answers for all of their sides at once."""
+    return [seat.side for seat in session.seats_of(asker.user)]
 
 
 def _yet_to_agree(session: Session, called: Vote) -> list[str]:

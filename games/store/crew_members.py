@@ -72,6 +72,11 @@ def note(db: Db, user: int, battle: int, ship: str, name: str) -> None:
     db.execute("INSERT OR IGNORE INTO crew_members VALUES (?, ?, ?, ?)", [user, battle, ship, name])
 
 
+def of(db: Db, user: int, battle: int) -> set[tuple[str, str]]:
+    """Returns the ship and the name of each character that the user has put aboard in a battle."""
+    return set(db.execute("SELECT ship, name FROM crew_members WHERE user = ? AND battle = ?", [user, battle]))
+
+
 def held(db: Db, user: int) -> list[str]:
     [(count,)] = db.execute("SELECT count(DISTINCT battle) FROM crew_members WHERE user = ?", [user]).fetchall()
     return [f"Your characters' names in the crews of battles ({count})"] if count else []
