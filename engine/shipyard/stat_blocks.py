@@ -1,9 +1,11 @@
 """Reads a ship as the books and fan pages print it, and prints one the same way. All that is not used is reported."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -42,9 +44,10 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = r"(?:\d+ )?\d+/[1-9]\d*|\d{1,3},\d{3}\b|\d*\.\d+|\d+"
-_NUMBER_AFTER = re.compile(rf"[\s:=.]*?(?:- )?\(?({_NUMBER})\)?(?![\w/])")
+_NUMBER_AFTER = re.compile(rf"[\s:=.]*?(?:- )?\(?({_NUMBER})\)?(?![\w/]|\.\d)")
 _NUMBER_BEFORE = re.compile(rf"(?<![\w/.-])({_NUMBER}) ?$")
 _OTHER_FIELD = re.compile(r"(?:^|(?<=\n))[A-Za-z][A-Za-z /]{2,30}:|\b[A-Za-z]{3,}:")
+_NAME_COLUMNS = ("", "name", "ship", "class", "type")
 _SHORT_NAMES = {
     "scout": "assault scout",
     "carrier": "assault carrier",
@@ -64,7 +67,7 @@ def read_block(typed: str, name: str = "", models: Mapping[str, ShipClass] | Non
     """A class that the heading names supplies the figures that the block leaves out."""
     if len(typed) > LONGEST_BLOCK:
         raise Refusal(f"A stat block is at most {LONGEST_BLOCK:,} characters. Give one ship at a time.")
-    heading, figures, passages = _split(_in_rows(_tidy(typed)))
+    heading, figures, passages = _split(_in_rows(_tidy(_by_column(typed))))
     known = {**standard_classes(), **(models or {})}
     if field := _OTHER_FIELD.search(heading, 1):
         heading, rest = heading[: field.start()].strip(), heading[field.start() :]
@@ -104,6 +107,24 @@ def read_block(typed: str, name: str = "", models: Mapping[str, ShipClass] | Non
     return StatBlock(msgspec.convert(fields, ShipClass), heading, assumed + read.assumed, unread + read.unread)
 
 
+def _by_column(typed: str) -> str:
+    """Puts each cell of a table after its column's label, so that a number in a name cannot pass for a figure."""
+    rows = [line.strip(" |") for line in typed.splitlines() if re.search(r"\w", line)]
+    for mark in "\t|;,":
+        cells = [[cell.strip(" *") for cell in next(csv.reader([row], delimiter=mark))] for row in rows]
+        for place, (labels, values) in enumerate(pairwise(cells)):
+            found = [_LABEL.fullmatch(label) for label in labels]
+            if len(labels) != len(values) or sum(bool(each and each.lastgroup in FIGURES) for each in found) < 2:
+                continue
+            if any(len(row) == len(labels) and sum(map(str.isdigit, row)) > 1 for row in cells[place + 2 :]):
+                raise Refusal("That table has several ships. Give its top row and one ship at a time.")
+            columns = list(zip(labels, values, strict=True))
+            names = [value for label, value in columns if fold(label) in _NAME_COLUMNS]
+            others = [f"{label}: {value}" for label, value in columns if fold(label) not in _NAME_COLUMNS]
+            return "\n".join([*(names or rows[:place]), *others, *rows[place + 2 :], *(rows[:place] if names else ())])
+    return typed
+
+
 def _tidy(typed: str) -> str:
     """Takes out the marks of Markdown, wikis and tables, and mends what copying from a page does."""
     text = plain(re.sub("(?<=[0-9])(?=[¼½¾⅓⅔])", " ", typed).replace("×", "x")).replace("⁄", "/")
@@ -124,7 +145,7 @@ def _in_rows(text: str) -> str:
             if text[run[-1].end() : following.start()].strip(" /,"):
                 break
             run.append(following)
-        row = re.compile("[ /,]+".join([r"(\d+(?:\.\d+)?)"] * len(run))).search(text, run[-1].end())
+        row = re.compile(r"(?<![\w.+])" + "[ /,]+".join([r"(\d+(?:\.\d+)?)"] * len(run))).search(text, run[-1].end())
         if len(run) > 1 and row:
             pairs = " ".join(f"{label[0]} {number}" for label, number in zip(run, row.groups(), strict=True))
             between = _LABEL.sub("", text[run[-1].end() : row.start()]).strip(" :\n")

@@ -140,3 +140,16 @@ def test_files_take_the_same_forms(entry):
 def test_a_file_is_refused_for_what_would_be_lost():
     with pytest.raises(Refusal, match=r"class “tern” has a mistake. “Decoy\(x2\)” is no"):
         read_campaign(f'name = "War"\n[class]\ntern = "{LINE}, Decoy(x2)"'.encode())
+
+
+@pytest.mark.parametrize("mark", ["\t", " | ", ";", ","])
+def test_a_tables_cells_go_by_their_columns(mark):
+    rows = [["Name", "HP", "ADF", "MR", "DCR", "Weapons", "Crew"], ["Tern Mk 2", "8", "5", "4", "30", "2 LB", "6"]]
+    block = read_block("\r\n".join(map(mark.join, rows)))
+    assert (block.ship.hull, block.ship.adf, block.ship.mr, block.ship.dcr) == (8, 5, 4, 30)
+    assert (block.heading, block.ship.weapons, block.unread) == ("Tern Mk 2", ("LB", "LB"), ["Crew: 6"])
+
+
+def test_a_table_of_two_ships_is_not_merged_into_one():
+    with pytest.raises(Refusal, match="several ships"):
+        read_block("Name|HP|ADF|MR|Weapons\nTern|40|4|3|LB\nAuk|50|3|3|LC")
