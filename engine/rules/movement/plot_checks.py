@@ -81,6 +81,6 @@ def check_turns(view: View, craft: Craft, plot: Sequence[Order], distance: int) 
             raise Refusal(f"{craft.tag} must go forward {leg} before each turn. Put fwd {leg} before “{step.text}”.")
         last = step.after or 0
     used = len(turns) + any(isinstance(step, Steady) for step in plot)
-    if used > craft.mr - craft.turns_used + can_push(craft):
+    if used > max(0, craft.mr - craft.turns_used + can_push(craft)):
         left = max(0, craft.mr - craft.turns_used)
         raise Refusal(f"{craft.tag} has {left} MR to use this turn, and that plot takes {used}. Drop a turn.")
