@@ -1,0 +1,104 @@
+"""What ships are worth in a fight, and who is likely to win it. benchmarks/fit_points.py fits the figures."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from math import e, log, log1p, sqrt
+from typing import NamedTuple
+
+import data
+from engine.common.user_input import read_toml
+from engine.model.ships import Ship
+from engine.model.tables import COLUMNS, SCREENS, Figures, Tables, standard_tables
+from engine.rules.parts import Rules
+
+USUAL_BATTLE = 500  # points, both sides together
+# Luck counts for less in a larger battle, but the fit's own errors do not shrink, so the forecast stops sharpening here.
+LARGEST_BATTLE = 2000
+
+
+class Features(NamedTuple):
+    """A ship as the fit sees it. More of any figure is better, so damage never raises a price."""
+
+    weapons: dict[str, float]  # by code: the average damage of a shot at a reflective hull, times the mounts
+    traits: dict[str, float]
+
+
+class Fit(Figures, frozen=True):
+    """One rule set's figures."""
+
+    scale: float
+    firepower: float  # the power of a ship's firepower in its price
+    unarmed: float  # what a ship adds to its firepower just by drawing fire
+    weapons: dict[str, float]  # one that is not listed counts at face value
+    traits: dict[str, float]
+    steepness: float  # the power of a fleet's price in its chance, in a usual battle
+    growth: float  # the power of a battle's size in the steepness
+
+    def worth(self, ship: Features) -> float:
+        """The fit passes arrays of figures through this, so it uses only operators."""
+        fire = self.unarmed + sum(self.weapons.get(code, 1) * damage for code, damage in ship.weapons.items())
+        traits = sum(self.traits[name] * value for name, value in ship.traits.items())
+        worth: float = self.scale * fire**self.firepower * e**traits
+        return worth
+
+    def chances(self, prices: Sequence[float]) -> list[float]:
+        """Each fleet's share of the decided battles."""
+        if not any(prices):
+            return [1 / len(prices) for _ in prices]
+        power = self.steepness * (min(sum(prices), LARGEST_BATTLE) / USUAL_BATTLE) ** self.growth
+        strengths = [(each / max(prices)) ** power for each in prices]
+        return [each / sum(strengths) for each in strengths]
+
+
+@cache
+def fits() -> Mapping[str, Fit]:
+    return read_toml(data.read("points.toml"), dict[str, Fit], "points file")
+
+
+def features(ship: Ship, tables: Tables) -> Features:
+    mounts, rounds = Counter[str](), Counter[str]()
+    for gun in ship.weapons:
+        if not gun.out and gun.rounds is None:
+            mounts[gun.code] += 1
+        elif not gun.out and gun.rounds:
+            rounds[gun.code] += gun.rounds
+    # The last rounds in a deep magazine are seldom fired.
+    shots = {**mounts, **{code: sqrt(left) for code, left in rounds.items()}}
+    weapons = {}
+    for code, many in shots.items():
+        weapon = tables.weapons[code]
+        weapons[code] = many * weapon.damage.average * weapon.to_hit[COLUMNS["RH"]] / 100
+    traits = {
+        "hull": log(max(1, ship.hull)),
+        "adf": log1p(ship.adf),
+        "mr": log1p(ship.mr),
+        "dcr": log1p(ship.dcr),
+        "reflective": "RH" in ship.defences,
+        "screens": sqrt(sum(map(ship.can_use, SCREENS))),
+        "mask": ship.can_use("MS"),
+        "icms": log1p(ship.defences["ICM"].rounds or 0) if ship.can_use("ICM") else 0,
+        "small": ship.small,
+        "faults": -len(ship.faults),
+    }
+    return Features(weapons, traits)
+
+
+def ship_price(ship: Ship, rules: Rules, tables: Tables | None = None) -> int:
+    """The price of a ship as it is now, damage and spent ammunition included. A new frigate is 100."""
+    return max(1, round(fits()[rules.name].worth(features(ship, tables or standard_tables()))))
+
+
+def price(ships: Iterable[Ship], rules: Rules, tables: Tables | None = None) -> int:
+    """The price of a fleet. Ships that are lost or have left count for nothing."""
+    return sum(ship_price(ship, rules, tables) for ship in ships if ship.fighting)
+
+
+def forecast(fleets: Sequence[Sequence[Ship]], rules: Rules, tables: Tables | None = None) -> list[float]:
+    """Each fleet's chance of being the last with ships, if the battle is decided. The chances add up to 1."""
+    return fits()[rules.name].chances([price(fleet, rules, tables) if _armed(fleet) else 0 for fleet in fleets])
+
+
+def _armed(fleet: Iterable[Ship]) -> bool:
+    """A weapon that is knocked out counts, since it can be repaired."""
+    return any(gun.rounds != 0 for ship in fleet if ship.fighting for gun in ship.weapons)
