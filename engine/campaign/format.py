@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
+from engine.campaign.special_rules import SpecialRules, Tally
 from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Count, Figures
@@ -12,8 +13,8 @@ from engine.shipyard.catalogue import Credits
 from engine.travel.stars import MOST_SYSTEMS, MapFile
 
 MOST_SIDES = 6
-MOST_SHIPS = 60  # for each side
-MOST_FLEETS = 20
+MOST_SHIPS = 150  # for each side
+MOST_FLEETS = 60
 MOST_ROUNDS = 500
 FASTEST_APPROACH = 15  # in the base game's hexes a turn
 
@@ -42,6 +43,11 @@ class Settings(Figures, frozen=True):
     xp_battle: Count = 3
     xp_kill: Count = 2
     xp_victory: Count = 2
+    travel: Literal["jumps", "days"] = "jumps"  # on a map in days, a route is a row of boxes
+    fog: bool = True
+    money: bool = True  # without it nothing is built, and ships depend on supply lines and the yards' daily points
+    replacements: bool = False
+    shatter_drones: bool = False
 
 
 class SideEntry(Figures, frozen=True):
@@ -49,6 +55,7 @@ class SideEntry(Figures, frozen=True):
     credits: Credits = 0
     holds: Systems = ()
     astrogator: Level = 4
+    special: SpecialRules = SpecialRules()
 
 
 class FleetShipEntry(Figures, frozen=True, kw_only=True):
@@ -57,18 +64,23 @@ class FleetShipEntry(Figures, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=MOST_SHIPS)] = 1
     damage: ShipCondition = ShipCondition()
     xp: Count = 0
+    astrogator: Level | None = None
+    free: bool = False  # its side may deploy it anywhere
     orbits: str = ""  # a station's planet, if not its fleet's
 
 
 class FleetEntry(Figures, frozen=True):
     side: str
     name: str
-    at: str
+    at: str  # a system, a planet or `reserve`
     ships: Annotated[tuple[FleetShipEntry, ...], Meta(min_length=1, max_length=MOST_SHIPS)]
     planet: str = ""  # that its stations orbit; by default the one that `at` names, or the system's first
     stance: Stance = "attack"
     approach: Approach | None = None
     ground: Ground = "planet"
+    militia: bool = False
+    astrogator: Level | None = None
+    orders: Annotated[str, Meta(max_length=200)] = ""  # that it starts with
 
 
 class ProbeEntry(Figures, frozen=True):
@@ -87,10 +99,11 @@ class WarAim(Figures, frozen=True):
     systems: Count = 0
     credits: Credits = 0
     from_round: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 1
+    destroy: Annotated[tuple[Tally, ...], Meta(max_length=10)] = ()
 
     def __post_init__(self) -> None:
-        if not (self.hold or self.systems or self.credits):
-            raise ValueError("a victory needs hold, systems or credits")
+        if not (self.hold or self.systems or self.credits or self.destroy):
+            raise ValueError("a victory needs hold, systems, credits or destroy")
 
     @property
     def demands(self) -> dict[str, Any]:

@@ -20,6 +20,7 @@ def lose(view: CampaignView, vessels: Iterable[Vessel], how: Cause) -> None:
                 fleet.at,
                 vessel.battles,
                 vessel.kills,
+                militia=bool(vessel.home),
             )
             for vessel in fleet.ships
             if vessel.name in names

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from engine.campaign.format import Approach, Chapter, Ground, Settings, Stance, WarAim
+from engine.campaign.special_rules import SpecialRules
 from engine.common.refusal import Refusal
 from engine.model.notes import CampaignCode, Note
 from engine.model.relations import Relations
@@ -29,6 +30,8 @@ class FleetOrder(Struct, frozen=True, omit_defaults=True):
     to: str = ""
     hours: int | None = None
     confirmed: bool = False  # a jump that can lose the fleet is made only if it is (B12)
+    rate: int = 1  # boxes a day, on a map in days
+    rounds: int = 1  # that a hold or a coast has still to last
 
     @property
     def moves(self) -> bool:
@@ -40,6 +43,10 @@ class Voyage(Struct, frozen=True):
     to: str
     jump: Jump
     due: int  # the round in which it ends
+    # On a map in days the route has a box for each of the jump's light-years.
+    box: int = 0  # how many it has covered
+    rate: int = 1  # boxes a day
+    coasting: bool = False
 
 
 class DeepSpace(NamedTuple):
@@ -64,10 +71,11 @@ class Fleet(Struct, omit_defaults=True):
     target: str = ""  # the planet that it attacks, if its captain named one
     fights_all: bool = False  # none of its battles is settled at once
     stood_off: bool = False  # its last battle here decided nothing, so it starts no other
+    reserve: bool = False  # it is off the map
 
     @property
     def system(self) -> str | None:
-        return None if self.voyage or self.deep else self.at
+        return None if self.voyage or self.deep or self.reserve else self.at
 
     @property
     def origin(self) -> Origin:
@@ -131,6 +139,10 @@ class FleetSighting(Struct, frozen=True):
     side: str
     classes: list[str]
     strength: int
+    # These are known only in a war without fog.
+    fleet: str = ""
+    voyage: Voyage | None = None
+    reserve: bool = False
 
 
 class Loss(Struct, frozen=True, omit_defaults=True):
@@ -145,6 +157,8 @@ class Loss(Struct, frozen=True, omit_defaults=True):
     system: str
     battles: int = 0
     kills: int = 0
+    militia: bool = False
+    replaced: bool = False
 
 
 class Side(Struct, omit_defaults=True):
@@ -160,6 +174,7 @@ class Side(Struct, omit_defaults=True):
     news: list[News] = []
     numbered: dict[str, int] = {}  # how many ships it has named for each class, so no lost ship's name comes back
     delegates: bool = False  # it leaves its battles to the computer
+    retreat: int = 0  # the number of its secret condition, from 1, if its special rules have any
     losses: list[Loss] = []
 
     def vessels(self) -> Iterator[Vessel]:
@@ -216,6 +231,18 @@ class World(Struct, kw_only=True):
     outcome: CampaignResult | None = None
     excused: list[str] = []  # the sides that have nothing to decide in this round
     last_asked: dict[str, int] = {}  # the last round played for which each side was awaited
+    special_rules: dict[str, SpecialRules] = {}  # by side
+    in_sight: list[FleetSighting] = []  # every fleet as the last round left it, in a war without fog
+
+    def special(self, side: str) -> SpecialRules:
+        return self.special_rules.get(side) or SpecialRules()
+
+    def start_circles(self, side: str) -> list[str]:
+        return [name for name, system in self.stars.systems.items() if system.start_circle == side]
+
+    @property
+    def in_days(self) -> bool:
+        return self.settings.travel == "days"
 
     @property
     def awaited(self) -> list[str]:
@@ -273,6 +300,7 @@ class CampaignView(Struct, frozen=True):
 
     world: World
     own: Side
+    battle_losses: tuple[Loss, ...] = ()  # of every side, since the outcome of a battle is public
 
     def tell(self, code: CampaignCode, /, **figures: object) -> None:
         self.own.news.append(News(self.world.round, Note(code, figures)))
@@ -311,7 +339,8 @@ class Campaign(Struct, kw_only=True):
             self.secret = secret
 
     def view(self, side: str | None) -> CampaignView:
-        return CampaignView(self.world, self.sides[side] if side else NOBODY)
+        lost = tuple(loss for each in self.sides.values() for loss in each.losses if loss.how == "battle")
+        return CampaignView(self.world, self.sides[side] if side else NOBODY, lost)
 
     def ships_in_battle(self, system: str) -> dict[str, Vessel]:
         """Returns the ships in the battle at a system, by tag."""

@@ -32,12 +32,15 @@ class StarSystem(Figures, frozen=True):
     income: Credits = 100_000
     yard: YardClass | None = None
     surveyed: bool = True
+    repairs: Annotated[int, Meta(ge=0, le=1000)] = 0  # hull points a day, in a campaign without money
+    start_circle: str | None = None  # the side that enters and leaves the map here
 
 
 class Route(Figures, frozen=True):
     between: tuple[str, str]
     light_years: Annotated[int, Meta(ge=1, le=LONGEST_JUMP)] | None = None
     one_way: bool = False
+    days: Annotated[int, Meta(ge=1, le=LONGEST_JUMP)] | None = None  # its length on a map in days
 
 
 class MapFile(Figures, frozen=True, kw_only=True):
@@ -69,7 +72,7 @@ class Stars(Struct):
         origin, to = map(self.named, route.between)
         if origin == to:
             raise Refusal(f"A route cannot lead from {origin} to itself.")
-        length = route.light_years or self.light_years(origin, to)
+        length = route.days or route.light_years or self.light_years(origin, to)
         self.routes[origin][to] = length
         if not route.one_way:
             self.routes[to][origin] = length

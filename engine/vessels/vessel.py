@@ -34,6 +34,14 @@ class Vessel(Struct, omit_defaults=True):
     orbits: str = ""  # a station's planet, if not its system's first
     battles: int = 0
     kills: int = 0
+    # The rest matter only in a campaign whose file calls for them.
+    astrogator: int = 0  # the level of its own, if that is not its side's
+    home: str = ""  # the system that a militia ship defends
+    free: bool = False  # its side has yet to deploy it
+    drone: bool = False
+    beyond_crew: tuple[str, ...] = ()  # the repairs that now need a yard
+    reloads: int = 0  # that a fighter has had from its base since it was last in supply
+    refit_due: int = 0  # the round in which it may come back by a start circle
 
     @property
     def is_station(self) -> bool:
