@@ -1,6 +1,6 @@
 """Fits data/points.toml to simulated battles. It can be stopped, and goes on from its log.
 
-Each batch of fleets is matched by the fit so far, since a close battle tells the most. docs/figures.md has the method."""
+Each batch of fleets is matched by the fit so far, since a close battle tells the most."""
 
 import random
 from math import exp

@@ -13,7 +13,7 @@ from engine.model.tables import COLUMNS, SCREENS, Figures, Tables, standard_tabl
 from engine.rules.parts import Rules
 
 USUAL_BATTLE = 500  # points, both sides together
-# Luck counts for less in a larger battle, but the fit's own errors do not shrink, so the forecast stops sharpening here.
+# Luck counts for less in a larger battle, but the fit's own errors do not shrink, so forecasts sharpen no further.
 LARGEST_BATTLE = 2000
 
 
