@@ -198,6 +198,9 @@ class View:
         """How far a craft travels in a turn if it coasts."""
         return self.rules.movement.drift(craft)
 
+    def speed(self, craft: Craft) -> int:
+        return self.geometry.range((0, 0), self.drift(craft))
+
     def rounds(self, ship: Ship, system: System) -> int | None:
         """What is left in a magazine, less the mines and seekers that this side knows to be lying in wait."""
         if system.rounds is None or system.code not in ("M", "S") or self.result:

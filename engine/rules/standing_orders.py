@@ -70,7 +70,7 @@ def _measure(view: View, craft: Craft, condition: Condition) -> float | None:
         case "hull" if isinstance(about, Ship):
             return 100 * about.hull / about.design.hull if condition.percent else about.hull
         case "speed":
-            return view.geometry.range((0, 0), view.drift(about))
+            return view.speed(about)
         case "turn":
             return view.turn
         case "adf":

@@ -20,7 +20,7 @@ def _most(heard: Heard) -> int:
 
 def _speed_now(heard: Heard) -> int:
     view, craft = heard.view, heard.craft
-    return craft.speed if view.rules.takes(Speed) else view.geometry.range((0, 0), craft.velocity)
+    return craft.speed if view.rules.takes(Speed) else view.speed(craft)
 
 
 def set_speed(heard: Heard, speed: int) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from engine.advice.menus import target_of
@@ -61,7 +60,8 @@ class Heard:
 
     @property
     def friend(self) -> str:
-        if any(term.word.startswith(EITHER_SIDE) for term in self.found.get("follow", ())) and self.has("FRIEND"):
+        suits_enemy = any(term.word.startswith(EITHER_SIDE) for term in self.found.get("follow", ()))
+        if self.has("FRIEND") and (suits_enemy or self.found.keys() <= {"FRIEND", "move", "head"}):
             return self.ship
         if self.has("FRIEND"):
             return self.one("FRIEND")
@@ -75,10 +75,12 @@ class Heard:
         if self.has("ENEMY"):
             return self.one("ENEMY")
         view = self.view
-        for idea, measure in RANKINGS.items():
+        if self.has("nearest") and view.enemies:
+            return view.enemy_places.nearest(self.craft.at)[0].tag
+        for idea, measure in MEASURES.items():
             if self.has(idea) and view.enemies:
-                first, *others = sorted(view.enemies, key=partial(measure, self))
-                if others and idea != "nearest" and measure(self, first) == measure(self, others[0]):
+                first, *others = sorted(view.enemies, key=measure)
+                if others and measure(first) == measure(others[0]):
                     raise Refusal(f"The {idea} could be {first.tag} or {others[0].tag}. Use its tag.")
                 return first.tag
         if target := self.mentioned or target_of(view, self.craft):
@@ -128,10 +130,10 @@ class Heard:
 
 
 # Each of these words picks the enemy that measures least.
-RANKINGS: dict[str, Callable[[Heard, Ship], float]] = {
-    "nearest": lambda heard, ship: heard.view.geometry.distance(heard.craft.at, ship.at),
-    "weakest": lambda heard, ship: ship.hull,
-    "most damaged": lambda heard, ship: ship.hull / ship.design.hull,
-    "biggest": lambda heard, ship: -ship.design.hull,
-    "smallest": lambda heard, ship: ship.design.hull,
+MEASURES: dict[str, Callable[[Ship], float]] = {
+    "weakest": lambda ship: ship.hull,
+    "most damaged": lambda ship: ship.hull / ship.design.hull,
+    "biggest": lambda ship: -ship.design.hull,
+    "smallest": lambda ship: ship.design.hull,
 }
+RANKINGS = ("nearest", *MEASURES)

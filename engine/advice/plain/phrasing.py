@@ -206,7 +206,10 @@ def protect(heard: Heard) -> list[str]:
 def orbit(heard: Heard) -> list[str]:
     view, named = heard.view, heard.value("PLANET")
     planets = [planet for planet in view.planets if planet.gravity]
-    if named and planets and named != min(planets, key=lambda each: view.geometry.distance(heard.craft.at, each.at)):
+    ruler, at = view.ruler, heard.craft.at
+    if named and len(planets) > 1 and not ruler:
+        raise Refusal("With guessed ranges, say only: orbit. The ship takes the nearest planet.")
+    if named and planets and ruler and named != min(planets, key=lambda each: ruler.distance(at, each.at)):
         raise CannotObey(f"{heard.craft.tag} can orbit only the nearest planet. Go to a place near {named.name} first.")
     return ["orbit"]
 
@@ -308,7 +311,8 @@ def second_choice(heard: Heard) -> list[str]:
 
 def spare(heard: Heard) -> list[str]:
     """Fires at every enemy in sight but one, the nearest first."""
-    enemies = sorted(heard.view.enemies, key=lambda ship: RANKINGS["nearest"](heard, ship))
+    ruler, at = heard.view.ruler, heard.craft.at
+    enemies = sorted(heard.view.enemies, key=lambda ship: ruler.distance(at, ship.at) if ruler else 0)
     others = [ship.tag for ship in enemies if ship.tag not in heard.value("ENEMY")]
     last = heard.earlier[-1] if heard.earlier else None
     if isinstance(last, Fire) and last.targets and not set(last.targets) & set(heard.value("ENEMY")):
