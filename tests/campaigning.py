@@ -36,6 +36,7 @@ victory = [{ hold = ["Home", "Hive"] }]
 
 [settings]
 build_days = 2
+idle_rounds = 1
 
 [[fleet]]
 side = "UPF"

@@ -45,14 +45,15 @@ def bulletin(store: Store, post: Bulletin) -> Message | None:
 def _bulletin_text(post: Bulletin) -> Message:
     world = post.world
     heading = bold(f"{world.title}: {'the end' if world.outcome else wording.moment(world)}")
+    news = within(wording.dated(world.news), NEWS_ROOM, "…and {} more: see /campaign log.")
     if world.fronts and not world.outcome:
         met = (f"{listing(sides)} meet at {system}." for system, sides in world.fronts.items())
         wait = small("Each battle has its own thread. The campaign goes on when all have ended.")
         controls = [Delegate(post.game, post.stop).offer(), Status(post.game).button("My fleets")]
-        return Message(lines(heading, *met, wait), controls=controls)
+        return Message(lines(heading, *news, *met, wait), controls=controls)
     text = lines(
         heading,
-        *within([item.text for item in world.news], NEWS_ROOM, "…and {} more: see /campaign log."),
+        *news,
         "" if world.news else None,
         *wording.standings(world),
         *_closing(post),

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count
 from string import ascii_uppercase
+from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.campaign import room
@@ -30,7 +30,7 @@ SPEED = 4
 Start = tuple[tuple[int, int], str]  # a place and a facing
 
 
-class Engagement(Struct, frozen=True):
+class Engagement(NamedTuple):
     system: str
     scenario: Scenario
 
@@ -178,8 +178,8 @@ def _fall_back(view: CampaignView, system: str) -> None:
             view.tell("fleet-retreating" if fleet.orders else "fleet-cornered", fleet=fleet.name, to=refuge)
 
 
-def record_sightings(campaign: Campaign, system: str, watchers: Iterable[str]) -> None:
-    """These sides and their allies learn what is at a system now."""
+def record_sightings(campaign: Campaign, system: str, watchers: Iterable[str], *, alert: bool = False) -> None:
+    """These sides and their allies learn what is at a system now. With `alert`, enemy ships that are new are news."""
     seen = [
         FleetSighting(campaign.world.round, system, name, [vessel.model.name for vessel in ships], strength(ships))
         for name, side in campaign.sides.items()
@@ -187,5 +187,11 @@ def record_sightings(campaign: Campaign, system: str, watchers: Iterable[str]) -
     ]
     for watcher in {ally for side in watchers for ally in campaign.world.relations.team(side)}:
         own = campaign.sides[watcher]
+        known = {old.side: Counter(old.classes) for old in own.sightings if old.system == system}
+        for new in seen if alert else ():
+            if campaign.world.relations.hostile(watcher, new.side) and Counter(new.classes) - known.get(
+                new.side, Counter()
+            ):
+                campaign.view(watcher).tell("enemy-sighted", side=new.side, system=system, classes=new.classes)
         own.sightings = [old for old in own.sightings if old.system != system]
         own.sightings += [new for new in seen if new.side != watcher]

@@ -1,6 +1,9 @@
 """Repairs, ammunition and new ships."""
 
-from engine.campaign.forces import add_to_fleet, new_vessel
+from collections.abc import Iterator
+from contextlib import suppress
+
+from engine.campaign.forces import add_to_fleet, class_names, model_named, new_vessel
 from engine.campaign.state import Build, CampaignView, Fleet, Obstacle, World
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
@@ -69,6 +72,20 @@ def build_price(view: CampaignView, model: Model, system: str) -> int:
     if sum(build.system == system for build in view.own.builds) >= world.settings.slips:
         raise Refusal(f"The yard at {system} builds {world.settings.slips} ships at a time, and is full.")
     return max(0, model.price + size * (yard.price - world.catalogue.yards["I"].price))
+
+
+def offers(view: CampaignView) -> Iterator[tuple[Model, str, int]]:
+    """Yields each stock or campaign class that a yard has room for, with that yard and the price."""
+    world = view.world
+    for name in class_names(world, {}, world.settings.stock_builds):
+        for system in world.yards(view.own.name):
+            with suppress(Refusal):
+                model = model_named(world, name, {})
+                yield model, system, build_price(view, model, system)
+
+
+def can_build(view: CampaignView) -> bool:
+    return any(price <= view.own.credits for _, _, price in offers(view))
 
 
 def build_rounds(world: World, model: Model) -> int:

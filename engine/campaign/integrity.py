@@ -99,7 +99,14 @@ def _world_faults(world: World) -> Iterator[str]:
     yield from _route_faults(world, world.stars.routes)
     held = [system for goal in world.victory for system in goal.hold]
     yield from unknown("system", [*world.holders, *world.fronts, *world.victors, *held], systems)
-    named = [*world.out, *world.holders.values(), *world.victors.values(), *world.points]
+    named = [
+        *world.out,
+        *world.excused,
+        *world.last_asked,
+        *world.holders.values(),
+        *world.victors.values(),
+        *world.points,
+    ]
     named += [side for sides in world.fronts.values() for side in sides]
     named += world.outcome.allies if world.outcome else ()
     winner = world.outcome.winner if world.outcome else None
@@ -109,6 +116,8 @@ def _world_faults(world: World) -> Iterator[str]:
     yield from relation_faults(world.relations, world.sides)
     if not 1 <= world.round <= (len(world.chapters) or MOST_ROUNDS) or world.day < 0:
         yield f"round {world.round} on day {world.day} is impossible"
+    if not all(0 <= asked <= world.round for asked in world.last_asked.values()):
+        yield "a side gave orders in an impossible round"
     if world.chapters and set(world.points) != set(world.sides):
         yield "a side of its series has no score"
     for place, chapter in enumerate(world.chapters):
@@ -136,6 +145,7 @@ def _side_faults(world: World, side: Side) -> Iterator[str]:
     fleets = (fleet.name.removesuffix(" fleet") if world.chapters else fleet.name for fleet in side.fleets)
     # A ship that is launched, or added by the GM, may need a fleet of its own beyond the limit.
     yield from _name_faults("fleet", fleets, MOST_FLEETS + MOST_SHIPS)
+    yield from unknown("system", (loss.system for loss in side.losses), systems)
     if not 1 <= side.astrogator <= 6:
         yield f"astrogators of level {side.astrogator}"
     if (booked := sum(entry.credits for entry in side.ledger)) != side.credits:

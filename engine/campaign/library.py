@@ -27,6 +27,15 @@ def read_campaign(raw: bytes) -> CampaignFile:
     return read_toml(raw, CampaignFile, "campaign file", spell_out_classes)
 
 
+def is_campaign(raw: bytes) -> bool:
+    """Tells a campaign file from a scenario file, which has none of these tables."""
+    return (
+        not read_toml(raw, dict[str, object], "scenario or campaign file")
+        .keys()
+        .isdisjoint(("system", "side", "fleet", "chapter"))
+    )
+
+
 @cache
 def ready_campaigns() -> dict[str, CampaignFile]:
     return read_bundled("campaigns", DEFAULT, read_campaign)

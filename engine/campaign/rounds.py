@@ -1,9 +1,10 @@
 """Plays a round: orders, arrivals and meetings and, once its battles are fought, captures, income and victory."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from engine.campaign import computer, dockyard, series, voyages
 from engine.campaign.battles import Engagement, engage, record_sightings
+from engine.campaign.decisions import has_decision
 from engine.campaign.forces import armed, strength
 from engine.campaign.sheets import give
 from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
@@ -14,6 +15,23 @@ from engine.model.notes import Note, nested
 from engine.vessels.crews import Characters
 
 SIGHTINGS_KEPT = 6  # rounds
+MOST_AT_ONCE = 20  # rounds in one job
+
+
+def run_on(
+    campaign: Campaign, computers: Mapping[str, str], characters: Characters, people: Collection[str]
+) -> list[Engagement]:
+    """Plays and closes rounds until one has battles to fight, which it returns, or one of `people` has a decision.
+
+    With no people it plays one round, so that those who watch can follow."""
+    world = campaign.world
+    for _ in range(MOST_AT_ONCE if people else 1):
+        if engagements := play(campaign, computers, characters):
+            return engagements
+        close(campaign)
+        if world.outcome or any(side in people for side in world.awaited):
+            break
+    return []
 
 
 def play(
@@ -21,10 +39,11 @@ def play(
 ) -> list[Engagement]:
     """Returns the battles that must be fought. With none, or once they are settled, call `close`."""
     world = campaign.world
+    world.last_asked |= dict.fromkeys(world.awaited, world.round)
     if world.chapters:
         return series.open_chapter(campaign)
     for side in world.playing:
-        if side in computers:
+        if side in computers and side in world.awaited:
             _ask_computer(campaign, side, computers[side])
         view = campaign.view(side)
         for fleet in view.own.fleets:
@@ -51,6 +70,7 @@ def close(campaign: Campaign) -> None:
     decide_outcome(campaign, closing=True)
     if not world.outcome:
         world.round += 1
+        world.excused = [side for side in world.playing if not (world.chapters or has_decision(campaign.view(side)))]
 
 
 def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
@@ -97,7 +117,7 @@ def _occupy(campaign: Campaign, system: str) -> None:
     world = campaign.world
     there = [side for side in world.playing if campaign.sides[side].present(system)]
     holder = world.holders.get(system)
-    record_sightings(campaign, system, {*there, *filter(None, [holder])})
+    record_sightings(campaign, system, {*there, *filter(None, [holder])}, alert=True)
     rivals = [side for side in there if armed(campaign.sides[side].present(system))]
     if victor := world.victors.pop(system, None):
         rivals = [side for side in there if world.relations.allied(victor, side)] or rivals
@@ -109,6 +129,7 @@ def _occupy(campaign: Campaign, system: str) -> None:
         return
     world.tell("system-captured", side=taker, system=system, holder=holder)
     loser = campaign.view(holder)
+    loser.tell("system-lost", system=system)
     for build in [build for build in loser.own.builds if build.system == system]:
         loser.own.builds.remove(build)
         loser.tell("build-lost", ship=build.vessel.name, system=system)

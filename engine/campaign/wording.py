@@ -1,14 +1,13 @@
 """A campaign in plain words, from one side's view."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from engine.campaign.echoes import build_line
 from engine.campaign.orders import steps
 from engine.campaign.series import scenario_of
-from engine.campaign.state import CampaignView, Fleet, FleetSighting, World
+from engine.campaign.state import CampaignView, Fleet, FleetSighting, News, World
 from engine.common.text import Labelled, Moment, Section, count, listing
-from engine.reports.campaign_notes import aim_words
+from engine.reports.campaign_notes import aim_words, class_counts
 from engine.reports.design_sheet import rating
 from engine.reports.notes import words_of
 from engine.reports.status import side_label
@@ -68,9 +67,15 @@ def verdict(world: World) -> str:
 
 def news(view: CampaignView) -> list[str]:
     """Returns the side's own news since it last gave orders."""
-    world = view.world
-    since = world.round if world.fronts or world.outcome else world.round - 1
-    return [item.text for item in view.own.news if item.round >= since]
+    since = view.world.news_since(view.own.name)
+    return dated([item for item in view.own.news if item.round >= since])
+
+
+def dated(news: list[News]) -> list[str]:
+    """Returns the items in words. If they span several rounds, each round's first item names it."""
+    firsts = {item.round: place for place, item in reversed(list(enumerate(news)))}
+    starts = set(firsts.values()) if len(firsts) > 1 else set()
+    return [f"Round {item.round}: {item.text}" if place in starts else item.text for place, item in enumerate(news)]
 
 
 def status(view: CampaignView, characters: Characters) -> list[Section]:
@@ -131,8 +136,7 @@ def vessel_line(vessel: Vessel, characters: Characters) -> str:
 
 
 def sighting_line(seen: FleetSighting) -> str:
-    ships = listing(f"{name} ×{number}" if number > 1 else name for name, number in Counter(seen.classes).items())
-    return Labelled(f"{seen.side} at {seen.system}, round {seen.round}", ships)
+    return Labelled(f"{seen.side} at {seen.system}, round {seen.round}", class_counts(seen.classes))
 
 
 def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:

@@ -1,5 +1,6 @@
 """Whole battles between computer captains, and what a run of them shows."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
@@ -30,11 +31,20 @@ class Trial(NamedTuple):
 
     def fight(self, number: int) -> TrialResult:
         battle = self.battle(number)
-        advance(battle)
-        while not battle.result:
-            give_sheets(battle, self.levels)
-            advance(battle)
+        fight_out(battle, self.levels)
+        assert battle.result
         return TrialResult(battle.result, min(battle.turn, battle.turn_limit))
+
+
+def fight_out(battle: Battle, levels: Mapping[str, str]) -> Counter[str]:
+    """Plays the battle to its end. Returns how many times each side was awaited."""
+    stops = Counter[str]()
+    advance(battle)
+    while not battle.result:
+        stops.update(battle.awaited)
+        give_sheets(battle, levels)
+        advance(battle)
+    return stops
 
 
 def give_sheets(battle: Battle, levels: Mapping[str, str]) -> None:

@@ -94,6 +94,8 @@ CampaignCode = Literal[
     "side-conceded",
     "side-eliminated",
     # A side's own news.
+    "enemy-sighted",
+    "system-lost",
     "fleet-arrived",
     "fleet-misjumped",
     "fleet-vanished",

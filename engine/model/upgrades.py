@@ -104,6 +104,8 @@ def _world_from_1(world: Plain) -> None:
     _page_from_1(world)
     # Its captains gave their orders when a first try at a route could not kill.
     world["catalogue"]["travel"]["first_try_loss"] = 0
+    # They also counted on being asked again in the next round.
+    world["settings"]["idle_rounds"] = 1
     if outcome := world.get("outcome"):
         outcome["why"] = _text_note(outcome["why"])
 

@@ -1,5 +1,6 @@
 """The words for a campaign's news, ledger, result and edits. `notes.py` fills them in."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,6 +15,8 @@ TEMPLATES: dict[CampaignCode, str] = {
     "battle-forfeited": "{title} is forfeited: {absent} had no ship left to bring.",
     "side-conceded": "{side} conceded.",
     "side-eliminated": "{side} has no ship and no yard left, and is out.",
+    "enemy-sighted": "{side} is sighted at {system}, with {classes}.",
+    "system-lost": "{system} is lost.",
     "fleet-arrived": "{fleet} has arrived at {to}{check}.",
     "fleet-misjumped": "{fleet} misjumped on the way to {to}{check}, and is lost in deep space.",
     "fleet-vanished": "{fleet} misjumped on the way to {to}{check}, and is lost for good, with {ship_names}.",
@@ -97,6 +100,10 @@ def aim_words(hold: Sequence[str], systems: int, credits: int) -> str:
     return ", and ".join(parts)
 
 
+def class_counts(classes: Sequence[str]) -> str:
+    return listing(f"{name} ×{number}" if number > 1 else name for name, number in Counter(classes).items())
+
+
 def _check_words(check: dict[str, int] | None) -> str:
     return f" (rolled {check['roll']}, needing {check['chance']} or less)" if check else ""
 
@@ -106,6 +113,7 @@ SHOWN: dict[str, Callable[[Any], str]] = {
     "absent": " and ".join,
     "aim": lambda aim: aim_words(**aim),
     "check": _check_words,
+    "classes": class_counts,
     "hulls_damaged": lambda damaged: " Its hulls need one of your yards." if damaged else "",
     "losses": lambda losses: " ".join(f"{side} lost {listing(ships) or 'no ship'}." for side, ships in losses),
     "removed": ", ".join,

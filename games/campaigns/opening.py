@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.campaign import series
+from engine.campaign import rounds
 from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
 from engine.campaign.state import Campaign
 from engine.common.dice import commitment
@@ -82,7 +82,7 @@ def _begin(db: Db, session: Session, now: datetime) -> None:
     if session.stop:
         _resume(db, session, campaign, now)
     elif campaign.world.chapters:
-        fight(db, session, campaign, series.open_chapter(campaign), now)
+        fight(db, session, campaign, rounds.run_on(campaign, {}, {}, ()), now, 1)
     else:
         save_round(db, session, campaign, now, None)
 
@@ -92,6 +92,7 @@ def _resume(db: Db, session: Session, campaign: Campaign, now: datetime) -> None
     words = "An import brings no characters along. Post yours to their ships again with /campaign crew."
     access.announce(db, session, now, words)
     if fronts := campaign.world.fronts:
-        open_battles(db, session, campaign, {at: imported_battles.take(db, session.id, at) for at in fronts}, now)
+        battles = {at: imported_battles.take(db, session.id, at) for at in fronts}
+        open_battles(db, session, campaign, battles, now, campaign.world.round)
     else:
         save_round(db, session, campaign, now, None)

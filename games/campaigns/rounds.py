@@ -50,26 +50,31 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     with store.read() as db:
         campaign = campaigns.get(db, session.id)
         campaign.rekey(dice_secrets.replacement(db, session.id) or campaign.secret)
-        people = aboard(db, campaign.sides.values())
-    campaign, engagements = heavy(_play, campaign, session.computers, people)
+        crew = aboard(db, campaign.sides.values())
+    first, people = campaign.world.round, {seat.side for seat in session.active}
+    campaign, engagements = heavy(_play, campaign, session.computers, crew, people)
     with store.write() as db:
         clock.close_stop(db, session, now)
-        fight(db, session, campaign, engagements, now)
+        fight(db, session, campaign, engagements, now, first)
         sessions.save(db, session)
 
 
-def _play(campaign: Campaign, computers: dict[str, str], people: Characters) -> tuple[Campaign, list[Engagement]]:
-    return campaign, rounds.play(campaign, computers, people)
+def _play(
+    campaign: Campaign, computers: dict[str, str], crew: Characters, people: set[str]
+) -> tuple[Campaign, list[Engagement]]:
+    return campaign, rounds.run_on(campaign, computers, crew, people)
 
 
-def fight(db: Db, session: Session, campaign: Campaign, engagements: list[Engagement], now: datetime) -> None:
-    """Opens the round's battles or, if it has none, closes it. The caller saves the session."""
+def fight(
+    db: Db, session: Session, campaign: Campaign, engagements: list[Engagement], now: datetime, first: int
+) -> None:
+    """Opens the battles, or else the next wait, with the news from round `first` on. The caller saves the session."""
     campaigns.keep_for_undo(db, session.id)
     campaign.awarded, campaign.changes = {}, []
     if not engagements:
-        _close(db, session, campaign, now)
+        save_round(db, session, campaign, now, first)
         return
-    open_battles(db, session, campaign, {each.system: BattlePlan(each.scenario) for each in engagements}, now)
+    open_battles(db, session, campaign, {each.system: BattlePlan(each.scenario) for each in engagements}, now, first)
     for number, engagement in zip(session.children, engagements, strict=True):
         for tag, vessel in campaign.ships_in_battle(engagement.system).items():
             for character in vessel.officers.values():
@@ -78,12 +83,14 @@ def fight(db: Db, session: Session, campaign: Campaign, engagements: list[Engage
 
 
 def open_battles(
-    db: Db, session: Session, campaign: Campaign, sources: Mapping[str, BattlePlan | Packed], now: datetime
+    db: Db, session: Session, campaign: Campaign, sources: Mapping[str, BattlePlan | Packed], now: datetime, first: int
 ) -> None:
     """Opens a new or an imported battle at each system, and waits for them. The caller saves the session."""
     clock.open_stop(db, session, now, moment_words(campaign.world, in_battles=True), [])
     session.due = None
-    post(db, session, Bulletin(session.id, session.stop, replace(campaign.world, news=[])))
+    # This round's news is told once its battles are over.
+    news = [item for item in campaign.world.news if first <= item.round < campaign.world.round]
+    post(db, session, Bulletin(session.id, session.stop, replace(campaign.world, news=news)))
     session.children = [_open_battle(db, session, campaign, system, each, now) for system, each in sources.items()]
     campaigns.put(db, session.id, campaign)
 
@@ -167,7 +174,7 @@ def _close(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:
     save_round(db, session, campaign, now, played)
 
 
-def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news_of: int | None) -> None:
+def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news_from: int | None) -> None:
     """Stores the campaign, begins its next wait or ends it, and posts the bulletin. The caller saves the session."""
     world, ping = campaign.world, list[int]()
     retire_seats(session, world)
@@ -175,8 +182,8 @@ def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news
     if world.outcome:
         clock.finish(session, moment(world))
     else:
-        ping = clock.open_stop(db, session, now, moment_words(world), world.playing)
-    with_news = replace(world, news=[item for item in world.news if item.round == news_of])
+        ping = clock.open_stop(db, session, now, moment_words(world), world.awaited)
+    with_news = replace(world, news=[item for item in world.news if news_from and item.round >= news_from])
     waiting, due = [seat.user for seat in session.waiting_for], session.due if session.ticking else None
     secret = ", then ".join([*campaign.earlier_secrets, campaign.secret]) if world.outcome else None
     post(db, session, Bulletin(session.id, session.stop, with_news, waiting, ping, due, secret))

@@ -65,7 +65,7 @@ def _earlier(db: Db, session: Session) -> Campaign:
 
 
 def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None:
-    """The orders that were sent come back, and nobody is ready."""
+    """The orders that were sent come back, and every side is awaited."""
     undone = campaigns.get(db, session.id)
     if _take_back_xp(db, undone, earlier):
         words = "Some of that round's XP was already spent. It counts against what those characters next earn here."
@@ -75,7 +75,7 @@ def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None
     campaigns.forget_since(db, session.id, earlier.world.first_kept_round)
     if session.hold == "stuck":
         clock.release(db, session, now)
-    session.active_at = now
+    session.active_at, earlier.world.excused = now, []
     save_round(db, session, earlier, now, None)
 
 

@@ -67,7 +67,9 @@ def test_settings():
     war = War()
     for target, value in (("g", "2.5"), ("keep damage", "yes"), ("rules", "Class"), ("options", "sensors, salvos")):
         edited("setting", None, target, value, war)
-    assert war.world.settings == Settings("classic", ("sensors", "salvos"), g=2.5, build_days=2, keep_damage=True)
+    assert war.world.settings == Settings(
+        "classic", ("sensors", "salvos"), g=2.5, build_days=2, keep_damage=True, idle_rounds=1
+    )
 
 
 @pytest.mark.parametrize(
