@@ -74,9 +74,11 @@ def against_the_peer(rng: random.Random) -> None:
         hottest.append((spent / minutes * 1e6, shots / minutes))
     yardstick, (hot, shots) = median(theirs), sorted(hottest)[len(hottest) // 2]
     print(f"diplomacy: {yardstick:.0f} µs a unit a phase")
-    for name, ours in (("three turns", median(whole)), (f"the hottest turn, {shots:.1f} shots a ship-minute", hot)):
+    cases = ("three turns", median(whole), 3), (f"the hottest turn, {shots:.1f} shots a ship-minute", hot, 2)
+    for name, ours, target in cases:
         ratio = yardstick / ours
-        print(f"vector, 20 ships, {name}: {ours:.0f} µs a ship-minute, {ratio:.1f}x (target 2x: {verdict(ratio >= 2)})")
+        outcome = f"target {target}x: {verdict(ratio >= target)}"
+        print(f"vector, 20 ships, {name}: {ours:.0f} µs a ship-minute, {ratio:.1f}x ({outcome})")
 
 
 def peak_memory(battle: Battle) -> int:
@@ -94,7 +96,7 @@ def growth(rng: random.Random) -> None:
         memory = peak_memory(engaged(rules, 200, rng)) / peak_memory(engaged(rules, 20, rng))
         print(
             f"{rules}: a turn of 20 ships {small * 1e3:.1f} ms, of 200 {large * 1e3:.0f} ms: {large / small:.1f}x the "
-            f"time, {memory:.1f}x the memory (target 15x: {verdict(max(large / small, memory) <= 15)})"
+            f"time, {memory:.1f}x the memory (target 12x: {verdict(max(large / small, memory) <= 12)})"
         )
 
 

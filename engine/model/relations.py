@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from itertools import combinations
-from typing import Literal, Self
+from typing import Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.model.ships import Craft
 
+C = TypeVar("C", bound=Craft)
 Stance = Literal["friend", "neutral", "enemy"]
 
 
@@ -50,6 +51,17 @@ class Relations(Struct, frozen=True, omit_defaults=True):
     def is_enemy(self, side: str | None, craft: Craft) -> bool:
         """Whether a side's gunners and mines attack a craft without being told to."""
         return self.stance(side, craft) == "enemy"
+
+    def enemies(self, side: str | None, sides: Iterable[str], crafts: Iterable[C]) -> list[C]:
+        """The same test for many crafts, which belong to these sides."""
+        hostile = [other for other in sides if self.hostile(side, other)]
+        return [craft for craft in crafts if craft.side in hostile and not craft.surrendered]
+
+    def bystanders(self, side: str | None, crafts: Iterable[C]) -> list[C]:
+        """The crafts that a side regards as neutral."""
+        if not self.neutrals:
+            return [craft for craft in crafts if craft.surrendered]
+        return [craft for craft in crafts if self.stance(side, craft) == "neutral"]
 
     def after_attack(self, side: str, victim: str) -> Self:
         """A neutral turns on a side that fires on it, and on no other."""

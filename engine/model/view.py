@@ -117,13 +117,12 @@ class View:
     @cached_property
     def enemies(self) -> list[Ship]:
         """The enemy ships that can be shot at."""
-        return [ship for ship in self.ships.values() if ship.targetable and self.is_enemy(ship)]
+        return [ship for ship in self.relations.enemies(self.side, self.sides, self.ships.values()) if ship.targetable]
 
     @cached_property
     def neutrals(self) -> list[Ship]:
         """The ships that are neutral or have surrendered."""
-        present = (ship for ship in self.ships.values() if ship.fate == "present")
-        return [ship for ship in present if self.relations.stance(self.side, ship) == "neutral"]
+        return [ship for ship in self.relations.bystanders(self.side, self.ships.values()) if ship.fate == "present"]
 
     @cached_property
     def only_enemies(self) -> bool:

@@ -27,11 +27,11 @@ def explain_unobeyed(play: Play) -> None:
     """Standing orders are looked at once the side has moved and fired, and timed ones as their last minute ends."""
     battle, timing = play.battle, play.rules.timing
     last_round = battle.round + 1 == timing.rounds(battle.order_of_play)
-    move_is_over = last_round or play.mover is not None
-    for ship in play.movers():
+    move_is_over, minute = last_round or play.mover is not None, timing.minute(battle.round)
+    for ship in play.movers() if move_is_over else play.movers_with_timed_orders():
         view = play.view(ship.side)
         for order in in_force(view, ship, Order):
-            is_due = order.minutes[1] == timing.minute(battle.round) if order.minutes else move_is_over
+            is_due = order.minutes[1] == minute if order.minutes else move_is_over
             if is_due and (order.minutes or order.after is None):
                 _explain(play, ship, order, _obstacle(view, ship, order))
 
@@ -57,8 +57,10 @@ def _explain(play: Play, ship: Ship, order: Order, obstacle: Obstacle | None) ->
 
 
 def _obstacle(view: View, ship: Ship, order: Order) -> Obstacle | None:
-    check = next((check for kind, check in _CHECKS.items() if isinstance(order, kind)), None)
-    return check(view, ship, order) if check else None
+    for kind in type(order).__mro__:
+        if kind in _CHECKS:
+            return _CHECKS[kind](view, ship, order)
+    return None
 
 
 def _fire(view: View, ship: Ship, order: orders.Fire) -> Obstacle | None:
@@ -94,7 +96,7 @@ def _fire(view: View, ship: Ship, order: orders.Fire) -> Obstacle | None:
 
 def _disabled(view: View, ship: Ship, mount: int) -> Obstacle | None:
     why = unready(view, ship, mount)
-    return next((obstacle for obstacle in DISABLING if why and why.cause == obstacle), None)
+    return next((obstacle for obstacle in DISABLING if why.cause == obstacle), None) if why else None
 
 
 def _defence(ship: Ship, code: str) -> Obstacle | None:

@@ -1,5 +1,6 @@
 """What each step of the sequence works with: the battle, its dice, and the record of what happens."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from engine.common.dice import Dice, KeyedDice, Roll
@@ -24,6 +25,7 @@ class Play:
         self.rolls: list[Roll] = []
         self._views: dict[str | None, View] = {}
         self._told: dict[type[Order], set[str]] = {}
+        self._timed: set[str] | None = None
         self.naming: dict[str | None, set[str]] | None = None  # for each tag, who may have an order about it
 
     def view(self, side: str | None) -> View:
@@ -61,18 +63,21 @@ class Play:
     def told_to(self, kind: type[Order]) -> set[str]:
         """The tags with such an order. No order is added during play, so rare kinds are looked for only once."""
         if kind not in self._told:
-            sheets = [secrets.orders for secrets in self.battle.secrets.values()]
-            self._told[kind] = {
-                tag
-                for sheet in sheets
-                for tag, orders in sheet.items()
-                if any(isinstance(each, kind) for each in orders)
-            }
+            self._told[kind] = self._tags_with(lambda order: isinstance(order, kind))
         return self._told[kind]
 
     def movers_told_to(self, kind: type[Order]) -> list[Ship]:
         told = self.told_to(kind)
         return [ship for ship in self.movers() if ship.tag in told] if told else []
+
+    def movers_with_timed_orders(self) -> list[Ship]:
+        if self._timed is None:
+            self._timed = self._tags_with(lambda order: bool(order.minutes))
+        return [ship for ship in self.movers() if ship.tag in self._timed] if self._timed else []
+
+    def _tags_with(self, test: Callable[[Order], bool]) -> set[str]:
+        sheets = [secrets.orders for secrets in self.battle.secrets.values()]
+        return {tag for sheet in sheets for tag, orders in sheet.items() if any(map(test, orders))}
 
     def key(self, who: str, what: str) -> str:
         return f"{self.battle.turn}.{self.battle.round + 1} {who} {what}"

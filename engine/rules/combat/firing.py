@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from engine.model.battle import Hit, Shot
 from engine.model.events import Fired
@@ -32,7 +32,7 @@ def declare(play: Play, ships: Iterable[Ship], phase: Phase) -> None:
 
 def _commit(play: Play, ship: Ship, choice: Choice) -> None:
     battle, system = play.battle, ship.weapons[choice.mount]
-    mount, target, spot, odds, rounds, aim, rule = choice
+    mount, target, spot, odds, rounds, aim, rule = astuple(choice)
     if ship.ledger:
         if ship.ledger.seu < play.tables.weapons[system.code].seu:
             return

@@ -7,6 +7,7 @@ from operator import sub
 
 from engine.model.ships import Ship
 from engine.model.view import View
+from engine.rules import effort
 from engine.space.geometry import Point, unit
 
 SHORTLIST = 3  # how many of the nearest enemies are weighed against each other
@@ -18,6 +19,7 @@ class Scope:
 
     def __init__(self, view: View, paths: Mapping[str, Sequence[Point]] | None) -> None:
         self.geometry = view.geometry
+        self.most_weighed = effort.targets(view.size)
         self.radii = None
         if paths is None:
             self.targets, self.centres = view.enemies, view.enemy_xy

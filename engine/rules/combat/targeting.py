@@ -8,6 +8,7 @@ from math import ceil, hypot, inf
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.model.events import Odds
@@ -16,7 +17,6 @@ from engine.model.orders import Fire, Gunnery, Limits, ShootSeekers
 from engine.model.ships import Craft, Seeker, Ship, System
 from engine.model.tables import WeaponType
 from engine.model.view import View
-from engine.rules import effort
 from engine.rules.combat.odds import assess, best_shot, chance, stray, unready
 from engine.rules.combat.scope import Scope, Sweep
 from engine.rules.standing_orders import active_order, holds, in_force
@@ -40,7 +40,7 @@ class Phase:
     patience: Patience | None = None
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True, gc=False):
     mount: int
     target: Craft
     spot: Point
@@ -62,6 +62,7 @@ class Gunners:
                 self.limits.append(order)
             elif order.after is None or (phase.spots is None and order.after >= ship.flown):
                 self.rules.append(order)
+        self._shares = self._share_mounts() if len(self.rules) > 1 else {}
         self._waiting: set[int] = set()  # mounts that hold their shot for a better one
         self._spent: dict[str, int] = {}
         self._aboard: dict[str, int] = {}
@@ -70,20 +71,19 @@ class Gunners:
     def volley(self, mounts: list[int]) -> list[tuple[Ship, Choice]]:
         """Mounts that are alike in all that bears on their choice make it once."""
         ship, shots = self.ship, []
-        manned = {gunner.mount for gunner in ship.crew.gunners}
+        manned = [gunner.mount for gunner in ship.crew.gunners]
         chosen: dict[Hashable, Choice | None] = {}
         for mount in mounts:
             system = ship.weapons[mount]
             spent = self._spent.get(system.code, 0)
-            kind = (
-                mount
-                if mount in manned
-                else (system.code, system.shots, system.rounds, spent, *map(id, self._shares.get(mount, ())))
-            )
+            kind: Hashable = mount if mount in manned else (system.code, system.shots, system.rounds, spent)
+            if mount in self._shares:
+                kind = kind, *map(id, self._shares[mount])
             if kind not in chosen:
                 choice = chosen[kind] = self._aim(mount)
             elif choice := chosen[kind]:
-                choice = choice._replace(mount=mount, odds=replace(choice.odds, modifiers=dict(choice.odds.modifiers)))
+                odds = replace(choice.odds, modifiers=dict(choice.odds.modifiers))
+                choice = replace(choice, mount=mount, odds=odds)
             if choice:
                 shots.append((ship, choice))
                 if system.rounds is not None:
@@ -96,7 +96,7 @@ class Gunners:
         code = self.ship.weapons[mount].code
         weapon, rules = self.view.tables.weapons[code], self.rules_of(mount)
         seekers = self.seekers if weapon.kind == "beam" else "never"
-        reach, most = _generous_reach(self.view, weapon), effort.targets(self.view.size)
+        reach, most = _generous_reach(self.view, weapon), self.sweep.scope.most_weighed
         if seekers == "first" and not rules[0].hold and (choice := self._at_seekers(mount, reach, most)):
             return choice
         for rule in rules:
@@ -118,8 +118,7 @@ class Gunners:
         """The orders that one mount tries, in turn."""
         return self._shares.get(mount) or self.governing(self.ship.weapons[mount].code)
 
-    @cached_property
-    def _shares(self) -> dict[int, list[Fire]]:
+    def _share_mounts(self) -> dict[int, list[Fire]]:
         """Orders for the same weapons that name different targets share those weapons' mounts (B8)."""
         if sum(bool(rule.targets) for rule in self.rules) < 2:
             return {}
@@ -307,20 +306,20 @@ def choose_shots(view: View, ships: Iterable[Ship], phase: Phase) -> Iterator[tu
     scope = Scope(view, phase.spots)
     ranging, weapons = view.rules.ranging, view.tables.weapons
     reaches = {code: ranging.captains_reach(_generous_reach(view, weapons[code])) for code in phase.weapons}
-    hunted = bool(view.rules.seekers.targets(view))
+    hunted, longest = bool(view.rules.seekers.targets(view)), max(reaches.values(), default=0)
     for ship in ships:
-        seekers = _seeker_priority(view, ship) if hunted else "never"
+        loaded = [mount for mount, gun in enumerate(ship.weapons) if gun.code in reaches and gun.rounds != 0]
+        if not loaded:
+            continue
         sweep = Sweep(scope, ship)
         # The scope knows nothing of seekers, or of the neutrals and allies that an order may name.
         nearest = 0 if hunted or not view.only_enemies else sweep.nearest
-        mounts = [
-            mount
-            for mount, system in enumerate(ship.weapons)
-            if nearest <= reaches.get(system.code, -inf) and system.rounds != 0 and not unready(view, ship, mount)
-        ]
-        if mounts:
-            gunners = Gunners(view, ship, phase, sweep, seekers)
-            yield from gunners.volley(mounts)
+        if nearest > longest:
+            continue
+        bearing = [mount for mount in loaded if nearest <= reaches[ship.weapons[mount].code]]
+        if mounts := [mount for mount in bearing if not unready(view, ship, mount)]:
+            seekers = _seeker_priority(view, ship) if hunted else "never"
+            yield from Gunners(view, ship, phase, sweep, seekers).volley(mounts)
 
 
 def _seeker_priority(view: View, ship: Ship) -> str:
