@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
+from engine.vessels.edits import edit_vessel
 from engine.campaign.forces import Designs, add_to_fleet, fleet_named, model_named, new_vessel
 from engine.campaign.format import Settings, WarAim
 from engine.campaign.library import checked, checked_goal
@@ -161,27 +162,10 @@ def _ship(asked: EditRequest) -> Note:
     vessel = vessel_named(asked.side.vessels(), asked.target)
     asked.not_fighting([vessel])
     for part in split_list(asked.value):
-        words = part.strip()
-        if fold(words) == "new":
-            vessel.condition = ShipCondition()
-        elif out := re.fullmatch(r"(\w+) out", words, re.IGNORECASE):
-            vessel.condition = replace(vessel.condition, out=(*vessel.condition.out, out[1]))
-        elif figure := re.fullmatch(r"([a-z]+) ?([0-9]{1,4})", words.lower()):
-            _set_figure(vessel, figure[1], int(figure[2]))
-        else:
-            raise Refusal(f"I cannot read {quote(words)}. Write, for instance: hull 20, ADF 2, T 1, LB out, xp 10.")
-        vessel.condition = lasting_condition(vessel.ship())
+        edit_vessel(vessel, part.strip())
     return Note("ship-changed", {"ship": vessel.name, "typed": " ".join(asked.value.split())})
 
 
-def _set_figure(vessel: Vessel, name: str, value: int) -> None:
-    if name == "xp":
-        vessel.xp = value
-    elif name in ("hull", "adf", "mr"):
-        least = 1 if name == "hull" else 0
-        vessel.condition = replace(vessel.condition, **{name: in_range(value, least, 1000, f"The {name}")})
-    else:
-        vessel.condition = replace(vessel.condition, rounds=vessel.condition.rounds | {name.upper(): value})
 
 
 def _victory(asked: EditRequest) -> Note:

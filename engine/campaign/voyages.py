@@ -5,6 +5,7 @@ from math import dist
 
 from msgspec.structs import replace
 
+from engine.travel.stars import stray_place
 from engine.campaign.crews import astrogator
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Origin, Probe, Voyage, World
 from engine.characters.skill_checks import subskill_check
@@ -17,7 +18,6 @@ from engine.vessels.crews import Characters
 from engine.vessels.vessel import jump_fuel_price, stranded
 
 RISK_HOURS = range(9, 1, -1)
-SCATTER = 2  # light-years either way, after a misjump
 
 
 def rounds_of(world: World, jump: Jump) -> int:
@@ -155,12 +155,5 @@ def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage) -> None:
 
 
 def _locate(view: CampaignView, fleet: Fleet, voyage: Voyage, dice: Dice, key: str) -> None:
-    """The fleet is somewhere along the way and off to one side, but never at a star (item 83)."""
-    systems, share = view.world.stars.systems, (2 + dice.roll(f"{key}/along", 5)) / 10
-    x, y = (
-        round(start + (end - start) * share + dice.roll(f"{key}/{axis}", 2 * SCATTER + 1) - SCATTER - 1)
-        for axis, start, end in zip("xy", voyage.start, systems[voyage.to].at, strict=True)
-    )
-    while any(dist((x, y), system.at) < 1 for system in systems.values()):
-        x += 1
-    fleet.deep, fleet.voyage, fleet.lost = (x, y), None, False
+    place = stray_place(view.world.stars, voyage.start, voyage.to, dice, key)
+    fleet.deep, fleet.voyage, fleet.lost = place, None, False

@@ -44,6 +44,10 @@ def station_named(typed: str, ship: Ship, tables: Tables) -> str:
     return pick(typed, {station: station for station in stations(ship, tables)}, f"station on {ship.tag} called")
 
 
+def skill_for(station: str, ship: Ship, tables: Tables) -> str:
+    return _OFFICERS.get(station) or _GUNNERY[tables.weapons[ship.weapons[_guns(ship, tables)[station]].code].kind]
+
+
 def crew_for(
     ship: Ship, tables: Tables, aboard: Mapping[str, Character], charged: LevelsCharged = levels_above_own
 ) -> Crew:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 import data
+from engine.common.dice import Dice
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, read_toml, tidy_name
 from engine.model.tables import Figures
@@ -18,6 +19,7 @@ from engine.shipyard.catalogue import Credits, YardClass
 MOST_SYSTEMS = 60
 MOST_ROUTES = 300
 LONGEST_JUMP = 1000
+SCATTER = 2  # light-years either way, after a misjump
 
 Coordinate = Annotated[float, Meta(ge=-300, le=300)]
 Place: TypeAlias = tuple[float, float]
@@ -112,3 +114,15 @@ def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str) -> dict[str,
                 if to not in ways:
                     heappush(frontier, (jumps + 1, length + leg, to, [*way, to]))
     return ways
+
+
+def stray_place(stars: Stars, start: Place, to: str, dice: Dice, key: str) -> Place:
+    """A misjump ends somewhere along the way and off to one side, but never at a star (item 83)."""
+    share = (2 + dice.roll(f"{key}/along", 5)) / 10
+    x, y = (
+        round(first + (last - first) * share + dice.roll(f"{key}/{axis}", 2 * SCATTER + 1) - SCATTER - 1)
+        for axis, first, last in zip("xy", start, stars.systems[to].at, strict=True)
+    )
+    while any(dist((x, y), system.at) < 1 for system in stars.systems.values()):
+        x += 1
+    return x, y

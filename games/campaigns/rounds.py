@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from games import experience
 from engine.campaign import rounds
 from engine.campaign.battles import Engagement, apply_result
 from engine.campaign.crews import assign_crews
@@ -144,7 +145,8 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
         announce(db, session, now, f"The result of {fought.title} cannot be counted. {damage}")
         return
     for character, xp in apply_result(campaign, where[1], battle).items():
-        _pay(db, campaign, character, xp)
+        if paid := experience.pay(db, character, xp, campaign.overpaid):
+            campaign.awarded[character] = campaign.awarded.get(character, 0) + paid
     carry_to_campaign(fought, session)
     carry_absences(fought, session)
     session.children.remove(fought.id)
@@ -156,16 +158,6 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     sessions.save(db, session)
 
 
-def _pay(db: Db, campaign: Campaign, character: int, earned: int) -> None:
-    """XP that the character kept from an undone round counts as paid already."""
-    ahead = campaign.overpaid.pop(character, 0)
-    if ahead > earned:
-        campaign.overpaid[character] = ahead - earned
-    elif xp := earned - ahead:
-        # A sheet that can hold no more XP must not stop the battle from ending.
-        with suppress(Refusal):
-            characters.award_xp(db, character, xp)
-            campaign.awarded[character] = campaign.awarded.get(character, 0) + xp
 
 
 def _close(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from games import experience
 from engine.campaign.state import Campaign
 from engine.campaign.wording import moment, moment_words
 from engine.common.refusal import Refusal
@@ -67,7 +68,7 @@ def _earlier(db: Db, session: Session) -> Campaign:
 def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None:
     """The orders that were sent come back, and every side is awaited."""
     undone = campaigns.get(db, session.id)
-    if _take_back_xp(db, undone, earlier):
+    if experience.take_back(db, undone.awarded, earlier.overpaid):
         words = "Some of that round's XP was already spent. It counts against what those characters next earn here."
         announce(db, session, now, words)
     for name, side in earlier.sides.items():
@@ -79,13 +80,3 @@ def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None
     save_round(db, session, earlier, now, None)
 
 
-def _take_back_xp(db: Db, undone: Campaign, earlier: Campaign) -> bool:
-    """Returns whether any was spent already, and so is carried in the earlier campaign as overpaid."""
-    any_spent = False
-    for number, xp in undone.awarded.items():
-        unspent = min(xp, stored.character.xp) if (stored := characters.get(db, number)) else xp
-        characters.award_xp(db, number, -unspent)
-        if spent := xp - unspent:
-            earlier.overpaid[number] = earlier.overpaid.get(number, 0) + spent
-            any_spent = True
-    return any_spent

@@ -1,0 +1,48 @@
+"""What a party brings home from a battle."""
+
+from collections.abc import Mapping
+
+from engine.common.text import count, listing
+from engine.model.battle import Battle
+from engine.model.ships import Ship
+from engine.party.bookkeeping import Bookkeeping
+from engine.party.crewing import award_xp
+from engine.party.fuel import tank
+from engine.party.wording import damage_words
+from engine.scenarios.fleets import fleet_in_words
+from engine.vessels.experience import XpRates, xp_earned
+from engine.vessels.vessel import lasting_condition
+
+
+def bring_home(books: Bookkeeping, battle: Battle, lineup: Mapping[str, int]) -> None:
+    """`lineup` gives the party's ship behind each tag. The whole crew gets the XP of the ship that earned most."""
+    best = 0
+    for tag, number in lineup.items():
+        fought, ship = battle.ships.get(tag), books.party.ships[number]
+        if not fought or fought.fate == "due":
+            continue
+        if fought.lost:
+            ship.lost = True
+            state = "It was destroyed." if fought.fate == "destroyed" else "It surrendered, and is lost."
+        else:
+            xp = xp_earned(battle, fought, XpRates())
+            ship.condition, ship.patched, ship.xp, best = lasting_condition(fought), False, ship.xp + xp, max(best, xp)
+            if fought.ledger:
+                ship.fuel_used = max(0, tank(ship, books.catalogue.travel).full - fought.ledger.fuel)
+            state = f"It has {damage}." if (damage := damage_words(ship)) else "It is undamaged."
+        books.log(f"{ship.name} {_story(battle, fought)}. {state}", ships=[number])
+    if best and books.crew:
+        award_xp(books, best)
+
+
+def _story(battle: Battle, ship: Ship) -> str:
+    result, others = battle.result, battle.ships.values()
+    foes = [other for other in others if battle.relations.hostile(ship.side, other.side) and other.fate != "due"]
+    sides = listing(dict.fromkeys(other.side for other in foes)) or "nobody"
+    if not result or result.ending == "called off":
+        outcome = "until the battle was called off"
+    else:
+        outcome = "and won" if ship.side in result.winners else "and was beaten" if result.winners else "to a draw"
+    kills = sum(other.killed_by == ship.tag for other in foes)
+    force = f" ({fleet_in_words(other.class_name for other in foes)})" if foes else ""
+    return f"fought {sides}{force} {outcome}" + (f", with {count(kills, 'kill')}" if kills else "")

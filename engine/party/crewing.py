@@ -1,0 +1,56 @@
+"""The characters of a party: their stations, their wages and their XP."""
+
+from engine.characters.character import MOST_XP
+from engine.common.refusal import Refusal
+from engine.common.text import count
+from engine.common.user_input import fold, in_range
+from engine.party.bookkeeping import Bookkeeping
+from engine.vessels.crews import assign_station
+
+
+def take_station(books: Bookkeeping, number: int, typed: str, character: int | None) -> str:
+    """With no character, it leaves the station to the ship's own hands. Returns the station."""
+    ship = books.party.ships[number]
+    station = assign_station(books.party.ships.values(), ship, typed, character, books.crew)
+    books.log(f"{ship.name} has {'no' if character is None else 'a new'} {station}.")
+    return station
+
+
+def claim_berth(books: Bookkeeping, character: int) -> None:
+    """Gives a character the station and the wages that an imported party has kept under their name."""
+    party = books.party
+    name = next((name for name in party.berths if fold(name) == fold(books.crew[character].name)), None)
+    if name is None:
+        return
+    berth = party.berths.pop(name)
+    if berth.owed:
+        party.owed[character] = berth.owed
+    if berth.ship in party.fleet and party.fleet[berth.ship].officers.get(berth.station) not in books.crew:
+        party.fleet[berth.ship].officers[berth.station] = character
+    books.log("A member of the crew came back aboard.")
+
+
+def wages_owed(books: Bookkeeping) -> dict[int, int]:
+    return {character: owed for character, owed in books.party.owed.items() if owed and character in books.crew}
+
+
+def pay_wages(books: Bookkeeping) -> None:
+    """A purse that is short pays everyone the same share of what they are owed."""
+    owed = wages_owed(books)
+    total = sum(owed.values())
+    if not total:
+        raise Refusal("No wages are owed. Characters at stations earn them as days pass.")
+    paid = {character: due * min(total, books.spendable) // total for character, due in owed.items()}
+    if not any(paid.values()):
+        raise Refusal(f"Wages of {total:,} Cr are owed, and the purse has {books.party.credits:,}.")
+    books.party.owed = {who: owed[who] - paid[who] for who in owed if owed[who] > paid[who]}
+    books.pay.update(paid)
+    left = sum(books.party.owed.values())
+    books.log("Paid wages." + (f" {left:,} Cr is still owed." if left else ""), credits=-sum(paid.values()))
+
+
+def award_xp(books: Bookkeeping, xp: int, why: str = "") -> None:
+    if not in_range(xp, 0, MOST_XP, "An award") or not books.crew:
+        raise Refusal("An award needs at least 1 XP, and a character in the party. Players join with /party join.")
+    books.xp.update(dict.fromkeys(books.crew, xp))
+    books.log(f"{xp:,} XP each for {count(len(books.crew), 'character')}{f': {why}' if why else '.'}")
