@@ -36,10 +36,12 @@ class _Row(NamedTuple):
     rounds: tuple[int, int] | None  # left, and full
 
 
-def draw_record(view: View, tag: str) -> Picture:
+def draw_record(view: View, tag: str, whereabouts: str | None = None) -> Picture:
+    """`whereabouts` stands in place of its course, for a ship that is not in a battle."""
     ship = known_ship(view, tag)
     columns = {"Weapons": _rows(view, ship, ship.weapons), "Defences": _rows(view, ship, list(ship.defences.values()))}
-    notes = [(line, colour) for text, colour in _notes(view, ship) for line in wrap(text, 46, WIDTH - 2 * _PAD)]
+    said = _notes(view, ship, whereabouts or situation(view, ship))
+    notes = [(line, colour) for text, colour in said for line in wrap(text, 46, WIDTH - 2 * _PAD)]
     lists = _HEADER + _GAUGES
     foot = lists + 80 + _ROW * max(1, *map(len, columns.values())) + 16
     canvas = Canvas(WIDTH, foot + _LINE * len(notes) + 44)
@@ -131,7 +133,7 @@ def _column(canvas: Canvas, box: Box, title: str, rows: list[_Row], colour: Colo
                     canvas.disc((box.right - 12 - 26 * pip, y + 48), 10, GOLD if pip < left else GRID)
 
 
-def _notes(view: View, ship: Ship) -> Iterator[tuple[str, Colour]]:
-    yield situation(view, ship), INK
+def _notes(view: View, ship: Ship, whereabouts: str) -> Iterator[tuple[str, Colour]]:
+    yield whereabouts, INK
     for topic, line in remarks(view, ship).items():
         yield line, _REMARK_COLOURS.get(topic, MUTED)

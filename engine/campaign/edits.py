@@ -7,19 +7,18 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import asdict, replace
 
-from engine.vessels.edits import edit_vessel
 from engine.campaign.forces import Designs, add_to_fleet, fleet_named, model_named, new_vessel
 from engine.campaign.format import Settings, WarAim
 from engine.campaign.library import checked, checked_goal
 from engine.campaign.state import Campaign, Side
 from engine.common.refusal import Refusal, quote
-from engine.common.user_input import fold, in_range, pick, plain, read_number
-from engine.model.condition import ShipCondition
+from engine.common.user_input import in_range, pick, plain, read_number
 from engine.model.notes import Note, nested
 from engine.reports.notes import words_of
 from engine.shipyard.design import split_list
 from engine.travel.stars import MOST_SYSTEMS, MapFile, Route, StarSystem, chart
-from engine.vessels.vessel import Vessel, lasting_condition, vessel_named
+from engine.vessels.edits import edit_vessel
+from engine.vessels.vessel import Vessel, vessel_named
 
 
 class EditRequest(NamedTuple):
@@ -164,8 +163,6 @@ def _ship(asked: EditRequest) -> Note:
     for part in split_list(asked.value):
         edit_vessel(vessel, part.strip())
     return Note("ship-changed", {"ship": vessel.name, "typed": " ".join(asked.value.split())})
-
-
 
 
 def _victory(asked: EditRequest) -> Note:

@@ -1,11 +1,9 @@
 """Fleets between the stars: setting out, arriving, going astray and finding the way back."""
 
 from itertools import pairwise
-from math import dist
 
 from msgspec.structs import replace
 
-from engine.travel.stars import stray_place
 from engine.campaign.crews import astrogator
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle, Origin, Probe, Voyage, World
 from engine.characters.skill_checks import subskill_check
@@ -13,7 +11,7 @@ from engine.common.dice import Dice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
 from engine.travel.jumps import Jump, Way
-from engine.travel.stars import light_years, ways_from
+from engine.travel.stars import light_years, stray_place, ways_from
 from engine.vessels.crews import Characters
 from engine.vessels.vessel import jump_fuel_price, stranded
 

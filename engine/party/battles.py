@@ -10,7 +10,7 @@ from engine.party.crewing import award_xp
 from engine.party.fuel import tank
 from engine.party.wording import damage_words
 from engine.scenarios.fleets import fleet_in_words
-from engine.vessels.experience import XpRates, xp_earned
+from engine.vessels.experience import XpRates, kills_of, xp_earned
 from engine.vessels.vessel import lasting_condition
 
 
@@ -21,6 +21,7 @@ def bring_home(books: Bookkeeping, battle: Battle, lineup: Mapping[str, int]) ->
         fought, ship = battle.ships.get(tag), books.party.ships[number]
         if not fought or fought.fate == "due":
             continue
+        ship.battles, ship.kills = ship.battles + 1, ship.kills + kills_of(battle, fought)
         if fought.lost:
             ship.lost = True
             state = "It was destroyed." if fought.fate == "destroyed" else "It surrendered, and is lost."
@@ -43,6 +44,6 @@ def _story(battle: Battle, ship: Ship) -> str:
         outcome = "until the battle was called off"
     else:
         outcome = "and won" if ship.side in result.winners else "and was beaten" if result.winners else "to a draw"
-    kills = sum(other.killed_by == ship.tag for other in foes)
+    kills = kills_of(battle, ship)
     force = f" ({fleet_in_words(other.class_name for other in foes)})" if foes else ""
     return f"fought {sides}{force} {outcome}" + (f", with {count(kills, 'kill')}" if kills else "")

@@ -1,5 +1,7 @@
 """The characters of a party: their stations, their wages and their XP."""
 
+from contextlib import suppress
+
 from engine.characters.character import MOST_XP
 from engine.common.refusal import Refusal
 from engine.common.text import count
@@ -11,6 +13,8 @@ from engine.vessels.crews import assign_station
 def take_station(books: Bookkeeping, number: int, typed: str, character: int | None) -> str:
     """With no character, it leaves the station to the ship's own hands. Returns the station."""
     ship = books.party.ships[number]
+    if ship.lost:
+        raise Refusal(f"{ship.name} was lost, and has no stations to hold.")
     station = assign_station(books.party.ships.values(), ship, typed, character, books.crew)
     books.log(f"{ship.name} has {'no' if character is None else 'a new'} {station}.")
     return station
@@ -25,8 +29,11 @@ def claim_berth(books: Bookkeeping, character: int) -> None:
     berth = party.berths.pop(name)
     if berth.owed:
         party.owed[character] = berth.owed
-    if berth.ship in party.fleet and party.fleet[berth.ship].officers.get(berth.station) not in books.crew:
-        party.fleet[berth.ship].officers[berth.station] = character
+    ship = party.fleet.get(berth.ship or 0)
+    if ship and ship.officers.get(berth.station) not in books.crew:
+        # The ship or the character may have changed since the export.
+        with suppress(Refusal):
+            assign_station(party.ships.values(), ship, berth.station, character, books.crew)
     books.log("A member of the crew came back aboard.")
 
 
@@ -54,3 +61,8 @@ def award_xp(books: Bookkeeping, xp: int, why: str = "") -> None:
         raise Refusal("An award needs at least 1 XP, and a character in the party. Players join with /party join.")
     books.xp.update(dict.fromkeys(books.crew, xp))
     books.log(f"{xp:,} XP each for {count(len(books.crew), 'character')}{f': {why}' if why else '.'}")
+
+
+def set_wages(books: Bookkeeping, on: bool) -> None:
+    books.party.pays_wages = on
+    books.log("Characters at stations earn wages from today." if on else "Nobody earns wages from today.")

@@ -11,6 +11,7 @@ from engine.party.bookkeeping import Bookkeeping
 from engine.party.fuel import tank
 from engine.party.journeys import rejoin
 from engine.party.state import LAST_DAY, MOST_KEPT_SHIPS, MOST_SHIPS, Party, PartyShip
+from engine.party.upkeep import rebuild
 from engine.party.wording import condition_words
 from engine.scenarios.fleets import read_fleet
 from engine.shipyard.design import split_list
@@ -91,6 +92,17 @@ def hire_astrogator(books: Bookkeeping, level: int) -> None:
 def forgive_wages(books: Bookkeeping) -> None:
     books.log(f"The referee struck off {sum(books.party.owed.values()):,} Cr of wages that were owed.")
     books.party.owed = {}
+
+
+def rename(books: Bookkeeping, typed: str) -> None:
+    before, books.party.name = books.party.name, tidy_name(typed, "party")
+    books.log(f"{before} is now called {books.party.name}.")
+
+
+def rebuild_ship(books: Bookkeeping, number: int, model: Model) -> None:
+    ship = books.party.ships[number]
+    rebuild(books, ship, model)
+    books.log(f"The referee rebuilt {ship.name} as {model.name}.", ships=[number])
 
 
 def rename_ship(books: Bookkeeping, number: int, typed: str) -> None:

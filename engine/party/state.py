@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.model.upgrades import FORMAT, Format
-from engine.travel.stars import Coordinate, Route, Stars, chart, frontier_file
+from engine.travel.stars import MOST_ROUTES, Coordinate, Route, Stars, chart, frontier_file
 from engine.vessels.vessel import Vessel
 
 MOST_SHIPS = 12
@@ -45,7 +45,7 @@ class Party(Struct, kw_only=True, forbid_unknown_fields=True):
     day: Day = 1
     credits: Credits = 0
     ships: Annotated[dict[int, PartyShip], Meta(max_length=MOST_KEPT_SHIPS)] = {}
-    routes: tuple[Route, ...] = ()  # that it has charted for itself
+    routes: Annotated[tuple[Route, ...], Meta(max_length=MOST_ROUTES)] = ()  # that it has charted for itself
     hired_astrogator: Annotated[int, Meta(ge=1, le=6)] = 1  # the level of whoever plots if no character does
     pays_wages: bool = True
     owed: dict[int, Tally] = {}  # wages, by character

@@ -48,9 +48,7 @@ def repair_by_crew(books: Bookkeeping, typed: str | None, most_days: int | None 
     """The crew mends a system a day. An engineer then patches the hull, a try a day, until a try fails (B25)."""
     ships = {number: ship for number, ship in _damaged(books, typed).items() if crew_can_mend(books, ship)}
     if not ships:
-        raise Refusal(
-            "Only hull damage is left. That needs a yard, or an engineer who has not failed at it since the last battle."
-        )
+        raise Refusal("Only hull damage is left. That needs a yard, or an engineer who has not yet failed at it.")
     longest = 0
     for number, ship in ships.items():
         before, systems = replace(ship), len(broken_systems(ship))
@@ -186,13 +184,18 @@ def refit(books: Bookkeeping, number: int, model: Model) -> None:
     price, days, work = refit_quote(books, ship, model)
     if price > books.spendable:
         raise Refusal(f"That refit costs {price:,} Cr, and the purse has {books.party.credits:,}.")
-    ship.model, ship.condition = model, ShipCondition()
-    ship.fuel_used = min(ship.fuel_used, tank(ship, books.catalogue.travel).full)
-    kept = stations(ship.ship(), standard_tables())
-    ship.officers = {station: who for station, who in ship.officers.items() if station in kept}
+    rebuild(books, ship, model)
     text = f"{ship.name} was refitted as {model.name}, in {count(days, 'day')}: {work}."
     books.log(text, credits=-price, ships=[number])
     books.pass_days(days)
+
+
+def rebuild(books: Bookkeeping, ship: PartyShip, model: Model) -> None:
+    """The ship comes out sound and loaded. A gunner whose weapon has gone loses the station."""
+    ship.model, ship.condition, ship.patched = model, ShipCondition(), False
+    ship.fuel_used = min(ship.fuel_used, tank(ship, books.catalogue.travel).full)
+    kept = stations(ship.ship(), standard_tables())
+    ship.officers = {station: who for station, who in ship.officers.items() if station in kept}
 
 
 def refit_quote(books: Bookkeeping, ship: PartyShip, model: Model) -> tuple[int, int, str]:
@@ -212,7 +215,8 @@ def refit_quote(books: Bookkeeping, ship: PartyShip, model: Model) -> tuple[int,
     parts = max(sum(line.price for line in fitted), model.price - ship.model.price)
     own_plans = _can_draw_plans(books, ship)
     fee = 0 if own_plans else size * catalogue.building.design_fee_per_size
-    work = [f"{verb} {listing(line.what for line in lines)}" for verb, lines in (("fitted", fitted), ("took out", removed)) if lines]
+    done = {"fitted": fitted, "took out": removed}
+    work = [f"{verb} {listing(line.what for line in lines)}" for verb, lines in done.items() if lines]
     work.append("its engineer drew the plans" if own_plans else "the yard drew the plans")
     price = parts + fee + days * catalogue.travel.yard_day_price + supply_price(catalogue, ship)
     return price, days, "; ".join(work)

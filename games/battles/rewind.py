@@ -1,8 +1,9 @@
 """Takes a battle back to an earlier stop, at a neutral GM's word or by a vote."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from engine import referee
 from engine.common.refusal import Refusal
@@ -28,12 +29,22 @@ from games.sessions.access import (
 )
 from games.store import Db, Store, battles
 
+Listener: TypeAlias = Callable[[Db, Session], object]
+
+_listeners: list[Listener] = []
+
 
 class Target(NamedTuple):
     session: Session
     number: int
     moment: str
     needs_consent: bool
+
+
+def on_reopening(listener: Listener) -> Listener:
+    """`listener(db, session)` runs in the transaction that rewinds a finished battle, and may refuse that."""
+    _listeners.append(listener)
+    return listener
 
 
 def past_stops(store: Store, asker: Asker) -> list[Heading]:
@@ -126,8 +137,11 @@ def _go_back(db: Db, session: Session, number: int, now: datetime) -> None:
     battle = readable(db, session, number)
     if not battle:
         raise Refusal("The save of that stop is damaged. Choose another.")
-    if session.status == "over" and session.channel:
-        claim(db, KIND, session.channel)
+    if session.status == "over":
+        if session.channel:
+            claim(db, KIND, session.channel)
+        for listener in _listeners:
+            listener(db, session)
     stop = stand_in(db, session, number)
     if (latest := readable(db, session, session.stop)) and latest.pace != battle.pace:
         take(battle, stop, Paced(latest.pace))

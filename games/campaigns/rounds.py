@@ -1,21 +1,19 @@
 """Takes a campaign from round to round, and through the battles between them."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
 
-from games import experience
 from engine.campaign import rounds
 from engine.campaign.battles import Engagement, apply_result
 from engine.campaign.crews import assign_crews
 from engine.campaign.state import Campaign, World
 from engine.campaign.wording import moment, moment_words
-from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from engine.vessels.crews import Characters
+from games import experience
 from games.battles.ending import end_early
 from games.battles.opening import open_in_thread
 from games.battles.stops import on_battle_end, readable
@@ -156,8 +154,6 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     else:
         _close(db, session, campaign, now)
     sessions.save(db, session)
-
-
 
 
 def _close(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:

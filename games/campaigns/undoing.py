@@ -2,18 +2,18 @@
 
 from datetime import datetime
 
-from games import experience
 from engine.campaign.state import Campaign
 from engine.campaign.wording import moment, moment_words
 from engine.common.refusal import Refusal
 from engine.common.text import within
 from engine.reports.notes import words_of
+from games import experience
 from games.campaigns.looking import KIND
 from games.campaigns.rounds import save_round
 from games.records.sessions import Asker, Session, Vote
 from games.sessions import clock, votes
 from games.sessions.access import announce, as_gm, changing, find, is_umpire, require_part, require_running
-from games.store import Db, Store, campaigns, characters
+from games.store import Db, Store, campaigns
 
 CHANGES_ROOM = 1200
 
@@ -78,5 +78,3 @@ def _go_back(db: Db, session: Session, earlier: Campaign, now: datetime) -> None
         clock.release(db, session, now)
     session.active_at, earlier.world.excused = now, []
     save_round(db, session, earlier, now, None)
-
-

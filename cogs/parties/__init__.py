@@ -1,0 +1,1 @@
+"""/party, its panel and its posts."""

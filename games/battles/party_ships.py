@@ -1,0 +1,163 @@
+"""A party's ships in a lobby. One is named like a class, and then comes in with its damage and its crew."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from engine.common.refusal import Refusal
+from engine.common.text import listing
+from engine.common.user_input import fold
+from engine.model.battle import Battle
+from engine.model.ship_classes import ShipClass
+from engine.party.edits import WHOLE_PARTY
+from engine.party.fuel import as_fuelled
+from engine.party.state import Party, PartyShip
+from engine.scenarios.additions import with_designs
+from engine.scenarios.fleets import Fleet
+from engine.scenarios.format import Scenario
+from engine.vessels.crews import officers, put_crew_aboard
+from games.records.sessions import Asker, Session
+from games.sessions import seats
+from games.store import Db, crew_members, parties, party_log, sessions
+from games.store.party_log import Enlisted
+
+
+def _own_parties(db: Db, asker: Asker) -> Iterator[tuple[int, Party]]:
+    """Only a party's referee and members can put its ships at risk."""
+    for group in parties.within_reach(db, asker.guild, asker.channel, asker.user):
+        if parties.has_part(db, group, asker.user) and (party := parties.readable_books(db, group.id)):
+            yield group.id, party
+
+
+def classes(db: Db, asker: Asker) -> dict[str, ShipClass]:
+    """The ships that the asker may name."""
+    return {ship.name: ship.model.design for _, party in _own_parties(db, asker) for ship in party.fleet.values()}
+
+
+def names(db: Db, asker: Asker) -> list[str]:
+    own = classes(db, asker)
+    return [WHOLE_PARTY, *own] if own else []
+
+
+def spelled_out(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
+    """Puts the party's ships in place of the word for them all."""
+    own = [party for _, party in _own_parties(db, asker)] if WHOLE_PARTY in fleet else []
+    if len(own) > 1:
+        raise Refusal(f"You are in {listing(party.name for party in own)}. Name the ships, or use the party's channel.")
+    whole = [ship.name for party in own for ship in party.present.values()]
+    return [name for each in fleet for name in (whole if each == WHOLE_PARTY and own else [each])]
+
+
+def fighting(db: Db, party: int) -> dict[int, Session]:
+    """The battle under way that each ship is in, by the ship's number."""
+    battles = ((number, sessions.get(db, battle)) for number, battle in party_log.in_open_battles(db, party))
+    return {number: session for number, session in battles if session and session.status == "running"}
+
+
+def enlist(db: Db, session: Session, scenario: Scenario, asker: Asker | None) -> tuple[Scenario, list[str]]:
+    """Ties in the ships that the asker has just named, and catches up with those whose party has changed them.
+
+    Returns the scenario, and the tags that `board` must crew once it is set up."""
+    entries = {entry.tag: entry for entry in scenario.ships}
+    before = party_log.enlisted(db, session.id)
+    ships = {tag: each for tag, each in before.items() if tag in entries and entries[tag].class_name == each.class_name}
+    if asker:
+        ships |= _newly_named(db, asker, scenario, ships)
+    changed = []
+    for tag, each in ships.items():
+        ship = _available(db, each)
+        if ship != each.ship:
+            scenario, class_name = _written_in(scenario, tag, ship)
+            ships[tag] = replace(each, class_name=class_name, ship=ship)
+            changed.append(tag)
+    if ships != before:
+        party_log.put_enlisted(db, session.id, ships)
+    return scenario, changed
+
+
+def _newly_named(db: Db, asker: Asker, scenario: Scenario, known: dict[str, Enlisted]) -> dict[str, Enlisted]:
+    found: dict[str, Enlisted] = {}
+    for party_id, party in _own_parties(db, asker):
+        for number, ship in party.fleet.items():
+            named = [entry.tag for entry in scenario.ships if entry.class_name == ship.name and entry.tag not in known]
+            if not named or scenario.classes.get(ship.name) != ship.model.design:
+                continue
+            if len(named) > 1 or any((each.party, each.number) == (party_id, number) for each in known.values()):
+                raise Refusal(f"There is only one {ship.name}. Name it once.")
+            found[named[0]] = Enlisted(party_id, number, ship.name, None)
+    return found
+
+
+def _available(db: Db, enlisted: Enlisted) -> PartyShip:
+    party = parties.books(db, enlisted.party)
+    ship, advice = party.fleet.get(enlisted.number), "Take it out of this battle"
+    if not ship:
+        raise Refusal(f"{enlisted.ship.name if enlisted.ship else 'A ship'} is no longer the party's. {advice}.")
+    if ship.left_at:
+        raise Refusal(f"{ship.name} was left at {ship.left_at}. {advice}, or fetch it with /party edit.")
+    if other := fighting(db, enlisted.party).get(enlisted.number):
+        raise Refusal(f"{ship.name} is still fighting in {other.title}. Finish that battle first: /games lists it.")
+    return ship
+
+
+def _written_in(scenario: Scenario, tag: str, ship: PartyShip) -> tuple[Scenario, str]:
+    """Another ship that happens to have its name goes by its tag."""
+    used = {entry.class_name for entry in scenario.ships if entry.tag != tag}
+    old = next(entry.class_name for entry in scenario.ships if entry.tag == tag)
+    kept = {name: design for name, design in scenario.classes.items() if name != old or name in used}
+    scenario, [class_name] = with_designs(
+        replace(scenario, classes=kept), [ship.model.name], {ship.model.name: as_fuelled(ship)}
+    )
+    others = (replace(each, name=None) if fold(each.name or "") == fold(ship.name) else each for each in scenario.ships)
+    entries = (
+        replace(entry, name=ship.name, class_name=class_name, damage=ship.condition) if entry.tag == tag else entry
+        for entry in others
+    )
+    return replace(scenario, ships=tuple(entries)), class_name
+
+
+def board(db: Db, session: Session, battle: Battle, tags: Iterable[str]) -> None:
+    """Puts the characters at their stations."""
+    ships = party_log.enlisted(db, session.id)
+    for tag in tags:
+        vessel = ships[tag].ship
+        assert vessel
+        members = parties.members(db, ships[tag].party)
+        put_crew_aboard(battle, tag, vessel, parties.crew(db, ships[tag].party))
+        for member in members:
+            for character in officers(vessel, member.characters).values():
+                crew_members.note(db, member.user, session.id, tag, character.name)
+
+
+def seat_members(db: Db, session: Session, battle: Battle, tags: Iterable[str]) -> None:
+    """Members who have no seat get one beside their character's ship, or else beside the first."""
+    ships = party_log.enlisted(db, session.id)
+    playing = [tag for tag in tags if battle.ships[tag].side not in session.out]
+    for party in dict.fromkeys(ships[tag].party for tag in playing):
+        own, group = [tag for tag in playing if ships[tag].party == party], parties.get(db, party)
+        for member in parties.members(db, party):
+            crewed = [tag for tag in own if (ship := ships[tag].ship) and officers(ship, member.characters)]
+            runs_it = session.is_referee(member.user) or (group and member.user == group.referee)
+            if not (runs_it or session.seat(member.user) or session.side_seen(member.user) is not None):
+                seats.sit(session, member.user, battle.ships[(crewed or own)[0]].side)
+
+
+def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
+    """The setting speaks for a party's own people, so it does not hold where a guest shares their side."""
+    for tag, each in party_log.enlisted(db, session.id).items():
+        group, team = parties.get(db, each.party), session.team(battle.ships[tag].side)
+        if group and group.captain_readies and all(parties.has_part(db, group, seat.user) for seat in team):
+            for seat in team:
+                seat.leads = seat.leads or seat.user == group.captain
+
+
+def terms(db: Db, session: Session, in_sight: Iterable[str]) -> list[str]:
+    """What a lobby says of each party in it."""
+    ships, shown, found = party_log.enlisted(db, session.id), set(in_sight), []
+    for number in dict.fromkeys(each.party for each in ships.values()):
+        group, party = parties.get(db, number), parties.readable_books(db, number)
+        own = [each.ship.name for tag, each in ships.items() if each.party == number and each.ship and tag in shown]
+        if group and party:
+            found.append(f"{party.name} brings {listing(own) or 'its own ships'}. Damage and losses will last.")
+            found += ["Its captain's Ready stands for the crew."] if group.captain_readies else []
+    return found

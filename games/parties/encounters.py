@@ -1,0 +1,86 @@
+"""A battle's result goes into a party's books as it is stored, and comes out again if the battle is rewound."""
+
+from datetime import datetime
+
+from engine.common.refusal import Refusal
+from engine.model.battle import Battle
+from engine.party import undoing
+from engine.party.battles import bring_home
+from engine.party.state import LogLine, Party
+from games.battles import party_ships
+from games.battles.rewind import on_reopening
+from games.battles.stops import on_battle_end
+from games.parties.access import open_books
+from games.parties.changes import Change, commit, summary, take_back
+from games.records.sessions import Session
+from games.sessions.access import announce, post
+from games.sessions.notices import Notice
+from games.store import Db, outbox, parties, party_log
+from games.store.damage import DamagedRow
+from games.store.parties import Group
+
+
+class PartyNews(outbox.Post, tag="party.news"):
+    game: int
+    party: int
+    name: str
+    lines: list[LogLine]
+    remarks: list[str] = []
+
+
+def _lineups(db: Db, session: Session) -> list[tuple[Group, dict[str, int]]]:
+    """Each party in a battle, and its ship behind each tag."""
+    lineups: dict[int, dict[str, int]] = {}
+    for tag, each in party_log.enlisted(db, session.id).items():
+        lineups.setdefault(each.party, {})[tag] = each.number
+    return [(group, lineup) for party, lineup in lineups.items() if (group := parties.get(db, party))]
+
+
+@on_battle_end
+def write_back(db: Db, session: Session, battle: Battle, now: datetime) -> None:
+    """It runs in the transaction that stores the result, so the two are saved together or not at all."""
+    for group, lineup in _lineups(db, session):
+        if party_log.is_counted(db, group.id, session.id):
+            continue
+        try:
+            change = Change(db, group, open_books(db, group))
+        except DamagedRow as damage:
+            announce(db, session, now, f"This result cannot go into the party's books. {damage}")
+            continue
+        bring_home(change.books, battle, lineup)
+        commit(change, None, session.id)
+        _tell(db, session, change)
+
+
+@on_reopening
+def take_result_back(db: Db, session: Session) -> None:
+    """It refuses if the party has built on the result. Other changes since, such as a reward, stay."""
+    for group, lineup in _lineups(db, session):
+        party, entries = parties.books(db, group.id), party_log.entries(db, group.id)
+        for number, other in party_ships.fighting(db, group.id).items():
+            if number in lineup.values():
+                raise Refusal(f"{party.ships[number].name} has gone on to fight in {other.title}, so this must stand.")
+        place = next((place for place, entry in enumerate(entries) if entry.battle == session.id), None)
+        if place is None or not entries[place].undo:
+            _release_if_changed(db, session, group, party)
+            continue
+        for later in entries[:place]:
+            if later.undo and any(undoing.bears_on(later.undo.old, number) for number in lineup.values()):
+                raise Refusal(
+                    f"{party.name} has moved on since this battle: {summary(later.lines)} "
+                    "Its referee can take that back with /party undo, and then rewind."
+                )
+        _tell(db, session, take_back(db, group, entries[place], None, "A rewind took this back"))
+
+
+def _release_if_changed(db: Db, session: Session, group: Group, party: Party) -> None:
+    """The referee has undone the result. The battle can count again only if its ships are as they went in."""
+    went_in = [each for each in party_log.enlisted(db, session.id).values() if each.party == group.id]
+    if any(party.ships.get(each.number) != each.ship for each in went_in):
+        party_log.release(db, session.id, group.id)
+        post(db, session, Notice([f"This battle no longer counts for {party.name}, whose ships have changed."]))
+
+
+def _tell(db: Db, session: Session, change: Change) -> None:
+    if lines := change.books.lines:
+        post(db, session, PartyNews(session.id, change.group.id, change.books.party.name, lines, change.remarks))
