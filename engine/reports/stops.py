@@ -166,9 +166,11 @@ def _frames(view: View, title: str) -> Iterator[Report]:
 def _story(view: View, found: list[Moment], room: int, most: int, dated: bool) -> list[str]:
     """Tells the weightiest moments that fit, in order. A ship's loss is named even where its story does not fit."""
     ranked = sorted(found, key=lambda each: -each.weight)
+    # A moment takes a row at least, and the weightiest is told whatever the room.
+    told = [(each, tell(view, each.claim)) for each in ranked[: min(most, max(1, room))]]
     story: list[str] = []
-    for number in range(min(most, len(ranked)), 0, -1):
-        story = _in_order(view, ranked[:number], dated)
+    for number in range(len(told), 0, -1):
+        story = _in_order(told[:number], dated)
         untold = sorted(ranked[number:], key=lambda each: each.place)
         losses = [each.claim.gone for each in untold if isinstance(each.claim, claims.Lost)]
         if tags := tuple(gone.tag for gone in losses if not gone.seeker):
@@ -178,10 +180,9 @@ def _story(view: View, found: list[Moment], room: int, most: int, dated: bool) -
     return story
 
 
-def _in_order(view: View, chosen: list[Moment], dated: bool) -> list[str]:
+def _in_order(told: list[tuple[Moment, str]], dated: bool) -> list[str]:
     lines, turn = [], None
-    for each in sorted(chosen, key=lambda each: each.place):
-        words = tell(view, each.claim)
+    for each, words in sorted(told, key=lambda pair: pair[0].place):
         lines.append(f"Turn {each.turn}: {words}" if dated and each.turn != turn else words)
         turn = each.turn
     return lines
