@@ -78,7 +78,7 @@ def skirmisher(view, ship, nearest):
 
 
 TUNED_ON = {
-    "close-in": cadet.sheet,
+    "close-in": cadet.close_in,
     "face": face,
     "ram": ram,
     "stand-off": stand_off,

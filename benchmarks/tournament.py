@@ -27,7 +27,7 @@ HULLS = {"assault scout": 15, "frigate": 40, "destroyer": 50, "light cruiser": 7
 DUELLISTS = ("frigate", "destroyer", "light cruiser")
 FACINGS = ("N", "NE", "SE", "S", "SW", "NW")
 KINDS = ("duel", "mirrored", "unlike")
-OBJECTIVES = ("ambush", "ambush-b", "close-escort", "convoy", "false-sos", "the-stand", "zebulon")
+OBJECTIVES = [name for name, scenario in bundled().items() if scenario.victory]
 
 
 def forces(kind, rng):

@@ -7,7 +7,7 @@ from engine.campaign.crews import assign_crews
 from engine.campaign.library import read_campaign, set_up
 from engine.campaign.sheets import give
 from engine.campaign.state import load, save
-from engine.computer.levels import LEVELS
+from engine.computer.cadet import close_in
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue
 from games.store import campaigns
@@ -113,7 +113,7 @@ def fight(battle):
     referee.advance(battle)
     while not battle.result:
         for side in battle.awaited:
-            if sheet := LEVELS["cadet"](referee.view(battle, side)):
+            if sheet := close_in(referee.view(battle, side)):
                 referee.give_orders(battle, side, sheet)
         referee.advance(battle)
     return battle

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from engine import referee
-from engine.computer.levels import LEVELS
+from engine.computer.cadet import close_in
 from engine.scenarios.format import PlanetEntry, Scenario, SetUpEntry, ShipEntry
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
@@ -62,7 +62,7 @@ def play(scenario, rules=None, *, turns=0, options=(), secret="staged", pace="tu
         referee.give_orders(battle, side, sheet)
     while not battle.result and battle.turn <= turns and (turns or battle.asking != "set-up"):
         for side in battle.awaited:
-            if side not in (orders or {}) and (sheet := LEVELS["cadet"](referee.view(battle, side))):
+            if side not in (orders or {}) and (sheet := close_in(referee.view(battle, side))):
                 referee.give_orders(battle, side, sheet)
         staged.events.append(referee.advance(battle).events)
         staged.battles.append(copy.deepcopy(battle))

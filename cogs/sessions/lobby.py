@@ -1,6 +1,7 @@
 """The lobby with its buttons, and the work of the seat commands that every kind of game has."""
 
 from collections.abc import Callable, Container, Iterable
+from dataclasses import replace
 from typing import Concatenate, ParamSpec
 
 from discord import ButtonStyle
@@ -10,6 +11,7 @@ from cogs.sessions.kinds import GameKind, kind_of
 from cogs.sessions.roster import roster
 from cogs.shared import Button, Interaction, Message, Text, bold, lines, mention, reply, run, small, update
 from engine.common.refusal import Refusal
+from engine.computer.levels import MANNERS
 from games.records.sessions import Asker, Session
 from games.sessions import refereeing, seats
 from games.store import Db, Store
@@ -46,7 +48,7 @@ class LobbyButton(Button, frozen=True):
     game: int
 
     def act(self, db: Db, session: Session, who: Asker) -> None:
-        raise NotImplementedError
+        """Changes the seats. A button that only shows something leaves them alone."""
 
     async def pressed(self, interaction: Interaction) -> None:
         await update(interaction, await run(interaction, self._change_and_show, asker(interaction, self.game)))
@@ -74,8 +76,25 @@ class Join(LobbyButton, tag="lobby.join", frozen=True):
 
 
 class AddComputer(LobbyButton, tag="lobby.computer", frozen=True):
+    """It asks which level, in place of the lobby's controls."""
+
+    def _change_and_show(self, store: Store, who: Asker) -> Message:
+        lobby = super()._change_and_show(store, who)
+        levels = (bold(level.title()) + f": {manner}." for level, manner in MANNERS.items())
+        controls = [SeatComputer(self.game, level).button(level.title(), ButtonStyle.primary) for level in MANNERS]
+        text = lines(lobby.text, "", "Which computer captain?", *levels)
+        return replace(lobby, text=text, controls=[*controls, BackToLobby(self.game).button("Back")])
+
+
+class SeatComputer(LobbyButton, tag="lobby.level", frozen=True):
+    level: str
+
     def act(self, db: Db, session: Session, who: Asker) -> None:
-        seats.seat_computer(db, session, who, None, seats.DEFAULT_LEVEL)
+        seats.seat_computer(db, session, who, None, seats.level_named(self.level))
+
+
+class BackToLobby(LobbyButton, tag="lobby.back", frozen=True):
+    pass
 
 
 class Leave(LobbyButton, tag="lobby.leave", frozen=True):

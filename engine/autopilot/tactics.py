@@ -12,10 +12,11 @@ class Tactics(NamedTuple):
     its_rounds: float = 1
     dash: float = 0  # the share of a ship that it gives for a hex of speed, which makes it hard to pin down
     listed_defence: bool = False  # only the listed weapons fire defensively (D10)
+    damage_waits: bool = False  # hits land at the turn's end (D2)
 
 
 VECTOR = Tactics("burns by the minute", later=0.7)
 CLASSIC = Tactics("speed and turns")
 SEGMENTED = Tactics("speed and turns")
 NEWTONIAN = Tactics("one burn")
-TABLE = Tactics("speed and turns", listed_defence=True)
+TABLE = Tactics("speed and turns", listed_defence=True, damage_waits=True)

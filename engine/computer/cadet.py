@@ -1,10 +1,26 @@
-"""The cadet: every armed ship closes on the nearest enemy, and fires by the default standing orders."""
+"""The cadet: closes on the nearest enemy, opens fire late, and forgets its torpedoes and ICMs."""
 
 from engine.computer.stakes import can_steer
 from engine.model.view import View
 
+OPENS_FIRE = 7  # base hexes
+LAPSES = {"T": "hold T", "ICM": "icm 0"}
+
 
 def sheet(view: View, lot: int = 0) -> str:
+    if view.asking != "orders":
+        return ""
+    lines = close_in(view).splitlines()
+    if view.ruler and any(ship.weapons for ship in view.friends):
+        lines.append(f"all: when range <= {OPENS_FIRE * view.geometry.scale}")
+    for code, lapse in LAPSES.items():
+        if tags := [ship.tag for ship in view.friends if ship.systems(code)]:
+            lines.append(f"{', '.join(tags)}: {lapse}")
+    return "\n".join(lines)
+
+
+def close_in(view: View, lot: int = 0) -> str:
+    """Every armed ship goes for the nearest enemy, and all else is left to the default orders."""
     if view.asking != "orders":
         return ""
     geometry, lines = view.geometry, []

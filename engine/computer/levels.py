@@ -12,3 +12,8 @@ class Level(Protocol):
 
 
 LEVELS: dict[str, Level] = {"admiral": admiral.sheet, "captain": captain.sheet, "cadet": cadet.sheet}
+MANNERS = {
+    "cadet": "makes a beginner's mistakes, for your first games",
+    "captain": "sound and direct, with no tricks",
+    "admiral": "plans for its whole fleet, and for yours",
+}

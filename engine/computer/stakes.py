@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 
 from engine.computer.firepower import Firepower
+from engine.model.battle import Victory
 from engine.model.ships import Ship
 from engine.model.view import View, imagine
 from engine.rules.endings import GRADES, grade
@@ -11,6 +12,8 @@ from engine.rules.endings import GRADES, grade
 GUNS = 0.5  # the part of a fleet's worth that lies in its fire, and not its hull
 PRIZE = 1.5  # what victory hangs on counts for this many whole fleets
 KILLS = 0.5  # the same, for the kills that a grade asks for
+CAN_WAIT = 0.05  # the share of its prize that a ship counts for, while it cannot get away
+LAST_CHANCE = 3  # turns before it does
 OUTGUNNED = 2.5  # the ratio of strengths at which a fight is given up for lost
 
 
@@ -74,10 +77,23 @@ class Stakes:
         prizes, graded = Counter[str](), [each for each in self.view.victory if not each.credit]
         conditions = Counter(each.side for each in graded)
         for each in graded:
-            named = [tag for tag in (*each.destroy, *each.save) if tag in self.fire]
+            named = [tag for tag in (*each.destroy, *each.save, *each.escape, *each.stop) if tag in self.fire]
             for tag in named:
-                prizes[tag] += round(100 / len(named) / conditions[each.side])
+                prizes[tag] += round(100 / len(named) / conditions[each.side] * self._urgency(each, tag))
+        for tag, errand in self.view.errands.items():
+            if errand.base and errand.turns_left:
+                prizes[errand.base] += prizes[tag]
         return prizes
+
+    def _urgency(self, condition: Victory, tag: str) -> float:
+        """A side that must also be the last one left deals with the warships first, while the prize can wait."""
+        view, ship, errand = self.view, self.view.ships[tag], self.view.errands.get(tag)
+        if not condition.last_side or self.fire[tag]:
+            return 1
+        if not errand:
+            return 1 if can_steer(ship) else CAN_WAIT
+        to_go = errand.distance - view.geometry.distance(errand.start, ship.at)
+        return 1 if to_go <= LAST_CHANCE * view.geometry.distance((0, 0), view.drift(ship)) else CAN_WAIT
 
     def _add_victory(self) -> None:
         view = self.view

@@ -61,6 +61,8 @@ def _foes(view: View, stakes: Stakes, ships: list[Ship]) -> dict[str, Ship]:
 def _task(view: View, firepower: Firepower, stakes: Stakes, ship: Ship, foe: Ship | None) -> Task:
     if not can_steer(ship):
         return Task([])
+    if any(ship.tag in (*each.escape, *each.stop) for each in view.victory):
+        return _errand(view, ship)
     if ship.docked_at and ship.small and (stakes.should_leave or not _ready_to_launch(view, stakes, ship, foe)):
         return Task([], "stay aboard until armed and within striking distance")
     if stakes.should_leave:
@@ -68,6 +70,14 @@ def _task(view: View, firepower: Firepower, stakes: Stakes, ship: Ship, foe: Shi
     if not stakes.fire[ship.tag]:
         return _retire(view, ship, foe)
     return _attack(view, firepower, stakes, ship, foe) if foe else _search(view, ship)
+
+
+def _errand(view: View, ship: Ship) -> Task:
+    errand = view.errands.get(ship.tag)
+    if errand and errand.turns_left and errand.base and view.craft(errand.base):
+        turns = count(errand.turns_left, "more whole turn")
+        return Task([f"dock {errand.base}"], f"lie docked at {errand.base} for {turns}, to take its people off")
+    return Task(["flee"], "get away, which is what victory hangs on")
 
 
 def _ready_to_launch(view: View, stakes: Stakes, ship: Ship, foe: Ship | None) -> bool:

@@ -84,11 +84,14 @@ async def test_each_rule_set_plays_a_whole_battle(channel, alice, rules, pace):
     assert (await film.read()).startswith(b"GIF")
 
 
-async def test_the_lobby_defaults_to_a_duel_against_the_admiral(channel, alice):
+async def test_the_lobby_defaults_to_a_duel_and_asks_which_computer_level(channel, alice):
     lobby = (await alice.slash(channel, "battle new")).response
     assert not lobby.ephemeral
-    await alice.click(lobby, label="Add computer")
-    assert "the computer (admiral)" in await say(alice, channel, "battle join")
+    assert "Which computer captain?" in text_of(await alice.click(lobby, label="Add computer"))
+    assert "computer" not in text_of(await alice.click(lobby, label="Back"))
+    for label in ("Add computer", "Captain"):
+        await alice.click(lobby, label=label)
+    assert "the computer (captain)" in await say(alice, channel, "battle join")
     await alice.slash(channel, "battle start")
     assert "has started" in text_of(await alice.click(lobby, label="Leave"))
     assert "already has a battle" in await say(alice, channel, "battle new")
@@ -262,7 +265,7 @@ async def test_a_running_battle_is_exported_and_imported_on_another_server(env, 
     # Discord takes files of 10 MB everywhere, so an export can be that large.
     padded = (await file.read()).ljust(10 * 2**20)
     lobby = (await gm.slash(there, "gm import", file=(file.filename, padded))).response
-    for label in ("Join Sathar", "Add computer", "Start"):
+    for label in ("Join Sathar", "Add computer", "Admiral", "Start"):
         await player.click(lobby, label=label)
     await player.slash(there, "ready")
     assert "turn 3" in await say(player, there, "battle status")

@@ -92,7 +92,7 @@ async def test_nothing_gives_away_another_sides_fleets(guild, alice, bob, carol)
 
 async def test_a_solo_war_by_buttons_and_menus(env, channel, alice):
     lobby = (await alice.slash(channel, "campaign new")).response
-    for label in ("Join UPF", "Add computer", "Start"):
+    for label in ("Join UPF", "Add computer", "Admiral", "Start"):
         await alice.click(lobby, label=label)
     [first] = with_button(channel, "Fleet orders")
     panel = (await alice.click(first, label="Fleet orders")).response

@@ -20,7 +20,7 @@ async def apart(channel, alice, bob):
 async def test_a_whole_battle_by_buttons_and_menus_alone(env, channel, alice, rules):
     ships = upload("U1 battleship 0,0 N", "U2 destroyer 3,1 N", "S1 frigate 0,-14 S", rules=rules)
     lobby = (await alice.slash(channel, "battle new", file=ships)).response
-    for label in ("Join UPF", "Add computer", "Start"):
+    for label in ("Join UPF", "Add computer", "Admiral", "Start"):
         await alice.click(lobby, label=label)
     if view_of(env, channel, alice).asking == "initiative":
         await alice.click(with_button(channel, "Ready")[-1], label="Ready")
