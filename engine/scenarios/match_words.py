@@ -12,6 +12,7 @@ class MatchWords(Figures, frozen=True):
     planet: str
     station: str
     station_side: str
+    warships: list[str]
     speeds: dict[str, int]
     short_forms: dict[str, list[str]]
     names: dict[str, list[str]]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.common.text import capitalised, listing
 from engine.model.ship_classes import ShipClass
+from engine.rules.parts import Rules
 from engine.rulesets.registry import rules_for
 from engine.scenarios.additions import add_ships, add_terrain, may_hide_ships
 from engine.scenarios.fleets import Feature, Match, fleet_in_words
@@ -16,6 +17,7 @@ from engine.scenarios.library import bundled
 from engine.scenarios.match_words import match_words
 from engine.scenarios.sides import read_relations
 
+DEFAULT_RULES = "vector"
 CHANGED = "(The battle has been changed since this was written.)"
 
 
@@ -27,13 +29,17 @@ def match_scenario(
 ) -> Scenario:
     """`designs` holds any class of the match that is not a stock one."""
     scenario = Scenario(name="Match", units="classic", first="dice", ships=())
-    played = rules_for(rules or scenario.rules, options)
+    played = rules_for(rules or DEFAULT_RULES, options)
     scenario = replace(scenario, rules=played.name, options=played.options)
     for side, fleet in zip(match_words().sides, match.fleets, strict=False):
         scenario = add_ships(scenario, side, fleet, designs)
     layout = Layout()
     scenario = with_terrain(scenario, layout, match.terrain)
     return replace(scenario, name=title_for(scenario), briefing=briefing_for(scenario, layout))
+
+
+def rules_in(scenario: Scenario) -> Rules:
+    return rules_for(scenario.rules, scenario.options)
 
 
 def with_terrain(scenario: Scenario, layout: Layout | None, features: Collection[Feature]) -> Scenario:

@@ -1,0 +1,28 @@
+"""Each fleet's price and chance before a battle. They come from a view, so they give away nothing that is hidden."""
+
+from engine.model.ships import Ship
+from engine.model.view import View
+from engine.scenarios.points import forecast, ship_price
+
+
+def fleet_of(view: View, side: str) -> list[Ship]:
+    """The ships that are there, and those still to come."""
+    return [ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due")]
+
+
+def fleet_prices(view: View) -> dict[str, int]:
+    """By side. Where ships can be hidden, the price of those in sight would mislead, so there are none."""
+    if view.hides_ships:
+        return {}
+    return {
+        side: sum(ship_price(ship, view.rules, view.tables) for ship in fleet_of(view, side)) for side in view.sides
+    }
+
+
+def team_chances(view: View) -> dict[tuple[str, ...], float]:
+    """For each side with its allies. The fit knows only fights to the finish, so other battles have no forecast."""
+    if view.hides_ships or view.victory or view.arrivals or view.errands:
+        return {}
+    teams = dict.fromkeys(view.relations.team(side) for side in view.sides if side not in view.relations.neutrals)
+    fleets = [[ship for side in team for ship in fleet_of(view, side)] for team in teams]
+    return dict(zip(teams, forecast(fleets, view.rules, view.tables), strict=True))
