@@ -47,7 +47,7 @@ async def shipyard(server: Server) -> None:
         await ann.slash(f"shipyard {command}", name="Merlin")
     for command in ("list", "figures"):
         await ann.slash(f"shipyard {command}")
-    await ann.slash("battle new")
+    await ann.slash("battle new", scenario="duel")
     await ann.slash("battle join")
     await ann.type_into(server.commands("shipyard"))
     await ann.slash("character enter", **ACE, skills=SKILLS)

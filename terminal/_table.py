@@ -41,15 +41,17 @@ class TerminalGame:
     def look(self, side: str | None = None, at: int | None = None) -> Viewer:
         return looking.look(self.store, self.asker(side), at)
 
-    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace) -> BattlePlan:
+    def plan(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> BattlePlan:
         """`scenario` is a bundled name, a match or a file."""
         path = Path(scenario)
         is_file = path.suffix.lower() == ".toml" or (not is_match(scenario) and (len(path.parts) > 1 or path.is_file()))
         name, raw = (None, read_file(path, LARGEST_FILE)) if is_file else (scenario, None)
-        return opening.draw_up(self.store, self.asker(), name, raw, rules, options, pace)
+        return opening.draw_up(
+            self.store, self.asker(), name, raw, rules, options, pace, seed=None if seed is None else f"fleets {seed}"
+        )
 
     def open(self, scenario: str, rules: str | None, options: str, pace: Pace, seed: int | None) -> Session:
-        plan = self.plan(scenario, rules, options, pace)
+        plan = self.plan(scenario, rules, options, pace, seed)
         return opening.open_lobby(
             self.store, self.asker(), plan, secret=None if seed is None else f"seed {seed}"
         ).session

@@ -4,14 +4,17 @@ from pathlib import Path
 
 import click
 
+from engine.scenarios.skirmish import SKIRMISH
 from games.sessions.seats import DEFAULT_LEVEL
 from terminal._table import table
 
 
 @click.command()
-@click.argument("scenario", default="convoy")
+@click.argument("scenario", default=SKIRMISH)
 @click.option("--rules", help="The rule set. By default, the scenario's own.")
-@click.option("--seed", type=int, default=1, show_default=True, help="Another seed rolls other dice.")
+@click.option(
+    "--seed", type=int, default=1, show_default=True, help="Another seed draws another skirmish, and rolls other dice."
+)
 @click.option(
     "--maps",
     type=click.Path(file_okay=False, path_type=Path),
@@ -27,4 +30,4 @@ def demo(scenario: str, rules: str | None, seed: int, maps: Path) -> None:
         at.catch_up()
         export = at.export(maps / "battle.json")
     click.echo(f"\nThe maps are in {maps.resolve()}.")
-    click.echo(f"Next, check the dice with `verify {export}`, or fight with `play duel --computer Sathar`.")
+    click.echo(f"Next, check the dice with `verify {export}`, or fight with `play skirmish --computer Sathar`.")

@@ -60,7 +60,7 @@ def simulate(
         figures = _wars(WarTrial(replace(file, settings=settings), {}, seed), times or WARS, levels)
     else:
         with table(None) as at:
-            plan = at.plan(scenario, rules, ",".join(options), "auto")
+            plan = at.plan(scenario, rules, ",".join(options), "auto", seed)
         figures = _battles(Trial(plan.scenario, plan.rules, plan.options, {}, seed), times or BATTLES, levels)
     if as_json:
         click.echo(msgspec.json.encode(figures | {"seed": seed}))

@@ -112,7 +112,11 @@ def _plain(word):
 
 
 async def begin(channel, gm, teams, **options):
-    """Opens and starts a battle. `teams` gives each side's members; the computer plays a side with none."""
+    """Opens and starts a battle. `teams` gives each side's members; the computer plays a side with none.
+
+    It is a duel unless the options say otherwise, since a skirmish is never the same twice."""
+    if options.keys().isdisjoint({"file", "fleets", "points"}):
+        options.setdefault("scenario", "duel")
     await gm.slash(channel, "battle new", **options)
     for side, team in teams.items():
         for member in team:

@@ -68,9 +68,10 @@ class BattleCommands(
 ):
     @app_commands.command(description="Open a battle's lobby in this channel, with you as its GM", extras=PUBLIC)
     @app_commands.describe(
-        scenario="Which battle to fight. By default, duel",
+        scenario="Which battle to fight. By default, skirmish: a fresh, fair match",
         fleets=f"Your own match, such as {EXAMPLE}",
-        terrain="planet, station or asteroids. By default, open space",
+        points="A budget for each side to spend on ships in secret",
+        terrain="planet, station or asteroids",
         rules="The rule set. By default, the scenario's own",
         options="Optional rules, separated by commas",
         pace=PACES,
@@ -90,6 +91,7 @@ class BattleCommands(
         interaction: Interaction,
         scenario: str | None = None,
         fleets: str | None = None,
+        points: int | None = None,
         terrain: str = "",
         rules: str | None = None,
         options: str = "",
@@ -103,7 +105,17 @@ class BattleCommands(
         count_costly(interaction)
         raw = await read_upload(file) if file else None
         plan = await run(
-            interaction, opening.draw_up, who, scenario, raw, rules, options, pace, fleets=fleets, terrain=terrain
+            interaction,
+            opening.draw_up,
+            who,
+            scenario,
+            raw,
+            rules,
+            options,
+            pace,
+            fleets=fleets,
+            points=points,
+            terrain=terrain,
         )
         await run(interaction, opening.open_lobby, who, plan, deadline, refereed=referee)
         await reply(interaction, await run(interaction, lobby, who), private=False)

@@ -8,6 +8,7 @@ from discord import ButtonStyle
 from cogs.battles import lobby_menus
 from cogs.battles.lobby import lobby_summary
 from cogs.battles.lobby_menus import PACES, USUAL, Menu, Page, Topic
+from cogs.battles.shop import OpenShop
 from cogs.sessions.asking import asker
 from cogs.shared import Button, File, Form, Interaction, Message, Select, field, reply, run, update
 from cogs.shared.controls import fingerprint
@@ -16,6 +17,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.scenarios.fleets import FEATURES, write_fleet
 from engine.scenarios.layout import Layout
+from engine.scenarios.skirmish import fleet_price
 from games.battles import drafts, gm, lobby_edits
 from games.battles.drafts import Lobby
 from games.records.battles import KIND
@@ -23,7 +25,7 @@ from games.records.sessions import Asker, Session
 from games.sessions import access, clock, refereeing, seats
 from games.store import Store
 
-Question = Literal["fleet", "ship", "side", "story"]
+Question = Literal["fleet", "ship", "side", "story", "points"]
 
 
 def lobby(store: Store, who: Asker, page: Page | None = None, key: str = "") -> Message:
@@ -33,9 +35,9 @@ def lobby(store: Store, who: Asker, page: Page | None = None, key: str = "") -> 
     if not seen.plan:
         return message
     if not page:
-        return replace(
-            message, controls=[*message.controls, _menu(game, "", lobby_menus.opener(seen.view, seen.session), 4)]
-        )
+        buying = [OpenShop(game).button("Buy ships", ButtonStyle.primary, row=2)] if seen.budget else []
+        opener = _menu(game, "", lobby_menus.opener(seen.view, seen.session), 4)
+        return replace(message, controls=[*message.controls, *buying, opener])
     menus, buttons = _page(seen, seen.plan.layout, page, key)
     rows = [_menu(game, key, menu, row) for row, menu in enumerate(menus) if menu.options]
     return replace(message, controls=[*rows, *buttons, Show(game).button("Done", ButtonStyle.success, row=4)])
@@ -118,6 +120,8 @@ class Change(Select, tag="lobby.change", frozen=True):
                 )
             case "open", "story":
                 await Ask(self.game, "story").pressed(interaction)
+            case "open", "points":
+                await Ask(self.game, "points").pressed(interaction)
             case "name", tag:
                 await Ask(self.game, "ship", self.key, tag).pressed(interaction)
             case _:
@@ -130,6 +134,9 @@ class Change(Select, tag="lobby.change", frozen=True):
                 return lobby(store, who, "ships", fingerprint(lobby_edits.add_side(store, who)))
             case "open" if value[1:] == "referee":
                 seats.change(store, who, KIND, refereeing.set_refereed, value.startswith("+"))
+                return lobby(store, who)
+            case "open" if value == "skirmish":
+                lobby_edits.draw_again(store, who)
                 return lobby(store, who)
             case "open":
                 page, _, key = value.partition(":")
@@ -208,6 +215,10 @@ class Ask(Button, tag="lobby.ask", frozen=True):
                 title = field("title", "Title", default=view.title, hint=hint, required=False)
                 briefing = field("text", "Briefing", default=view.briefing, hint=hint, long=True, required=False)
                 await form.show(interaction, "Title and briefing", title, briefing)
+            case "points":
+                label, points = "Points for each side, or empty for none", str(seen.budget or "")
+                hint = f"A frigate costs {fleet_price(['frigate'], view.rules):,}"
+                await form.show(interaction, "Points", field("text", label, default=points, hint=hint, required=False))
 
 
 class Answer(Form, tag="lobby.answer", frozen=True):
@@ -231,5 +242,8 @@ class Answer(Form, tag="lobby.answer", frozen=True):
                 return lobby(store, who, "side", fingerprint(name))
             case "story":
                 lobby_edits.set_story(store, who, values["title"], text)
+                return lobby(store, who)
+            case "points":
+                lobby_edits.set_points(store, who, text)
                 return lobby(store, who)
         return lobby(store, who, "ships", self.key)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from cogs.sessions.lobby import lobby_message, referee_line
 from cogs.sessions.posts import stored
 from cogs.sessions.roster import clock_line, roster
 from cogs.shared import (
-    Markup,
     Message,
     Text,
     bold,
@@ -17,8 +17,9 @@ from cogs.shared import (
     small,
 )
 from cogs.shared.pictures import with_map
-from engine.common.text import listing
+from engine.common.text import count, listing
 from engine.model.view import View
+from engine.scenarios.prospects import fleet_of, fleet_prices, team_chances
 from games.battles import looking, opening
 from games.battles.drafts import Lobby
 from games.store import Store
@@ -29,18 +30,42 @@ from images.maps import draw_map
 def lobby_summary(seen: Lobby) -> Message:
     """The words, the opening map and the buttons for the seats."""
     session, view = seen.session, seen.view
-    terms: list[Text] = [*_fleets(view), "", *opening.terms(view), clock_line(session)]
-    message = lobby_message(session, view.briefing, terms, view.ships)
+    forces = _budget(seen, seen.budget) if seen.budget else chain(_fleets(view), _forecast(view))
+    terms: list[Text] = [*forces, "", *opening.terms(view), clock_line(session)]
+    message = lobby_message(session, seen.briefing, terms, view.ships)
     return with_map(message, heavy, draw_map, view) if view.ships else message
 
 
-def _fleets(view: View) -> Iterator[Markup]:
+def _fleets(view: View) -> Iterator[Text]:
+    prices = fleet_prices(view)
     for side in view.sides:
-        ships = (ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due"))
-        classes = Counter(ship.class_name for ship in ships)
-        if classes:
-            names = (f"{name} ×{many}" if many > 1 else name for name, many in classes.items())
-            yield bold(side) + f": {listing(names, 5)}."
+        if classes := _classes(view, side):
+            more = " in sight." if view.hides_ships else f". {count(prices[side], 'point')}."
+            yield bold(side) + f": {classes}{more}"
+
+
+def _classes(view: View, side: str) -> str:
+    classes = Counter(ship.class_name for ship in fleet_of(view, side))
+    return listing([f"{name} ×{many}" if many > 1 else name for name, many in classes.items()], 5) if classes else ""
+
+
+def _forecast(view: View) -> Iterator[Text]:
+    if chances := team_chances(view):
+        # The dice leave nothing certain.
+        shares = (f"{listing(team)} {min(max(chance, 0.01), 0.99):.0%}" for team, chance in chances.items())
+        yield f"Forecast: {', '.join(shares)}, between equal captains."
+
+
+def _budget(seen: Lobby, budget: int) -> Iterator[Text]:
+    yield f"Each side has {count(budget, 'point')} to spend in secret. Join one, then press Buy ships."
+    for side in seen.view.sides:
+        if side in seen.session.computers:
+            yield bold(side) + " buys at the start."
+        elif side in seen.chosen:
+            yield bold(side) + " has chosen its fleet."
+        elif side not in seen.session.out:
+            ready_made = "" if seen.view.hides_ships else f" Its ready-made fleet is {_classes(seen.view, side)}."
+            yield bold(side) + f" has yet to choose.{ready_made}"
 
 
 @renders(opening.Opening)

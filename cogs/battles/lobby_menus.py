@@ -12,6 +12,7 @@ from engine.model.view import View
 from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.fleets import FEATURES
 from engine.scenarios.layout import Layout
+from engine.scenarios.skirmish import ABOUT_SKIRMISH
 from games.battles.lobby_edits import TERRAIN_NAMES
 from games.records.sessions import Session
 
@@ -50,6 +51,8 @@ def opener(view: View, session: Session) -> Menu:
         _option("field", "Terrain and start", "A planet or asteroids, who defends, range and speed"),
         _option("rules", "Rules, pace and deadline"),
         *(_option(f"side:{fingerprint(side)}", f"The side {side}", "Its name and its allies") for side in view.sides),
+        _option("skirmish", "Draw new fleets", ABOUT_SKIRMISH),
+        _option("points", "Points", "A budget for each side to spend in secret"),
         _option("new side", "Add a side"),
         _option("-referee", "Play without a referee", "Every side then needs a captain or the computer")
         if session.refereed

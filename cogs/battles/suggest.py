@@ -10,13 +10,15 @@ from engine.computer.levels import LEVELS
 from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.fleets import FEATURES
 from engine.scenarios.library import bundled
+from engine.scenarios.skirmish import ABOUT_SKIRMISH, SKIRMISH
 from games.battles import gm, looking, rewind
 from games.sessions import access, moving
 
 
 @autocomplete
 async def scenarios(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return choices({name: f"{each.name}, {len(each.ships)} ships" for name, each in bundled().items()}, typed)
+    ready = {name: f"{each.name}, {len(each.ships)} ships" for name, each in bundled().items()}
+    return choices({SKIRMISH: ABOUT_SKIRMISH, **ready}, typed)
 
 
 @autocomplete

@@ -1,8 +1,9 @@
 """A lobby's battle is set up afresh from its plan after each change, so the two never disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,13 +11,15 @@ from msgspec.structs import replace
 from engine import referee
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle, save
+from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship
 from engine.model.tables import Tables
 from engine.model.view import View
 from engine.scenarios.changes import as_set_up, with_condition, with_places
+from engine.scenarios.fleets import Fleet, read_fleet
 from engine.scenarios.format import Scenario
 from engine.scenarios.layout import line_up
-from engine.scenarios.matches import retold
+from engine.scenarios.matches import briefing_for, retold
 from engine.scenarios.setup import set_up
 from games.battles.house_tables import tables_for
 from games.battles.looking import viewer_of
@@ -24,6 +27,7 @@ from games.battles.stops import current
 from games.records.battles import KIND, BattlePlan
 from games.records.sessions import EVERY_SIDE, Asker, Session
 from games.sessions.access import announce, as_gm, changing, find, require_part
+from games.shipyard import designs
 from games.store import Db, Store, battles
 from games.store.damage import DamagedRow
 
@@ -53,6 +57,22 @@ class Lobby(NamedTuple):
     session: Session
     view: View
     plan: BattlePlan | None
+
+    @property
+    def budget(self) -> int | None:
+        return self.plan.budget if self.plan else None
+
+    @property
+    def chosen(self) -> set[str]:
+        """The sides that have finished buying."""
+        return self.plan.chosen if self.plan else set()
+
+    @property
+    def briefing(self) -> str:
+        """A briefing that names the fleets says nothing true until they have been bought."""
+        if self.plan and self.budget and self.view.briefing == briefing_for(self.plan.scenario, self.plan.layout):
+            return ""
+        return self.view.briefing
 
 
 def look(store: Store, asker: Asker) -> Lobby:
@@ -127,6 +147,7 @@ def rebuild(draft: Draft, before: BattlePlan) -> None:
     for tag, ship in battle.ships.items():
         if tag in old.ships and old.ships[tag].design == ship.design:
             referee.set_crew(battle, tag, old.ships[tag].crew)
+    plan.purchases = {side: bought for side, bought in plan.purchases.items() if side in battle.sides}
     battles.put_plan(db, session.id, plan)
     battles.put_snapshot(db, session.id, 0, save(battle))
     session.title, session.sides, session.relations = battle.title, list(battle.sides), battle.relations
@@ -141,6 +162,13 @@ def keep_seats(session: Session) -> None:
     session.seats = [seat for seat in session.seats if seat.side in playing]
     session.computers = {side: level for side, level in session.computers.items() if side in playing}
     session.seen = {user: side for user, side in session.seen.items() if side in (*playing, EVERY_SIDE)}
+
+
+def typed_fleet(db: Db, asker: Asker, typed: str, known: Collection[str] = ()) -> tuple[Fleet, dict[str, ShipClass]]:
+    """A fleet, and the asker's saved designs. A class that is `known` to the battle already wins a clash of names."""
+    fleet = read_fleet(typed, chain(designs.usable(db, asker.guild, asker.user), known))
+    saved = designs.classes(db, asker.guild, asker.user, set(fleet) - set(known))
+    return fleet, {name: design for name, design in saved.items() if name in fleet and name not in known}
 
 
 def write_in(draft: Draft, edited: Battle, ship: Ship) -> None:

@@ -2,32 +2,34 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
 from engine.common.text import listing, possessive
-from engine.common.user_input import fold, plain, tidy_name
+from engine.common.user_input import fold, plain, read_number, tidy_name
 from engine.model.ship_classes import ShipClass
+from engine.referee import rules_of
 from engine.rulesets.limits import MOST_SIDES
 from engine.rulesets.registry import rules_for
 from engine.scenarios import additions, changes
-from engine.scenarios.fleets import Feature, Fleet, fleet_in_words, read_fleet
+from engine.scenarios.fleets import Feature, Fleet, fleet_in_words
 from engine.scenarios.integrity import LONGEST_BRIEFING, LONGEST_TITLE
 from engine.scenarios.layout import Layout
 from engine.scenarios.match_words import match_words
 from engine.scenarios.matches import briefing_for, title_for, with_terrain
-from games.battles.drafts import Draft, draft_of, redrafting
+from engine.scenarios.skirmish import draw_skirmish
+from games.battles import budgets
+from games.battles.drafts import Draft, draft_of, redrafting, typed_fleet
 from games.battles.exports import stem
 from games.battles.looking import hides_ships
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions.access import find, require_gm, require_part
+from games.sessions.dice import new_secret
 from games.sessions.secrecy import chose_the_file, sees_everything
-from games.shipyard import designs
-from games.store import Db, Store
+from games.store import Store
 
 FIRST_SHIP = "frigate"
 TERRAIN_NAMES: dict[Feature, str] = {"planet": "a planet", "station": "a station in orbit", "asteroids": "asteroids"}
@@ -38,13 +40,6 @@ def _editing(store: Store, asker: Asker) -> Iterator[Draft]:
     with redrafting(store, asker) as draft:
         require_gm(draft.session, asker)
         yield draft
-
-
-def typed_fleet(db: Db, asker: Asker, typed: str, known: Collection[str] = ()) -> tuple[Fleet, dict[str, ShipClass]]:
-    """A fleet, and the asker's saved designs. A class that is `known` to the battle already wins a clash of names."""
-    fleet = read_fleet(typed, chain(designs.usable(db, asker.guild, asker.user), known))
-    saved = designs.classes(db, asker.guild, asker.user, set(fleet) - set(known))
-    return fleet, {name: design for name, design in saved.items() if name in fleet and name not in known}
 
 
 def _fleet_for(draft: Draft, asker: Asker, typed: str) -> tuple[Fleet, dict[str, ShipClass]]:
@@ -126,6 +121,7 @@ def rename_side(store: Store, asker: Asker, side: str, typed: str) -> str:
         for seat in session.team(side):
             seat.side = name
         session.seen = {user: name if seen == side else seen for user, seen in session.seen.items()}
+        plan.purchases = {name if owner == side else owner: bought for owner, bought in plan.purchases.items()}
         if side in session.computers:
             session.computers[name] = session.computers.pop(side)
     return name
@@ -183,6 +179,7 @@ def set_rules(store: Store, asker: Asker, name: str) -> None:
     with _editing(store, asker) as draft:
         rules = rules_for(name, draft.scenario.options)
         draft.scenario, draft.news = replace(draft.scenario, rules=rules.name), f"set the rules to {rules.name}"
+        _reprice(draft)
 
 
 def set_option(store: Store, asker: Asker, option: str, on: bool) -> None:
@@ -191,6 +188,32 @@ def set_option(store: Store, asker: Asker, option: str, on: bool) -> None:
         rules = rules_for(draft.scenario.rules, [*others, option] if on else others)
         draft.scenario = replace(draft.scenario, options=rules.options)
         draft.news = f"turned {option} {'on' if on else 'off'}"
+        _reprice(draft)
+
+
+def _reprice(draft: Draft) -> None:
+    """Prices follow the rules. To keep only the purchases that still fit would tell the GM about them."""
+    if draft.plan.budget is not None:
+        budgets.set_budget(draft, draft.plan.budget, new_secret())
+        draft.news += ", so every side must buy its fleet again"
+
+
+def set_points(store: Store, asker: Asker, typed: str) -> None:
+    """With nothing typed, the fleets are no longer bought."""
+    points = read_number(typed, "budget") if typed.strip() else None
+    with _editing(store, asker) as draft:
+        budgets.set_budget(draft, points, new_secret())
+        draft.news = f"gave each side {points:,} points to spend afresh" if points else "took the points away"
+
+
+def draw_again(store: Store, asker: Asker) -> None:
+    """Gives the first two sides the fleets of a fresh skirmish."""
+    with _editing(store, asker) as draft:
+        budgets.set_budget(draft, None, "")
+        sides = [side for side in draft.session.sides if side not in draft.session.out]
+        for side, fleet in zip(sides, draw_skirmish(new_secret(), rules_of(draft.battle)).fleets, strict=False):
+            draft.scenario = changes.set_fleet(draft.scenario, draft.battle, side, fleet)
+        draft.news = "drew new fleets"
 
 
 def set_story(store: Store, asker: Asker, title: str, briefing: str) -> None:

@@ -1,7 +1,7 @@
 """Opens a battle's lobby, and starts it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 
@@ -12,14 +12,16 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, plain
 from engine.model.battle import Battle, Pace, save
 from engine.model.view import View
-from engine.rulesets.registry import OPTIONS, option_remarks
+from engine.rulesets.registry import OPTIONS, option_remarks, rules_for
 from engine.scenarios.changes import as_set_up
-from engine.scenarios.fleets import is_match, read_match, read_terrain
+from engine.scenarios.fleets import Feature, Match, is_match, read_match, read_terrain
+from engine.scenarios.format import Scenario
 from engine.scenarios.layout import Layout
 from engine.scenarios.library import bundled, read_scenario
-from engine.scenarios.matches import match_scenario, retold, with_terrain
+from engine.scenarios.matches import DEFAULT_RULES, match_scenario, retold, with_terrain
+from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish
 from engine.shipyard.stock import mixed_warning
-from games.battles import stations
+from games.battles import budgets, stations
 from games.battles.drafts import set_up_plan
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Viewer, viewer_from
@@ -86,33 +88,48 @@ def draw_up(
     *,
     fleets: str | None = None,
     terrain: str = "",
+    points: int | None = None,
+    seed: str | None = None,
 ) -> BattlePlan:
-    """A plan from what was typed or uploaded. A file or a match may use the asker's saved designs."""
-    sources = {"a scenario": name or None, "a file": file, "fleets": fleets}
+    """A plan from what was typed or uploaded. A `seed` is given only to draw the same fleets again."""
+    sources = {"a scenario": name or None, "a file": file, "fleets": fleets, "points": points}
     given = [what for what, source in sources.items() if source is not None]
     if len(given) > 1:
         raise Refusal(f"Give {given[0]} or {given[1]}, not both.")
     chosen, features = _read_options(options), read_terrain(terrain)
     if name and is_match(name):
-        fleets = name
+        name, fleets = None, name
+    ready: dict[str, Scenario | None] = {SKIRMISH: None, **bundled()}
+    scenario = heavy(read_scenario, file) if file is not None else pick(name or SKIRMISH, ready, "scenario")
+    if scenario:
+        return _plan_for(store, asker, BattlePlan(scenario, rules, chosen, pace), features, uploaded=file is not None)
+    played, saved = rules_for(rules or DEFAULT_RULES, chosen), {}
     if fleets is not None:
         with store.read() as db:
             match = read_match(fleets, designs.usable(db, asker.guild, asker.user))
             saved = designs.classes(db, asker.guild, asker.user, chain(*match.fleets))
-        scenario = match_scenario(match._replace(terrain=match.terrain | features), saved, rules, chosen)
-        return BattlePlan(scenario, pace=pace, layout=Layout())
-    if file is None:
-        scenario, saved = pick(name or next(iter(bundled())), bundled(), "scenario"), {}
+        features |= match.terrain
+    elif points is not None:
+        match = Match([draw_fleet(seed or new_secret(), played, points)] * 2)
     else:
-        scenario = heavy(read_scenario, file)
-        wanted = {fold(entry.class_name) for entry in scenario.ships if entry.class_name not in scenario.classes}
+        match = draw_skirmish(seed or new_secret(), played)
+        features = features if terrain.strip() else match.terrain
+    scenario = match_scenario(Match(match.fleets, features), saved, rules, chosen)
+    return BattlePlan(scenario, pace=pace, layout=Layout(), budget=points)
+
+
+def _plan_for(
+    store: Store, asker: Asker, plan: BattlePlan, features: Collection[Feature], uploaded: bool
+) -> BattlePlan:
+    """A file may use the asker's saved designs."""
+    if uploaded:
+        wanted = {entry.class_name for entry in plan.scenario.ships} - plan.scenario.classes.keys()
         with store.read() as db:
-            saved = designs.classes(db, asker.guild, asker.user, wanted)
+            plan.classes = designs.classes(db, asker.guild, asker.user, wanted)
     if features:
-        plain_battle = heavy(set_up_plan, BattlePlan(scenario, rules, chosen, pace, saved), None, "")
-        before = as_set_up(scenario, plain_battle)
-        scenario = retold(before, None, with_terrain(before, None, features), None)
-    return BattlePlan(scenario, rules, chosen, pace, saved)
+        before = as_set_up(plan.scenario, heavy(set_up_plan, plan, None, ""))
+        plan.scenario = retold(before, None, with_terrain(before, None, features), None)
+    return plan
 
 
 def _read_options(typed: str) -> tuple[str, ...]:
@@ -244,6 +261,7 @@ def start(store: Store, asker: Asker) -> Session:
 
 def begin(db: Db, session: Session, now: datetime) -> None:
     """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the session."""
+    budgets.reveal(db, session, now)
     battle, stop = current(db, session), StopRecord()
     for side in session.sides:
         stations.deal(db, session, battle, side)

@@ -16,6 +16,14 @@ from engine.scenarios.layout import Layout
 KIND = "battle"
 
 
+class Purchase(Struct, frozen=True, omit_defaults=True):
+    """What one side has bought with its points."""
+
+    fleet: list[str]  # the class of each ship
+    designs: dict[str, ShipClass] = {}
+    done: bool = False
+
+
 class BattlePlan(Struct, omit_defaults=True):
     """What a battle is set up from."""
 
@@ -26,6 +34,13 @@ class BattlePlan(Struct, omit_defaults=True):
     classes: dict[str, ShipClass] = {}  # saved designs
     layout: Layout | None = None  # lines the fleets up again after each change; None keeps the scenario's places
     shared: bool = False  # someone other than the GM has changed it
+    budget: int | None = None  # in points, for each side
+    purchases: dict[str, Purchase] = {}  # by side, and secret until the start
+
+    @property
+    def chosen(self) -> set[str]:
+        """The sides that have finished buying. This much is no secret."""
+        return {side for side, bought in self.purchases.items() if bought.done}
 
 
 class Sheet(Struct, tag="Sheet", omit_defaults=True):

@@ -156,9 +156,9 @@ async def test_a_damaged_shared_design_troubles_only_its_owner(env, channel, ali
 async def test_damaged_tables_can_be_reset_by_their_owner(env, guild, channel, alice):
     with env.bot.store.write() as db:
         db.execute("INSERT INTO house_tables VALUES (?, ?, x'ff')", [guild.id, alice.id])
-    assert "/gm tables" in await say(alice, channel, "battle new")
+    assert "/gm tables" in await say(alice, channel, "battle new", scenario="duel")
     await alice.slash(channel, "gm tables", reset=True)
-    assert "Duel" in await say(alice, channel, "battle new")
+    assert "Duel" in await say(alice, channel, "battle new", scenario="duel")
 
 
 async def test_a_battle_with_a_damaged_record_or_log_is_rewound_and_ended(env, channel, alice, bob, carol):

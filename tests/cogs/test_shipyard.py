@@ -51,7 +51,7 @@ async def test_a_design_is_private_until_shared(channel, alice, bob):
 async def test_a_design_is_swapped_into_a_lobby_and_fights(channel, alice, bob):
     await bob.slash(channel, "shipyard design", **WREN)
     await bob.slash(channel, "shipyard design", name="Hog", like="frigate")
-    await alice.slash(channel, "battle new")
+    await alice.slash(channel, "battle new", scenario="duel")
     await alice.slash(channel, "battle join", side="UPF")
     await bob.slash(channel, "battle join", side="Sathar")
     assert "ship that you may replace" in await say(bob, channel, "shipyard field", name="Wren", replacing="U1")
@@ -132,7 +132,7 @@ async def test_a_battle_names_the_rule_that_a_design_breaks(channel, alice):
     file = b'name = "Trial"\nship = [{ tag = "A1", side = "A", class = "wren", at = [0, 0] },'
     file += b' { tag = "B1", side = "B", class = "frigate", at = [0, 9] }]'
     assert "laser cannon needs hull size 5" in await say(alice, channel, "battle new", file=("trial.toml", file))
-    await alice.slash(channel, "battle new")
+    await alice.slash(channel, "battle new", scenario="duel")
     spawn = {"class": "Wren", "side": "UPF", "at": "0,0"}
     assert "laser cannon needs hull size 5" in await say(alice, channel, "gm spawn", **spawn)
 

@@ -92,7 +92,7 @@ async def test_a_real_battle_does_not_displace_one_that_is_being_fought(channel,
 
 
 async def test_tutorials_share_a_channel_and_a_new_one_replaces_the_old(channel, alice, bob):
-    await alice.slash(channel, "battle new")
+    await alice.slash(channel, "battle new", scenario="duel")
     old, other, new = [Hand(member, await member.slash(channel, "tutorial")) for member in (alice, bob, alice)]
     assert "no longer exists" in text_of(await old.press("Ready"))
     await other.press("Ready")

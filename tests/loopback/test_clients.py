@@ -38,7 +38,7 @@ def alice():
 
 
 async def open_duel(discord, channel, alice, bob=None):
-    await discord.ask(alice, channel, "battle new")
+    await discord.ask(alice, channel, "battle new", scenario="duel")
     await discord.ask(alice, channel, "battle join", side="UPF")
     await discord.ask(bob or snowflake(), channel, "battle join", side="Sathar")
 
@@ -107,21 +107,21 @@ async def test_the_shipyards_forms_are_kept_apart_and_lose_no_newer_change(disco
 async def test_two_picks_in_a_list_arrive_as_labels_and_both_count(discord, channel, alice):
     first, *_ = await discord.suggest(alice, channel, "battle new", "options", "sensors")
     both, *_ = await discord.suggest(alice, channel, "battle new", "options", first + ", react")
-    clean = await discord.ask(alice, discord.channel(), "battle new", options="sensors, reactor")
+    clean = await discord.ask(alice, discord.channel(), "battle new", scenario="duel", options="sensors, reactor")
     assert clean.original.button("Start")
-    assert (await discord.ask(alice, channel, "battle new", options=both)).text == clean.text
+    assert (await discord.ask(alice, channel, "battle new", scenario="duel", options=both)).text == clean.text
 
 
 async def test_half_a_label_is_refused_and_not_guessed_at(discord, channel, alice):
     label, *_ = await discord.suggest(alice, channel, "battle new", "options", "sensors")
-    refused = await discord.ask(alice, channel, "battle new", options=label[:15] + ", ion-power")
+    refused = await discord.ask(alice, channel, "battle new", scenario="duel", options=label[:15] + ", ion-power")
     assert "Part of a suggestion is left in options" in refused.text
     assert (await discord.suggest(alice, channel, "battle new", "options", label[:15]))[0] == label
 
 
 async def test_a_private_thread_takes_a_battle_only_once_the_bot_is_in_it(discord, channel, alice):
     thread = discord.channel(type=PRIVATE_THREAD, parent=channel.id)
-    assert "mention me" in (await discord.ask(alice, thread, "battle new")).text
+    assert "mention me" in (await discord.ask(alice, thread, "battle new", scenario="duel")).text
     thread.bot_added = True
     await start_duel(discord, thread, alice)
     await until(lambda: len(thread.posts) == 2)
@@ -196,14 +196,14 @@ async def test_an_answer_does_not_wait_for_a_name_that_discord_will_not_give(bot
 
 
 async def test_a_server_without_the_bot_user_is_given_the_invite_link(discord, alice):
-    refused = await discord.ask(alice, discord.channel(guild=GUILD_WITHOUT_BOT), "battle new")
+    refused = await discord.ask(alice, discord.channel(guild=GUILD_WITHOUT_BOT), "battle new", scenario="duel")
     assert "not a member" in refused.text and INVITE in refused.text and "View Channel" not in refused.text
 
 
 async def test_a_dm_that_refuses_posts_is_explained_and_tried_again(discord, alice):
     dm = discord.dm(alice)
     dm.closed = True
-    await discord.ask(alice, dm, "battle new")
+    await discord.ask(alice, dm, "battle new", scenario="duel")
     await discord.ask(alice, dm, "battle join")
     await discord.ask(alice, dm, "battle computer", level="cadet")
     note = await told_of_waiting_posts(await discord.ask(alice, dm, "battle start"))

@@ -84,9 +84,9 @@ async def test_each_rule_set_plays_a_whole_battle(channel, alice, rules, pace):
     assert (await film.read()).startswith(b"GIF")
 
 
-async def test_the_lobby_defaults_to_a_duel_and_asks_which_computer_level(channel, alice):
+async def test_the_lobby_defaults_to_a_skirmish_and_asks_which_computer_level(channel, alice):
     lobby = (await alice.slash(channel, "battle new")).response
-    assert not lobby.ephemeral
+    assert not lobby.ephemeral and "UPF vs Sathar" in lobby.content and "Forecast" in lobby.content
     assert "Which computer captain?" in text_of(await alice.click(lobby, label="Add computer"))
     assert "computer" not in text_of(await alice.click(lobby, label="Back"))
     for label in ("Add computer", "Captain"):
