@@ -20,7 +20,7 @@ from engine.common.text import Section
 from engine.model.battle import Pace
 from engine.orders.describe import sheet_text
 from engine.reports.status import position
-from games.battles import exports, gm, house_tables, looking, rewind, seating
+from games.battles import exports, gm, house_tables, looking, rewind, rulings, seating
 from games.battles.archive import LARGEST_UPLOAD
 from games.battles.chronicle import from_events, in_worker
 from games.battles.edits import ShipEdit
@@ -132,6 +132,33 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
         session, tag = await run(interaction, gm.removable, asker(interaction), ship)
         await ask_first(interaction, session, Action("remove", ship=tag), f"Take {tag} out of play, as disengaged?")
 
+    @app_commands.command(description="As referee: destroy a ship. It asks first")
+    @app_commands.describe(ship="Its tag or name")
+    @app_commands.autocomplete(ship=suggest.editable)
+    async def destroy(self, interaction: Interaction, ship: Short) -> None:
+        session, tag = await run(interaction, rulings.destroyable, asker(interaction), ship)
+        question = f"Destroy {tag}? The battle ends if that leaves no two enemies. /gm rewind takes it back."
+        await ask_first(interaction, session, Action("destroy", ship=tag), question)
+
+    @app_commands.command(description="As referee: add a planet or an asteroid to the map")
+    @app_commands.describe(at=AT, name="What it is called", asteroid="An asteroid has no gravity")
+    async def planet(
+        self, interaction: Interaction, at: Short, name: Short | None = None, asteroid: bool = False
+    ) -> None:
+        await run(interaction, rulings.add_planet, asker(interaction), at, name, not asteroid)
+        await reply(interaction, ANNOUNCED)
+
+    @app_commands.command(description="As referee: change who is hostile, allied or neutral")
+    @app_commands.describe(
+        side="The side that changes", stance="What it becomes", toward="Its new ally, or the side that it turns on"
+    )
+    @app_commands.autocomplete(side=suggest.sides, toward=suggest.sides)
+    async def stance(
+        self, interaction: Interaction, side: Short, stance: rulings.Stance, toward: Short | None = None
+    ) -> None:
+        await run(interaction, rulings.set_stance, asker(interaction), side, stance, toward)
+        await reply(interaction, ANNOUNCED)
+
     @app_commands.command(description="Play the turn now, without waiting for everyone. It asks first")
     async def force(self, interaction: Interaction) -> None:
         who = asker(interaction)
@@ -236,8 +263,16 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
             text = "These are the tables that your next battle would use. Change them, and upload them with /gm tables."
         await reply(interaction, Message(text, [File("tables.toml", tables)] if tables else []))
 
-    @app_commands.command(description="Call the battle off, with no winner. It asks first")
-    async def end(self, interaction: Interaction) -> None:
+    @app_commands.command(description="Call the battle off or, as referee, name its winner. It asks first")
+    @app_commands.describe(winner="As referee: the side that wins, or a draw")
+    @app_commands.autocomplete(winner=suggest.winners)
+    async def end(self, interaction: Interaction, winner: Short | None = None) -> None:
+        if winner:
+            session, side = await run(interaction, rulings.winner_named, asker(interaction), winner)
+            outcome = f"with {side} as the winner" if side else "in a draw"
+            award = Action("award", session.sides.index(side) if side else None)
+            await ask_first(interaction, session, award, f"End {session.title} {outcome}? Every secret is revealed.")
+            return
         session = await run(interaction, gm.check_end, asker(interaction))
         question = f"Call off {session.title}? Nobody wins, and every secret is revealed."
         if session.status == "lobby":

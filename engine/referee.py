@@ -9,11 +9,12 @@ from engine.model.battle import Battle, Pace
 from engine.model.condition import ShipChange
 from engine.model.events import Event
 from engine.model.orders import Coast, Order
+from engine.model.relations import Relations
 from engine.model.ships import Crew, Ship
 from engine.model.view import View, look
 from engine.orders.merging import take_sheet
 from engine.orders.parsing import read_sheet
-from engine.rules import edits
+from engine.rules import edits, endings
 from engine.rules.endings import finish, is_decided, sides_left
 from engine.rules.losses import lose
 from engine.rules.parts import Rules
@@ -22,6 +23,7 @@ from engine.rules.prompts import note_alarms
 from engine.rules.surrender import take_surrenders
 from engine.rulesets import limits
 from engine.rulesets.registry import stored_rules
+from engine.space.geometry import Planet
 
 
 class Played(NamedTuple):
@@ -107,6 +109,40 @@ def concede(battle: Battle, side: str) -> Played:
 def end(battle: Battle, ending: Literal["agreement", "called off", "turn limit"]) -> Played:
     play = Play(battle, rules_of(battle))
     finish(play, ending)
+    return Played(play.events, play.rolls)
+
+
+def award(battle: Battle, winner: str | None) -> Played:
+    play = Play(battle, rules_of(battle))
+    endings.award(play, winner)
+    return Played(play.events, play.rolls)
+
+
+def destroy_ship(battle: Battle, tag: str) -> Played:
+    play = Play(battle, rules_of(battle))
+    lose(play, battle.ships[tag], "destroyed", "ruling")
+    return _after_ruling(play)
+
+
+def add_planet(battle: Battle, planet: Planet) -> Played:
+    """A refusal may leave it added, so the caller must then discard the battle."""
+    before, rules = limits.totals(battle), rules_of(battle)
+    edits.add_planet(battle, rules, planet)
+    limits.check(limits.totals(battle), before)
+    return _after_ruling(Play(battle, rules))
+
+
+def realign(battle: Battle, relations: Relations) -> Played:
+    edits.realign(battle, relations)
+    return _after_ruling(Play(battle, rules_of(battle)))
+
+
+def _after_ruling(play: Play) -> Played:
+    battle = play.battle
+    play.rules.detection.scan(play, play.events)
+    # The stop is the referee's doing, so there is no other news to explain it.
+    battle.awaited, battle.news = [side for side in battle.awaited if side in sides_left(battle)], None
+    endings.end_if_decided(play)
     return Played(play.events, play.rolls)
 
 

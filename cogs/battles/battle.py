@@ -34,7 +34,7 @@ from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
 from engine.scenarios.fleets import EXAMPLE
-from games.battles import chronicle, ending, gm, looking, opening, rewind, seating
+from games.battles import chronicle, ending, gm, looking, opening, rewind, rulings, seating
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access, clock, extensions, seats
@@ -54,6 +54,10 @@ def _carry_out(store: Store, who: Asker, action: Action) -> None:
             rewind.rewind(store, who, action.number or 0)
         case "end":
             gm.end(store, who)
+        case "destroy":
+            rulings.destroy(store, who, action.ship)
+        case "award":
+            rulings.award(store, who, action.number)
         case "remove":
             gm.remove(store, who, action.ship)
         case _:

@@ -11,7 +11,7 @@ from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.fleets import FEATURES
 from engine.scenarios.library import bundled
 from engine.scenarios.skirmish import ABOUT_SKIRMISH, SKIRMISH
-from games.battles import gm, looking, rewind
+from games.battles import gm, looking, rewind, rulings
 from games.sessions import access, moving
 
 
@@ -60,6 +60,12 @@ async def deadlines(interaction: Interaction, typed: str) -> list[Choice[str]]:
 @autocomplete
 async def sides(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return choices((await run(interaction, access.look_up, asker(interaction), None)).sides, typed)
+
+
+@autocomplete
+async def winners(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    session = await run(interaction, access.look_up, asker(interaction), None)
+    return choices([*(side for side in session.sides if side not in session.relations.neutrals), rulings.DRAW], typed)
 
 
 @autocomplete

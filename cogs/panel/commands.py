@@ -6,7 +6,7 @@ from discord import ButtonStyle, app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from cogs.panel.screens import PanelState, serve
+from cogs.panel.screens import ORDERS, STATION, PanelState, serve
 from cogs.sessions.asking import asker
 from cogs.sessions.ready import answer_or_catch_up, ready_button, still_waiting
 from cogs.sessions.roster import clock_line
@@ -17,7 +17,7 @@ from cogs.shared.text import FENCE
 from engine.advice.plain.giving import RefusalWithOffer
 from engine.common.text import within
 from engine.reports.stops import report
-from games.battles import looking, orders
+from games.battles import looking, orders, stations
 from games.battles.advice import Risks, dangers, known_contact, new_risks
 from games.battles.chronicle import from_events, in_worker
 from games.battles.looking import Viewer
@@ -47,7 +47,9 @@ class OrderCommands(commands.Cog):
 
 
 def _panel(store: Store, who: Asker, note: str = "") -> Message:
-    return serve(store, who, PanelState(), note=note)
+    viewer = looking.look(store, who)
+    at_station = viewer.view.asking != "set-up" and stations.on_shared_ships(store, viewer)
+    return serve(store, who, PanelState(home=STATION if at_station else ORDERS), note=note)
 
 
 def current_panel(store: Store, who: Asker, note: str) -> Message | None:
@@ -108,7 +110,8 @@ def _give_or_offer(store: Store, who: Asker, text: str) -> Message:
 def _give(store: Store, who: Asker, text: str) -> Message:
     echo, viewer, just_locked, risks = orders.give(store, who, text)
     session, locked = viewer.session, bool(viewer.seat and viewer.seat.locked_in)
-    saved = lines(bold(f"Orders saved: {session.moment}"), *echo)
+    whose = f" for {viewer.seat.side}" if viewer.seat and viewer.seat.referee else ""
+    saved = lines(bold(f"Orders saved{whose}: {session.moment}"), *echo)
     if risks:
         asked = _ask_about(risks, viewer, until_contact=True)
         return Message(lines(saved, asked.text), controls=asked.controls)
@@ -127,7 +130,12 @@ def _give(store: Store, who: Asker, text: str) -> Message:
 
 def lock_in(store: Store, who: Asker, until_contact: bool = False, accepted: str = "") -> Message:
     viewer = looking.look(store, who)
-    risks = new_risks(viewer)
+    sides = [viewer]
+    if viewer.seat and viewer.seat.referee:
+        sides = looking.look_as_each(
+            store, who, partial(orders.seats_to_lock, user=who.user, until_contact=until_contact)
+        )
+    risks = new_risks(*sides)
     if risks and risks.digest != accepted:
         return _ask_about(risks, viewer, until_contact)
     # The risks were judged at this stop, so the Ready must not land in a later one.

@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from cogs.panel.screens import Go, PanelState, ScreenContext, screen, serve, show
+from cogs.panel.screens import Go, PanelState, ScreenContext, look_at, screen, serve, show
 from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
@@ -11,7 +11,7 @@ from engine.advice.briefing import editable_sheet
 from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
 from engine.orders.merging import PassedOver
-from games.battles import advice, looking, orders
+from games.battles import advice, orders
 from games.battles.looking import Viewer
 from games.records.sessions import Asker, Stale
 from games.store import Store
@@ -31,7 +31,7 @@ class EditButton(Button, tag="panel.edit", frozen=True):
     async def pressed(self, interaction: Interaction) -> None:
         state = self.state
         try:
-            viewer = await run(interaction, looking.look, asker(interaction, state.game, state.stop))
+            viewer = await run(interaction, look_at, asker(interaction, state.game, state.stop), state)
         except Stale:
             await show(interaction, state)
             return
@@ -56,7 +56,7 @@ class SheetForm(Form, tag="panel.sheet", frozen=True):
 
     def _save(self, store: Store, who: Asker, text: str) -> Message:
         try:
-            viewer = looking.look(store, who)
+            viewer = look_at(store, who, self.state)
             tags = self.state.tags(viewer)
             standing = editable_sheet(viewer.view, tags)
             if self.basis and self.basis != fingerprint(standing):

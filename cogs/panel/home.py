@@ -7,7 +7,7 @@ from discord import ButtonStyle, SelectOption
 from cogs.panel.commands import until_contact_button, warnings
 from cogs.panel.editing import EditButton
 from cogs.panel.menus import WHEN, answer_buttons, order_menu, ship_menu, way_to
-from cogs.panel.screens import Go, ScreenContext, screen
+from cogs.panel.screens import ORDERS, Go, ScreenContext, screen
 from cogs.panel.surrender import WAY_TO_SURRENDER
 from cogs.sessions.ready import ready_button
 from cogs.shared import File, Markup, Message, Text, bold, lines, small
@@ -30,8 +30,15 @@ def _foresee(view: View, tags: Sequence[str], commanded: Sequence[str]) -> tuple
     return readout(plan, tags), plan.dangers, File(*draw_map(plan.start, plans=plans_from(plan.events, tags)))
 
 
-@screen("orders")
+@screen(ORDERS)
 def home(context: ScreenContext) -> Message:
+    seat = context.viewer.seat
+    text, files = briefing(context, f"Orders for {seat.side}" if seat and seat.referee else "Your orders")
+    return Message(text, files, _controls(context))
+
+
+def briefing(context: ScreenContext, title: str, extra: Sequence[str] = ()) -> tuple[Text, list[File]]:
+    """The words and the map of a first screen. `extra` follows the ships' state."""
     viewer = context.viewer
     try:
         (state, prospects), dangers, picture = heavy(_foresee, viewer.view, context.tags, viewer.ships)
@@ -40,10 +47,11 @@ def home(context: ScreenContext) -> Message:
         state, prospects, dangers, files = [f"There is no map or forecast: making them {overrun.why}."], [], [], []
     notes = take_unread(context.store, context.who, viewer)
     text = lines(
-        bold(f"Your orders: {viewer.session.moment}"),
+        bold(f"{title}: {viewer.session.moment}"),
         note(context),
         *within(question(viewer.view, context.tags), 250, "… and {} more."),
         *_labelled(within(state, 350, "… and {} more lines.")),
+        *_labelled(list(extra)),
         "",
         standing(context, 400 if len(context.tags) == 1 else 220),
         *(["", *_labelled(prospects)] if prospects else []),
@@ -51,7 +59,7 @@ def home(context: ScreenContext) -> Message:
         *(small(line) for line in within(notes, 200, "… and {} more under the report's Details.")),
         small(_footnote(viewer)),
     )
-    return Message(text, files, _controls(context))
+    return text, files
 
 
 def _labelled(found: list[str]) -> list[Text]:
@@ -61,6 +69,8 @@ def _labelled(found: list[str]) -> list[Text]:
 def _footnote(viewer: Viewer) -> str:
     if viewer.seat and viewer.seat.locked_in:
         return "You are ready. Changes still count until the turn is played."
+    if viewer.seat and viewer.seat.leads:
+        return "Picks are saved at once. Your Ready stands for the whole side."
     return "Picks are saved at once. The plan supposes that the enemy coasts."
 
 

@@ -9,7 +9,7 @@ from cogs.panel.screens import PanelState, ScreenContext, show
 from cogs.shared import Button, Form, Interaction, Select, field
 from cogs.shared.controls import MOST_OPTIONS
 from cogs.shared.messages import Item
-from engine.advice import menus, when
+from engine.advice import menus, stations, when
 from engine.advice.menus import goto_sheet, offered, sheet_for
 from engine.model.ships import Ship
 from engine.orders.entries.goals import GOTO
@@ -19,7 +19,7 @@ from games.battles.advice import commanded
 from games.battles.edits import read_place
 from games.battles.looking import Viewer
 
-FLEET, MORE, SCREEN = "*", ">", "@"
+FLEET, MORE, SCREEN, SIDE = "*", ">", "@", "#"
 WHEN = "when"  # the screen of timed fire and triggers
 MENUS = menus.MENUS | when.MENUS
 PLACE_HINT = "Top number, then side number, on the map"
@@ -44,6 +44,8 @@ class ShipMenu(Select, tag="panel.ship", frozen=True):
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         if values[0].startswith(MORE):
             await show(interaction, self.state, self.screen, page=values[0].removeprefix(MORE))
+        elif values[0].startswith(SIDE):
+            await show(interaction, replace(self.state, who="", side=int(values[0].removeprefix(SIDE))))
         else:
             await show(interaction, replace(self.state, who=values[0].removeprefix(FLEET)), self.screen)
 
@@ -51,21 +53,45 @@ class ShipMenu(Select, tag="panel.ship", frozen=True):
 def ship_menu(context: ScreenContext, screen: str = "", tags: Sequence[str] | None = None) -> list[Item]:
     """The menu offers `tags`, or else the whole fleet and each of its craft. A lone ship needs none."""
     view, who = context.viewer.view, context.state.who
-    options = [SelectOption(label="All ships", value=FLEET, default=not who)] if tags is None else []
+    options = [SelectOption(label=_all_ships(context.viewer), value=FLEET, default=not who)] if tags is None else []
     crafts = list(filter(None, map(view.craft, commanded(context.viewer) if tags is None else tags)))
     for craft in crafts:
         what = f"{craft.class_name}, hull {craft.hull}/{craft.design.hull}" if isinstance(craft, Ship) else "seeker"
         label, hint = called(view, craft.tag), f"{what}, {course(view, craft)}"
         options.append(SelectOption(label=label, value=craft.tag, description=hint, default=craft.tag == who))
-    if len(crafts) < 2:
+    others = _other_sides(context.viewer) if tags is None else []
+    if len(crafts) < 2 and not others:
         return []
+    options[:0] = others
     placeholder = f"Ship: {called(view, who) if who else 'all'}"
     return [ShipMenu(context.state, screen).menu(placeholder, _paged(context, "ship", options), row=0)]
 
 
+def _other_sides(viewer: Viewer) -> list[SelectOption]:
+    """Lists the other sides that a referee orders."""
+    session, neutrals = viewer.session, viewer.view.relations.neutrals
+    return [
+        SelectOption(
+            label=f"Switch to {seat.side}",
+            value=f"{SIDE}{session.sides.index(seat.side) + 1}",
+            description="Neutral. Play never waits for it" if seat.side in neutrals else None,
+        )
+        for seat in (session.seats_of(viewer.seat.user) if viewer.seat else ())
+        if seat is not viewer.seat and (seat.side in neutrals or not seat.idle)
+    ]
+
+
+def _all_ships(viewer: Viewer) -> str:
+    return f"All ships of {viewer.view.side}, or switch side" if _other_sides(viewer) else "All ships"
+
+
+def _menu(name: str) -> menus.Menu:
+    return MENUS.get(name) or stations.menu_named(name)
+
+
 async def _pick(interaction: Interaction, state: PanelState, menu: str, key: str) -> None:
     def sheet(viewer: Viewer) -> str:
-        return sheet_for(MENUS[menu], viewer.view, state.tags(viewer), key)
+        return sheet_for(_menu(menu), viewer.view, state.tags(viewer), key)
 
     await show(interaction, state, WHEN if menu in when.MENUS else "", sheet)
 
@@ -109,7 +135,7 @@ def order_menu(
     *ways: SelectOption,
     last: Sequence[SelectOption] = (),
 ) -> list[Item]:
-    picks = offered(MENUS[name], context.viewer.view, context.tags)
+    picks = offered(_menu(name), context.viewer.view, context.tags)
     options = [*ways, *(SelectOption(label=pick.label, value=pick.key, description=pick.hint) for pick in picks), *last]
     return [OrderMenu(context.state, name).menu(placeholder, _paged(context, name, options), row=row)] if picks else []
 

@@ -11,9 +11,13 @@ from cogs.shared import Button, Interaction, Message, run, update
 from engine.common.refusal import Refusal
 from games.battles import advice, looking, orders
 from games.battles.looking import Viewer
+from games.records.battles import KIND
 from games.records.sessions import Asker, Stale
+from games.sessions import refereeing
 from games.sessions.access import require_running, require_seat
 from games.store import Store
+
+ORDERS, STATION = "orders", "station"
 
 
 class PanelState(Struct, frozen=True, array_like=True):
@@ -22,7 +26,8 @@ class PanelState(Struct, frozen=True, array_like=True):
     game: int = 0
     stop: int = 0
     who: str = ""  # a tag, or the whole fleet
-    home: str = "orders"  # the screen that Back leads to
+    home: str = ORDERS  # the screen that Back leads to
+    side: int = 0  # a referee's, counting from 1
 
     def tags(self, viewer: Viewer) -> list[str]:
         return [self.who] if self.who else viewer.ships
@@ -65,18 +70,29 @@ def serve(
 ) -> Message:
     """Gives the sheet that `write` makes, if any, and draws a screen. An out-of-date control saves nothing."""
     try:
-        viewer = looking.look(store, who)
+        viewer = look_at(store, who, state)
         if write:
             viewer, note = _save(store, who, viewer, write)
     except Stale as stale:
         viewer, name, page, note = looking.look(store, replace(who, stop=None)), "", "", str(stale)
-    if state.home == "orders":
+    if state.home in (ORDERS, STATION):
         require_running(viewer.session)
-    require_seat(viewer.session, who.user)
+    seat = require_seat(viewer.session, who.user)
     if state.who and state.who not in advice.commanded(viewer):
         state, name = replace(state, who=""), ""
-    state = replace(state, game=viewer.session.id, stop=viewer.stop)
+    side = viewer.session.sides.index(seat.side) + 1 if seat.referee else 0
+    state = replace(state, game=viewer.session.id, stop=viewer.stop, side=side)
     return _screens[name or state.home](ScreenContext(store, who, viewer, state, note, page))
+
+
+def look_at(store: Store, who: Asker, state: PanelState) -> Viewer:
+    """A referee may have a panel open for each side, and each goes on ordering its own."""
+    viewer = looking.look(store, who)
+    side = viewer.session.sides[state.side - 1]
+    if not (state.side and viewer.seat and viewer.seat.side != side):
+        return viewer
+    refereeing.switch_side(store, who, KIND, side)
+    return looking.look(store, who)
 
 
 def _save(store: Store, who: Asker, viewer: Viewer, write: Write) -> tuple[Viewer, str]:

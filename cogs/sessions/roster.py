@@ -44,7 +44,7 @@ def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
     notes = [listing(ships)] if (ships := [tag for tag in seat.ships if tag in in_sight]) else []
     if seat.referee:
         notes.append("referee")
-    if seat.leads:
+    if seat.leads and session.status != "over":
         notes.append("says Ready for all")
     if session.status == "running":
         if seat in session.waiting_for:

@@ -83,7 +83,7 @@ def _choices(view: View, crafts: Sequence[Craft]) -> dict[str, list[Choice]]:
     return sections
 
 
-def _pick(choice: Choice) -> Pick:
+def pick_of(choice: Choice) -> Pick:
     texts = choice.orders.split("; ")
 
     def write(view: View, craft: Craft) -> list[str]:
@@ -120,7 +120,7 @@ def manoeuvres(view: View, crafts: Sequence[Craft], place: Point = (0, 0)) -> It
     flying = {craft.tag for craft in crafts if alone or not (isinstance(craft, Ship) and craft.docked_at)}
     sections = _choices(view, crafts)
     for choices, takers in ((sections["attack"], armed), (_courses(view, crafts, sections, place), flying)):
-        for pick in map(_pick, choices):
+        for pick in map(pick_of, choices):
             yield pick._replace(write=partial(_as_goal, pick.write, takers))
 
 
@@ -253,7 +253,7 @@ def doctrines(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
         _doctrine("keep 1", "evade if risk >= 30", "stress 0", "if hull < 40% then flee", sets_stress=True),
     )
     sections = _choices(view, crafts)
-    yield from (OPEN_FIRE, BEAMS_ONLY, *map(_pick, sections["fire"] + sections["doctrine"]))
+    yield from (OPEN_FIRE, BEAMS_ONLY, *map(pick_of, sections["fire"] + sections["doctrine"]))
 
 
 def answers(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
@@ -261,9 +261,9 @@ def answers(view: View, crafts: Sequence[Craft]) -> Iterator[Pick]:
     if view.side not in view.awaited:
         return
     if view.asking in ("initiative", "defence"):
-        yield from map(_pick, _choices(view, crafts)[view.asking])
+        yield from map(pick_of, _choices(view, crafts)[view.asking])
     elif view.asking in ("defensive fire", "offensive fire"):
-        yield from (OPEN_FIRE, BEAMS_ONLY, *map(_pick, _choices(view, crafts)["fire"]))
+        yield from (OPEN_FIRE, BEAMS_ONLY, *map(pick_of, _choices(view, crafts)["fire"]))
 
 
 MENUS: dict[str, Menu] = {"move": manoeuvres, "target": targets, "doctrine": doctrines, "answer": answers}

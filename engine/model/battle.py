@@ -21,7 +21,7 @@ Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
-Ending = Literal["last side", "concession", "agreement", "turn limit", "called off", "escape settled"]
+Ending = Literal["last side", "concession", "agreement", "turn limit", "called off", "escape settled", "ruling"]
 
 
 class Victory(Figures, frozen=True):

@@ -69,6 +69,18 @@ class Relations(Struct, frozen=True, omit_defaults=True):
             return self
         return replace(self, provoked=(*self.provoked, (victim, side)))
 
+    def with_stance(self, side: str, *, ally: str | None = None, neutral: bool = False) -> Self:
+        """The side gives up its old allies and grudges. With no new stance, it fights all who are not neutral."""
+        teams = [tuple(each for each in team if each != side) for team in self.alliances]
+        if ally:
+            joined = (*(each for each in self.team(ally) if each != side), side)
+            teams = [*(team for team in teams if ally not in team), joined]
+        neutrals = tuple(each for each in self.neutrals if neutral or each != side)
+        if neutral and side not in neutrals:
+            neutrals += (side,)
+        provoked = tuple(pair for pair in self.provoked if pair[0] != side and pair[1] not in neutrals)
+        return type(self)(tuple(team for team in teams if len(team) > 1), neutrals, provoked)
+
     def among(self, sides: Collection[str]) -> Self:
         """The alliances and the neutrals that are left when only these sides meet."""
         teams = (tuple(side for side in alliance if side in sides) for alliance in self.alliances)

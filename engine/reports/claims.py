@@ -1,17 +1,25 @@
 """What a report says, as data. Tests check each claim against the position and the events; `telling.py` words it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.model.events import Gone
 from engine.model.notes import Note
+from engine.reports.credits import Credit
 
 Foil = Literal["ICMs", "evasion", "luck"]
 Trend = Literal["closing", "opening", "steady"]
 
 
 @dataclass(frozen=True)
-class Lost:
+class Credited:
+    """Something in which the skill of some characters may have counted."""
+
+    credits: tuple[Credit, ...] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Lost(Credited):
     """A ship was destroyed, or a seeker shot down."""
 
     gone: Gone
@@ -28,7 +36,7 @@ class Left:
 
 
 @dataclass(frozen=True)
-class Struck:
+class Struck(Credited):
     """Some hits on one ship, and what came of them."""
 
     tag: str
@@ -42,7 +50,7 @@ class Struck:
 
 
 @dataclass(frozen=True)
-class Pending:
+class Pending(Credited):
     """A ship was hit, and the damage waits for the turn's end."""
 
     tag: str
@@ -51,7 +59,7 @@ class Pending:
 
 
 @dataclass(frozen=True)
-class Foiled:
+class Foiled(Credited):
     """Rockets, mines or seekers missed a ship. A defence has the credit only where the roll would have hit."""
 
     tag: str
@@ -67,13 +75,13 @@ class AllMissed:
 
 
 @dataclass(frozen=True)
-class HeldTogether:
+class HeldTogether(Credited):
     tag: str
     risk: int
 
 
 @dataclass(frozen=True)
-class Mended:
+class Mended(Credited):
     """Repairs that no later hit has undone, of damage that an earlier report could show."""
 
     tag: str
@@ -95,7 +103,7 @@ class Came:
 
 
 @dataclass(frozen=True)
-class Did:
+class Did(Credited):
     """The last note on a topic, for the ships that share it. An announcement has no ships."""
 
     tags: tuple[str, ...]

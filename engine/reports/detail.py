@@ -20,6 +20,7 @@ from engine.model.events import (
     seen_by,
 )
 from engine.model.view import View
+from engine.reports.credits import credits_for, with_credit
 from engine.reports.notes import note_words
 from engine.reports.phrases import called, ending, system_lost, whereabouts
 from engine.reports.tally import attacks, tally
@@ -42,6 +43,11 @@ def detail(view: View, events: Iterable[Event]) -> list[Section]:
 
 def event_words(view: View, event: Event) -> str | None:
     """Returns one event as a sentence. Moves have none: they are too many, and the map shows them."""
+    words = _plain_words(view, event)
+    return words and with_credit(words, credits_for(view, event))
+
+
+def _plain_words(view: View, event: Event) -> str | None:
     match event:
         case Fired():
             return _shot(view, event)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from engine.model.ships import Ship
 from engine.model.tables import MINE, SEEKER
 from engine.model.view import View
 from engine.reports import claims
+from engine.reports.credits import Credit, credits_for, gunner, officer
 from engine.reports.notes import topic_of
 from engine.rules.combat.odds import chance
 
@@ -69,6 +71,11 @@ class _Run:
     def moment(self, claim: claims.Happening, event: Event, weight: float) -> Moment:
         return Moment(claim, event.turn, self.places[id(event)], weight)
 
+    def credits(self, events: Iterable[Event | None]) -> tuple[Credit, ...]:
+        """Over many turns the officers may have changed, and only a shot records who fired it."""
+        find = gunner if self.by_turn else partial(credits_for, self.view)
+        return tuple(dict.fromkeys(credit for event in events if event for credit in find(event)))
+
     def firer(self, shot: Fired | None) -> str | None:
         """A mine or a seeker does not show the hidden ship that it came from."""
         if not shot or (shot.weapon in (MINE, SEEKER) and shot.tag not in self.view.ships):
@@ -93,7 +100,8 @@ def _losses(run: _Run) -> Iterator[Moment]:
             shot = run.shots.get(blow.shot) if blow and is_shot else None
             risk = risks.get(gone.tag, 0) if gone.cause == "break-up" else 0
             weight = NEWS if gone.seeker else LOSS * run.size(gone.tag)
-            yield run.moment(claims.Lost(gone, shot.icms if shot else 0, risk), gone, weight)
+            lost = claims.Lost(gone, shot.icms if shot else 0, risk, credits=run.credits([shot]))
+            yield run.moment(lost, gone, weight)
         elif gone.cause != "exploded":  # Its attack tells what came of it.
             others.append(gone)
     for group in run.groups(others, lambda gone: (gone.fate, gone.cause)):
@@ -125,6 +133,7 @@ def _hits(run: _Run) -> Iterator[Moment]:
             tuple(sorted((job for job in jobs if is_broken(ship, job)), key=lambda job: not _is_grave(ship, job))),
             shots[0].icms if shots[0] else 0,
             earlier=not run.view.hides_ships and group[0].shot is not None and None in shots,
+            credits=run.credits(shots),
         )
         if claim.points or claim.broken:
             yield run.moment(claim, group[-1], _weigh_hits(run, ship, claim))
@@ -168,9 +177,8 @@ def _pending(run: _Run) -> Iterator[Moment]:
     for group in run.groups(waiting, lambda shot: shot.target):
         if view.craft(group[0].target) and not view.result and not view.hides_ships:
             firers = tuple(dict.fromkeys(shot.tag for shot in group))
-            yield run.moment(
-                claims.Pending(group[0].target, len(group), firers), group[-1], NEAR_THING * min(3, len(group))
-            )
+            claim = claims.Pending(group[0].target, len(group), firers, credits=run.credits(group))
+            yield run.moment(claim, group[-1], NEAR_THING * min(3, len(group)))
 
 
 def _misses(run: _Run) -> Iterator[Moment]:
@@ -178,7 +186,9 @@ def _misses(run: _Run) -> Iterator[Moment]:
     missed = [shot for shot in run.of(Fired) if not shot.hit and view.tables.weapons[shot.weapon].kind != "beam"]
     for group in run.groups(missed, lambda shot: (shot.tag, shot.weapon, shot.target, _foiled_by(view, shot))):
         shot, thanks_to = group[-1], _foiled_by(view, group[-1])
-        claim = claims.Foiled(shot.target, tuple(s.number for s in group), run.firer(shot), shot.weapon, thanks_to)
+        pilot = officer(view, shot.target, "evasion") if thanks_to == "evasion" and not run.by_turn else []
+        numbers = tuple(each.number for each in group)
+        claim = claims.Foiled(shot.target, numbers, run.firer(shot), shot.weapon, thanks_to, credits=tuple(pilot))
         if shot.weapon in (MINE, SEEKER):
             yield run.moment(claim, shot, CRIPPLING)
         elif thanks_to != "luck":
@@ -210,7 +220,8 @@ def _foiled_by(view: View, shot: Fired) -> claims.Foil:
 def _risks(run: _Run) -> Iterator[Moment]:
     for group in run.groups((each for each in run.of(Stressed) if each.roll > each.chance), lambda each: each.tag):
         worst = max(group, key=lambda each: each.chance)
-        yield run.moment(claims.HeldTogether(worst.tag, worst.chance), worst, worst.chance / 200)
+        claim = claims.HeldTogether(worst.tag, worst.chance, credits=run.credits([worst]))
+        yield run.moment(claim, worst, worst.chance / 200)
 
 
 def _repairs(run: _Run) -> Iterator[Moment]:
@@ -222,7 +233,8 @@ def _repairs(run: _Run) -> Iterator[Moment]:
         if ship and ship.fate == "present":
             # One of several mounts, or a point of ADF, may be mended while the rest is still out.
             jobs = dict.fromkeys(each.job for each in group if each.job != "hull" and not is_broken(ship, each.job))
-            claim = claims.Mended(ship.tag, tuple(jobs), sum(repair.hull for repair in group))
+            hull = sum(repair.hull for repair in group)
+            claim = claims.Mended(ship.tag, tuple(jobs), hull, credits=run.credits(group))
             if claim.jobs or claim.hull:
                 yield run.moment(claim, group[-1], NEAR_THING if set(jobs) & set(GRAVE_FAULTS) else SYSTEM / 2)
 
@@ -246,7 +258,8 @@ def _notes(run: _Run) -> Iterator[Moment]:
     last = {(event.tag, topic_of(event.note)): event for event in public if topic_of(event.note) in _TOPICS}
     for group in run.groups(last.values(), lambda event: repr(event.note)):
         weight = VITAL if topic_of(group[0].note) == "surrender" else ROUTINE
-        yield run.moment(claims.Did(tuple(event.tag for event in group), group[0].note), group[0], weight)
+        claim = claims.Did(tuple(event.tag for event in group), group[0].note, credits=run.credits(group))
+        yield run.moment(claim, group[0], weight)
 
 
 def _initiative(run: _Run) -> Iterator[Moment]:

@@ -46,6 +46,7 @@ _END_WORDS = {
     "planet": Ending("crashed into a planet"),
     "collision": Ending("was lost in a collision", "lost in a collision"),
     "blast": Ending("was lost in a blast at its dock", "lost in a blast at its dock"),
+    "ruling": Ending("was destroyed by the referee", "destroyed by the referee"),
     "spent": Ending("ran out of fuel"),
     "exploded": Ending("reached a ship"),
     "jumped": Ending("reached jump speed, and left the battle"),

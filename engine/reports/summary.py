@@ -17,6 +17,7 @@ _ENDING_WORDS = {
     "escape settled": "",
     "concession": " by concession",
     "agreement": " by agreement",
+    "ruling": " by the referee's ruling",
     "turn limit": " at the turn limit",
 }
 

@@ -8,6 +8,7 @@ from engine.model.ships import Ship
 from engine.model.tables import MINE, SEEKER
 from engine.model.view import View
 from engine.reports import claims
+from engine.reports.credits import with_credit
 from engine.reports.moments import GRAVE_FAULTS
 from engine.reports.notes import note_words
 from engine.reports.phrases import FAULT_WORDS, called, ending
@@ -26,7 +27,8 @@ _SOURCES = {"fire": "Fire", "blast": "A blast at the dock"}
 
 
 def tell(view: View, claim: claims.Claim) -> str:
-    return _TELLERS[type(claim)](view, claim)
+    words = _TELLERS[type(claim)](view, claim)
+    return with_credit(words, claim.credits) if isinstance(claim, claims.Credited) else words
 
 
 def _left(view: View, claim: claims.Left) -> str:

@@ -9,10 +9,13 @@ from engine.common.user_input import fold
 from engine.model.battle import Battle
 from engine.model.condition import RECOVERABLE, ShipChange, apply_condition
 from engine.model.events import Event, Fired
+from engine.model.relations import Relations
 from engine.model.ships import Ship
 from engine.rules.combat.odds import rename_gunner
+from engine.rules.lost_ships import cease_fire
 from engine.rules.parts import Rules
 from engine.rules.turn_start import set_speed
+from engine.space.geometry import MOST_PLANETS, Planet
 
 
 def edit(battle: Battle, rules: Rules, ship: Ship, change: ShipChange) -> None:
@@ -65,6 +68,25 @@ def _require_open_space(battle: Battle, rules: Rules, ship: Ship) -> None:
     for planet in battle.planets:
         if rules.geometry.distance(ship.at, planet.at) <= rules.geometry.close:
             raise Refusal(f"That would put {ship.tag} inside {planet.name}. Give a place further out.")
+
+
+def add_planet(battle: Battle, rules: Rules, planet: Planet) -> None:
+    if len(battle.planets) >= MOST_PLANETS:
+        raise Refusal(f"A battle has at most {MOST_PLANETS} planets and asteroids.")
+    there = {ship.tag: ship.at for ship in battle.ships.values() if ship.fate in ("present", "due")}
+    for name, at in (*there.items(), *((other.name, other.at) for other in battle.planets)):
+        if rules.geometry.distance(at, planet.at) <= rules.geometry.close:
+            raise Refusal(f"That would put {planet.name} on top of {name}. Give another place.")
+    battle.planets.append(planet)
+
+
+def realign(battle: Battle, relations: Relations) -> None:
+    """An order that names a ship would fire on it whatever its side, so those against former enemies lapse."""
+    for side, secrets in battle.secrets.items():
+        for ship in battle.ships.values():
+            if battle.relations.hostile(side, ship.side) and not relations.hostile(side, ship.side):
+                cease_fire(secrets, ship.tag)
+    battle.relations = relations
 
 
 def rename_aboard(ship: Ship, old: str, new: str) -> None:

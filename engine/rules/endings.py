@@ -98,8 +98,19 @@ def last_possible_turn(battle: Battle) -> int:
 
 
 def finish(play: Play, ending: Ending) -> None:
+    _close(play, judge(play.battle, ending))
+
+
+def award(play: Play, winner: str | None) -> None:
+    """A referee's word takes the place of the victory conditions. Allies win together."""
     battle = play.battle
-    battle.result = judge(battle, ending)
+    allies = tuple(side for side in battle.relations.team(winner) if side != winner) if winner else ()
+    _close(play, Result("ruling", winner, dict.fromkeys(battle.sides, GRADES[0]), allies))
+
+
+def _close(play: Play, result: Result) -> None:
+    battle = play.battle
+    battle.result = result
     battle.awaited, battle.volley, battle.news = [], [], None
     reveal_stores(play)
     play.refresh()

@@ -5,12 +5,14 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from engine.model.battle import Secrets
 from engine.model.orders import (
     FaceShip,
     Fire,
     Goal,
     HoldRange,
     Intercept,
+    LaunchSeeker,
     Order,
     steers,
 )
@@ -40,6 +42,14 @@ def lapse_with(play: Play, gone: str) -> None:
                 has_an_else = isinstance(left, Fire) and left.targets and gone not in _tested_in(order)
                 if not has_an_else and (craft := view.craft(tag)):
                     _tell_lapse(play, craft, order, left, gone)
+
+
+def cease_fire(secrets: Secrets, spared: str) -> None:
+    """Takes a ship that is no longer an enemy out of one side's fire orders."""
+    for given in secrets.orders.values():
+        for order in [each for each in given if isinstance(each, Fire | LaunchSeeker) and spared in each.ships_named()]:
+            place, left = given.index(order), _without(order, spared)
+            given[place : place + 1] = [left] if left else []
 
 
 def _ships_by_tag_named(play: Play) -> dict[str | None, set[str]]:

@@ -10,7 +10,6 @@ from engine.common.refusal import Refusal, quote
 from engine.common.user_input import fold, pick, tidy_name
 from engine.model.battle import Battle, Victory
 from engine.model.condition import ShipCondition, condition_of
-from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.model.ships import Ship
 from engine.referee import rules_of
@@ -145,11 +144,8 @@ def _with_sides(scenario: Scenario, names: dict[str, str]) -> Scenario:
 
 def set_stance(scenario: Scenario, side: str, *, ally: str | None = None, neutral: bool = False) -> Scenario:
     """With neither, the side fights all the others. Its own victory conditions go if they can no longer hold."""
-    others = read_relations(scenario.sides, scenario.allies, scenario.neutrals).among(set(scenario.sides) - {side})
-    alliances = others.alliances
-    if ally:
-        alliances = (*(team for team in alliances if ally not in team), (*others.team(ally), side))
-    relations = Relations(alliances, (*others.neutrals, side) if neutral else others.neutrals)
+    before = read_relations(scenario.sides, scenario.allies, scenario.neutrals)
+    relations = before.with_stance(side, ally=ally, neutral=neutral)
     if fault := next(relation_faults(relations, scenario.sides), None):
         raise Refusal(f"That cannot be, since {fault}. Add another side first.")
     conditions = []

@@ -10,7 +10,7 @@ from engine.model.ship_classes import ShipClass
 from engine.model.tables import Figures
 from engine.rulesets.limits import MOST_SHIPS
 from engine.scenarios.sides import Allies, Sides
-from engine.space.geometry import FARTHEST, FASTEST
+from engine.space.geometry import FARTHEST, FASTEST, MOST_PLANETS
 
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Length = Annotated[float, Meta(ge=0, le=FARTHEST)]
@@ -74,7 +74,7 @@ class Scenario(Figures, frozen=True, kw_only=True):
     speeds: dict[str, Speed] = {}  # for every moving ship, by rule set, in that rule set's units (G5)
     classes: Annotated[dict[Name, ShipClass], Meta(max_length=100)] = field(name="class", default_factory=dict)
     ships: Annotated[tuple[ShipEntry, ...], Meta(min_length=2, max_length=MOST_SHIPS)] = field(name="ship")
-    planets: Annotated[tuple[PlanetEntry, ...], Meta(max_length=50)] = field(name="planet", default=())
+    planets: Annotated[tuple[PlanetEntry, ...], Meta(max_length=MOST_PLANETS)] = field(name="planet", default=())
     set_ups: Annotated[tuple[SetUpEntry, ...], Meta(max_length=8)] = field(name="setup", default=())
     victory: Annotated[tuple[Victory, ...], Meta(max_length=100)] = ()
 

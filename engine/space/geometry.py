@@ -16,6 +16,7 @@ Point = tuple[int | float, int | float]
 
 DIRECTIONS = {"N": 0, "NE": 60, "SE": 120, "S": 180, "SW": 240, "NW": 300}
 FARTHEST = 100_000
+MOST_PLANETS = 50
 FASTEST = 1_000
 
 

@@ -23,15 +23,23 @@ class Risks(NamedTuple):
     digest: str  # stands for these warnings in this turn, so that accepting them accepts no others
 
 
-def new_risks(viewer: Viewer) -> Risks | None:
-    """The crashes and break-ups that Ready would commit the asker to, unless they have accepted them already."""
-    view, seat = viewer.view, viewer.seat
-    moves_next = view.asking == "orders" or view.side not in view.awaited
-    if not (seat and moves_next and viewer.session.status == "running" and preview.at_risk(view, viewer.ships)):
+def new_risks(viewer: Viewer, *others: Viewer) -> Risks | None:
+    """The crashes and break-ups that Ready would commit the asker to, unless they have accepted them already.
+
+    `others` are a referee's other sides."""
+    warnings = [warning for each in (viewer, *others) for warning in _risks(each)]
+    if not (warnings and viewer.seat):
         return None
-    warnings = heavy(preview.risks, view, viewer.ships)
-    digest = blake2b(repr((view.plotting_turn, warnings)).encode(), digest_size=6).hexdigest()
-    return Risks(warnings, digest) if warnings and digest != seat.accepted else None
+    digest = blake2b(repr((viewer.view.plotting_turn, warnings)).encode(), digest_size=6).hexdigest()
+    return Risks(warnings, digest) if digest != viewer.seat.accepted else None
+
+
+def _risks(viewer: Viewer) -> list[str]:
+    view = viewer.view
+    moves_next = view.asking == "orders" or view.side not in view.awaited
+    if not (viewer.seat and moves_next and viewer.session.status == "running" and preview.at_risk(view, viewer.ships)):
+        return []
+    return heavy(preview.risks, view, viewer.ships)
 
 
 def known_contact(viewer: Viewer) -> bool:

@@ -24,7 +24,20 @@ from engine.scenarios.integrity import first_fault
 from games.battles import key_order
 from games.battles.house_tables import changes, differences
 from games.battles.playing import take
-from games.records.battles import Advanced, Amended, Heading, RecordedStop, Rekeyed, Step, StopRecord
+from games.records.battles import (
+    Advanced,
+    Amended,
+    Awarded,
+    Destroyed,
+    Heading,
+    PlanetAdded,
+    Realigned,
+    RecordedStop,
+    Rekeyed,
+    Ruling,
+    Step,
+    StopRecord,
+)
 from games.records.upgrades import upgrade_export
 
 COMPRESS_ABOVE = 8 * 2**20
@@ -263,6 +276,9 @@ def _replay_stop(export: BattleExport, chapter: RecordedStop, battle: Battle, co
     _redo(battle, again, stop.steps, heading)
     _compare_rolls(stop.rolls, again.rolls, counted)
     moment = _moment(battle)
+    for ruling in filter(None, map(_ruling_words, stop.steps)):
+        _require_sound(battle, f"ruling at stop {heading.number}")
+        notes.append(f"Ruled by the referee in turn {heading.turn}: {ruling}.")
     if stop.copy_of is not None:
         notes.append(f"Rewound or resumed at {moment}.")
     _compare_events(stop.events, export.chapters[stop.copy_of - 1].stop.events if stop.copy_of else again.events)
@@ -280,11 +296,24 @@ def _replay_stop(export: BattleExport, chapter: RecordedStop, battle: Battle, co
     return battle
 
 
+def _ruling_words(step: Step) -> str | None:
+    match step:
+        case Destroyed():
+            return f"{step.ship} is destroyed"
+        case PlanetAdded():
+            return f"{step.planet.name} is added to the map"
+        case Realigned():
+            return "who is hostile changes"
+        case Awarded():
+            return f"{step.winner} wins" if step.winner else "it is a draw"
+    return None
+
+
 def _notes_without_replay(chapter: RecordedStop) -> list[str]:
     turn, notes = chapter.heading.turn, []
     if chapter.stop.copy_of is not None:
         notes.append(f"Rewound or resumed in turn {turn}, before the upgrade.")
-    if any(isinstance(entry, Amended) for entry in chapter.entries):
+    if any(isinstance(entry, Amended | Ruling) for entry in (*chapter.stop.steps, *chapter.entries)):
         notes.append(f"Changed by hand in turn {turn}, before the upgrade.")
     return notes
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from engine.common.refusal import Refusal
 from games.battles.playing import take
 from games.battles.stops import current, save_stop
-from games.records.battles import KIND, Conceded, Ended, StopRecord
+from games.records.battles import KIND, Conceded, Ended, Ruling, StopRecord
 from games.records.sessions import Asker, Session, Vote
 from games.records.words import Who
 from games.sessions import clock, votes
@@ -25,8 +25,8 @@ def concede(store: Store, asker: Asker) -> None:
     clock.proceed(store, asker.now, session.id, session.stop)
 
 
-def end_early(db: Db, session: Session, what: Conceded | Ended, now: datetime) -> None:
-    """Ends the battle, or one side's part in it. Those who were ready stay so."""
+def end_early(db: Db, session: Session, what: Conceded | Ended | Ruling, now: datetime) -> None:
+    """Makes a stop out of something other than play, such as a concession. Those who were ready stay so."""
     battle, stop = current(db, session), StopRecord(session.stop)
     take(battle, stop, what)
     save_stop(db, session, battle, stop, now, [seat for seat in session.seats if seat.ready])

@@ -18,6 +18,7 @@ from games.records.sessions import Asker, Seat, Session
 from games.records.words import Words
 from games.sessions.access import changing, find, require_gm, require_running
 from games.sessions.campaign_ties import refresh
+from games.sessions.refereeing import turn_to
 from games.sessions.secrecy import admit_gm, clearance, sees_everything
 from games.store import Db, Store, battles, sessions
 
@@ -49,6 +50,18 @@ def look(store: Store, asker: Asker, at: int | None = None) -> Viewer:
     with store.read() as db:
         session = find(db, asker, KIND)
         return viewer_of(db, session, asker.user, at)
+
+
+def look_as_each(store: Store, asker: Asker, seats_of: Callable[[Session], list[Seat]]) -> list[Viewer]:
+    """The battle from each of some seats that the asker holds. Only a referee holds more than one."""
+    with store.read() as db:
+        session = find(db, asker, KIND)
+        battle = battle_at(db, session.id, session.stop)
+    viewers = []
+    for seat in seats_of(session):
+        turn_to(session, seat)
+        viewers.append(viewer_from(session, battle, asker.user, session.stop))
+    return viewers
 
 
 def viewer_of(db: Db, session: Session, user: int | None, at: int | None = None) -> Viewer:

@@ -9,6 +9,7 @@ from engine.advice.plain.giving import Taken, give_typed, says_undo, undoing
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold
 from engine.model.battle import Battle, save
+from engine.orders.merging import Orders
 from engine.rulesets import limits
 from games.battles.advice import Risks, new_risks
 from games.battles.looking import Viewer, viewer_from
@@ -72,13 +73,25 @@ def _take(session: Session, seat: Seat, battle: Battle, text: str, ships: list[s
         before = view.own.orders
         taken = give_typed(battle, seat.side, text, ships)
         seat.undo = session.stop, undoing(referee.view(battle, seat.side), before, ships)
+        _spare_from_undo(session, seat, before, referee.view(battle, seat.side).own.orders)
         return taken
     stop, sheet = seat.undo or (None, "")
     if stop != session.stop or not sheet:
-        raise Refusal("There is nothing to undo: that takes back only your last sheet, until play goes on.")
+        raise Refusal(
+            "There is nothing to undo: that takes back only your last sheet, "
+            "until play goes on or a crewmate orders the same ship."
+        )
     referee.give_orders(battle, seat.side, sheet, ships)
     seat.undo = None
     return Taken(sheet, ["Your last sheet is taken back."])
+
+
+def _spare_from_undo(session: Session, seat: Seat, before: Orders, after: Orders) -> None:
+    """An undo restores all of a ship's orders, so a crewmate's would wipe out what has just been given."""
+    changed = [tag for tag in before.keys() | after.keys() if before.get(tag) != after.get(tag)]
+    for mate in session.team(seat.side):
+        if mate is not seat and any(session.commands(mate, tag) for tag in changed):
+            mate.undo = None
 
 
 def _own_ships(session: Session, seat: Seat, battle: Battle) -> list[str] | None:
@@ -102,6 +115,8 @@ def ready(store: Store, asker: Asker, until_contact: bool = False, accepted: str
 
     def lock(db: Db, session: Session, seat: Seat) -> Locked:
         held = seats_to_lock(session, asker.user, until_contact)
+        if seat not in held:
+            refereeing.turn_to(session, held[0])
         for each in held:
             each.accepted = accepted or each.accepted
         if not until_contact and all(each.side in session.awaited for each in held):

@@ -10,7 +10,21 @@ from engine.computer.levels import LEVELS
 from engine.computer.salvage import acceptable_sheets
 from engine.model.battle import REVISION, Battle, load, save
 from engine.model.events import Fired, seen_by
-from games.records.battles import Advanced, Conceded, Ended, Paced, Rekeyed, Sheet, Step, StopRecord, Upgraded
+from games.records.battles import (
+    Advanced,
+    Awarded,
+    Conceded,
+    Destroyed,
+    Ended,
+    Paced,
+    PlanetAdded,
+    Realigned,
+    Rekeyed,
+    Sheet,
+    Step,
+    StopRecord,
+    Upgraded,
+)
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +67,14 @@ def take(battle: Battle, stop: StopRecord, step: Step) -> None:
             played = referee.concede(battle, step.side)
         case Ended():
             played = referee.end(battle, step.ending)
+        case Destroyed():
+            played = referee.destroy_ship(battle, step.ship)
+        case PlanetAdded():
+            played = referee.add_planet(battle, step.planet)
+        case Realigned():
+            played = referee.realign(battle, step.relations)
+        case Awarded():
+            played = referee.award(battle, step.winner)
     stop.events += played.events
     stop.rolls += played.rolls
     stop.steps.append(step)

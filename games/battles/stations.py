@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from engine.model.battle import Battle
 from engine.model.ships import Ship
+from games.battles.looking import Viewer
 from games.records.sessions import Seat, Session
-from games.store import Db, crew_members
+from games.store import Db, Store, crew_members
 
 
 class Station(NamedTuple):
@@ -23,6 +24,17 @@ def stations_of(db: Db, session: Session, user: int, ships: list[Ship]) -> list[
         for station, name in ship.crew.names.items()
         if (ship.tag, name) in aboard
     ]
+
+
+def on_shared_ships(store: Store, viewer: Viewer) -> list[Station]:
+    """Returns the asker's stations aboard the ships that a team-mate commands too."""
+    session, seat = viewer.session, viewer.seat
+    mates = [mate for mate in session.team(seat.side) if mate is not seat] if seat else []
+    shared = [viewer.view.ships[tag] for tag in viewer.ships if any(session.commands(mate, tag) for mate in mates)]
+    if not (seat and shared):
+        return []
+    with store.read() as db:
+        return stations_of(db, session, seat.user, shared)
 
 
 def deal(db: Db, session: Session, battle: Battle, side: str) -> None:

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from engine.common.dice import Roll
 from engine.model.battle import Battle, Pace
 from engine.model.events import AnyEvent
+from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass
 from engine.scenarios.format import Scenario
 from engine.scenarios.layout import Layout
+from engine.space.geometry import Planet
 
 KIND = "battle"
 
@@ -61,6 +63,22 @@ class Ended(Struct, tag="Ended"):
     ending: Literal["agreement", "called off", "turn limit"]
 
 
+class Destroyed(Struct, tag="Destroyed"):
+    ship: str
+
+
+class PlanetAdded(Struct, tag="PlanetAdded"):
+    planet: Planet
+
+
+class Realigned(Struct, tag="Realigned"):
+    relations: Relations
+
+
+class Awarded(Struct, tag="Awarded"):
+    winner: str | None  # None for a draw
+
+
 class Rekeyed(Struct, tag="Rekeyed"):
     secret: str
 
@@ -91,7 +109,8 @@ class Amended(Struct, tag="Amended"):
         return replace(self.battle, ships=before.ships | self.battle.ships)
 
 
-Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced | Upgraded
+Ruling = Destroyed | PlanetAdded | Realigned | Awarded
+Step = Sheet | Advanced | Conceded | Ended | Rekeyed | Paced | Upgraded | Ruling
 Entry = Sheet | Paced | Amended
 
 

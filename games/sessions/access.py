@@ -144,7 +144,7 @@ def require_captain(session: Session, user: int) -> Seat:
     """The seat of someone whose side is in play. A referee orders neutrals too."""
     require_running(session)
     seat = require_seat(session, user)
-    if seat.side in session.out and seat.side not in session.relations.neutrals:
+    if seat.side in session.out and not (seat.referee and seat.side in session.relations.neutrals):
         raise Refusal(f"{seat.side} has no more part in this {session.kind}.")
     return seat
 

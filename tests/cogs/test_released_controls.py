@@ -48,11 +48,18 @@ async def press(env, channel):
     return press
 
 
+def as_far_as(released, fields):
+    """A control, or a list within it, may have gained fields at its end."""
+    if not isinstance(released, list):
+        return fields
+    return [as_far_as(old, new) for old, new in zip(released, fields, strict=False)]
+
+
 async def test_every_released_control_is_read_and_every_button_answers(press, alice):
     for fields in RELEASED:
         control = controls.read(json.dumps(fields))
         if fields[0] not in RETIRED:
-            assert json.loads(control.custom_id)[: len(fields)] == fields
+            assert as_far_as(fields, json.loads(control.custom_id)) == fields
         if isinstance(control, Button):
             answer = await press(alice, *fields)
             assert answer and "older version" not in answer and "Sorry" not in answer, fields

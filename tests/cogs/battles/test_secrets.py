@@ -77,3 +77,26 @@ async def test_a_button_does_not_reach_a_game_of_its_number_on_another_server(en
         session.guild += 1
         sessions.save(db, session)
     assert "no longer exists" in text_of(await bob.click(lobby, label="Join UPF"))
+
+
+async def test_under_a_referee_who_orders_and_destroys_hidden_ships(env, guild, alice, bob, carol, monkeypatch):
+    monkeypatch.setattr("games.battles.opening.new_secret", lambda: SECRET)
+    dan, seen = guild.add_member(env.create_user("dan")), []
+    await bob.slash(guild.create_text_channel("yard"), "character enter", **RELL, skills="computer 3, astrogation 3")
+    for place, sheet, victim in [("0,-5000", "P1: hold fire", "S2"), ("900,-7000", "S1: m1 burn; m3 mine", "S3")]:
+        channel = guild.create_text_channel("same")
+        hidden = [f"S1 minelayer {place} S", "S2 frigate 9,-6000 S", "S3 fighter 9,-8000 S", "P1 frigate 7000,0 S"]
+        file = "trial.toml", scenario("U1 frigate 0,0 N", *hidden)
+        await begin(channel, alice, {"UPF": [bob, carol]}, file=file, options="sensors", referee=True)
+        await bob.slash(channel, "character crew", station="astrogator")
+        assert "Orders saved for" in await say(alice, channel, "orders", text=sheet)
+        await confirm(alice, channel, "gm destroy", ship=victim)
+        await confirm(alice, channel, "gm force")
+        await confirm(alice, channel, "gm rewind")
+        await say(alice, channel, "ready")
+        assert victim in await say(alice, channel, "gm look", side="Sathar")
+        panels = [await say(member, channel, "orders") for member in (bob, carol)]
+        assert "Rell, astrogator of U1" in panels[0]
+        seen.append([panels, *[await all_that_is_shown(channel, each, alice, BATTLE_LOOKS) for each in (bob, dan)]])
+    assert_alike(*seen)
+    assert "destroyed a ship that not every side can see" in repr(seen) and SECRET not in repr(seen)

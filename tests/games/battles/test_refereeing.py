@@ -140,3 +140,13 @@ def test_a_captains_ready_stands_for_the_side(store, rules):
     while (GM, "Sathar") in awaited(game):
         game.ready(GM)
     assert game.ready(ABE) == "waiting" and awaited(game) == [(ANN, "UPF")]
+
+
+def test_an_undo_never_wipes_out_a_crewmates_later_order(store):
+    game = refereed(store, ("U1 frigate 0,0 N", "S1 frigate 0,-200 S"), {"UPF": [ANN, ABE]})
+    game.order(ANN, "intercept S1")
+    game.order(ABE, "hold T")
+    with pytest.raises(Refusal, match="a crewmate"):
+        game.order(ANN, "undo")
+    game.order(ABE, "undo")
+    assert [order.text for order in game.battle.secrets["UPF"].orders["U1"]] == ["intercept S1"]
