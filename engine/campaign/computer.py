@@ -181,7 +181,7 @@ def _new_routes(view: CampaignView, fleet: Fleet, reached: Container[str], *, id
 
 def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
     _, jump = voyages.next_jump(view, fleet.at, order)
-    return chance_of([jump], astrogator(view.own, fleet, {}), view.world.catalogue.travel)
+    return chance_of([jump], astrogator(view, fleet, {}), view.world.catalogue.travel)
 
 
 def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:

@@ -1,6 +1,6 @@
 """The crews of a campaign's battles and fleets."""
 
-from engine.campaign.state import Campaign, Fleet, Side
+from engine.campaign.state import Campaign, CampaignView, Fleet
 from engine.model.battle import Battle
 from engine.travel.jumps import Astrogator
 from engine.vessels.crews import Characters, best_astrogator, put_crew_aboard
@@ -11,5 +11,11 @@ def assign_crews(campaign: Campaign, system: str, characters: Characters, battle
         put_crew_aboard(battle, tag, vessel, characters)
 
 
-def astrogator(side: Side, fleet: Fleet, characters: Characters) -> Astrogator:
-    return best_astrogator(fleet.ships, characters, side.astrogator)
+def astrogator(view: CampaignView, fleet: Fleet, characters: Characters) -> Astrogator:
+    special, usual = view.world.special(view.own.name), view.own.astrogator
+    levels = [
+        (special.militia_astrogator or usual) if vessel.home else special.astrogators.get(vessel.model.name, usual)
+        for vessel in fleet.ships
+        if vessel.model.starship
+    ]
+    return best_astrogator(fleet.ships, characters, max(levels, default=usual))

@@ -1,6 +1,6 @@
 """Whether a side has anything to decide, now that a round has closed. One that has not is not awaited."""
 
-from engine.campaign import dockyard
+from engine.campaign import alerts, dockyard
 from engine.campaign.forces import is_idle
 from engine.campaign.state import CampaignView
 from engine.model.notes import CampaignCode
@@ -9,6 +9,7 @@ from engine.model.notes import CampaignCode
 URGENT: set[CampaignCode] = {
     "build-finished",
     "enemy-sighted",
+    "fleet-broke-off",
     "fleet-misjumped",
     "fleet-order-failed",
     "fleet-vanished",
@@ -22,7 +23,7 @@ def has_decision(view: CampaignView) -> bool:
     world, own = view.world, view.own
     news = [item.note for item in own.news if item.round == world.round - 1]
     idle = [fleet.name for fleet in own.fleets if is_idle(fleet)]
-    if any(note.code in URGENT or note.figures.get("fleet") in idle for note in news):
+    if any(note.code in URGENT or note.figures.get("fleet") in idle for note in news) or alerts.wakes(view):
         return True
     waited = world.round - world.news_since(own.name)
     return waited >= world.settings.idle_rounds and bool(idle or dockyard.can_build(view))

@@ -1,8 +1,9 @@
 """How an order is repeated to its captain, with its time, risk and price."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from engine.campaign import dockyard, voyages
+from engine.campaign import dockyard, supply, voyages
 from engine.campaign.crews import astrogator
 from engine.campaign.state import Build, CampaignView, Fleet, FleetOrder, Origin
 from engine.common.text import Labelled, count, listing
@@ -22,21 +23,27 @@ class Step(NamedTuple):
 
 
 def journey(action: str, step: Step) -> str:
-    """The action may name the order's `{hours}`."""
+    """The action may name the order's `{pace}`."""
     view, fleet, origin, order, characters = step
+    pace = f"{order.rate} boxes a day" if view.world.in_days else f"{order.hours} hours a light-year"
+    action = action.format(pace=pace)
+    if voyages.has_no_way_yet(view, origin, order, fleet):
+        return f"carry on to {order.to}" if origin == order.to else f"{action} to {order.to}, from wherever it enters"
     world, jumps = view.world, voyages.every_jump(view, origin, order)
     stops, legs = list(jumps), list(jumps.values())
-    who, travel = astrogator(view.own, fleet, characters), world.catalogue.travel
+    who, travel = astrogator(view, fleet, characters), world.catalogue.travel
     chance = chance_of(legs, who, travel)
-    rounds = count(sum(voyages.rounds_of(world, leg) for leg in legs), "round")
+    rounds = count(sum(voyages.rounds_of(world, leg, order.rate) for leg in legs), world.round_word)
     via = f" by {listing(stops[:-1])}" if len(stops) > 1 else ""
-    risk = f", {1 - chance:.0%} to misjump" if chance < 1 else ""
+    if isinstance(origin, str) and (circle := voyages.starting_point(view, origin, order.to)) != origin:
+        via = f" from {circle}{via}"
+    risk = f", {1 - chance:.0%} to {'be lost for good' if world.in_days else 'misjump'}" if chance < 1 else ""
     if loss := legs[0].chance_of_loss(who, travel):
         risk += f", {loss:.0%} to be lost for good"
     if voyages.needs_confirming(world, order, legs[0]):
         risk += ", if you confirm it"
-    fuel = len(legs) * voyages.fuel_price(world, fleet)
-    return Labelled(f"{action.format(hours=order.hours)} to {order.to}{via}", f"{rounds}, fuel {fuel:,} Cr{risk}")
+    fuel = f", fuel {len(legs) * voyages.fuel_price(world, fleet):,} Cr" if world.settings.money else ""
+    return Labelled(f"{action} to {order.to}{via}", f"{rounds}{fuel}{risk}")
 
 
 def probe(step: Step) -> str:
@@ -47,12 +54,39 @@ def probe(step: Step) -> str:
 
 
 def hold(step: Step) -> str:
-    return "wait a round"
+    word = step.view.world.round_word
+    return f"wait {count(step.order.rounds, word) if step.order.rounds > 1 else f'a {word}'}"
+
+
+def coast(step: Step) -> str:
+    # An order with no end is counted down from the longest wait, and so outlasts any war of ordinary length.
+    endless = step.order.rounds > step.view.world.settings.rounds - step.view.world.round
+    return "coast until it has new orders" if endless else f"coast for {count(step.order.rounds, 'day')}"
+
+
+def turn(step: Step) -> str:
+    voyage = step.fleet.voyage
+    return Labelled(f"turn back to {step.order.to}", count(max(1, voyage.box if voyage else 0), "day"))
+
+
+def enter(step: Step) -> str:
+    faces = Counter(step.view.world.special(step.view.own.name).enters_at)
+    (likeliest, most), *_ = faces.most_common()
+    return Labelled("enter where a die says", f"{most} in {faces.total()} at {likeliest}")
+
+
+def _without_money(step: Step, work: str, words: str) -> str:
+    """The work is free, and is done wherever it can be, so the order only keeps the fleet there."""
+    if isinstance(step.origin, str) and step.origin:
+        supply.require_means(step.view, step.origin, work)
+    return words
 
 
 def repair(step: Step) -> str:
     if not dockyard.needs(step.fleet, "repair"):
         return "repair, if by then it needs to"
+    if not step.view.world.settings.money:
+        return _without_money(step, "repair", "stay in the yard until it is mended")
     yard = dockyard.yard_at(step.view, step.origin) if isinstance(step.origin, str) else None
     if not yard:
         return "repair its systems. Hulls are mended only at one of your yards"
@@ -65,6 +99,8 @@ def resupply(step: Step) -> str:
     if not dockyard.needs(step.fleet, "resupply"):
         return "resupply, if by then it needs to"
     world = step.view.world
+    if not world.settings.money:
+        return _without_money(step, "resupply", "stay a day to rearm")
     price = sum(supply_price(world.catalogue, vessel) for vessel in step.fleet.ships)
     held = isinstance(step.origin, str) and world.holders.get(step.origin) == step.view.own.name
     proviso = "" if held else ", but only if you hold the system by then"

@@ -26,7 +26,7 @@ def _waiting(view: CampaignView, characters: Characters) -> Iterator[tuple[int, 
     """Yields each such order with its place among its fleet's."""
     for fleet in view.own.fleets:
         for place, step in enumerate(queued(view, fleet, characters)):
-            if step.order.moves:
+            if step.order.moves and not view.world.in_days:
                 with suppress(Obstacle):
                     _, jump = voyages.next_jump(view, step.origin, step.order)
                     if voyages.needs_confirming(view.world, step.order, jump):

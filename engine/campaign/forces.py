@@ -78,7 +78,14 @@ def add_to_fleet(side: Side, vessel: Vessel, system: str) -> Fleet:
 
 
 def fleet_named(side: Side, typed: str) -> Fleet:
-    return side.fleets[pick(typed, {fleet.name: place for place, fleet in enumerate(side.fleets)}, "fleet called")]
+    """A name's later words will do, as `nova` does for Strike Force NOVA, if no fleet's name starts with them."""
+    places = {fleet.name: place for place, fleet in enumerate(side.fleets)}
+    if not any(fold(name).startswith(fold(typed)) for name in places):
+        tails = {name: [name.split(" ", cut)[-1] for cut in range(1, name.count(" ") + 1)] for name in places}
+        found = [name for name in places if any(fold(tail).startswith(fold(typed)) for tail in tails[name])]
+        if len(found) == 1:
+            return side.fleets[places[found[0]]]
+    return side.fleets[pick(typed, places, "fleet called")]
 
 
 def is_idle(fleet: Fleet) -> bool:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
-from engine.campaign.special_rules import SpecialRules, Tally
+from engine.campaign.special_rules import Level, SpecialRules, Tally
 from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Count, Figures
@@ -21,7 +21,6 @@ FASTEST_APPROACH = 15  # in the base game's hexes a turn
 Stance = Literal["attack", "hold", "withdraw"]
 Ground = Literal["planet", "deep space"]
 Approach = Annotated[int, Meta(ge=0, le=FASTEST_APPROACH)]
-Level = Annotated[int, Meta(ge=1, le=6)]
 Systems = Annotated[tuple[str, ...], Meta(max_length=MOST_SYSTEMS)]
 
 
@@ -46,6 +45,7 @@ class Settings(Figures, frozen=True):
     travel: Literal["jumps", "days"] = "jumps"  # on a map in days, a route is a row of boxes
     fog: bool = True
     money: bool = True  # without it nothing is built, and ships depend on supply lines and the yards' daily points
+    fighter_bases: bool = False  # a fighter that ends a round with no carrier or station is lost
     replacements: bool = False
     shatter_drones: bool = False
 
@@ -64,7 +64,6 @@ class FleetShipEntry(Figures, frozen=True, kw_only=True):
     count: Annotated[int, Meta(ge=1, le=MOST_SHIPS)] = 1
     damage: ShipCondition = ShipCondition()
     xp: Count = 0
-    astrogator: Level | None = None
     free: bool = False  # its side may deploy it anywhere
     orbits: str = ""  # a station's planet, if not its fleet's
 
@@ -79,7 +78,6 @@ class FleetEntry(Figures, frozen=True):
     approach: Approach | None = None
     ground: Ground = "planet"
     militia: bool = False
-    astrogator: Level | None = None
     orders: Annotated[str, Meta(max_length=200)] = ""  # that it starts with
 
 
@@ -108,7 +106,8 @@ class WarAim(Figures, frozen=True):
     @property
     def demands(self) -> dict[str, Any]:
         """Returns what it asks for, as a note's figure."""
-        return {"credits": self.credits, "hold": list(self.hold), "systems": self.systems}
+        demands: dict[str, Any] = {"credits": self.credits, "hold": list(self.hold), "systems": self.systems}
+        return demands | ({"destroy": [tally.figure for tally in self.destroy]} if self.destroy else {})
 
 
 class Chapter(Figures, frozen=True):

@@ -42,10 +42,14 @@ DETAILS: /.+/
 _PARTS = rf"""
 COUNT.2: /[0-9]{{1,2}}/ " "? "x"i? " "
 HOURS.2: ","? " " ("at "i | "in "i | "with "i)? /[0-9]{{1,3}}/ " "? /(h|hrs?|hours?)$/i
+BOXES.2: ","? " " ("at "i | "with "i)? /[0-9]{{1,2}}( ?box(es)?( a day)?)?$/i
+ROUNDS.2: "for "i? /[0-9]{{1,3}}( ?(d|days?|rounds?))?$/i
+NUMBER: /[0-9]{{1,2}}$/
 _ARTICLE.2: "a "i | "an "i
 _AT.2: " at "i
 _NAMED.2: " named "i | " called "i
 _INTO.2: " as "i | " into "i | " to "i
+_BY.2: "by "i | "at "i
 _OFF.2: "off "i
 _WITH.2: "with "
 _AS.2: "as "
@@ -114,5 +118,5 @@ def _parts(grammar: str, text: str, advice: str) -> Parts:
 
 
 def number_in(part: str) -> int:
-    """Returns the figure in a COUNT or in HOURS."""
+    """Returns the figure in a part such as COUNT or HOURS."""
     return int("".join(filter(str.isdigit, part)))

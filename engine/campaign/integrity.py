@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from engine.campaign.format import MOST_FLEETS, MOST_ROUNDS, MOST_SHIPS, MOST_SIDES
-from engine.campaign.library import checked, checked_chapter
+from engine.campaign.library import checked, checked_chapter, checked_special
 from engine.campaign.orders import MOST_QUEUED
-from engine.campaign.state import Campaign, Fleet, Side, World
+from engine.campaign.state import Campaign, Fleet, Side, Voyage, World
 from engine.campaign.voyages import RISK_HOURS
 from engine.common.integrity import leaves, unknown
 from engine.common.refusal import Refusal, quote
@@ -41,6 +41,7 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     if not (campaign.secret.isalnum() and len(campaign.secret) <= LONGEST_SECRET):
         yield "its dice secret is impossible"
     yield from _world_faults(world)
+    yield from _special_faults(world)
     if list(campaign.sides) != world.sides or any(name != side.name for name, side in campaign.sides.items()):
         yield "the sides of its fleets are not the campaign's"
     for side in campaign.sides.values():
@@ -114,7 +115,7 @@ def _world_faults(world: World) -> Iterator[str]:
     if len(world.sides if world.outcome else world.playing) < 2:
         yield "it has fewer than two sides in play"
     yield from relation_faults(world.relations, world.sides)
-    if not 1 <= world.round <= (len(world.chapters) or MOST_ROUNDS) or world.day < 0:
+    if not bool(world.chapters) <= world.round <= (len(world.chapters) or MOST_ROUNDS) or world.day < 0:
         yield f"round {world.round} on day {world.day} is impossible"
     if not all(0 <= asked <= world.round for asked in world.last_asked.values()):
         yield "a side gave orders in an impossible round"
@@ -124,6 +125,17 @@ def _world_faults(world: World) -> Iterator[str]:
         if checked_chapter(world, chapter, place) != chapter:
             yield f"the names in chapter {place + 1} are not given in full"
     yield from _dated([item.round for item in world.news], world)
+
+
+def _special_faults(world: World) -> Iterator[str]:
+    systems = world.stars.systems
+    circles = (system.start_circle for system in systems.values())
+    yield from unknown("side", [*world.special_rules, *circles, *(seen.side for seen in world.in_sight)], world.sides)
+    if any(checked_special(world, special) != special for special in world.special_rules.values()):
+        yield "the names in a side's special rules are not given in full"
+    for seen in world.in_sight:
+        yield from unknown("system", [seen.system], systems)
+        yield from _voyage_faults(world, seen.voyage)
 
 
 def _dated(rounds: list[int], world: World) -> Iterator[str]:
@@ -146,6 +158,13 @@ def _side_faults(world: World, side: Side) -> Iterator[str]:
     # A ship that is launched, or added by the GM, may need a fleet of its own beyond the limit.
     yield from _name_faults("fleet", fleets, MOST_FLEETS + MOST_SHIPS)
     yield from unknown("system", (loss.system for loss in side.losses), systems)
+    yield from unknown("system", (vessel.home or None for vessel in ships), systems)
+    if not 0 <= side.retreat <= len(world.special(side.name).retreats):
+        yield "an impossible retreat condition"
+    if any(fleet.reserve for fleet in side.fleets) and not (
+        world.start_circles(side.name) or world.special(side.name).enters_at
+    ):
+        yield "a reserve with no way onto the map"
     if not 1 <= side.astrogator <= 6:
         yield f"astrogators of level {side.astrogator}"
     if (booked := sum(entry.credits for entry in side.ledger)) != side.credits:
@@ -175,17 +194,29 @@ def _side_faults(world: World, side: Side) -> Iterator[str]:
 def _fleet_faults(world: World, fleet: Fleet) -> Iterator[str]:
     voyage = fleet.voyage
     bound_for = [order.to for order in fleet.orders if order.to or order.moves or order.verb == "probe"]
-    yield from unknown("system", [fleet.at, voyage.to if voyage else None, *bound_for], world.stars.systems)
+    yield from unknown("system", [fleet.at, *bound_for], world.stars.systems)
     if not fleet.ships:
         yield "no ship"
     if len(fleet.orders) > MOST_QUEUED or any(order.hours not in (None, *RISK_HOURS) for order in fleet.orders):
         yield "impossible orders"
     if fleet.lost and not voyage:
         yield "a misjump with no voyage"
-    if voyage and not (voyage.jump.light_years >= 1 and voyage.jump.hurry in (None, *RISK_HOURS)):
-        yield "an impossible voyage"
+    if any(not (1 <= order.rate <= 3 and order.rounds >= 1) for order in fleet.orders):
+        yield "impossible orders"
+    if fleet.reserve and (voyage or fleet.deep):
+        yield "a reserve that is on the map"
+    yield from _voyage_faults(world, voyage)
     if any(abs(part) > LONGEST_JUMP for part in (*(fleet.deep or ()), *(voyage.start if voyage else ()))):
         yield "an impossible place"
+
+
+def _voyage_faults(world: World, voyage: Voyage | None) -> Iterator[str]:
+    if voyage:
+        yield from unknown("system", [voyage.to], world.stars.systems)
+        length = voyage.jump.light_years
+        on_route = length >= 1 and 0 <= voyage.box <= length and 1 <= voyage.rate <= 3
+        if not (on_route and voyage.jump.hurry in (None, *RISK_HOURS)):
+            yield "an impossible voyage"
 
 
 def _front_faults(campaign: Campaign) -> Iterator[str]:

@@ -1,15 +1,19 @@
 """The ready campaigns, and setting up any campaign from its file."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from msgspec.structs import replace
 
-from engine.campaign import room
-from engine.campaign.forces import Designs, model_named, new_fleet, new_vessel
+from engine.campaign import deployment, room, sight
+from engine.campaign.forces import Designs, class_names, model_named, new_fleet, new_vessel
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, FleetShipEntry, Settings, SideEntry, WarAim
 from engine.campaign.series import scenario_of
+from engine.campaign.sheets import give
+from engine.campaign.special_rules import SpecialRules, Tally
 from engine.campaign.state import Campaign, Probe, Side, World
-from engine.common.refusal import Refusal
+from engine.common.dice import KeyedDice
+from engine.common.refusal import Refusal, quote, suggest
 from engine.common.user_input import fold, pick, plain, read_bundled, read_toml, tidy_name
 from engine.model.notes import Note
 from engine.model.tables import standard_tables
@@ -21,6 +25,7 @@ from engine.travel.stars import MapFile, Stars, chart, frontier_file, ways_from
 from engine.vessels.vessel import lasting_condition
 
 DEFAULT = "frontier-war"
+RESERVE = "reserve"  # in place of a fleet's system
 
 
 def read_campaign(raw: bytes) -> CampaignFile:
@@ -42,6 +47,8 @@ def ready_campaigns() -> dict[str, CampaignFile]:
 
 
 def checked(settings: Settings) -> Settings:
+    if settings.travel == "days" and settings.round_days != 1:
+        raise Refusal("A map in days needs round_days = 1.")
     rules = rules_for(settings.rules, settings.options)
     known = {option: option for option in OPTIONS}
     return replace(settings, rules=rules.name, options=tuple(pick(each, known, "option") for each in settings.options))
@@ -73,6 +80,11 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         for system in map(stars.named, entry.holds):
             if world.holders.setdefault(system, side.name) != side.name:
                 raise Refusal(f"{world.holders[system]} and {side.name} both hold {system}. Give it to one.")
+        if entry.special != SpecialRules():
+            world.special_rules[side.name] = checked_special(world, entry.special)
+    for name, place in stars.systems.items():
+        if place.start_circle is not None:
+            stars.systems[name] = replace(place, start_circle=side_named(world, place.start_circle))
     campaign = Campaign(secret=secret, world=world, sides=sides)
     for fleet in file.fleets:
         _add_fleet(campaign, fleet, designs)
@@ -83,7 +95,39 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
     world.chapters = tuple(checked_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
     world.points = dict.fromkeys(world.sides, 0) if world.chapters else {}
     _check_start(campaign)
+    _make_ready(campaign, file)
     return campaign
+
+
+def _make_ready(campaign: Campaign, file: CampaignFile) -> None:
+    """Each side starts with choices that it could play as they are. Its retreat condition is drawn, to be secret."""
+    world = campaign.world
+    for view in map(campaign.view, world.playing):
+        if conditions := world.special(view.own.name).retreats:
+            view.own.retreat = KeyedDice(campaign.secret).roll(f"{view.own.name}/retreat", len(conditions))
+        for vessel in deployment.drone_hulls(view)[: deployment.drones_allowed(view)]:
+            vessel.drone = True
+    if deploying := [side for side in world.playing if deployment.can_deploy(campaign.view(side))]:
+        world.round, world.excused = 0, [side for side in world.playing if side not in deploying]
+    sight.publish(campaign)
+    for fleet in file.fleets:
+        if fleet.orders:
+            give(campaign, side_named(world, fleet.side), f"{fleet.name}: {fleet.orders}", {}, {})
+
+
+def checked_special(world: World, special: SpecialRules) -> SpecialRules:
+    quotas = special.replacements.quotas if special.replacements else ()
+    tallies = [special.drones, special.beaten_by, *(quota.back for quota in quotas)]
+    tallies += [tally for each in special.retreats for tally in (each.loses, each.destroys_under, each.outlost)]
+    _require_classes(world, tallies, [special.supplied_by, *special.astrogators, *(each.for_each for each in quotas)])
+    return replace(special, enters_at=tuple(map(world.stars.named, special.enters_at)))
+
+
+def _require_classes(world: World, tallies: Iterable[Tally | None], names: Iterable[str | None] = ()) -> None:
+    known = class_names(world, {}, stock=True)
+    for name in (*names, *(tally.class_name for tally in tallies if tally)):
+        if name is not None and name not in known:
+            raise Refusal(f"A side's rules or aims name {quote(name)}, which is no class. {suggest(name, known)}")
 
 
 def side_named(world: World, typed: str) -> str:
@@ -119,7 +163,16 @@ def _with_two_sides(file: CampaignFile, stars: Stars) -> CampaignFile:
 def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
     world = campaign.world
     side = campaign.sides[side_named(world, entry.side)]
-    fleet = new_fleet(side, entry.name, world.stars.named(entry.at))
+    if fold(entry.at) == RESERVE:
+        ways_in = (*world.start_circles(side.name), *world.special(side.name).enters_at)
+        if not ways_in or entry.militia:
+            raise Refusal(f"{entry.name} cannot be in reserve. That takes a start circle or enters_at, and no militia.")
+        fleet = new_fleet(side, entry.name, ways_in[0])
+        fleet.reserve = True
+    else:
+        fleet = new_fleet(side, entry.name, world.stars.named(entry.at))
+        if world.stars.systems[fleet.at].start_circle:
+            raise Refusal(f'No fleet starts in a start circle. Give {entry.name} at = "{RESERVE}".')
     fleet.stance, fleet.approach, fleet.ground = entry.stance, entry.approach, entry.ground
     planets = world.stars.systems[fleet.at].planets
     at_planet = next((planet for planet in planets if fold(planet) == fold(entry.at)), "")
@@ -133,12 +186,14 @@ def _add_fleet(campaign: Campaign, entry: FleetEntry, designs: Designs) -> None:
             vessel = replace(new_vessel(side, model, ship.name), condition=ship.damage, xp=ship.xp)
             vessel.condition = lasting_condition(vessel.ship())
             vessel.orbits = planet if vessel.is_station else ""
+            vessel.free, vessel.home = ship.free, fleet.at if entry.militia else ""
             fleet.ships.append(vessel)
 
 
 def checked_goal(world: World, goal: WarAim) -> WarAim:
     if goal.systems > len(world.stars.systems):
         raise Refusal(f"A victory asks for {goal.systems} systems, and the map has {len(world.stars.systems)}.")
+    _require_classes(world, goal.destroy)
     side = None if goal.side is None else side_named(world, goal.side)
     if side in world.relations.neutrals:
         raise Refusal(f"{side} is neutral, so it cannot win. Give its [[victory]] to another side.")

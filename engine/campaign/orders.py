@@ -1,17 +1,20 @@
 """Every fleet order has one entry in `ORDERS`: its words, its syntax, its check, its echo and its label on a menu."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, cast
 
-from engine.campaign import dockyard, echoes, voyages
+from engine.campaign import boxes, deployment, dockyard, echoes, militias, reserves, retreats, voyages
 from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name
+from engine.campaign.format import MOST_ROUNDS
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Origin, Verb
 from engine.common.refusal import Refusal
 from engine.common.text import listing
-from engine.common.user_input import fold, pick
+from engine.common.user_input import fold, in_range, pick
+from engine.reports.campaign_notes import retreat_words
 from engine.vessels.crews import Characters
 from engine.vessels.vessel import vessel_named
 
@@ -93,12 +96,74 @@ def _check_in_place(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> Flee
     return FleetOrder(verb)
 
 
+def _check_hold(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    """Between the stars on a map in days, to hold is to coast."""
+    if view.world.in_days and fleet.voyage and not fleet.orders and typed.kind.verb == "hold":
+        return _check_coast(view, fleet, typed)
+    if rounds := typed.parts()["ROUNDS"]:
+        return FleetOrder("hold", rounds=in_range(number_in(rounds), 1, MOST_ROUNDS, "A wait"))
+    return _check_in_place(view, fleet, typed)
+
+
+def _require_under_way(view: CampaignView, fleet: Fleet) -> None:
+    if not view.world.in_days:
+        raise Refusal("On this map a jump cannot be stopped once it has begun.")
+    if not fleet.voyage or any(order.verb != "coast" for order in fleet.orders):
+        raise Refusal(f"{fleet.name} must be between the stars, and this must come before its other orders.")
+
+
+def _check_coast(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    _require_under_way(view, fleet)
+    if rounds := typed.parts()["ROUNDS"]:
+        return FleetOrder("coast", rounds=in_range(number_in(rounds), 1, MOST_ROUNDS, "A wait"))
+    _check_in_place(view, fleet, typed)
+    return FleetOrder("coast", rounds=MOST_ROUNDS)
+
+
+def _check_turn(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    _require_under_way(view, fleet)
+    if fleet.at not in view.routes()[fleet.voyage.to if fleet.voyage else fleet.at]:
+        raise Refusal(f"No route leads back to {fleet.at}.")
+    return FleetOrder("turn", fleet.at)
+
+
+def _check_entry(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    """To enter by a start circle is to jump along its route."""
+    if not fleet.reserve or fleet.orders:
+        raise Refusal(f"{fleet.name} is not in reserve, or has other orders first.")
+    if reserves.is_rolled_for(view):
+        if typed.details:
+            raise Refusal("A die decides where it enters. To send it on from there, write: enter, jump Prenglar.")
+        return FleetOrder("enter")
+    if not typed.details:
+        raise Refusal(f"Name a system, or a start circle: {listing(view.world.start_circles(view.own.name))}.")
+    to = view.world.stars.named(typed.parts()["SYSTEM"])
+    if view.world.stars.systems[to].start_circle:
+        to = next(iter(view.routes()[to]), to)
+    return _checked_way(view, fleet, FleetOrder("jump", to))
+
+
+def _check_exploring(view: CampaignView) -> None:
+    if view.world.in_days:
+        raise Refusal("On a map in days, fleets keep to the charted routes.")
+
+
 def _check_journey(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    if typed.kind.verb == "chart":
+        _check_exploring(view)
     return _checked_way(view, fleet, FleetOrder(cast(Verb, typed.kind.verb), _destination(view, fleet, typed)))
 
 
 def _check_risk(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
-    to, typed_hours = _destination(view, fleet, typed), typed.parts()["HOURS"]
+    to, typed_hours, typed_rate = _destination(view, fleet, typed), typed.parts()["HOURS"], typed.parts()["BOXES"]
+    if typed_hours if view.world.in_days else typed_rate:
+        pace = "at 2 boxes" if view.world.in_days else "at 3 hours"
+        raise Refusal(f"On this map a risk jump is written: risk {to} {pace}.")
+    if view.world.in_days:
+        rate = in_range(number_in(typed_rate), 2, 3, "The boxes a day") if typed_rate else 2
+        if FleetOrder("repair") not in fleet.orders:
+            boxes.require_rate(fleet, rate)
+        return _checked_way(view, fleet, voyages.risk_at(to, rate))
     hours = number_in(typed_hours) if typed_hours else voyages.safest_risk_hours(view, _origin(fleet), to)
     if hours not in voyages.RISK_HOURS:
         raise Refusal("A risk jump takes 2 to 9 hours of plotting for each light-year.")
@@ -106,6 +171,7 @@ def _check_risk(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrd
 
 
 def _check_probe(view: CampaignView, fleet: Fleet, typed: TypedOrder) -> FleetOrder:
+    _check_exploring(view)
     order = FleetOrder("probe", _destination(view, fleet, typed))
     if not isinstance(_origin(fleet), str):
         raise Refusal("A probe is sent from a system.")
@@ -122,13 +188,16 @@ def _checked_way(view: CampaignView, fleet: Fleet, order: FleetOrder) -> FleetOr
     """A fleet that repairs first may have its drives back by the time that it leaves."""
     if order.moves and FleetOrder("repair") not in fleet.orders:
         voyages.require_mobile(fleet)
-    voyages.next_jump(view, _origin(fleet), order)
+    origin = _origin(fleet)
+    if not voyages.has_no_way_yet(view, origin, order, fleet):
+        for stop in voyages.every_jump(view, origin, order):
+            militias.require_leave(view, fleet, stop)
     return order
 
 
 def _origin(fleet: Fleet) -> Origin:
     """Returns where the fleet will be when the orders that it has are done."""
-    return next((order.to for order in reversed(fleet.orders) if order.moves), fleet.origin)
+    return next((order.to for order in reversed(fleet.orders) if order.leads_on), fleet.origin)
 
 
 def _build(draft: Draft, typed: TypedOrder) -> None:
@@ -193,11 +262,17 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
         names = [vessel_named(fleet.ships, ship).name for ship in parts["SHIPS"].split(",")]
         name = parts["NAME"] or unused_name(names[0], (each.name for each in own.fleets), 0)
         other = next((each for each in own.fleets if fold(each.name) == fold(name)), None)
-        _transfer(draft, fleet, names, other or new_fleet(own, name, fleet.at))
+        if not other:
+            other = new_fleet(own, name, fleet.at)
+            other.reserve, other.stance = fleet.reserve, fleet.stance
+        _transfer(draft, fleet, names, other)
 
 
 def _transfer(draft: Draft, fleet: Fleet, names: list[str], other: Fleet) -> None:
-    if other is fleet or not fleet.system or other.system != fleet.system:
+    are_free = all(vessel.free for vessel in fleet.ships if vessel.name in names)
+    # Reserves that enter by a die cannot be divided, or they would get a roll for each part.
+    in_reserve = fleet.reserve and other.reserve and not reserves.is_rolled_for(draft.view)
+    if other is fleet or not (are_free or in_reserve or (fleet.system and other.system == fleet.system)):
         raise Refusal("Ships can pass only between two fleets that are in the same system.")
     other.ships += [vessel for vessel in fleet.ships if vessel.name in names]
     fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
@@ -217,6 +292,26 @@ def _rename(draft: Draft, typed: TypedOrder) -> None:
         draft.next_subject = Subject(fleet.name)
 
 
+def _deploy(draft: Draft, typed: TypedOrder) -> None:
+    for fleet in _fleets(draft, typed.heading):
+        deployment.deploy(draft.view, fleet, draft.view.world.stars.named(typed.parts()["SYSTEM"]))
+        draft.echo.append(f"{fleet.name} starts the war at {fleet.at}.")
+        draft.next_subject = Subject(fleet.name)
+
+
+def _condition(draft: Draft, typed: TypedOrder) -> None:
+    deployment.choose_retreat(draft.view, number_in(typed.parts()["NUMBER"]))
+    if condition := retreats.condition_of(draft.view):
+        draft.echo.append(f"You will retreat on {retreat_words(**condition.figure)}. Only your side knows.")
+
+
+def _drones(draft: Draft, typed: TypedOrder) -> None:
+    names = re.split(r",| and ", typed.parts()["SHIPS"])
+    chosen = {vessel.name: vessel for vessel in (vessel_named(draft.view.own.vessels(), name) for name in names)}
+    deployment.choose_drones(draft.view, list(chosen.values()))
+    draft.echo.append(f"Your shatter drones: {listing(chosen)}.")
+
+
 _journey, _in_place = partial(_queue, _check_journey), partial(_queue, _check_in_place)
 
 ORDERS = {
@@ -225,10 +320,10 @@ ORDERS = {
         OrderKind("jump", "SYSTEM*", _journey, "Jump to", partial(echoes.journey, "jump"), synonyms=("go", "move")),
         OrderKind(
             "risk",
-            "(SYSTEM+ HOURS?)?",
+            "(SYSTEM+ (HOURS | BOXES)?)?",
             partial(_queue, _check_risk),
             "Risk a jump to",
-            partial(echoes.journey, "risk a jump at {hours} hours a light-year"),
+            partial(echoes.journey, "risk a jump at {pace}"),
             phrases=("risk jump", "risk a jump"),
         ),
         OrderKind(
@@ -240,7 +335,25 @@ ORDERS = {
             phrases=("chart route", "chart a route", "chart new route", "chart a new route"),
         ),
         OrderKind("probe", "SYSTEM*", partial(_queue, _check_probe), "Send a probe to", echoes.probe),
-        OrderKind("hold", "SYSTEM*", _in_place, "Hold", echoes.hold, synonyms=("stay", "wait", "clear")),
+        OrderKind("enter", "_BY? SYSTEM*", partial(_queue, _check_entry), "Enter the war", echoes.enter),
+        OrderKind("coast", "ROUNDS | SYSTEM*", partial(_queue, _check_coast), "Coast", echoes.coast),
+        OrderKind(
+            "turn",
+            "",
+            partial(_queue, _check_turn),
+            "Turn back",
+            echoes.turn,
+            phrases=("turn back", "turn around", "turn round"),
+            advice="Nothing follows turn back. To go on from there, write: turn back, jump Prenglar.",
+        ),
+        OrderKind(
+            "hold",
+            "ROUNDS | SYSTEM*",
+            partial(_queue, _check_hold),
+            "Hold",
+            echoes.hold,
+            synonyms=("stay", "wait", "clear"),
+        ),
         OrderKind("repair", "SYSTEM*", _in_place, "Repair", echoes.repair),
         OrderKind("resupply", "SYSTEM*", _in_place, "Resupply", echoes.resupply, synonyms=("rearm",)),
         OrderKind(
@@ -267,6 +380,9 @@ ORDERS = {
             advice="Name the ships, as in: split Pelor, Dagger as Scouts.",
         ),
         OrderKind("rename", "_AS? NAME*", _rename, "Rename"),
+        OrderKind("deploy", "_BY? SYSTEM*", _deploy, "Deploy at"),
+        OrderKind("condition", "NUMBER", _condition, "Retreat on", advice="Give its number, as in: condition 3."),
+        OrderKind("drones", "SHIPS+", _drones, "Shatter drones", advice="Name them, as in: drones Pelor, Zz'Nakk."),
     )
 }
 VERBS = ORDERS | {word: kind for kind in ORDERS.values() for word in kind.synonyms}
@@ -278,7 +394,7 @@ def queued(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator
     origin = fleet.origin
     for order in fleet.orders:
         yield echoes.Step(view, fleet, origin, order, characters)
-        origin = order.to if order.moves else origin
+        origin = order.to if order.leads_on else origin
 
 
 def echo_of(step: echoes.Step) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Mapping
 
-from engine.campaign import computer, dockyard, series, voyages
+from engine.campaign import computer, dockyard, fleet_round, series, upkeep
 from engine.campaign.battles import Engagement, engage, record_sightings
 from engine.campaign.decisions import has_decision
 from engine.campaign.forces import armed, strength
 from engine.campaign.sheets import give
-from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
+from engine.campaign.state import Campaign
 from engine.campaign.victory import decide_outcome
 from engine.common.dice import Dice, KeyedDice
 from engine.common.refusal import Refusal
@@ -45,10 +45,10 @@ def play(
     for side in world.playing:
         if side in computers and side in world.awaited:
             _ask_computer(campaign, side, computers[side])
-        view = campaign.view(side)
-        for fleet in view.own.fleets:
-            _carry_out_orders(view, fleet)
-            voyages.travel_on(view, fleet, dice or KeyedDice(campaign.secret), characters)
+    if not world.round:
+        return []
+    fleet_round.move_fleets(campaign, dice or KeyedDice(campaign.secret), characters)
+    for view in map(campaign.view, world.playing):
         dockyard.launch(view)
         for probe in view.own.probes:
             if probe.due == world.round:
@@ -59,6 +59,11 @@ def play(
 
 def close(campaign: Campaign) -> None:
     world = campaign.world
+    if not world.chapters:
+        upkeep.end_round(campaign, KeyedDice(campaign.secret))
+    if not world.round:
+        world.round, world.excused = 1, []
+        return
     if not world.chapters:
         for system in world.stars.systems:
             _occupy(campaign, system)
@@ -80,34 +85,6 @@ def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
                 give(campaign, side, line, {}, {})
             except Refusal as refusal:
                 campaign.view(side).tell("computer-refused", note=nested(Note("text", {"text": str(refusal)})))
-
-
-def _carry_out_orders(view: CampaignView, fleet: Fleet) -> None:
-    """A fleet spends the round on one jump, or else on all the work that comes before its next."""
-    worked = False
-    while fleet.orders and (not fleet.voyage or fleet.lost):
-        order = fleet.orders[0]
-        try:
-            if order.verb == "probe":
-                voyages.send_probe(view, fleet.at, order)
-            elif order.verb == "hold":
-                if not worked:
-                    del fleet.orders[0]
-                return
-            elif order.to:
-                if not worked:
-                    voyages.depart(view, fleet)
-                return
-            elif dockyard.needs(fleet, order.verb):
-                worked = True
-                if order.verb == "resupply":
-                    dockyard.resupply(view, fleet)
-                elif not dockyard.repair(view, fleet):
-                    return
-        except Obstacle as obstacle:
-            view.tell("fleet-order-failed", fleet=fleet.name, verb=order.verb, note=nested(obstacle.note))
-            fleet.orders = []
-        del fleet.orders[:1]
 
 
 def _occupy(campaign: Campaign, system: str) -> None:

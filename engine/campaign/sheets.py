@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.campaign.forces import Designs, is_idle
 from engine.campaign.grammar import EXAMPLES, clauses, verb_and_details
 from engine.campaign.orders import PHRASES, VERBS, Draft, Subject, TypedOrder, steps
-from engine.campaign.state import Campaign, CampaignView
+from engine.campaign.state import Campaign, CampaignView, FleetOrder
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import pick
 from engine.vessels.crews import Characters
@@ -39,8 +39,8 @@ def give(campaign: Campaign, side: str, text: str, designs: Designs, characters:
             raise Refusal(f"{quote(clause.text)}: {refusal} Nothing on the sheet was saved.") from None
     campaign.sides[side] = draft.view.own
     for fleet in filter(draft.has_ordered, draft.view.own.fleets):
-        # A hold is a round's wait, which means nothing unless an order follows.
-        while fleet.orders and fleet.orders[-1].verb == "hold":
+        # A hold is a round's wait, which means nothing unless an order follows or it is longer.
+        while fleet.orders and fleet.orders[-1] == FleetOrder("hold"):
             fleet.orders.pop()
         draft.echo += [f"{fleet.name}: {step}" for step in steps(draft.view, fleet, characters) or ["hold"]]
     return Receipt(draft.echo, draft.next_subject or _next_idle(draft))

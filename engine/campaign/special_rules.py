@@ -1,6 +1,6 @@
 """The rules that a campaign file may give to one side alone. Everyone knows them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
@@ -8,6 +8,7 @@ from engine.model.tables import Count, Figures
 
 Kind = Literal["fighter", "scout", "ship", "station"]
 ClassName = Annotated[str, Meta(min_length=1, max_length=60)]
+Level = Annotated[int, Meta(ge=1, le=6)]
 Days = Annotated[int, Meta(ge=1, le=500)]
 
 MOST_RETREATS = 10
@@ -19,6 +20,11 @@ class Tally(Figures, frozen=True):
     count: Annotated[int, Meta(ge=1, le=1000)] = 1
     class_name: ClassName | None = field(name="class", default=None)
     kinds: Annotated[tuple[Kind, ...], Meta(max_length=4)] = ()
+
+    @property
+    def figure(self) -> dict[str, Any]:
+        """Returns it as a note keeps it."""
+        return {"number": self.count, "class_name": self.class_name, "kinds": list(self.kinds)}
 
     def covers(self, class_name: str, kind: str) -> bool:
         return self.class_name in (None, class_name) and (not self.kinds or kind in self.kinds)
@@ -38,6 +44,13 @@ class Retreat(Figures, frozen=True):
         if not (self.loses or self.every):
             raise ValueError("a retreat by destroys_under or outlost needs every, the rounds in its period")
 
+    @property
+    def figure(self) -> dict[str, Any]:
+        """Returns it as a note keeps it."""
+        tallies = {"loses": self.loses, "destroys_under": self.destroys_under, "outlost": self.outlost}
+        test, tally = next((name, tally) for name, tally in tallies.items() if tally)
+        return {"test": test, "tally": tally.figure, "every": self.every}
+
 
 class Quota(Figures, frozen=True):
     """For each surviving ship of this class, the side gets back so many of those that it has lost."""
@@ -53,6 +66,8 @@ class Replacements(Figures, frozen=True):
 
 
 class SpecialRules(Figures, frozen=True):
+    astrogators: Annotated[dict[ClassName, Level], Meta(max_length=20)] = {}  # by class, where not the side's own
+    militia_astrogator: Level | None = None
     supplied_by: ClassName | None = None  # as well as by its start circles
     yard_rate: Annotated[float, Meta(ge=0, le=1)] = 1  # its share of a yard's hull points
     refit_days: Days = 6  # for a ship that leaves by a start circle

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from math import ceil
 from typing import Literal, NamedTuple
 
@@ -11,17 +12,17 @@ from msgspec import Struct, field
 from engine.campaign.format import Approach, Chapter, Ground, Settings, Stance, WarAim
 from engine.campaign.special_rules import SpecialRules
 from engine.common.refusal import Refusal
-from engine.model.notes import CampaignCode, Note
+from engine.model.notes import CampaignCode, Note, nested
 from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass
 from engine.model.upgrades import FORMAT, Format
 from engine.reports.notes import words_of
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
-from engine.travel.stars import Place, Routes, Stars
+from engine.travel.stars import Place, Routes, Stars, ways_from
 from engine.vessels.vessel import Vessel
 
-Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold"]
+Verb = Literal["jump", "risk", "chart", "probe", "repair", "resupply", "hold", "enter", "coast", "turn"]
 Cause = Literal["battle", "jump", "stranded", "drone"]
 
 
@@ -36,6 +37,11 @@ class FleetOrder(Struct, frozen=True, omit_defaults=True):
     @property
     def moves(self) -> bool:
         return self.verb in ("jump", "risk", "chart")
+
+    @property
+    def leads_on(self) -> bool:
+        """Returns whether it changes where the fleet's next order starts."""
+        return self.moves or self.verb in ("enter", "turn")
 
 
 class Voyage(Struct, frozen=True):
@@ -55,6 +61,8 @@ class DeepSpace(NamedTuple):
 
 
 Origin = str | DeepSpace
+# The origin of a reserve, and of a fleet whose place of entry has yet to be rolled.
+OFF_MAP = ""
 
 
 class Fleet(Struct, omit_defaults=True):
@@ -82,6 +90,8 @@ class Fleet(Struct, omit_defaults=True):
         """Returns where its next order starts."""
         if self.voyage:
             return self.voyage.to
+        if self.reserve:
+            return OFF_MAP
         return DeepSpace(self.deep, self.at) if self.deep else self.at
 
 
@@ -120,6 +130,11 @@ class Obstacle(Refusal):
     def __init__(self, code: CampaignCode, /, **figures: object) -> None:
         self.note = Note(code, figures)
         super().__init__(words_of(self.note))
+
+    @property
+    def figure(self) -> object:
+        """Returns its note as a figure of another."""
+        return nested(self.note)
 
     def __reduce__(self) -> tuple[type[Refusal], tuple[str]]:
         """Only the message is needed outside the process that plays the round."""
@@ -245,6 +260,17 @@ class World(Struct, kw_only=True):
         return self.settings.travel == "days"
 
     @property
+    def round_word(self) -> str:
+        return "day" if self.settings.round_days == 1 else "round"
+
+    def arrival(self, round_: int) -> dict[str, object]:
+        """Returns a round as a note's figure."""
+        return {"in_days": self.round_word == "day", "round": round_}
+
+    def when(self, round_: int) -> str:
+        return f"{'on' if self.settings.round_days == 1 else 'in'} {self.round_word} {round_}"
+
+    @property
     def awaited(self) -> list[str]:
         return [side for side in self.playing if side not in self.excused]
 
@@ -282,10 +308,10 @@ class World(Struct, kw_only=True):
         return [system for system in self.stars.systems if self.holders.get(system) == side]
 
     def income(self, side: str) -> int:
-        return sum(self.stars.systems[system].income for system in self.held(side))
+        return sum(self.stars.systems[system].income for system in self.held(side)) if self.settings.money else 0
 
     def yards(self, side: str) -> list[str]:
-        return [system for system in self.held(side) if self.stars.systems[system].yard]
+        return [system for system in self.held(side) if self.stars.systems[system].yard and self.settings.money]
 
     def rounds_for(self, days: float) -> int:
         """Anything that is done takes at least the round."""
@@ -305,6 +331,10 @@ class CampaignView(Struct, frozen=True):
     def tell(self, code: CampaignCode, /, **figures: object) -> None:
         self.own.news.append(News(self.world.round, Note(code, figures)))
 
+    def announce(self, code: CampaignCode, /, **figures: object) -> None:
+        """Tells of something that the side has done. Without fog, everyone hears of it."""
+        (self if self.world.settings.fog else self.world).tell(code, side=self.own.name, **figures)
+
     def add_to_ledger(self, credits: int, note: Note) -> None:
         self.own.add_to_ledger(self.world.round, credits, note)
 
@@ -318,7 +348,18 @@ class CampaignView(Struct, frozen=True):
         return [left, *self.routes()[left], *self.probed(left)]
 
     def routes(self) -> Routes:
-        return {name: public | self.own.routes.get(name, {}) for name, public in self.world.stars.routes.items()}
+        """No route leads into another side's start circle."""
+        stars = self.world.stars
+        closed = {name for name, system in stars.systems.items() if system.start_circle not in (None, self.own.name)}
+        known = {name: public | self.own.routes.get(name, {}) for name, public in stars.routes.items()}
+        return {name: {to: ends[to] for to in ends if to not in closed} for name, ends in known.items()}
+
+    def ways(self, origin: str) -> dict[str, list[str]]:
+        """Returns the stops on the quickest way to each system in reach, nearest first."""
+        return ways_from(self.routes(), origin, by_length=self.world.in_days)
+
+    def length_of(self, origin: str, stops: list[str]) -> int:
+        return sum(self.world.stars.light_years(start, end) for start, end in pairwise([origin, *stops]))
 
 
 class Campaign(Struct, kw_only=True):

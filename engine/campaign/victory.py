@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from engine.campaign import retreats
 from engine.campaign.state import Campaign, CampaignResult, World
 from engine.common.text import listing
 from engine.model.notes import CampaignCode, Note
@@ -22,7 +23,8 @@ def decide_outcome(campaign: Campaign, *, closing: bool) -> None:
     if closing and not world.chapters:
         for side in world.playing:
             own = campaign.sides[side]
-            if not (own.fleets or own.builds or world.yards(side)):
+            # A side that is bound to retreat does that instead, so that the war is judged.
+            if not (own.fleets or own.builds or world.yards(side) or own.retreat):
                 remove_side(campaign, side, "side-eliminated")
     if not world.relations.at_war(world.playing):
         world.outcome = _won_by(world, next(iter(world.playing), None), Note("last-side-left"))
@@ -30,16 +32,46 @@ def decide_outcome(campaign: Campaign, *, closing: bool) -> None:
         if world.round == len(world.chapters):
             world.outcome = _leader(world, world.playing, world.points.__getitem__, "series-over")
     elif closing:
-        world.outcome = _by_goal(campaign) or _on_time(world)
+        won, judged = _by_goal(campaign), _by_retreat(campaign)
+        if won and judged and judged.winner not in (None, won.winner):
+            won = CampaignResult(None, Note("both-won"))
+        world.outcome = won or judged or _on_time(world)
+
+
+def _by_retreat(campaign: Campaign) -> CampaignResult | None:
+    """A side that has a retreat condition also retreats when it has no ship left, or after the last round (W7)."""
+    world = campaign.world
+    for view in map(campaign.view, world.playing):
+        if condition := retreats.condition_of(view):
+            met = retreats.is_met(view, condition)
+            if met or not view.own.fleets or world.round >= world.settings.rounds:
+                return _judged(campaign, view.own.name, condition.figure if met else None)
+    return None
+
+
+def _judged(campaign: Campaign, side: str, condition: object) -> CampaignResult:
+    """What its enemies have left decides. With none of it, the side that retreats has a marginal win (W2)."""
+    world, needed = campaign.world, campaign.world.special(side).beaten_by
+    enemies = [name for name in world.playing if world.relations.hostile(side, name)]
+    if not needed:
+        return _won_by(world, enemies[0], Note("side-retreated", {"side": side, "condition": condition}))
+    ships = (vessel.model for name in enemies for vessel in campaign.sides[name].vessels())
+    left = sum(needed.covers(model.name, model.design.kind) for model in ships)
+    winner = enemies[0] if left >= needed.count else None if left else side
+    figures = {"side": side, "condition": condition, "tally": needed.figure | {"number": left}}
+    return _won_by(world, winner, Note("retreat-marginal" if winner == side else "retreat-judged", figures))
 
 
 def _by_goal(campaign: Campaign) -> CampaignResult | None:
     world, met = campaign.world, {}
     for side in world.playing:
         held = [system for ally in world.relations.team(side) for system in world.held(ally)]
+        destroyed = retreats.destroyed_by(campaign.view(side), side)
         for goal in (goal for goal in world.victory if world.round >= goal.from_round):
             rich = not goal.credits or campaign.sides[side].credits >= goal.credits
-            if world.is_aim_of(side, goal) and set(goal.hold) <= set(held) and len(held) >= goal.systems and rich:
+            holds = set(goal.hold) <= set(held) and len(held) >= goal.systems
+            destroys = all(retreats.tallied(destroyed, tally) >= tally.count for tally in goal.destroy)
+            if world.is_aim_of(side, goal) and holds and rich and destroys:
                 met[side] = goal
     if world.relations.at_war(met):
         return _leader(world, list(met), world.income, "aims-tied")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from engine.common.text import listing
+from engine.common.text import count, listing
 from engine.model.notes import CampaignCode
 
 TEMPLATES: dict[CampaignCode, str] = {
@@ -17,6 +17,31 @@ TEMPLATES: dict[CampaignCode, str] = {
     "side-eliminated": "{side} has no ship and no yard left, and is out.",
     "enemy-sighted": "{side} is sighted at {system}, with {classes}.",
     "system-lost": "{system} is lost.",
+    "fleet-set-out": "{side}: {fleet} ({size}) set out for {to}, due {arrival}.",
+    "fleet-turned-back": "{side}: {fleet} ({size}) turned back for {to}, due {arrival}.",
+    "fleet-reached": "{side}: {fleet} reached {to}.",
+    "fleet-lost-in-jump": "{side}: {fleet} ({size}) misjumped on the way to {to}{check}, and is lost for good.",
+    "fleet-refitting": "{side}: {fleet} left by {system} to refit, and can be back {arrival}.",
+    "reserve-entered": "{side}: {fleet} appeared at {system}, on a roll of {roll}.",
+    "fighters-lost": "{side} lost {ship_names}, with no carrier or station to land on.",
+    "replacements-arrived": "{side} has replacements, in the fleet {fleet}: {ship_names}.",
+    "fleet-broke-off": "{fleet} has broken off toward {to}. It can coast, or turn back.",
+    "risk-survived": "{fleet} made its risk jump to {to}{check}.",
+    "militia-recalled": "{fleet} is called back to {home}, which the enemy has entered.",
+    "wave-chosen": "An even first wave was sent in place of your orders. {note}",
+    "wait-over": "{fleet} has waited as long as it was told to.",
+    "too-slow": "It can make only {boxes} a day: one for each ADF, but one with a damaged hull or by a start circle.",
+    "not-under-way": "It is not between the stars.",
+    "too-far-for-militia": "The militia of {home} stays within one jump of home while a station stands there.",
+    "militia-needed": "The militia of {home} must be at home while the enemy is there.",
+    "wave-too-small": "At least {least} ships besides fighters must enter at the start, and {total} have orders.",
+    "wave-too-narrow": "At most half of a wave may use one start circle, and {circle} has {most} of its {total} ships.",
+    "out-of-supply": "{system} is out of supply.",
+    "no-working-yard": "{system} has no yard that you can use.",
+    "side-retreated": "{side} retreated{condition}",
+    "retreat-judged": "{side} retreated{condition}, with {tally} left against it",
+    "retreat-marginal": "marginally. {side} retreated{condition}, but with {tally} left against it",
+    "both-won": "both sides met their aims at once",
     "fleet-arrived": "{fleet} has arrived at {to}{check}.",
     "fleet-misjumped": "{fleet} misjumped on the way to {to}{check}, and is lost in deep space.",
     "fleet-vanished": "{fleet} misjumped on the way to {to}{check}, and is lost for good, with {ship_names}.",
@@ -89,8 +114,34 @@ TEMPLATES: dict[CampaignCode, str] = {
 }
 
 
-def aim_words(hold: Sequence[str], systems: int, credits: int) -> str:
-    parts = []
+def tally_name(class_name: str | None, kinds: Sequence[str]) -> str:
+    """Returns what a tally counts, in the singular."""
+    if class_name or len(kinds) == 1:
+        return class_name or kinds[0]
+    return {frozenset(): "ship", frozenset(("scout", "ship")): "starship"}.get(frozenset(kinds)) or " or ".join(kinds)
+
+
+def tally_words(number: int, class_name: str | None, kinds: Sequence[str]) -> str:
+    name = tally_name(class_name, kinds)
+    return count(number, name, plural(name))
+
+
+def plural(name: str) -> str:
+    return name + ("es" if name.endswith("s") else "s")
+
+
+def retreat_words(test: str, tally: dict[str, Any], every: int | None) -> str:
+    things = plural(tally_name(tally["class_name"], tally["kinds"]))
+    words = {
+        "loses": f"losing {tally_words(**tally)}",
+        "destroys_under": f"destroying fewer than {tally_words(**tally)}",
+        "outlost": f"losing more {things} than the enemy's regulars",
+    }[test]
+    return words + {None: "", 10: " in a tenday"}.get(every, f" in a period of {every} rounds")
+
+
+def aim_words(hold: Sequence[str], systems: int, credits: int, destroy: Sequence[dict[str, Any]] = ()) -> str:
+    parts = [f"destroying {listing(tally_words(**tally) for tally in destroy)}"] if destroy else []
     if hold:
         parts.append(f"holding {listing(hold, 20)}")
     if systems:
@@ -112,6 +163,11 @@ def _check_words(check: dict[str, int] | None) -> str:
 SHOWN: dict[str, Callable[[Any], str]] = {
     "absent": " and ".join,
     "aim": lambda aim: aim_words(**aim),
+    "arrival": lambda due: f"{'on day' if due['in_days'] else 'in round'} {due['round']}",
+    "boxes": lambda boxes: count(boxes, "box", "boxes"),
+    "condition": lambda condition: f" on {retreat_words(**condition)}" if condition else "",
+    "size": lambda ships: count(ships, "ship"),
+    "tally": lambda tally: tally_words(**tally),
     "check": _check_words,
     "classes": class_counts,
     "hulls_damaged": lambda damaged: " Its hulls need one of your yards." if damaged else "",

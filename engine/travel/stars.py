@@ -102,8 +102,10 @@ def frontier_file() -> MapFile:
     return read_toml(data.read("frontier.toml"), MapFile, "map")
 
 
-def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str) -> dict[str, list[str]]:
-    """Returns the stops on the way to each system in reach, nearest first: fewest jumps, then fewest light-years."""
+def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str, by_length: bool = False) -> dict[str, list[str]]:
+    """Returns the stops on the way to each system in reach, nearest first: fewest jumps, then fewest light-years.
+
+    With `by_length` the number of jumps does not count."""
     ways: dict[str, list[str]] = {}
     frontier: list[tuple[int, int, str, list[str]]] = [(0, 0, origin, [])]
     while frontier:
@@ -112,7 +114,7 @@ def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str) -> dict[str,
             ways[here] = way
             for to, leg in routes[here].items():
                 if to not in ways:
-                    heappush(frontier, (jumps + 1, length + leg, to, [*way, to]))
+                    heappush(frontier, (0 if by_length else jumps + 1, length + leg, to, [*way, to]))
     return ways
 
 

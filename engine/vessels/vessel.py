@@ -35,7 +35,6 @@ class Vessel(Struct, omit_defaults=True):
     battles: int = 0
     kills: int = 0
     # The rest matter only in a campaign whose file calls for them.
-    astrogator: int = 0  # the level of its own, if that is not its side's
     home: str = ""  # the system that a militia ship defends
     free: bool = False  # its side has yet to deploy it
     drone: bool = False

@@ -13,6 +13,7 @@ from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from engine.shipyard.design import Design
 from tests.campaigning import WAR, War
+from tests.sathar_war import SatharWar
 
 
 @pytest.mark.parametrize(
@@ -187,7 +188,27 @@ def test_the_orders_with_an_echo_are_those_that_a_fleet_can_hold():
     assert {verb for verb, kind in ORDERS.items() if kind.echo} == set(get_args(Verb))
 
 
-@pytest.mark.parametrize("verb", ORDERS)
+IN_DAYS = {
+    "enter": ("UPF", 1, "nova: enter"),
+    "coast": ("Sathar", 2, "Fang: coast"),
+    "turn": ("Sathar", 2, "Fang: turn back"),
+    "deploy": ("UPF", 0, "Unattached: deploy Pale"),
+    "condition": ("Sathar", 1, "condition 2"),
+    "drones": ("UPF", 1, "drones Pelor and Aurora"),
+}
+
+
+@pytest.mark.parametrize("verb", IN_DAYS)
+def test_every_order_for_a_war_in_days_changes_how_the_day_goes(verb):
+    side, day, sheet = IN_DAYS[verb]
+    ordered, left_alone = (SatharWar(day=day, shatter_drones=True) for _ in range(2))
+    ordered.order(sheet, side)
+    for war in (ordered, left_alone):
+        war.play()
+    assert ordered.campaign.sides[side] != left_alone.campaign.sides[side]
+
+
+@pytest.mark.parametrize("verb", [verb for verb in ORDERS if verb not in IN_DAYS])
 def test_every_order_changes_how_the_round_goes(verb):
     examples = {
         "jump": "jump Mid",

@@ -1,0 +1,34 @@
+"""In a war without fog, everyone sees where each fleet was as the last round ended. Its orders stay secret."""
+
+from engine.campaign.forces import strength
+from engine.campaign.state import Campaign, CampaignView, FleetSighting
+
+
+def publish(campaign: Campaign) -> None:
+    world = campaign.world
+    if not world.settings.fog:
+        world.in_sight = [
+            FleetSighting(
+                world.round,
+                fleet.at,
+                name,
+                [vessel.model.name for vessel in fleet.ships],
+                strength(fleet.ships),
+                fleet.name,
+                fleet.voyage,
+                fleet.reserve,
+            )
+            for name, side in campaign.sides.items()
+            for fleet in side.fleets
+        ]
+
+
+def enemies_known(view: CampaignView) -> list[FleetSighting]:
+    world = view.world
+    seen = view.own.sightings if world.settings.fog else world.in_sight
+    return [each for each in seen if world.relations.hostile(view.own.name, each.side)]
+
+
+def enemy_systems(view: CampaignView) -> set[str]:
+    """Returns the systems in which the side knows that there is an enemy."""
+    return {seen.system for seen in enemies_known(view) if not (seen.voyage or seen.reserve)}
