@@ -10,13 +10,12 @@ class Tactics(NamedTuple):
     later: float = 0.5  # what the next turn's fire counts for
     own_rounds: float = 1  # what ammunition counts for. A round that is not fired now can be fired later
     its_rounds: float = 1
-    dash: float = 0  # the share of a ship that it gives for a hex of speed, which makes it hard to pin down
     listed_defence: bool = False  # only the listed weapons fire defensively (D10)
     damage_waits: bool = False  # hits land at the turn's end (D2)
 
 
-VECTOR = Tactics("burns by the minute", later=0.7)
-CLASSIC = Tactics("speed and turns")
-SEGMENTED = Tactics("speed and turns")
-NEWTONIAN = Tactics("one burn")
-TABLE = Tactics("speed and turns", listed_defence=True, damage_waits=True)
+VECTOR = Tactics("burns by the minute", later=0.65, its_rounds=1.7)
+CLASSIC = Tactics("speed and turns", boldness=0.8, urgency=0.015, later=0.35, its_rounds=1.2)
+SEGMENTED = Tactics("speed and turns", later=0.3, own_rounds=1.15)
+NEWTONIAN = Tactics("one burn", later=0.85, own_rounds=0.9)
+TABLE = Tactics("speed and turns", urgency=0.03, later=0.7, own_rounds=1.35, listed_defence=True, damage_waits=True)

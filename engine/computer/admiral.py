@@ -16,6 +16,7 @@ from engine.computer.gunnery import share_out
 from engine.computer.plots import orders_for
 from engine.computer.stakes import can_steer
 from engine.computer.strategy import CLOSE_RANGE, Task, why_it
+from engine.model.orders import FaceShip
 from engine.model.ships import Ship
 from engine.model.view import View
 
@@ -25,6 +26,8 @@ FEWEST_COURSES, MOST_COURSES = 16, 140  # for one ship
 FASTEST = 30  # base hexes a turn
 HORIZON = 40  # base hexes
 PATIENCE = 3  # turns without a shot, after which it grows bolder
+LONG_FIGHT = 7  # turns, after which it presses harder with each
+IMPATIENCE = 0.02
 ATTEMPTS = 3  # at a plan with no course blocked
 
 
@@ -37,7 +40,8 @@ def plan(view: View, lot: int = 0) -> Plan:
     if not tactics:
         return captain.plan(view)
     if view.minute > 1 and tactics.moves == "speed and turns" and view.own.orders:
-        return Plan("", {})  # The speed is set for the turn, so the plot is flown out.
+        reason = "keep to your orders, since your speed is set until the turn ends"
+        return Plan("", {ship.tag: reason for ship in view.friends})
     return captain.plan(view, partial(_look_ahead, tactics, lot))
 
 
@@ -46,6 +50,9 @@ def _look_ahead(tactics: Tactics, lot: int, staff: Staff) -> dict[str, Task]:
     friends = [ship for ship in view.friends_and_allies if ship.targetable]
     if view.mover not in (None, view.side) or max(len(friends), len(view.enemies)) > MOST_SHIPS:
         return {}
+    if view.turn > LONG_FIGHT and staff.stakes.hopeless:
+        return {}  # Fencing would only put off the end.
+    tactics = tactics._replace(urgency=tactics.urgency + IMPATIENCE * max(0, view.turn - LONG_FIGHT))
     quarries = {
         ship.tag: (task.targets[0], task.hexes)
         for ship in staff.ships
@@ -138,6 +145,8 @@ def _reason(own: Fleet, ship: Ship, row: int, task: Task, given: float, taken: f
     usual = own.staff.tasks[ship.tag]
     if ways.masked[row]:
         return "hold course behind a mask, which blunts more of their lasers than of yours"
+    if isinstance(goal := ways.goal(row), FaceShip):
+        return f"hold your speed and keep your bow on {goal.target}, ready for whichever way it comes"
     if foe is usual.targets[0] and usual.hexes != CLOSE_RANGE:
         return usual.reason
     geometry = view.geometry

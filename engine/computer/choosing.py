@@ -13,7 +13,7 @@ from engine.computer.fleets import Fleet
 SWEEPS = 2
 RIVALS = 4  # rounds in which each side finds a new plan against the other's so far
 REGRET_ROUNDS = 40
-NAIVE = 0.4  # the chance that the enemy just comes on, or coasts
+NAIVE = 0.65  # the chance that the enemy just comes on, or coasts
 NEGLIGIBLE = 0.1  # a plan with less of the mixture than this is only the method's noise
 
 
@@ -37,8 +37,7 @@ def best_reply(exchange: InTurn) -> tuple[Indexes, Outcome]:
 def mixed(exchange: AtOnce, lot: int) -> tuple[Indexes, Outcome]:
     """A lot from 1 to `LOTS` draws from the mixture. With 0, its likeliest plan is taken."""
     own, foe = exchange.own, exchange.foe
-    coasting = np.array([rows[foe.courses.strain[rows].argmin()] for rows in foe.rows])
-    naive = np.array([foe.cheapest(), coasting])
+    naive = foe.plain_plans()
     plans, replies = own.cheapest()[None, :], naive
 
     def against_replies(tried: Indexes) -> Numbers:

@@ -4,6 +4,7 @@ Places, velocities and headings are complex numbers: east and south, in drawing 
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from itertools import product
 
@@ -12,13 +13,13 @@ from numpy.typing import NDArray
 
 from engine.autopilot.tactics import Tactics
 from engine.autopilot.waypoints import plane
-from engine.model.orders import Burn, Face, Order, Speed, Turn
+from engine.model.orders import Burn, Face, Order, Relative, Speed, Turn
 from engine.model.ships import Ship
 from engine.model.view import View
-from engine.rules.kinematics.motion import Motion, thrust_for
+from engine.rules.kinematics.motion import Motion, place, thrust_for
 from engine.rules.kinematics.vector import minutes_to_turn
 from engine.rules.timing import MINUTES
-from engine.space.geometry import turn_between
+from engine.space.geometry import Arc, turn_between
 
 Places = NDArray[np.complexfloating]
 Indexes = NDArray[np.intp]
@@ -37,7 +38,7 @@ Pattern = tuple[list[Order], int]  # a plot for a ship that faces north, and the
 class Courses:
     """Each array has a row for each course."""
 
-    plots: NDArray[np.object_]
+    plots: NDArray[np.object_]  # a plot, or else just the goal that the helm flies
     places: Places  # at each moment of the move, of which the last is its end
     facings: Indexes  # at the same moments
     watching: NDArray[np.bool_]  # whether the bow is then free to follow a target
@@ -48,6 +49,9 @@ class Courses:
 
     def __len__(self) -> int:
         return len(self.plots)
+
+    def goal(self, row: int) -> Relative | None:
+        return next((order for order in self.plots[row] if isinstance(order, Relative)), None)
 
     def only(self, rows: Indexes | NDArray[np.bool_]) -> "Courses":
         return Courses(*(getattr(self, column.name)[rows] for column in fields(self)))
@@ -101,6 +105,13 @@ def open_to(view: View, tactics: Tactics, ship: Ship, aims: list[complex]) -> Co
         drift=ways.drift * turn + velocity,
     )
     return _with_masks(tactics, ship, joined([_aimed(view, tactics, ways, aim) for aim in aims]))
+
+
+def helmed(view: View, ship: Ship, goals: Sequence[Relative]) -> Courses:
+    """The course that the helm would fly for each goal, if its target coasted."""
+    rows = [(_helmed_by_the_minute if view.minute else _helmed_at_one_go)(view, ship, goal) for goal in goals]
+    ways = _gathered(rows)
+    return replace(ways, masked=(ways.strain == 0) & ship.masked)
 
 
 def _thrust(view: View, ship: Ship) -> int:
@@ -192,10 +203,37 @@ def _by_the_minute(view: View, motion: Motion, plot: list[Order], swing: int) ->
         # A ship that coasts or stands still can turn its bow whenever its plot has no use for it.
         busy = motion.speed or any(step.minutes and step.minutes[0] <= minute <= step.minutes[1] for step in plot)
         states.append((plane(view.geometry, motion.at), motion.facing, bool(motion.mr) and not busy))
+    return _sampled(view, plot, states, motion, swing)
+
+
+def _sampled(view: View, plot: list[Order], states: list[tuple[complex, int, bool]], end: Motion, swing: int) -> _Row:
+    """`states` has the place, facing and freedom to watch of each minute that is left."""
     places, facings, watching = zip(
         *(states[max(0, round(share * MINUTES) - 1)] for share in moments(view)), strict=True
     )
-    return _Row(plot, list(places), list(facings), list(watching), _drift(view, motion), motion.strain, swing)
+    return _Row(plot, list(places), list(facings), list(watching), _drift(view, end), end.strain, swing)
+
+
+def _helmed_at_one_go(view: View, ship: Ship, goal: Relative) -> _Row:
+    row = _at_one_go(view, view.rules.movement.state(view, ship), view.rules.pilot(view, ship, goal), 0)
+    return replace(row, plot=[goal])
+
+
+def _helmed_by_the_minute(view: View, ship: Ship, goal: Relative) -> _Row:
+    movement, ship, foe = view.rules.movement, copy(ship), copy(view.ships[goal.target])
+    scratch = replace(view, ships=view.ships | {ship.tag: ship, foe.tag: foe})
+    motion, its, states = movement.state(view, ship), movement.state(view, foe), []
+    for minute in range(view.minute, MINUTES + 1):
+        scratch.round, before = minute - 1, motion
+        motion = movement.step(view, motion, view.rules.pilot(scratch, ship, goal), minute).end
+        its = movement.step(view, its, (), minute).end
+        place(ship, motion)
+        place(foe, its)
+        ship.thrust_used += before.thrust_left - motion.thrust_left
+        # The helm follows its target wherever that really goes.
+        watching = bool(motion.mr) and view.geometry.arc(ship.at, ship.facing, foe.at) is not Arc.OUTSIDE
+        states.append((plane(view.geometry, motion.at), motion.facing, watching))
+    return _sampled(view, [goal], states, motion, 0)
 
 
 def _turning(view: View, mr: int, speed: int) -> Iterator[Pattern]:

@@ -134,10 +134,13 @@ class InTurn:
     def scores(self, plans: Indexes) -> Numbers:
         own, foe, ships = self.own, self.foe, plans.T
         met = self.met[ships].max(axis=0).sum(axis=1)
-        struck = self.struck[ships].max(axis=2).sum(axis=0) * _fading(met, own)
+        waits = own.tactics.damage_waits
+        struck = self.struck[ships].max(axis=2).sum(axis=0) * (1 if waits else _fading(met, own))
         # Each ship has one answer to give, so it is shared among the enemies.
         answer = self.answer[ships].sum(axis=0) * (self.boldness / len(foe.ships)) * _fading(met, own)[:, None]
-        replies = self.suffered[ships].max(axis=0) * _fading(struck, foe)[:, None] - answer
+        # Where hits land at the turn's end, striking first takes nothing off the answer.
+        landed = np.zeros_like(struck) if waits and own.view.order_of_play[-1] != own.view.side else struck
+        replies = self.suffered[ships].max(axis=0) * _fading(landed, foe)[:, None] - answer
         scores: Numbers = self.boldness * struck - met - self._likely(replies) - own.costs[plans].sum(axis=1)
         return scores
 

@@ -14,19 +14,21 @@ from engine.computer.aspects import ASPECTS, passing
 from engine.computer.captain import Staff
 from engine.computer.courses import Courses, Indexes, Places
 from engine.computer.firepower import Broadside, Numbers
+from engine.computer.strategy import CLOSE_RANGE
+from engine.model.orders import FaceShip, HoldRange, Intercept, Relative
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules.combat.stress import risk_per_point
 
 # These are shares of a ship's worth.
-MASK = 0.04
+MASK = 0.05
+PLAIN = 0.005  # a goal is preferred to a plot that is no better, since it is easier to follow
 CRASH = 3
 BREAK_UP = 1.3
 SPILL = 2  # fire past a kill is not all lost, since it can go to another ship
 APPROACH = 0.55  # of the speed that a ship could just stop from
 A_TURN_OFF = 8  # base hexes from the range that it wants, which are as bad as a turn's thrust
-CLOSING_UP = 0.35  # the share of its lead or lag that a ship makes up in a turn
-FULL_DASH = 12  # base hexes a turn
+CLOSING_UP = 0.15  # the share of its lead or lag that a ship makes up in a turn
 FAR_OFF = 1_000
 ALL = slice(None)
 
@@ -77,6 +79,11 @@ class Fleet:
     def cheapest(self) -> Indexes:
         return np.array([rows[self.costs[rows].argmin()] for rows in self.rows])
 
+    def plain_plans(self) -> Indexes:
+        """What a captain who does not look ahead might do: leave the attack to the helm, come on, or hold course."""
+        coasting = [rows[self.courses.strain[rows].argmin()] for rows in self.rows]
+        return np.array([self.firsts, self.cheapest(), coasting])
+
     def at_most(self, fire: Numbers, targets: Indexes | slice = ALL) -> Numbers:
         """Fire on this fleet's courses, less what would be wasted on a wreck."""
         limit = self._limits[targets]
@@ -111,10 +118,21 @@ class Fleet:
         if view.mover not in (None, ship.side):
             # An enemy that answers a move makes its last turn toward wherever that move has ended.
             ways = replace(ways, watching=ways.watching | _points_at(ways, there)[:, None])
+        goals = self._goals(ship, quarry)
+        if goals:
+            ways = courses.joined([courses.helmed(view, ship, goals), ways])
         costs = self.tactics.urgency * self._delay(ship, quarry, ways, there, drift) + _dangers(view, ship, ways)
-        costs -= self.tactics.dash * np.minimum(np.abs(ways.drift) / view.geometry.scale, FULL_DASH)
-        rows = _varied(ways, costs, most)
+        costs[: len(goals)] -= PLAIN
+        rows = np.union1d(np.arange(len(goals)), _varied(ways, costs, most))
         return ways.only(rows), costs[rows] * self.staff.stakes.worth[ship.tag]
+
+    def _goals(self, ship: Ship, quarry: Quarry) -> list[Relative]:
+        """The goals that a person would think of first. An enemy that answers a move has yet to see where to steer."""
+        (foe, hexes), view = quarry, self.view
+        if view.mover not in (None, ship.side):
+            return []
+        attack = Intercept(foe.tag) if hexes == CLOSE_RANGE else HoldRange(foe.tag, hexes * view.geometry.scale)
+        return [attack, FaceShip(foe.tag)] if self.tactics.moves == "speed and turns" else [attack]
 
     def _gain(self) -> int:
         """The change of velocity that a point of thrust makes."""

@@ -11,7 +11,7 @@ from engine.computer.fleets import Fleet
 from engine.model.ships import Ship
 
 MOST_TARGETS = 3
-ENOUGH = 2  # times a ship's hull, in expected damage
+ENOUGH = 3  # times a ship's hull, in expected damage
 WORTH_SAYING = 1.3  # how much better a weapon's own target must be than its ship's
 
 

@@ -18,6 +18,8 @@ from engine.space.geometry import turn_between
 
 def orders_for(view: View, tactics: Tactics, ship: Ship, ways: Courses, row: int, foe: Ship) -> list[str] | None:
     """It gives None for a course that a planet or a ship is in the way of."""
+    if goal := ways.goal(row):
+        return [goal.written()]
     plot = [_turned(step, ship.facing) for step in ways.plots[row]]
     if swing := int(ways.swing[row]):
         speed = plot[0].speed if plot and isinstance(plot[0], Speed) else 0

@@ -40,6 +40,12 @@ class Stakes:
         """This side's strength for each of the enemy's."""
         return self._strength(self.view.friends_and_allies) / self._strength(self.view.enemies)
 
+    @property
+    def hopeless(self) -> bool:
+        """Whether the side is far too weak to win, and has no help coming and no prize to play for."""
+        due = any(ship.fate == "due" and self.view.is_friend(ship) for ship in self.view.ships.values())
+        return self.odds < 1 / OUTGUNNED**2 and not due and not any(self.prizes.values())
+
     @cached_property
     def should_leave(self) -> bool:
         """Whether a fight that is as good as lost would throw away a win or a draw."""
