@@ -191,7 +191,7 @@ async def test_a_bare_map_and_a_damaged_save(env, channel, alice):
     with env.bot.store.write() as db:
         db.execute("UPDATE campaigns SET state = 'x'")
     assert "UPF: 2,000,000 Cr" in await say(alice, channel, "campaign status")
-    assert len((await alice.slash(channel, "campaign files")).response.attachments) == 3
+    assert len((await alice.slash(channel, "campaign files")).response.attachments) == 4
 
 
 async def test_a_war_of_three_goes_on_when_one_concedes_and_the_gm_can_hurry_it(env, guild, channel, alice, bob, carol):
