@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import data
+from engine.common.text import sentence
+from engine.common.user_input import has_control_character
 from engine.characters.character import Character
 from engine.characters.crews import skill_for
 from engine.common.dice import Dice
@@ -15,6 +17,8 @@ from engine.model.tables import Figures, standard_tables
 from engine.party.state import LAST_DAY, MOST_CREDITS, LogLine, Party, PartyShip
 from engine.shipyard.catalogue import Catalogue, Yard
 from engine.vessels.crews import Characters, officers
+
+LONGEST_REASON = 200
 
 
 class Rates(Figures, frozen=True):
@@ -82,7 +86,7 @@ class Bookkeeping:
         grade = None if self.party.deep else self.party.stars().systems[self.party.at].yard
         return self.catalogue.yards[grade] if grade else None
 
-    def at_hand(self, typed: str | None) -> dict[int, PartyShip]:
+    def at_hand(self, typed: str | int | None) -> dict[int, PartyShip]:
         """Returns the ship that was named, or with no name every ship that is with the party."""
         party = self.party
         if not typed and party.present:
@@ -94,3 +98,10 @@ class Bookkeeping:
         if ship.left_at:
             raise Refusal(f"{ship.name} was left at {ship.left_at}. Go back for it, or ask the referee to move it.")
         return {number: ship}
+
+
+def reason(typed: str) -> str:
+    words = " ".join(typed.split())
+    if len(words) > LONGEST_REASON or has_control_character(words):
+        raise Refusal(f"A reason takes at most {LONGEST_REASON} characters, and no control character.")
+    return words and sentence(words)

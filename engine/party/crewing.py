@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from engine.party.bookkeeping import reason
 from engine.characters.character import MOST_XP
 from engine.common.refusal import Refusal
 from engine.common.text import count
@@ -60,7 +61,7 @@ def award_xp(books: Bookkeeping, xp: int, why: str = "") -> None:
     if not in_range(xp, 0, MOST_XP, "An award") or not books.crew:
         raise Refusal("An award needs at least 1 XP, and a character in the party. Players join with /party join.")
     books.xp.update(dict.fromkeys(books.crew, xp))
-    books.log(f"{xp:,} XP each for {count(len(books.crew), 'character')}{f': {why}' if why else '.'}")
+    books.log(f"Each of the crew earned {xp:,} XP. {reason(why)}".strip())
 
 
 def set_wages(books: Bookkeeping, on: bool) -> None:

@@ -2,6 +2,7 @@
 
 import re
 
+from engine.party.bookkeeping import reason
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal, quote
 from engine.common.text import count, sentence
@@ -20,7 +21,6 @@ from engine.vessels.vessel import Model
 
 # In a match, this stands for all the ships that are with the party.
 WHOLE_PARTY = "party"
-LONGEST_REASON = 200
 
 
 def ship_name(party: Party, typed: str, number: int | None = None) -> str:
@@ -54,11 +54,6 @@ def _require_room(party: Party) -> None:
         raise Refusal(f"A party has at most {MOST_SHIPS} ships. Strike one off with /party edit and the change lost.")
 
 
-def reason(typed: str) -> str:
-    words = " ".join(typed.split())
-    if len(words) > LONGEST_REASON or has_control_character(words):
-        raise Refusal(f"A reason takes at most {LONGEST_REASON} characters, and no control character.")
-    return words and sentence(words)
 
 
 def change_purse(books: Bookkeeping, credits: int, why: str) -> None:
@@ -132,5 +127,5 @@ def edit_ship(books: Bookkeeping, number: int, typed: str) -> None:
         else:
             edit_vessel(ship, words)
     after = condition_words(ship, books.catalogue)
-    change = f"was {before}; now {after}" if before != after else reason(typed[:LONGEST_REASON]).rstrip(".")
+    change = f"was {before}; now {after}" if before != after else reason(typed).rstrip(".")
     books.log(f"The referee changed {ship.name}: {change}.", ships=[number])

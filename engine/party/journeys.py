@@ -75,10 +75,11 @@ def _starships(books: Bookkeeping) -> dict[int, PartyShip]:
     return {number: ship for number, ship in books.party.present.items() if ship.model.starship}
 
 
-def overhaul_due(books: Bookkeeping, ship: PartyShip) -> bool:
+def overhaul_due(books: Bookkeeping, ship: PartyShip, after: int = 0) -> bool:
+    """Returns whether one is due now, or will be `after` so many more jumps."""
     design = ship.model.design
     limit = books.catalogue.travel.overhaul_after[size_index(design.hull_size)]
-    return design.drive == "atomic" and ship.jumps_run >= limit
+    return design.drive == "atomic" and ship.jumps_run + after >= limit
 
 
 def _overhaul(books: Bookkeeping) -> None:

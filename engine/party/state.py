@@ -71,8 +71,15 @@ class Party(Struct, kw_only=True, forbid_unknown_fields=True):
             stars.link(route)
         return stars
 
-    def ship_named(self, typed: str | None) -> int:
-        """Returns a ship's number. A party with one ship need not name it."""
+    def ship_numbered(self, number: int) -> PartyShip:
+        if number not in self.ships:
+            raise Refusal("That ship is no longer in the party's books.")
+        return self.ships[number]
+
+    def ship_named(self, typed: str | int | None) -> int:
+        """Returns a ship's number, which is what a control gives. A party with one ship need not name it."""
+        if isinstance(typed, int):
+            typed = self.ship_numbered(typed).name
         if typed:
             return pick(typed, {ship.name: number for number, ship in self.ships.items()}, "ship of the party called")
         if not self.fleet:

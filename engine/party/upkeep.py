@@ -23,6 +23,10 @@ from engine.vessels.vessel import Model, Vessel, lasting_condition
 from engine.vessels.yard import broken_systems, hull_lost, mend, rounds_short, supply_price, yard_days
 
 
+def repair(books: Bookkeeping, typed: str | None, most_days: int | None = None) -> None:
+    (repair_at_yard if books.yard else repair_by_crew)(books, typed, most_days)
+
+
 def repair_at_yard(books: Bookkeeping, typed: str | None, most_days: int | None = None) -> None:
     """Ships lie in the yard side by side, and each day of each is paid for."""
     yard, price, ships = _require_yard(books), books.catalogue.travel.yard_day_price, _damaged(books, typed)
@@ -180,8 +184,8 @@ def refuel(books: Bookkeeping, typed: str | None) -> None:
 
 def refit(books: Bookkeeping, number: int, model: Model) -> None:
     """Rebuilds a ship to another design on the same hull. The new systems come loaded."""
+    price, days, work = refit_quote(books, number, model)
     ship = books.party.ships[number]
-    price, days, work = refit_quote(books, ship, model)
     if price > books.spendable:
         raise Refusal(f"That refit costs {price:,} Cr, and the purse has {books.party.credits:,}.")
     rebuild(books, ship, model)
@@ -198,8 +202,9 @@ def rebuild(books: Bookkeeping, ship: PartyShip, model: Model) -> None:
     ship.officers = {station: who for station, who in ship.officers.items() if station in kept}
 
 
-def refit_quote(books: Bookkeeping, ship: PartyShip, model: Model) -> tuple[int, int, str]:
+def refit_quote(books: Bookkeeping, number: int, model: Model) -> tuple[int, int, str]:
     """Returns the price, the days and the work in words (B26)."""
+    ship = books.at_hand(number)[number]
     yard, catalogue, size = _require_yard(books), books.catalogue, ship.model.design.hull_size
     if model.design.hull_size != size or model.design.kind != ship.model.design.kind:
         raise Refusal(f"A refit keeps the hull. {ship.name} needs a design of its own kind, with hull size {size}.")

@@ -22,7 +22,7 @@ from games.store import Db, crew_members, parties, party_log, sessions
 from games.store.party_log import Enlisted
 
 
-def _own_parties(db: Db, asker: Asker) -> Iterator[tuple[int, Party]]:
+def own_parties(db: Db, asker: Asker) -> Iterator[tuple[int, Party]]:
     """Only a party's referee and members can put its ships at risk."""
     for group in parties.within_reach(db, asker.guild, asker.channel, asker.user):
         if parties.has_part(db, group, asker.user) and (party := parties.readable_books(db, group.id)):
@@ -31,7 +31,7 @@ def _own_parties(db: Db, asker: Asker) -> Iterator[tuple[int, Party]]:
 
 def classes(db: Db, asker: Asker) -> dict[str, ShipClass]:
     """The ships that the asker may name."""
-    return {ship.name: ship.model.design for _, party in _own_parties(db, asker) for ship in party.fleet.values()}
+    return {ship.name: ship.model.design for _, party in own_parties(db, asker) for ship in party.fleet.values()}
 
 
 def names(db: Db, asker: Asker) -> list[str]:
@@ -41,7 +41,7 @@ def names(db: Db, asker: Asker) -> list[str]:
 
 def spelled_out(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
     """Puts the party's ships in place of the word for them all."""
-    own = [party for _, party in _own_parties(db, asker)] if WHOLE_PARTY in fleet else []
+    own = [party for _, party in own_parties(db, asker)] if WHOLE_PARTY in fleet else []
     if len(own) > 1:
         raise Refusal(f"You are in {listing(party.name for party in own)}. Name the ships, or use the party's channel.")
     whole = [ship.name for party in own for ship in party.present.values()]
@@ -77,7 +77,7 @@ def enlist(db: Db, session: Session, scenario: Scenario, asker: Asker | None) ->
 
 def _newly_named(db: Db, asker: Asker, scenario: Scenario, known: dict[str, Enlisted]) -> dict[str, Enlisted]:
     found: dict[str, Enlisted] = {}
-    for party_id, party in _own_parties(db, asker):
+    for party_id, party in own_parties(db, asker):
         for number, ship in party.fleet.items():
             named = [entry.tag for entry in scenario.ships if entry.class_name == ship.name and entry.tag not in known]
             if not named or scenario.classes.get(ship.name) != ship.model.design:

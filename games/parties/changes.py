@@ -29,6 +29,7 @@ class Change:
     books: Bookkeeping
     # These are told once and not logged, because they name characters.
     remarks: list[str] = field(default_factory=list)
+    only_remarks: bool = False  # they say all that the log's lines do
 
 
 @contextmanager
@@ -103,11 +104,11 @@ def last_change(db: Db, group: Group) -> LogEntry:
     raise Refusal("There is nothing to undo.")
 
 
-def undo_target(store: Store, asker: Asker) -> tuple[Group, LogEntry]:
+def undo_target(store: Store, asker: Asker) -> LogEntry:
     with store.read() as db:
         group = find(db, asker)
         require_referee(group, asker)
-        return group, last_change(db, group)
+        return last_change(db, group)
 
 
 def undo(store: Store, asker: Asker, expected: int | None = None) -> Change:

@@ -1,7 +1,20 @@
-"""A battle's result goes into a party's books as it is stored, and comes out again if the battle is rewound."""
+"""A party's battles. A result goes into its books as it is stored, and comes out again in a rewind."""
 
 from datetime import datetime
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from engine.common.user_input import fold, tidy_name
+from engine.scenarios.fleets import Match, read_terrain
+from engine.scenarios.layout import Layout
+from engine.scenarios.matches import match_scenario
+from games.battles import opening
+from games.battles.drafts import typed_fleet
+from games.parties.access import find, require_referee
+from games.records.battles import BattlePlan
+from games.records.sessions import Asker
+from games.store import Store
 from engine.common.refusal import Refusal
 from engine.model.battle import Battle
 from engine.party import undoing
@@ -19,6 +32,8 @@ from games.store import Db, outbox, parties, party_log
 from games.store.damage import DamagedRow
 from games.store.parties import Group
 
+USUAL_ENEMY = "Pirates"
+
 
 class PartyNews(outbox.Post, tag="party.news"):
     game: int
@@ -26,6 +41,33 @@ class PartyNews(outbox.Post, tag="party.news"):
     name: str
     lines: list[LogLine]
     remarks: list[str] = []
+
+
+class Encounter(NamedTuple):
+    """What the referee typed. Whatever is empty has its default."""
+
+    enemy: str
+    side: str = ""
+    terrain: str = ""
+    rules: str = ""
+
+
+def open_lobby(store: Store, asker: Asker, wanted: Encounter) -> None:
+    """Opens a refereed match in the asker's channel, between the party and a fleet."""
+    with store.read() as db:
+        group = find(db, asker)
+        require_referee(group, asker)
+        if group.id not in dict(party_ships.own_parties(db, asker)):
+            raise Refusal("An encounter is opened by the party's own referee, in the party's channel or a thread.")
+        books = open_books(db, group)
+        party, ships = books.party, {ship.name: ship.model.design for ship in books.at_hand(None).values()}
+        enemy, saved = typed_fleet(db, asker, wanted.enemy)
+    sides = party.name, tidy_name(wanted.side or USUAL_ENEMY, "side")
+    if fold(sides[0]) == fold(sides[1]):
+        raise Refusal(f"The party is called {party.name} too. Give the enemy's side another name.")
+    match = Match([list(ships), enemy], read_terrain(wanted.terrain))
+    scenario = match_scenario(match, saved | ships, wanted.rules or None, sides=sides)
+    opening.open_lobby(store, replace(asker, game=None), BattlePlan(scenario, layout=Layout()), refereed=True)
 
 
 def _lineups(db: Db, session: Session) -> list[tuple[Group, dict[str, int]]]:

@@ -49,12 +49,6 @@ def _require_room_for(db: Db, user: int) -> None:
         raise Refusal(f"Nobody can referee more than {MOST_PARTIES} parties. End one first, with /party disband.")
 
 
-def disband(store: Store, asker: Asker) -> None:
-    """A battle that its ships are in goes on, and nothing comes back from it."""
-    with store.write() as db:
-        group = find(db, asker)
-        require_referee(group, asker)
-        parties.delete(db, group.id)
 
 
 def own_group(store: Store, asker: Asker) -> Group:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.common.text import count
+from engine.vessels.crews import Characters
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick, read_number
 from engine.model.ship_classes import standard_classes
@@ -45,49 +47,58 @@ def add(store: Store, asker: Asker, design: str, name: str, buy: bool) -> Change
     return change
 
 
-def refit(store: Store, asker: Asker, design: str, ship: str | None) -> Change:
+def refit(store: Store, asker: Asker, design: str, ship: int) -> Change:
     with changing(store, asker) as change:
-        number = change.books.party.ship_named(ship)
-        change.books.at_hand(change.books.party.ships[number].name)
-        upkeep.refit(change.books, number, _model(change, asker, design))
+        upkeep.refit(change.books, ship, _model(change, asker, design))
     return change
 
 
-def refit_quote(store: Store, asker: Asker, design: str, ship: str | None) -> tuple[int, str, str]:
-    """The ship's number, the design's name, and what the refit would take."""
+def refit_quote(store: Store, asker: Asker, design: str, ship: int) -> tuple[str, str]:
+    """The design's full name, and what the refit would take."""
     with changing(store, asker) as change:
-        number, model = change.books.party.ship_named(ship), _model(change, asker, design)
-        price, days, work = upkeep.refit_quote(change.books, change.books.party.ships[number], model)
-    name, purse = change.books.party.ships[number].name, change.books.party.credits
-    return number, model.name, f"{name} as {model.name}: {work}. Days: {days}. Price: {price:,} Cr, of {purse:,}."
+        model = _model(change, asker, design)
+        price, days, work = upkeep.refit_quote(change.books, ship, model)
+    party = change.books.party
+    return model.name, (
+        f"Refit {party.ships[ship].name} as {model.name}? The log would say: {work}. "
+        f"It takes {count(days, 'day')} and {price:,} Cr, and the purse has {party.credits:,}."
+    )
 
 
-def station(store: Store, asker: Asker, typed: str, ship: str | None, name: str | None, empty: bool) -> Change:
+def station(
+    store: Store, asker: Asker, typed: str, ship: str | int | None, who: str | int | None, empty: bool = False
+) -> Change:
     """A player posts their own characters, and the referee or the captain anyone's."""
     with changing(store, asker) as change:
-        books, db = change.books, change.db
-        own = next((each.characters for each in parties.members(db, change.group.id) if each.user == asker.user), {})
+        books, members = change.books, parties.members(change.db, change.group.id)
+        own = next((member.characters for member in members if member.user == asker.user), {})
         allowed = books.crew if is_referee(change.group, asker) or asker.user == change.group.captain else own
+        if empty and who:
+            raise Refusal("Name a character or set empty, not both.")
+        chosen = None if empty else _character(change, asker, who, own)
         number = books.party.ship_named(ship)
         vessel = books.party.ships[number]
-        before, chosen = dict(vessel.officers), None
-        if name:
-            chosen = pick(name, {each.name: key for key, each in allowed.items()}, "character in the party called")
-        elif not empty:
-            if not own:
-                raise Refusal("You have no character in the party. Bring one with /party join, or name a member's.")
-            active = characters.find(db, asker.user).id
-            chosen = active if active in own else next(iter(own))
-        post = crewing.take_station(books, number, typed, None if empty else chosen)
-        holder = before.get(post, 0)
-        if holder in books.crew and holder not in allowed:
-            raise Refusal(
-                f"{books.crew[holder].name} is the {post} of {vessel.name}. "
-                "Their player, the captain or the referee can relieve them."
-            )
-        if chosen and not empty:
+        before = dict(vessel.officers)
+        post = crewing.take_station(books, number, typed, chosen)
+        for moved in (chosen, before.get(post)):
+            if moved and moved in books.crew and moved not in allowed:
+                raise Refusal(f"Only their player, the captain or the referee can move {books.crew[moved].name}.")
+        if chosen:
             change.remarks.append(f"{books.crew[chosen].name} is now the {post} of {vessel.name}.")
+            change.only_remarks = True
     return change
+
+
+def _character(change: Change, asker: Asker, who: str | int | None, own: Characters) -> int:
+    crew = change.books.crew
+    if isinstance(who, str):
+        return pick(who, {each.name: number for number, each in crew.items()}, "character in the party called")
+    if who in crew and who:
+        return who
+    if who or not own:
+        raise Refusal("That needs a character who is in the party. Bring one with /party join, or name a member's.")
+    active = characters.find(change.db, asker.user).id
+    return active if active in own else next(iter(own))
 
 
 def jump(store: Store, asker: Asker, to: str, way: Way, hurry: int | None, leave_behind: bool) -> Change:
@@ -102,11 +113,12 @@ def jump(store: Store, asker: Asker, to: str, way: Way, hurry: int | None, leave
 class PartyEdit:
     """Whatever is None stays as it is."""
 
-    ship: str | None = None
+    ship: str | int | None = None
     change: str | None = None
     rename: str | None = None
     design: str | None = None
     at: str | None = None
+    wait: int | None = None
     day: int | None = None
     astrogator: int | None = None
     clear_wages: bool = False
@@ -119,6 +131,8 @@ def edit(store: Store, asker: Asker, wanted: PartyEdit) -> Change:
             _edit_ship(change, asker, wanted)
         if wanted.at:
             edits.move(books, wanted.at)
+        if wanted.wait is not None:
+            edits.wait(books, wanted.wait)
         if wanted.day is not None:
             edits.set_day(books, wanted.day)
         if wanted.astrogator is not None:

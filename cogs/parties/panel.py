@@ -1,0 +1,332 @@
+"""The party's panel. It is private to whoever opens it, and what they do with it is told to the channel."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, cast
+
+from discord import ButtonStyle, SelectOption
+
+from cogs.battles.editor import lobby
+from cogs.battles.reports import count_costly
+from cogs.parties import menus, screens
+from cogs.parties.menus import Question
+from cogs.sessions.asking import asker, format_words, require_voice
+from cogs.shared import (
+    Button,
+    Form,
+    Interaction,
+    Message,
+    Select,
+    Text,
+    bold,
+    field,
+    lines,
+    mention,
+    renders,
+    reply,
+    run,
+    small,
+    update,
+)
+from cogs.shared.messages import Item
+from engine.common.user_input import read_number
+from engine.party import crewing, edits, offers, upkeep
+from engine.party.wording import damage_words
+from games.parties import access, changes, encounters, logs, members, ships
+from games.parties.access import PartyView
+from games.parties.changes import Change, by_member, by_referee
+from games.parties.members import Settings
+from games.records.sessions import Asker
+from games.store import Store
+
+Page = Literal["home", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "settings"]
+Action = Literal["yard", "crew", "rearm", "refuel", "wages", "jump", "refit", "undo"]
+Topic = Literal["jump", "station", "look", "referee", "captain"]
+Switch = Literal["captain_readies", "wages", "closed"]
+
+SHIP_LINES = 8
+
+
+def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: str = "") -> Message:
+    """`number` is a ship, or the lines of the log to pass over. `key` is a system or a design."""
+    seen = access.look(store, who)
+    party, back = seen.group.id, Show(seen.group.id).button("Back", row=4)
+    match name:
+        case "home":
+            return Message(screens.status(seen), controls=list(_home_controls(seen, who)))
+        case "log" | "ledger":
+            return _history(store, who, name, number)
+        case "ship":
+            return _ship(store, who, number)
+        case "repair":
+            return _repairs(seen)
+        case "trip":
+            go = Do(party, "jump", key=key).button(f"Jump to {key}", ButtonStyle.success, row=4)
+            return Message(lines(*offers.trip_words(seen.books, key)), controls=[go, back])
+        case "refit":
+            design, quote = ships.refit_quote(store, who, key, number)
+            return Message(quote, controls=[Do(party, "refit", number, design).button("Refit", row=4), back])
+        case "undo":
+            entry = changes.undo_target(store, who)
+            undo = Do(party, "undo", entry.id).button("Undo", ButtonStyle.danger, row=4)
+            return Message(lines(bold("Undo this?"), *map(screens.line_words, entry.lines)), controls=[undo, back])
+        case "settings":
+            return _settings(seen)
+
+
+def _home_controls(seen: PartyView, who: Asker) -> Iterator[Item]:
+    party, is_referee = seen.group.id, access.is_referee(seen.group, who)
+    if is_referee or seen.member(who.user):
+        if seen.books.party.present and not seen.fighting:
+            yield from _upkeep_buttons(seen)
+            yield from _menu(party, "jump", "Jump to…", menus.destinations(seen), 1)
+        if owed := sum(crewing.wages_owed(seen.books).values()):
+            yield Do(party, "wages").button(f"Pay wages: {owed:,}", row=0)
+        yield from _menu(party, "station", "Take a station…", menus.posts(seen, who.user), 2)
+    yield from _menu(party, "look", "Look at…", menus.sights(seen), 3)
+    if is_referee:
+        yield from _menu(party, "referee", "As referee…", menus.powers(), 4)
+    elif (member := seen.member(who.user)) and member.characters:
+        yield Ask(party, "purse").button("Spend", row=4)
+    else:
+        yield Join(party).button("Join", ButtonStyle.primary, row=4)
+
+
+def _upkeep_buttons(seen: PartyView) -> Iterator[Item]:
+    party, bills = seen.group.id, offers.bills(seen.books)
+    if any(map(damage_words, seen.books.party.present.values())):
+        yield Show(party, "repair").button("Repair…", ButtonStyle.primary, row=0)
+    if bills.ammunition and not seen.books.party.deep:
+        yield Do(party, "rearm").button(f"Rearm: {bills.ammunition:,}", row=0)
+    if bills.fuel and not seen.books.party.deep:
+        yield Do(party, "refuel").button(f"Refuel: {bills.fuel:,}", row=0)
+
+
+def _menu(party: int, topic: Topic, placeholder: str, options: list[SelectOption], row: int) -> Iterator[Item]:
+    if options:
+        yield Pick(party, topic).menu(placeholder, options, row=row)
+
+
+def _repairs(seen: PartyView) -> Message:
+    party, books = seen.group.id, seen.books
+    by_crew = any(upkeep.crew_can_mend(books, ship) for ship in books.party.present.values())
+    controls = [
+        Do(party, "yard").button("In the yard", ButtonStyle.primary, disabled=not books.yard),
+        Do(party, "crew").button("By the crew", ButtonStyle.primary, disabled=not by_crew),
+        Show(party).button("Back"),
+    ]
+    return Message(lines(bold("Repairs"), *offers.repair_words(books), small(screens.standing(seen.books.party))), controls=controls)
+
+
+def _history(store: Store, who: Asker, name: Literal["log", "ledger"], skip: int) -> Message:
+    seen, logged = logs.read(store, who)
+    party, logged = seen.group.id, [each for each in logged if name == "log" or each.line.credits]
+    shown = logged[skip : skip + screens.PAGE]
+    body = list((screens.log if name == "log" else screens.ledger)(shown))
+    controls = [Show(party).button("Back")]
+    if len(logged) > skip + screens.PAGE:
+        controls.append(Show(party, name, skip + screens.PAGE).button("Earlier"))
+    if skip:
+        controls.append(Show(party, name, max(0, skip - screens.PAGE)).button("Later"))
+    title = bold(f"The {name} of {seen.books.party.name}")
+    return Message(lines(title, *(body or ["Nothing yet."]), small(screens.standing(seen.books.party))), controls=controls)
+
+
+def _ship(store: Store, who: Asker, number: int) -> Message:
+    seen, logged = logs.read(store, who)
+    party, ship = seen.group.id, seen.books.party.ship_numbered(number)
+    text, picture = screens.record_sheet(seen, number, [each for each in logged if number in each.line.ships][:SHIP_LINES])
+    controls = [Show(party).button("Back")]
+    if seen.books.yard and not ship.lost:
+        controls.append(Ask(party, "refit", number).button("Refit…"))
+    if access.is_referee(seen.group, who):
+        controls.append(Ask(party, "edit", number).button("Change…"))
+    return Message(text, [picture], controls)
+
+
+def _settings(seen: PartyView) -> Message:
+    group, party = seen.group, seen.group.id
+    switches: dict[Switch, tuple[bool, str]] = {
+        "captain_readies": (group.captain_readies, "Captain's Ready for all"),
+        "wages": (seen.books.party.pays_wages, "Wages"),
+        "closed": (group.closed, "Closed to new members"),
+    }
+    buttons = [
+        Toggle(party, switch, not on).button(f"{label}: {'yes' if on else 'no'}", row=1)
+        for switch, (on, label) in switches.items()
+    ]
+    controls = [*_menu(party, "captain", "The captain…", menus.captains(seen), 0), *buttons, Show(party).button("Back", row=2)]
+    text = lines(bold("Settings"), small("/party settings also renames the party, moves it or hands it over."))
+    return Message(text, controls=controls)
+
+
+def news(change: Change, user: int) -> Message:
+    party = change.books.party
+    text = lines(
+        *(change.remarks if change.only_remarks else [*map(screens.line_words, change.books.lines), *change.remarks]),
+        small(f"{screens.standing(party)} · " + mention(user)),
+    )
+    return Message(text, controls=[Open(change.group.id).button("Party")])
+
+
+def welcome(seen: PartyView, *first: Text) -> Message:
+    party = seen.group.id
+    controls = [Join(party).button("Join", ButtonStyle.primary), Open(party).button("Party")]
+    return Message(lines(*first, screens.status(seen)), controls=controls)
+
+
+@renders(encounters.PartyNews)
+def result(store: Store, post: encounters.PartyNews) -> Message:
+    text = lines(bold(f"In the log of {post.name}"), *map(screens.line_words, post.lines), *post.remarks)
+    return Message(text, controls=[Open(post.party).button("Party")])
+
+
+async def join(interaction: Interaction, who: Asker, character: str | None) -> None:
+    seen, name = await run(interaction, members.join, who, character)
+    joined = f" brings {name}." if name else " has joined. Make a character with /character roll, and join again."
+    text = lines(mention(who.user) + joined, small(f"{seen.books.party.name}: press Party to take a station."))
+    await reply(interaction, Message(text, controls=[Open(seen.group.id).button("Party")]), private=False)
+
+
+async def open_encounter(interaction: Interaction, who: Asker, wanted: encounters.Encounter) -> None:
+    await require_voice(interaction)
+    count_costly(interaction)
+    await run(interaction, encounters.open_lobby, who, wanted)
+    await reply(interaction, await run(interaction, lobby, asker(interaction)), private=False)
+
+
+async def _done(interaction: Interaction, who: Asker, change: Change) -> None:
+    await update(interaction, await run(interaction, page, who))
+    await reply(interaction, news(change, who.user), private=False)
+
+
+async def _configure(interaction: Interaction, who: Asker, wanted: Settings) -> None:
+    said = await run(interaction, members.configure, who, wanted)
+    await update(interaction, await run(interaction, page, who, "settings"))
+    await reply(interaction, lines(*map(format_words, said)), private=False)
+
+
+class Open(Button, tag="party.open", frozen=True):
+    party: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await reply(interaction, await run(interaction, page, asker(interaction, self.party)))
+
+
+class Join(Button, tag="party.join", frozen=True):
+    party: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await join(interaction, asker(interaction, self.party), None)
+
+
+class Show(Button, tag="party.page", frozen=True):
+    party: int
+    page: Page = "home"
+    number: int = 0
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await update(interaction, await run(interaction, page, asker(interaction, self.party), self.page, self.number))
+
+
+class Toggle(Button, tag="party.toggle", frozen=True):
+    party: int
+    switch: Switch
+    on: bool
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await _configure(interaction, asker(interaction, self.party), replace(Settings(), **{self.switch: self.on}))
+
+
+class Do(Button, tag="party.do", frozen=True):
+    party: int
+    action: Action
+    number: int = 0
+    key: str = ""
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.party)
+        await _done(interaction, who, await run(interaction, self._carry_out, who))
+
+    def _carry_out(self, store: Store, who: Asker) -> Change:
+        match self.action:
+            case "yard":
+                return by_member(store, who, upkeep.repair_at_yard, None)
+            case "crew":
+                return by_member(store, who, upkeep.repair_by_crew, None)
+            case "rearm":
+                return by_member(store, who, upkeep.rearm, None)
+            case "refuel":
+                return by_member(store, who, upkeep.refuel, None)
+            case "wages":
+                return by_member(store, who, crewing.pay_wages)
+            case "jump":
+                return ships.jump(store, who, self.key, "charted", None, leave_behind=True)
+            case "refit":
+                return ships.refit(store, who, self.key, self.number)
+            case "undo":
+                return changes.undo(store, who, self.number)
+
+
+class Pick(Select, tag="party.pick", frozen=True):
+    party: int
+    topic: Topic
+
+    async def chosen(self, interaction: Interaction, values: list[str]) -> None:
+        who, value = asker(interaction, self.party), values[0]
+        if self.topic == "captain":
+            await _configure(interaction, who, Settings(captain=int(value)))
+        elif self.topic == "station":
+            ship, character, station = value.split("/")
+            await _done(interaction, who, await run(interaction, ships.station, who, station, int(ship), int(character)))
+        elif self.topic == "jump":
+            await update(interaction, await run(interaction, page, who, "trip", key=value))
+        elif value in menus.FORMS:
+            await Ask(self.party, value).pressed(interaction)
+        elif value.isdecimal():
+            await update(interaction, await run(interaction, page, who, "ship", int(value)))
+        else:
+            await update(interaction, await run(interaction, page, who, cast(Page, value)))
+
+
+class Ask(Button, tag="party.ask", frozen=True):
+    party: int
+    question: Question
+    ship: int = 0
+
+    async def pressed(self, interaction: Interaction) -> None:
+        title, boxes = menus.FORMS[self.question]
+        fields = (field(box.name, box.label, hint=box.hint, required=box.required) for box in boxes)
+        await Answer(self.party, self.question, self.ship).show(interaction, title, *fields)
+
+
+class Answer(Form, tag="party.answer", frozen=True):
+    party: int
+    question: Question
+    ship: int = 0
+
+    async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
+        who, typed = asker(interaction, self.party), defaultdict(str, {name: text.strip() for name, text in values.items()})
+        if self.question == "encounter":
+            wanted = encounters.Encounter(typed["enemy"], typed["side"], typed["terrain"], typed["rules"])
+            await open_encounter(interaction, who, wanted)
+        elif self.question == "refit":
+            await update(interaction, await run(interaction, page, who, "refit", self.ship, typed["design"]))
+        else:
+            await _done(interaction, who, await run(interaction, self._carry_out, who, typed))
+
+    def _carry_out(self, store: Store, who: Asker, typed: dict[str, str]) -> Change:
+        match self.question:
+            case "purse":
+                return ships.change_purse(store, who, typed["credits"], typed["reason"])
+            case "xp":
+                return by_referee(store, who, crewing.award_xp, read_number(typed["xp"], "XP"), typed["reason"])
+            case "wait":
+                return by_referee(store, who, edits.wait, read_number(typed["days"], "number of days"), typed["reason"])
+            case "add":
+                return ships.add(store, who, typed["design"], typed["name"], buy=False)
+            case "move":
+                return by_referee(store, who, edits.move, typed["at"])
+            case _:
+                return ships.edit(store, who, ships.PartyEdit(self.ship, typed["change"], typed["rename"]))
