@@ -13,7 +13,7 @@ from cogs.characters import own_characters
 from cogs.parties import panel, suggest
 from cogs.sessions.asking import asker, format_words, person
 from cogs.shared import PUBLIC, Button, File, Interaction, Message, lines, mention, read_upload, reply, run, update
-from engine.party import crewing, edits, upkeep
+from engine.party import crewing, upkeep
 from engine.party.state import MOST_CREDITS
 from games.battles.archive import LARGEST_UPLOAD
 from games.parties import access, changes, encounters, exports, members, ships

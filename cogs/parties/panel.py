@@ -116,7 +116,10 @@ def _repairs(seen: PartyView) -> Message:
         Do(party, "crew").button("By the crew", ButtonStyle.primary, disabled=not by_crew),
         Show(party).button("Back"),
     ]
-    return Message(lines(bold("Repairs"), *offers.repair_words(books), small(screens.standing(seen.books.party))), controls=controls)
+    return Message(
+        lines(bold("Repairs"), *offers.repair_words(books), small(screens.standing(seen.books.party))),
+        controls=controls,
+    )
 
 
 def _history(store: Store, who: Asker, name: Literal["log", "ledger"], skip: int) -> Message:
@@ -130,13 +133,17 @@ def _history(store: Store, who: Asker, name: Literal["log", "ledger"], skip: int
     if skip:
         controls.append(Show(party, name, max(0, skip - screens.PAGE)).button("Later"))
     title = bold(f"The {name} of {seen.books.party.name}")
-    return Message(lines(title, *(body or ["Nothing yet."]), small(screens.standing(seen.books.party))), controls=controls)
+    return Message(
+        lines(title, *(body or ["Nothing yet."]), small(screens.standing(seen.books.party))), controls=controls
+    )
 
 
 def _ship(store: Store, who: Asker, number: int) -> Message:
     seen, logged = logs.read(store, who)
     party, ship = seen.group.id, seen.books.party.ship_numbered(number)
-    text, picture = screens.record_sheet(seen, number, [each for each in logged if number in each.line.ships][:SHIP_LINES])
+    text, picture = screens.record_sheet(
+        seen, number, [each for each in logged if number in each.line.ships][:SHIP_LINES]
+    )
     controls = [Show(party).button("Back")]
     if seen.books.yard and not ship.lost:
         controls.append(Ask(party, "refit", number).button("Refit…"))
@@ -156,7 +163,11 @@ def _settings(seen: PartyView) -> Message:
         Toggle(party, switch, not on).button(f"{label}: {'yes' if on else 'no'}", row=1)
         for switch, (on, label) in switches.items()
     ]
-    controls = [*_menu(party, "captain", "The captain…", menus.captains(seen), 0), *buttons, Show(party).button("Back", row=2)]
+    controls = [
+        *_menu(party, "captain", "The captain…", menus.captains(seen), 0),
+        *buttons,
+        Show(party).button("Back", row=2),
+    ]
     text = lines(bold("Settings"), small("/party settings also renames the party, moves it or hands it over."))
     return Message(text, controls=controls)
 
@@ -236,7 +247,12 @@ class Toggle(Button, tag="party.toggle", frozen=True):
     on: bool
 
     async def pressed(self, interaction: Interaction) -> None:
-        await _configure(interaction, asker(interaction, self.party), replace(Settings(), **{self.switch: self.on}))
+        wanted = {
+            "captain_readies": Settings(captain_readies=self.on),
+            "wages": Settings(wages=self.on),
+            "closed": Settings(closed=self.on),
+        }
+        await _configure(interaction, asker(interaction, self.party), wanted[self.switch])
 
 
 class Do(Button, tag="party.do", frozen=True):
@@ -279,7 +295,9 @@ class Pick(Select, tag="party.pick", frozen=True):
             await _configure(interaction, who, Settings(captain=int(value)))
         elif self.topic == "station":
             ship, character, station = value.split("/")
-            await _done(interaction, who, await run(interaction, ships.station, who, station, int(ship), int(character)))
+            await _done(
+                interaction, who, await run(interaction, ships.station, who, station, int(ship), int(character))
+            )
         elif self.topic == "jump":
             await update(interaction, await run(interaction, page, who, "trip", key=value))
         elif value in menus.FORMS:
@@ -307,7 +325,10 @@ class Answer(Form, tag="party.answer", frozen=True):
     ship: int = 0
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
-        who, typed = asker(interaction, self.party), defaultdict(str, {name: text.strip() for name, text in values.items()})
+        who, typed = (
+            asker(interaction, self.party),
+            defaultdict(str, {name: text.strip() for name, text in values.items()}),
+        )
         if self.question == "encounter":
             wanted = encounters.Encounter(typed["enemy"], typed["side"], typed["terrain"], typed["rules"])
             await open_encounter(interaction, who, wanted)

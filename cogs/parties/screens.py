@@ -88,9 +88,7 @@ def record_sheet(seen: PartyView, number: int, logged: list[Logged]) -> tuple[Ma
     books, party, ship = seen.books, seen.books.party, seen.books.party.ships[number]
     view = records.view_of(ship, party.name, books.crew)
     shown = view.ships[records.TAG]
-    crew = [
-        f"{name}, {station}: {effect(shown, view.tables, station)}" for station, name in shown.crew.names.items()
-    ]
+    crew = [f"{name}, {station}: {effect(shown, view.tables, station)}" for station, name in shown.crew.names.items()]
     empty = [station for station in stations(shown, view.tables) if station not in officers(ship, books.crew)]
     where = "Lost." if ship.lost else f"In {ship.left_at or party.place}, day {party.day:,}."
     facts = [capitalised(condition_words(ship, books.catalogue)) + ".", *_service(seen, ship)]

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import data
-from engine.common.text import sentence
-from engine.common.user_input import has_control_character
 from engine.characters.character import Character
 from engine.characters.crews import skill_for
 from engine.common.dice import Dice
 from engine.common.refusal import Refusal
-from engine.common.user_input import read_toml
+from engine.common.text import sentence
+from engine.common.user_input import has_control_character, read_toml
 from engine.model.tables import Figures, standard_tables
 from engine.party.state import LAST_DAY, MOST_CREDITS, LogLine, Party, PartyShip
 from engine.shipyard.catalogue import Catalogue, Yard

@@ -2,12 +2,10 @@
 
 from contextlib import suppress
 
-from engine.party.bookkeeping import reason
 from engine.characters.character import MOST_XP
 from engine.common.refusal import Refusal
-from engine.common.text import count
 from engine.common.user_input import fold, in_range
-from engine.party.bookkeeping import Bookkeeping
+from engine.party.bookkeeping import Bookkeeping, reason
 from engine.vessels.crews import assign_station
 
 

@@ -2,13 +2,12 @@
 
 import re
 
-from engine.party.bookkeeping import reason
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal, quote
-from engine.common.text import count, sentence
-from engine.common.user_input import fold, has_control_character, in_range, plain, read_number, tidy_name
+from engine.common.text import count
+from engine.common.user_input import fold, in_range, plain, read_number, tidy_name
 from engine.model.ship_classes import standard_classes
-from engine.party.bookkeeping import Bookkeeping
+from engine.party.bookkeeping import Bookkeeping, reason
 from engine.party.fuel import tank
 from engine.party.journeys import rejoin
 from engine.party.state import LAST_DAY, MOST_KEPT_SHIPS, MOST_SHIPS, Party, PartyShip
@@ -52,8 +51,6 @@ def add_ship(books: Bookkeeping, model: Model, typed: str, paid: bool) -> None:
 def _require_room(party: Party) -> None:
     if len(party.fleet) >= MOST_SHIPS:
         raise Refusal(f"A party has at most {MOST_SHIPS} ships. Strike one off with /party edit and the change lost.")
-
-
 
 
 def change_purse(books: Bookkeeping, credits: int, why: str) -> None:

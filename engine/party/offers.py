@@ -3,21 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.party.upkeep import patching_chance
-from engine.party.wording import damage_words
-from engine.vessels.yard import broken_systems, hull_lost
 from engine.characters.crews import skill_for, stations
-from engine.common.refusal import Refusal
 from engine.common.text import count
 from engine.model.tables import standard_tables
 from engine.party import journeys
 from engine.party.bookkeeping import Bookkeeping
 from engine.party.fuel import tank
+from engine.party.upkeep import patching_chance
+from engine.party.wording import damage_words
 from engine.travel.jumps import chance_of
 from engine.travel.stars import ways_from
 from engine.vessels.crews import officers
 from engine.vessels.vessel import stranded
-from engine.vessels.yard import supply_price, yard_days
+from engine.vessels.yard import broken_systems, hull_lost, supply_price, yard_days
 
 
 class Bills(NamedTuple):
@@ -78,7 +76,9 @@ def trip_words(books: Bookkeeping, to: str) -> list[str]:
         elif ship.model.starship:
             fuel = tank(ship, travel)
             needed = fuel.jump * len(legs)
-            short = f", and must buy the rest for {(needed - fuel.left) * fuel.price:,} Cr" if needed > fuel.left else ""
+            short = (
+                f", and must buy the rest for {(needed - fuel.left) * fuel.price:,} Cr" if needed > fuel.left else ""
+            )
             said.append(f"{ship.name} burns {count(needed, fuel.unit)}. It has {fuel.left:,}{short}.")
             if journeys.overhaul_due(books, ship, after=len(legs) - 1):
                 said.append("An overhaul of its engines will add some days.")

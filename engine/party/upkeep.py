@@ -49,7 +49,7 @@ def repair_at_yard(books: Bookkeeping, typed: str | None, most_days: int | None 
 
 
 def repair_by_crew(books: Bookkeeping, typed: str | None, most_days: int | None = None) -> None:
-    """The crew mends a system a day. An engineer then patches the hull, a try a day, until a try fails (B25)."""
+    """The crew mends a system a day. An engineer then patches the hull, a try a day, until a try fails (R1)."""
     ships = {number: ship for number, ship in _damaged(books, typed).items() if crew_can_mend(books, ship)}
     if not ships:
         raise Refusal("Only hull damage is left. That needs a yard, or an engineer who has not yet failed at it.")
@@ -203,7 +203,7 @@ def rebuild(books: Bookkeeping, ship: PartyShip, model: Model) -> None:
 
 
 def refit_quote(books: Bookkeeping, number: int, model: Model) -> tuple[int, int, str]:
-    """Returns the price, the days and the work in words (B26)."""
+    """Returns the price, the days and the work in words (R2)."""
     ship = books.at_hand(number)[number]
     yard, catalogue, size = _require_yard(books), books.catalogue, ship.model.design.hull_size
     if model.design.hull_size != size or model.design.kind != ship.model.design.kind:

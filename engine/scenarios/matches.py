@@ -1,6 +1,6 @@
 """Makes an ordinary scenario out of a match, and writes the title and briefing that fit it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -26,12 +26,13 @@ def match_scenario(
     designs: Mapping[str, ShipClass] | None = None,
     rules: str | None = None,
     options: tuple[str, ...] = (),
+    sides: Sequence[str] = (),
 ) -> Scenario:
     """`designs` holds any class of the match that is not a stock one."""
     scenario = Scenario(name="Match", units="classic", first="dice", ships=())
     played = rules_for(rules or DEFAULT_RULES, options)
     scenario = replace(scenario, rules=played.name, options=played.options)
-    for side, fleet in zip(match_words().sides, match.fleets, strict=False):
+    for side, fleet in zip(sides or match_words().sides, match.fleets, strict=False):
         scenario = add_ships(scenario, side, fleet, designs)
     layout = Layout()
     scenario = with_terrain(scenario, layout, match.terrain)

@@ -5,30 +5,26 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.common.user_input import fold, tidy_name
-from engine.scenarios.fleets import Match, read_terrain
-from engine.scenarios.layout import Layout
-from engine.scenarios.matches import match_scenario
-from games.battles import opening
-from games.battles.drafts import typed_fleet
-from games.parties.access import find, require_referee
-from games.records.battles import BattlePlan
-from games.records.sessions import Asker
-from games.store import Store
 from engine.common.refusal import Refusal
+from engine.common.user_input import fold, tidy_name
 from engine.model.battle import Battle
 from engine.party import undoing
 from engine.party.battles import bring_home
 from engine.party.state import LogLine, Party
-from games.battles import party_ships
+from engine.scenarios.fleets import Match, read_terrain
+from engine.scenarios.layout import Layout
+from engine.scenarios.matches import match_scenario
+from games.battles import opening, party_ships
+from games.battles.drafts import typed_fleet
 from games.battles.rewind import on_reopening
 from games.battles.stops import on_battle_end
-from games.parties.access import open_books
+from games.parties.access import find, open_books, require_referee
 from games.parties.changes import Change, commit, summary, take_back
-from games.records.sessions import Session
+from games.records.battles import BattlePlan
+from games.records.sessions import Asker, Session
 from games.sessions.access import announce, post
 from games.sessions.notices import Notice
-from games.store import Db, outbox, parties, party_log
+from games.store import Db, Store, outbox, parties, party_log
 from games.store.damage import DamagedRow
 from games.store.parties import Group
 

@@ -16,7 +16,6 @@ from games.store import Store, parties, party_log
 from games.workers import heavy
 
 
-
 class PartyExport(archive.Envelope, forbid_unknown_fields=True):
     party: Party
     log: Annotated[list[list[LogLine]], Meta(max_length=party_log.MOST_ENTRIES)]  # the oldest entry comes first

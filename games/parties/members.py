@@ -49,8 +49,6 @@ def _require_room_for(db: Db, user: int) -> None:
         raise Refusal(f"Nobody can referee more than {MOST_PARTIES} parties. End one first, with /party disband.")
 
 
-
-
 def own_group(store: Store, asker: Asker) -> Group:
     """It reads no books, so a damaged party can still be disbanded."""
     with store.read() as db:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from engine.common.text import count
-from engine.vessels.crews import Characters
 from engine.common.refusal import Refusal
+from engine.common.text import count
 from engine.common.user_input import pick, read_number
 from engine.model.ship_classes import standard_classes
 from engine.party import crewing, edits, journeys, upkeep
 from engine.scenarios.fleets import read_fleet
 from engine.travel.jumps import Way
+from engine.vessels.crews import Characters
 from engine.vessels.vessel import Model, design_model, stock_model
 from games import characters
 from games.parties.access import is_referee
