@@ -83,7 +83,7 @@ def overhaul_due(books: Bookkeeping, ship: PartyShip, after: int = 0) -> bool:
 
 
 def _overhaul(books: Bookkeeping) -> None:
-    """The crew overhauls engines that are due before it jumps again, and an engineer is quicker at it (R3)."""
+    """The crew overhauls engines that are due before it jumps again, and an engineer is quicker at it (B24)."""
     figures, longest = books.catalogue.travel, 0
     for number, ship in _starships(books).items():
         if not overhaul_due(books, ship):

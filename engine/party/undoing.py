@@ -36,6 +36,8 @@ def restored(party: Party, old: OldValues) -> Party:
                 plain["ships"].setdefault(number, {})[figure] = value
             case _:
                 plain[name] = value
+    # A ship that the change added has lost its name with it.
+    plain["ships"] = {number: ship for number, ship in plain["ships"].items() if "name" in ship}
     return msgspec.convert(plain, Party, str_keys=True)
 
 

@@ -49,7 +49,7 @@ def repair_at_yard(books: Bookkeeping, typed: str | None, most_days: int | None 
 
 
 def repair_by_crew(books: Bookkeeping, typed: str | None, most_days: int | None = None) -> None:
-    """The crew mends a system a day. An engineer then patches the hull, a try a day, until a try fails (R1)."""
+    """The crew mends a system a day. An engineer then patches the hull, a try a day, until a try fails (B22)."""
     ships = {number: ship for number, ship in _damaged(books, typed).items() if crew_can_mend(books, ship)}
     if not ships:
         raise Refusal("Only hull damage is left. That needs a yard, or an engineer who has not yet failed at it.")
@@ -134,13 +134,14 @@ def rearm(books: Bookkeeping, typed: str | None) -> None:
     ships = {number: ship for number, ship in books.at_hand(typed).items() if rounds_short(ship)}
     if not ships:
         raise Refusal("The magazines are full already.")
+    logged = len(books.lines)
     for number, ship in ships.items():
         full_price = supply_price(books.catalogue, ship)
         if bought := list(_load(books, ship)):
             left = supply_price(books.catalogue, ship)
             rest = f" The rest would cost {left:,} Cr." if left else ""
             books.log(f"{ship.name} took on {listing(bought)}.{rest}", credits=left - full_price, ships=[number])
-    if not books.lines:
+    if len(books.lines) == logged:
         raise Refusal(f"The purse has {books.party.credits:,} Cr, which buys not one round.")
     books.pass_days(rates().supply_days)
 
@@ -164,6 +165,7 @@ def refuel(books: Bookkeeping, typed: str | None) -> None:
     ships = {number: ship for number, ship in books.at_hand(typed).items() if ship.fuel_used}
     if not ships:
         raise Refusal("The tanks are full already.")
+    logged = len(books.lines)
     for number, ship in ships.items():
         fuel = tank(ship, books.catalogue.travel)
         # Every engine burns alike, so pellets are bought a jump's worth at a time.
@@ -174,7 +176,7 @@ def refuel(books: Bookkeeping, typed: str | None) -> None:
             rest = f" The rest would cost {ship.fuel_used * fuel.price:,} Cr." if ship.fuel_used else ""
             text = f"{ship.name} took on {count(amount, fuel.unit)} of fuel.{rest}"
             books.log(text, credits=-amount * fuel.price, ships=[number])
-    if not books.lines:
+    if len(books.lines) == logged:
         raise Refusal(
             f"The purse has {books.party.credits:,} Cr, which is too little. "
             "A jump buys the fuel that it lacks on credit."
@@ -203,7 +205,7 @@ def rebuild(books: Bookkeeping, ship: PartyShip, model: Model) -> None:
 
 
 def refit_quote(books: Bookkeeping, number: int, model: Model) -> tuple[int, int, str]:
-    """Returns the price, the days and the work in words (R2)."""
+    """Returns the price, the days and the work in words (B23)."""
     ship = books.at_hand(number)[number]
     yard, catalogue, size = _require_yard(books), books.catalogue, ship.model.design.hull_size
     if model.design.hull_size != size or model.design.kind != ship.model.design.kind:

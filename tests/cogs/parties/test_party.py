@@ -1,0 +1,107 @@
+"""/party away from a battle: authority, the panel, files, damage and erasure."""
+
+import json
+
+import pytest
+
+from engine.common.refusal import Refusal
+from games.parties import exports
+from games.store import damage, parties
+from tests.cogs.panel.hands import Hand
+from tests.cogs.parties.table import Table
+from tests.cogs.test_damage import forget, spoil
+from tests.tabletop import files_of, public, text_of
+
+
+async def test_only_the_referee_decrees_and_only_members_spend(table, env, guild, alice):
+    stranger, before = guild.add_member(env.create_user("dana")), table.party
+    for command, options in [
+        ("edit", {"change": "hull 1"}), ("xp", {"amount": 5}), ("undo", {}), ("purse", {"credits": "1"}),
+        ("purse", {"credits": "-10,001"}), ("add", {"design": "scout", "name": "Tern"}), ("disband", {}),
+        ("settings", {"closed": True}), ("encounter", {"enemy": "scout"}), ("station", {"station": "engineer", "empty": True}),
+        ("jump", {"to": "Zebulon", "route": "new"}),
+    ]:  # fmt: skip
+        assert "referee" in await table.say(alice, f"party {command}", **options), command
+    assert "/party join" in await table.say(stranger, "party jump", to="Timeon")
+    await table.decree("party settings", closed=True)
+    assert "closed" in await table.say(stranger, "party join")
+    assert table.party == before
+
+
+async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table, alice):
+    await table.decree("party edit", change="hull 20, ICM 2")
+    before, hand = table.party, Hand(alice, await alice.slash(table.channel, "party status"))
+    await hand.pick("Jump to", "Cassidine")
+    assert "12 days" in hand.text
+    await hand.press("Jump to Cassidine", "Repair…", "In the yard", "Rearm: 4,000", "Pay wages: 2,170")
+    assert "Day 15 · Cassidine · 2,830 Cr" in hand.text and "Paid wages" in public(table.channel)[-1].content
+    assert table.character(alice).credits == 14 * 75
+    await hand.pick("Look at", "The ledger")
+    assert "leaves 9,000 Cr" in hand.text
+
+    referee = Hand(table.referee, await table.referee.slash(table.channel, "party status"))
+    await referee.pick("As referee", "Undo")
+    await table.decree("party undo")
+    assert "no longer the party's last change" in text_of(await referee.press("Undo"))
+    for _ in range(3):
+        await table.decree("party undo")
+    assert (table.party, table.character(alice).credits) == (before, 0)
+
+    await referee.press("Back")
+    await table.referee.submit_modal(await referee.pick("As referee", "Award XP"), {"xp": " 4 ", "reason": "@everyone"})
+    assert table.character(alice).xp == 4 and "@everyone" not in public(table.channel)[-1].content
+
+
+async def test_an_export_carries_on_elsewhere_and_gives_stations_back(table, env, guild, alice, bob):
+    await table.decree("party edit", change="hull 20, T 1", wait=2)
+    [file] = files_of(await alice.slash(table.channel, "party export"))
+    raw = await file.read()
+    assert not any(str(member.id).encode() in raw for member in (alice, bob, table.referee))
+    other = Table(env, guild.create_text_channel("next-year"), bob)
+    assert "Expected back: Dax and Rell" in await other.decree("party import", file=(file.filename, raw))
+    assert other.log == table.log and "nothing to undo" in await other.decree("party undo")
+    await other.say(alice, "party join")
+    await other.say(bob, "party join")
+    assert other.party == table.party
+    assert "has a party already" in await other.decree("party import", file=(file.filename, raw))
+
+    for path, value in [
+        ("at", "Earth"), ("day", 0), ("owed", {"1": 5}), ("name", ""), ("routes", [{"between": ["Timeon", "Earth"]}]),
+        ("ships/1/officers", {"pilot": 1}), ("ships/1/wear", {"hull": 41}), ("ships/1/model/design/weapons", ["XX"]),
+        ("ships/1/model/engines", -1), ("ships/1/name", "frigate"), ("berths/Dax/ship", 7), ("purse", 1),
+    ]:  # fmt: skip
+        place = (changed := json.loads(raw))["party"]
+        *steps, last = path.split("/")
+        for step in steps:
+            place = place[step]
+        place[last] = value
+        with pytest.raises(Refusal, match="damaged"):
+            exports.read("party.json", json.dumps(changed).encode())
+
+
+async def test_damaged_books_are_found_stop_no_battle_and_can_be_disbanded(table, env):
+    await table.fight()
+    spoil(env, "parties", "state")
+    spoil(env, "party_log", "lines", where="id = 1")
+    spoil(env, "party_battles", "ship")
+    assert {row.split()[0] for row in table.read(damage.damaged_rows)} == {"parties", "party_log", "party_battles"}
+    await table.pirates_concede()
+    assert table.session.status == "over" and "/party disband" in await table.decree("party status")
+    await table.referee.click((await table.referee.slash(table.channel, "party disband")).response, label="Disband")
+    assert table.group is None and not table.read(damage.damaged_rows)
+
+
+async def test_a_party_outlives_each_person_until_the_last_is_forgotten(table, database, alice, bob):
+    await table.decree("party settings", captain=alice, captain_ready=True)
+    await table.fight()
+    await table.pirates_concede()
+    assert "Free Traders: you are a member" in await table.say(alice, "privacy")
+    for member in (alice, table.referee):
+        await forget(member, table.channel)
+        assert "Nothing is stored" in await table.say(member, "privacy")
+    assert b"Dax" not in database.read_bytes()
+    assert (table.group.referee, table.group.captain) == (None, None)
+    assert [member.user for member in table.read(parties.members, table.group.id)] == [bob.id]
+    assert "Jumped" in await table.say(bob, "party jump", to="Timeon")
+    await forget(bob, table.channel)
+    assert table.group is None and b"Jumped from" not in database.read_bytes()
