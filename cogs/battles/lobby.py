@@ -31,7 +31,7 @@ def lobby_summary(seen: Lobby) -> Message:
     """The words, the opening map and the buttons for the seats."""
     session, view = seen.session, seen.view
     forces = _budget(seen, seen.budget) if seen.budget else chain(_fleets(view), _forecast(view))
-    terms: list[Text] = [*forces, "", *opening.terms(view), clock_line(session)]
+    terms: list[Text] = [*forces, *seen.party_terms, "", *opening.terms(view), clock_line(session)]
     message = lobby_message(session, seen.briefing, terms, view.ships)
     return with_map(message, heavy, draw_map, view) if view.ships else message
 

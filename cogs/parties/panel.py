@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal, cast
 
 from discord import ButtonStyle, SelectOption

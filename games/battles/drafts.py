@@ -21,6 +21,7 @@ from engine.scenarios.format import Scenario
 from engine.scenarios.layout import line_up
 from engine.scenarios.matches import briefing_for, retold
 from engine.scenarios.setup import set_up
+from games.battles import party_ships
 from games.battles.house_tables import tables_for
 from games.battles.looking import viewer_of
 from games.battles.stops import current
@@ -57,6 +58,7 @@ class Lobby(NamedTuple):
     session: Session
     view: View
     plan: BattlePlan | None
+    party_terms: list[str]
 
     @property
     def budget(self) -> int | None:
@@ -80,7 +82,8 @@ def look(store: Store, asker: Asker) -> Lobby:
         session = find(db, asker, KIND)
         if session.status != "lobby":
             raise Refusal("This battle has started. /battle status shows it, and /gm has the GM's powers.")
-        return Lobby(session, viewer_of(db, session, None).view, readable_plan(db, session))
+        view = viewer_of(db, session, None).view
+        return Lobby(session, view, readable_plan(db, session), party_ships.terms(db, session, view.ships))
 
 
 def set_up_plan(plan: BattlePlan, tables: Tables | None, secret: str) -> Battle:
@@ -128,16 +131,20 @@ def redrafting(store: Store, asker: Asker) -> Iterator[Draft]:
         before = replace(draft.plan)
         yield draft
         draft.plan.shared = draft.plan.shared or asker.user != session.gm
-        rebuild(draft, before)
+        rebuild(draft, before, asker)
         session.active_at = asker.now
         if draft.news and {session.gm, *(seat.user for seat in session.seats)} - {asker.user}:
             announce(db, session, asker.now, *as_gm(session, asker), f" {draft.news}.")
         keep_seats(session)
 
 
-def rebuild(draft: Draft, before: BattlePlan) -> None:
-    """Stores the plan and its battle. Crews stay aboard the ships that have not changed."""
+def rebuild(draft: Draft, before: BattlePlan, asker: Asker | None = None) -> None:
+    """Stores the plan and its battle. Crews stay aboard the ships that have not changed.
+
+    Any ship of the asker's party that the plan now names is brought in."""
     db, session, plan, old = draft.db, draft.session, draft.plan, draft.battle
+    enlisting = party_ships.enlist(db, session, plan, asker)
+    plan.scenario = enlisting.scenario
     if plan.layout:
         if plan.layout.defender not in set(plan.scenario.sides) - set(plan.scenario.neutrals):
             plan.layout = replace(plan.layout, defender=None)
@@ -147,6 +154,7 @@ def rebuild(draft: Draft, before: BattlePlan) -> None:
     for tag, ship in battle.ships.items():
         if tag in old.ships and old.ships[tag].design == ship.design:
             referee.set_crew(battle, tag, old.ships[tag].crew)
+    party_ships.board(db, session, battle, enlisting.changed)
     plan.purchases = {side: bought for side, bought in plan.purchases.items() if side in battle.sides}
     battles.put_plan(db, session.id, plan)
     battles.put_snapshot(db, session.id, 0, save(battle))
@@ -154,6 +162,13 @@ def rebuild(draft: Draft, before: BattlePlan) -> None:
     session.out = list(battle.relations.neutrals)
     for seat in session.seats:
         seat.ships = [tag for tag in seat.ships if tag in battle.ships and battle.ships[tag].side == seat.side]
+    party_ships.seat_members(db, session, battle, enlisting.new)
+
+
+def refresh(db: Db, session: Session, asker: Asker | None = None) -> None:
+    """Sets a lobby up again for the sake of a party's ships. The caller saves the session."""
+    draft = draft_of(db, session)
+    rebuild(draft, replace(draft.plan), asker)
 
 
 def keep_seats(session: Session) -> None:
@@ -169,6 +184,14 @@ def typed_fleet(db: Db, asker: Asker, typed: str, known: Collection[str] = ()) -
     fleet = read_fleet(typed, chain(designs.usable(db, asker.guild, asker.user), known))
     saved = designs.classes(db, asker.guild, asker.user, set(fleet) - set(known))
     return fleet, {name: design for name, design in saved.items() if name in fleet and name not in known}
+
+
+def typed_fleet_or_party(
+    db: Db, asker: Asker, typed: str, known: Collection[str] = ()
+) -> tuple[Fleet, dict[str, ShipClass]]:
+    """As `typed_fleet`, but it can also name the ships of the asker's party, which win a clash of names."""
+    fleet, saved = typed_fleet(db, asker, typed, [*known, *party_ships.names(db, asker)])
+    return party_ships.spelled_out(db, asker, fleet), saved | party_ships.classes(db, asker)
 
 
 def write_in(draft: Draft, edited: Battle, ship: Ship) -> None:

@@ -21,7 +21,7 @@ from engine.scenarios.match_words import match_words
 from engine.scenarios.matches import briefing_for, title_for, with_terrain
 from engine.scenarios.skirmish import draw_skirmish
 from games.battles import budgets
-from games.battles.drafts import Draft, draft_of, redrafting, typed_fleet
+from games.battles.drafts import Draft, draft_of, redrafting, typed_fleet, typed_fleet_or_party
 from games.battles.exports import stem
 from games.battles.looking import hides_ships
 from games.records.battles import KIND
@@ -44,7 +44,8 @@ def _editing(store: Store, asker: Asker) -> Iterator[Draft]:
 
 def _fleet_for(draft: Draft, asker: Asker, typed: str) -> tuple[Fleet, dict[str, ShipClass]]:
     """Even a refusal would name a hidden ship's class, so those are not offered."""
-    return typed_fleet(draft.db, asker, typed, () if hides_ships(draft.battle) else draft.scenario.classes)
+    read = typed_fleet if draft.plan.budget else typed_fleet_or_party
+    return read(draft.db, asker, typed, () if hides_ships(draft.battle) else draft.scenario.classes)
 
 
 def _ship_news(draft: Draft, side: str, news: str) -> None:

@@ -11,6 +11,7 @@ from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, plain
 from engine.model.battle import Battle, Pace, save
+from engine.model.ship_classes import ShipClass
 from engine.model.view import View
 from engine.rulesets.registry import OPTIONS, option_remarks, rules_for
 from engine.scenarios.changes import as_set_up
@@ -21,8 +22,8 @@ from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import DEFAULT_RULES, match_scenario, retold, with_terrain
 from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish
 from engine.shipyard.stock import mixed_warning
-from games.battles import budgets, stations
-from games.battles.drafts import set_up_plan
+from games.battles import budgets, party_ships, stations
+from games.battles.drafts import refresh, set_up_plan
 from games.battles.house_tables import changes, tables_for
 from games.battles.looking import Viewer, viewer_from
 from games.battles.playing import take
@@ -35,7 +36,7 @@ from games.sessions.access import post
 from games.sessions.dice import new_secret, retire_secret
 from games.sessions.notices import Notice
 from games.shipyard import designs
-from games.store import Db, Store, battles, outbox, sessions
+from games.store import Db, Store, battles, outbox, party_log, sessions
 from games.store.battles import Packed
 from games.workers import heavy
 
@@ -103,11 +104,9 @@ def draw_up(
     scenario = heavy(read_scenario, file) if file is not None else pick(name or SKIRMISH, ready, "scenario")
     if scenario:
         return _plan_for(store, asker, BattlePlan(scenario, rules, chosen, pace), features, uploaded=file is not None)
-    played, saved = rules_for(rules or DEFAULT_RULES, chosen), {}
+    played, saved = rules_for(rules or DEFAULT_RULES, chosen), dict[str, ShipClass]()
     if fleets is not None:
-        with store.read() as db:
-            match = read_match(fleets, designs.usable(db, asker.guild, asker.user))
-            saved = designs.classes(db, asker.guild, asker.user, chain(*match.fleets))
+        match, saved = _typed_match(store, asker, fleets)
         features |= match.terrain
     elif points is not None:
         match = Match([draw_fleet(seed or new_secret(), played, points)] * 2)
@@ -118,14 +117,24 @@ def draw_up(
     return BattlePlan(scenario, pace=pace, layout=Layout(), budget=points)
 
 
+def _typed_match(store: Store, asker: Asker, typed: str) -> tuple[Match, dict[str, ShipClass]]:
+    """A match may name the asker's saved designs, and their party's ships, which win a clash of names."""
+    with store.read() as db:
+        own = party_ships.classes(db, asker)
+        match = read_match(typed, [*designs.usable(db, asker.guild, asker.user), *party_ships.names(db, asker)])
+        fleets = [party_ships.spelled_out(db, asker, fleet) for fleet in match.fleets]
+        saved = designs.classes(db, asker.guild, asker.user, set(chain(*fleets)) - own.keys())
+    return match._replace(fleets=fleets), saved | own
+
+
 def _plan_for(
     store: Store, asker: Asker, plan: BattlePlan, features: Collection[Feature], uploaded: bool
 ) -> BattlePlan:
-    """A file may use the asker's saved designs."""
+    """A file may use the asker's saved designs, and their party's ships."""
     if uploaded:
         wanted = {entry.class_name for entry in plan.scenario.ships} - plan.scenario.classes.keys()
         with store.read() as db:
-            plan.classes = designs.classes(db, asker.guild, asker.user, wanted)
+            plan.classes = designs.classes(db, asker.guild, asker.user, wanted) | party_ships.classes(db, asker)
     if features:
         before = as_set_up(plan.scenario, heavy(set_up_plan, plan, None, ""))
         plan.scenario = retold(before, None, with_terrain(before, None, features), None)
@@ -168,8 +177,11 @@ def open_lobby(
     with store.write() as db:
         session = create(db, battle, asker.guild, asker.channel, asker.user, limit, asker.now)
         battles.put_plan(db, session.id, plan)
-        if refereed:
-            session.refereed = True
+        session.refereed = refereed
+        if names_party := not fielded.isdisjoint(party_ships.classes(db, asker)):
+            refresh(db, session, asker)
+            battle = current(db, session)
+        if refereed or names_party:
             sessions.save(db, session)
     return viewer_from(session, battle, asker.user, 0)
 
@@ -262,7 +274,10 @@ def start(store: Store, asker: Asker) -> Session:
 def begin(db: Db, session: Session, now: datetime) -> None:
     """Posts the briefing and the dice's hash, and plays to the first stop. The caller saves the session."""
     budgets.reveal(db, session, now)
+    if party_log.enlisted(db, session.id):
+        refresh(db, session)
     battle, stop = current(db, session), StopRecord()
+    party_ships.let_captains_lead(db, session, battle)
     for side in session.sides:
         stations.deal(db, session, battle, side)
     refereeing.seat_referee(session)

@@ -1,6 +1,7 @@
 """A party's ships in a lobby. One is named like a class, and then comes in with its damage and its crew."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from engine.scenarios.additions import with_designs
 from engine.scenarios.fleets import Fleet
 from engine.scenarios.format import Scenario
 from engine.vessels.crews import officers, put_crew_aboard
+from games.records.battles import BattlePlan
 from games.records.sessions import Asker, Session
 from games.sessions import seats
 from games.store import Db, crew_members, parties, party_log, sessions
@@ -45,6 +47,8 @@ def spelled_out(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
     if len(own) > 1:
         raise Refusal(f"You are in {listing(party.name for party in own)}. Name the ships, or use the party's channel.")
     whole = [ship.name for party in own for ship in party.present.values()]
+    if own and not whole:
+        raise Refusal(f"{own[0].name} has no ship with it. /party status shows where they are.")
     return [name for each in fleet for name in (whole if each == WHOLE_PARTY and own else [each])]
 
 
@@ -54,16 +58,25 @@ def fighting(db: Db, party: int) -> dict[int, Session]:
     return {number: session for number, session in battles if session and session.status == "running"}
 
 
-def enlist(db: Db, session: Session, scenario: Scenario, asker: Asker | None) -> tuple[Scenario, list[str]]:
-    """Ties in the ships that the asker has just named, and catches up with those whose party has changed them.
+class Enlisting(NamedTuple):
+    scenario: Scenario
+    changed: list[str]  # the tags that `board` must crew once the scenario is set up
+    new: list[str]
 
-    Returns the scenario, and the tags that `board` must crew once it is set up."""
-    entries = {entry.tag: entry for entry in scenario.ships}
-    before = party_log.enlisted(db, session.id)
-    ships = {tag: each for tag, each in before.items() if tag in entries and entries[tag].class_name == each.class_name}
-    if asker:
-        ships |= _newly_named(db, asker, scenario, ships)
-    changed = []
+
+def enlist(db: Db, session: Session, plan: BattlePlan, asker: Asker | None) -> Enlisting:
+    """Ties in the ships that the asker has just named, and catches up with those whose party has changed them."""
+    scenario, before = plan.scenario, party_log.enlisted(db, session.id)
+    # Fleets that are bought with points have no place for a party's ship.
+    classes_now = {} if plan.budget else {entry.tag: entry.class_name for entry in scenario.ships}
+    ships = {tag: each for tag, each in before.items() if classes_now.get(tag) == each.class_name}
+    # A ship that has taken the place of a party's must not pass for it.
+    entries = (
+        replace(each, name=None) if each.tag in before.keys() - ships.keys() else each for each in scenario.ships
+    )
+    scenario = replace(scenario, ships=tuple(entries))
+    new = _newly_named(db, asker, scenario, ships) if asker and not plan.budget else {}
+    ships, changed = ships | new, []
     for tag, each in ships.items():
         ship = _available(db, each)
         if ship != each.ship:
@@ -72,7 +85,7 @@ def enlist(db: Db, session: Session, scenario: Scenario, asker: Asker | None) ->
             changed.append(tag)
     if ships != before:
         party_log.put_enlisted(db, session.id, ships)
-    return scenario, changed
+    return Enlisting(scenario, changed, list(new))
 
 
 def _newly_named(db: Db, asker: Asker, scenario: Scenario, known: dict[str, Enlisted]) -> dict[str, Enlisted]:

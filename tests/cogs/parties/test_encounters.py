@@ -75,4 +75,4 @@ async def type_the_fleet(table, lobby, fleet):
     if not any(control.get("label") == "Type the fleet" for row in lobby.components for control in row["components"]):
         menu = lobby.components[-1]["components"][0]
         await table.referee.select(lobby, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
-    await table.referee.submit_modal(await table.referee.click(lobby, label="Type the fleet"), {"fleet": fleet})
+    await table.referee.submit_modal(await table.referee.click(lobby, label="Type the fleet"), {"text": fleet})

@@ -18,7 +18,8 @@ async def test_only_the_referee_decrees_and_only_members_spend(table, env, guild
     for command, options in [
         ("edit", {"change": "hull 1"}), ("xp", {"amount": 5}), ("undo", {}), ("purse", {"credits": "1"}),
         ("purse", {"credits": "-10,001"}), ("add", {"design": "scout", "name": "Tern"}), ("disband", {}),
-        ("settings", {"closed": True}), ("encounter", {"enemy": "scout"}), ("station", {"station": "engineer", "empty": True}),
+        ("settings", {"closed": True}), ("encounter", {"enemy": "scout"}),
+        ("station", {"station": "engineer", "empty": True}),
         ("jump", {"to": "Zebulon", "route": "new"}),
     ]:  # fmt: skip
         assert "referee" in await table.say(alice, f"party {command}", **options), command
