@@ -37,7 +37,10 @@ def stored(store: Store, guild: int) -> list[str]:
     with store.read() as db:
         if not servers.has_data(db, guild):
             return []
-        return [f"Its games ({len(servers.games(db, guild))})", "Its settings, tables and list of shared designs"]
+        return [
+            f"Its games ({len(servers.games(db, guild))})",
+            "Its parties, settings, tables and list of shared designs",
+        ]
 
 
 def erase(store: Store, guild: int, now: datetime) -> None:

@@ -194,9 +194,13 @@ def result(store: Store, post: encounters.PartyNews) -> Message:
 
 async def join(interaction: Interaction, who: Asker, character: str | None) -> None:
     seen, name = await run(interaction, members.join, who, character)
-    joined = f" brings {name}." if name else " has joined. Make a character with /character roll, and join again."
-    text = lines(mention(who.user) + joined, small(f"{seen.books.party.name}: press Party to take a station."))
-    await reply(interaction, Message(text, controls=[Open(seen.group.id).button("Party")]), private=False)
+    joined = (
+        f" brings {name} to {seen.books.party.name}."
+        if name
+        else " has joined. Make a character with /character roll, and join again."
+    )
+    await reply(interaction, mention(who.user) + joined, private=False)
+    await reply(interaction, await run(interaction, page, who))
 
 
 async def open_encounter(interaction: Interaction, who: Asker, wanted: encounters.Encounter) -> None:

@@ -43,7 +43,7 @@ def status(seen: PartyView) -> Markup:
 
 def _ships(seen: PartyView) -> Iterator[Text]:
     for number, ship in seen.books.party.fleet.items():
-        yield bold(ship.name) + ship.name_and_class.removeprefix(ship.name)
+        yield bold(ship.name) + ship.after_name
         if battle := seen.fighting.get(number):
             yield "In battle" + (": " + channel_link(battle.channel) if battle.channel else "")
         else:
@@ -93,7 +93,7 @@ def record_sheet(seen: PartyView, number: int, logged: list[Logged]) -> tuple[Ma
     where = "Lost." if ship.lost else f"In {ship.left_at or party.place}, day {party.day:,}."
     facts = [capitalised(condition_words(ship, books.catalogue)) + ".", *_service(seen, ship)]
     text = lines(
-        bold(ship.name) + ship.name_and_class.removeprefix(ship.name),
+        bold(ship.name) + ship.after_name,
         *facts,
         *crew,
         small(f"Empty: {', '.join(empty)}") if empty else None,

@@ -1,17 +1,45 @@
-"""What a party brings home from a battle."""
+"""A party's battles: the scenario of an encounter, and what comes home from one."""
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
+from engine.common.refusal import Refusal
 from engine.common.text import count, listing
+from engine.common.user_input import fold, tidy_name
 from engine.model.battle import Battle
+from engine.model.ship_classes import ShipClass
 from engine.model.ships import Ship
 from engine.party.bookkeeping import Bookkeeping
 from engine.party.crewing import award_xp
 from engine.party.fuel import tank
+from engine.party.state import Party
 from engine.party.wording import damage_words
-from engine.scenarios.fleets import fleet_in_words
+from engine.scenarios.fleets import Match, fleet_in_words
+from engine.scenarios.format import Scenario
+from engine.scenarios.layout import Layout, main_planet
+from engine.scenarios.match_words import match_words
+from engine.scenarios.matches import match_scenario, retold
 from engine.vessels.experience import XpRates, kills_of, xp_earned
 from engine.vessels.vessel import lasting_condition
+
+
+def encounter(party: Party, match: Match, designs: Mapping[str, ShipClass], enemy: str, rules: str | None) -> Scenario:
+    """The match's first fleet is the party's. Its planet is one of the system that the party is in."""
+    sides = [party.name, tidy_name(enemy, "side")]
+    neutral = [match_words().station_side] if "station" in match.terrain else []
+    if len(set(map(fold, sides + neutral))) < len(sides + neutral):
+        raise Refusal(f"The sides would be {listing(sides + neutral)}, and each needs a name of its own. Change one.")
+    scenario = match_scenario(match, designs, rules, sides=sides)
+    if not (usual := main_planet(scenario)) or party.deep:
+        return scenario
+    local = party.stars().systems[party.at].planets[0]
+    renamed = replace(
+        scenario,
+        planets=tuple(replace(each, name=local) if each is usual else each for each in scenario.planets),
+        ships=tuple(replace(each, orbit=local) if each.orbit else each for each in scenario.ships),
+    )
+    return retold(scenario, Layout(), renamed, Layout())
 
 
 def bring_home(books: Bookkeeping, battle: Battle, lineup: Mapping[str, int]) -> None:

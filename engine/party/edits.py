@@ -45,7 +45,7 @@ def add_ship(books: Bookkeeping, model: Model, typed: str, paid: bool) -> None:
         raise Refusal(f"That ship costs {price:,} Cr, and the purse has {party.credits:,}.")
     number = max(party.ships, default=0) + 1
     ship = party.ships[number] = PartyShip(ship_name(party, typed), model)
-    books.log(f"{'Bought' if paid else 'Acquired'} {ship.name_and_class}.", credits=-price, ships=[number])
+    books.log(f"{'Bought' if paid else 'Acquired'} {ship.name}{ship.after_name}.", credits=-price, ships=[number])
 
 
 def _require_room(party: Party) -> None:

@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from engine.common.refusal import Refusal
-from engine.common.user_input import pick
+from engine.common.text import a_or_an
+from engine.common.user_input import fold, pick
 from engine.model.upgrades import FORMAT, Format
 from engine.travel.stars import MOST_ROUTES, Coordinate, Route, Stars, chart, frontier_file
 from engine.vessels.vessel import Vessel
@@ -27,6 +28,11 @@ class PartyShip(Vessel, omit_defaults=True, forbid_unknown_fields=True):
     patched: bool = False  # a failed try has ended hull repairs away from a yard
     left_at: str | None = None  # the system where it waits for the party
     lost: bool = False  # its record and its log are kept
+
+    @property
+    def after_name(self) -> str:
+        """Returns the words that follow its name to give its class."""
+        return "" if fold(self.name) == fold(self.model.name) else f", {a_or_an(self.model.name)}"
 
 
 class Berth(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

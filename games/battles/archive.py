@@ -49,7 +49,7 @@ _NEWER = "That export was made by a newer version of Knight Hawks. Upgrade to op
 
 
 class Envelope(Struct):
-    format: Literal["knighthawks-battle", "knighthawks-campaign"]
+    format: Literal["knighthawks-battle", "knighthawks-campaign", "knighthawks-party"]
     version: Annotated[int, Meta(ge=1)]
 
 
@@ -109,7 +109,8 @@ def read(name: str, raw: bytes, limit: int, format_: str, kind: type[E]) -> E:
     if envelope.version > FORMAT:
         raise Refusal(_NEWER)
     if envelope.format != format_:
-        raise Refusal(f"That export is a {envelope.format}, and a {format_} is needed here.")
+        command = "/party import" if envelope.format == "knighthawks-party" else "/gm import"
+        raise Refusal(f"That export is a {envelope.format}, and a {format_} is needed here. {command} takes it.")
     return _decode(text if envelope.version == FORMAT else _upgraded(text), kind)
 
 
@@ -145,8 +146,8 @@ def _decode(text: str, kind: type[E]) -> E:
 
 def _unreadable(cause: str) -> Refusal:
     return Refusal(
-        f"That is not a battle export or a campaign export, or it is damaged: {cause[:200]}. "
-        "Use /battle export or /campaign export again."
+        f"That is not a battle export, nor a campaign's or a party's, or it is damaged: {cause[:200]}. "
+        "Use /battle export, /campaign export or /party export again."
     )
 
 

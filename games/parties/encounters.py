@@ -6,14 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from engine.common.user_input import fold, tidy_name
 from engine.model.battle import Battle
 from engine.party import undoing
-from engine.party.battles import bring_home
+from engine.party.battles import bring_home, encounter
 from engine.party.state import LogLine, Party
 from engine.scenarios.fleets import Match, read_terrain
 from engine.scenarios.layout import Layout
-from engine.scenarios.matches import match_scenario
 from games.battles import opening, party_ships
 from games.battles.drafts import typed_fleet
 from games.battles.rewind import on_reopening
@@ -58,11 +56,8 @@ def open_lobby(store: Store, asker: Asker, wanted: Encounter) -> None:
         books = open_books(db, group)
         party, ships = books.party, {ship.name: ship.model.design for ship in books.at_hand(None).values()}
         enemy, saved = typed_fleet(db, asker, wanted.enemy)
-    sides = party.name, tidy_name(wanted.side or USUAL_ENEMY, "side")
-    if fold(sides[0]) == fold(sides[1]):
-        raise Refusal(f"The party is called {party.name} too. Give the enemy's side another name.")
     match = Match([list(ships), enemy], read_terrain(wanted.terrain))
-    scenario = match_scenario(match, saved | ships, wanted.rules or None, sides=sides)
+    scenario = encounter(party, match, saved | ships, wanted.side or USUAL_ENEMY, wanted.rules or None)
     opening.open_lobby(store, replace(asker, game=None), BattlePlan(scenario, layout=Layout()), refereed=True)
 
 

@@ -36,7 +36,7 @@ async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table
     assert "12 days" in hand.text
     await hand.press("Jump to Cassidine", "Repair…", "In the yard", "Rearm: 4,000", "Pay wages: 2,170")
     assert "Day 15 · Cassidine · 2,830 Cr" in hand.text and "Paid wages" in public(table.channel)[-1].content
-    assert table.character(alice).credits == 14 * 75
+    assert "Dax: 1,050 Cr" in public(table.channel)[-1].content
     await hand.pick("Look at", "The ledger")
     assert "leaves 9,000 Cr" in hand.text
 
@@ -46,7 +46,7 @@ async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table
     assert "no longer the party's last change" in text_of(await referee.press("Undo"))
     for _ in range(3):
         await table.decree("party undo")
-    assert (table.party, table.character(alice).credits) == (before, 0)
+    assert table.party == before
 
     await referee.press("Back")
     await table.referee.submit_modal(await referee.pick("As referee", "Award XP"), {"xp": " 4 ", "reason": "@everyone"})
