@@ -18,6 +18,9 @@ async def offered(env, guild, channel, alice, bob):
     war = guild.create_text_channel("war")
     await alice.slash(channel, "character roll", name="Rell", race="Vrusk", area="military", skills="melee, medical")
     await alice.slash(channel, "shipyard design", name="Pelor", like="frigate")
+    await alice.slash(channel, "party new")
+    await alice.slash(channel, "party add", design="frigate", name="Gullwind")
+    await alice.slash(channel, "party join")
     await begin(channel, alice, {"UPF": [alice], "Sathar": [bob]}, file=("trial.toml", scenario(*CLOSE)), pace="turn")
     for member in (alice, bob):
         await member.slash(channel, "ready")
