@@ -1,74 +1,31 @@
-"""The figures of docs/computer.md: on a small sample, or with `full` on the manual's.
+"""The waits and the thinking times of docs/computer.md. Its win rates come from `benchmarks.tournament`.
 
-Name rule sets or parts to run only those: duels, melees, scenarios, waits, thinking, pilots."""
+Name rule sets or parts to run only those: waits, thinking, pilots."""
 
-import os
 import random
 import sys
 from collections import Counter
-from statistics import mean, quantiles
+from statistics import mean
 from time import process_time
 
 from benchmarks._fleets import fleets
+from engine.computer.admiral import MOST_SHIPS
 from engine.computer.levels import LEVELS
-from engine.computer.simulate import Trial, at_turn_limit, give_sheets, interval, wins
+from engine.computer.simulate import give_sheets
 from engine.model.events import Fired
 from engine.referee import advance, give_orders, view
 from engine.rules.standing_orders import goal_of
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
-from games.workers import new_pool
 
 SEED = 2027
-WATCHED = 1  # battles of each scenario under each rule set, for counting waits
-# Battles for each figure: in the manual's run, and in a quick one.
-DUELS, MELEES, BATTLES = (200, 60, 6) if "full" in sys.argv else (40, 20, 2)
+TURNS = 4  # that are timed
 
 
-def against_cadet(pool, rules, scenarios, battles):
-    """A table row. Each scenario is fought from both seats, so many times from each."""
-    jobs = []
-    for place, scenario in enumerate(scenarios):
-        for half, (admiral, cadet) in enumerate((("UPF", "Sathar"), ("Sathar", "UPF"))):
-            trial = Trial(scenario, rules, (), {admiral: "admiral", cadet: "cadet"}, SEED + 2 * place + half)
-            jobs += [(admiral, cadet, pool.submit(trial.fight, number)) for number in range(battles)]
-    results = [(admiral, cadet, job.result().result) for admiral, cadet, job in jobs]
-    won = sum(result.winner == admiral for admiral, _, result in results)
-    lost = sum(result.winner == cadet for _, cadet, result in results)
-    in_time = mean(bool(result.winner) and result.ending != "turn limit" for *_, result in results)
-    low, high = interval(won, won + lost)
-    return f"| `{rules}` | {won} | {lost} | {won / (won + lost):.0%} ({low:.0%} to {high:.0%}) | {in_time:.1%} |"
-
-
-def duels(pool, rule_sets):
-    print(f"Admiral against cadet, {DUELS} duels, seats swapped halfway (targets: 80% of decided; 90% decided in time)")
-    for rules in rule_sets:
-        print(against_cadet(pool, rules, [bundled()["duel"]], DUELS // 2), flush=True)
-
-
-def melees(pool, rule_sets):
-    print(f"Admiral against cadet, {MELEES} battles of four a side, each random start fought from both seats")
-    starts = [fleets(8, random.Random(f"{SEED}/{number}"), gap=20) for number in range(MELEES // 2)]
-    for rules in rule_sets:
-        print(against_cadet(pool, rules, starts, 1), flush=True)
-
-
-def scenarios(pool, rule_sets):
-    print(f"Admirals on both sides, {BATTLES} battles: first side's wins - second's - draws (ran to the turn limit)")
-    for name, scenario in bundled().items():
-        cells = []
-        for rules in rule_sets:
-            trial = Trial(scenario, rules, (), dict.fromkeys(scenario.sides, "admiral"), SEED)
-            outcomes = list(pool.map(trial.fight, range(BATTLES)))
-            score = "-".join(str(wins(outcomes, side)) for side in (*scenario.sides, None))
-            cells.append(f"{score} ({at_turn_limit(outcomes)})")
-        print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
-
-
-def count_waits(name, rules, pace, number):
+def count_waits(name, rules, pace):
     """How often each captain was waited on, in each turn in which a shot was fired."""
-    battle = set_up(bundled()[name], secret=f"{SEED}/{number}", rules=rules, pace=pace)
+    battle = set_up(bundled()[name], secret=str(SEED), rules=rules, pace=pace)
     asked, fighting = Counter(), set()
     advance(battle)
     while not battle.result:
@@ -78,42 +35,40 @@ def count_waits(name, rules, pace, number):
     return [count for (turn, _), count in asked.items() if turn in fighting]
 
 
-def waits(pool, rule_sets):
+def waits(rule_sets):
     print("Waits on a captain in a turn with shots: mean, and most (targets: 1 at turn pace, a mean of 2 at auto)")
     for rules in rule_sets:
         cells = []
         for pace in ("turn", "auto"):
-            jobs = [pool.submit(count_waits, name, rules, pace, n) for name in bundled() for n in range(WATCHED)]
-            counts = [count for job in jobs for count in job.result()]
+            counts = [count for name in bundled() for count in count_waits(name, rules, pace)]
             cells.append(f"{mean(counts):.2f} (most {max(counts)}; {len(counts)} turns)")
         print(f"| `{rules}` | {' | '.join(cells)} |", flush=True)
 
 
-def time_sheets(battle, turns):
-    """The admiral's CPU milliseconds for each sheet, against a cadet."""
-    times = []
+def time_sheets(level, rules, a_side):
+    """CPU milliseconds for each sheet, with this level on both sides."""
+    battle, times = set_up(fleets(2 * a_side, random.Random(SEED), gap=20), secret="timed", rules=rules), []
     advance(battle)
-    while not battle.result and battle.turn <= turns:
+    while not battle.result and battle.turn <= TURNS:
         for side in battle.awaited:
             start = process_time()
-            sheet = LEVELS["admiral" if side == battle.sides[0] else "cadet"](view(battle, side))
-            times += [(process_time() - start) * 1000] * (side == battle.sides[0])
-            if sheet:
+            if sheet := LEVELS[level](view(battle, side)):
+                times.append((process_time() - start) * 1000)
                 give_orders(battle, side, sheet)
         advance(battle)
     return times
 
 
-def thinking(pool, rule_sets):
-    print("The admiral's CPU ms a sheet: duel mean, 99th percentile; 200 ships, most (targets: under 100; 1,000)")
+def thinking(rule_sets):
+    print("CPU ms a sheet: mean, most (targets: captain 5; admiral a mean of 250 up to 4 a side, and never 1,000)")
+    trials = [("captain", 4), ("admiral", 4), ("admiral", MOST_SHIPS), ("admiral", 100)]
+    print(f"| Rules | {' | '.join(f'{level}, {a_side} a side' for level, a_side in trials)} |")
     for rules in rule_sets:
-        duel = [ms for n in range(8) for ms in time_sheets(set_up(bundled()["duel"], secret=str(n), rules=rules), 30)]
-        large = time_sheets(set_up(fleets(200, random.Random(SEED)), secret="large", rules=rules), 3)
-        worst = quantiles(duel, n=100, method="inclusive")[-1]
-        print(f"| `{rules}` | {mean(duel):.0f} | {worst:.0f} | {max(large):.0f} |", flush=True)
+        timed = (time_sheets(level, rules, a_side) for level, a_side in trials)
+        print(f"| `{rules}` | {' | '.join(f'{mean(ms):.1f}, {max(ms):.0f}' for ms in timed)} |", flush=True)
 
 
-def pilots(pool, rule_sets):
+def pilots(rule_sets):
     print("A pilot's CPU microseconds a call, for 200 ships intercepting (target: near 10 under vector)")
     for rules in rule_sets:
         battle = set_up(fleets(200, random.Random(SEED)), secret="large", rules=rules)
@@ -129,11 +84,10 @@ def pilots(pool, rule_sets):
 
 
 def main():
-    parts = [duels, melees, scenarios, waits, thinking, pilots]
+    parts = [waits, thinking, pilots]
     rule_sets = [name for name in RULE_SETS if name in sys.argv] or list(RULE_SETS)
-    with new_pool(os.cpu_count() or 1) as pool:
-        for part in [part for part in parts if part.__name__ in sys.argv] or parts:
-            part(pool, rule_sets)
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+        part(rule_sets)
 
 
 if __name__ == "__main__":

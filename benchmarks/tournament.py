@@ -27,15 +27,19 @@ HULLS = {"assault scout": 15, "frigate": 40, "destroyer": 50, "light cruiser": 7
 DUELLISTS = ("frigate", "destroyer", "light cruiser")
 FACINGS = ("N", "NE", "SE", "S", "SW", "NW")
 KINDS = ("duel", "mirrored", "unlike")
+YARDSTICK = "extra-frigate"  # mirrored fleets, with a frigate more for the level
 OBJECTIVES = [name for name, scenario in bundled().items() if scenario.victory]
 
 
-def forces(kind, rng):
+def forces(kind, rng, seat):
     """Unlike fleets have two to four ships each, and hulls within a tenth of each other."""
     if kind == "duel":
         return [[rng.choice(DUELLISTS)]] * 2
     if kind == "mirrored":
         return [rng.sample(list(HULLS), 3)] * 2
+    if kind == YARDSTICK:
+        fleet = rng.sample(list(HULLS), 3)
+        return [fleet + ["frigate"] * (place == seat) for place in (0, 1)]
     while True:
         fleets = [sorted(rng.choices(list(HULLS), k=rng.randint(2, 4))) for _ in range(2)]
         less, more = sorted(sum(HULLS[name] for name in fleet) for fleet in fleets)
@@ -43,11 +47,11 @@ def forces(kind, rng):
             return fleets
 
 
-def random_start(kind, rng):
+def random_start(kind, rng, seat=0):
     """The fleets are 16 to 30 hexes apart on any bearing, at speeds of 1 to 5, heading roughly for each other."""
     lines = ['name = "Tournament"', 'units = "classic"', 'first = "dice"']
     bearing, half = rng.uniform(0, 360), rng.uniform(8, 15)
-    for side, fleet, way in zip(("UPF", "Sathar"), forces(kind, rng), (bearing, bearing + 180), strict=True):
+    for side, fleet, way in zip(("UPF", "Sathar"), forces(kind, rng, seat), (bearing, bearing + 180), strict=True):
         column, row = round(-sin(radians(way)) * half / 0.866), round(cos(radians(way)) * half)
         facing, speed = FACINGS[round(way / 60 + rng.uniform(-1, 1)) % 6], rng.randint(1, 5)
         places = rng.sample(list(product(range(-2, 3), repeat=2)), len(fleet))
@@ -59,7 +63,7 @@ def random_start(kind, rng):
 
 def fight(level, opponent, rules, kind, seed, seat):
     """One battle's record. `kind` is a kind of random start, or a bundled scenario."""
-    scenario = random_start(kind, random.Random(f"{kind}/{seed}")) if kind in KINDS else bundled()[kind]
+    scenario = bundled()[kind] if kind in OBJECTIVES else random_start(kind, random.Random(f"{kind}/{seed}"), seat)
     battle = set_up(scenario, secret=seed, rules=rules)
     own, other, times = battle.sides[seat], battle.sides[1 - seat], []
     referee.advance(battle)
@@ -136,6 +140,8 @@ def report(records):
         return "held-out scripts" if opponent in HELD_OUT else "tuning scripts" if opponent in TUNED_ON else opponent
 
     table("Won-lost, share (95% interval)", records, lambda opponent, kind: f"{kind}, {pool(opponent)}")
+    table("Fleet actions, pooled", records, lambda opponent, kind: kind != "duel" and pool(opponent))
+    table("Fleet actions, all", records, lambda opponent, kind: kind != "duel" and "all")
     table("Fleet actions", records, lambda opponent, kind: kind != "duel" and opponent)
     table("Duels", records, lambda opponent, kind: kind == "duel" and opponent)
     table("Over before the turn limit", records, lambda opponent, kind: "all", decided)
@@ -157,16 +163,20 @@ def report_objectives(records, level):
 
 
 @click.command(help=__doc__)
-@click.option("--level", type=click.Choice(list(LEVELS)), default="admiral")
-@click.option("--against", multiple=True, help="A script or a level. By default, the scripts that it is tuned on.")
+@click.option("--level", type=click.Choice(list(PLAYERS)), default="admiral")
+@click.option(
+    "--against", multiple=True, metavar="NAME", help="A script or a level. By default, the scripts that it is tuned on."
+)
 @click.option("--final", is_flag=True, help="Add the held-out scripts.")
 @click.option("--rules", "rule_sets", multiple=True, type=click.Choice(list(RULE_SETS)))
-@click.option("--kind", "kinds", multiple=True, type=click.Choice([*KINDS, *OBJECTIVES]))
+@click.option("--kind", "kinds", multiple=True, type=click.Choice([*KINDS, YARDSTICK, *OBJECTIVES]))
 @click.option("--objectives", is_flag=True, help="Play the scenarios, against everyone closing in.")
 @click.option("--starts", default=1, help="Starts for each opponent, rule set and kind.")
 @click.option("--seed", default="tuning")
 @click.option("--log", type=click.Path(path_type=Path), help="A file of results to resume from and add to.")
 def main(level, against, final, rule_sets, kinds, objectives, starts, seed, log):
+    if unknown := set(against) - set(PLAYERS):
+        raise click.BadParameter(f"{min(unknown)} is not among {', '.join(PLAYERS)}.", param_hint="--against")
     if objectives:
         players, opponents, kinds = (level, "close-in"), against or ["close-in"], kinds or OBJECTIVES
     else:

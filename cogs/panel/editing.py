@@ -6,10 +6,12 @@ from cogs.panel.screens import Go, PanelState, ScreenContext, look_at, screen, s
 from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Text, block, bold, field, lines, run, small, update
 from cogs.shared.controls import fingerprint
+from cogs.shared.report_format import items
 from cogs.shared.text import FENCE, shorten
 from engine.advice.briefing import editable_sheet
 from engine.advice.sheets import in_place_of_all
 from engine.common.refusal import Refusal
+from engine.common.text import grouped, within
 from engine.orders.merging import PassedOver
 from games.battles import advice, orders
 from games.battles.looking import Viewer
@@ -19,6 +21,7 @@ from games.store import Store
 LONGEST_BOX = 4000
 # A refused sheet is kept in the message that refuses it.
 LONGEST_KEPT = 1200
+LONGEST_PLAN, LONGEST_SUGGESTED = 600, 1100
 LONGEST_SHOWN = 500
 CHANGED = "The orders changed after this form was opened. You wrote:"
 
@@ -80,10 +83,12 @@ class SheetForm(Form, tag="panel.sheet", frozen=True):
 
 @screen("suggest")
 def suggest(context: ScreenContext) -> Message:
-    sheet = advice.suggestion(context.viewer, context.tags)
+    sheet, reasons = advice.suggestion(context.viewer, context.tags)
+    plan = grouped({tag: f"{reason[0].upper()}{reason[1:]}." for tag, reason in reasons.items()})
     text = lines(
         bold("The admiral suggests"),
-        block(shorten(sheet, 1600)) if sheet else "No orders: coast, and let the gunners choose.",
+        items(within(plan, LONGEST_PLAN, "… and {} more. Pick a ship to see its part.")) if plan else None,
+        block(shorten(sheet, LONGEST_SUGGESTED)) if sheet else "No orders: coast, and let the gunners choose.",
         small("It sees only what you see. Using this replaces these ships' orders; you can change them afterwards."),
     )
     return Message(
@@ -99,4 +104,4 @@ class Adopt(Button, tag="panel.adopt", frozen=True):
 
     def _sheet(self, viewer: Viewer) -> str:
         tags = self.state.tags(viewer)
-        return in_place_of_all(tags, advice.suggestion(viewer, tags))
+        return in_place_of_all(tags, advice.suggestion(viewer, tags).sheet)

@@ -14,9 +14,9 @@ from engine.computer.exchanges import AtOnce, InTurn, Outcome
 from engine.computer.fleets import Fleet, Quarry
 from engine.computer.gunnery import share_out
 from engine.computer.plots import orders_for
+from engine.computer.reasons import reason_for
 from engine.computer.stakes import can_steer
-from engine.computer.strategy import CLOSE_RANGE, Task, why_it
-from engine.model.orders import FaceShip
+from engine.computer.strategy import CLOSE_RANGE, Task
 from engine.model.ships import Ship
 from engine.model.view import View
 
@@ -131,32 +131,10 @@ def _tasks(
         if berthed[row]:
             blocked += [each for each in own.rows[place] if berthed[each]]
         elif orders := orders_for(view, own.tactics, ship, own.courses, row, task.targets[0]):
-            reason = _reason(own, ship, row, task, targets.damage, float(outcome.taken[place] / own.points[place]))
+            reason = reason_for(own, ship, row, task, targets.damage, float(outcome.taken[place] / own.points[place]))
             tasks[ship.tag] = task._replace(orders=orders, reason=reason)
             if view.obstacles:
                 berthed |= np.abs(ends - ends[row]) < view.geometry.close
         else:
             blocked.append(row)
     return tasks, blocked
-
-
-def _reason(own: Fleet, ship: Ship, row: int, task: Task, given: float, taken: float) -> str:
-    view, ways, foe = own.view, own.courses, task.targets[0]
-    usual = own.staff.tasks[ship.tag]
-    if ways.masked[row]:
-        return "hold course behind a mask, which blunts more of their lasers than of yours"
-    if isinstance(goal := ways.goal(row), FaceShip):
-        return f"hold your speed and keep your bow on {goal.target}, ready for whichever way it comes"
-    if foe is usual.targets[0] and usual.hexes != CLOSE_RANGE:
-        return usual.reason
-    geometry = view.geometry
-    toward = complex(*geometry.xy(foe.at)) - complex(*geometry.xy(ship.at))
-    change = complex(ways.drift[row]) - complex(*geometry.xy(view.drift(ship)))
-    backing = (change * toward.conjugate()).real < 0
-    if given >= max(1, taken / 2):
-        return f"attack {foe.tag}, {why_it(view, own.staff.stakes, foe)}"
-    if taken >= 1:
-        return f"keep out of the worst of their fire, since you have no good shot at {foe.tag} yet"
-    if backing:
-        return f"check your approach, so as not to rush past {foe.tag} or meet it alone"
-    return f"close on {foe.tag}, {why_it(view, own.staff.stakes, foe)}"

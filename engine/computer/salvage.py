@@ -1,14 +1,16 @@
 """A computer captain's sheet that the referee refuses costs it only the orders at fault."""
 
-from collections.abc import Callable
-
 from engine.common.refusal import Refusal
+from engine.computer import admiral
+from engine.computer.captain import Plan
 from engine.model.view import View
 from engine.orders.merging import take_sheet, with_orders
 
 
-def acceptable_sheet(captain: Callable[[View], str], view: View) -> str:
-    return "\n".join(acceptable_sheets(view, captain(view)))
+def suggestion(view: View) -> Plan:
+    """The admiral's likeliest plan, as one sheet that the referee will take."""
+    plan = admiral.plan(view)
+    return plan._replace(sheet="\n".join(acceptable_sheets(view, plan.sheet)))
 
 
 def acceptable_sheets(view: View, sheet: str) -> list[str]:

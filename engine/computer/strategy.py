@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.common.text import count
@@ -91,8 +92,8 @@ def _ready_to_launch(view: View, stakes: Stakes, ship: Ship, foe: Ship | None) -
 def _attack(view: View, firepower: Firepower, stakes: Stakes, ship: Ship, foe: Ship) -> Task:
     scale = view.geometry.scale
     if hexes := _stand_off(firepower, ship, foe):
-        beyond = view.geometry.length((hexes - 1) * scale)
-        reason = f"stay beyond {beyond} from {foe.tag}, where {_range_edge(view, firepower, ship, foe, hexes)}"
+        edge = range_edge(firepower, ship, foe, hexes) or "its weapons lose more to the range than yours do"
+        reason = f"stay beyond {view.geometry.length((hexes - 1) * scale)} from {foe.tag}, where {edge}"
         return Task([f"hold range {hexes * scale} from {foe.tag}"], reason, hexes=hexes)
     reason = f"close on {foe.tag}, {why_it(view, stakes, foe)}"
     return Task([f"intercept {foe.tag}"], reason, hexes=CLOSE_RANGE)
@@ -121,12 +122,13 @@ def _stand_off(firepower: Firepower, ship: Ship, foe: Ship) -> int | None:
     return best if best and trade[best] > BETTER_TRADE * trade[CLOSE_RANGE] else None
 
 
-def _range_edge(view: View, firepower: Firepower, ship: Ship, foe: Ship, hexes: int) -> str:
-    mine, theirs = ([view.tables.weapons[code] for code, _, _ in firepower.loadout(each)] for each in (ship, foe))
-    longest = max(mine, key=lambda weapon: weapon.range)
-    if short := [weapon for weapon in theirs if weapon.range < hexes]:
-        return f"your {longest.name} reaches and its {max(short, key=lambda weapon: weapon.range).name} doesn't"
-    return "its weapons lose more to the range than yours do"
+def range_edge(firepower: Firepower, ship: Ship, foe: Ship, hexes: int) -> str | None:
+    """Names a weapon that reaches this far, and one of the foe's that falls short."""
+    weapons, by_range = firepower.tables.weapons, attrgetter("range")
+    mine, theirs = ([weapons[code] for code, _, _ in firepower.loadout(each)] for each in (ship, foe))
+    reaching = min((weapon for weapon in mine if weapon.range >= hexes), key=by_range, default=None)
+    short = max((weapon for weapon in theirs if weapon.range < hexes), key=by_range, default=None)
+    return f"your {reaching.name} reaches and its {short.name} doesn't" if reaching and short else None
 
 
 def _retire(view: View, ship: Ship, foe: Ship | None) -> Task:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from engine.advice import preview
 from engine.advice.sheets import share_of
-from engine.computer.levels import LEVELS
-from engine.computer.salvage import acceptable_sheet
+from engine.computer import salvage
+from engine.computer.captain import Plan
 from games.battles.looking import Viewer
-from games.sessions.seats import DEFAULT_LEVEL
 from games.workers import heavy
 
 
@@ -57,6 +56,7 @@ def commanded(viewer: Viewer) -> list[str]:
     return [*ships, *(seeker.tag for seeker in mine)]
 
 
-def suggestion(viewer: Viewer, tags: Sequence[str]) -> str:
-    """Every order that the best computer captain would leave these ships with."""
-    return share_of(viewer.view, heavy(acceptable_sheet, LEVELS[DEFAULT_LEVEL], viewer.view), tags)
+def suggestion(viewer: Viewer, tags: Sequence[str]) -> Plan:
+    """Every order that the admiral would leave these ships with, and why."""
+    sheet, reasons = heavy(salvage.suggestion, viewer.view)
+    return Plan(share_of(viewer.view, sheet, tags), {tag: reasons[tag] for tag in tags if tag in reasons})

@@ -113,7 +113,7 @@ async def test_the_admiral_suggests_only_for_the_askers_own_ships(env, channel, 
     await begin(channel, alice, {"UPF": [alice, bob], "Sathar": []}, file=ships)
     hand = await open_panel(bob, channel)
     await hand.press("Suggest")
-    assert "U2: " in hand.text
+    assert "U2: " in hand.text and "Close on S1" in hand.text and "U1" not in hand.text
     assert not view_of(env, channel, bob).own.orders
     await hand.press("Use it")
     assert list(view_of(env, channel, bob).own.orders) == ["U2"]

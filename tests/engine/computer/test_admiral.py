@@ -1,12 +1,16 @@
 """The admiral's judgement, in positions where the rules leave one sensible answer."""
 
+import numpy as np
 import pytest
 
 from engine import referee
+from engine.computer.choosing import regret_matching
 from engine.computer.levels import LEVELS
+from engine.computer.salvage import suggestion
 from engine.computer.simulate import give_sheets
 from engine.model.battle import save
 from engine.model.events import Fired, Launched
+from engine.model.ships import Mine
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.library import bundled
 from engine.scenarios.setup import set_up
@@ -129,3 +133,71 @@ def test_under_newtonian_it_gets_the_first_salvo_in_against_the_cadet():
 def test_a_ship_in_a_fleet_takes_the_foe_that_its_course_leads_to():
     foes = ship("S1", at=(0, 7)), ship("S2", at=(0, -12))
     assert first_target(battle("newtonian", ship("U1", facing="N", speed=10), *foes), "U1") == "S2"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("rules", ["vector", "classic"])
+def test_no_level_knows_of_a_ship_out_of_sight_or_of_the_dice(rules, level):
+    def seen_with(lurker, secret):
+        ships = ship("U1", facing="N", speed=2), ship("S1", at=(2, -9), facing="S"), lurker
+        made = battle(rules, *ships, options=["sensors"], first="UPF")
+        made.secret = secret
+        return referee.view(made, "UPF")
+
+    one, other = seen_with(ship("S2", "battleship", (400, 0)), "a"), seen_with(ship("S2", at=(-400, 30)), "b")
+    assert list(one.ships) == ["U1", "S1"]
+    assert "S1" in LEVELS[level](one)
+    assert LEVELS[level](one) == LEVELS[level](other)
+
+
+def test_it_flies_the_same_whether_or_not_hidden_mines_lie_ahead():
+    made = battle("classic", ship("U1", facing="N", speed=4), ship("S1", "minelayer", (0, -12)))
+    before = sheet(made)
+    made.secrets["Sathar"].mines += [Mine(launcher="S1", side="Sathar", at=(0, -row)) for row in range(1, 9)]
+    assert sheet(made) == before
+
+
+def test_regret_matching_finds_the_even_mixture_of_rock_paper_scissors_and_drops_a_worse_plan():
+    scores = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0], [-1, -1, -1]], np.float32)
+    assert regret_matching(scores) == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0], abs=0.05)
+
+
+@pytest.mark.parametrize("level", ["captain", "admiral"])
+def test_it_takes_a_stations_people_off_and_then_runs(level):  # K13
+    made = set_up(bundled()["surprise-attack"], secret="test")
+    referee.advance(made)
+    while made.errands["U1"].turns_left and made.turn < 6:
+        if "UPF" in made.awaited:
+            referee.give_orders(made, "UPF", LEVELS[level](referee.view(made, "UPF")))
+        referee.advance(made)
+    assert not made.errands["U1"].turns_left
+    assert "U1: flee" in LEVELS[level](referee.view(made, "UPF"))
+
+
+def test_it_leaves_a_prize_that_cannot_get_away_until_the_escort_is_beaten():
+    victory = [{"side": "UPF", "destroy": ["S2"], "last_side": True}]
+    foes = ship("S1", at=(1, -6)), ship("S2", "freighter", (-1, -6), holds_course=True)
+    assert first_target(battle("classic", ship("U1"), *foes, victory=victory), "U1") == "S1"
+
+
+def test_a_hopeless_fight_is_not_dragged_out():
+    foes = (ship(f"S{number}", "battleship", (number, -14), facing="S") for number in (1, 2))
+    made = battle("classic", ship("U1", facing="S", speed=2), *foes)
+    made.turn = 12
+    assert {"intercept S1", "intercept S2"} & set(orders(made, "U1"))
+
+
+def test_the_plan_names_the_weapons_that_make_a_range_worth_holding():
+    classes = {
+        "sniper": {"hull": 40, "adf": 3, "mr": 3, "dcr": 50, "weapons": ["PB"] * 6},
+        "brawler": {"hull": 30, "adf": 1, "mr": 1, "dcr": 50, "weapons": ["RB8", "T4"]},
+    }
+    made = battle("classic", ship("U1", "sniper"), ship("S1", "brawler", (0, -9)), **{"class": classes})
+    reason = suggestion(referee.view(made, "UPF")).reasons["U1"]
+    assert "your proton battery reaches and its torpedo doesn't" in reason
+
+
+def test_the_cadet_forgets_its_torpedoes():
+    made = battle("classic", ship("U1", facing="N"), ship("S1", at=(0, -3)))
+    shots = of(play(made, UPF=LEVELS["cadet"](referee.view(made, "UPF"))), Fired, tag="U1")
+    assert {shot.weapon for shot in shots} == {"LC", "LB", "RB"}
