@@ -61,6 +61,9 @@ def simulate(
     else:
         with table(None) as at:
             plan = at.plan(scenario, rules, ",".join(options), "auto", seed)
+        if plan.layout:
+            # A match's title does not name its fleets, and a skirmish's are drawn.
+            click.echo(plan.scenario.briefing)
         figures = _battles(Trial(plan.scenario, plan.rules, plan.options, {}, seed), times or BATTLES, levels)
     if as_json:
         click.echo(msgspec.json.encode(figures | {"seed": seed}))
