@@ -14,6 +14,7 @@ class MatchWords(Figures, frozen=True):
     station_side: str
     warships: list[str]
     speeds: dict[str, int]
+    skirmish_speeds: dict[str, int]
     short_forms: dict[str, list[str]]
     names: dict[str, list[str]]
 

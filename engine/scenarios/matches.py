@@ -27,6 +27,7 @@ def match_scenario(
     rules: str | None = None,
     options: tuple[str, ...] = (),
     sides: Sequence[str] = (),
+    layout: Layout | None = None,
 ) -> Scenario:
     """`designs` holds any class of the match that is not a stock one."""
     scenario = Scenario(name="Match", units="classic", first="dice", ships=())
@@ -34,7 +35,7 @@ def match_scenario(
     scenario = replace(scenario, rules=played.name, options=played.options)
     for side, fleet in zip(sides or match_words().sides, match.fleets, strict=False):
         scenario = add_ships(scenario, side, fleet, designs)
-    layout = Layout()
+    layout = layout or Layout()
     scenario = with_terrain(scenario, layout, match.terrain)
     return replace(scenario, name=title_for(scenario), briefing=briefing_for(scenario, layout))
 

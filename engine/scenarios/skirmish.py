@@ -14,6 +14,7 @@ from engine.model.tables import standard_tables
 from engine.rules.parts import Rules
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.fleets import Feature, Fleet, Match
+from engine.scenarios.layout import Layout
 from engine.scenarios.match_words import match_words
 from engine.scenarios.points import price
 
@@ -86,6 +87,10 @@ def draw_skirmish(seed: str, rules: Rules) -> Match:
     first, rivals = draw.among(_fair_matches(rules.name))
     fleets = [list(first.fleet), list(draw.among(rivals).fleet)]
     return Match(draw.among([fleets, fleets[::-1]]), draw.among(TERRAINS))
+
+
+def skirmish_layout(rules: Rules) -> Layout:
+    return Layout(speed=match_words().skirmish_speeds.get(rules.name))
 
 
 def budgets(rules: Rules) -> range:

@@ -20,7 +20,7 @@ from engine.scenarios.format import Scenario
 from engine.scenarios.layout import Layout
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import DEFAULT_RULES, match_scenario, retold, with_terrain
-from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish
+from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish, skirmish_layout
 from engine.shipyard.stock import mixed_warning
 from games.battles import budgets, party_ships, stations
 from games.battles.drafts import refresh, set_up_plan
@@ -104,17 +104,17 @@ def draw_up(
     scenario = heavy(read_scenario, file) if file is not None else pick(name or SKIRMISH, ready, "scenario")
     if scenario:
         return _plan_for(store, asker, BattlePlan(scenario, rules, chosen, pace), features, uploaded=file is not None)
-    played, saved = rules_for(rules or DEFAULT_RULES, chosen), dict[str, ShipClass]()
+    played, saved, layout = rules_for(rules or DEFAULT_RULES, chosen), dict[str, ShipClass](), Layout()
     if fleets is not None:
         match, saved = _typed_match(store, asker, fleets)
         features |= match.terrain
     elif points is not None:
         match = Match([draw_fleet(seed or new_secret(), played, points)] * 2)
     else:
-        match = draw_skirmish(seed or new_secret(), played)
+        match, layout = draw_skirmish(seed or new_secret(), played), skirmish_layout(played)
         features = features if terrain.strip() else match.terrain
-    scenario = match_scenario(Match(match.fleets, features), saved, rules, chosen)
-    return BattlePlan(scenario, pace=pace, layout=Layout(), budget=points)
+    scenario = match_scenario(Match(match.fleets, features), saved, rules, chosen, layout=layout)
+    return BattlePlan(scenario, pace=pace, layout=layout, budget=points)
 
 
 def _typed_match(store: Store, asker: Asker, typed: str) -> tuple[Match, dict[str, ShipClass]]:

@@ -4,9 +4,13 @@ from statistics import fmean
 
 import pytest
 
+from engine.model.events import Fired
 from engine.model.ship_classes import standard_classes
+from engine.referee import advance
 from engine.rulesets.registry import RULE_SETS
-from engine.scenarios.skirmish import MOST_BOUGHT, budgets, draw_fleet, draw_skirmish, fleet_price
+from engine.scenarios.matches import match_scenario
+from engine.scenarios.setup import set_up
+from engine.scenarios.skirmish import MOST_BOUGHT, budgets, draw_fleet, draw_skirmish, fleet_price, skirmish_layout
 
 each_rule_set = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
 
@@ -31,3 +35,13 @@ def test_a_drawn_fleet_spends_most_of_any_budget_and_never_more(rules):
     for budget in (allowed[0], allowed[0] * 9, allowed[-1] // 10, allowed[-1] // 2, allowed[-1]):
         fleet = draw_fleet("seed", rules, budget)
         assert 0.8 * budget <= fleet_price(fleet, rules) <= budget and len(fleet) <= MOST_BOUGHT
+
+
+@each_rule_set
+def test_two_captains_who_only_press_ready_see_a_shot_by_their_second_press(rules):
+    for seed in "abcd":
+        scenario = match_scenario(draw_skirmish(seed, rules), rules=rules.name, layout=skirmish_layout(rules))
+        battle, presses = set_up(scenario, secret=seed, pace="auto"), []
+        while not any(isinstance(event, Fired) for event in advance(battle).events):
+            presses += battle.awaited
+            assert not battle.result and all(presses.count(side) <= 2 for side in battle.sides)
