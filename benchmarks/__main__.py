@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NEED_A_FILE = {"phrasings", "fit_points"}
+NEED_A_FILE = {"phrasings", "fit_points", "check_points"}
 
 for name in sys.argv[1:] or sorted({path.stem for path in Path(__file__).parent.glob("[!_]*.py")} - NEED_A_FILE):
     print(f"\n== {name} ==", flush=True)

@@ -37,8 +37,11 @@ class Entry(NamedTuple):
         apply_condition(ship, self.damage)
         return ship
 
+    def features(self):
+        return features(self.ship(), standard_tables(), standard_tables().weapons)
+
     def worth(self, fit):
-        return fit.worth(features(self.ship(), standard_tables()))
+        return fit.worth(self.features())
 
 
 class Fought(NamedTuple):
@@ -107,6 +110,15 @@ def fleet_for(rng, fit, draw, wanted, within):
         if wanted / within <= worth <= wanted * within:
             return fleet
     return None
+
+
+def armed(fleet):
+    return any(entry.features().weapons for entry in fleet)
+
+
+def makeup(fleets):
+    """The same for any order of the fleets, or of their ships. Two fleets that are alike count once."""
+    return frozenset(tuple(sorted(map(repr, fleet))) for fleet in fleets)
 
 
 def fight(rules, kind, number, fleets):

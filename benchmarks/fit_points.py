@@ -11,10 +11,10 @@ import numpy as np
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from benchmarks._matches import Entry, add_to_log, any_ship, fight, fleet_for, read_log, stock
+from benchmarks._matches import Entry, add_to_log, any_ship, armed, fight, fleet_for, makeup, read_log, stock
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import RULE_SETS
-from engine.scenarios.points import LARGEST_BATTLE, USUAL_BATTLE, Features, Fit, features
+from engine.scenarios.points import LARGEST_BATTLE, USUAL_BATTLE, Features, Fit
 
 OUTPUT = Path(__file__).parent.parent / "data" / "points.toml"
 HEADING = "# What ships are worth, by rule set. `python -m benchmarks.fit_points` writes this file.\n"
@@ -26,7 +26,7 @@ START = Fit(
     firepower=0.5,
     unarmed=0.5,
     weapons=dict.fromkeys(standard_tables().weapons, 1),
-    traits=dict.fromkeys(features(Entry("frigate").ship(), standard_tables()).traits, 0.05) | {"hull": 0.5},
+    traits=dict.fromkeys(Entry("frigate").features().traits, 0.05) | {"hull": 0.5},
     steepness=5,
     growth=0.3,
 )
@@ -45,7 +45,7 @@ def unpacked(logarithms):
         {name: next(figures) for name in names} for names in (SINGLES, START.weapons, START.traits)
     )
     fit = Fit(scale=1, weapons=weapons, traits=traits, **singles)
-    return replace(fit, scale=FRIGATE / fit.worth(features(Entry("frigate").ship(), standard_tables())))
+    return replace(fit, scale=FRIGATE / fit.worth(Entry("frigate").features()))
 
 
 class Sample:
@@ -53,8 +53,8 @@ class Sample:
 
     def __init__(self, battles):
         decided = [battle for battle in battles if battle.winner is not None]
-        fleets = [fleet for battle in decided for fleet in battle.ships()]
-        ships = [features(ship, standard_tables()) for fleet in fleets for ship in fleet]
+        fleets = [fleet for battle in decided for fleet in battle.fleets]
+        ships = [entry.features() for fleet in fleets for entry in fleet]
         self.ships = Features(
             {code: np.array([ship.weapons.get(code, 0) for ship in ships]) for code in START.weapons},
             {name: np.array([float(ship.traits[name]) for ship in ships]) for name in START.traits},
@@ -105,12 +105,8 @@ def fleets_to_fit(rng, fit):
         first = [draw(rng) for _ in range(rng.choice((1, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8)))]
         wanted = sum(entry.worth(fit) for entry in first) * exp(rng.gauss(0, 0.15))
         second = fleet_for(rng, fit, drawer(), wanted, 1.1)
-        if second and sorted(map(repr, first)) != sorted(map(repr, second)) and all(map(armed, (first, second))):
+        if second and len(makeup((first, second))) == 2 and armed(first) and armed(second):
             return rng.sample([first, second], 2)
-
-
-def armed(fleet):
-    return any(features(entry.ship(), standard_tables()).weapons for entry in fleet)
 
 
 def as_toml(rules, fit):
@@ -123,7 +119,7 @@ def as_toml(rules, fit):
 
 
 @click.command()
-@click.option("--battles", default=4000, show_default=True, help="For each rule set.")
+@click.option("--battles", default=2500, show_default=True, help="For each rule set.")
 @click.option("--log", "path", type=Path, required=True, help="The file that keeps the battles.")
 def main(battles, path):
     logged, text = read_log(path), HEADING

@@ -19,7 +19,8 @@ from cogs.shared import (
 from cogs.shared.pictures import with_map
 from engine.common.text import count, listing
 from engine.model.view import View
-from engine.scenarios.prospects import fleet_of, fleet_prices, team_chances
+from engine.scenarios.balance import balance_of
+from engine.scenarios.prospects import fleet_of, fleet_prices, forecast_in_words, team_chances
 from games.battles import looking, opening
 from games.battles.drafts import Lobby
 from games.store import Store
@@ -30,7 +31,7 @@ from images.maps import draw_map
 def lobby_summary(seen: Lobby) -> Message:
     """The words, the opening map and the buttons for the seats."""
     session, view = seen.session, seen.view
-    forces = _budget(seen, seen.budget) if seen.budget else chain(_fleets(view), _forecast(view))
+    forces = _budget(seen, seen.budget) if seen.budget else chain(_fleets(view), _outlook(seen))
     terms: list[Text] = [*forces, *seen.party_terms, "", *opening.terms(view), clock_line(session)]
     message = lobby_message(session, seen.briefing, terms, view.ships)
     return with_map(message, heavy, draw_map, view) if view.ships else message
@@ -49,11 +50,14 @@ def _classes(view: View, side: str) -> str:
     return listing([f"{name} ×{many}" if many > 1 else name for name, many in classes.items()], 5) if classes else ""
 
 
-def _forecast(view: View) -> Iterator[Text]:
-    if chances := team_chances(view):
-        # The dice leave nothing certain.
-        shares = (f"{listing(team)} {min(max(chance, 0.01), 0.99):.0%}" for team, chance in chances.items())
-        yield f"Forecast: {', '.join(shares)}, between equal captains."
+def _outlook(seen: Lobby) -> Iterator[Text]:
+    """A scenario's own results say more than a forecast from its prices."""
+    if seen.plan and (balance := balance_of(seen.plan.scenario, seen.view)):
+        won = ", ".join(f"{team} won {many}" for team, many in balance.wins.items())
+        drawn = f", with {count(balance.draws, 'draw')}" if balance.draws else ""
+        yield f"Balance: in {balance.battles} battles between computer {balance.level}s, {won}{drawn}."
+    elif chances := team_chances(seen.view):
+        yield forecast_in_words(chances)
 
 
 def _budget(seen: Lobby, budget: int) -> Iterator[Text]:

@@ -12,6 +12,8 @@ from engine.rulesets.limits import MOST_SHIPS
 from engine.scenarios.sides import Allies, Sides
 from engine.space.geometry import FARTHEST, FASTEST, MOST_PLANETS
 
+DEFAULT_RULES = "vector"
+
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Length = Annotated[float, Meta(ge=0, le=FARTHEST)]
 Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
@@ -64,7 +66,7 @@ class Scenario(Figures, frozen=True, kw_only=True):
     format: Literal[1] = 1
     name: Annotated[str, Meta(min_length=1, max_length=80)]
     briefing: Annotated[str, Meta(max_length=1500)] = ""
-    rules: str = "vector"
+    rules: str = DEFAULT_RULES
     units: str | None = None  # the rule set whose units the figures are in, if not `rules`
     options: tuple[str, ...] = ()
     turn_limit: TurnNumber = 30

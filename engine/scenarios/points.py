@@ -1,7 +1,7 @@
 """What ships are worth in a fight, and who is likely to win it. benchmarks/fit_points.py fits the figures."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 from math import e, log, log1p, sqrt
 from typing import NamedTuple
@@ -11,10 +11,13 @@ from engine.common.user_input import read_toml
 from engine.model.ships import Ship
 from engine.model.tables import COLUMNS, SCREENS, Figures, Tables, standard_tables
 from engine.rules.parts import Rules
+from engine.scenarios.format import DEFAULT_RULES
 
 USUAL_BATTLE = 500  # points, both sides together
 # Luck counts for less in a larger battle, but the fit's own errors do not shrink, so forecasts sharpen no further.
 LARGEST_BATTLE = 2000
+# A weapon that the fit never saw, such as one from a house table, is valued by its damage as if it were one of these.
+_LIKE_BEAM, _LIKE_ROCKET = "LB", "RB"
 
 
 class Features(NamedTuple):
@@ -30,14 +33,14 @@ class Fit(Figures, frozen=True):
     scale: float
     firepower: float  # the power of a ship's firepower in its price
     unarmed: float  # what a ship adds to its firepower just by drawing fire
-    weapons: dict[str, float]  # one that is not listed counts at face value
+    weapons: dict[str, float]
     traits: dict[str, float]
     steepness: float  # the power of a fleet's price in its chance, in a usual battle
     growth: float  # the power of a battle's size in the steepness
 
     def worth(self, ship: Features) -> float:
         """The fit passes arrays of figures through this, so it uses only operators."""
-        fire = self.unarmed + sum(self.weapons.get(code, 1) * damage for code, damage in ship.weapons.items())
+        fire = self.unarmed + sum(self.weapons[code] * damage for code, damage in ship.weapons.items())
         traits = sum(self.traits[name] * value for name, value in ship.traits.items())
         worth: float = self.scale * fire**self.firepower * e**traits
         return worth
@@ -56,7 +59,13 @@ def fits() -> Mapping[str, Fit]:
     return read_toml(data.read("points.toml"), dict[str, Fit], "points file")
 
 
-def features(ship: Ship, tables: Tables) -> Features:
+def _fit(rules: Rules) -> Fit:
+    """A new rule set borrows the default's figures until it has been fitted."""
+    return fits().get(rules.name) or fits()[DEFAULT_RULES]
+
+
+def features(ship: Ship, tables: Tables, fitted: Container[str]) -> Features:
+    """`fitted` holds the codes of the weapons that have figures of their own."""
     mounts, rounds = Counter[str](), Counter[str]()
     for gun in ship.weapons:
         if not gun.out and gun.rounds is None:
@@ -65,10 +74,12 @@ def features(ship: Ship, tables: Tables) -> Features:
             rounds[gun.code] += gun.rounds
     # The last rounds in a deep magazine are seldom fired.
     shots = {**mounts, **{code: sqrt(left) for code, left in rounds.items()}}
-    weapons = {}
+    weapons = defaultdict[str, float](float)
     for code, many in shots.items():
         weapon = tables.weapons[code]
-        weapons[code] = many * weapon.damage.average * weapon.to_hit[COLUMNS["RH"]] / 100
+        stand_in = _LIKE_BEAM if weapon.kind == "beam" else _LIKE_ROCKET
+        a_shot = weapon.damage.average * weapon.to_hit[COLUMNS["RH"]] / 100
+        weapons[code if code in fitted else stand_in] += many * a_shot
     traits = {
         "hull": log(max(1, ship.hull)),
         "adf": log1p(ship.adf),
@@ -86,7 +97,8 @@ def features(ship: Ship, tables: Tables) -> Features:
 
 def ship_price(ship: Ship, rules: Rules, tables: Tables | None = None) -> int:
     """The price of a ship as it is now, damage and spent ammunition included. A new frigate is 100."""
-    return max(1, round(fits()[rules.name].worth(features(ship, tables or standard_tables()))))
+    fit = _fit(rules)
+    return max(1, round(fit.worth(features(ship, tables or standard_tables(), fit.weapons))))
 
 
 def price(ships: Iterable[Ship], rules: Rules, tables: Tables | None = None) -> int:
@@ -96,7 +108,7 @@ def price(ships: Iterable[Ship], rules: Rules, tables: Tables | None = None) -> 
 
 def forecast(fleets: Sequence[Sequence[Ship]], rules: Rules, tables: Tables | None = None) -> list[float]:
     """Each fleet's chance of being the last with ships, if the battle is decided. The chances add up to 1."""
-    return fits()[rules.name].chances([price(fleet, rules, tables) if _armed(fleet) else 0 for fleet in fleets])
+    return _fit(rules).chances([price(fleet, rules, tables) if _armed(fleet) else 0 for fleet in fleets])
 
 
 def _armed(fleet: Iterable[Ship]) -> bool:

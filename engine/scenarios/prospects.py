@@ -1,5 +1,8 @@
 """Each fleet's price and chance before a battle. They come from a view, so they give away nothing that is hidden."""
 
+from collections.abc import Mapping
+
+from engine.common.text import listing
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.scenarios.points import forecast, ship_price
@@ -26,3 +29,9 @@ def team_chances(view: View) -> dict[tuple[str, ...], float]:
     teams = dict.fromkeys(view.relations.team(side) for side in view.sides if side not in view.relations.neutrals)
     fleets = [[ship for side in team for ship in fleet_of(view, side)] for team in teams]
     return dict(zip(teams, forecast(fleets, view.rules, view.tables), strict=True))
+
+
+def forecast_in_words(chances: Mapping[tuple[str, ...], float]) -> str:
+    # The dice leave nothing certain.
+    shares = (f"{listing(team)} {min(max(chance, 0.01), 0.99):.0%}" for team, chance in chances.items())
+    return f"Forecast: {', '.join(shares)}, between equal captains."

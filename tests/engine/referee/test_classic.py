@@ -210,6 +210,16 @@ def test_the_segment_table_c1(speed, hexes):
     assert "".join(str(segment(standard_tables(), speed, minute)) for minute in range(1, 11)) == hexes
 
 
+def test_a_ship_that_loses_mr_after_using_it_can_still_plot_straight_on():
+    made = alone(rules="segmented", pace="live", speed=10)
+    play(made, UPF="fwd 1, left")
+    made.ships["U1"].mr = 0
+    with pytest.raises(Refusal, match="no MR left"):
+        referee.give_orders(made, "UPF", "fwd 1, left")
+    play(made, UPF="fwd 1")
+    assert (made.ships["U1"].at, made.ships["U1"].facing) == ((-1, -1), 300)
+
+
 def test_a_chase_by_segments_e089():
     made = battle("segmented", ship("U1", "freighter", (0, 4), speed=11), ship("S1", "freighter", speed=7), pace="live")
     gaps = []
