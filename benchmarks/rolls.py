@@ -10,7 +10,18 @@ from statistics import geometric_mean, median
 from time import process_time
 
 EXPRESSIONS = ["1d100", "2d10+5", "4d6kh3", "1d20+5>=15", "(1d8+4)*2", "3d6e6", "8d6mi2 [fire] + 1d4", "100d10"]
-TARGETS = {"cached": 5, "uncached": 2}
+# These show that the uncached target holds for longer sums too. The means are of the first list alone.
+MORE = [
+    "d20",
+    "1d10/2",
+    "1d6+1d8+1d10+1d12+4",
+    "((2d6+3)*2-1d4)//2",
+    "1+2*3-4+1d6",
+    "(1d8,1d6+1)kh1",
+    "2d20kh1+7",
+    "4d6ro1kh3",
+]
+TARGETS = {"cached": 6, "uncached": 2}
 ROUNDS = 5
 CALLS = 500
 
@@ -19,7 +30,7 @@ Times = dict[str, dict[str, float]]
 
 def _microseconds(roll: Callable[[str], str], forget: Callable[[], None]) -> Times:
     times: Times = {mode: {} for mode in TARGETS}
-    for expression in EXPRESSIONS:
+    for expression in EXPRESSIONS + MORE:
         for mode in TARGETS:
             for _ in range(CALLS // 10):
                 roll(expression)
@@ -61,13 +72,15 @@ def main() -> None:
     rounds = [(_ours(), _peer()) for _ in range(ROUNDS)]
     for mode, target in TARGETS.items():
         print(f"{mode + ', CPU µs a roll':<26}{'ours':>8}{'d20':>8}{'ratio':>8}")
-        ratios = []
-        for expression in EXPRESSIONS:
+        ratios = {}
+        for expression in EXPRESSIONS + MORE:
             ours, theirs = (median(times[who][mode][expression] for times in rounds) for who in (0, 1))
-            ratios.append(theirs / ours)
-            print(f"{expression:<26}{ours:>8.1f}{theirs:>8.1f}{ratios[-1]:>7.1f}x")
-        ratio = geometric_mean(ratios)
-        print(f"geometric mean {ratio:.1f}x; target {target}x: {'met' if ratio >= target else 'MISSED'}\n")
+            ratios[expression] = theirs / ours
+            print(f"{expression:<26}{ours:>8.1f}{theirs:>8.1f}{theirs / ours:>7.1f}x")
+        mean, least = geometric_mean(ratios[expression] for expression in EXPRESSIONS), min(ratios.values())
+        what, ratio = ("the mean", mean) if mode == "cached" else ("the least", least)
+        verdict = "met" if ratio >= target else "MISSED"
+        print(f"geometric mean {mean:.1f}x, least {least:.1f}x; target {target}x for {what}: {verdict}\n")
 
 
 if __name__ == "__main__":

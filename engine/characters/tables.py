@@ -51,6 +51,7 @@ class CharacterTables(Struct, frozen=True, forbid_unknown_fields=True):
     scores: tuple[tuple[int, int], ...]
     pairs: tuple[tuple[str, str], ...]
     abilities: dict[str, str]
+    derived: dict[str, str]
     races: dict[str, Race]
     certification: dict[str, tuple[tuple[int, int], ...]]
     skills: dict[str, Skill]

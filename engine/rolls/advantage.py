@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
 from engine.rolls.modifiers import Modifier, Selector
-from engine.rolls.terms import DiceTerm, Group, Negative, Operation, Tagged, Term, dice
+from engine.rolls.terms import DiceTerm, Group, Negative, Operation, Rounded, Tagged, Term, dice
 
 
 def rolled_twice(term: Term, keep_high: bool) -> Term:
@@ -30,7 +30,7 @@ def _dice_in(term: Term) -> Iterator[DiceTerm]:
         case Group(terms):
             for inner in terms:
                 yield from _dice_in(inner)
-        case Negative(inner) | Tagged(inner):
+        case Negative(inner) | Tagged(inner) | Rounded(inner):
             yield from _dice_in(inner)
 
 
@@ -40,6 +40,6 @@ def _swap(term: Term, old: DiceTerm, new: Term) -> Term:
             return Operation(_swap(left, old, new), sign, _swap(right, old, new))
         case Group(terms, modifiers):
             return Group(tuple(_swap(inner, old, new) for inner in terms), modifiers)
-        case Negative(inner) | Tagged(inner):
+        case Negative(inner) | Tagged(inner) | Rounded(inner):
             return replace(term, term=_swap(inner, old, new))
     return new if term is old else term

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.rolls.notation import parse
 from engine.rolls.odds import Calculator, Distribution
+from engine.rolls.scores import Scores
 from engine.rolls.terms import RollRequest
 
 MOST_ROWS = 20
@@ -22,8 +23,8 @@ class Chart(Struct, frozen=True):
     table: str
 
 
-def charts(typed: str) -> list[Chart]:
-    calculator = Calculator()
+def charts(typed: str, scores: Scores | None = None) -> list[Chart]:
+    calculator = Calculator(scores)
     return [_chart(roll, calculator.odds(roll)) for roll in parse(typed)]
 
 

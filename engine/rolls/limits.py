@@ -4,6 +4,7 @@ from engine.common.refusal import Refusal, quote
 
 LONGEST_TEXT = 1000
 LONGEST_LABEL = 200
+LONGEST_NAME = 30
 MOST_DIGITS = 9
 MOST_SIDES = 1_000_000
 MOST_DICE = 1000

@@ -1,7 +1,8 @@
 """What follows the dice: keeping, dropping, rerolling, exploding, clamping and counting successes."""
 
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -20,6 +21,10 @@ PATTERN = rf"{_RANK}|(?:ro|rr|ra)[hl]\d++|(?:ro|rr|ra|ir|[kprtf]){_PICK}|(?:mi|m
 BANG = r"!(?!=)(?:(?:[<>]=?)?\d++)?"
 _ONE = re.compile(f"{PATTERN}|{BANG}")
 _PARTS = re.compile(r"([a-z!]+)([<>=]*)\s*(\d*)")
+
+_COMPARE: dict[str, Callable[[Value, int], bool]] = {
+    "=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
 
 # Each spelling's action, and what a bare number after it selects.
 _SPELLINGS: dict[str, tuple[Action, str]] = {
@@ -40,7 +45,7 @@ class Selector(NamedTuple):
     figure: int
 
     def matches(self, value: Value) -> bool:
-        return ("=" if value == self.figure else "<" if value < self.figure else ">") in self.how
+        return _COMPARE[self.how](value, self.figure)
 
 
 class Modifier(Struct, frozen=True):
@@ -63,14 +68,14 @@ class Modifier(Struct, frozen=True):
     def select(self, values: Sequence[Value]) -> set[int]:
         """Returns the places of the values that it applies to."""
         places: set[int] = set()
-        for selector in self.selectors:
-            how, figure = selector
+        for how, figure in self.selectors:
             if how == "h" or how == "l":
                 # One order for both ends, so that among equal dice the highest is not also the lowest.
                 rising = sorted(range(len(values)), key=values.__getitem__)
                 places.update((rising[::-1] if how == "h" else rising)[:figure])
             else:
-                places.update(place for place, value in enumerate(values) if selector.matches(value))
+                compare = _COMPARE[how]
+                places.update([place for place, value in enumerate(values) if compare(value, figure)])
         return places
 
     def kept(self, values: Sequence[Value]) -> set[int]:

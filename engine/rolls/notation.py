@@ -5,36 +5,19 @@ import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 
-from lark import UnexpectedInput
-
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import plain
+from engine.rolls import labels
 from engine.rolls.advantage import rolled_twice
-from engine.rolls.grammar import parts_of
-from engine.rolls.limits import DEEPEST, LONGEST_LABEL, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
-from engine.rolls.modifiers import PATTERN
-from engine.rolls.terms import COMPARISONS, Number, Operation, RollRequest
+from engine.rolls.grammar import Parsed, Unexpected, parts_of
+from engine.rolls.limits import DEEPEST, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
+from engine.rolls.terms import COMPARISONS, Number, Operation, RollRequest, Rounded, Term
 
 DEFAULT = "d100"
 EXAMPLES = "2d10+5, 4d6k3 or d100 vs 45"
 
-_ONE_ROLL = re.compile(r"(?:\[[^\[\]\n]*+\]|[^;\n])++")
-_SIGN = re.compile(r"[-+*/%,<>=\[]|x(?=\s*[\d(])", re.IGNORECASE)
-_CARRIES_ON = re.compile(r"[-+)\]]|[*/%^<>=]++(?:\s|$)|[\[(,.:\s]*+\d++(?![^\W\d]{2})")
-_LIKE_NOTATION = re.compile(
-    r"""
-      ^(?:[a-z]{2}|[kpretfdx])[<>=]?\d++\b | ^(?:k|kh|kl|ph|pl|dh|dl|rr|ro|ie|vs|\d*+df)\W*$
-    | (?<![^\W\d])(?<![^\W\d]\d-)(?<![^\W\d]\d)d\s?(?:\d|%)
-    | (?:[+*/^<>=]|(?<![^\W\d])-)[\s(]*+\d
-    | \b(?:adv|dis|vs\.?\s*\d++|k[hl]\d++)\b
-    | \b(?:keep|drop|reroll|explode|plus|minus|times)\s++(?:\d|high|low)
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_SHIP_TAG = re.compile(r"(?!D\d|K[HL])(?:[A-Z]{1,2}|p)\d++\b")
-_TAG_OR_MODIFIER = re.compile(rf"(?!(?-i:[FP])\d)(?:{PATTERN})\b", re.IGNORECASE)
-_SEVERAL_DICE = re.compile(r"(?:[2-9]|\d\d)\s*d\s*[\d%]|,", re.IGNORECASE)
-_TARGET = re.compile(r"(?:(?:under|below|against|versus|v)\s*)?(\d{1,3})%?$", re.IGNORECASE)
+ONE_ROLL = re.compile(r"(?:\[[^\[\]\n]*+\]|[^;\n])++")
+_SIGN = re.compile(r"[-+*/%,<>=\[]|x(?=\s*[\d(a-z])", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -56,9 +39,12 @@ def _pieces(typed: str) -> list[tuple[str, str]]:
     """Returns each roll in plain characters and as typed.
 
     The two have the same length, so a label can be cut from either."""
-    kept = "".join(plain(letter) if letter in "≤≥" or not plain(letter) else letter for letter in typed)
-    text = "".join(map(_plain_letter, kept))
-    pairs = [(found[0], kept[found.start() : found.end()]) for found in _ONE_ROLL.finditer(text)]
+    if typed.isascii() and typed.isprintable():
+        text = kept = typed
+    else:
+        kept = "".join(plain(letter) if letter in "≤≥" or not plain(letter) else letter for letter in typed)
+        text = "".join(map(_plain_letter, kept))
+    pairs = [(found[0], kept[found.start() : found.end()]) for found in ONE_ROLL.finditer(text)]
     return [(text.rstrip(), original) for text, original in pairs if text.strip()]
 
 
@@ -76,12 +62,15 @@ def _plain_letter(letter: str) -> str:
 def _read(text: str, original: str) -> RollRequest:
     if len(text) > DEEPEST:
         _check_size(text)
+    title, start = labels.leading(text, original)
+    if start:
+        text, original = text[start:], original[start:]
     try:
         parsed = parts_of(text)
-    except UnexpectedInput as error:
-        raise Refusal(_mistake(text, error)) from None
+    except Unexpected as error:
+        raise Refusal(_mistake(text, error.place)) from None
     term, target, sign = parsed.term, parsed.target, "<=" if parsed.target else ""
-    if isinstance(term, Number) and not target:
+    if not target and (isinstance(term, Number) or (parsed.has_scores and not parsed.has_dice)):
         raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.")
     if target and any(isinstance(each, Operation) and each.sign in COMPARISONS for each in (term, target)):
         raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
@@ -92,10 +81,20 @@ def _read(text: str, original: str) -> RollRequest:
         if len(set(parsed.edges)) > 1:
             raise Refusal("Advantage and disadvantage cancel out. Leave out both, or put # before a label.")
         term = rolled_twice(term, keep_high=("adv" in parsed.edges) != sign.startswith("<"))
+    if parsed.rounding or parsed.has_scores:
+        term, target = _rounded(term, parsed), target and _rounded(target, parsed)
     if parsed.repeats == 0:
         raise Refusal(f"Repeat a roll from 1 to {MOST_ROLLS} times.")
-    label = _label(text, original, len(text) - len(parsed.label)) if parsed.label else ""
-    return RollRequest(term, sign, target, label, parsed.repeats)
+    label = labels.trailing(text, original, parsed.end) if parsed.end < len(text) else ""
+    label = f"{title}, {label}" if title and label else title or label
+    return RollRequest(term, sign, target, label, parsed.repeats, parsed.has_scores)
+
+
+def _rounded(term: Term, parsed: Parsed) -> Term:
+    """The game rounds a part of a character's score up, so a roll that names one does too (B10)."""
+    text = term.text
+    whole = "/ " not in text.replace("//", "") and "." not in text
+    return term if whole or isinstance(term, Rounded) else Rounded(term, parsed.rounding or "ceil")
 
 
 def _check_size(text: str) -> None:
@@ -109,41 +108,9 @@ def _deepest_nesting(text: str) -> int:
     return max(accumulate(1 if letter == "(" else -1 for letter in text if letter in "()"))
 
 
-def _label(text: str, original: str, start: int) -> str:
-    rest = text[start:]
-    if rest[0] != "#" and (advice := _doubt(text[:start], rest)):
-        raise Refusal(
-            f"I read {quote(text[:start].strip())}, but not {quote(rest)}. {advice} If it is a label, put # before it."
-        )
-    if rest[0] in "#!:,":
-        start += 1
-    label = original[start:].strip()
-    if len(label) > LONGEST_LABEL:
-        raise Refusal(f"That label is over the limit of {LONGEST_LABEL} characters.")
-    return label
-
-
-def _doubt(read: str, rest: str) -> str | None:
-    """Returns what to type instead, if the rest may have been meant as part of the roll."""
-    tag = _SHIP_TAG.match(rest)
-    failures = rest[0] == "F" and "t" in read.lower()
-    if tag and (failures or _TAG_OR_MODIFIER.match(rest)) and _SEVERAL_DICE.search(read):
-        return "If it is a modifier, write it straight after its dice, with no space."
-    if not tag and (target := _TARGET.match(rest)):
-        return f"For a target, write vs {target[1]}; to add it, + {target[1]}."
-    if rest[0] == "!":
-        suspect = bool(_CARRIES_ON.match(rest[1:].lstrip())) or not rest[1:]
-    else:
-        touching = read[-1] not in " ]" and rest[0] not in ":,"
-        rolled = _CARRIES_ON.match(rest) or _LIKE_NOTATION.search(rest, 1 if tag else 0)
-        suspect = touching or rest[0].isnumeric() > rest[0].isdecimal() or bool(rolled)
-    return "Put all dice and sums first, and a semicolon between separate rolls." if suspect else None
-
-
-def _mistake(text: str, error: UnexpectedInput) -> str:
+def _mistake(text: str, place: int) -> str:
     if text.count("(") != text.count(")"):
         return f"The brackets in {quote(text.strip())} do not pair up. Give each ( its )."
-    if getattr(getattr(error, "token", None), "type", "") == "$END":
+    if not (rest := text[place:].strip()):
         return f"{quote(text.strip())} stops short. End it with a number or dice, like {EXAMPLES}."
-    rest = text[error.pos_in_stream :].strip()
     return f"I expected dice or a number at {quote(rest)}. Start with the dice, like {EXAMPLES}; a label goes last."

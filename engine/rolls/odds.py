@@ -15,17 +15,22 @@ from engine.common.refusal import Refusal, quote
 from engine.rolls.modifiers import Modifier, Value
 from engine.rolls.outcomes import total_of
 from engine.rolls.pools import clamped, worth
+from engine.rolls.scores import Scores
 from engine.rolls.terms import (
     COMPARISONS,
     OPERATIONS,
+    ROUNDINGS,
     DiceTerm,
     Group,
     Negative,
     Number,
     Operation,
     RollRequest,
+    Rounded,
+    Score,
     Tagged,
     Term,
+    score_of,
 )
 
 MOST_STEPS = 2_500_000
@@ -51,7 +56,8 @@ class Distribution(Struct, frozen=True):
 class Calculator:
     """Works out the odds of one command's rolls."""
 
-    def __init__(self) -> None:
+    def __init__(self, scores: Scores | None = None) -> None:
+        self._scores = scores
         self._steps = MOST_STEPS
         self._endless = False
 
@@ -81,6 +87,12 @@ class Calculator:
         match term:
             case Number(value):
                 return Die([value])
+            case Score(code):
+                return Die([score_of(self._scores, code)])
+            case Rounded(inner, function):
+                return self._map(ROUNDINGS[function][0], self._term(inner))
+            case DiceTerm(count=0):
+                return Die([0])
             case Tagged(inner) | Group((inner,)):
                 return self._term(inner)
             case Negative(inner):

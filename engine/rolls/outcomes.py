@@ -7,7 +7,8 @@ from engine.rolls.limits import LARGEST_TOTAL
 from engine.rolls.modifiers import Value
 from engine.rolls.notation import parse
 from engine.rolls.pools import Cup, Throw
-from engine.rolls.terms import COMPARISONS, Number, RollRequest
+from engine.rolls.scores import Scores
+from engine.rolls.terms import COMPARISONS, Number, RollRequest, Score
 
 NEEDS = {"<=": "{} or less", ">=": "{} or more", "<": "under {}", ">": "over {}", "==": "just {}", "!=": "all but {}"}
 
@@ -27,8 +28,8 @@ class RollResult(Struct, frozen=True):
         return f"{self.label}: {text}" if self.label else text
 
 
-def roll(typed: str, throw: Throw) -> list[RollResult]:
-    cup = Cup(throw)
+def roll(typed: str, throw: Throw, scores: Scores | None = None) -> list[RollResult]:
+    cup = Cup(throw, scores)
     outcomes = []
     for each in parse(typed):
         for _ in range(each.repeats):
@@ -44,8 +45,10 @@ def _outcome(asked: RollRequest, cup: Cup) -> RollResult:
     if asked.target is None:
         return RollResult(total, working, asked.label)
     goal, shown = asked.target.roll(cup)
-    total_of(goal)
-    if not isinstance(asked.target, Number):
+    if isinstance(asked.target, Score):
+        shown = f"{asked.target.text} {goal}"
+    elif not isinstance(asked.target, Number):
+        total_of(goal)
         shown = f"{shown} = {float(goal):.16g}"
     passed = bool(COMPARISONS[asked.sign](total, goal))
     verdict = f"{'success' if passed else 'failure'} (needs {NEEDS[asked.sign].format(shown)})"

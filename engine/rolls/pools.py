@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from engine.common.refusal import Refusal
 from engine.rolls.limits import MOST_THROWN
 from engine.rolls.modifiers import Modifier
+from engine.rolls.scores import Scores
 
 Throw = Callable[[int, int], list[int]]
 """The source of randomness: given a count and the sides, that many faces."""
@@ -16,11 +17,12 @@ def thrower(random_bytes: Callable[[int], bytes]) -> Throw:
 
 
 class Cup:
-    """Throws the dice of one command, up to the limit."""
+    """Throws the dice of one command, up to the limit, and holds the scores of the character who rolls."""
 
-    __slots__ = ("_left", "_throw")
+    __slots__ = ("_left", "_throw", "scores")
 
-    def __init__(self, throw: Throw) -> None:
+    def __init__(self, throw: Throw, scores: Scores | None) -> None:
+        self.scores = scores
         self._throw = throw
         self._left = MOST_THROWN
 
@@ -78,8 +80,9 @@ class Pool:
                 self._change(place, self.cup.throw(1, self.sides)[0])
 
     def _clamp(self, modifier: Modifier) -> None:
+        bound, raises = modifier.selectors[0].figure, modifier.action == "mi"
         for place, face in enumerate(self.faces):
-            if (bound := clamped(face, modifier)) != face:
+            if face < bound if raises else face > bound:
                 self._change(place, bound)
 
     def _explode(self, modifier: Modifier) -> None:
@@ -108,4 +111,4 @@ def worth(face: int, counts: Sequence[Modifier]) -> int:
 
 
 def listed(kept: list[str], dropped: list[str]) -> str:
-    return f"{', '.join(kept) or 'none'}; dropped {', '.join(dropped)}" if dropped else ", ".join(kept)
+    return f"{', '.join(kept) or 'none'}; dropped {', '.join(dropped)}" if dropped else ", ".join(kept) or "none"

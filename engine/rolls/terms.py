@@ -1,5 +1,6 @@
 """The tree of a dice expression. Each term has its `text`, and rolls to a value and its working."""
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -9,6 +10,7 @@ from msgspec import Struct
 from engine.common.refusal import Refusal
 from engine.rolls.modifiers import Modifier, Value
 from engine.rolls.pools import Cup, Pool, listed
+from engine.rolls.scores import Scores
 
 
 def _divisor(value: Value) -> Value:
@@ -34,6 +36,12 @@ OPERATIONS: dict[str, Callable[[Value, Value], Value]] = {
     "%": lambda left, right: left % _divisor(right),
     **COMPARISONS,
 }
+# These are each rounding function, and the words that show it.
+ROUNDINGS: dict[str, tuple[Callable[[Value], int], str]] = {
+    "ceil": (math.ceil, "rounded up"),
+    "floor": (math.floor, "rounded down"),
+    "round": (lambda value: math.floor(value + Fraction(1, 2)), "rounded"),
+}
 
 
 class Number(Struct, frozen=True):
@@ -42,6 +50,25 @@ class Number(Struct, frozen=True):
 
     def roll(self, cup: Cup) -> tuple[Value, str]:
         return self.value, self.text
+
+
+class Score(Struct, frozen=True):
+    """A score of the roller's character, such as DEX. Its text is its code."""
+
+    text: str
+
+    def roll(self, cup: Cup) -> tuple[Value, str]:
+        value = score_of(cup.scores, self.text)
+        return value, f"{self.text} ({value})"
+
+
+def score_of(scores: Scores | None, code: str) -> int:
+    if scores is None:
+        raise Refusal(
+            f"{code} is a character's score, and you have no active character. "
+            "Type the number, or make one with /character roll or /character enter."
+        )
+    return scores[code]
 
 
 class DiceTerm(Struct, frozen=True):
@@ -55,7 +82,9 @@ class DiceTerm(Struct, frozen=True):
             total, shown = Pool(cup, self.count, self.sides).settle(self.modifiers)
             return total, f"{self.text} ({shown})"
         faces = cup.throw(self.count, self.sides)
-        return sum(faces), f"{self.text} ({str(faces)[1:-1]})"
+        if self.count == 1:
+            return faces[0], f"{self.text} ({faces[0]})"
+        return sum(faces), f"{self.text} ({str(faces)[1:-1] or 'none'})"
 
 
 class Group(Struct, frozen=True):
@@ -129,7 +158,21 @@ class Tagged(Struct, frozen=True):
         return value, f"{working} {self.tag}"
 
 
-Term = Number | DiceTerm | Group | Operation | Negative | Tagged
+class Rounded(Struct, frozen=True):
+    term: "Term"
+    function: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.function}({self.term.text})"
+
+    def roll(self, cup: Cup) -> tuple[Value, str]:
+        value, working = self.term.roll(cup)
+        rounding, words = ROUNDINGS[self.function]
+        return rounding(value), f"({working}, {words})"
+
+
+Term = Number | Score | DiceTerm | Group | Operation | Negative | Tagged | Rounded
 
 
 def dice(count: int, sides: int, modifiers: tuple[Modifier, ...] = ()) -> DiceTerm:
@@ -144,6 +187,7 @@ class RollRequest(Struct, frozen=True):
     target: Term | None = None
     label: str = ""
     repeats: int = 1
+    has_scores: bool = False
 
     @property
     def text(self) -> str:

@@ -5,21 +5,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.common.refusal import Refusal
+from engine.rolls import saved
 from engine.rolls.notation import parse
 from engine.rolls.outcomes import roll
 from engine.rolls.pools import thrower
 
+SCORES = {"DEX": 45, "RS": 52, "PS": 3, "IM": 6}
 
-def rolled(typed, *faces):
+
+def rolled(typed, *faces, scores=None):
     """Rolls with scripted faces, all of which must be used."""
     left = list(faces)
 
     def throw(count, sides):
         thrown = [left.pop(0) for _ in range(count)]
-        assert max(thrown) <= sides
+        assert all(face <= sides for face in thrown)
         return thrown
 
-    outcomes = roll(typed, throw)
+    outcomes = roll(typed, throw, scores)
     assert not left
     return outcomes
 
@@ -159,7 +162,7 @@ def test_a_marked_label(typed, label):
         *["d20 D6", "d100 P1 +5", "d100 P1 2d6", "d20+5 KH1", "d20 AD6 d6"],
         *["d20 d6", "2(d6)", "d6²", "d6+½", "d6+1½", "d6 ½", "d20attack", "4df", "20", "attack", "d6+", "(d6", "d6 vs"],
         *[
-            "(2d6)kh1",
+            "(2d6+1)kh1",
             "d6 f1",
             "d6>2 vs 3",
             "d6 vs 3>2",
@@ -181,8 +184,7 @@ def test_text_that_looks_like_dice_is_never_dropped(typed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("9999999d999999999", "1 to 1,000 dice, of 1 to 1,000,000 sides"),
-        ("0d6", "1 to 1,000 dice"),
+        ("9999999d999999999", "0 to 1,000 dice, of 1 to 1,000,000 sides"),
         ("d0", "1 to 1,000,000 sides"),
         ("1d1e1", "for ever"),
         ("d2rr1rr2", "for ever"),
@@ -211,6 +213,7 @@ def test_a_refusal_names_the_limit(typed, cause):
 
 WORDS = (
     "d d6 2d10 d% 0 1 3 99 .5 k kh kl p pl ro rr ra r ir e ie eo ! mi ma t f + - * / // % x < > = ( ) , ; [a] adv vs #"
+    " ceil( DEX"
 )
 NEAR_NOTATION = st.lists(st.sampled_from([*WORDS.split(), " ", " "]), max_size=12).map("".join)
 
@@ -219,9 +222,87 @@ NEAR_NOTATION = st.lists(st.sampled_from([*WORDS.split(), " ", " "]), max_size=1
 @given(st.text() | NEAR_NOTATION | NEAR_NOTATION.map("3d6".__add__))
 def test_any_text_gives_results_or_a_refusal_and_what_is_shown_reads_back_the_same(typed):
     try:
-        outcomes = roll(typed, seeded())
+        outcomes = roll(typed, seeded(), SCORES)
     except Refusal as refusal:
         assert 0 < len(str(refusal)) < 400
         return
     shown = ";".join(each.text for each in parse(typed) for _ in range(each.repeats))
-    assert [each.total for each in roll(shown, seeded())] == [each.total for each in outcomes]
+    assert [each.total for each in roll(shown, seeded(), SCORES)] == [each.total for each in outcomes]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["5d10 t7ds10", "1d20+3 t8f1", "4d6 irg5", "5d10 T7DS10", "5d10 t7 ds10", "4d6 stats k3", "5d10 soak t7"],
+        *["d20 cs>19", "4d6 min2", "d6 damage x3", "d20 attack with advantage", "1d10/2 damage, round up"],
+        *["d100 pilot vs DEX", "d100 under DEX", "d100 vs half DEX", "d100 vs 1/2 DEX", "2d10 punch +PS"],
+        *["(kh1) 2d20", "(d6) 2d10", "(Aim +5) 2d10", "ceil(d6, d8)", "DEX", "DEX/2", "(d4)dl1"],
+    ],
+)
+def test_notation_is_never_taken_for_a_label(typed):
+    with pytest.raises(Refusal):
+        parse(typed)
+
+
+@pytest.mark.parametrize("label", ["orc1", "fire at t1", "R2D2", "DEX check", "vs logs", "pistol 2", "round 2"])
+def test_words_near_notation_are_still_labels(label):
+    assert parse(f"d100 {label}")[0].label == label
+
+
+@pytest.mark.parametrize(
+    ("typed", "total"),
+    [
+        *[("1d10/2 round up", 4), ("ceil(1d10/2)", 4), ("1d10/2, rounded up damage", 4), ("1d10/2 (round up)", 4)],
+        *[("round(1d10/2)", 4), ("round(1d10/3)", 2), ("ceil(d10/3)*2", 6), ("floor(d10/2)", 3), ("1d10/2", 3)],
+        *[("d10/2 round down", 3), ("d10+PS", 10), ("d10 + Initiative Modifier", 13), ("d10+DEX/2", 30)],
+    ],
+)
+def test_rounding_and_scores_on_a_seven(typed, total):
+    assert rolled(typed, 7, scores=SCORES)[0].total == total
+
+
+@pytest.mark.parametrize(
+    ("typed", "highest"),
+    [
+        *[("d100 vs DEX", 45), ("vs dexterity", 45), ("d% <= dex", 45), ("d100 vs reaction speed dodge", 52)],
+        *[("d100 vs DEX/2+10", 33), ("d100 vs (DEX+RS)/2", 49), ("d100 vs DEX/2 round down", 22)],
+        *[("d100 vs 45/2 round up", 23)],
+    ],
+)
+def test_a_target_from_a_score_rounds_up_by_b10(typed, highest):
+    assert [rolled(typed, face, scores=SCORES)[0].passed for face in (highest, highest + 1)] == [True, False]
+
+
+def test_a_score_is_refused_without_a_character():
+    with pytest.raises(Refusal, match="no active character"):
+        roll("d100 vs DEX", seeded())
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "texts"),
+    [
+        ("2x d100 vs 50", [50, 51], ["1d100 (50) = 50, success", "1d100 (51) = 51, failure"]),
+        ("2x 1d6", [5, 1], ["1d6 (5) = 5", "1d6 (1) = 1"]),
+        ("2 x 1d6", [5], ["2 * 1d6 (5) = 10"]),
+        ("(Aim) 2d10", [3, 4], ["Aim: 2d10 (3, 4) = 7"]),
+        ("Zoë’s aim: d10 at U1", [3], ["Zoë’s aim, at U1: 1d10 (3) = 3"]),
+        ("((6d6kh5)kl2)kh1", [1, 2, 3, 4, 5, 6], ["((6d6kh5)kl2)kh1 (3; dropped 1, 4, 5, 6, 2) = 3"]),
+        ("0d6+2", [], ["0d6 (none) + 2 = 2"]),
+    ],
+)
+def test_habits_from_other_rollers(typed, faces, texts):
+    assert [outcome.text.partition(" (needs")[0] for outcome in rolled(typed, *faces)] == texts
+
+
+def test_saved_rolls_are_written_out():
+    rolls = {"laser rifle": "d100 vs DEX/2+10", "both": "d6; d8"}
+    typed = "2x Laser  Rifle −20; both; d4 both"
+    assert saved.expanded(typed, rolls) == "(laser rifle) 2x d100 vs DEX/2+10-20;d6; d8; d4 both"
+    with pytest.raises(Refusal, match="name alone"):
+        saved.expanded("both+1", rolls)
+
+
+@pytest.mark.parametrize("name", ["d6", "vs 40", "k3", "2 guns", "a;b", "", "x" * 31])
+def test_a_saved_roll_cannot_be_named_like_notation(name):
+    with pytest.raises(Refusal):
+        saved.tidy_name(name)

@@ -42,6 +42,8 @@ def test_odds_known_from_counting():
             "2d6ro<3",
             "2d6rr1rr2",
             "2d6!",
+            "((6d6kh4)kl2)kh1",
+            "ceil(d10/3)+0d6",
             "2d6eo5",
         ],
         *[
