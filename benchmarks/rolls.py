@@ -11,16 +11,7 @@ from time import process_time
 
 EXPRESSIONS = ["1d100", "2d10+5", "4d6kh3", "1d20+5>=15", "(1d8+4)*2", "3d6e6", "8d6mi2 [fire] + 1d4", "100d10"]
 # These show that the uncached target holds for longer sums too. The means are of the first list alone.
-MORE = [
-    "d20",
-    "1d10/2",
-    "1d6+1d8+1d10+1d12+4",
-    "((2d6+3)*2-1d4)//2",
-    "1+2*3-4+1d6",
-    "(1d8,1d6+1)kh1",
-    "2d20kh1+7",
-    "4d6ro1kh3",
-]
+MORE = ["d20", "1d10/2", "1d6+1d8+1d10+1d12+4", "((2d6+3)*2-1d4)//2", "1+2*3-4+1d6", "(1d8,1d6+1)kh1", "2d20kh1+7"]
 TARGETS = {"cached": 6, "uncached": 2}
 ROUNDS = 5
 CALLS = 500

@@ -34,13 +34,19 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import fold
 from games import characters, crews
 from games.characters import CharacterSheet, Owner
+from games.checks import referees
 from games.store.characters import Stored
 
 _RACES = [Choice(name=race, value=race) for race in TABLES.races]
 _AREAS = [Choice(name=area, value=area) for area in AREAS]
 _ABILITIES = [Choice(name=name, value=code) for code, name in TABLES.abilities.items()]
 _WHICH = "Which character, if not the active one"
-_NEW = {"name": "The character's name", "race": "One of the four races", "area": "The primary skill area"}
+_NEW = {
+    "name": "The character's name",
+    "race": "One of the four races, or a non-player Sathar",
+    "area": "The primary skill area",
+}
+_NPC = "A referee's non-player character: kept private, with any skills, and not made active"
 
 
 @autocomplete
@@ -53,7 +59,11 @@ async def own_characters(interaction: Interaction, typed: str) -> list[Choice[st
 async def _skills(interaction: Interaction, typed: str) -> list[Choice[str]]:
     own = await run(interaction, characters.sheet, _owner(interaction), interaction.namespace.name or None)
     skills = (skill for skill in TABLES.skills if fold(typed) in fold(skill))
-    return choices({skill: character_sheet.next_level(own.character, skill, book=own.book) for skill in skills}, typed)
+    offers = {skill: character_sheet.next_level(own.character, skill, book=own.book) for skill in skills}
+    for code, name in TABLES.abilities.items():
+        if fold(typed) in fold(code + name):
+            offers[code] = f"{name} {own.character.abilities[code]}, at {TABLES.xp_per_point} XP a point"
+    return choices(offers, typed)
 
 
 @autocomplete
@@ -77,6 +87,7 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         skills="Two starting skills, one from the primary area, like: technician, beam weapons",
         boost="For a Human: the ability that gains 5; otherwise the highest does",
         shift="Up to 10 points to take from the other of each pair, like: INT 10, DEX 5",
+        npc=_NPC,
     )
     @app_commands.choices(race=_RACES, area=_AREAS, boost=_ABILITIES)
     async def roll(
@@ -88,9 +99,12 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         skills: str = "",
         boost: str | None = None,
         shift: str = "",
+        npc: bool = False,
     ) -> None:
-        made = await run(interaction, characters.roll_up, _owner(interaction), name, race, area, skills, boost, shift)
-        await reply(interaction, _sheet(made), private=False)
+        made = await run(
+            interaction, characters.roll_up, _owner(interaction), name, race, area, skills, boost, shift, npc
+        )
+        await reply(interaction, _sheet(made), private=made.character.npc)
 
     @app_commands.command(description="Enter a character that you already have")
     @app_commands.describe(
@@ -98,12 +112,25 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         scores="Eight scores in the order STR STA DEX RS INT LOG PER LDR, or by name: STR 45, STA 50, ...",
         skills="Like: technician 4, computer 2, piloting 3",
         xp="Unspent XP",
+        credits="Money in hand",
+        npc=_NPC,
     )
     @app_commands.choices(race=_RACES, area=_AREAS)
     async def enter(
-        self, interaction: Interaction, name: str, race: str, area: str, scores: str, skills: str = "", xp: int = 0
+        self,
+        interaction: Interaction,
+        name: str,
+        race: str,
+        area: str,
+        scores: str,
+        skills: str = "",
+        xp: int = 0,
+        credits: int = 0,
+        npc: bool = False,
     ) -> None:
-        made = await run(interaction, characters.enter, _owner(interaction), name, race, area, scores, skills, xp)
+        made = await run(
+            interaction, characters.enter, _owner(interaction), name, race, area, scores, skills, xp, credits, npc
+        )
         await reply(interaction, _sheet(made))
 
     @app_commands.command(description="Correct a character's scores, skills or name, at no cost")
@@ -123,15 +150,29 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         await reply(interaction, _sheet(edited))
 
     @app_commands.command(name="sheet", description="Show a character's sheet")
-    @app_commands.describe(name=_WHICH, public="Show it to the channel")
+    @app_commands.describe(
+        name=_WHICH, public="Show it to the channel", player="For the referee: a member of the party"
+    )
     @app_commands.autocomplete(name=own_characters)
-    async def show(self, interaction: Interaction, name: str | None = None, public: bool = False) -> None:
-        found = await run(interaction, characters.sheet, _owner(interaction), name)
-        await reply(interaction, _sheet(found), private=not public)
+    async def show(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        public: bool = False,
+        player: discord.User | None = None,
+    ) -> None:
+        if player is None or player.id == interaction.user.id:
+            found = [await run(interaction, characters.sheet, _owner(interaction), name)]
+        elif public:
+            raise Refusal("Only its player can show a sheet to the channel. Leave out public.")
+        else:
+            found = await run(interaction, referees.sheets, asker(interaction), player.id, name)
+        await reply(interaction, lines(*map(_sheet, found)), private=not public)
 
     @app_commands.command(name="list", description="List your characters")
     async def roster(self, interaction: Interaction) -> None:
         owned = await run(interaction, characters.roster, interaction.user.id)
+        owned.sort(key=lambda stored: stored.npc)
         await reply(interaction, lines(*map(_entry, owned)) or "You have no characters. Make one with /character roll.")
 
     @app_commands.command(description="Choose your active character")
@@ -141,9 +182,11 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         character = await run(interaction, characters.use, interaction.user.id, name)
         await reply(interaction, bold(character.name) + " is now your active character.")
 
-    @app_commands.command(description="Spend XP on a skill")
+    @app_commands.command(description="Spend XP on a skill or an ability")
     @app_commands.describe(
-        skill="The skill to learn or raise", level="The level to reach, if not the next", name=_WHICH
+        skill="The skill to learn or raise, or an ability",
+        level="The level or score to reach, if not the next",
+        name=_WHICH,
     )
     @app_commands.autocomplete(skill=_skills, name=own_characters)
     async def train(
@@ -175,6 +218,20 @@ class Characters(commands.GroupCog, name="character", description="Your characte
         accept = AcceptXp(player.id, amount, interaction.id).button("Accept", discord.ButtonStyle.success)
         text = mention(interaction.user.id) + f" awards {amount:,} XP to the active character of " + mention(player.id)
         await reply(interaction, Message(text + ".", controls=[accept], ping=[player.id]), private=False)
+
+    @app_commands.command(description="Take a wound, or heal")
+    @app_commands.describe(change="Like -12 for a wound, or 10 for healing, which stops at full Stamina", name=_WHICH)
+    @app_commands.autocomplete(name=own_characters)
+    async def stamina(self, interaction: Interaction, change: int, name: str | None = None) -> None:
+        done = await run(interaction, characters.change_stamina, _owner(interaction), name, change)
+        await reply(interaction, done.news, private=done.character.npc)
+
+    @app_commands.command(description="Add to a character's credits, or pay from them")
+    @app_commands.describe(change="Like 500 for pay, or -120 for a purchase", name=_WHICH)
+    @app_commands.autocomplete(name=own_characters)
+    async def credits(self, interaction: Interaction, change: int, name: str | None = None) -> None:
+        done = await run(interaction, characters.change_credits, _owner(interaction), name, change)
+        await reply(interaction, done.news, private=done.character.npc)
 
     @app_commands.command(description="Put a character at a station in this channel's battle, or see your crews")
     @app_commands.describe(
@@ -288,8 +345,9 @@ def _sheet(shown: CharacterSheet) -> Markup:
         bold(character.name),
         character_sheet.heading(character),
         block(character_sheet.abilities(character)),
+        character_sheet.condition(character),
         *(character_sheet.skills(character, book=shown.book) or ["No skills yet."]),
-        small(f"Costs follow {_rules(shown.book)}. Spend XP with /character train."),
+        None if character.npc else small(f"Costs follow {_rules(shown.book)}. Spend XP with /character train."),
     )
 
 

@@ -1,34 +1,83 @@
-"""/check: an ability or subskill check, with its working."""
+"""/check: a check or initiative with its working, for one character or a whole party."""
+
+from dataclasses import replace
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
+from cogs import secret_rolls
 from cogs.characters import own_characters
-from cogs.shared import PUBLIC, Interaction, Markup, autocomplete, bold, choices, lines, reply, run, small
-from engine.characters.skill_checks import Task
-from engine.characters.tables import TABLES
+from cogs.secret_rolls import Audience
+from cogs.sessions.asking import asker
+from cogs.shared import (
+    PUBLIC,
+    Button,
+    Interaction,
+    Markup,
+    Message,
+    autocomplete,
+    bold,
+    choices,
+    join,
+    lines,
+    mention,
+    reply,
+    run,
+    small,
+    update,
+)
+from engine.characters.situations import situations_of
+from engine.characters.tables import INITIATIVE, TABLES, check_named
 from engine.common.refusal import Refusal
 from engine.common.text import capitalised
-from engine.model.certification import every_level, levels_above_own
-from games import checks
-from games.checks import Checked
+from engine.common.user_input import fold
+from games import characters
+from games.checks import calls, referees, rolling
+from games.checks.calls import Standing
+from games.checks.rolling import NO_FIGURES, Figures
+from games.store.check_calls import Checked, Request
 
 
 @autocomplete
 async def _subjects(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    subskills = {name: " or ".join(rule.skills) for name, rule in TABLES.subskills.items()}
-    return choices(TABLES.abilities | subskills, typed)
+    """What the active character is trained in comes first, and then the attacks, which need no training."""
+    character = await run(interaction, characters.active, interaction.user.id)
+
+    def rank(name: str) -> tuple[bool, bool]:
+        rule = TABLES.subskills[name]
+        return not (character and character.level(*rule.skills)), not rule.attack
+
+    subskills = {name: " or ".join(TABLES.subskills[name].skills) for name in sorted(TABLES.subskills, key=rank)}
+    return choices({INITIATIVE: ""} | TABLES.abilities | subskills, typed)
+
+
+@autocomplete
+async def _situations(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Each suggestion is the list so far, and one more."""
+    rule = TABLES.subskills.get(check_named(interaction.namespace.skill or "beam attack"))
+    known = situations_of(rule) if rule else {}
+    *chosen, last = (piece.strip() for piece in typed.split(","))
+    taken = {known[name].group or name for name in chosen if name in known}
+    offers = {
+        ", ".join([*chosen, name]): "one band nearer" if situation.nearer else f"{situation.figure:+}"
+        for name, situation in known.items()
+        if fold(last) in fold(name) and (situation.group or name) not in taken
+    }
+    return choices(offers, "")
 
 
 class Checks(commands.Cog):
     @app_commands.command(
-        description="Check an ability or subskill, from your character or typed figures", extras=PUBLIC
+        description="Roll an ability, subskill, attack or initiative, from your character or typed figures",
+        extras=PUBLIC,
     )
     @app_commands.describe(
-        skill="An ability such as LOG, or a subskill such as risk jump",
-        level="The skill level, in place of a character's",
+        skill="Like LOG, risk jump, first aid, beam attack, melee or initiative",
+        situation="The usual modifiers, like: long range, soft cover, careful aim",
+        party="For the referee: ask everyone for this check, with a button",
+        level="The skill level, in place of a character's; or a robot's level",
         score="The ability score, in place of a character's",
         difficulty="Levels of difficulty, or the level of the lock, robot or computer: 10 less for each",
         modifier="Any other bonus or penalty",
@@ -40,16 +89,18 @@ class Checks(commands.Cog):
         base="For a subskill that is a bonus: the chance that it changes, which is then rolled",
         harsh_crews="A bonus loses 10 for every certification level, not only for those above the skill's",
         character="Which character, if not the active one",
-        player="For GMs with Manage Messages: check this player's active character",
+        player="For the referee, or a GM with Manage Messages: check this player's character",
         private="Roll in secret",
+        **secret_rolls.OPTIONS,
     )
-    @app_commands.autocomplete(skill=_subjects, character=own_characters)
+    @app_commands.autocomplete(skill=_subjects, situation=_situations, character=own_characters)
     @app_commands.allowed_installs(guilds=True, users=True)
     @app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
     async def check(
         self,
         interaction: Interaction,
         skill: str,
+        situation: str = "",
         level: int | None = None,
         score: int | None = None,
         difficulty: int = 0,
@@ -64,24 +115,97 @@ class Checks(commands.Cog):
         character: str | None = None,
         player: discord.Member | None = None,
         private: bool = False,
+        referee: bool = False,
+        to: discord.User | None = None,
+        party: bool = False,
     ) -> None:
-        user = player.id if player else interaction.user.id
-        if user != interaction.user.id:
-            if not (interaction.permissions.manage_messages or interaction.permissions.manage_guild):
-                raise Refusal("Checking another player's character needs Manage Messages. Type their figures instead.")
-            if character is not None:
-                raise Refusal("Another player is checked with their active character. Leave out the character.")
-        charged = every_level if harsh_crews else levels_above_own
-        task = Task(difficulty, modifier, hull_size, system_ship, hours, light_years, first_try, base, charged)
-        checked = await run(interaction, checks.check, user, skill, task, character, level, score)
-        await reply(interaction, _text(checked), private=private)
+        request = Request(
+            skill=skill,
+            situation=situation,
+            difficulty=difficulty,
+            modifier=modifier,
+            hull_size=hull_size,
+            system_ship=system_ship,
+            hours=hours,
+            light_years=light_years,
+            first_try=first_try,
+            base=base,
+            harsh_crews=harsh_crews,
+        )
+        figures, audience = Figures(level, score), Audience(private, referee, to)
+        if party:
+            if figures != NO_FIGURES or character or player or audience.shared_in_secret:
+                raise Refusal(
+                    "Everyone rolls their own figures. Leave out level, score, character, player, referee and to."
+                )
+            await _ask_party(interaction, request, private)
+            return
+        if player and player.id != interaction.user.id:
+            moderator = interaction.permissions.manage_messages or interaction.permissions.manage_guild
+            results = await run(
+                interaction,
+                referees.check_player,
+                asker(interaction),
+                moderator,
+                player.id,
+                request,
+                character,
+                figures,
+            )
+        else:
+            results = [await run(interaction, rolling.check, interaction.user.id, request, character, figures)]
+        await secret_rolls.show(interaction, Message(lines(*map(_text, results))), audience)
+
+
+class AnswerCall(Button, tag="check.answer", frozen=True):
+    call: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        await update(
+            interaction, _call(self.call, await run(interaction, calls.answer, interaction.user.id, self.call))
+        )
+
+
+class AnswerForTheRest(Button, tag="check.rest", frozen=True):
+    call: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        standing = await run(interaction, calls.answer_for_the_rest, interaction.user.id, self.call)
+        await update(interaction, _call(self.call, standing))
+
+
+async def _ask_party(interaction: Interaction, request: Request, private: bool) -> None:
+    if private:
+        standing = await run(interaction, calls.roll_in_secret, asker(interaction), request)
+        await reply(interaction, lines("In secret: " + _what(standing), *map(_answer, standing.results)))
+    else:
+        standing = await run(interaction, calls.ask, asker(interaction), interaction.id, request)
+        await reply(interaction, replace(_call(interaction.id, standing), ping=standing.awaited), private=False)
+
+
+def _call(number: int, standing: Standing) -> Message:
+    is_open = standing.call.party is None
+    heading = mention(standing.call.user) + f" asks {'everyone' if is_open else 'the party'} to roll " + _what(standing)
+    waiting = "Waiting for " + join(", ", map(mention, standing.awaited)) if standing.awaited else None
+    controls = [AnswerCall(number).button("Roll", discord.ButtonStyle.primary)] if is_open or waiting else []
+    if waiting:
+        controls.append(AnswerForTheRest(number).button("Roll for the rest"))
+    return Message(lines(heading, *map(_answer, standing.results), waiting), controls=controls)
+
+
+def _what(standing: Standing) -> Markup:
+    request = standing.call.request
+    difficulty = f"difficulty {request.difficulty}" if request.difficulty else ""
+    modifier = f"{request.modifier:+}" if request.modifier else ""
+    details = ", ".join(filter(None, (request.situation, difficulty, modifier)))
+    return bold(standing.name) + (f" ({details})" if details else "")
+
+
+def _answer(checked: Checked) -> Markup:
+    return lines(bold(f"{checked.who}: {checked.result}"), small(checked.rolled or checked.working))
 
 
 def _text(checked: Checked) -> Markup:
-    check = checked.check
-    title = f"{checked.who}, {check.name}" if checked.who else capitalised(check.name)
-    if check.chance is None:
-        note = "This subskill is a bonus, not a roll. Give base to roll the chance that it changes."
-        return lines(bold(f"{title}: bonus {checked.result}"), check.working, small(note))
-    rolled = None if checked.roll is None else f"Rolled {checked.roll} on d100, needing {check.chance} or less"
-    return lines(bold(f"{title}: {checked.result}"), rolled, check.working)
+    title = f"{checked.who}, {checked.name}" if checked.who else capitalised(checked.name)
+    note = small(checked.note) if checked.note else None
+    return lines(bold(f"{title}: {checked.result}"), checked.rolled or None, checked.working, note)

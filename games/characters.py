@@ -5,9 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.characters import creation, files, skills
-from engine.characters.character import Character, checked, tidy_name
-from engine.characters.tables import TABLES, area_named, race_named, skill_named
+from engine.characters import character_sheet, creation, files, skills
+from engine.characters.character import Character, checked, tidy_name, with_credits, with_stamina
+from engine.characters.tables import TABLES, area_named, race_named, skill_or_ability_named
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
 from games import rolls
@@ -15,6 +15,7 @@ from games.store import Db, Store, characters
 from games.store.characters import Stored
 
 MOST_CHARACTERS = 25
+MOST_NPCS = 50
 
 
 class Owner(Struct, frozen=True):
@@ -39,15 +40,28 @@ def find(db: Db, user: int, name: str | None = None) -> Stored:
         raise Refusal("There is no character yet. Make one with /character roll or /character enter.")
     if name is not None:
         return pick(name, {stored.name: stored for stored in owned}, "character")
-    # After the active character is deleted, the newest takes over.
-    return next((stored for stored in owned if stored.active), owned[-1])
+    if not (active := _active(owned)):
+        raise Refusal("There are only non-player characters. Name one, or make it active with /character use.")
+    return active
+
+
+def _active(owned: list[Stored]) -> Stored | None:
+    """After the active character is deleted, the newest player character takes over."""
+    chosen = next((stored for stored in owned if stored.active), None)
+    return chosen or next((stored for stored in reversed(owned) if not stored.npc), None)
+
+
+def active(store: Store, user: int) -> Character | None:
+    with store.read() as db:
+        stored = _active(characters.owned(db, user))
+    return stored.character if stored else None
 
 
 def roster(store: Store, user: int) -> list[Stored]:
     with store.read() as db:
         owned = characters.owned(db, user)
-        active = find(db, user).id if owned else None
-    return [replace(stored, active=stored.id == active) for stored in owned]
+    chosen = _active(owned)
+    return [replace(stored, active=stored is chosen) for stored in owned]
 
 
 def look_up(store: Store, user: int, name: str | None) -> Stored:
@@ -61,26 +75,45 @@ def sheet(store: Store, owner: Owner, name: str | None) -> CharacterSheet:
 
 
 def roll_up(
-    store: Store, owner: Owner, name: str, race: str, area: str, typed_skills: str, boost: str | None, shifts: str
+    store: Store,
+    owner: Owner,
+    name: str,
+    race: str,
+    area: str,
+    typed_skills: str,
+    boost: str | None,
+    shifts: str,
+    npc: bool = False,
 ) -> CharacterSheet:
     d100s = [rolls.d100() for _ in TABLES.pairs]
-    character = creation.with_shifts(creation.roll_up(name, race, area, d100s, typed_skills, boost), shifts)
+    character = creation.with_shifts(creation.roll_up(name, race, area, d100s, typed_skills, boost, npc), shifts)
     news = "Rolled " + ", ".join(
         f"{roll} for {'/'.join(pair)} {creation.pair_score(roll)}"
         for roll, pair in zip(d100s, TABLES.pairs, strict=True)
     )
     news += f", before the changes for a {character.race}."
-    if not character.skills:
+    if not character.skills and not character.npc:
         news += " Choose two level-1 skills with /character edit."
     return _add(store, owner, character, news)
 
 
 def enter(
-    store: Store, owner: Owner, name: str, race: str, area: str, scores: str, typed_skills: str, xp: int
+    store: Store,
+    owner: Owner,
+    name: str,
+    race: str,
+    area: str,
+    scores: str,
+    typed_skills: str,
+    xp: int,
+    credits: int = 0,
+    npc: bool = False,
 ) -> CharacterSheet:
     levels = {skill: level for skill, level in creation.read_skills(typed_skills).items() if level}
-    character = Character(tidy_name(name), race_named(race), area_named(area), creation.read_scores(scores), levels, xp)
-    return _add(store, owner, checked(character), "Saved.")
+    race, abilities = race_named(race), creation.read_scores(scores)
+    npc = npc or TABLES.races[race].npc
+    character = checked(Character(tidy_name(name), race, area_named(area), abilities, levels, xp, 0, credits, npc))
+    return _add(store, owner, character, " ".join(["Saved.", *creation.derived_notes(character, scores)]))
 
 
 def bring_in(store: Store, owner: Owner, raw: bytes, overwrite: bool) -> CharacterSheet:
@@ -106,15 +139,39 @@ def edit(
             skills={skill: level for skill, level in levels.items() if level},
         )
 
-    return _change(store, owner, name, edited, "Changed, at no cost in XP.")
+    done = _change(store, owner, name, edited, "Changed, at no cost in XP.")
+    return replace(done, news=" ".join([done.news, *creation.derived_notes(done.character, scores)]))
 
 
-def train(store: Store, owner: Owner, name: str | None, typed_skill: str, level: int | None) -> CharacterSheet:
-    skill = skill_named(typed_skill)
+def train(store: Store, owner: Owner, name: str | None, typed: str, level: int | None) -> CharacterSheet:
+    """For an ability, `level` is the score to reach."""
+    what = skill_or_ability_named(typed)
+
+    def trained(old: Character, book: bool) -> Character:
+        if what in TABLES.abilities:
+            return skills.raise_ability(old, what, level)
+        return skills.train(old, what, level, book=book)
+
     with store.write() as db:
         before = find(db, owner.user, name).character.xp
-        done = _change(store, owner, name, lambda old, book: skills.train(old, skill, level, book=book), "")
-    return replace(done, news=f"Bought {skill} {done.character.level(skill)} for {before - done.character.xp} XP.")
+        done = _change(store, owner, name, trained, "")
+    reached = (done.character.abilities | done.character.skills)[what]
+    return replace(done, news=f"Bought {what} {reached} for {before - done.character.xp} XP.")
+
+
+def change_stamina(store: Store, owner: Owner, name: str | None, change: int) -> CharacterSheet:
+    with store.write() as db:
+        before = find(db, owner.user, name).character.stamina
+        done = _change(store, owner, name, lambda old, _book: with_stamina(old, change), "")
+    after = done.character
+    verb = f"loses {-change:,}" if change < 0 else f"regains {after.stamina - before:,}"
+    return replace(done, news=f"{after.name} {verb}: {character_sheet.stamina(after)}.")
+
+
+def change_credits(store: Store, owner: Owner, name: str | None, change: int) -> CharacterSheet:
+    done = _change(store, owner, name, lambda old, _book: with_credits(old, change), "")
+    verb = f"pays {-change:,}" if change < 0 else f"gains {change:,}"
+    return replace(done, news=f"{done.character.name} {verb} Cr, and now has {done.character.credits:,}.")
 
 
 def award(store: Store, user: int, name: str | None, xp: int, offer: int | None = None) -> str:
@@ -158,6 +215,12 @@ def _namesake(db: Db, user: int, name: str) -> Stored | None:
     return next((each for each in characters.owned(db, user) if fold(each.name) == fold(name)), None)
 
 
+def _require_room(db: Db, user: int, character: Character) -> None:
+    most, what = (MOST_NPCS, "non-player characters") if character.npc else (MOST_CHARACTERS, "characters")
+    if sum(stored.npc == character.npc for stored in characters.owned(db, user)) >= most:
+        raise Refusal(f"The limit is {most} {what} each. Export and delete one first.")
+
+
 def _add(store: Store, owner: Owner, character: Character, news: str) -> CharacterSheet:
     with store.write() as db:
         book = characters.by_the_book(db, owner.server)
@@ -166,9 +229,11 @@ def _add(store: Store, owner: Owner, character: Character, news: str) -> Charact
                 f"You already have a character called {character.name}. "
                 "Choose another name, or import with overwrite to replace it."
             )
-        if len(characters.owned(db, owner.user)) >= MOST_CHARACTERS:
-            raise Refusal(f"The limit is {MOST_CHARACTERS} characters each. Export and delete one first.")
-        characters.activate(db, owner.user, characters.add(db, owner.user, skills.qualified(character, book=book)))
+        _require_room(db, owner.user, character)
+        number = characters.add(db, owner.user, skills.qualified(character, book=book))
+        if character.npc:
+            return CharacterSheet(character, book, f"{news} To roll for it, name it in /check.")
+        characters.activate(db, owner.user, number)
     return CharacterSheet(character, book, f"{news} This is now your active character.")
 
 
@@ -180,5 +245,7 @@ def _change(
         character = skills.qualified(checked(change(stored.character, book)), book=book)
         if _namesake(db, owner.user, character.name) not in (None, stored):
             raise Refusal(f"You already have a character called {character.name}. Choose another name.")
+        if character.npc != stored.npc:
+            _require_room(db, owner.user, character)
         characters.save(db, stored.id, character)
     return CharacterSheet(character, book, news)

@@ -8,16 +8,30 @@ from engine.characters.tables import TABLES
 
 
 def heading(character: Character) -> str:
-    return f"{character.race}, {character.area} · {character.xp:,} XP to spend"
+    kind = "non-player " if character.npc else ""
+    return f"{kind}{character.race}, {character.area} · {character.xp:,} XP to spend"
+
+
+def stamina(character: Character) -> str:
+    words = f"Stamina {character.stamina} of {character.abilities['STA']}"
+    if character.stamina <= 0:
+        return f"{words}, down"
+    return f"{words}, wounded" if character.wounded else words
+
+
+def condition(character: Character) -> str:
+    return f"{stamina(character)} · {character.credits:,} Cr"
 
 
 def abilities(character: Character) -> str:
     """Returns fixed-width lines."""
     rows = ["   ".join(f"{code:<3} {character.abilities[code]:>3}" for code in pair) for pair in TABLES.pairs]
-    return "\n".join([*rows, f"Initiative +{character.initiative}"])
+    return "\n".join([*rows, f"Initiative +{character.initiative}, punch {character.punch}"])
 
 
 def skills(character: Character, *, book: bool) -> list[str]:
+    if character.npc:
+        return [f"{skill.capitalize()} {level}" for skill, level in character.skills.items()]
     return [
         f"{skill.capitalize()} {character.level(skill)} · {next_level(character, skill, book=book)}"
         for skill in TABLES.skills

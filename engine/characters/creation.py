@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from engine.characters.character import Character, checked, tidy_name
+from engine.characters.character import Character, checked, half, tidy_name
 from engine.characters.tables import TABLES, ability_named, area_named, race_named, skill_named
 from engine.common.refusal import Refusal, quote
 from engine.common.user_input import in_range, plain
@@ -16,6 +16,12 @@ STARTING_SKILLS = 2
 _GAP = r"[\s,;/|]*"
 _FIGURES = rf"\d+(?:{_GAP}\d+)*+"
 _ENTRY = re.compile(rf"([^\W\d][^\d,;:=+\n]*+)[\s:=]*+([+]?\d++(?:\s*/\s*\d++)?)?\.?(?!\d){_GAP}")
+# A printed sheet also gives the punching score, the initiative modifier, and the chances with ranged and melee weapons.
+_DERIVED = re.compile(rf"(?<![^\W\d])(PS|IM|RW|MW?)[\s:=+]*+(\d++)\.?(?!\d){_GAP}", re.IGNORECASE)
+_LEVEL = r"\b(?:level|lvl|lv|l)\.?\s*+"
+_LEVEL_FIRST = re.compile(rf"(?:^|(?<=[,;\n]))\s*+{_LEVEL}(\d++)\s++([^\d,;\n]++)(?!\d)", re.IGNORECASE)
+_LEVEL_AFTER = re.compile(rf"(?:(?:\s-\s|[\s(])*+{_LEVEL}|\s-\s++|\()(\d++)\)?", re.IGNORECASE)
+_GUNNERY = re.compile(r"gunnery[\s:(-]*+(energy|rocket)(?:\s*+weapons?)?\)?", re.IGNORECASE)
 
 
 def pair_score(d100: int) -> int:
@@ -23,13 +29,13 @@ def pair_score(d100: int) -> int:
 
 
 def roll_up(
-    name: str, race: str, area: str, d100s: Sequence[int], skills: str = "", boost: str | None = None
+    name: str, race: str, area: str, d100s: Sequence[int], skills: str = "", boost: str | None = None, npc: bool = False
 ) -> Character:
     """Returns a new character, from one d100 for each pair of abilities."""
     race, area = race_named(race), area_named(area)
     rule = TABLES.races[race]
     abilities = {
-        code: pair_score(roll) + change
+        code: pair_score(roll) + change + rule.moved.get(code, 0)
         for pair, roll, change in zip(TABLES.pairs, d100s, rule.pairs, strict=True)
         for code in pair
     }
@@ -37,7 +43,13 @@ def roll_up(
         raise Refusal(f"A {race} has no free points to place. Leave out the boost.")
     if rule.boost:
         abilities[ability_named(boost) if boost else max(abilities, key=abilities.__getitem__)] += rule.boost
-    return checked(Character(tidy_name(name), race, area, abilities, _starting_skills(skills, area)))
+    npc = npc or rule.npc
+    levels = (
+        {skill: level for skill, level in read_skills(skills).items() if level}
+        if npc
+        else _starting_skills(skills, area)
+    )
+    return checked(Character(tidy_name(name), race, area, abilities, levels, npc=npc))
 
 
 def _shifted(character: Character, code: str, points: int) -> Character:
@@ -59,9 +71,9 @@ def with_shifts(character: Character, typed: str) -> Character:
 
 def read_scores(typed: str) -> dict[str, int]:
     """Returns scores by name (`STR 45`, `STR/STA 45/50`), or eight or four bare figures in the order of the sheet."""
-    text = plain(typed).strip()
-    if not re.fullmatch(_FIGURES, text[:LONGEST_LIST]) or len(text) > LONGEST_LIST:
-        return by_name(_entries(typed, "STR 45, STA 50"), ability_named)
+    text = _DERIVED.sub(" ", _within_limit(typed)).strip()
+    if not re.fullmatch(_FIGURES + _GAP, text):
+        return by_name(_entries(text, "STR 45, STA 50"), ability_named)
     figures = [int(figure) for figure in re.findall(r"\d+", text)]
     if len(figures) == len(TABLES.pairs):
         figures = [figure for figure in figures for _ in range(2)]
@@ -70,9 +82,24 @@ def read_scores(typed: str) -> dict[str, int]:
     return dict(zip(TABLES.abilities, figures, strict=True))
 
 
+def derived_notes(character: Character, typed: str) -> list[str]:
+    """Returns a sentence for each figure among typed scores, like `PS 3`, that differs from what they work out to."""
+    scores = character.scores
+    melee, ranged = half(max(scores["STR"], scores["DEX"])), half(scores["DEX"])
+    worked_out = scores | {"RW": ranged, "MW": melee, "M": melee}
+    given = [(code.upper(), int(figure)) for code, figure in _DERIVED.findall(_within_limit(typed))]
+    return [
+        f"{code} follows from the scores, so it is {worked_out[code]} and not {figure}."
+        for code, figure in given
+        if worked_out[code] != figure
+    ]
+
+
 def read_skills(typed: str) -> dict[str, int]:
     """Returns levels by name, like `technician 2, computer`; a bare name is level 1."""
-    return by_name(_entries(typed, "technician 2, computer 1", unstated=1), skill_named)
+    text = _LEVEL_FIRST.sub(r"\2 \1", _within_limit(typed))
+    text = _LEVEL_AFTER.sub(r" \1", _GUNNERY.sub(r"\1 gunnery ", text))
+    return by_name(_entries(text, "technician 2, computer 1", unstated=1), skill_named)
 
 
 def by_name(entries: Iterable[tuple[str, int]], named: Callable[[str], str]) -> dict[str, int]:
@@ -86,10 +113,15 @@ def by_name(entries: Iterable[tuple[str, int]], named: Callable[[str], str]) -> 
     return figures
 
 
-def _entries(typed: str, example: str, unstated: int | None = None) -> list[tuple[str, int]]:
+def _within_limit(typed: str) -> str:
     text = plain(typed).strip()
     if len(text) > LONGEST_LIST:
         raise Refusal(f"That list is over the limit of {LONGEST_LIST} characters.")
+    return text
+
+
+def _entries(typed: str, example: str, unstated: int | None = None) -> list[tuple[str, int]]:
+    text = _within_limit(typed)
     entries: list[tuple[str, int]] = []
     while text:
         entry = _ENTRY.match(text)

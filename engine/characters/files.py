@@ -1,13 +1,13 @@
 """A character as a TOML file that a player can keep, edit and bring back."""
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec import UNSET, UnsetType
 
-from engine.characters.character import Character, checked, tidy_name
+from engine.characters.character import LEAST_STAMINA, Character, checked, tidy_name, with_stamina
 from engine.characters.creation import by_name
-from engine.characters.tables import ability_named, area_named, race_named, skill_named
+from engine.characters.tables import TABLES, ability_named, area_named, race_named, skill_named
 from engine.common.refusal import Refusal
-from engine.common.user_input import read_toml
+from engine.common.user_input import in_range, read_toml
 
 VERSION = 1
 
@@ -23,12 +23,27 @@ class _File(_Versioned, forbid_unknown_fields=True, kw_only=True):
     abilities: dict[str, int]
     skills: dict[str, int] = {}
     xp: int = 0
+    stamina: int | UnsetType = UNSET
+    credits: int = 0
+    npc: bool = False
 
 
 def write(character: Character) -> bytes:
     # A key with a space would need quotes.
     skills = {skill.replace(" ", "-"): level for skill, level in character.skills.items()}
-    return msgspec.toml.encode(replace(_File(**asdict(character)), skills=skills))
+    file = _File(
+        name=character.name,
+        race=character.race,
+        area=character.area,
+        abilities=character.abilities,
+        skills=skills,
+        xp=character.xp,
+        # Left out when full, so that a STA score can be edited alone.
+        stamina=character.stamina if character.wounds else UNSET,
+        credits=character.credits,
+        npc=character.npc,
+    )
+    return msgspec.toml.encode(file)
 
 
 def read(raw: bytes) -> Character:
@@ -38,4 +53,9 @@ def read(raw: bytes) -> Character:
     abilities = by_name(file.abilities.items(), ability_named)
     skills = {skill: level for skill, level in by_name(file.skills.items(), skill_named).items() if level}
     race, area = race_named(file.race), area_named(file.area)
-    return checked(Character(tidy_name(file.name), race, area, abilities, skills, file.xp))
+    npc = file.npc or TABLES.races[race].npc
+    character = checked(Character(tidy_name(file.name), race, area, abilities, skills, file.xp, 0, file.credits, npc))
+    if file.stamina is UNSET:
+        return character
+    stamina = in_range(file.stamina, LEAST_STAMINA, character.stamina, "With that STA score, the stamina")
+    return with_stamina(character, stamina - character.stamina)

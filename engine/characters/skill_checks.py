@@ -1,9 +1,11 @@
 """The chance of an ability or subskill check, with its working. The caller rolls the d100."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from engine.characters.character import HIGHEST_SCORE, Character, half
-from engine.characters.tables import TABLES, Subskill
+from engine.characters import situations
+from engine.characters.character import HIGHEST_SCORE, Character, half, initiative_modifier
+from engine.characters.tables import INITIATIVE, TABLES, Subskill
 from engine.common.refusal import Refusal
 from engine.common.user_input import in_range
 from engine.model.certification import LevelsCharged, levels_above_own
@@ -31,6 +33,8 @@ class Task(Struct, frozen=True):
     first_try: bool = False
     base: int | None = None
     charged: LevelsCharged = levels_above_own  # against a bonus
+    situation: str = ""
+    wounded: bool = False
 
 
 class Check(Struct, frozen=True):
@@ -48,6 +52,7 @@ class Check(Struct, frozen=True):
 
 
 PLAIN = Task()
+_NO_SUBSKILL = Subskill(skills=())
 
 
 def ability_modifier(score: int) -> int:
@@ -64,15 +69,52 @@ def certification(table: str, hull_size: int, system_ship: bool = False) -> int:
 def check_for(character: Character, name: str, task: Task = PLAIN) -> Check:
     """Returns a character's check of an ability (by its code) or of a subskill."""
     if name in TABLES.abilities:
-        return ability_check(name, character.abilities[name], task)
+        return ability_check(name, score_for(character, name) or 0, task)
+    return subskill_check(name, character.level(*TABLES.subskills[name].skills), score_for(character, name), task)
+
+
+def score_for(character: Character, name: str) -> int | None:
+    """Returns the character's score that counts towards a check, if any does."""
+    if name == INITIATIVE:
+        return character.abilities["RS"]
+    if name in TABLES.abilities:
+        return max(1, character.scores[name])
     rule = TABLES.subskills[name]
-    return subskill_check(name, character.level(*rule.skills), character.abilities.get(rule.ability), task)
+    return max((character.abilities[code] for code in (rule.ability, rule.or_ability) if code), default=None)
+
+
+def initiative(reaction_speed: int | None, robot_level: int | None, task: Task = PLAIN) -> tuple[int, str]:
+    """Returns what is added to the die, with its working."""
+    _refuse_unused(INITIATIVE, _NO_SUBSKILL, task)
+    if task.difficulty:
+        raise Refusal("Initiative has no difficulty. Give a modifier instead.")
+    if robot_level is None:
+        score = in_range(reaction_speed or 0, 1, HIGHEST_SCORE, "The RS score")
+        parts = [(f"a tenth of RS {score}, rounded up", initiative_modifier(score))]
+    elif reaction_speed is None:
+        level = in_range(robot_level, 1, TABLES.highest_level, "A robot's level")
+        parts = [(f"robot level {level}", level), ("base", TABLES.robot_initiative)]
+    else:
+        raise Refusal("Initiative takes a character's RS as the score, or a robot's level. Give only one.")
+    parts += _circumstances(INITIATIVE, _NO_SUBSKILL, task)
+    return sum(figure for _, figure in parts), _working(parts)
+
+
+def effect(check: Check, d100: int, character: Character | None) -> str:
+    """Returns what else the roll does, if it is an attack that hit."""
+    rule = TABLES.subskills.get(check.name)
+    if not rule or not rule.attack or not check.passes(d100):
+        return ""
+    effects = [f"The punch does {character.punch} damage."] if rule.punches and character else []
+    if d100 <= TABLES.knockout:
+        effects.append(f"A roll of 01-{TABLES.knockout:02} also knocks the target out.")
+    return " ".join(effects)
 
 
 def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
     name = TABLES.abilities[code]
-    _refuse_unused(name, Subskill(skills=()), task)
-    parts = [(code, in_range(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(task)]
+    _refuse_unused(name, _NO_SUBSKILL, task)
+    parts = [(code, in_range(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(name, _NO_SUBSKILL, task)]
     total = sum(figure for _, figure in parts)
     return _natural(name, _working(parts), total)
 
@@ -80,16 +122,17 @@ def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
 def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
     """Returns a check from bare figures. With no score, the ability counts as average."""
     rule = TABLES.subskills[name]
-    if in_range(level, 0, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
+    if in_range(level, 0 if rule.skills else 1, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
         raise Refusal(f"A check of {name} needs at least level 1 in {' or '.join(rule.skills)}.")
     _refuse_unused(name, rule, task)
     parts = [("base", rule.base)] if rule.base else []
-    parts += [(f"level {level}", level * rule.per_level)] if rule.per_level else []
+    parts += [(f"level {level}", level * rule.per_level)] if rule.per_level and level else []
     parts += [*_ability(name, rule, score), *_journey(name, rule, task)]
-    parts += [*_certification(name, rule, level, task), *_circumstances(task)]
+    circumstances = _circumstances(name, rule, task)
+    parts += [*_certification(name, rule, level, task), *circumstances]
     if rule.adds_to or rule.takes_from:
         return _bonus(name, rule, parts, task.base)
-    if rule.routine and task.difficulty == 0 and task.modifier >= 0:
+    if rule.routine and all(figure >= 0 for _, figure in circumstances):
         return Check(name, f"routine at level {level}, with no added difficulty", 100, 100)
     return _chance(name, rule, parts, task.first_try)
 
@@ -114,7 +157,10 @@ def _chance(name: str, rule: Subskill, parts: list[Part], first_try: bool) -> Ch
         # "Less than" is strict, and a low roll is no automatic success (B12).
         highest = max(0, (total - 1) // rule.first_try)
         return Check(name, f"{working}; a first try must roll under {total / rule.first_try:g}", total, highest)
-    return _natural(name, working, total)
+    if rule.no_fumble and total >= NEVER:
+        return Check(name, working, total, min(total, 100))
+    check = _natural(name, working, total)
+    return replace(check, success=rule.results[0], failure=rule.results[1]) if rule.attack else check
 
 
 def _bonus(name: str, rule: Subskill, parts: list[Part], base: int | None) -> Check:
@@ -134,15 +180,16 @@ def _bonus(name: str, rule: Subskill, parts: list[Part], base: int | None) -> Ch
 
 
 def _ability(name: str, rule: Subskill, score: int | None) -> list[Part]:
+    ability = f"the better of {rule.or_ability} and {rule.ability}," if rule.or_ability else rule.ability
     if score is None:
-        if rule.attack:
-            raise Refusal(f"A {name} starts from half of {rule.ability}. Give that score too.")
+        if rule.attack and ability:
+            raise Refusal(f"A {name} starts from half of {ability.rstrip(',')}. Give that score too.")
         return []
     if not rule.ability:
         raise Refusal(f"No ability counts towards {name}. Leave out the score.")
     in_range(score, 1, HIGHEST_SCORE, "The score")
     if rule.attack:
-        return [(f"half of {rule.ability} {score}", half(score))]
+        return [(f"half of {ability} {score}", half(score))]
     return [(f"half of {rule.ability} {score}, less {AVERAGE_HALF}", ability_modifier(score))]
 
 
@@ -161,11 +208,11 @@ def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
     return []
 
 
-def _circumstances(task: Task) -> list[Part]:
+def _circumstances(name: str, rule: Subskill, task: Task) -> list[Part]:
     in_range(task.difficulty, 0, MOST_DIFFICULTY, "The difficulty")
     in_range(task.modifier, -MOST_MODIFIER, MOST_MODIFIER, "The modifier")
     parts = [(f"difficulty {task.difficulty}", -PER_DIFFICULTY * task.difficulty), ("modifier", task.modifier)]
-    return [part for part in parts if part[1]]
+    return situations.modifiers(name, rule, task.situation, task.wounded) + [part for part in parts if part[1]]
 
 
 def _refuse_unused(name: str, rule: Subskill, task: Task) -> None:

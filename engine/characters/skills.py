@@ -5,7 +5,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from engine.characters.character import MOST_XP, Character
+from engine.characters.character import HIGHEST_SCORE, MOST_XP, Character
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.common.user_input import in_range
@@ -40,8 +40,8 @@ def require(skill: str, level: int, skills: Mapping[str, int], *, book: bool) ->
 def qualified(character: Character, *, book: bool) -> Character:
     """Returns the character, if every skill has what it needs.
 
-    Characters move between servers, so either rules will do."""
-    for skill, level in character.skills.items():
+    Characters move between servers, so either rules will do. A referee's own characters need nothing."""
+    for skill, level in () if character.npc else character.skills.items():
         if missing(skill, level, character.skills, book=not book):
             require(skill, level, character.skills, book=book)
     return character
@@ -53,14 +53,28 @@ def train(character: Character, skill: str, level: int | None = None, *, book: b
     if now == TABLES.highest_level:
         raise Refusal(f"{character.name} already has {skill} {now}, the highest level.")
     level = in_range(now + 1 if level is None else level, now + 1, TABLES.highest_level, f"The new level of {skill}")
-    require(skill, level, character.skills, book=book)
-    price = cost(skill, now, level, character.area, book=book)
+    if not character.npc:
+        require(skill, level, character.skills, book=book)
+    paid = _paid(character, f"{skill.capitalize()} {level}", cost(skill, now, level, character.area, book=book))
+    return replace(paid, skills=character.skills | {skill: level})
+
+
+def raise_ability(character: Character, code: str, score: int | None = None) -> Character:
+    """Buys the next point, or each point up to the score given."""
+    now = character.abilities[code]
+    if now == HIGHEST_SCORE:
+        raise Refusal(f"{character.name} already has {code} {now}, the highest score.")
+    score = in_range(now + 1 if score is None else score, now + 1, HIGHEST_SCORE, f"The {code} score to reach")
+    paid = _paid(character, f"{code} {score}", (score - now) * TABLES.xp_per_point)
+    return replace(paid, abilities=character.abilities | {code: score})
+
+
+def _paid(character: Character, what: str, price: int) -> Character:
     if price > character.xp:
         raise Refusal(
-            f"{skill.capitalize()} {level} costs {price} XP, and {character.name} has {character.xp}. "
-            "Add earned XP with /character xp."
+            f"{what} costs {price} XP, and {character.name} has {character.xp}. Add earned XP with /character xp."
         )
-    return replace(character, skills=character.skills | {skill: level}, xp=character.xp - price)
+    return replace(character, xp=character.xp - price)
 
 
 def award(character: Character, xp: int) -> Character:

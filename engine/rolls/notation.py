@@ -113,4 +113,6 @@ def _mistake(text: str, place: int) -> str:
         return f"The brackets in {quote(text.strip())} do not pair up. Give each ( its )."
     if not (rest := text[place:].strip()):
         return f"{quote(text.strip())} stops short. End it with a number or dice, like {EXAMPLES}."
-    return f"I expected dice or a number at {quote(rest)}. Start with the dice, like {EXAMPLES}; a label goes last."
+    advice = f"Start with the dice, like {EXAMPLES}; a label goes last."
+    saved = " If you meant a saved roll, /saved lists yours." if rest == text.strip() else ""
+    return f"I expected dice or a number at {quote(rest)}. {advice}{saved}"

@@ -34,6 +34,10 @@ class Stored(msgspec.Struct, frozen=True):
         return not _sheet.can_read(self.sheet)
 
     @property
+    def npc(self) -> bool:
+        return not self.damaged and self.character.npc
+
+    @property
     def name(self) -> str:
         return f"Damaged {self.id}" if self.damaged else self.character.name
 

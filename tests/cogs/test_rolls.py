@@ -61,3 +61,18 @@ async def test_a_mistake_is_explained_privately(channel, alice):
 
 async def test_odds(channel, alice):
     assert "Success 45%" in (await alice.slash(channel, "roll", dice="d100 vs 45", odds=True)).response.content
+
+
+async def test_a_saved_roll_is_typed_by_name_or_picked_from_a_menu(env, channel, alice, bob):
+    async def said(member, **options):
+        return (await member.slash(channel, "roll", **options)).response.content
+
+    assert "Saved" in await said(alice, dice="2d1", save="Laser")
+    assert "Saved" in await said(alice, dice="3d1", save="laser")
+    await env.restart()
+    assert await said(alice, dice="LASER +2") == "laser: 3d1 (1, 1, 1) + 2 = **5**"
+    assert "/saved" in await said(bob, dice="laser")
+    menu = (await alice.slash(channel, "saved")).response
+    [rolled] = (await alice.select(menu, ["laser"], custom_id='["roll.saved"]')).followups
+    assert rolled.content.endswith("laser: 3d1 (1, 1, 1) = **3**") and not rolled.ephemeral
+    assert "no saved rolls" in (await alice.select(menu, ["laser"], custom_id='["roll.unsave"]')).response.content

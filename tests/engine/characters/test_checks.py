@@ -1,7 +1,7 @@
 import pytest
 
 from engine.characters.skill_checks import Task, ability_check, ability_modifier, certification, subskill_check
-from engine.characters.tables import check_named
+from engine.characters.tables import TABLES, check_named
 from engine.common.refusal import Refusal
 from engine.model.certification import every_level
 
@@ -115,3 +115,54 @@ def test_what_is_no_subskill_is_answered_with_the_way_forward(typed, advice):
 
 def test_a_system_ship_needs_no_hull_size():
     assert subskill_check("extra MR", 3, task=Task(system_ship=True)).chance == 20
+
+
+def test_every_skill_has_a_subskill_and_every_name_finds_its_own():
+    assert {skill for rule in TABLES.subskills.values() for skill in rule.skills} == set(TABLES.skills)
+    for name, rule in TABLES.subskills.items():
+        assert {check_named(spelling) for spelling in (name, *rule.also)} == {name}
+
+
+@pytest.mark.parametrize(
+    ("name", "situation", "total"),
+    [
+        ("beam attack", "long range, soft cover, careful aim", 43 - 40 - 10 + 15),
+        ("beam attack", "Long range soft cover aim", 43 - 40 - 10 + 15),
+        ("gyrojet attack", "scope and extreme range", 43 - 40),
+        ("projectile attack", "point blank + burst + target dodging + telescopic sight", 43 + 20 - 20),
+        ("thrown attack", "medium, very fast animal, wounded", 43 - 20 - 30 - 10),
+        ("melee attack", "from behind; rage; target defending", 43 + 20 + 20 - 15),
+    ],
+)
+def test_an_attack_is_half_the_score_and_10_a_level_with_its_situation(name, situation, total):
+    assert subskill_check(name, 2, 45, Task(situation=situation)).total == total
+
+
+def test_a_wound_counts_once():
+    assert subskill_check("punch", 0, 60, Task(situation="wounded", wounded=True)).total == 30 - 10
+
+
+def test_a_routine_subskill_is_rolled_only_when_something_hinders_it():
+    chances = [subskill_check("first aid", 1, task=Task(situation=each)).chance for each in ("", "hospital", "alien")]
+    assert chances == [100, 100, 80]
+
+
+def test_operating_a_computer_has_no_automatic_failure():
+    assert [subskill_check("operate computer", 2, task=Task(difficulty=level)).chance for level in (2, 3)] == [100, 90]
+
+
+@pytest.mark.parametrize(
+    ("name", "situation", "cause"),
+    [
+        ("beam attack", "long range, short range", "both long range and short range"),
+        ("beam attack", "burst, burst", "burst twice"),
+        ("beam attack", "scope", "Give the range"),
+        ("beam attack", "aim -10", "as the modifier"),
+        ("beam attack", "running", "no beam attack situation"),
+        ("punch", "long range", "no punch situation"),
+        ("evasion", "alien", "no situations"),
+    ],
+)
+def test_a_situation_that_cannot_hold_is_refused(name, situation, cause):
+    with pytest.raises(Refusal, match=cause):
+        subskill_check(name, 1, 50, Task(situation=situation))

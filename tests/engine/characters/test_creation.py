@@ -105,9 +105,46 @@ def test_a_version_1_file_opens_however_it_was_saved():
         ("STR = 40, ", "", "no score for STR"),
         ("STR = 40", "STR = 101", "from 1 to 100"),
         ("technician = 1", "technician = 7", "from 1 to 6"),
-        ("Vrusk", "Sathar", "no race"),
+        ("Vrusk", "Klingon", "no race"),
+        ("xp = 0", "stamina = 41", "stamina must be from -1,000 to 40"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(old, new, cause):
     with pytest.raises(Refusal, match=cause):
         files.read(VERSION_1.replace(old, new).encode())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "45/50 55/55 60/40 30/35 PS 3 IM 5",
+        "STR/STA 45/50 PS 3\nDEX/RS 55/55 IM +6\nINT/LOG 60/40 RW 28\nPER/LDR 30/35 M 28",
+    ],
+)
+def test_a_printed_sheets_derived_figures_are_read(typed):
+    assert read_scores(typed) == SCORES
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Technician level 2, Energy Weapons 1",
+        "Technician (2), Gunnery: Energy Weapons (level 1)",
+        "level 2 technician; Lvl 1 energy gunnery",
+        "Technician - 2\nGunnery (energy) L1",
+    ],
+)
+def test_levels_as_printed_sheets_give_them(typed):
+    assert read_skills(typed) == {"technician": 2, "energy gunnery": 1}
+
+
+def test_a_punch_by_strength():
+    punches = [replace(RELL, abilities=SCORES | {"STR": score}).punch for score in (1, 20, 21, 60, 61, 81, 100)]
+    assert punches == [1, 1, 2, 3, 4, 5, 5]
+
+
+def test_stamina_credits_and_a_non_player_survive_export():
+    worm = replace(roll_up("Worm", "sathar", "military", [53] * 4, "beam 3"), wounds=50, credits=70)
+    assert (worm.npc, list(worm.abilities.values())) == (True, [45, 45, 40, 40, 40, 40, 45, 65])
+    assert b"stamina = -5" in files.write(worm)
+    assert files.read(files.write(worm)) == worm

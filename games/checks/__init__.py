@@ -1,0 +1,1 @@
+"""Checks, and what a referee does with them."""

@@ -1,0 +1,84 @@
+"""What passes between a player and their referee: sheets, and rolls that only the two of them see."""
+
+from engine.characters.character import Character
+from engine.common.refusal import Refusal
+from engine.common.user_input import pick
+from games import characters
+from games.characters import CharacterSheet
+from games.checks import rolling
+from games.records.sessions import Asker
+from games.store import Db, Store, parties, secret_rolls, sessions
+from games.store import characters as stored_characters
+from games.store.check_calls import Checked, Request
+from games.store.parties import Group
+from games.store.secret_rolls import SecretRoll
+
+
+def refereed(db: Db, asker: Asker) -> list[Group]:
+    """Returns the parties within reach of this channel that the asker referees."""
+    near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
+    return [group for group in near if group.referee == asker.user]
+
+
+def sheets(store: Store, asker: Asker, player: int, name: str | None) -> list[CharacterSheet]:
+    """A referee reads only the characters that a player has brought to their party."""
+    with store.read() as db:
+        found = _brought(db, asker, player, name)
+        if not found:
+            raise Refusal(
+                "Only a party's referee can read another player's sheet, once that character has joined the party. "
+                "The player can show it with /character sheet public:True."
+            )
+        return [CharacterSheet(character, stored_characters.by_the_book(db, asker.guild)) for character in found]
+
+
+def check_player(
+    store: Store, asker: Asker, moderator: bool, player: int, request: Request, name: str | None, typed: rolling.Figures
+) -> list[Checked]:
+    """A referee checks the player's characters in the party, and a moderator the active one."""
+    with store.read() as db:
+        found = _brought(db, asker, player, name)
+        if not found and not moderator:
+            raise Refusal(
+                "Checking another player's character needs Manage Messages, or to be the referee of its party. "
+                "Type their figures instead."
+            )
+        if not found and name is not None:
+            raise Refusal("Another player is checked with their active character. Leave out the character.")
+        found = found or [characters.find(db, player).character]
+    return [rolling.roll(request, character, typed) for character in found]
+
+
+def _brought(db: Db, asker: Asker, player: int, name: str | None) -> list[Character]:
+    members = [member for group in refereed(db, asker) for member in parties.members(db, group.id)]
+    found = {each.name: each for member in members if member.user == player for each in member.characters.values()}
+    return [pick(name, found, "character")] if found and name is not None else list(found.values())
+
+
+def keep_secret(store: Store, asker: Asker, number: int, reader: int | None, text: str) -> int:
+    """Stores a roll for its roller and one reader, who is returned. With none named, that is the referee."""
+    with store.write() as db:
+        reader = reader or _referee(db, asker)
+        secret_rolls.keep(db, number, SecretRoll(asker.user, reader, text))
+    return reader
+
+
+def read_secret(store: Store, user: int, number: int) -> str:
+    with store.read() as db:
+        found = secret_rolls.get(db, number)
+    if found is None:
+        raise Refusal(f"That roll is gone. I keep only each player's last {secret_rolls.KEPT} secret rolls.")
+    if user not in (found.user, found.reader):
+        raise Refusal("That roll is only for the two people that it names.")
+    return found.text
+
+
+def _referee(db: Db, asker: Asker) -> int:
+    """A party in this channel comes first, then a game here, and then the asker's party elsewhere on the server."""
+    near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
+    here = {group.referee for group in near if group.referee and group.channel == asker.channel}
+    gms = {session.gm for session in sessions.open_in(db, asker.channel) if session.gm}
+    found = here or gms or {group.referee for group in near if group.referee}
+    if len(found) != 1:
+        raise Refusal("I cannot tell who the referee is here. Name them with the option “to”, or start a /party.")
+    return found.pop()
