@@ -9,7 +9,6 @@ from discord.ext import commands
 
 from cogs import secret_rolls
 from cogs.characters import own_characters
-from cogs.secret_rolls import Audience
 from cogs.sessions.asking import asker
 from cogs.shared import (
     PUBLIC,
@@ -132,14 +131,15 @@ class Checks(commands.Cog):
             base=base,
             harsh_crews=harsh_crews,
         )
-        figures, audience = Figures(level, score), Audience(private, referee, to)
+        figures = Figures(level, score)
         if party:
-            if figures != NO_FIGURES or character or player or audience.shared_in_secret:
+            if figures != NO_FIGURES or character or player or referee or to:
                 raise Refusal(
                     "Everyone rolls their own figures. Leave out level, score, character, player, referee and to."
                 )
             await _ask_party(interaction, request, private)
             return
+        audience = await secret_rolls.audience(interaction, private, referee, to)
         if player and player.id != interaction.user.id:
             moderator = interaction.permissions.manage_messages or interaction.permissions.manage_guild
             results = await run(

@@ -9,7 +9,6 @@ from discord.ext import commands
 from discord.utils import utcnow
 
 from cogs import secret_rolls
-from cogs.secret_rolls import Audience
 from cogs.shared import (
     PUBLIC,
     Button,
@@ -65,13 +64,13 @@ class Rolls(commands.Cog):
         referee: bool = False,
         to: discord.User | None = None,
     ) -> None:
-        audience = Audience(private, referee, to)
+        audience = await secret_rolls.audience(interaction, private, referee, to)
         typed = await _written_out(interaction, dice)
         if odds:
             self.odds_rate.spend(interaction.user.id, utcnow())
             message = await _odds(interaction, typed)
         else:
-            message = await _rolled(interaction, typed, private)
+            message = await _rolled(interaction, typed, audience.private)
         if save is not None:
             name = await run(interaction, rolls.save, interaction.user.id, save, typed)
             message = replace(message, text=lines(message.text, small(f"Saved. Roll it with /roll {name}, or /saved.")))

@@ -5,9 +5,10 @@ from msgspec import Struct
 
 from cogs.sessions.asking import asker
 from cogs.shared import Button, Interaction, Markup, Message, mention, reply, run
-from cogs.shared.text import escape
+from cogs.shared.text import LONGEST_MESSAGE, escape, width
 from engine.common.refusal import Refusal
 from games.checks import referees
+from games.store.secret_rolls import SecretRoll
 
 OPTIONS = {
     "referee": "Show the result only to you and the referee of your party or game",
@@ -16,30 +17,35 @@ OPTIONS = {
 
 
 class Audience(Struct, frozen=True):
-    private: bool = False
-    referee: bool = False
-    to: discord.User | None = None
+    """A roll with a `reader` is for them and its roller alone."""
 
-    @property
-    def shared_in_secret(self) -> bool:
-        return self.referee or self.to is not None
+    private: bool
+    reader: int | None
 
 
-async def show(interaction: Interaction, message: Message, audience: Audience) -> None:
-    """The channel hears that a secret roll was made, so that nobody can try again unseen."""
-    if not audience.shared_in_secret:
-        await reply(interaction, message, private=audience.private)
-        return
-    if audience.to and audience.to.bot:
+async def audience(interaction: Interaction, private: bool, referee: bool, to: discord.User | None) -> Audience:
+    if to and to.bot:
         raise Refusal("A bot cannot read a roll. Name a person.")
-    if message.files:
+    reader = to.id if to else None
+    if referee and reader is None:
+        reader = await run(interaction, referees.referee_of, asker(interaction))
+    return Audience(True, None) if reader == interaction.user.id else Audience(private, reader)
+
+
+async def show(interaction: Interaction, message: Message, to: Audience) -> None:
+    """The channel hears that a secret roll was made, so that nobody can try again unseen."""
+    if to.reader is None:
+        await reply(interaction, message, private=to.private)
+        return
+    text = escape(message.text)
+    if message.files or width(text.markdown) > LONGEST_MESSAGE:
         raise Refusal("A secret roll must fit in one message. Roll fewer dice.")
-    text, chosen = escape(message.text), audience.to.id if audience.to else None
-    reader = await run(interaction, referees.keep_secret, asker(interaction), interaction.id, chosen, text.markdown)
-    if reader != interaction.user.id:
-        notice = mention(interaction.user.id) + " rolled in secret for " + mention(reader) + "."
-        controls = [ShowSecretRoll(interaction.id).button("Show")]
-        await reply(interaction, Message(notice, controls=controls, ping=[reader]), private=False)
+    await run(
+        interaction, referees.keep_secret, interaction.id, SecretRoll(interaction.user.id, to.reader, text.markdown)
+    )
+    notice = mention(interaction.user.id) + " rolled in secret for " + mention(to.reader) + "."
+    controls = [ShowSecretRoll(interaction.id).button("Show")]
+    await reply(interaction, Message(notice, controls=controls, ping=[to.reader]), private=False)
     await reply(interaction, text)
 
 

@@ -89,6 +89,8 @@ def checked(character: Character) -> Character:
 
 def with_stamina(character: Character, change: int) -> Character:
     """Healing stops at full Stamina."""
+    if change > 0 and not character.wounds:
+        raise Refusal(f"{character.name} is at full Stamina. A wound has a minus sign, like -{change}.")
     stamina = in_range(
         min(character.stamina + change, character.abilities["STA"]), LEAST_STAMINA, HIGHEST_SCORE, "Stamina"
     )

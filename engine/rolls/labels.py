@@ -79,7 +79,7 @@ def _doubt(read: str, rest: str) -> str | None:
     if rest[0] == "!":
         suspect = bool(_CARRIES_ON.match(rest[1:].lstrip())) or not rest[1:]
     elif _has_modifiers(read, rest):
-        return "A modifier goes straight after its dice, and must be one of those in /help dice."
+        return "Either I do not know that modifier, or it is not straight after its dice."
     else:
         touching = read[-1] not in " ]" and rest[0] not in ":,"
         rolled = _CARRIES_ON.match(rest) or _LIKE_NOTATION.search(rest, 1 if tag else 0)

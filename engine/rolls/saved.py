@@ -19,7 +19,7 @@ def tidy_name(typed: str) -> str:
         raise Refusal(
             f"A saved roll's name starts with a letter, and has up to {LONGEST_NAME} letters, digits and spaces."
         )
-    if _is_roll(name) or not _is_roll(f"({name}) d6"):
+    if _is_roll(name):
         raise Refusal(f"{quote(name)} looks like dice. Choose another name for the roll.")
     return name
 
@@ -32,15 +32,25 @@ def expanded(typed: str, saved: Mapping[str, str]) -> str:
         use = _USE.fullmatch(plain(piece[0]))
         if not use or not (name := names.get(fold(use["name"]))):
             return piece[0]
-        dice, rolls = saved[name], parse(saved[name])
-        if len(rolls) == 1 and not rolls[0].label:
-            repeats = f"{use['repeats']}x " if use["repeats"] else ""
-            return f"({name}) {repeats}{dice}{use['change'] or ''}"
+        rolls = parse(saved[name])
+        if len(rolls) == 1 and not rolls[0].label and rolls[0].repeats == 1:
+            dice = plain(saved[name]).strip("; \r\n") + (use["change"] or "")
+            return f"{_repeated(dice, use['repeats'])} # {name}"
         if use["repeats"] or use["change"]:
             raise Refusal(f"{quote(name)} has a label or several rolls, so it is rolled as it is. Type its name alone.")
-        return dice
+        return saved[name]
 
     return ONE_ROLL.sub(written_out, typed)
+
+
+def _repeated(dice: str, times: str | None) -> str:
+    if times is None:
+        return dice
+    # `3 d6` would be three dice, and `3x 5+d6` a product.
+    text = f"{times}x {dice}" if re.match(r"\d*d[\d%]", dice, re.IGNORECASE) else f"{times} {dice}"
+    if parse(text)[0].repeats != int(times):
+        raise Refusal(f"I cannot repeat {quote(dice)}. Save it with its dice first.")
+    return text
 
 
 def _is_roll(typed: str) -> bool:

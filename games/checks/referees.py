@@ -55,12 +55,9 @@ def _brought(db: Db, asker: Asker, player: int, name: str | None) -> list[Charac
     return [pick(name, found, "character")] if found and name is not None else list(found.values())
 
 
-def keep_secret(store: Store, asker: Asker, number: int, reader: int | None, text: str) -> int:
-    """Stores a roll for its roller and one reader, who is returned. With none named, that is the referee."""
+def keep_secret(store: Store, number: int, roll: SecretRoll) -> None:
     with store.write() as db:
-        reader = reader or _referee(db, asker)
-        secret_rolls.keep(db, number, SecretRoll(asker.user, reader, text))
-    return reader
+        secret_rolls.keep(db, number, roll)
 
 
 def read_secret(store: Store, user: int, number: int) -> str:
@@ -73,11 +70,12 @@ def read_secret(store: Store, user: int, number: int) -> str:
     return found.text
 
 
-def _referee(db: Db, asker: Asker) -> int:
+def referee_of(store: Store, asker: Asker) -> int:
     """A party in this channel comes first, then a game here, and then the asker's party elsewhere on the server."""
-    near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
+    with store.read() as db:
+        near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
+        gms = {session.gm for session in sessions.open_in(db, asker.channel) if session.gm}
     here = {group.referee for group in near if group.referee and group.channel == asker.channel}
-    gms = {session.gm for session in sessions.open_in(db, asker.channel) if session.gm}
     found = here or gms or {group.referee for group in near if group.referee}
     if len(found) != 1:
         raise Refusal("I cannot tell who the referee is here. Name them with the option “to”, or start a /party.")

@@ -26,15 +26,24 @@ NO_FIGURES = Figures()
 def check(store: Store, user: int, request: Request, name: str | None, figures: Figures) -> Checked:
     """Uses one of the user's characters, unless the figures are enough and none is named."""
     what = check_named(request.skill)
-    needed = "level" if what in TABLES.subskills else "score"
-    enough = figures.level is not None or (figures.score is not None and needed == "score")
+    rule = TABLES.subskills.get(what)
+    enough = figures.level is not None or (figures.score is not None and rule is None)
     if name is None and (enough or _is_a_robots(what)):
         return roll(request, None, figures)
-    if not characters.roster(store, user):
-        is_attack = what in TABLES.subskills and TABLES.subskills[what].attack
-        wanted = "level and the score" if is_attack else needed
-        raise Refusal(f"There is no character to check. Give the {wanted}, or make one with /character roll.")
-    return roll(request, characters.look_up(store, user, name).character, figures)
+    if characters.roster(store, user):
+        return roll(request, characters.look_up(store, user, name).character, figures)
+    # An attack needs no training, so its score is enough.
+    if name is None and rule and rule.attack and figures.score is not None:
+        return roll(request, None, figures)
+    raise Refusal(f"There is no character to check. Give {_wanted(what)}, or make one with /character roll.")
+
+
+def _wanted(what: str) -> str:
+    if what not in TABLES.subskills:
+        return "RS as the score" if what == INITIATIVE else "the score"
+    rule = TABLES.subskills[what]
+    abilities = " or ".join(filter(None, (rule.or_ability, rule.ability)))
+    return f"{abilities} as the score, with the level if trained" if rule.attack else "the level"
 
 
 def roll(request: Request, character: Character | None, figures: Figures = NO_FIGURES) -> Checked:

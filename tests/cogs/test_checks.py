@@ -49,7 +49,8 @@ async def test_every_kind_of_check_is_rolled_from_the_sheet(say, alice, rell):
     assert "The punch does 4 damage" in await say(alice, "check", skill="punch", situation="from behind")
 
 
-async def test_robots_need_no_character(say, bob, rell):
+async def test_robots_and_typed_scores_need_no_character(say, bob, rell):
+    assert "needing 28 or less" in await say(bob, "check", skill="punch", score=55)
     assert "needing 60 or less" in await say(bob, "check", skill="robot attack", level=3)
     assert "Initiative: 13" in await say(bob, "check", skill="initiative", level=3)
     assert "robot's level" in await say(bob, "check", skill="robot attack")
@@ -68,6 +69,7 @@ async def test_wounds_count_against_attacks_and_stamina_until_they_heal(env, say
     assert "- 10 (wounded) = 33" in await say(alice, "check", skill="beam")
     assert "needing 20 or less" in await say(alice, "check", skill="STA")
     assert "regains 20: Stamina 40 of 40." in await say(alice, "character stamina", change=99)
+    assert "minus sign" in await say(alice, "character stamina", change=12)
 
 
 async def test_credits_cannot_be_overspent(say, alice, rell):
@@ -168,3 +170,9 @@ async def test_rolls_and_answers_are_listed_and_erased(env, channel, say, alice,
     assert all(words in held for words in ("secret rolls", "group checks", "saved rolls: spot"))
     people.forget(env.bot.store, alice.id, utcnow())
     assert people.stored(env.bot.store, alice.id) == []
+
+
+async def test_a_referees_own_secret_roll_stays_private_when_rolled_again(channel, carol, party):
+    first = await carol.slash(channel, "roll", referee=True)
+    assert first.ephemeral
+    assert (await carol.click(first.response, label="Roll again")).ephemeral

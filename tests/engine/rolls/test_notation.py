@@ -297,12 +297,13 @@ def test_habits_from_other_rollers(typed, faces, texts):
 def test_saved_rolls_are_written_out():
     rolls = {"laser rifle": "d100 vs DEX/2+10", "both": "d6; d8"}
     typed = "2x Laser  Rifle −20; both; d4 both"
-    assert saved.expanded(typed, rolls) == "(laser rifle) 2x d100 vs DEX/2+10-20;d6; d8; d4 both"
+    assert saved.expanded(typed, rolls) == "2x d100 vs DEX/2+10-20 # laser rifle;d6; d8; d4 both"
+    assert [each.total for each in rolled(saved.expanded("2x hit", {"hit": "5+d6;"}), 1, 2)] == [6, 7]
     with pytest.raises(Refusal, match="name alone"):
         saved.expanded("both+1", rolls)
 
 
-@pytest.mark.parametrize("name", ["d6", "vs 40", "k3", "2 guns", "a;b", "", "x" * 31])
+@pytest.mark.parametrize("name", ["d6", "vs 40", "2 guns", "a;b", "", "x" * 31])
 def test_a_saved_roll_cannot_be_named_like_notation(name):
     with pytest.raises(Refusal):
         saved.tidy_name(name)
