@@ -82,6 +82,7 @@ def posts(seen: PartyView, user: int) -> list[SelectOption]:
 def sights(seen: PartyView) -> list[SelectOption]:
     ships = sorted(seen.books.party.ships.items(), key=lambda each: each[1].lost)
     return [
+        SelectOption(label="The star map", value="map", description="Where the party is, and the yards"),
         SelectOption(label="The log", value="log", description="All that the party has done"),
         SelectOption(label="The ledger", value="ledger", description="Credits in and out"),
         *(

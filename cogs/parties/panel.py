@@ -29,8 +29,9 @@ from cogs.shared import (
     update,
 )
 from cogs.shared.messages import Item
+from cogs.shared.pictures import with_map
 from engine.common.user_input import read_number
-from engine.party import crewing, edits, offers, upkeep
+from engine.party import crewing, edits, journeys, offers, upkeep
 from engine.party.wording import damage_words
 from games.parties import access, changes, encounters, logs, members, ships
 from games.parties.access import PartyView
@@ -38,31 +39,40 @@ from games.parties.changes import Change, by_member, by_referee
 from games.parties.members import Settings
 from games.records.sessions import Asker
 from games.store import Store
+from games.workers import heavy
+from images.party_map import draw_party_map
 
-Page = Literal["home", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "settings"]
+Page = Literal["home", "map", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "settings"]
+History = Literal["log", "ledger"]
 Action = Literal["yard", "crew", "rearm", "refuel", "wages", "jump", "refit", "undo"]
 Topic = Literal["jump", "station", "look", "referee", "captain"]
 Switch = Literal["captain_readies", "wages", "closed"]
 
-SHIP_LINES = 8
+SHIP_LINES = 5
 
 
 def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: str = "") -> Message:
-    """`number` is a ship, or the lines of the log to pass over. `key` is a system or a design."""
+    """`number` is a ship. `key` is a system or a design."""
     seen = access.look(store, who)
     party, back = seen.group.id, Show(seen.group.id).button("Back", row=4)
     match name:
         case "home":
             return Message(screens.status(seen), controls=list(_home_controls(seen, who)))
         case "log" | "ledger":
-            return _history(store, who, name, number)
+            return _history(store, who, name)
+        case "map":
+            return with_map(
+                Message(screens.standing(seen.books.party), controls=[back]), heavy, draw_party_map, seen.books.party
+            )
         case "ship":
             return _ship(store, who, number)
         case "repair":
             return _repairs(seen)
         case "trip":
             go = Do(party, "jump", key=key).button(f"Jump to {key}", ButtonStyle.success, row=4)
-            return Message(lines(*offers.trip_words(seen.books, key)), controls=[go, back])
+            trip = Message(lines(*offers.trip_words(seen.books, key)), controls=[go, back])
+            stops = [leg.to for leg in journeys.legs_to(seen.books, key)]
+            return with_map(trip, heavy, draw_party_map, seen.books.party, stops)
         case "refit":
             design, quote = ships.refit_quote(store, who, key, number)
             return Message(quote, controls=[Do(party, "refit", number, design).button("Refit", row=4), back])
@@ -121,29 +131,27 @@ def _repairs(seen: PartyView) -> Message:
     )
 
 
-def _history(store: Store, who: Asker, name: Literal["log", "ledger"], skip: int) -> Message:
-    seen, logged = logs.read(store, who)
+def _history(store: Store, who: Asker, name: History, ship: int = 0, skip: int = 0) -> Message:
+    """With a ship, it is that ship's log. `skip` passes over so many of the latest lines."""
+    seen, logged = logs.read(store, who, ship)
     party, logged = seen.group.id, [each for each in logged if name == "log" or each.line.credits]
-    shown = logged[skip : skip + screens.PAGE]
-    body = list((screens.log if name == "log" else screens.ledger)(shown))
+    body = list((screens.log if name == "log" else screens.ledger)(logged[skip : skip + screens.PAGE]))
     controls = [Show(party).button("Back")]
     if len(logged) > skip + screens.PAGE:
-        controls.append(Show(party, name, skip + screens.PAGE).button("Earlier"))
+        controls.append(Turn(party, name, ship, skip + screens.PAGE).button("Earlier"))
     if skip:
-        controls.append(Show(party, name, max(0, skip - screens.PAGE)).button("Later"))
-    title = bold(f"The {name} of {seen.books.party.name}")
-    return Message(
-        lines(title, *(body or ["Nothing yet."]), small(screens.standing(seen.books.party))), controls=controls
-    )
+        controls.append(Turn(party, name, ship, max(0, skip - screens.PAGE)).button("Later"))
+    whose = seen.books.party.ship_numbered(ship).name if ship else seen.books.party.name
+    return Message(lines(bold(f"The {name} of {whose}"), *(body or ["Nothing yet."])), controls=controls)
 
 
 def _ship(store: Store, who: Asker, number: int) -> Message:
-    seen, logged = logs.read(store, who)
+    seen, logged = logs.read(store, who, number)
     party, ship = seen.group.id, seen.books.party.ship_numbered(number)
-    text, picture = screens.record_sheet(
-        seen, number, [each for each in logged if number in each.line.ships][:SHIP_LINES]
-    )
+    text, picture = screens.record_sheet(seen, number, logged[:SHIP_LINES])
     controls = [Show(party).button("Back")]
+    if len(logged) > SHIP_LINES:
+        controls.append(Turn(party, "log", number, 0).button("Whole log"))
     if seen.books.yard and not ship.lost:
         controls.append(Ask(party, "refit", number).button("Refit…"))
     if access.is_referee(seen.group, who):
@@ -238,10 +246,20 @@ class Join(Button, tag="party.join", frozen=True):
 class Show(Button, tag="party.page", frozen=True):
     party: int
     page: Page = "home"
-    number: int = 0
 
     async def pressed(self, interaction: Interaction) -> None:
-        await update(interaction, await run(interaction, page, asker(interaction, self.party), self.page, self.number))
+        await update(interaction, await run(interaction, page, asker(interaction, self.party), self.page))
+
+
+class Turn(Button, tag="party.turn", frozen=True):
+    party: int
+    history: History
+    ship: int
+    skip: int
+
+    async def pressed(self, interaction: Interaction) -> None:
+        who = asker(interaction, self.party)
+        await update(interaction, await run(interaction, _history, who, self.history, self.ship, self.skip))
 
 
 class Toggle(Button, tag="party.toggle", frozen=True):

@@ -46,8 +46,8 @@ def bring_home(books: Bookkeeping, battle: Battle, lineup: Mapping[str, int]) ->
     """`lineup` gives the party's ship behind each tag. The whole crew gets the XP of the ship that earned most."""
     best = 0
     for tag, number in lineup.items():
-        fought, ship = battle.ships.get(tag), books.party.ships[number]
-        if not fought or fought.fate == "due":
+        fought, ship = battle.ships.get(tag), books.party.ships.get(number)
+        if not (fought and ship) or fought.fate == "due":
             continue
         ship.battles, ship.kills = ship.battles + 1, ship.kills + kills_of(battle, fought)
         if fought.lost:

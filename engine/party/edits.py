@@ -12,7 +12,7 @@ from engine.party.fuel import tank
 from engine.party.journeys import rejoin
 from engine.party.state import LAST_DAY, MOST_KEPT_SHIPS, MOST_SHIPS, Party, PartyShip
 from engine.party.upkeep import rebuild
-from engine.party.wording import condition_words
+from engine.party.wording import condition_parts
 from engine.scenarios.fleets import read_fleet
 from engine.shipyard.design import split_list
 from engine.vessels.edits import edit_vessel
@@ -106,7 +106,7 @@ def rename_ship(books: Bookkeeping, number: int, typed: str) -> None:
 def edit_ship(books: Bookkeeping, number: int, typed: str) -> None:
     """Takes what a campaign's edit does, and also `fuel 6`, `overhauled`, `lost` and `here`."""
     party, ship = books.party, books.party.ships[number]
-    before = condition_words(ship, books.catalogue)
+    before = condition_parts(ship, books.catalogue)
     if not split_list(typed):
         raise Refusal("Say what to change, for instance: hull 20, T 1, LB out, fuel 6.")
     for words in (plain(part).strip() for part in split_list(typed)):
@@ -123,6 +123,9 @@ def edit_ship(books: Bookkeeping, number: int, typed: str) -> None:
             ship.lost, ship.left_at = False, None
         else:
             edit_vessel(ship, words)
-    after = condition_words(ship, books.catalogue)
-    change = f"was {before}; now {after}" if before != after else reason(typed).rstrip(".")
+    after = condition_parts(ship, books.catalogue)
+    was, now = (
+        ", ".join(part for part in one if part not in other) for one, other in ((before, after), (after, before))
+    )
+    change = f"{now or 'in order'}{f' (it was {was})' if was else ''}" if before != after else reason(typed).rstrip(".")
     books.log(f"The referee changed {ship.name}: {change}.", ships=[number])

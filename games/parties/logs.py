@@ -14,8 +14,8 @@ class Logged(NamedTuple):
     purse: int  # after this line
 
 
-def read(store: Store, asker: Asker) -> tuple[PartyView, list[Logged]]:
-    """The latest line comes first."""
+def read(store: Store, asker: Asker, ship: int = 0) -> tuple[PartyView, list[Logged]]:
+    """The latest line comes first. With a ship's number, there are only the lines about it."""
     with store.read() as db:
         seen = view_of(db, find(db, asker))
         entries = party_log.entries(db, seen.group.id)
@@ -24,4 +24,4 @@ def read(store: Store, asker: Asker) -> tuple[PartyView, list[Logged]]:
         for line in reversed(entry.lines):
             found.append(Logged(line, entry.user, purse))
             purse -= line.credits
-    return seen, found
+    return seen, [each for each in found if not ship or ship in each.line.ships]

@@ -71,11 +71,13 @@ def create(db: Db) -> None:
 
 
 def _where(db: Db, condition: str, *values: int | None) -> list[Group]:
-    columns = "id, guild, channel, referee, secret, captain, captain_readies, closed"
+    # A person whose id is damaged counts as gone, so that a manager can name another.
+    referee, captain = (f"CASE typeof({role}) WHEN 'integer' THEN {role} END" for role in ("referee", "captain"))
+    columns = f"id, guild, channel, {referee}, CAST(secret AS TEXT), {captain}, captain_readies, closed"
     rows = db.execute(f"SELECT {columns} FROM parties WHERE {condition} ORDER BY id", values)
     return [
-        Group(number, guild, channel, referee, secret, captain, bool(readies), bool(closed))
-        for number, guild, channel, referee, secret, captain, readies, closed in rows
+        Group(number, guild, channel, runner, secret, leader, bool(readies), bool(closed))
+        for number, guild, channel, runner, secret, leader, readies, closed in rows
     ]
 
 

@@ -100,7 +100,7 @@ def is_counted(db: Db, party: int, battle: int) -> bool:
 
 def enlisted(db: Db, battle: int) -> dict[str, Enlisted]:
     query = """SELECT tag, party, number, class_name, CAST(ship AS BLOB) FROM party_battles
-        WHERE battle = ? ORDER BY rowid"""
+        WHERE battle = ? AND typeof(number) = 'integer' ORDER BY rowid"""
     return {
         tag: Enlisted(party, number, class_name, _ship.salvage(ship))
         for tag, party, number, class_name, ship in db.execute(query, [battle])

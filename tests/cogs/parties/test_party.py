@@ -9,7 +9,7 @@ from games.parties import exports
 from games.store import damage, parties
 from tests.cogs.panel.hands import Hand
 from tests.cogs.parties.table import Table
-from tests.cogs.test_damage import forget, spoil
+from tests.cogs.test_damage import JUNK, forget, spoil
 from tests.tabletop import files_of, public, text_of
 
 
@@ -90,6 +90,18 @@ async def test_damaged_books_are_found_stop_no_battle_and_can_be_disbanded(table
     assert table.session.status == "over" and "/party disband" in await table.decree("party status")
     await table.referee.click((await table.referee.slash(table.channel, "party disband")).response, label="Disband")
     assert table.group is None and not table.read(damage.damaged_rows)
+
+
+@pytest.mark.parametrize("junk", JUNK.values())
+async def test_junk_in_a_partys_other_columns_gives_no_raw_error(table, env, alice, junk):
+    await table.fight()
+    spoil(env, "parties", "referee", "secret", "captain", "captain_readies", "closed", junk=junk)
+    spoil(env, "party_log", "lines", "undo", junk=junk)
+    spoil(env, "party_battles", "number", "class_name", junk=junk)
+    await table.pirates_concede()
+    assert "Jumped" in await table.say(alice, "party jump", to="Timeon")
+    assert "the server's managers" in await table.say(alice, "party status")
+    assert "to Timeon" in await table.say(alice, "party log")
 
 
 async def test_a_party_outlives_each_person_until_the_last_is_forgotten(table, database, alice, bob):
