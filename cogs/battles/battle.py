@@ -34,7 +34,7 @@ from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
 from engine.scenarios.fleets import EXAMPLE
-from games.battles import chronicle, ending, gm, looking, opening, rewind, rulings, seating
+from games.battles import chronicle, ending, gm, looking, opening, party_ships, rewind, rulings, seating
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access, clock, extensions, seats
@@ -186,6 +186,8 @@ class BattleCommands(
         question = f"Concede for all of {side}? Its ships surrender at once."
         if session.parent:
             question += " They are lost to the campaign. To save them, order all: flee instead."
+        elif await run(interaction, party_ships.at_stake, session, side):
+            question += " They are lost to the party. To save them, order all: flee instead."
         await ask_first(interaction, session, Action("concede"), question)
 
     @app_commands.command(description="Offer a draw, or accept one")

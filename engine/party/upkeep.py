@@ -222,9 +222,9 @@ def refit_quote(books: Bookkeeping, number: int, model: Model) -> tuple[int, int
     parts = max(sum(line.price for line in fitted), model.price - ship.model.price)
     own_plans = _can_draw_plans(books, ship)
     fee = 0 if own_plans else size * catalogue.building.design_fee_per_size
-    done = {"fitted": fitted, "took out": removed}
+    done = {"in with": fitted, "out with": removed}
     work = [f"{verb} {listing(line.what for line in lines)}" for verb, lines in done.items() if lines]
-    work.append("its engineer drew the plans" if own_plans else "the yard drew the plans")
+    work.append("plans by its engineer" if own_plans else "plans by the yard")
     price = parts + fee + days * catalogue.travel.yard_day_price + supply_price(catalogue, ship)
     return price, days, "; ".join(work)
 

@@ -17,10 +17,11 @@ from engine.scenarios.additions import with_designs
 from engine.scenarios.fleets import Fleet
 from engine.scenarios.format import Scenario
 from engine.vessels.crews import officers, put_crew_aboard
+from games.battles.stops import current
 from games.records.battles import BattlePlan
 from games.records.sessions import Asker, Session
 from games.sessions import seats
-from games.store import Db, crew_members, parties, party_log, sessions
+from games.store import Db, Store, crew_members, parties, party_log, sessions
 from games.store.party_log import Enlisted
 
 
@@ -162,6 +163,13 @@ def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
         if group and group.captain_readies and all(parties.has_part(db, group, seat.user) for seat in team):
             for seat in team:
                 seat.leads = seat.leads or seat.user == group.captain
+
+
+def at_stake(store: Store, session: Session, side: str) -> bool:
+    """Whether a side has a party's ship."""
+    with store.read() as db:
+        tags = party_log.enlisted(db, session.id).keys()
+        return bool(tags) and any(ship.side == side and tag in tags for tag, ship in current(db, session).ships.items())
 
 
 def terms(db: Db, session: Session, in_sight: Iterable[str]) -> list[str]:

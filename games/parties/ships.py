@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.common.refusal import Refusal
-from engine.common.text import count
+from engine.common.text import capitalised, count
 from engine.common.user_input import pick, read_number
 from engine.model.ship_classes import standard_classes
 from engine.party import crewing, edits, journeys, upkeep
@@ -60,7 +60,7 @@ def refit_quote(store: Store, asker: Asker, design: str, ship: int) -> tuple[str
         price, days, work = upkeep.refit_quote(change.books, ship, model)
     party = change.books.party
     return model.name, (
-        f"Refit {party.ships[ship].name} as {model.name}? The log would say: {work}. "
+        f"Refit {party.ships[ship].name} as {model.name}? {capitalised(work)}. "
         f"It takes {count(days, 'day')} and {price:,} Cr, and the purse has {party.credits:,}."
     )
 

@@ -34,6 +34,8 @@ async def test_a_ship_that_is_fighting_is_left_alone(table, guild, alice):
     elsewhere = guild.create_text_channel("elsewhere")
     answer = await alice.slash(elsewhere, "battle new", fleets="party vs scout")
     assert "still fighting" in answer.response.content
+    assert "lost to the party" in await table.say(alice, "battle concede")
+    assert "party" not in await table.decree("battle concede")
     await confirm(alice, table.channel, "battle concede")
     assert table.ship.lost and table.character(alice).xp == 0
     assert "no ship" in await table.decree("party encounter", enemy="scout")
