@@ -57,6 +57,8 @@ def plan(view: View, look_ahead: Callable[[Staff], dict[str, Task]] | None = Non
 def _orders(staff: Staff, ship: Ship, task: Task) -> list[str]:
     view, foe = staff.view, next(iter(task.targets), None)
     orders = list(task.orders)
+    if ship.design.shatter and foe:
+        orders = _as_drone(ship, foe) or orders
     if foe and ship.weapons:
         orders += _fire(staff, ship, task)
     if ship.window:
@@ -64,6 +66,11 @@ def _orders(staff: Staff, ship: Ship, task: Task) -> list[str]:
     if not foe and view.rules.takes(Search):
         orders.append("search")
     return [*orders, *staff.doctrine.orders(ship, foe)]
+
+
+def _as_drone(ship: Ship, foe: Ship) -> list[str]:
+    """A drone spends itself on a ship that is larger than what is left of it."""
+    return ["shatter", f"intercept {foe.tag} at 0"] if foe.hull > ship.hull and ship.adf else []
 
 
 def _fire(staff: Staff, ship: Ship, task: Task) -> Iterator[str]:

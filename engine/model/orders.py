@@ -303,6 +303,10 @@ class Surrender(Order, frozen=True, tag="Surrender"):
     kind = "surrender"
 
 
+class Shatter(Order, frozen=True, tag="Shatter"):
+    kind = "shatter"
+
+
 class Initiative(Order, frozen=True, tag="Initiative"):
     kind = "initiative"
     first: bool
@@ -355,6 +359,7 @@ StoredOrder = (
     | Reactor
     | Search
     | Surrender
+    | Shatter
     | Initiative
     | Clear
 )

@@ -56,6 +56,7 @@ class ShipClass(Figures, frozen=True):
     radar: bool = True
     energy_sensors: bool = True
     plant: Plant | None = None
+    shatter: bool = False  # it is a shatter drone
     custom: bool = False  # built in the shipyard, under limits that stock warships break (A22)
 
     def check(self, name: str, tables: Tables) -> None:

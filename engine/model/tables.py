@@ -112,6 +112,8 @@ class Combat(Figures, frozen=True):
     array_size: Annotated[int, Meta(ge=2, le=20)]
     table_defensive_fire: tuple[str, ...]
     segments: Annotated[tuple[Annotated[str, Meta(pattern="^[01]{10}$")], ...], Meta(min_length=9, max_length=9)]
+    shatter_damage: Throw = Throw(5, 10, 0)
+    shatter_modifier: Annotated[int, Meta(ge=-100, le=100)] = -20
 
     def __post_init__(self) -> None:
         if any(row.count("1") != speed for speed, row in enumerate(self.segments, 1)):

@@ -45,6 +45,8 @@ _END_WORDS = {
     "break-up": Ending("broke up under the strain"),
     "planet": Ending("crashed into a planet"),
     "collision": Ending("was lost in a collision", "lost in a collision"),
+    "shattered": Ending("exploded as a shatter drone"),
+    "burst": Ending("was destroyed by a shatter drone", "destroyed by a shatter drone"),
     "blast": Ending("was lost in a blast at its dock", "lost in a blast at its dock"),
     "ruling": Ending("was destroyed by the referee", "destroyed by the referee"),
     "spent": Ending("ran out of fuel"),

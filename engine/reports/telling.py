@@ -23,7 +23,7 @@ _BREAKS = {
     "power": "shorted out its power",
     "DCR": "halved its damage control",
 }
-_SOURCES = {"fire": "Fire", "blast": "A blast at the dock"}
+_SOURCES = {"fire": "Fire", "blast": "A blast at the dock", "burst": "A shatter drone"}
 
 
 def tell(view: View, claim: claims.Claim) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.model.battle import Question
 from engine.rules import endings, evacuation, prompts, sensors, turn_start
-from engine.rules.combat import damage, firing, mines, phases, repair
+from engine.rules.combat import damage, drones, firing, mines, phases, repair
 from engine.rules.movement import docks, moves
 from engine.rules.parts import Step
 from engine.rules.play import Play
@@ -20,6 +20,7 @@ OPENING = (
 FIRST_MOVE = Step("first move", turn_start.roll_for_first_move)
 ORDERS = (Step("orders", prompts.ask_for_orders), Step("screens and launches", moves.make_ready))
 DECIDED = Step("last side", endings.end_if_decided)
+DRONES = Step("shatter drones", drones.explode_drones)
 POWER = Step("power", balance_ledgers)
 SEARCH = Step("search", sensors.search)
 CLOSING = (

@@ -3,7 +3,18 @@
 from collections.abc import Hashable, Iterable
 
 from engine.common.refusal import Refusal
-from engine.model.orders import Clear, Initiative, LaunchFighters, Reactor, Repair, Search, Stress, Surrender, Window
+from engine.model.orders import (
+    Clear,
+    Initiative,
+    LaunchFighters,
+    Reactor,
+    Repair,
+    Search,
+    Shatter,
+    Stress,
+    Surrender,
+    Window,
+)
 from engine.model.ships import Craft, Ship
 from engine.model.view import View
 from engine.orders.entries import checks
@@ -173,6 +184,21 @@ class SurrenderEntry(Entry[Surrender]):
     @reads('"surrender"')
     def read(self, view: View) -> Surrender:
         return Surrender()
+
+
+class ShatterEntry(Entry[Shatter]):
+    record = Shatter
+    spellings = {"shatter": ("explode",)}
+    usage = {"shatter": "intercept S1 at 0; shatter"}
+    phrase = "explode once it ends a move among more enemies than friends"
+    menu = (Choice("attack", "Shatter", "shatter; intercept {} at 0", "Fly onto the target and explode"),)
+
+    @reads('"shatter"')
+    def read(self, view: View) -> Shatter:
+        return Shatter()
+
+    def why_ship_cannot(self, view: View, ship: Ship, order: Shatter) -> str | None:
+        return None if ship.design.shatter else "it is not a shatter drone"
 
 
 class ClearEntry(Entry[Clear]):

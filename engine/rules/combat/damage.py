@@ -39,6 +39,18 @@ def burn(play: Play, ships: list[Ship]) -> None:
             _conclude(play, ship, event, None)
 
 
+def catch_in_burst(play: Play, ship: Ship, drone: Ship) -> None:
+    """A shatter drone hits with no roll."""
+    if ship.fate != "present":
+        return
+    combat, key = play.tables.combat, play.key(ship.tag, f"burst of {drone.tag}")
+    event = Damaged(ship.tag, None, "burst", "hull", ship.hull, modifier=combat.shatter_modifier)
+    apply_row(ship, _consult_table(play, event, key), event)
+    if event.effect in HULL_HITS:
+        _roll_points(play, event, combat.shatter_damage, key)
+    _conclude(play, ship, event, drone.tag)
+
+
 def _hit_ship(play: Play, ship: Ship, hit: Hit) -> None:
     shot, weapon = hit.shot, play.tables.weapons[hit.shot.weapon]
     event = Damaged(ship.tag, hit.number, shot.weapon, "hull", ship.hull, modifier=weapon.table_modifier)
