@@ -51,6 +51,10 @@ def _active(owned: list[Stored]) -> Stored | None:
     return chosen or next((stored for stored in reversed(owned) if not stored.npc), None)
 
 
+def has_active(db: Db, user: int) -> bool:
+    return _active(characters.owned(db, user)) is not None
+
+
 def active(store: Store, user: int) -> Character | None:
     with store.read() as db:
         stored = _active(characters.owned(db, user))

@@ -14,7 +14,6 @@ from games.records.sessions import Asker
 from games.records.words import Where, Who, Words
 from games.sessions.dice import new_secret
 from games.store import Db, Store, parties
-from games.store.characters import owned
 from games.store.parties import Group
 
 HOME = "Prenglar"
@@ -61,7 +60,7 @@ def join(store: Store, asker: Asker, name: str | None) -> tuple[PartyView, str |
     """Brings a character, by default the active one. Returns its name, or None for a player who has none yet."""
     with store.write() as db:
         group = find(db, asker)
-        stored = characters.find(db, asker.user, name) if name or owned(db, asker.user) else None
+        stored = characters.find(db, asker.user, name) if name or characters.has_active(db, asker.user) else None
         _admit(db, group, asker.user, stored.id if stored else None, stored.character.name if stored else "")
         if stored:
             change = Change(db, group, open_books(db, group))

@@ -97,6 +97,8 @@ def _character(change: Change, asker: Asker, who: str | int | None, own: Charact
         return who
     if who or not own:
         raise Refusal("That needs a character who is in the party. Bring one with /party join, or name a member's.")
+    if not characters.has_active(change.db, asker.user):
+        return next(iter(own))
     active = characters.find(change.db, asker.user).id
     return active if active in own else next(iter(own))
 

@@ -15,7 +15,6 @@ from games import characters
 from games.records.sessions import Asker
 from games.shipyard import designs
 from games.store import Db, Store
-from games.store.characters import owned
 
 USUAL_LEVEL = 4
 
@@ -91,7 +90,7 @@ def _astrogator(db: Db, user: int, request: JumpRequest) -> tuple[Astrogator, st
     """Returns the astrogator, and what to call them. With no level typed, an active character who can plot does."""
     if request.character is not None and (request.level or request.logic):
         raise Refusal("A character has their own level and Logic. Leave those out, or the character.")
-    if request.character is not None or (not request.level and owned(db, user)):
+    if request.character is not None or (not request.level and characters.has_active(db, user)):
         character = characters.find(db, user, request.character).character
         level = character.level("astrogation")
         if level or request.character is not None:

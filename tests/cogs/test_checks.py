@@ -96,6 +96,7 @@ async def test_a_non_player_character_is_private_and_never_becomes_active(channe
     assert "Worm, evasion" in await say(alice, "check", skill="evasion", character="worm")
     await alice.click((await alice.slash(channel, "character delete", name="Rell")).response, label="Delete")
     assert "only non-player characters" in await say(alice, "check", skill="LOG")
+    assert "astrogation 4" in await say(alice, "jump", light_years=5)
 
 
 async def test_a_roll_uses_the_scores_of_whoever_rolls(channel, say, alice, bob, rell):
