@@ -1,10 +1,13 @@
 """The limits and exceptions of single rules, where a slip of one point or one condition would show."""
 
 import pytest
+from msgspec.structs import replace
 
 from engine import referee
+from engine.common.refusal import Refusal
 from engine.model.events import Damaged, Fired, Moved, Stressed, Warned
 from engine.model.ships import Crew, Gunner
+from engine.rules.combat.odds import unready
 from tests.engine.referee.support import battle, codes, far_enemy, odds, of, play, play_turn, ship
 
 ION = {"hull": 40, "adf": 2, "mr": 3, "dcr": 50, "drive": "ion", "engines": 2, "defences": ["PS", "ICM4"]}
@@ -139,3 +142,87 @@ def test_only_a_bankful_of_power_carries_over_b19():
         play_turn(made)
     # The bank holds 36 times 4,000, and life support takes a 144th of that each turn.
     assert made.ships["U1"].ledger.seu == 144_000 + 120_000 - 1000
+
+
+@pytest.mark.parametrize(("skill", "fires"), [(10, "computer-fires"), (11, "gunner-fires")])
+def test_a_gunner_takes_over_only_when_better_than_the_computer_b11(skill, fires):
+    """Against a reflective hull, the computer's laser battery has 50% and a gunner's 40%."""
+    made = battle("classic", ship("U1"), ship("S1"))
+    made.ships["U1"].crew = Crew(gunners=(Gunner("Rell", 1, skill),))
+    [shot] = of(play(made, UPF="U1: hold fire; LB at S1"), Fired, tag="U1")
+    assert shot.odds.note.code == fires
+
+
+@pytest.mark.parametrize(("seu", "can_fire"), [(20, True), (19, False)])
+def test_a_laser_battery_fires_on_its_last_twenty_seu(seu, can_fire):
+    armed = {"class": {"ion": ION | {"weapons": ["LB"]}}}
+    made = battle("vector", ship("U1", "ion"), ship("S1"), options=["ion-power"], **armed)
+    made.ships["U1"].ledger.seu = seu
+    assert (unready(referee.view(made, "UPF"), made.ships["U1"], 0) is None) == can_fire
+
+
+@pytest.mark.parametrize(("sheet", "rounds"), [("S1: hold fire; LB at U1", 0), ("S1: hold fire", 3)])
+def test_even_a_miss_at_the_base_spoils_rearming_g3(sheet, rounds):
+    fighter = ship("U2", "fighter", aboard="U1", damage={"rounds": {"AR": 0}})
+    made = battle("classic", ship("U1", "assault carrier"), fighter, ship("S1", at=(0, 5)))
+    play_turn(made, UPF="all: hold fire", Sathar=sheet)
+    play_turn(made)
+    assert made.ships["U2"].weapons[0].rounds == rounds
+
+
+def test_a_ship_that_has_surrendered_launches_no_icms_g12():
+    made = battle("vector", ship("U1"), ship("S1", at=(0, 3)), far_enemy(), pace="live")
+    play(made, UPF="U1: hold fire", Sathar="S1: surrender")
+    [torpedo] = of(play(made, UPF="U1: torpedo at S1"), Fired, weapon="T")
+    assert torpedo.icms == 0
+
+
+def test_keep_counts_the_rounds_of_every_launcher():
+    twin = {"class": {"twin": {"hull": 40, "adf": 2, "mr": 3, "dcr": 50, "weapons": ["T1", "T1"]}}}
+    made = battle("classic", ship("U1", "twin"), ship("S1", at=(0, 2)), **twin)
+    assert len(of(play(made, UPF="U1: torpedo at S1 keep 1"), Fired, weapon="T")) == 1
+
+
+@pytest.mark.parametrize(("fair_odds", "fires"), [(40, True), (41, False)])
+def test_gunners_spend_a_round_at_exactly_fair_odds(fair_odds, fires):
+    """A rocket battery has 40%."""
+    made = battle("classic", ship("U1"), ship("S1", at=(0, 2)))
+    made.tables = replace(made.tables, defaults=replace(made.tables.defaults, fair_odds=fair_odds))
+    assert bool(of(play(made), Fired, tag="U1", weapon="RB")) == fires
+
+
+def test_a_ship_that_has_lost_its_navigation_still_burns_a16():
+    made = battle("vector", ship("U1", damage={"out": ["navigation"]}), far_enemy(), pace="live")
+    play(made, UPF="U1: m1 burn")
+    assert made.ships["U1"].velocity != (0, 0)
+
+
+def test_a_mask_waits_for_a_minute_with_no_burn_g9():
+    made = battle("vector", ship("U1"), far_enemy(), pace="live")
+    play(made, UPF="U1: m1 burn; mask")
+    assert not made.ships["U1"].masked
+    play(made)
+    assert made.ships["U1"].masked
+
+
+def test_a_pilot_tries_for_an_extra_hexside_once_a_turn():
+    made = battle("vector", ship("U1"), far_enemy(), pace="live")
+    made.ships["U1"].crew = Crew(extra_mr=50)
+    play(made, {"extra MR": 1}, UPF="U1: m1 face S")
+    assert made.ships["U1"].facing == 180
+    with pytest.raises(Refusal, match="at most 120 degrees"):
+        referee.give_orders(made, "UPF", "U1: m2 face N")
+
+
+@pytest.mark.parametrize(("hull", "fires"), [(20, False), (21, True)])
+def test_a_share_of_hull_is_not_rounded(hull, fires):
+    """21 of a frigate's 40 points is 52.5%."""
+    made = battle("classic", ship("U1", damage={"hull": hull}), ship("S1", at=(0, 2)))
+    assert bool(of(play(made, UPF="U1: if hull <= 52% then hold fire"), Fired, tag="U1")) == fires
+
+
+def test_an_ally_does_not_fire_while_its_allies_move_g11():
+    ally = ship("U1", at=(2, 0)) | {"tag": "A1", "side": "Militia"}
+    made = battle("classic", ship("U1"), ally, far_enemy(), allies=["UPF", "Militia"])
+    assert made.order_of_play[0] == "UPF"
+    assert of(play(made, Militia="A1: LB at U1"), Fired) == []
