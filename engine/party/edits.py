@@ -1,6 +1,7 @@
 """What a referee can change by decree."""
 
 import re
+from itertools import chain
 
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal, quote
@@ -13,7 +14,8 @@ from engine.party.journeys import rejoin
 from engine.party.state import LAST_DAY, MOST_KEPT_SHIPS, MOST_SHIPS, Party, PartyShip
 from engine.party.upkeep import rebuild
 from engine.party.wording import condition_parts
-from engine.scenarios.fleets import read_fleet
+from engine.scenarios.fleets import FEATURES, read_fleet
+from engine.scenarios.match_words import match_words
 from engine.shipyard.design import split_list
 from engine.vessels.edits import edit_vessel
 from engine.vessels.vessel import Model
@@ -31,7 +33,8 @@ def ship_name(party: Party, typed: str, number: int | None = None) -> str:
         readable = read_fleet(name, [name]) == [name]
     except Refusal:
         readable = False
-    if not readable or fold(name) in map(fold, (WHOLE_PARTY, *standard_classes())):
+    taken = (WHOLE_PARTY, *standard_classes(), *FEATURES, *chain(*match_words().short_forms.values()))
+    if not readable or name.isdecimal() or fold(name) in map(fold, taken):
         raise Refusal(f"In a match, {quote(name)} would be read as something else. Give the ship another name.")
     return name
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Concatenate, ParamSpec
 
+from engine.characters.character import checked, with_credits
 from engine.common.refusal import Refusal
 from engine.party import undoing
 from engine.party.bookkeeping import Bookkeeping
@@ -13,7 +14,7 @@ from games import experience
 from games.battles import party_ships
 from games.parties.access import find, open_books, require_part, require_referee
 from games.records.sessions import Asker, Stale
-from games.store import Db, Store, parties, party_log
+from games.store import Db, Store, characters, parties, party_log
 from games.store.parties import Group
 from games.store.party_log import LogEntry, Undo
 
@@ -84,6 +85,7 @@ def commit(change: Change, user: int | None, battle: int | None = None, *, can_u
             undo.overpaid[character] = min(ahead, earned)
     for character, credits in books.pay.items():
         undo.pay[character] = credits
+        characters.save(db, character, checked(with_credits(books.crew[character], credits)))
         change.remarks.append(f"{books.crew[character].name}: {credits:,} Cr")
     parties.put_books(db, change.group.id, party)
     party_log.add(db, change.group.id, user, books.lines, undo if can_undo else None, battle)
@@ -133,11 +135,24 @@ def take_back(db: Db, group: Group, entry: LogEntry, user: int | None, why: str)
         party.overpaid[character] = party.overpaid.get(character, 0) + xp
     if experience.take_back(db, entry.undo.xp, party.overpaid):
         change.remarks.append("Some of that XP was already spent. It counts against what those characters next earn.")
+    _take_back_pay(db, entry.undo.pay)
     change.books.log(f"{why}: {summary(entry.lines)}")
     party_log.remove(db, entry.id)
     party_log.add(db, group.id, user, change.books.lines)
     parties.put_books(db, group.id, party)
     return change
+
+
+def _take_back_pay(db: Db, pay: dict[int, int]) -> None:
+    for number, credits in pay.items():
+        if not (stored := characters.get(db, number)):
+            continue
+        if stored.character.credits < credits:
+            raise Refusal(
+                f"{stored.character.name} has spent some of those {credits:,} Cr of wages, so they cannot be taken "
+                "back. Their player can put the sum back on the sheet, or you can correct the purse with /party purse."
+            )
+        characters.save(db, number, with_credits(stored.character, -credits))
 
 
 def summary(lines: list[LogLine]) -> str:

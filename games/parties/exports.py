@@ -15,10 +15,13 @@ from games.records.sessions import Asker
 from games.store import Store, parties, party_log
 from games.workers import heavy
 
+# The longest trip, with a full fleet that is overhauled and fuelled at every stop, makes fewer lines than this.
+EntryLines = Annotated[list[LogLine], Meta(max_length=500)]
+
 
 class PartyExport(archive.Envelope, forbid_unknown_fields=True):
     party: Party
-    log: Annotated[list[list[LogLine]], Meta(max_length=party_log.MOST_ENTRIES)]  # the oldest entry comes first
+    log: Annotated[list[EntryLines], Meta(max_length=party_log.MOST_ENTRIES)]  # the oldest entry comes first
 
 
 def export(store: Store, asker: Asker) -> tuple[str, bytes]:

@@ -36,7 +36,7 @@ async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table
     assert "12 days" in hand.text
     await hand.press("Jump to Cassidine", "Repair…", "In the yard", "Rearm: 4,000", "Pay wages: 2,170")
     assert "Day 15 · Cassidine · 2,830 Cr" in hand.text and "Paid wages" in public(table.channel)[-1].content
-    assert "Dax: 1,050 Cr" in public(table.channel)[-1].content
+    assert table.character(alice).credits == 14 * 75
     await hand.pick("Look at", "The ledger")
     assert "leaves 9,000 Cr" in hand.text
 
@@ -46,11 +46,19 @@ async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table
     assert "no longer the party's last change" in text_of(await referee.press("Undo"))
     for _ in range(3):
         await table.decree("party undo")
-    assert table.party == before
+    assert (table.party, table.character(alice).credits) == (before, 0)
 
     await referee.press("Back")
     await table.referee.submit_modal(await referee.pick("As referee", "Award XP"), {"xp": " 4 ", "reason": "@everyone"})
     assert table.character(alice).xp == 4 and "@everyone" not in public(table.channel)[-1].content
+
+
+async def test_wages_that_were_spent_are_not_taken_back(table, alice, bob):
+    await table.decree("party edit", wait=10)
+    await table.say(alice, "party wages")
+    await table.say(bob, "character credits", change=-1)
+    assert "Rell has spent" in await table.decree("party undo")
+    assert (table.character(alice).credits, table.party.credits) == (750, 10_000 - 750 - 800)
 
 
 async def test_an_export_carries_on_elsewhere_and_gives_stations_back(table, env, guild, alice, bob):

@@ -188,7 +188,7 @@ def test_a_ship_that_cannot_jump_waits_for_the_party():
     assert list(books.party.present) == [1, 2]
 
 
-@pytest.mark.parametrize("name", ["Frigate", "party", "vs", "gullwind", "a;b"])
+@pytest.mark.parametrize("name", ["Frigate", "Scout", "Planet", "7", "party", "vs", "gullwind", "a;b"])
 def test_a_ships_name_must_be_its_own(name):
     with pytest.raises(Refusal):
         edits.add_ship(party()[0], stock("frigate"), name, paid=False)
