@@ -78,3 +78,17 @@ async def type_the_fleet(table, lobby, fleet):
         menu = lobby.components[-1]["components"][0]
         await table.referee.select(lobby, [menu["options"][0]["value"]], custom_id=menu["custom_id"])
     await table.referee.submit_modal(await table.referee.click(lobby, label="Type the fleet"), {"text": fleet})
+
+
+async def test_fuel_burned_under_ion_power_stays_burned(table, alice, bob):
+    await table.decree("shipyard design", name="Drifter", hull_size=5, drive="ion", add="LB, pile")
+    await table.decree("party edit", design="Drifter", change="fuel 500")
+    await table.decree("battle new", fleets="party vs corvette", options="ion-power", pace="turn", referee=True)
+    await table.decree("battle start")
+    assert table.battle.ships["U1"].ledger.fuel == 500
+    await table.say(alice, "orders", text="U1: intercept S1")
+    for member in (alice, bob, table.referee):
+        await table.say(member, "ready")
+    left = table.battle.ships["U1"].ledger.fuel
+    await table.pirates_concede()
+    assert left < 500 and f"fuel {left}/2,034" in await table.say(alice, "party status")

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from discord.utils import utcnow
 
 from engine.common.refusal import Refusal
+from games import servers
 from games.parties import exports
 from games.store import damage, parties
 from tests.cogs.panel.hands import Hand
@@ -126,3 +128,31 @@ async def test_a_party_outlives_each_person_until_the_last_is_forgotten(table, d
     assert "Jumped" in await table.say(bob, "party jump", to="Timeon")
     await forget(bob, table.channel)
     assert table.group is None and b"Jumped from" not in database.read_bytes()
+
+
+async def test_the_referees_forms_and_the_pages_of_the_log(table):
+    hand = Hand(table.referee, await table.referee.slash(table.channel, "party status"))
+    for power, answers in [
+        ("Credits", {"credits": "−1,500 Cr", "reason": "A fine"}),
+        ("Let days", {"days": "3"}),
+        ("Move", {"at": "triad"}),
+        ("Add ship", {"name": "Tern", "design": "scout"}),
+    ]:
+        await table.referee.submit_modal(await hand.pick("As referee", power), answers)
+    assert "Day 4 · Cassidine · 8,500 Cr" in hand.text and "Tern" in hand.text
+    await hand.pick("Look at", "The star map")
+    assert "is in Cassidine" in hand.message.attachments[0].description
+    await hand.press("Back")
+    await hand.pick("Look at", "Tern")
+    await table.referee.submit_modal(await hand.press("Change…"), {"change": "lost"})
+    assert "Tern" not in hand.text
+    await table.decree("party jump", to="Scree Fron")
+    await hand.pick("Look at", "The log")
+    assert "set out from" not in hand.text
+    await hand.press("Earlier")
+    assert "set out from" in hand.text
+
+
+async def test_a_party_goes_with_its_server(table, env, guild, alice):
+    servers.erase(env.bot.store, guild.id, utcnow())
+    assert table.group is None and "part" not in (await table.say(alice, "privacy")).casefold()
