@@ -37,7 +37,12 @@ def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
 def _gif(frames: list[Frame]) -> bytes:
     durations = [_duration(frame) for frame in frames]
     durations[0], durations[-1] = _FIRST, _LAST
-    first, *rest = _changes(draw_frames(frames))
+    return animated(draw_frames(frames), durations)
+
+
+def animated(images: Iterator[Image.Image], durations: list[int]) -> bytes:
+    """Returns a GIF of indexed images. Their durations are in milliseconds."""
+    first, *rest = _changes(images)
     file = BytesIO()
     first.save(
         file,

@@ -108,7 +108,7 @@ class StarChart:
         if (length := dist(edge := box.nearest(star), star)) > GAP + 20:
             self.canvas.line([between(star, edge, GAP / length), edge], pale(colour, 0.25), 3)
 
-    def frame(self, title: str, when: str, more_key: str = "") -> None:
+    def frame(self, title: str, when: str, more_key: str = "", unit: str = "light-years") -> None:
         canvas = self.canvas
         canvas.box(Box(0, 0, WIDTH, HEAD), PANEL)
         canvas.box(Box(0, self.key_top, WIDTH, canvas.height), PANEL)
@@ -116,7 +116,7 @@ class StarChart:
         canvas.text((24, HEAD / 2), fit(title, 40, WIDTH - used - 72), 40, INK)
         y = canvas.height - FOOT * 0.55
         self.star((44, y), True)
-        canvas.text((80, y), f"shipyard · routes in light-years{more_key}", SMALL + 2, MUTED)
+        canvas.text((80, y), f"shipyard · routes in {unit}{more_key}", SMALL + 2, MUTED)
 
 
 def _projection(places: list[Place]) -> tuple[Callable[[Place], XY], float]:

@@ -37,6 +37,8 @@ victory = [{ hold = ["Home", "Hive"] }]
 [settings]
 build_days = 2
 idle_rounds = 1
+settle_at = 100
+slips = 3
 
 [[fleet]]
 side = "UPF"

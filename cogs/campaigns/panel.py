@@ -32,6 +32,7 @@ from engine.campaign.echoes import build_line
 from engine.campaign.forces import Designs, is_idle
 from engine.campaign.menus import MenuChoice
 from engine.campaign.orders import ORDERS
+from engine.campaign.stances import STANCE_WORDS
 from engine.campaign.state import CampaignView
 from engine.common.text import Section, within
 from games.campaigns import looking, orders
@@ -139,6 +140,7 @@ def _menus(viewer: CampaignViewer, designs: Designs, chosen: str) -> list[Item]:
     found.append(
         Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, viewer.characters)))
     )
+    found.append(Stand(*at).menu(f"Stance: {STANCE_WORDS[fleet.stance]}", _options(menus.stance_options(view, fleet))))
     if ships := _options(menus.split_options(fleet)):
         found.append(Split(*at).menu(ORDERS["split"].label, ships, most=len(ships) - 1))
     return found
@@ -238,6 +240,10 @@ class Give(Select, tag="campaign.give", frozen=True):
         if subject := receipt.next_subject:
             chosen = YARD + subject.name if subject.is_yard else subject.name
         await update(interaction, await run(interaction, panel, who, chosen))
+
+
+class Stand(Give, tag="campaign.stance", frozen=True):
+    """It differs from `Give` only in its tag, since no two menus of a message may share one."""
 
 
 class Split(Give, tag="campaign.split", frozen=True):

@@ -1,4 +1,4 @@
-"""What the whole channel sees of a campaign: its lobby, and a bulletin for each round."""
+"""What the whole channel sees of a campaign: its lobby, its bulletins and its closing history."""
 
 from cogs.campaigns.panel import Delegate, Status, buttons
 from cogs.sessions.asking import format_words
@@ -15,17 +15,18 @@ from cogs.shared import (
     small,
 )
 from cogs.shared.pictures import with_map
-from engine.campaign import wording
+from cogs.shared.report_format import fleets
+from engine.campaign import history, wording
 from engine.campaign.state import NOBODY, CampaignView
-from engine.common.text import listing, within
-from games.campaigns.looking import CampaignViewer
-from games.campaigns.rounds import Bulletin
+from engine.common.text import Section, listing, within
+from games.campaigns.looking import CampaignViewer, finished
+from games.campaigns.rounds import Bulletin, HistoryPost
 from games.records.words import When, people
 from games.store import Store
 from games.workers import heavy
-from images.star_map import draw_star_map
+from images.star_map import draw_campaign_replay, draw_star_map
 
-NEWS_ROOM = 3000
+NEWS_ROOM, SECTION_ROOM = 3000, 1500
 
 
 def lobby(viewer: CampaignViewer) -> Message:
@@ -40,6 +41,20 @@ def bulletin(store: Store, post: Bulletin) -> Message | None:
     if not stored(store, post.game):
         return None
     return with_map(_bulletin_text(post), heavy, draw_star_map, CampaignView(post.world, NOBODY))
+
+
+@renders(HistoryPost)
+def closing_history(store: Store, post: HistoryPost) -> Message | None:
+    found = stored(store, post.game) and finished(store, post.game)
+    if not found:
+        return None
+    campaign, news = found
+    account = [
+        Section(section.title, within(section.lines, SECTION_ROOM, "…and {} more."))
+        for section in history.account(campaign, news)
+    ]
+    text = lines(bold(f"The history of {campaign.world.title}"), "", fleets(account))
+    return with_map(Message(text), heavy, draw_campaign_replay, campaign.world, campaign.frames)
 
 
 def _bulletin_text(post: Bulletin) -> Message:

@@ -7,9 +7,12 @@ from engine.model.notes import CampaignCode
 
 # Such news calls for a side's attention, whatever its fleets are doing.
 URGENT: set[CampaignCode] = {
+    "battle-forecast",
+    "battle-unseen",
     "build-finished",
     "enemy-sighted",
     "fleet-broke-off",
+    "fleet-cornered",
     "fleet-misjumped",
     "fleet-order-failed",
     "fleet-vanished",
@@ -24,6 +27,8 @@ def has_decision(view: CampaignView) -> bool:
     news = [item.note for item in own.news if item.round == world.round - 1]
     idle = [fleet.name for fleet in own.fleets if is_idle(fleet)]
     if any(note.code in URGENT or note.figures.get("fleet") in idle for note in news) or alerts.wakes(view):
+        return True
+    if any(loss.round == world.round - 1 for loss in own.losses):
         return True
     waited = world.round - world.news_since(own.name)
     return waited >= world.settings.idle_rounds and bool(idle or dockyard.can_build(view))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from engine.campaign.forces import add_to_fleet, class_names, model_named, new_vessel
+from engine.campaign.forces import add_to_fleet, class_names, is_freighter, model_named, new_vessel
 from engine.campaign.state import Build, CampaignView, Fleet, Obstacle, World
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
@@ -47,7 +47,7 @@ def repair(view: CampaignView, fleet: Fleet) -> bool:
 
 def resupply(view: CampaignView, fleet: Fleet) -> None:
     """Ships are rearmed one by one, as far as the credits go."""
-    if not fleet.system or view.world.holders.get(fleet.system) != view.own.name:
+    if not has_stores(view, fleet, fleet.system):
         raise Obstacle("no-supplies")
     spent, short = 0, 0
     for vessel in fleet.ships:
@@ -61,6 +61,32 @@ def resupply(view: CampaignView, fleet: Fleet) -> None:
     view.tell("fleet-part-supplied" if short else "fleet-resupplied", fleet=fleet.name, short=short)
 
 
+def trade(view: CampaignView) -> int:
+    """Returns what the side's freighters earn in a round. A system has cargo for only one."""
+    world, own = view.world, view.own
+    served = (name for name in world.held(own.name) if any(is_freighter(each.model) for each in own.present(name)))
+    return sum(world.stars.systems[name].income for name in served) * world.settings.trade // 100
+
+
+def has_stores(view: CampaignView, fleet: Fleet, system: str | None) -> bool:
+    """Ammunition is to be had in a system that the side holds, or anywhere from a freighter in the fleet."""
+    return view.world.holders.get(system or "") == view.own.name or any(
+        is_freighter(each.model) for each in fleet.ships
+    )
+
+
+def hulls_building(view: CampaignView, system: str) -> list[int]:
+    return [build.vessel.model.design.hull_size for build in view.own.builds if build.system == system]
+
+
+def has_room(view: CampaignView, model: Model, system: str) -> bool:
+    try:
+        build_price(view, model, system)
+    except Refusal:
+        return False
+    return True
+
+
 def build_price(view: CampaignView, model: Model, system: str) -> int:
     """Refuses a class that cannot be built there."""
     world, yard, size = view.world, yard_at(view, system), model.design.hull_size
@@ -69,8 +95,17 @@ def build_price(view: CampaignView, model: Model, system: str) -> int:
         raise Refusal(f"You have no yard at {system}. " + (f"Yours are at {yours}." if yours else "Take one first."))
     if fault := yard_fault(str(world.stars.systems[system].yard), yard, size, model.starship):
         raise Refusal(f"The yard at {system} cannot build a {model.name}. {fault}")
-    if sum(build.system == system for build in view.own.builds) >= world.settings.slips:
-        raise Refusal(f"The yard at {system} builds {world.settings.slips} ships at a time, and is full.")
+    if world.settings.slips is not None:
+        if len(hulls_building(view, system)) >= world.settings.slips:
+            raise Refusal(f"The yard at {system} builds {world.settings.slips} ships at a time, and is full.")
+    elif model.design.weapons and not is_freighter(model) and size > yard.warships:
+        limit = f"warships up to hull size {yard.warships}" if yard.warships else "no warships"
+        raise Refusal(f"The yard at {system} builds {limit}, and a {model.name} is size {size}.")
+    elif (in_hand := sum(hulls_building(view, system))) + size > yard.capacity:
+        raise Refusal(
+            f"The yard at {system} builds {yard.capacity} hull sizes at a time. "
+            f"It has {in_hand} in hand, and a {model.name} is size {size}."
+        )
     return max(0, model.price + size * (yard.price - world.catalogue.yards["I"].price))
 
 

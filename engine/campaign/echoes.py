@@ -102,7 +102,7 @@ def resupply(step: Step) -> str:
     if not world.settings.money:
         return _without_money(step, "resupply", "stay a day to rearm")
     price = sum(supply_price(world.catalogue, vessel) for vessel in step.fleet.ships)
-    held = isinstance(step.origin, str) and world.holders.get(step.origin) == step.view.own.name
+    held = dockyard.has_stores(step.view, step.fleet, step.origin if isinstance(step.origin, str) else None)
     proviso = "" if held else ", but only if you hold the system by then"
     return Labelled("resupply", f"1 round, {price:,} Cr{proviso}")
 

@@ -62,7 +62,9 @@ def _credits(asked: EditRequest) -> Note:
     typed = read_number(asked.value, "credits")
     change = typed if asked.relative else typed - side.credits
     side.add_to_ledger(asked.campaign.world.round, change, Note("credits-adjusted"))
-    return Note("credits-set", {"side": side.name, "typed": " ".join(asked.value.split())})
+    if asked.relative:
+        return Note("credits-added" if typed >= 0 else "credits-taken", {"side": side.name, "credits": abs(typed)})
+    return Note("credits-set", {"side": side.name, "typed": f"{typed:,}"})
 
 
 def _astrogator(asked: EditRequest) -> Note:

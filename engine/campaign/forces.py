@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from math import sqrt
 
+from msgspec.structs import replace
+
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Side, World
 from engine.common.refusal import Refusal
@@ -27,7 +29,8 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
         typed, names | {f"{name}s": name for name in names if f"{name}s" not in names}, "class to be had called"
     )
     if name in world.classes or name not in designs:
-        return stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
+        model = stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
+        return replace(model, price=world.prices.get(name, model.price))
     if designs[name].as_written and not stock:
         raise Refusal(f"{name} is outside the yard's rules, and this campaign builds only what is within them.")
     return design_model(name, designs[name], world.catalogue)
@@ -91,6 +94,10 @@ def fleet_named(side: Side, typed: str) -> Fleet:
 def is_idle(fleet: Fleet) -> bool:
     """An idle fleet could go somewhere, and has not been told to."""
     return not (fleet.orders or fleet.voyage or stranded(fleet.ships))
+
+
+def is_freighter(model: Model) -> bool:
+    return model.design.shape == "freighter"
 
 
 def armed(ships: Iterable[Vessel]) -> bool:

@@ -9,7 +9,7 @@ from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Count, Figures
 from engine.scenarios.sides import Allies, Sides
-from engine.shipyard.catalogue import Credits
+from engine.shipyard.catalogue import Credits, YardClass
 from engine.travel.stars import MOST_SYSTEMS, MapFile
 
 MOST_SIDES = 6
@@ -33,11 +33,13 @@ class Settings(Figures, frozen=True):
     g: Annotated[float, Meta(ge=0.1, le=28.3)] = 1
     build_days: Count | None = None  # for each hull size, in place of the shipyard's figure
     probe_days: Count | None = None  # for each light-year, in place of a year
-    slips: Annotated[int, Meta(ge=0, le=20)] = 3  # ships that a yard builds at once
+    slips: Annotated[int, Meta(ge=0, le=20)] | None = None  # ships at once, in place of a yard's limits on hull sizes
+    trade: Annotated[int, Meta(ge=0, le=1000)] = 0  # the percentage that a freighter adds to a system's income
     stock_builds: bool = True
     keep_damage: bool = False  # between the chapters of a series (D20)
     battle_turns: Annotated[int, Meta(ge=1, le=500)] = 30
     free_leaving: bool = False  # a fleet that withdraws pays no price, however slow it is
+    settle_at: Annotated[int, Meta(ge=50, le=100)] = 90  # the forecast from which a battle is settled at once
     idle_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 3  # before a side with idle means is asked again
     xp_battle: Count = 3
     xp_kill: Count = 2
@@ -130,5 +132,8 @@ class CampaignFile(MapFile, frozen=True, kw_only=True):
     )
     probes: Annotated[tuple[ProbeEntry, ...], Meta(max_length=50)] = field(name="probe", default=())
     classes: Annotated[dict[str, ShipClass], Meta(max_length=50)] = field(name="class", default_factory=dict)
+    yards: Annotated[dict[str, YardClass], Meta(max_length=MOST_SYSTEMS)] = {}  # in place of the map's
+    prices: Annotated[dict[str, Credits], Meta(max_length=100)] = {}  # by class
+    scenarios: Annotated[dict[str, str], Meta(max_length=20)] = {}  # the text of each one's file, by name
     victory: Annotated[tuple[WarAim, ...], Meta(max_length=20)] = ()
     chapters: Annotated[tuple[Chapter, ...], Meta(max_length=20)] = field(name="chapter", default=())

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from engine.campaign.format import MOST_FLEETS, MOST_ROUNDS, MOST_SHIPS, MOST_SIDES
+from engine.campaign.history import MOST_FRAMES
 from engine.campaign.library import checked, checked_chapter, checked_special
 from engine.campaign.orders import MOST_QUEUED
 from engine.campaign.state import Campaign, Fleet, Side, Voyage, World
@@ -46,7 +47,11 @@ def _faults(campaign: Campaign) -> Iterator[str]:
         yield "the sides of its fleets are not the campaign's"
     for side in campaign.sides.values():
         yield from (f"{side.name} has {fault}" for fault in _side_faults(world, side))
+    for place, chapter in enumerate(world.chapters):
+        if checked_chapter(campaign, chapter, place) != chapter:
+            yield f"the names in chapter {place + 1} are not given in full"
     yield from _front_faults(campaign)
+    yield from _frame_faults(campaign)
     yield from _note_faults(campaign)
 
 
@@ -99,13 +104,12 @@ def _world_faults(world: World) -> Iterator[str]:
         yield "its systems and its routes differ in their names"
     yield from _route_faults(world, world.stars.routes)
     held = [system for goal in world.victory for system in goal.hold]
-    yield from unknown("system", [*world.holders, *world.fronts, *world.victors, *held], systems)
+    yield from unknown("system", [*world.holders, *world.fronts, *held], systems)
     named = [
         *world.out,
         *world.excused,
         *world.last_asked,
         *world.holders.values(),
-        *world.victors.values(),
         *world.points,
     ]
     named += [side for sides in world.fronts.values() for side in sides]
@@ -121,9 +125,6 @@ def _world_faults(world: World) -> Iterator[str]:
         yield "a side gave orders in an impossible round"
     if world.chapters and set(world.points) != set(world.sides):
         yield "a side of its series has no score"
-    for place, chapter in enumerate(world.chapters):
-        if checked_chapter(world, chapter, place) != chapter:
-            yield f"the names in chapter {place + 1} are not given in full"
     yield from _dated([item.round for item in world.news], world)
 
 
@@ -219,10 +220,22 @@ def _voyage_faults(world: World, voyage: Voyage | None) -> Iterator[str]:
             yield "an impossible voyage"
 
 
+def _frame_faults(campaign: Campaign) -> Iterator[str]:
+    world = campaign.world
+    if len(campaign.frames) > MOST_FRAMES or len(campaign.scenarios) > MOST_CHAPTERS:
+        yield "it has too many scenarios or frames of its replay"
+    for frame in campaign.frames:
+        yield from unknown("system", [*frame.holders, *frame.battles], world.stars.systems)
+        yield from unknown("side", [*frame.holders.values(), *(force.side for force in frame.forces)], world.sides)
+        places = (part for force in frame.forces for part in force.at)
+        if len(frame.forces) > MOST_SIDES * MOST_SHIPS or any(abs(part) > LONGEST_JUMP for part in places):
+            yield "its replay has an impossible frame"
+
+
 def _front_faults(campaign: Campaign) -> Iterator[str]:
     if set(campaign.lineups) != set(campaign.world.fronts):
         yield "its battles and their lists of ships differ"
-    if campaign.awarded or campaign.overpaid:
+    if campaign.awarded or campaign.overpaid or campaign.unpaid:
         yield "it names characters, which no export does"
     for system, lineup in campaign.lineups.items():
         if {side for side, _ in lineup.values()} != set(campaign.world.fronts[system]):

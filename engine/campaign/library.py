@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.campaign import deployment, room, sight
 from engine.campaign.forces import Designs, class_names, model_named, new_fleet, new_vessel
 from engine.campaign.format import CampaignFile, Chapter, FleetEntry, FleetShipEntry, Settings, SideEntry, WarAim
-from engine.campaign.series import scenario_of
+from engine.campaign.series import scenario_of, under_rules
 from engine.campaign.sheets import give
 from engine.campaign.special_rules import SpecialRules, Tally
 from engine.campaign.state import Campaign, Probe, Side, World
@@ -18,6 +18,9 @@ from engine.common.user_input import fold, pick, plain, read_bundled, read_toml,
 from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
+from engine.scenarios import setup
+from engine.scenarios.format import Scenario
+from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.sides import read_relations
 from engine.shipyard.catalogue import Catalogue
 from engine.shipyard.class_entries import spell_out_classes
@@ -57,9 +60,7 @@ def checked(settings: Settings) -> Settings:
 def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Designs) -> Campaign:
     if not (file.systems or file.sides):
         raise Refusal("The campaign file has no [[system]] and no [[side]]. Give it a map, or sides, or both.")
-    frontier = frontier_file()
-    routes = file.routes if file.systems else frontier.routes + file.routes
-    stars = chart(MapFile(systems=file.systems or frontier.systems, routes=routes))
+    stars = _stars(file)
     if not file.sides:
         file = _with_two_sides(file, stars)
     for name, design in file.classes.items():
@@ -75,6 +76,8 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         sides=list(sides),
         relations=read_relations(list(sides), file.allies, file.neutrals),
     )
+    known = {name: name for name in class_names(world, {}, stock=True)}
+    world.prices = {pick(typed, known, "class to price called"): price for typed, price in file.prices.items()}
     for entry, side in zip(file.sides, sides.values(), strict=True):
         side.add_to_ledger(0, entry.credits, Note("opening-balance"))
         for system in map(stars.named, entry.holds):
@@ -92,11 +95,24 @@ def set_up(file: CampaignFile, secret: str, catalogue: Catalogue, designs: Desig
         origin, to = map(stars.named, probe.between)
         sides[side_named(world, probe.side)].probes.append(Probe(origin, to, probe.answers))
     world.victory = tuple(checked_goal(world, goal) for goal in file.victory)
-    world.chapters = tuple(checked_chapter(world, chapter, place) for place, chapter in enumerate(file.chapters))
+    campaign.scenarios = {
+        tidy_name(name, "scenario"): _own_scenario(name, text) for name, text in file.scenarios.items()
+    }
+    world.chapters = tuple(checked_chapter(campaign, chapter, place) for place, chapter in enumerate(file.chapters))
     world.points = dict.fromkeys(world.sides, 0) if world.chapters else {}
     _check_start(campaign)
     _make_ready(campaign, file)
     return campaign
+
+
+def _stars(file: CampaignFile) -> Stars:
+    frontier = frontier_file()
+    routes = file.routes if file.systems else frontier.routes + file.routes
+    stars = chart(MapFile(systems=file.systems or frontier.systems, routes=routes))
+    for typed, grade in file.yards.items():
+        name = stars.named(typed)
+        stars.systems[name] = replace(stars.systems[name], yard=grade)
+    return stars
 
 
 def _make_ready(campaign: Campaign, file: CampaignFile) -> None:
@@ -200,8 +216,23 @@ def checked_goal(world: World, goal: WarAim) -> WarAim:
     return replace(goal, side=side, hold=tuple(dict.fromkeys(map(world.stars.named, goal.hold))))
 
 
-def checked_chapter(world: World, chapter: Chapter, place: int) -> Chapter:
-    own = {side: side for side in scenario_of(chapter).sides}
+def _own_scenario(name: str, text: str) -> Scenario:
+    if fold(name) in map(fold, bundled()):
+        raise Refusal(f"A ready scenario is called {quote(name)}. Give yours another name in [scenarios].")
+    try:
+        return read_scenario(text.encode())
+    except Refusal as refusal:
+        raise Refusal(f"In [scenarios], {quote(name)} cannot be read. {refusal}") from None
+
+
+def checked_chapter(campaign: Campaign, chapter: Chapter, place: int) -> Chapter:
+    world, scenario = campaign.world, scenario_of(chapter, campaign.scenarios)
+    if scenario in campaign.scenarios.values():
+        try:
+            setup.set_up(under_rules(world, scenario), secret="")
+        except Refusal as refusal:
+            raise Refusal(f"Chapter {place + 1} cannot be played. {refusal}") from None
+    own = {side: side for side in scenario.sides}
     if len(own) != 2:
         raise Refusal(f"A series has two sides, and {chapter.scenario} has {len(own)}. Pick another scenario.")
     named = {pick(side, own, f"side in {chapter.scenario} called"): player for side, player in chapter.plays.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.campaign import dockyard, voyages
+from engine.campaign import dockyard, forecasts, stances, voyages
 from engine.campaign.forces import Designs, class_names, model_named
 from engine.campaign.orders import ORDERS, steps
 from engine.campaign.state import CampaignView, Fleet, FleetOrder
@@ -18,6 +18,12 @@ from engine.travel.stars import light_years, ways_from
 from engine.vessels.crews import Characters
 from engine.vessels.vessel import stranded
 
+APPROACHES = {
+    0: "At rest, and free to run",
+    4: "The usual speed of an attack",
+    10: "Quickly in range, and hard to stop",
+}
+
 
 class MenuChoice(NamedTuple):
     label: str
@@ -26,8 +32,11 @@ class MenuChoice(NamedTuple):
 
 
 def yard_load(view: CampaignView, system: str) -> str:
-    busy = sum(build.system == system for build in view.own.builds)
-    return f"Class {view.world.stars.systems[system].yard}, with {busy} of its {view.world.settings.slips} slips in use"
+    world, hulls, yard = view.world, dockyard.hulls_building(view, system), dockyard.yard_at(view, system)
+    load = f"{len(hulls)} of its {world.settings.slips} slips"
+    if yard and world.settings.slips is None:
+        load = f"{sum(hulls)} of its {yard.capacity} hull sizes"
+    return f"Class {world.stars.systems[system].yard}, with {load} in use"
 
 
 def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> Iterator[MenuChoice]:
@@ -54,10 +63,12 @@ def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> I
             label, about, sheet = option(order.verb, order.to, order)
             if holder := view.world.holders.get(order.to):
                 label += f" ({holder})"
-            yield MenuChoice(label, " · ".join([about, *_risks_and_gains(view, order.to)]), sheet)
+            yield MenuChoice(label, " · ".join([about, *_risks_and_gains(view, fleet, order.to)]), sheet)
 
 
-def _risks_and_gains(view: CampaignView, system: str) -> Iterator[str]:
+def _risks_and_gains(view: CampaignView, fleet: Fleet, system: str) -> Iterator[str]:
+    if chance := forecasts.chance_at(view, fleet, system):
+        yield f"{chance}% to win"
     for seen in view.own.sightings:
         if seen.system == system:
             yield f"{count(len(seen.classes), 'ship')} in round {seen.round}"
@@ -81,6 +92,33 @@ def _journeys(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
         if len(way) == 1:
             with suppress(Refusal):
                 yield FleetOrder("risk", to, voyages.safest_risk_hours(view, origin, to))
+
+
+def stance_options(view: CampaignView, fleet: Fleet) -> Iterator[MenuChoice]:
+    """Yields the standing orders for battle that would change something."""
+
+    def option(verb: str, about: str, details: str = "") -> MenuChoice:
+        return MenuChoice(f"{ORDERS[verb].label} {details}".strip(), about, f"{fleet.name}: {verb} {details}".strip())
+
+    for verb, stance in (("attack", "attack"), ("defend", "hold"), ("withdraw", "withdraw")):
+        if stance != fleet.stance or (verb == "attack" and (fleet.stood_off or fleet.target)):
+            yield option(verb, f"It {stances.STANCE_WORDS[stances.stance_named(stance)]}")
+    there = next((order.to for order in reversed(fleet.orders) if order.moves), fleet.origin)
+    if isinstance(there, str) and there and view.world.can_take(view.own.name, there):
+        planets = view.world.stars.systems[there].planets
+        for planet in planets if len(planets) > 1 else ():
+            yield option("attack", f"Of the planets at {there}, it goes for this one", planet)
+    if fleet.ground == "planet":
+        yield option("defend", "It meets attackers away from the planet and its stations", "in deep space")
+    else:
+        yield option("defend", "It waits for attackers beside the stations", "at the planet")
+    for speed, about in APPROACHES.items():
+        if speed != fleet.approach:
+            yield option("approach", about, str(speed))
+    if fleet.fights_all:
+        yield option("settle", "The computer fights them at once")
+    else:
+        yield option("fight", "Even a hopeless one gets a thread")
 
 
 def split_options(fleet: Fleet) -> list[MenuChoice]:

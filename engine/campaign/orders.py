@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, cast
 
-from engine.campaign import boxes, deployment, dockyard, echoes, militias, reserves, retreats, voyages
+from engine.campaign import boxes, deployment, dockyard, echoes, militias, reserves, retreats, stances, voyages
 from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name
-from engine.campaign.format import MOST_ROUNDS
+from engine.campaign.format import MOST_ROUNDS, Stance
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Origin, Verb
 from engine.common.refusal import Refusal
@@ -16,7 +16,7 @@ from engine.common.text import listing
 from engine.common.user_input import fold, in_range, pick
 from engine.reports.campaign_notes import retreat_words
 from engine.vessels.crews import Characters
-from engine.vessels.vessel import vessel_named
+from engine.vessels.vessel import Model, vessel_named
 
 MOST_QUEUED = 8
 
@@ -213,13 +213,13 @@ def _build(draft: Draft, typed: TypedOrder) -> None:
         raise Refusal("Build at least one, and give a name to only one at a time.")
     model = model_named(view.world, parts["CLASS"], draft.designs, stock)
     for _ in range(number):
-        yard = _yard(view, parts["SYSTEM"] or parts["YARD"], typed.heading)
+        yard = _yard(view, model, parts["SYSTEM"] or parts["YARD"], typed.heading)
         build = dockyard.start_build(view, model, yard, parts["NAME"] or None)
         draft.echo.append(f"{echoes.build_line(build)}. Paid {build.price:,} Cr, leaving {view.own.credits:,}.")
         draft.next_subject = Subject(yard, is_yard=True)
 
 
-def _yard(view: CampaignView, typed: str, heading: str | None) -> str:
+def _yard(view: CampaignView, model: Model, typed: str, heading: str | None) -> str:
     """Returns the yard that is named, after `at` or before the colon, or else the best that has room."""
     world = view.world
     if typed:
@@ -229,8 +229,7 @@ def _yard(view: CampaignView, typed: str, heading: str | None) -> str:
     yards = world.yards(view.own.name)
     if not yards:
         raise Refusal("You hold no system with a shipyard.")
-    busy = [build.system for build in view.own.builds]
-    return min(yards, key=lambda name: (busy.count(name) >= world.settings.slips, world.stars.systems[name].yard))
+    return min(yards, key=lambda name: (not dockyard.has_room(view, model, name), world.stars.systems[name].yard))
 
 
 def _names_fleets(view: CampaignView, heading: str) -> bool:
@@ -264,7 +263,7 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
         other = next((each for each in own.fleets if fold(each.name) == fold(name)), None)
         if not other:
             other = new_fleet(own, name, fleet.at)
-            other.reserve, other.stance = fleet.reserve, fleet.stance
+            other.reserve, other.stance, other.stood_off = fleet.reserve, fleet.stance, fleet.stood_off
         _transfer(draft, fleet, names, other)
 
 
@@ -310,6 +309,38 @@ def _drones(draft: Draft, typed: TypedOrder) -> None:
     chosen = {vessel.name: vessel for vessel in (vessel_named(draft.view.own.vessels(), name) for name in names)}
     deployment.choose_drones(draft.view, list(chosen.values()))
     draft.echo.append(f"Your shatter drones: {listing(chosen)}.")
+
+
+def _stance(stance: Stance | None, draft: Draft, typed: TypedOrder) -> None:
+    """A stance stands until it is changed. If it names a system, the fleet jumps there too."""
+    place = typed.parts()["SYSTEM"]
+    stance, place = (stance, place) if stance else (stances.stance_named(place), "")
+    for fleet in _fleets(draft, typed.heading):
+        system = stances.take_stance(draft.view.world, fleet, stance, place)
+        _echo_stance(draft, fleet)
+        if system and system != (_origin(fleet) if draft.has_ordered(fleet) else fleet.origin):
+            _journey(draft, TypedOrder(ORDERS["jump"], fleet.name, system))
+        elif system and not draft.has_ordered(fleet):
+            fleet.orders = []
+
+
+def _approach(draft: Draft, typed: TypedOrder) -> None:
+    for fleet in _fleets(draft, typed.heading):
+        stances.set_approach(fleet, typed.details)
+        _echo_stance(draft, fleet)
+
+
+def _fight(fights_all: bool, draft: Draft, typed: TypedOrder) -> None:
+    if fold(typed.details) not in map(fold, ("", "all", "battles", "all battles", "every battle", "it out")):
+        raise Refusal(f"Nothing follows {typed.kind.verb}. To go for a system, write: attack Zebulon.")
+    for fleet in _fleets(draft, typed.heading):
+        fleet.fights_all = fights_all
+        _echo_stance(draft, fleet)
+
+
+def _echo_stance(draft: Draft, fleet: Fleet) -> None:
+    draft.echo.append(f"{fleet.name} {stances.stance_words(fleet)}.")
+    draft.next_subject = draft.next_subject or Subject(fleet.name)
 
 
 _journey, _in_place = partial(_queue, _check_journey), partial(_queue, _check_in_place)
@@ -380,6 +411,13 @@ ORDERS = {
             advice="Name the ships, as in: split Pelor, Dagger as Scouts.",
         ),
         OrderKind("rename", "_AS? NAME*", _rename, "Rename"),
+        OrderKind("attack", "SYSTEM*", partial(_stance, "attack"), "Attack"),
+        OrderKind("defend", "SYSTEM*", partial(_stance, "hold"), "Hold its ground", synonyms=("guard",)),
+        OrderKind("withdraw", "SYSTEM*", partial(_stance, "withdraw"), "Withdraw"),
+        OrderKind("stance", "SYSTEM+", partial(_stance, None), "Stance", advice="Name attack, hold or withdraw."),
+        OrderKind("approach", "SYSTEM*", _approach, "Approach at speed", synonyms=("speed",)),
+        OrderKind("fight", "SYSTEM*", partial(_fight, True), "Fight every battle"),
+        OrderKind("settle", "SYSTEM*", partial(_fight, False), "Settle hopeless battles"),
         OrderKind("deploy", "_BY? SYSTEM*", _deploy, "Deploy at"),
         OrderKind("condition", "NUMBER", _condition, "Retreat on", advice="Give its number, as in: condition 3."),
         OrderKind("drones", "SHIPS+", _drones, "Shatter drones", advice="Name them, as in: drones Pelor, Zz'Nakk."),

@@ -17,6 +17,7 @@ from engine.model.relations import Relations
 from engine.model.ship_classes import ShipClass
 from engine.model.upgrades import FORMAT, Format
 from engine.reports.notes import words_of
+from engine.scenarios.format import Scenario
 from engine.shipyard.catalogue import Catalogue
 from engine.travel.jumps import Jump
 from engine.travel.stars import Place, Routes, Stars, ways_from
@@ -78,7 +79,8 @@ class Fleet(Struct, omit_defaults=True):
     ground: Ground = "planet"  # where it meets an attack on its system
     target: str = ""  # the planet that it attacks, if its captain named one
     fights_all: bool = False  # none of its battles is settled at once
-    stood_off: bool = False  # its last battle here decided nothing, so it starts no other
+    stood_off: str = ""  # the system where its last battle decided nothing, and where it starts no other
+    retreating: bool = False  # it has withdrawn or been beaten, and falls back as the round closes
     reserve: bool = False  # it is off the map
 
     @property
@@ -241,7 +243,7 @@ class World(Struct, kw_only=True):
     round: int = 1
     day: int = 0
     fronts: dict[str, list[str]] = {}  # the sides in each battle that is being fought, by system
-    victors: dict[str, str] = {}  # of this round's battles, by system
+    prices: dict[str, int] = {}  # of stock classes, where the campaign has its own
     news: list[News] = []
     outcome: CampaignResult | None = None
     excused: list[str] = []  # the sides that have nothing to decide in this round
@@ -321,6 +323,21 @@ class World(Struct, kw_only=True):
         self.news.append(News(self.round, Note(code, figures)))
 
 
+class Force(NamedTuple):
+    side: str
+    at: Place
+    ships: int
+
+
+class Frame(Struct, frozen=True, array_like=True):
+    """This is the position after one round, for the replay that closes the campaign."""
+
+    round: int
+    holders: dict[str, str]
+    forces: list[Force]
+    battles: list[str]  # the systems
+
+
 class CampaignView(Struct, frozen=True):
     """A view holds all that one side knows, or with no side the public. It shares records with its campaign."""
 
@@ -371,6 +388,9 @@ class Campaign(Struct, kw_only=True):
     # For each battle, this gives the side and the name behind each tag.
     lineups: dict[str, dict[str, tuple[str, str]]] = field(name="musters", default_factory=dict)
     awarded: dict[int, int] = {}  # XP, by character, in the round that was played last
+    unpaid: dict[int, int] = {}  # XP, by character, from battles that were settled and are not yet on its sheet
+    frames: list[Frame] = []
+    scenarios: dict[str, Scenario] = {}  # a series' own, which may hold secrets
     overpaid: dict[int, int] = {}  # XP, by character, that an undo could not take back because it was spent
     changes: list[Note] = []  # what is public of each edit and concession since the last round was played
 

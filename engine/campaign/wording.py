@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from engine.campaign.echoes import build_line
 from engine.campaign.orders import steps
-from engine.campaign.series import scenario_of
+from engine.campaign.series import title_of
+from engine.campaign.stances import particulars, stance_words
 from engine.campaign.state import CampaignView, Fleet, FleetSighting, News, World
 from engine.common.text import Labelled, Moment, Section, count, listing
 from engine.reports.campaign_notes import aim_words, class_counts
@@ -45,7 +46,7 @@ def aims(world: World) -> list[str]:
 
 def standings(world: World) -> list[str]:
     if world.chapters:
-        chapter = scenario_of(world.chapters[world.round - 1]).name
+        chapter = title_of(world.chapters[world.round - 1])
         score = ", ".join(f"{side} {points}" for side, points in world.points.items())
         if world.outcome:
             return [f"Points: {score}."]
@@ -108,7 +109,11 @@ def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters) -> S
         return Section(fleet.name, ships)
     return Section(
         f"{fleet.name}, {whereabouts(fleet)}",
-        [*ships, *(Labelled("Orders", step) for step in steps(view, fleet, characters))],
+        [
+            *ships,
+            Labelled("Stance", stance_words(fleet)),
+            *(Labelled("Orders", step) for step in steps(view, fleet, characters)),
+        ],
     )
 
 
@@ -143,6 +148,8 @@ def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
     plan = steps(view, fleet, characters)
     if not (plan or fleet.voyage):
         plan = ["holds"]
+    if fleet.stance != "attack" or particulars(fleet):
+        plan.append(stance_words(fleet))
     return Labelled(fleet.name, "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan]))
 
 

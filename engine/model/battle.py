@@ -1,6 +1,6 @@
 """The whole state of a battle, secrets and all. Only the referee reads it; everyone else gets a view."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
@@ -21,7 +21,9 @@ Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
-Ending = Literal["last side", "concession", "agreement", "turn limit", "called off", "escape settled", "ruling"]
+Ending = Literal[
+    "last side", "concession", "agreement", "turn limit", "called off", "escape settled", "stand-off", "ruling"
+]
 
 
 class Victory(Figures, frozen=True):
@@ -67,6 +69,14 @@ class Zone(Struct):
 
     centre: Point
     radius: float
+
+
+class Lull(NamedTuple):
+    """How a battle stood as the last turn ended."""
+
+    shots: int
+    gap: float  # between the nearest enemies
+    idle_turns: int  # since the last shot, those in which the gap did not close
 
 
 class Result(Struct, frozen=True):
@@ -149,6 +159,7 @@ class Battle(Struct, kw_only=True):
     errands: dict[str, Errand] = {}
     zones: dict[str, Zone] = {}
     turn_limit: int = 30
+    stand_off: int | None = None  # so many idle turns end the battle (G13)
     dice_for_first_move: bool = False
 
     turn: int = 1
@@ -167,6 +178,7 @@ class Battle(Struct, kw_only=True):
     stopped_at: int = 0  # the round of the last stop
     alarms: list[str] = []  # those that stood at the last stop
     gaps: dict[str, tuple[float, int]] = {}  # each ship's range to the enemy, and the turns that it has opened (G4)
+    lull: Lull | None = None
     conceded: list[str] = []
     result: Result | None = None
 

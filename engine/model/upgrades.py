@@ -106,6 +106,8 @@ def _world_from_1(world: Plain) -> None:
     world["catalogue"]["travel"]["first_try_loss"] = 0
     # They also counted on being asked again in the next round.
     world["settings"]["idle_rounds"] = 1
+    world["settings"].setdefault("slips", 3)
+    world.pop("victors", None)
     if outcome := world.get("outcome"):
         outcome["why"] = _text_note(outcome["why"])
 
@@ -113,9 +115,14 @@ def _world_from_1(world: Plain) -> None:
 def _campaign_from_1(campaign: Plain) -> None:
     campaign["format"] = 2
     campaign["changes"] = [_text_note(text) for text in campaign.get("changes", ())]
+    victors = campaign["world"].get("victors", {})
     _world_from_1(campaign["world"])
-    for side in campaign["sides"].values():
+    for name, side in campaign["sides"].items():
         _page_from_1(side)
+        for fleet in side.get("fleets", ()):
+            is_in_system = not (fleet.get("voyage") or fleet.get("deep"))
+            if is_in_system and victors.get(fleet["at"], name) != name:
+                fleet["retreating"] = True
 
 
 # Each step is listed by the format that it starts from.

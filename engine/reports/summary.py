@@ -15,6 +15,7 @@ from engine.reports.turning_point import turning_point
 _ENDING_WORDS = {
     "last side": "",
     "escape settled": "",
+    "stand-off": " after a stand-off",
     "concession": " by concession",
     "agreement": " by agreement",
     "ruling": " by the referee's ruling",

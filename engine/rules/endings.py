@@ -4,7 +4,7 @@ from itertools import repeat
 from math import dist
 from typing import get_args
 
-from engine.model.battle import Battle, Ending, Grade, Result, Victory
+from engine.model.battle import Battle, Ending, Grade, Lull, Result, Victory
 from engine.model.orders import Flee
 from engine.model.ships import Ship
 from engine.rules.combat.mines import reveal_stores
@@ -86,10 +86,24 @@ def _is_escape_settled(battle: Battle) -> bool:
 def end_turn(play: Play) -> None:
     end_if_decided(play)
     battle = play.battle
+    if not battle.result and battle.stand_off and _idle_turns(play) >= battle.stand_off and not is_anyone_hunted(play):
+        finish(play, "stand-off")
     if battle.result or battle.turn < battle.turn_limit:
         return
     if battle.turn >= last_possible_turn(battle) or not is_anyone_hunted(play):
         finish(play, "turn limit")
+
+
+def _idle_turns(play: Play) -> int:
+    """Counts the turns since the last shot in which the nearest enemies have come no closer (G13)."""
+    battle = play.battle
+    afloat = (ship for ship in play.present() if not (ship.docked_at or ship.surrendered))
+    gap = min((battle.gaps[ship.tag][0] for ship in afloat if ship.tag in battle.gaps), default=0)
+    last, idle = battle.lull, 0
+    if last and last.shots == battle.shots_fired:
+        idle = last.idle_turns + (gap >= last.gap)
+    battle.lull = Lull(battle.shots_fired, gap, idle)
+    return idle
 
 
 def last_possible_turn(battle: Battle) -> int:

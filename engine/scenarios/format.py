@@ -70,6 +70,7 @@ class Scenario(Figures, frozen=True, kw_only=True):
     units: str | None = None  # the rule set whose units the figures are in, if not `rules`
     options: tuple[str, ...] = ()
     turn_limit: TurnNumber = 30
+    stand_off: TurnNumber | None = None
     allies: Allies = ()
     neutrals: Sides = ()
     first: Name | None = None  # a side, or "dice"

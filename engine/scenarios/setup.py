@@ -47,6 +47,7 @@ def set_up(
         ships={},
         secrets={side: Secrets() for side in sides},
         turn_limit=scenario.turn_limit,
+        stand_off=scenario.stand_off,
         order_of_play=list(sides),
     )
     with _place("allies or neutrals"):

@@ -67,6 +67,8 @@ class Yard(Figures, frozen=True):
     largest: Positive
     repairs: Positive
     starships: bool = True
+    capacity: Positive = 140  # hull sizes under construction at once
+    warships: Count = 20  # the largest hull size
 
 
 class DriveType(Figures, frozen=True):

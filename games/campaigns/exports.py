@@ -36,7 +36,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
         seen = _with_past(db, session, campaign, [each for each in session.sides if whole or each == side])
         if whole:
             seen.secret, seen.earlier_secrets = campaign.secret, campaign.earlier_secrets
-            seen.lineups = campaign.lineups
+            seen.lineups, seen.frames, seen.scenarios = campaign.lineups, campaign.frames, campaign.scenarios
         fought = _open_battles(db, session) if whole else {}
     if whole:
         retire_exported(store, [session.id, *session.children], asker.now)

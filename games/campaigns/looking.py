@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.campaign.forces import Designs
-from engine.campaign.state import Campaign, CampaignView, Side
+from engine.campaign.state import Campaign, CampaignView, News, Side
 from engine.vessels.crews import Characters
 from games.records.sessions import Asker, Session
 from games.sessions.access import changing, find
@@ -41,6 +41,13 @@ def recall(store: Store, asker: Asker, side: str | None, rounds: int) -> Campaig
     viewer = look(store, asker, side)
     with store.read() as db:
         return with_history(db, viewer.session.id, viewer.view, viewer.view.world.round - rounds)
+
+
+def finished(store: Store, game: int) -> tuple[Campaign, list[News]] | None:
+    """A campaign that is over, and so has no secrets, with the public news of all its rounds."""
+    with store.read() as db:
+        campaign = campaigns.get(db, game)
+        return (campaign, with_history(db, game, campaign.view(None), 0).world.news) if campaign.world.outcome else None
 
 
 def with_history(db: Db, game: int, view: CampaignView, since: int) -> CampaignView:

@@ -12,9 +12,11 @@ from engine.campaign.crews import assign_crews
 from engine.campaign.state import Campaign, World
 from engine.campaign.wording import moment, moment_words
 from engine.model.battle import Battle
+from engine.model.tables import Tables
 from engine.vessels.crews import Characters
 from games import experience
 from games.battles.ending import end_early
+from games.battles.house_tables import tables_for
 from games.battles.opening import open_in_thread
 from games.battles.stops import on_battle_end, readable
 from games.campaigns.looking import KIND, aboard
@@ -41,6 +43,10 @@ class Bulletin(outbox.Post, tag="campaign.bulletin"):
     secret: str | None = None  # of the dice, once it is over
 
 
+class HistoryPost(outbox.Post, tag="campaign.history"):
+    game: int
+
+
 extensions.offer_in(KIND)
 
 
@@ -49,9 +55,9 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
     with store.read() as db:
         campaign = campaigns.get(db, session.id)
         campaign.rekey(dice_secrets.replacement(db, session.id) or campaign.secret)
-        crew = aboard(db, campaign.sides.values())
+        crew, tables = aboard(db, campaign.sides.values()), tables_for(db, session.guild, session.gm)
     first, people = campaign.world.round, {seat.side for seat in session.active}
-    campaign, engagements = heavy(_play, campaign, session.computers, crew, people)
+    campaign, engagements = heavy(_play, campaign, session.computers, crew, people, tables)
     with store.write() as db:
         clock.close_stop(db, session, now)
         fight(db, session, campaign, engagements, now, first)
@@ -59,9 +65,9 @@ def resolve(store: Store, session: Session, now: datetime) -> None:
 
 
 def _play(
-    campaign: Campaign, computers: dict[str, str], crew: Characters, people: set[str]
+    campaign: Campaign, computers: dict[str, str], crew: Characters, people: set[str], tables: Tables | None
 ) -> tuple[Campaign, list[Engagement]]:
-    return campaign, rounds.run_on(campaign, computers, crew, people)
+    return campaign, rounds.run_on(campaign, computers, crew, people, tables)
 
 
 def fight(
@@ -70,6 +76,8 @@ def fight(
     """Opens the battles, or else the next wait, with the news from round `first` on. The caller saves the session."""
     campaigns.keep_for_undo(db, session.id)
     campaign.awarded, campaign.changes = {}, []
+    _pay(db, campaign, campaign.unpaid)
+    campaign.unpaid = {}
     if not engagements:
         save_round(db, session, campaign, now, first)
         return
@@ -142,9 +150,7 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     except DamagedRow as damage:
         announce(db, session, now, f"The result of {fought.title} cannot be counted. {damage}")
         return
-    for character, xp in apply_result(campaign, where[1], battle).items():
-        if paid := experience.pay(db, character, xp, campaign.overpaid):
-            campaign.awarded[character] = campaign.awarded.get(character, 0) + paid
+    _pay(db, campaign, apply_result(campaign, where[1], battle))
     carry_to_campaign(fought, session)
     carry_absences(fought, session)
     session.children.remove(fought.id)
@@ -154,6 +160,12 @@ def bring_home(db: Db, fought: Session, battle: Battle, now: datetime) -> None:
     else:
         _close(db, session, campaign, now)
     sessions.save(db, session)
+
+
+def _pay(db: Db, campaign: Campaign, earned: Mapping[int, int]) -> None:
+    for character, xp in earned.items():
+        if paid := experience.pay(db, character, xp, campaign.overpaid):
+            campaign.awarded[character] = campaign.awarded.get(character, 0) + paid
 
 
 def _close(db: Db, session: Session, campaign: Campaign, now: datetime) -> None:
@@ -175,6 +187,8 @@ def save_round(db: Db, session: Session, campaign: Campaign, now: datetime, news
     waiting, due = [seat.user for seat in session.waiting_for], session.due if session.ticking else None
     secret = ", then ".join([*campaign.earlier_secrets, campaign.secret]) if world.outcome else None
     post(db, session, Bulletin(session.id, session.stop, with_news, waiting, ping, due, secret))
+    if world.outcome and campaign.frames:
+        post(db, session, HistoryPost(session.id))
     campaigns.put(db, session.id, campaign)
 
 

@@ -162,7 +162,7 @@ async def test_the_gm_edits_in_the_open_and_keeps_secrets(env, channel, alice, b
     await carol.slash(
         channel, "campaign edit", what="add ship", side="Sathar", target="Far", value="frigate named Lurk"
     )
-    assert "credits +500" in said(channel) and "every side's secrets" in said(channel) and "Lurk" not in said(channel)
+    assert "gave Sathar 500 Cr" in said(channel) and "every side's secrets" in said(channel) and "Lurk" not in said(channel)
     assert "The GM added Lurk" in await say(bob, channel, "campaign status")
     before = stored(env)
     await carol.slash(channel, "campaign edit", what="ship", side="UPF", target="Pelor", value="hull 5, warp 9")

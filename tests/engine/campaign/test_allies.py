@@ -57,10 +57,11 @@ def test_g11_allies_share_their_sightings():
 
 
 def test_g11_g12_allies_start_together_and_win_together_and_a_surrendered_ship_is_lost():
-    made = war('victory = [{ hold = ["Home", "Void", "Hive"] }]', UPF="Hive", Militia="Hive", Traders="Hive")
+    aim = 'victory = [{ hold = ["Home", "Void", "Hive"] }]\nsettings = { settle_at = 100 }'
+    made = war(aim, UPF="Hive", Militia="Hive", Traders="Hive")
     (battle,) = made.meet().values()
     facings = {ship.side: ship.facing for ship in battle.ships.values()}
-    assert (facings["UPF"], facings["Militia"], facings["Sathar"]) == (0, 0, 180)
+    assert (facings["UPF"], facings["Militia"], facings["Sathar"]) == (180, 180, 0)
     referee.advance(battle)
     assert battle.awaited == ["UPF", "Militia", "Sathar"]
     referee.give_orders(battle, "Sathar", "all: surrender")

@@ -68,7 +68,7 @@ def test_settings():
     for target, value in (("g", "2.5"), ("keep damage", "yes"), ("rules", "Class"), ("options", "sensors, salvos")):
         edited("setting", None, target, value, war)
     assert war.world.settings == Settings(
-        "classic", ("sensors", "salvos"), g=2.5, build_days=2, keep_damage=True, idle_rounds=1
+        "classic", ("sensors", "salvos"), g=2.5, build_days=2, keep_damage=True, slips=3, settle_at=100, idle_rounds=1
     )
 
 

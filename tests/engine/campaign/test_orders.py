@@ -223,11 +223,19 @@ def test_every_order_changes_how_the_round_goes(verb):
         "join": "join Scouts",
         "split": "split Pelor as Van",
         "rename": "rename Van",
+        "attack": "attack Terra",
+        "defend": "defend",
+        "withdraw": "withdraw",
+        "stance": "stance hold",
+        "approach": "approach 9",
+        "fight": "fight",
+        "settle": "settle",
     }
     ordered, left_alone = War(), War()
     for war in (ordered, left_alone):
         war.vessel("Pelor").condition = ShipCondition(hull=9, rounds={"T": 0})
         war.order("split Dagger as Scouts; build fighter")
+        war.fleet("First").fights_all = verb == "settle"
     ordered.order(f"First: {examples[verb]}" + (", jump Mid" if verb == "hold" else ""))
     first_tries.confirm(ordered.campaign.view("UPF"))
     if verb == "hold":

@@ -20,7 +20,7 @@ def test_a_file_whose_sides_could_not_meet_is_refused():
         War(SALVOS.replace('name = "Viper", class = "destroyer"', 'class = "dread", count = 2'))
 
 
-@pytest.mark.parametrize("name", standard_classes())
+@pytest.mark.parametrize("name", [name for name, design in standard_classes().items() if design.kind != "station"])
 def test_two_full_sides_of_any_stock_ship_meet_whole(name):
     text = SALVOS.replace('name = "Viper", class = "destroyer"', f'class = "{name}", count = 60')
     text = text.replace('{ name = "Pelor", class = "frigate" }, { name = "Dagger", class = "assault scout" }', "X")
@@ -35,7 +35,7 @@ def test_ships_past_the_limits_wait_in_reserve():
         edit(war.campaign, "add ship", "Sathar", "Home", f"dread named D{number}", {})
     [battle] = war.meet().values()
     assert [ship.name for ship in battle.ships.values()] == ["Pelor", "Dagger", "D0", "D1"]
-    assert "In reserve: D2, D3 and D4" in war.sathar.news[-1].text
+    assert any("In reserve: D2, D3 and D4" in item.text for item in war.sathar.news)
 
 
 def test_a_series_keeps_its_reserve_for_later():

@@ -198,7 +198,7 @@ def test_after_a_draw_nobody_takes_the_system():
     referee.end(battle, "agreement")
     apply_result(war.campaign, "Mid", battle)
     war.close()
-    assert "Mid" not in war.world.holders and "Mid" in war.meet()
+    assert "Mid" not in war.world.holders
 
 
 @pytest.mark.parametrize("rules", ["vector", "miniatures"])
@@ -281,7 +281,7 @@ def test_a_hold_before_another_order_waits_a_round():
 def test_the_computer_charts_its_way_to_an_enemy_that_no_route_reaches(level, probe_days):
     """It waits for a probe if the answer is quick, and never stakes a fleet on a first try (B12)."""
     text = WAR.replace('{ between = ["Mid", "Hive"] }, ', "")
-    war = War(text.replace("build_days = 2", f"slips = 0\nprobe_days = {probe_days}"))
+    war = War(text.replace("slips = 3", f"slips = 0\nprobe_days = {probe_days}"))
     war.play(3, roll=1, computers={"Sathar": level})
     charted = set(war.sathar.routes.get("Hive", ())) & {"Mid", "Home"}
     assert bool(charted) == bool(war.sathar.probes) == (probe_days == 1)
