@@ -117,6 +117,7 @@ class Chapter(Figures, frozen=True):
     at: str
     plays: dict[str, str] = {}  # the campaign's side for a side of the scenario, if their names differ
     carry: Annotated[tuple[str, ...], Meta(max_length=MOST_SIDES)] = ()  # sides that bring what they have left
+    replace: Annotated[tuple[str, ...], Meta(max_length=MOST_SIDES)] = ()  # sides that get new ships for their dead
 
 
 class CampaignFile(MapFile, frozen=True, kw_only=True):

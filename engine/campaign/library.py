@@ -238,9 +238,12 @@ def checked_chapter(campaign: Campaign, chapter: Chapter, place: int) -> Chapter
     named = {pick(side, own, f"side in {chapter.scenario} called"): player for side, player in chapter.plays.items()}
     plays = {side: side_named(world, named.get(side, side)) for side in own}
     carry = tuple(side_named(world, side) for side in chapter.carry)
+    replaced = tuple(side_named(world, side) for side in chapter.replace)
+    if set(carry) & set(replaced):
+        raise Refusal(f"In chapter {place + 1}, a side cannot both carry its ships and replace them.")
     if set(plays.values()) != set(world.sides) or len(world.sides) != 2:
         raise Refusal(f"A series has two sides, and both must play in chapter {place + 1}.")
-    return Chapter(chapter.scenario, world.stars.named(chapter.at), plays, carry)
+    return Chapter(chapter.scenario, world.stars.named(chapter.at), plays, carry, replaced)
 
 
 def _check_start(campaign: Campaign) -> None:

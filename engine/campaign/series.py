@@ -42,7 +42,8 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     plays = world.players_of(scenario.sides)
     survivors = {side: list(campaign.sides[side].vessels()) for side in chapter.carry}
     brought = {side: room.ships_that_fit(campaign, {side: ships}, share=0.5)[side] for side, ships in survivors.items()}
-    living = [entry for entry in scenario.ships if not _is_dead(campaign.sides[plays[entry.side]], entry)]
+    called_up = (_ship_for(campaign.sides[plays[entry.side]], entry, chapter) for entry in scenario.ships)
+    living = [entry for entry in called_up if entry]
     fresh = {side: [entry for entry in living if plays[entry.side] == side] for side in plays.values()}
     if absent := [side for side, ships in (fresh | brought).items() if not ships]:
         for side in set(plays.values()).difference(absent):
@@ -63,7 +64,7 @@ def open_chapter(campaign: Campaign) -> list[Engagement]:
     cast = [(side, entry, vessel) for side, pairs in lineup.items() for entry, vessel in pairs]
     campaign.lineups[chapter.at] = {entry.tag: (side, vessel.name) for side, entry, vessel in cast}
     world.fronts[chapter.at] = list(lineup)
-    if chapter.carry or len(living) < len(scenario.ships):
+    if chapter.carry or tuple(living) != scenario.ships:
         scenario = _with_ships(scenario, [entry for _, entry, _ in cast], classes)
     return [Engagement(chapter.at, under_rules(world, scenario))]
 
@@ -73,9 +74,12 @@ def under_rules(world: World, scenario: Scenario) -> Scenario:
     return replace(scenario, rules=settings.rules, units=units, options=settings.options)
 
 
-def _is_dead(side: Side, entry: ShipEntry) -> bool:
-    """Only a name carries from one chapter to the next, since each scenario deals its own tags."""
-    return bool(entry.name) and any(fold(loss.name) == fold(entry.name or "") for loss in side.losses)
+def _ship_for(side: Side, entry: ShipEntry, chapter: Chapter) -> ShipEntry | None:
+    """Returns the entry, its replacement, or None if it is dead. Only a name carries from one chapter to the next."""
+    dead = [loss.name for loss in side.losses]
+    if not entry.name or fold(entry.name) not in map(fold, dead):
+        return entry
+    return replace(entry, name=unused_name(entry.name, dead, 2)) if side.name in chapter.replace else None
 
 
 def _fresh_ships(

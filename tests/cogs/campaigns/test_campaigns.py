@@ -33,9 +33,10 @@ async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(
     await env.restart()
     status = await say(alice, channel, "campaign status")
     assert int(re.search(r"Thunder, Roc\*\*: hull (\d+)/135.* 7 XP, astrogator Rell", status)[1]) < 135
-    await play(channel, (alice, "Van: jump Home, repair"), (bob, "build fighter"))
-    await alice.slash(channel, "campaign ready")
-    await bob.slash(channel, "campaign ready")
+    await play(channel, (alice, "Van: repair, jump Home, repair"), (bob, "build fighter"))
+    while stored(env).sides["UPF"].fleets[-1].orders:
+        await alice.slash(channel, "campaign ready")
+        await bob.slash(channel, "campaign ready")
     assert "Thunder, Roc**: hull 135/135, 7 XP" in await say(alice, channel, "campaign status")
     assert "Repairs to Van" in await say(alice, channel, "campaign ledger")
 
@@ -46,7 +47,7 @@ async def test_a_ship_is_designed_built_jumped_fought_repaired_and_wins_the_war(
         await alice.slash(channel, "campaign ready")
         await bob.slash(channel, "campaign ready")
     await until(env, lambda: "UPF wins" in said(channel))
-    assert said(channel).count("Battle of Mid, round 3: UPF won") == 1
+    assert said(channel).split("The history of Trial")[0].count("Battle of Mid, round 3: UPF won") == 1
     with env.bot.store.read() as db:
         assert characters.get(db, 1).character.xp == next(
             s.xp for s in stored(env).sides["UPF"].vessels() if s.officers
@@ -162,7 +163,11 @@ async def test_the_gm_edits_in_the_open_and_keeps_secrets(env, channel, alice, b
     await carol.slash(
         channel, "campaign edit", what="add ship", side="Sathar", target="Far", value="frigate named Lurk"
     )
-    assert "gave Sathar 500 Cr" in said(channel) and "every side's secrets" in said(channel) and "Lurk" not in said(channel)
+    assert (
+        "gave Sathar 500 Cr" in said(channel)
+        and "every side's secrets" in said(channel)
+        and "Lurk" not in said(channel)
+    )
     assert "The GM added Lurk" in await say(bob, channel, "campaign status")
     before = stored(env)
     await carol.slash(channel, "campaign edit", what="ship", side="UPF", target="Pelor", value="hull 5, warp 9")
