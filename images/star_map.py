@@ -161,5 +161,5 @@ def _alt(view: CampaignView) -> str:
     parts = [f"Star map of {world.title}. {wording.moment(world)}"]
     parts += [f"{side} holds {listing(held)}" for side in world.sides if (held := world.held(side))]
     parts += [f"A battle at {system}" for system in world.fronts]
-    parts += [f"{fleet.name} is {wording.whereabouts(fleet)}" for fleet in view.own.fleets]
+    parts += [f"{fleet.name} is {wording.whereabouts(view.world, fleet)}" for fleet in view.own.fleets]
     return ". ".join([*parts, *map(wording.sighting_line, view.own.sightings)]) + "."

@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 
 def rulings_in(text):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
-    return set(re.findall(r"(?<![\w-])[ABCDGK][0-9]{1,2}\b", prose))
+    return set(re.findall(r"(?<![\w-])[ABCDGKW][0-9]{1,2}\b", prose))
 
 
 def cited_in(source):
@@ -23,7 +23,7 @@ def text_of(*paths):
 
 def test_every_ruling_in_the_manual_is_cited_by_a_test():
     manual = rulings_in(text_of(*ROOT.glob("docs/**/*.md"), ROOT / "data" / "rules.toml"))
-    assert {ruling[0] for ruling in manual} == set("ABCDGK")
+    assert {ruling[0] for ruling in manual} == set("ABCDGKW")
     assert sorted(manual - cited_in(text_of(*ROOT.glob("tests/**/test_*.py")))) == []
 
 

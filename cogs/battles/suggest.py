@@ -23,7 +23,7 @@ async def scenarios(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def terrain(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _next_in_list({str(name): note for name, note in FEATURES.items()}, typed)
+    return next_in_list({str(name): note for name, note in FEATURES.items()}, typed)
 
 
 @autocomplete
@@ -33,7 +33,7 @@ async def rule_sets(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 @autocomplete
 async def options(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _next_in_list({name: option.summary for name, option in OPTIONS.items()}, typed)
+    return next_in_list({name: option.summary for name, option in OPTIONS.items()}, typed)
 
 
 @autocomplete
@@ -73,7 +73,7 @@ async def fleet(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Suggests several ships: one's own side's or, with no seat, any in sight."""
     view = (await run(interaction, looking.look, asker(interaction))).view
     ships = [ship for ship in view.ships.values() if view.side in (None, ship.side) and ship.fate in ("present", "due")]
-    return _next_in_list({ship.tag: ship.class_name if ship.name == ship.tag else ship.name for ship in ships}, typed)
+    return next_in_list({ship.tag: ship.class_name if ship.name == ship.tag else ship.name for ship in ships}, typed)
 
 
 @autocomplete
@@ -98,7 +98,7 @@ async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return choices({str(each.id): f"{each.title}, {each.hold or each.moment}" for each in found}, typed)
 
 
-def _next_in_list(notes: dict[str, str], typed: str) -> list[Choice[str]]:
+def next_in_list(notes: dict[str, str], typed: str) -> list[Choice[str]]:
     """Completes the last item of a list, and keeps those before it."""
     *before, last = re.split(r"[,+ ]\s*", typed)
     kept = "".join(f"{item}, " for item in before if item)

@@ -17,12 +17,12 @@ from cogs.sessions.asking import asker, person, require_voice
 from cogs.sessions.consent import ask_first
 from cogs.sessions.kinds import Action, GameKind, register
 from cogs.sessions.lobby import change_seats, hand_over, start_game
-from cogs.shared import PUBLIC, File, Interaction, Message, read_upload, reply, run
+from cogs.shared import PUBLIC, File, Interaction, Message, lines, mention, read_upload, reply, run
 from cogs.shared.report_format import sections
 from engine.campaign import wording
 from engine.campaign.library import ready_campaigns
 from engine.common.refusal import Refusal
-from games.campaigns import exports, gm, looking, opening, orders, undoing
+from games.campaigns import dividing, exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND
 from games.rates import Rate
 from games.records.sessions import Asker
@@ -60,18 +60,23 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
     @app_commands.describe(
         campaign="A ready campaign. By default, frontier-war",
         rules="The rule set of its battles. By default, the campaign's own",
+        options="Optional rules, separated by commas",
         deadline="Time for each round and each battle turn, such as 24h. By default, none",
         file="Your own campaign or map, in TOML: /campaign files has examples",
         figures="Your own prices, in place of the server's: /shipyard figures has the file",
     )
     @app_commands.autocomplete(
-        campaign=suggest.campaigns, rules=battle_suggest.rule_sets, deadline=battle_suggest.deadlines
+        campaign=suggest.campaigns,
+        rules=battle_suggest.rule_sets,
+        options=suggest.options,
+        deadline=battle_suggest.deadlines,
     )
     async def new(
         self,
         interaction: Interaction,
         campaign: str | None = None,
         rules: str | None = None,
+        options: str = "",
         deadline: str | None = None,
         file: discord.Attachment | None = None,
         figures: discord.Attachment | None = None,
@@ -80,7 +85,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
         who = asker(interaction)
         self.openings.spend(who.user, who.now)
         uploads = [await read_upload(each) if each else None for each in (file, figures)]
-        terms = opening.Terms(campaign, uploads[0], uploads[1], rules, deadline)
+        terms = opening.Terms(campaign, uploads[0], uploads[1], rules, deadline, options)
         await reply(interaction, lobby(await run(interaction, opening.open_lobby, who, terms)), private=False)
 
     @app_commands.command(description="Take a seat. Several people can share one side")
@@ -124,6 +129,16 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
     @app_commands.command(description="Lock your fleet orders in. The round is played when every captain has")
     async def ready(self, interaction: Interaction) -> None:
         await reply(interaction, await run(interaction, panel.ready, asker(interaction)))
+
+    @app_commands.command(description="Divide your side's fleets among its captains")
+    @app_commands.describe(
+        fleets="Their names, with commas between, or none to share again. By default, all are dealt evenly",
+        to="Who commands them; by default, you",
+    )
+    @app_commands.autocomplete(fleets=suggest.fleets)
+    async def assign(self, interaction: Interaction, fleets: str = "", to: discord.User | None = None) -> None:
+        held = await run(interaction, dividing.assign, asker(interaction), fleets, person(to) if to else None)
+        await reply(interaction, lines(*(mention(user) + f": {names}." for user, names in held.items())))
 
     @app_commands.command(description="Choose who fights your side's battles from now on")
     @app_commands.describe(fought_by="Its captains, in each battle's thread, or the computer")

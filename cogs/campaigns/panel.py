@@ -27,15 +27,14 @@ from cogs.shared.controls import MOST_OPTIONS, fingerprint
 from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets
-from engine.campaign import first_tries, menus, wording
-from engine.campaign.echoes import build_line
-from engine.campaign.forces import Designs, is_idle
+from engine.campaign import deployment, first_tries, menus, summary, wording
+from engine.campaign.forces import Designs, is_garrison, wants_orders
 from engine.campaign.menus import MenuChoice
 from engine.campaign.orders import ORDERS
 from engine.campaign.stances import STANCE_WORDS
-from engine.campaign.state import CampaignView
+from engine.campaign.state import CampaignView, Fleet
 from engine.common.text import Section, within
-from games.campaigns import looking, orders
+from games.campaigns import dividing, looking, orders
 from games.campaigns.looking import CampaignViewer
 from games.records.sessions import Asker, Session
 from games.sessions.access import require_captain
@@ -44,7 +43,8 @@ from games.workers import heavy
 from images.star_map import draw_star_map
 
 YARD = ":"  # starts the value of a yard among the fleets, whose names hold no colon
-PANEL_ROOM, PANEL_NEWS, PANEL_WARNINGS, STATUS_NEWS = 1100, 400, 400, 3000
+RETREAT, DRONES = ";retreat", ";drones"  # nor do they hold a semicolon
+PANEL_ROOM, SECTION_ROOM, PANEL_NEWS, PANEL_WARNINGS, STATUS_NEWS = 1100, 600, 400, 400, 3000
 
 
 def status(viewer: CampaignViewer) -> Message:
@@ -86,22 +86,23 @@ def buttons(game: int, stop: int, *, orders: bool) -> list[Item]:
 
 
 def panel(store: Store, who: Asker, chosen: str = "") -> Message:
-    """`chosen` is a fleet's name, or a yard's after YARD."""
+    """`chosen` is a fleet's name, or a yard's after YARD, or one of the choices that open a war."""
     viewer, designs = looking.look_with_designs(store, who)
     session, view = viewer.session, viewer.view
-    require_captain(session, who.user)
+    own = dividing.commanded(session, require_captain(session, who.user), view)
     if session.children or view.world.chapters:
         return status(viewer)
-    plans = [wording.plan_line(view, fleet, viewer.characters) for fleet in view.own.fleets]
-    plans += map(build_line, view.own.builds)
-    summary = [f"You have {view.own.credits:,} Cr.", *within(plans, PANEL_ROOM, "…and {} more.")]
+    credits = [f"You have {view.own.credits:,} Cr."] if view.world.settings.money else []
+    sections = wording.briefing(view, own, viewer.characters)
+    room = PANEL_ROOM if len(sections) == 1 else SECTION_ROOM
+    sections = [Section(title, within(rows, room, "…and {} more: see My fleets.")) for title, rows in sections]
     text = lines(
         None if chosen else _news(view, PANEL_NEWS),
-        fleets([Section(f"Fleet orders: {session.moment}", summary)]),
+        fleets([Section(f"Fleet orders: {session.moment}", [*credits, *summary.to_do(view)]), *sections]),
         small("Each choice is saved at once. To queue several, type them: see /help, under Fleet orders."),
     )
     controls = [
-        *_menus(viewer, designs, chosen),
+        *_menus(viewer, own, designs, chosen),
         Status(session.id).button("My fleets"),
         ready_button(session, session.seat(who.user)),
     ]
@@ -118,31 +119,50 @@ def _asking_first(viewer: CampaignViewer, text: Markup, controls: list[Item]) ->
     return Message(text, controls=controls)
 
 
-def _menus(viewer: CampaignViewer, designs: Designs, chosen: str) -> list[Item]:
+def _subjects(view: CampaignView, own: list[Fleet]) -> list[MenuChoice]:
+    """In a large war, fleets that can move come first, and stations, which need no orders, are left to typed sheets."""
+    world = view.world
+    if wording.is_large(view):
+        own = sorted((fleet for fleet in own if not all(each.is_station for each in fleet.ships)), key=is_garrison)
+    others = [MenuChoice("Retreat condition", "Your secret", RETREAT)] if menus.retreat_options(view) else []
+    if menus.drone_options(view):
+        others.append(MenuChoice("Shatter drones", "Which ships they are", DRONES))
+    others += [MenuChoice(f"Yard at {at}", menus.yard_load(view, at), YARD + at) for at in world.yards(view.own.name)]
+    named = [MenuChoice(fleet.name, wording.whereabouts(world, fleet), fleet.name) for fleet in own]
+    return [*named[: MOST_OPTIONS - min(len(others), 5)], *others]
+
+
+def _first_subject(view: CampaignView, own: list[Fleet]) -> str:
+    if view.world.round == 1 and view.own.retreat:
+        return RETREAT
+    waiting = wants_orders if view.world.round else deployment.is_free
+    return next((fleet.name for fleet in own if waiting(fleet)), "")
+
+
+def _menus(viewer: CampaignViewer, own: list[Fleet], designs: Designs, chosen: str) -> list[Item]:
     view, at = viewer.view, (viewer.session.id, viewer.session.stop)
-    subjects = [MenuChoice(fleet.name, wording.whereabouts(fleet), fleet.name) for fleet in view.own.fleets]
-    yards = [
-        MenuChoice(f"Yard at {name}", menus.yard_load(view, name), YARD + name)
-        for name in view.world.yards(view.own.name)
-    ]
-    subjects = [*subjects[: MOST_OPTIONS - min(len(yards), 5)], *yards]
-    if not subjects:
+    if not (subjects := _subjects(view, own)):
         return []
-    chosen = chosen or next((fleet.name for fleet in view.own.fleets if is_idle(fleet)), "")
+    chosen = chosen or _first_subject(view, own)
     subject = next((each for each in subjects if each.sheet == chosen), subjects[0])
     found = [Subject(*at).menu("A fleet or a yard", _options(subjects, subject.sheet))]
+    if subject.sheet == RETREAT:
+        conditions = _options(menus.retreat_options(view), f"condition {view.own.retreat}")
+        return [*found, Give(*at).menu("Retreat on", conditions)]
+    if subject.sheet == DRONES:
+        hulls = _options(menus.drone_options(view))
+        return [*found, Drones(*at).menu("Make them drones", hulls, most=deployment.drones_allowed(view))]
     if subject.sheet.startswith(YARD):
         offers = _options(menus.build_options(view, subject.sheet[1:], designs))
         if offers:
             found.append(Give(*at).menu(f"Build at {subject.sheet[1:]}", offers))
         return found
     fleet = next(fleet for fleet in view.own.fleets if fleet.name == subject.sheet)
-    found.append(
-        Give(*at).menu(f"Orders for {fleet.name}", _options(menus.fleet_options(view, fleet, viewer.characters)))
-    )
+    if offers := _options(menus.fleet_options(view, fleet, viewer.characters)):
+        found.append(Give(*at).menu(f"Orders for {fleet.name}", offers))
     found.append(Stand(*at).menu(f"Stance: {STANCE_WORDS[fleet.stance]}", _options(menus.stance_options(view, fleet))))
-    if ships := _options(menus.split_options(fleet)):
-        found.append(Split(*at).menu(ORDERS["split"].label, ships, most=len(ships) - 1))
+    if ships := _options(menus.split_options(view, fleet, MOST_OPTIONS)):
+        found.append(Split(*at).menu(ORDERS["split"].label, ships, most=max(1, len(ships) - 1)))
     return found
 
 
@@ -249,3 +269,8 @@ class Stand(Give, tag="campaign.stance", frozen=True):
 class Split(Give, tag="campaign.split", frozen=True):
     def sheet(self, values: list[str]) -> str:
         return menus.split_sheet(values)
+
+
+class Drones(Give, tag="campaign.drones", frozen=True):
+    def sheet(self, values: list[str]) -> str:
+        return f"drones {', '.join(values)}"

@@ -60,7 +60,7 @@ def closing_history(store: Store, post: HistoryPost) -> Message | None:
 def _bulletin_text(post: Bulletin) -> Message:
     world = post.world
     heading = bold(f"{world.title}: {'the end' if world.outcome else wording.moment(world)}")
-    news = within(wording.dated(world.news), NEWS_ROOM, "…and {} more: see /campaign log.")
+    news = within(wording.dated(world, world.news), NEWS_ROOM, "…and {} more: see /campaign log.")
     if world.fronts and not world.outcome:
         met = (f"{listing(sides)} meet at {system}." for system, sides in world.fronts.items())
         wait = small("Each battle has its own thread. The campaign goes on when all have ended.")

@@ -2,15 +2,18 @@
 
 from discord.app_commands import Choice
 
+from cogs.battles.suggest import next_in_list
 from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
 from engine.campaign.edits import EDITS
 from engine.campaign.forces import class_names
 from engine.campaign.format import Settings
 from engine.campaign.library import ready_campaigns
+from engine.campaign.options import CAMPAIGN_OPTIONS
 from engine.campaign.state import CampaignView
 from engine.characters.crews import stations as stations_of
 from engine.model.tables import standard_tables
+from engine.rulesets.registry import OPTIONS
 from engine.vessels.vessel import vessel_named
 from games.campaigns import looking
 
@@ -22,6 +25,19 @@ async def _view(interaction: Interaction) -> CampaignView:
 @autocomplete
 async def campaigns(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return choices({name: file.name for name, file in ready_campaigns().items()}, typed)
+
+
+@autocomplete
+async def options(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return next_in_list({name: option.summary for name, option in (CAMPAIGN_OPTIONS | OPTIONS).items()}, typed)
+
+
+@autocomplete
+async def fleets(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Completes the last fleet of a list."""
+    before, comma, _ = typed.rpartition(",")
+    kept = f"{before}, " if comma else ""
+    return choices([kept + fleet.name for fleet in (await _view(interaction)).own.fleets], typed)
 
 
 @autocomplete

@@ -37,7 +37,7 @@ def open_front(campaign: Campaign, meeting: Meeting) -> Scenario:
             lineup[entry.tag] = side, vessel.name
     relations = world.relations.among(ships)
     scenario = Scenario(
-        name=f"Battle of {meeting.system}, round {world.round}",
+        name=f"Battle of {meeting.system}, {world.round_word} {world.round}",
         briefing=_briefing(world, meeting),
         rules=world.settings.rules,
         units="classic",

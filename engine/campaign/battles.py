@@ -24,7 +24,8 @@ class Engagement(NamedTuple):
 
 def class_key(vessel: Vessel, classes: dict[str, ShipClass]) -> str:
     """Adds its class to a scenario's. Two sides may each have a design of the same name."""
-    name, design = vessel.model.name, vessel.model.design
+    design = vessel.model.design
+    name = f"{vessel.model.name[:20]} drone" if design.shatter else vessel.model.name
     known = next((key for key, other in classes.items() if other == design and key.startswith(name[:20])), None)
     key = known or unused_name(name, classes, 0)
     classes[key] = design
@@ -49,6 +50,8 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
             if vessel.name in fought:
                 vessel.battles += 1
                 vessel.kills += kills_of(battle, fought[vessel.name])
+        burst = {name for name in lost if fought[name].design.shatter and fought[name].killed_by == fought[name].tag}
+        lose(view, [vessel for vessel in view.own.vessels() if vessel.name in burst], "drone")
         lose(view, [vessel for vessel in view.own.vessels() if vessel.name in lost], "battle")
         for vessel in view.own.vessels():
             if vessel.name in fought:

@@ -2,6 +2,8 @@
 
 Free ships are placed in round 0, in which no time passes, so that the other sides see them before they move."""
 
+from msgspec.structs import replace
+
 from engine.campaign.state import CampaignView, Fleet
 from engine.common.refusal import Refusal
 from engine.common.text import count, listing
@@ -67,4 +69,5 @@ def choose_drones(view: CampaignView, chosen: list[Vessel]) -> None:
         names = listing(vessel.name for vessel in hulls)
         raise Refusal(f"Choose at most {count(drones_allowed(view), 'ship')} from {names}.")
     for vessel in hulls:
-        vessel.drone = any(vessel is each for each in chosen)
+        design = replace(vessel.model.design, shatter=any(vessel is each for each in chosen))
+        vessel.model = replace(vessel.model, design=design)

@@ -136,6 +136,7 @@ def _move_fleet(asked: EditRequest) -> Note:
     asked.not_fighting(fleet.ships)
     fleet.at = asked.campaign.world.stars.named(asked.value)
     fleet.voyage, fleet.deep, fleet.lost, fleet.orders = None, None, False, []
+    fleet.reserve = False
     return Note("fleet-moved", {"fleet": fleet.name, "to": fleet.at})
 
 
@@ -192,6 +193,8 @@ def _victory(asked: EditRequest) -> Note:
 def _setting(asked: EditRequest) -> Note:
     world = asked.campaign.world
     key = pick(asked.target, {name: name for name in Settings.__struct_fields__}, "setting called")
+    if key in ("travel", "fog", "shatter_drones"):
+        raise Refusal(f"The setting {key} is fixed once a campaign is set up. Change it in the campaign's file.")
     text = plain(asked.value).strip().casefold()
     value: object = {"yes": True, "no": False, "none": None}.get(text, text)
     if key == "options":

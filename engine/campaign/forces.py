@@ -1,5 +1,6 @@
 """Classes that can be built, and the naming, grouping and weighing of ships."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import count
 from math import sqrt
@@ -9,11 +10,14 @@ from msgspec.structs import replace
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Side, World
 from engine.common.refusal import Refusal
+from engine.common.text import listing
 from engine.common.user_input import LONGEST_NAME, fold, pick, tidy_name
 from engine.model.ship_classes import standard_classes
 from engine.model.tables import standard_tables
+from engine.rulesets.registry import rules_for
+from engine.scenarios.points import price
 from engine.shipyard.design import Design
-from engine.vessels.vessel import Model, Vessel, design_model, stock_model, stranded
+from engine.vessels.vessel import Model, Vessel, design_model, stock_model, stranded, vessel_named
 
 Designs = Mapping[str, Design]
 
@@ -98,6 +102,40 @@ def is_idle(fleet: Fleet) -> bool:
 
 def is_freighter(model: Model) -> bool:
     return model.design.shape == "freighter"
+
+
+def wants_orders(fleet: Fleet) -> bool:
+    """A militia at home is doing its job."""
+    return is_idle(fleet) and not is_garrison(fleet)
+
+
+def is_garrison(fleet: Fleet) -> bool:
+    """A fleet with a station is one, and so is a militia at home."""
+    at_home = all(vessel.home == fleet.system for vessel in fleet.ships)
+    return at_home or any(vessel.is_station for vessel in fleet.ships)
+
+
+def points(world: World, ships: Iterable[Vessel]) -> int:
+    return price(map(Vessel.ship, ships), rules_for(world.settings.rules))
+
+
+def ships_named(fleet: Fleet, typed: str) -> list[Vessel]:
+    """Returns a ship by its name, or several by number and class, as in `2 frigates` or `all scouts`."""
+    number, _, rest = typed.strip().partition(" ")
+    is_name = any(fold(vessel.name) == fold(typed) for vessel in fleet.ships)
+    if is_name or not rest or not re.fullmatch("[1-9][0-9]?|all", number.casefold()):
+        return [vessel_named(fleet.ships, typed)]
+    classes = {vessel.model.name for vessel in fleet.ships}
+    # The last word will do, as `scouts` does for assault scouts, unless two classes share it.
+    found = {name for name in classes if fold(rest) in (fold(name), fold(f"{name}s"))}
+    found = found or {name for name in classes if fold(rest).removesuffix("s") == fold(name.split()[-1])}
+    if len(found) != 1:
+        raise Refusal(f"Name one of {fleet.name}'s classes: {listing(sorted(classes), 12)}.")
+    ships = [vessel for vessel in fleet.ships if vessel.model.name in found]
+    wanted = int(number) if number.isdigit() else len(ships)
+    if wanted > len(ships):
+        raise Refusal(f"{fleet.name} has only {len(ships)} of that class.")
+    return ships[-wanted:]
 
 
 def armed(ships: Iterable[Vessel]) -> bool:

@@ -121,8 +121,8 @@ def _make_ready(campaign: Campaign, file: CampaignFile) -> None:
     for view in map(campaign.view, world.playing):
         if conditions := world.special(view.own.name).retreats:
             view.own.retreat = KeyedDice(campaign.secret).roll(f"{view.own.name}/retreat", len(conditions))
-        for vessel in deployment.drone_hulls(view)[: deployment.drones_allowed(view)]:
-            vessel.drone = True
+        if drones := deployment.drone_hulls(view)[: deployment.drones_allowed(view)]:
+            deployment.choose_drones(view, drones)
     if deploying := [side for side in world.playing if deployment.can_deploy(campaign.view(side))]:
         world.round, world.excused = 0, [side for side in world.playing if side not in deploying]
     sight.publish(campaign)

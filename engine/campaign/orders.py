@@ -1,24 +1,25 @@
 """Every fleet order has one entry in `ORDERS`: its words, its syntax, its check, its echo and its label on a menu."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, cast
 
 from engine.campaign import boxes, deployment, dockyard, echoes, militias, reserves, retreats, stances, voyages
-from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, unused_name
+from engine.campaign.forces import Designs, class_names, fleet_named, model_named, new_fleet, ships_named, unused_name
 from engine.campaign.format import MOST_ROUNDS, Stance
 from engine.campaign.grammar import EXAMPLES, Parts, number_in, read_details
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Origin, Verb
 from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.common.user_input import fold, in_range, pick
-from engine.reports.campaign_notes import retreat_words
+from engine.reports.campaign_notes import class_counts, retreat_words
 from engine.vessels.crews import Characters
 from engine.vessels.vessel import Model, vessel_named
 
 MOST_QUEUED = 8
+MOST_NAMED = 12  # ships in an echo
 
 
 class Subject(NamedTuple):
@@ -37,6 +38,10 @@ class Draft:
     echo: list[str] = field(default_factory=list)
     ordered: list[Fleet] = field(default_factory=list)
     next_subject: Subject | None = None  # the one that the captain will probably turn to
+    others: Container[str] = ()  # the ships that other captains of the side command
+
+    def commands(self, fleet: Fleet) -> bool:
+        return any(vessel.name not in self.others for vessel in fleet.ships)
 
     def has_ordered(self, fleet: Fleet) -> bool:
         return any(fleet is each for each in self.ordered)
@@ -67,14 +72,16 @@ class OrderKind(NamedTuple):
 
 
 def _fleets(draft: Draft, heading: str | None) -> list[Fleet]:
-    fleets = draft.view.own.fleets
+    fleets = list(filter(draft.commands, draft.view.own.fleets))
     if not fleets:
         raise Refusal("You have no fleet.")
     if heading is None and len(fleets) > 1:
         raise Refusal(f"Start with the fleet's name and a colon: {listing(fleet.name for fleet in fleets)}.")
     if heading is None or fold(heading) == "all":
-        return list(fleets)
+        return fleets
     named = [fleet_named(draft.view.own, typed) for typed in heading.split(",")]
+    if foreign := next((fleet for fleet in named if not draft.commands(fleet)), None):
+        raise Refusal(f"{foreign.name} is another captain's. /campaign assign changes that.")
     return list({fleet.name: fleet for fleet in named}.values())
 
 
@@ -258,7 +265,7 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
     own = draft.view.own
     for fleet in _fleets(draft, typed.heading):
         parts = typed.parts()
-        names = [vessel_named(fleet.ships, ship).name for ship in parts["SHIPS"].split(",")]
+        names = [vessel.name for each in parts["SHIPS"].split(",") for vessel in ships_named(fleet, each)]
         name = parts["NAME"] or unused_name(names[0], (each.name for each in own.fleets), 0)
         other = next((each for each in own.fleets if fold(each.name) == fold(name)), None)
         if not other:
@@ -269,15 +276,19 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
 
 def _transfer(draft: Draft, fleet: Fleet, names: list[str], other: Fleet) -> None:
     are_free = all(vessel.free for vessel in fleet.ships if vessel.name in names)
-    # Reserves that enter by a die cannot be divided, or they would get a roll for each part.
-    in_reserve = fleet.reserve and other.reserve and not reserves.is_rolled_for(draft.view)
-    if other is fleet or not (are_free or in_reserve or (fleet.system and other.system == fleet.system)):
+    if other is fleet or not (are_free or reserves.are_together(draft.view, fleet, other)):
         raise Refusal("Ships can pass only between two fleets that are in the same system.")
     other.ships += [vessel for vessel in fleet.ships if vessel.name in names]
     fleet.ships = [vessel for vessel in fleet.ships if vessel.name not in names]
     draft.view.own.drop_empty_fleets()
-    draft.echo.append(f"The fleet {other.name} now holds {listing((vessel.name for vessel in other.ships), 20)}.")
+    draft.echo.append(f"The fleet {other.name} now holds {_holding(other)}.")
     draft.next_subject = Subject(other.name)
+
+
+def _holding(fleet: Fleet) -> str:
+    if len(fleet.ships) > MOST_NAMED:
+        return class_counts([vessel.model.name for vessel in fleet.ships])
+    return listing((vessel.name for vessel in fleet.ships), MOST_NAMED)
 
 
 def _rename(draft: Draft, typed: TypedOrder) -> None:
@@ -302,6 +313,7 @@ def _condition(draft: Draft, typed: TypedOrder) -> None:
     deployment.choose_retreat(draft.view, number_in(typed.parts()["NUMBER"]))
     if condition := retreats.condition_of(draft.view):
         draft.echo.append(f"You will retreat on {retreat_words(**condition.figure)}. Only your side knows.")
+    draft.next_subject = next((Subject(fleet.name) for fleet in draft.view.own.fleets if draft.commands(fleet)), None)
 
 
 def _drones(draft: Draft, typed: TypedOrder) -> None:

@@ -27,7 +27,7 @@ def send(view: CampaignView, dice: Dice) -> None:
         taken = [vessel.name for vessel in own.vessels()] + [each.name for each in own.losses]
         fleet.ships.append(Vessel(unused_name(loss.name, taken, 2), model_named(world, loss.class_name, {})))
     names = [vessel.name for vessel in fleet.ships]
-    view.announce("replacements-arrived", fleet=fleet.name, ship_names=names)
+    view.make_known("replacements-arrived", fleet=fleet.name, ship_names=names)
 
 
 def _due(view: CampaignView, terms: Replacements, dice: Dice) -> list[Loss]:

@@ -15,6 +15,13 @@ def is_rolled_for(view: CampaignView) -> bool:
     return not view.world.start_circles(view.own.name)
 
 
+def are_together(view: CampaignView, fleet: Fleet, other: Fleet) -> bool:
+    """Reserves that enter by a die cannot regroup, or they would get a roll for each part."""
+    if fleet.reserve and other.reserve:
+        return not is_rolled_for(view)
+    return bool(fleet.system) and fleet.system == other.system
+
+
 def way_in(view: CampaignView, to: str) -> str:
     """Returns the side's start circle that is nearest to a system."""
     lengths = {
@@ -73,7 +80,7 @@ def admit(view: CampaignView, dice: Dice) -> None:
             faces = world.special(view.own.name).enters_at
             roll = dice.roll(f"{world.round}/{view.own.name}/entry", len(faces))
             fleet.at = faces[roll - 1]
-            view.announce("reserve-entered", fleet=fleet.name, system=fleet.at, roll=roll)
+            view.make_known("reserve-entered", fleet=fleet.name, system=fleet.at, roll=roll)
         else:
             fleet.at = way_in(view, fleet.orders[0].to)
         fleet.reserve = False
@@ -137,4 +144,4 @@ def leave_map(view: CampaignView, fleet: Fleet) -> None:
     fleet.reserve = True
     for vessel in fleet.ships:
         vessel.condition, vessel.beyond_crew, vessel.reloads, vessel.refit_due = ShipCondition(), (), 0, due
-    view.announce("fleet-refitting", fleet=fleet.name, system=fleet.at, arrival=view.world.arrival(due))
+    view.make_known("fleet-refitting", fleet=fleet.name, system=fleet.at, arrival=view.world.arrival(due))

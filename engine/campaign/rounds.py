@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from engine.campaign import computer, dockyard, fleet_round, history, series, settling, upkeep, withdrawal
+from engine.campaign import computer, dockyard, fleet_round, history, raiding, series, settling, upkeep, withdrawal
 from engine.campaign.battles import Engagement, record_sightings
 from engine.campaign.decisions import has_decision
 from engine.campaign.forces import armed, strength
@@ -10,7 +10,7 @@ from engine.campaign.meetings import fleets_at
 from engine.campaign.sheets import give
 from engine.campaign.state import Campaign
 from engine.campaign.victory import decide_outcome
-from engine.common.dice import Dice, KeyedDice
+from engine.common.dice import LOTS, Dice, KeyedDice
 from engine.common.refusal import Refusal
 from engine.model.notes import Note, nested
 from engine.model.tables import Tables
@@ -94,7 +94,8 @@ def close(campaign: Campaign) -> None:
 
 
 def _ask_computer(campaign: Campaign, side: str, level: str) -> None:
-    for step in computer.STEPS:
+    lot = KeyedDice(campaign.secret).roll(f"{side}/opening", LOTS)
+    for step in raiding.steps(lot) if raiding.suits(campaign.world) else computer.STEPS:
         for line in step(campaign.view(side), level):
             try:
                 give(campaign, side, line, {}, {})
@@ -109,7 +110,7 @@ def _occupy(campaign: Campaign, system: str) -> None:
     world = campaign.world
     there = [side for side in world.playing if campaign.sides[side].present(system)]
     holder = world.holders.get(system)
-    record_sightings(campaign, system, {*there, *filter(None, [holder])}, alert=True)
+    record_sightings(campaign, system, {*there, *filter(None, [holder])}, alert=world.settings.fog)
     staying = fleets_at(campaign, system)
     rivals = [side for side in there if any(armed(fleet.ships) for fleet in staying.get(side, ()))]
     if not rivals or world.relations.at_war(rivals) or not world.can_take(rivals[0], system):

@@ -1,9 +1,10 @@
 """Takes a sheet of fleet orders, such as `Strike: resupply, jump Zebulon; build frigate`."""
 
+from collections.abc import Container
 from copy import deepcopy
 from typing import NamedTuple
 
-from engine.campaign.forces import Designs, is_idle
+from engine.campaign.forces import Designs, wants_orders
 from engine.campaign.grammar import EXAMPLES, clauses, verb_and_details
 from engine.campaign.orders import PHRASES, VERBS, Draft, Subject, TypedOrder, steps
 from engine.campaign.state import Campaign, CampaignView, FleetOrder
@@ -20,8 +21,10 @@ class Receipt(NamedTuple):
     next_subject: Subject | None
 
 
-def give(campaign: Campaign, side: str, text: str, designs: Designs, characters: Characters) -> Receipt:
-    """Carries a sheet into the side's record, whole or not at all."""
+def give(
+    campaign: Campaign, side: str, text: str, designs: Designs, characters: Characters, others: Container[str] = ()
+) -> Receipt:
+    """Carries a sheet into the side's record, whole or not at all. `others` are other captains' ships."""
     if campaign.world.chapters:
         raise Refusal("A series has no fleet orders. Say that you are ready, and its next battle opens.")
     if len(text) > LONGEST_SHEET:
@@ -29,7 +32,7 @@ def give(campaign: Campaign, side: str, text: str, designs: Designs, characters:
     written = list(clauses(text, list(VERBS)))
     if not 0 < len(written) <= MOST_ORDERS:
         raise Refusal(f"A sheet holds 1 to {MOST_ORDERS} orders. {EXAMPLES}")
-    draft = Draft(CampaignView(campaign.world, deepcopy(campaign.sides[side])), designs)
+    draft = Draft(CampaignView(campaign.world, deepcopy(campaign.sides[side])), designs, others=others)
     for clause in written:
         try:
             verb, details = verb_and_details(clause.text, PHRASES)
@@ -51,6 +54,6 @@ def _next_idle(draft: Draft) -> Subject | None:
     fleets = draft.view.own.fleets
     for place, fleet in enumerate(fleets):
         if draft.has_ordered(fleet):
-            others = fleets[place + 1 :] + fleets[:place]
-            return Subject(next(filter(is_idle, others), fleet).name)
+            others = filter(draft.commands, fleets[place + 1 :] + fleets[:place])
+            return Subject(next(filter(wants_orders, others), fleet).name)
     return None

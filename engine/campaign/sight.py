@@ -1,6 +1,6 @@
 """In a war without fog, everyone sees where each fleet was as the last round ended. Its orders stay secret."""
 
-from engine.campaign.forces import strength
+from engine.campaign.forces import is_garrison, points, strength
 from engine.campaign.state import Campaign, CampaignView, FleetSighting
 
 
@@ -17,6 +17,8 @@ def publish(campaign: Campaign) -> None:
                 fleet.name,
                 fleet.voyage,
                 fleet.reserve,
+                is_garrison(fleet),
+                points(world, fleet.ships),
             )
             for name, side in campaign.sides.items()
             for fleet in side.fleets

@@ -160,6 +160,8 @@ class FleetSighting(Struct, frozen=True):
     fleet: str = ""
     voyage: Voyage | None = None
     reserve: bool = False
+    garrison: bool = False  # it is a station, or a militia at home
+    points: int = 0
 
 
 class Loss(Struct, frozen=True, omit_defaults=True):
@@ -348,7 +350,7 @@ class CampaignView(Struct, frozen=True):
     def tell(self, code: CampaignCode, /, **figures: object) -> None:
         self.own.news.append(News(self.world.round, Note(code, figures)))
 
-    def announce(self, code: CampaignCode, /, **figures: object) -> None:
+    def make_known(self, code: CampaignCode, /, **figures: object) -> None:
         """Tells of something that the side has done. Without fog, everyone hears of it."""
         (self if self.world.settings.fog else self.world).tell(code, side=self.own.name, **figures)
 

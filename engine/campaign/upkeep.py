@@ -36,5 +36,5 @@ def _lose_fighters_with_no_base(view: CampaignView) -> None:
     for ships in together.values():
         fighters = [vessel for vessel in ships if vessel.model.design.kind == "fighter"]
         if homeless := fighters[sum(map(bays_of, ships)) :]:
-            view.announce("fighters-lost", ship_names=[vessel.name for vessel in homeless])
+            view.make_known("fighters-lost", ship_names=[vessel.name for vessel in homeless])
             lose(view, homeless, "stranded")

@@ -128,7 +128,9 @@ def depart(view: CampaignView, fleet: Fleet) -> None:
 def report_setting_out(view: CampaignView, fleet: Fleet, code: CampaignCode) -> None:
     if fleet.voyage and not view.world.settings.fog:
         arrival = view.world.arrival(fleet.voyage.due)
-        view.announce(code, fleet=fleet.name, size=len(fleet.ships), to=fleet.voyage.to, arrival=arrival)
+        view.world.tell(
+            code, side=view.own.name, fleet=fleet.name, size=len(fleet.ships), to=fleet.voyage.to, arrival=arrival
+        )
 
 
 def progress(world: World, voyage: Voyage) -> float:
@@ -182,7 +184,7 @@ def cross_boxes(view: CampaignView, fleet: Fleet, dice: Dice, characters: Charac
         roll = dice.roll(f"{view.world.round}/{view.own.name}/{fleet.name}", 100)
         rolled = {"chance": check.chance, "roll": roll}
         if not check.passes(roll):
-            view.announce("fleet-lost-in-jump", fleet=fleet.name, to=voyage.to, check=rolled, size=len(fleet.ships))
+            view.make_known("fleet-lost-in-jump", fleet=fleet.name, to=voyage.to, check=rolled, size=len(fleet.ships))
             lose(view, fleet.ships, "jump")
             return
         view.tell("risk-survived", fleet=fleet.name, to=voyage.to, check=rolled)
@@ -244,7 +246,7 @@ def _arrive(view: CampaignView, fleet: Fleet, voyage: Voyage, rolled: object) ->
     if view.world.settings.fog:
         view.tell("fleet-arrived", fleet=fleet.name, to=voyage.to, check=rolled)
     elif not leaves_map:
-        view.announce("fleet-reached", fleet=fleet.name, to=voyage.to)
+        view.make_known("fleet-reached", fleet=fleet.name, to=voyage.to)
     if voyage.jump.way != "charted" and not fleet.deep:
         view.own.routes.setdefault(fleet.at, {})[voyage.to] = voyage.jump.light_years
         view.tell("route-charted", origin=fleet.at, to=voyage.to)

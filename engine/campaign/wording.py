@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 
+from engine.campaign import boxes, reserves, summary
 from engine.campaign.echoes import build_line
+from engine.campaign.forces import points
 from engine.campaign.orders import steps
 from engine.campaign.series import title_of
+from engine.campaign.sight import enemies_known
 from engine.campaign.stances import particulars, stance_words
 from engine.campaign.state import CampaignView, Fleet, FleetSighting, News, World
 from engine.common.text import Labelled, Moment, Section, count, listing
+from engine.model.condition import ShipCondition
 from engine.reports.campaign_notes import aim_words, class_counts
 from engine.reports.design_sheet import rating
 from engine.reports.notes import words_of
 from engine.reports.status import side_label
 from engine.vessels.crews import Characters, crew_level, officers
 from engine.vessels.vessel import Vessel
+
+MOST_LISTED = 40  # ships that a side can have had, and still see each on a line of its own
 
 
 def moment(world: World) -> str:
@@ -23,8 +29,10 @@ def moment(world: World) -> str:
 def moment_words(world: World, in_battles: bool = False) -> Moment:
     if world.chapters:
         words = f"chapter {world.round} of {len(world.chapters)}"
+    elif world.round:
+        words = f"{world.round_word} {world.round} of {world.settings.rounds}"
     else:
-        words = f"round {world.round} of {world.settings.rounds}"
+        words = "deployment"
     return Moment.of(f"{words}, battles" if in_battles else words)
 
 
@@ -41,7 +49,11 @@ def aims(world: World) -> list[str]:
         + (f", from round {goal.from_round}." if goal.from_round > 1 else ".")
         for goal in world.victory
     ]
-    return [*goals, f"After round {world.settings.rounds}, the greater income wins."]
+    ending = "the greater income wins" if world.settings.money else "it is a draw"
+    return [
+        *goals,
+        *(list(summary.retreat_terms(world)) or [f"After {world.round_word} {world.settings.rounds}, {ending}."]),
+    ]
 
 
 def standings(world: World) -> list[str]:
@@ -51,11 +63,14 @@ def standings(world: World) -> list[str]:
         if world.outcome:
             return [f"Points: {score}."]
         return [f"Points: {score}.", f"{'Now' if world.fronts else 'Next'}: {chapter}."]
-    return [
-        f"{side_label(world.relations, side)}: {count(len(world.held(side)), 'system')}"
-        + (f", {world.income(side):,} Cr a round" if side in world.playing else "")
-        for side in world.on_the_map
-    ]
+    return [f"{side_label(world.relations, side)}: {_standing(world, side)}" for side in world.on_the_map]
+
+
+def _standing(world: World, side: str) -> str:
+    systems = count(len(world.held(side)), "system")
+    if world.settings.money:
+        return systems + (f", {world.income(side):,} Cr a round" if side in world.playing else "")
+    return systems if world.settings.fog else summary.forces_line(world, side)
 
 
 def verdict(world: World) -> str:
@@ -69,30 +84,76 @@ def verdict(world: World) -> str:
 def news(view: CampaignView) -> list[str]:
     """Returns the side's own news since it last gave orders."""
     since = view.world.news_since(view.own.name)
-    return dated([item for item in view.own.news if item.round >= since])
+    return dated(view.world, [item for item in view.own.news if item.round >= since])
 
 
-def dated(news: list[News]) -> list[str]:
+def dated(world: World, news: list[News]) -> list[str]:
     """Returns the items in words. If they span several rounds, each round's first item names it."""
     firsts = {item.round: place for place, item in reversed(list(enumerate(news)))}
     starts = set(firsts.values()) if len(firsts) > 1 else set()
-    return [f"Round {item.round}: {item.text}" if place in starts else item.text for place, item in enumerate(news)]
+    word = world.round_word.title()
+    return [f"{word} {item.round}: {item.text}" if place in starts else item.text for place, item in enumerate(news)]
 
 
 def status(view: CampaignView, characters: Characters) -> list[Section]:
     """Returns what only this side knows, but for its news."""
     world, own = view.world, view.own
+    large = is_large(view)
+    guards = [fleet for fleet in own.fleets if large and summary.is_on_guard(fleet)]
     found = [
-        *(fleet_section(view, fleet, characters) for fleet in own.fleets),
+        *_outlook(view),
+        *(fleet_section(view, fleet, characters, large) for fleet in own.fleets if fleet not in guards),
+        Section("On guard", list(_guard_lines(guards, characters))),
         Section("In the yards", [build_line(build) for build in own.builds]),
-        Section("Enemies last seen", [sighting_line(seen) for seen in reversed(own.sightings)]),
+        Section("Enemies last seen", [sighting_line(seen) for seen in reversed(own.sightings) if world.settings.fog]),
+        Section("The enemy", [] if world.settings.fog else list(_enemy_lines(view))),
         Section("Exploration", list(_exploration(view))),
     ]
-    if not world.chapters:
+    if world.settings.money and not world.chapters:
         found.insert(0, Section(f"{own.name}: {own.credits:,} Cr", [_yards(view)]))
-    elif own.fleets and not (world.fronts or world.outcome):
+    elif world.chapters and own.fleets and not (world.fronts or world.outcome):
         found.append(Section("The next battle", [_carry_over(view)]))
     return [section for section in found if section.lines]
+
+
+def is_large(view: CampaignView) -> bool:
+    return sum(1 for _ in view.own.vessels()) + len(view.own.losses) > MOST_LISTED
+
+
+def _outlook(view: CampaignView) -> list[Section]:
+    threats = [] if view.world.settings.fog or view.world.outcome else [summary.threat_section(view)]
+    return [*threats, Section("The war", list(summary.aim_lines(view)))]
+
+
+def _is_notable(vessel: Vessel) -> bool:
+    return vessel.condition != ShipCondition() or bool(vessel.officers or vessel.xp)
+
+
+def _guard_lines(guards: list[Fleet], characters: Characters) -> Iterator[str]:
+    """Yields a line for each system, and one for each of its ships that has something to report."""
+    for system in dict.fromkeys(fleet.at for fleet in guards):
+        ships = [vessel for fleet in guards if fleet.at == system for vessel in fleet.ships]
+        yield Labelled(system, class_counts([vessel.model.name for vessel in ships]))
+        yield from (vessel_line(vessel, characters) for vessel in ships if _is_notable(vessel))
+
+
+def _enemy_lines(view: CampaignView) -> Iterator[str]:
+    for seen in enemies_known(view):
+        if not seen.garrison:
+            place = (
+                f"bound for {seen.voyage.to}" if seen.voyage else "off the map" if seen.reserve else f"at {seen.system}"
+            )
+            yield Labelled(f"{seen.fleet}, {place}", class_counts(seen.classes))
+
+
+def briefing(view: CampaignView, fleets: list[Fleet], characters: Characters) -> list[Section]:
+    """Returns what a captain needs in order to give orders to these fleets, the most pressing first."""
+    guards = [fleet for fleet in fleets if is_large(view) and summary.is_on_guard(fleet)]
+    plans = [plan_line(view, fleet, characters) for fleet in fleets if fleet not in guards]
+    plans += [summary.guard_line(guards)] if guards else []
+    plans += map(build_line, view.own.builds)
+    *threats, war = _outlook(view)
+    return [section for section in (*threats, Section("Your fleets", plans), war) if section.lines]
 
 
 def _carry_over(view: CampaignView) -> str:
@@ -103,12 +164,15 @@ def _carry_over(view: CampaignView) -> str:
     return f"These ships fight it, {state} rearmed."
 
 
-def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters) -> Section:
-    ships = [vessel_line(vessel, characters) for vessel in fleet.ships]
+def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters, in_brief: bool = False) -> Section:
+    ships = [vessel_line(vessel, characters) for vessel in fleet.ships if not in_brief or _is_notable(vessel)]
+    if in_brief:
+        classes = class_counts([vessel.model.name for vessel in fleet.ships])
+        ships.insert(0, Labelled(f"{points(view.world, fleet.ships):,} points", classes))
     if view.world.chapters:
         return Section(fleet.name, ships)
     return Section(
-        f"{fleet.name}, {whereabouts(fleet)}",
+        f"{fleet.name}, {whereabouts(view.world, fleet)}",
         [
             *ships,
             Labelled("Stance", stance_words(fleet)),
@@ -117,11 +181,17 @@ def fleet_section(view: CampaignView, fleet: Fleet, characters: Characters) -> S
     )
 
 
-def whereabouts(fleet: Fleet) -> str:
+def whereabouts(world: World, fleet: Fleet) -> str:
+    if fleet.reserve:
+        back = reserves.refit_due(fleet)
+        return f"refitting until {world.round_word} {back}" if back > world.round else "in reserve"
+    if fleet.voyage and fleet.voyage.coasting:
+        days = boxes.days_left(fleet.voyage.jump.light_years, fleet.voyage.box, fleet.voyage.rate)
+        return f"coasting, {count(days, 'day')} from {fleet.voyage.to}"
     if fleet.lost:
         return "lost in deep space"
     if fleet.voyage:
-        return f"due at {fleet.voyage.to} in round {fleet.voyage.due}"
+        return f"due at {fleet.voyage.to} {world.when(fleet.voyage.due)}"
     return f"in deep space at {fleet.deep[0]:g},{fleet.deep[1]:g}" if fleet.deep else f"at {fleet.at}"
 
 
@@ -146,11 +216,13 @@ def sighting_line(seen: FleetSighting) -> str:
 
 def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
     plan = steps(view, fleet, characters)
-    if not (plan or fleet.voyage):
+    if not (plan or fleet.voyage or fleet.reserve):
         plan = ["holds"]
     if fleet.stance != "attack" or particulars(fleet):
         plan.append(stance_words(fleet))
-    return Labelled(fleet.name, "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(fleet)}", *plan]))
+    return Labelled(
+        fleet.name, "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(view.world, fleet)}", *plan])
+    )
 
 
 def _yards(view: CampaignView) -> str:
@@ -172,7 +244,7 @@ def history(view: CampaignView, rounds: int) -> list[Section]:
     for item in sorted([*view.own.news, *view.world.news], key=lambda item: item.round):
         if item.round >= view.world.round - rounds:
             by_round.setdefault(item.round, []).append(item.text)
-    return [Section(f"Round {number}", texts) for number, texts in by_round.items()]
+    return [Section(f"{view.world.round_word.title()} {number}", texts) for number, texts in by_round.items()]
 
 
 def ledger(view: CampaignView, rounds: int) -> list[Section]:

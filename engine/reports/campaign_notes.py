@@ -166,7 +166,7 @@ def aim_words(hold: Sequence[str], systems: int, credits: int, destroy: Sequence
 
 
 def class_counts(classes: Sequence[str]) -> str:
-    return listing(f"{name} ×{number}" if number > 1 else name for name, number in Counter(classes).items())
+    return listing((f"{name} ×{number}" if number > 1 else name for name, number in Counter(classes).items()), 12)
 
 
 def _check_words(check: dict[str, int] | None) -> str:

@@ -37,7 +37,6 @@ class Vessel(Struct, omit_defaults=True):
     # The rest matter only in a campaign whose file calls for them.
     home: str = ""  # the system that a militia ship defends
     free: bool = False  # its side has yet to deploy it
-    drone: bool = False
     beyond_crew: tuple[str, ...] = ()  # the repairs that now need a yard
     reloads: int = 0  # that a fighter has had from its base since it was last in supply
     refit_due: int = 0  # the round in which it may come back by a start circle

@@ -1,7 +1,7 @@
 """Opens a battle's lobby, and starts it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 
@@ -97,7 +97,7 @@ def draw_up(
     given = [what for what, source in sources.items() if source is not None]
     if len(given) > 1:
         raise Refusal(f"Give {given[0]} or {given[1]}, not both.")
-    chosen, features = _read_options(options), read_terrain(terrain)
+    chosen, features = read_options(options), read_terrain(terrain)
     if name and is_match(name):
         name, fleets = None, name
     ready: dict[str, Scenario | None] = {SKIRMISH: None, **bundled()}
@@ -141,10 +141,10 @@ def _plan_for(
     return plan
 
 
-def _read_options(typed: str) -> tuple[str, ...]:
+def read_options(typed: str, others: Iterable[str] = ()) -> tuple[str, ...]:
     """A space may part two options or stand for the hyphen in one."""
     items = [item.strip() for item in re.split(r"[,;+]| and ", plain(typed)) if fold(item) not in ("", "none")]
-    known = {fold(option) for option in OPTIONS}
+    known = {fold(option) for option in (*OPTIONS, *others)}
     return tuple(word for item in items for word in ([item] if fold(item) in known else item.split()))
 
 

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from engine.campaign import rounds
 from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
+from engine.campaign.options import CAMPAIGN_OPTIONS, with_options
 from engine.campaign.state import Campaign
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick
 from engine.shipyard.catalogue import read_catalogue
+from games.battles.opening import read_options
 from games.campaigns.looking import KIND, CampaignViewer, designs_of, viewer_of
 from games.campaigns.rounds import fight, open_battles, save_round
 from games.records.deadlines import Limit
@@ -31,6 +33,7 @@ class Terms(Struct, frozen=True):
     figures: bytes | None = None
     rules: str | None = None
     deadline: str | None = None
+    options: str = ""
 
 
 def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignViewer:
@@ -43,6 +46,7 @@ def open_lobby(store: Store, asker: Asker, terms: Terms) -> CampaignViewer:
         else heavy(read_campaign, terms.file)
     )
     file = replace(file, settings=replace(file.settings, rules=terms.rules or file.settings.rules))
+    file = with_options(file, read_options(terms.options, CAMPAIGN_OPTIONS))
     with store.read() as db:
         figures = designs.catalogue(db, asker.guild) if terms.figures is None else heavy(read_catalogue, terms.figures)
         campaign = heavy(set_up, file, new_secret(), figures, designs_of(db, asker))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from engine.campaign import first_tries, sheets
+from engine.campaign import first_tries, reserves, sheets
 from engine.campaign.state import Campaign
 from engine.campaign.victory import decide_outcome, remove_side
 from engine.common.refusal import Refusal
@@ -40,7 +40,9 @@ def _require_lull(session: Session) -> None:
 def give(store: Store, asker: Asker, text: str) -> tuple[sheets.Receipt, CampaignViewer]:
     with _commanding(store, asker) as (db, session, campaign, side):
         _require_lull(session)
-        receipt = sheets.give(campaign, side, text, designs_of(db, asker), aboard(db, [campaign.sides[side]]))
+        others = {ship for seat in session.team(side) if seat.user != asker.user for ship in seat.ships}
+        crew = aboard(db, [campaign.sides[side]])
+        receipt = sheets.give(campaign, side, text, designs_of(db, asker), crew, others)
         return receipt, viewer_of(db, session, campaign, side)
 
 
@@ -60,6 +62,8 @@ def ready(store: Store, asker: Asker) -> Locked:
 
 def _lock(db: Db, session: Session, seat: Seat) -> Locked:
     _require_lull(session)
+    if fault := reserves.wave_fault(campaigns.get(db, session.id).view(seat.side)):
+        raise Refusal(f"{fault} Change your fleet orders first.")
     return readiness.lock_now(session, seat)
 
 

@@ -19,6 +19,7 @@ from games.battles.ending import end_early
 from games.battles.house_tables import tables_for
 from games.battles.opening import open_in_thread
 from games.battles.stops import on_battle_end, readable
+from games.campaigns import dividing
 from games.campaigns.looking import KIND, aboard
 from games.records.battles import BattlePlan, Ended
 from games.records.sessions import Session
@@ -108,7 +109,7 @@ def _open_battle(
     sides = source.scenario.sides if isinstance(source, BattlePlan) else source.positions()[0].sides
     plays = campaign.world.players_of(sides)
     teams = {side: [seat.user for seat in session.team(player)] for side, player in plays.items()}
-    present = {seat.user for seat in session.active}
+    present = {seat.user for seat in dividing.called_to(session, campaign, system)}
     number = open_in_thread(
         db,
         source,
@@ -127,6 +128,8 @@ def _open_battle(
     )
     if battle := sessions.get(db, number):
         battle.plays = plays
+        for seat in battle.seats:
+            seat.ships = dividing.held_in_battle(session, campaign, system, seat.user)
         for side, player in plays.items():
             if player in session.computers:
                 battle.computers[side] = session.computers[player]

@@ -1,0 +1,319 @@
+"""The computer's strategy for a war of destruction on a map in days: as the raider, and as the defender.
+
+It sees only its side's view, and writes the orders that a person would. `lot` is a secret number that varies its
+opening from one war to the next."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from engine.campaign import deployment, reserves, retreats, supply
+from engine.campaign.forces import model_named, points
+from engine.campaign.format import MOST_FLEETS
+from engine.campaign.sight import enemies_known, enemy_systems
+from engine.campaign.special_rules import Tally
+from engine.campaign.state import CampaignView, Fleet, World
+from engine.campaign.threats import Threat, Trip, days_from, points_of, threats, trips
+from engine.vessels.vessel import stranded
+from engine.vessels.yard import rounds_short
+
+NOVICE = "cadet"
+RAID_ODDS = 1.3  # the points that a raider wants for each of the enemy's
+STAND_ODDS = 0.85  # that will do to defend what the war turns on
+FIGHT_ODDS = 1.15  # that a defender wants for any other battle
+AMPLE_ODDS = 1.6
+MIGHT_COME = 0.6  # the share that counts of a fleet that could reach a target in time
+OPENINGS = 3  # the best few, among which the lot chooses
+
+
+def suits(world: World) -> bool:
+    return world.in_days and not world.settings.fog and any(aim.destroy for aim in world.victory)
+
+
+def steps(lot: int) -> list[Callable[[CampaignView, str], Iterator[str]]]:
+    """Each step is given a fresh view, with the orders of the one before carried out."""
+    return [partial(_regroup, lot=lot), partial(_orders, lot=lot)]
+
+
+def _orders(view: CampaignView, level: str, lot: int) -> Iterator[str]:
+    if not view.world.round:
+        return
+    yield from _raid(view, level, lot) if _aims(view, view.own.name) else _defend(view, level)
+
+
+def _regroup(view: CampaignView, level: str, lot: int) -> Iterator[str]:
+    """Places its free ships, leaves cripples behind, and gathers the regular fleets that share a system."""
+    if not view.world.round:
+        yield from _deploy(view, lot)
+        return
+    leaders: dict[str, Fleet] = {}
+    for fleet in sorted(view.own.fleets, key=lambda fleet: -len(fleet.ships)):
+        left = stranded(fleet.ships)
+        if not fleet.system or len(left) == len(fleet.ships):
+            continue
+        if left and len(view.own.fleets) < MOST_FLEETS - len(leaders):
+            yield f"{fleet.name}: split {', '.join(vessel.name for vessel in left)}"
+        if not _is_militia(fleet) and (leader := leaders.setdefault(fleet.system, fleet)) is not fleet:
+            yield f"{fleet.name}: join {leader.name}"
+
+
+def _aims(view: CampaignView, side: str) -> list[Tally]:
+    return [tally for aim in view.world.victory if view.world.is_aim_of(side, aim) for tally in aim.destroy]
+
+
+def _movable(view: CampaignView) -> list[Fleet]:
+    return [fleet for fleet in view.own.fleets if not (fleet.reserve or stranded(fleet.ships))]
+
+
+def _go(fleet: Fleet, stance: str, to: str, trip: Trip) -> str:
+    """The stance comes last, so that it does not stand in for the fleet's orders."""
+    steps = ["turn back"] if trip.turns_back else []
+    if to != (fleet.at if trip.turns_back else fleet.system):
+        steps.append(f"jump {to}")
+    return f"{fleet.name}: {', '.join(steps or ['hold'])}, {stance}"
+
+
+# The raider.
+
+
+def _prizes(view: CampaignView) -> Counter[str]:
+    """Returns the worth of what is left to destroy at each system. A tally that needs all of a kind weighs most."""
+    world, destroyed = view.world, retreats.destroyed_by(view, view.own.name)
+    targets = [(seen.system, name) for seen in enemies_known(view) if seen.garrison for name in seen.classes]
+    kinds = {name: model_named(world, name, {}).design.kind for name in {name for _, name in targets}}
+    worth = Counter[str]()
+    for tally in _aims(view, view.own.name):
+        places = [system for system, name in targets if tally.covers(name, kinds[name])]
+        needed = max(0, tally.count - retreats.tallied(destroyed, tally))
+        for system in places:
+            worth[system] += round(100 * (needed / len(places)) ** 2 * (1 + (needed == len(places))))
+    return +worth
+
+
+def _opposition(view: CampaignView, system: str, due: int) -> float:
+    """Returns the points that will be at a system by a round, and a share of those that could be."""
+    away = days_from(view, system)
+    total = float(sum(seen.points for seen in enemies_known(view) if seen.garrison and seen.system == system))
+    for threat in threats(view):
+        if threat.system == system and threat.due <= due + 1:
+            total += threat.points
+        elif threat.due + away.get(threat.system, due) <= due + 1:
+            total += MIGHT_COME * threat.points
+    return total
+
+
+class Raid(NamedTuple):
+    score: float
+    odds: float
+    stops: list[str]
+
+
+def _raids(view: CampaignView, origin: str, start: int, force: int, taken: set[str]) -> list[Raid]:
+    """Returns a raid on each prize, which counts what lies on the way. The best come first."""
+    prizes, found = _prizes(view), []
+    for to, way in view.ways(origin).items():
+        if way and to in prizes and to not in taken:
+            days = [view.length_of(origin, way[: place + 1]) for place in range(len(way))]
+            worst = max(_opposition(view, stop, start + day) for stop, day in zip(way, days, strict=True))
+            worth = sum(prizes[stop] for stop in way if stop not in taken)
+            found.append(Raid(worth / days[-1] ** 1.5, force / max(1, worst), way))
+    return sorted(found, reverse=True)
+
+
+def _raid(view: CampaignView, level: str, lot: int) -> Iterator[str]:
+    odds = 0 if level == NOVICE else RAID_ODDS
+    if deployment.is_open(view) and level != NOVICE:
+        yield from _choose_retreat(view)
+    yield from _send_wave(view, lot)
+    fleets = sorted(_movable(view), key=lambda fleet: -points(view.world, fleet.ships))
+    taken = {fleet.voyage.to for fleet in fleets if fleet.voyage}
+    rally = None  # where the strongest fleet is going
+    for fleet in fleets:
+        to = fleet.voyage.to if fleet.voyage else _next_stop(view, fleet, odds, taken, rally)
+        if not fleet.voyage:
+            rearms = "resupply, " if to != fleet.at and _should_rearm(view, fleet) else ""
+            yield f"{fleet.name}: {f'{rearms}jump {to}' if to != fleet.at else 'hold'}, attack"
+        rally = rally or to
+
+
+def _choose_retreat(view: CampaignView) -> Iterator[str]:
+    """A condition that is tested period by period can end the war on one bad tenday, so it takes another."""
+    conditions = view.world.special(view.own.name).retreats
+    steady = [number for number, condition in enumerate(conditions, 1) if not condition.every]
+    if steady and view.own.retreat not in steady:
+        yield f"condition {steady[-view.own.retreat % len(steady)]}"
+
+
+def _send_wave(view: CampaignView, lot: int) -> Iterator[str]:
+    """All its reserves enter together, in two even wings, by the circles that promise most."""
+    world = view.world
+    ready = [fleet for fleet in view.own.fleets if fleet.reserve and reserves.refit_due(fleet) <= world.round]
+    ready = [fleet for fleet in ready if not stranded(fleet.ships)]
+    if not ready:
+        return
+    if reserves.is_rolled_for(view):
+        yield from (f"{fleet.name}: enter" for fleet in ready)
+        return
+    force = points_of(view, ready) // 2
+    best = {circle: _raids(view, circle, world.round, force, set()) for circle in world.start_circles(view.own.name)}
+    promise = {
+        circle: max((raid.score * min(raid.odds, RAID_ODDS) ** 3 for raid in raids), default=0)
+        for circle, raids in best.items()
+    }
+    circles = sorted(promise, key=lambda circle: -promise[circle])[:OPENINGS]
+    del circles[lot % len(circles) if len(circles) > 2 else slice(0)]
+    wings: list[list[Fleet]] = [[] for _ in circles]
+    for fleet in sorted(ready, key=lambda fleet: -reserves.counted(fleet.ships)):
+        min(wings, key=lambda wing: sum(reserves.counted(each.ships) for each in wing)).append(fleet)
+    yield from _even_out(view, wings, circles)
+
+
+def _even_out(view: CampaignView, wings: list[list[Fleet]], circles: list[str]) -> Iterator[str]:
+    """Joins each wing into one fleet. If the half rule binds, the larger passes on or leaves behind its excess."""
+    ships = [[vessel for fleet in wing for vessel in fleet.ships] for wing in wings]
+    names = [wing[0].name if wing else f"{wings[0][0].name[:20]} Wing" for wing in wings]
+    for wing in wings:
+        yield from (f"{fleet.name}: join {wing[0].name}" for fleet in wing[1:])
+    sizes = [reserves.counted(each) for each in ships]
+    if view.world.special(view.own.name).divided_entry and len(wings) == 2 and sum(sizes) > 1:
+        large, small = sorted((0, 1), key=lambda place: -sizes[place])
+        spare = [each.name for each in ships[large] if each.model.starship and not each.model.design.bays]
+        passed, odd = divmod(sizes[large] - sizes[small], 2)
+        if passed:
+            yield f"{names[large]}: split {', '.join(spare[:passed])} as {names[small]}"
+            sizes[small] += passed
+        if odd and len(spare) > passed:
+            yield f"{names[large]}: split {spare[passed]}"
+    for name, circle, size in zip(names, circles, sizes, strict=True):
+        if size:
+            yield f"{name}: enter {circle}, attack"
+
+
+def _next_stop(view: CampaignView, fleet: Fleet, odds: float, taken: set[str], rally: str | None) -> str:
+    """It finishes the system that it is in. With no safe raid it joins the strongest, which tries the safest."""
+    world, force = view.world, points(view.world, fleet.ships)
+    if fleet.at in _prizes(view) and force >= odds / RAID_ODDS * _opposition(view, fleet.at, world.round - 1):
+        return fleet.at
+    raids = _raids(view, fleet.at, world.round, force, taken)
+    chosen = next((raid for raid in raids if raid.odds >= odds), None)
+    if not chosen and rally:
+        return next(iter(view.ways(fleet.at).get(rally, ())), fleet.at)
+    raids = raids or _raids(view, fleet.at, world.round, force, set())
+    if not (chosen := chosen or max(raids, key=lambda raid: raid.odds**2 * raid.score, default=None)):
+        return fleet.at
+    taken.add(chosen.stops[-1])
+    return chosen.stops[0]
+
+
+def _should_rearm(view: CampaignView, fleet: Fleet) -> bool:
+    short = sum(bool(rounds_short(vessel)) for vessel in fleet.ships)
+    return short > len(fleet.ships) / 4 and supply.in_supply(view, fleet.at, enemy_systems(view))
+
+
+# The defender.
+
+
+def _keeps(view: CampaignView) -> list[str]:
+    """Returns the systems with something that the enemy cannot win without destroying."""
+    world, found = view.world, []
+    for side in world.playing:
+        for tally in _aims(view, side) if world.relations.hostile(view.own.name, side) else ():
+            places = [
+                fleet.at
+                for fleet in view.own.fleets
+                for vessel in fleet.ships
+                if fleet.system and tally.covers(vessel.model.name, vessel.model.design.kind)
+            ]
+            if len(places) <= tally.count - retreats.tallied(retreats.destroyed_by(view, side), tally):
+                found += places
+    return list(dict.fromkeys(found))
+
+
+def _deploy(view: CampaignView, lot: int) -> Iterator[str]:
+    """Its free ships guard a keep that is near a start circle."""
+    circles = [name for name, system in view.world.stars.systems.items() if system.start_circle]
+    routes = view.world.stars.routes
+
+    def exposure(keep: str) -> int:
+        away = days_from(view, keep)
+        return min((days + away.get(to, 0) for circle in circles for to, days in routes[circle].items()), default=0)
+
+    if keeps := sorted(_keeps(view), key=exposure)[:OPENINGS]:
+        for fleet in filter(deployment.is_free, view.own.fleets):
+            yield f"{fleet.name}: deploy {keeps[lot % len(keeps)]}"
+
+
+class Post(NamedTuple):
+    due: int  # the round by which it must be manned
+    system: str
+    enemy: int  # points
+    odds: float  # that make it worth holding
+
+
+def _posts(view: CampaignView, danger: list[Threat]) -> list[Post]:
+    """Returns where the enemy is or is going, and then the keeps that it could reach from there, soonest first."""
+    keeps, posts = _keeps(view), []
+    for threat in danger:
+        enemy = sum(other.points for other in danger if other.system == threat.system)
+        posts.append(Post(threat.due, threat.system, enemy, STAND_ODDS if threat.system in keeps else FIGHT_ODDS))
+    for keep in keeps:
+        away = days_from(view, keep)
+        arrivals = sorted(
+            (threat.due + away[threat.system], threat.points) for threat in danger if threat.system in away
+        )
+        if arrivals and not any(post.system == keep for post in posts):
+            first = arrivals[0][0]
+            posts.append(Post(first, keep, sum(enemy for due, enemy in arrivals if due <= first + 1), STAND_ODDS))
+    return sorted(posts)
+
+
+def _defend(view: CampaignView, level: str) -> Iterator[str]:
+    """It mans each post that it can hold in time. The other regulars gather, and withdraw from a hopeless fight."""
+    world, danger = view.world, threats(view)
+    yield from (f"{fleet.name}: enter, withdraw" for fleet in view.own.fleets if fleet.reserve)
+    free = {fleet.name: fleet for fleet in _movable(view)}
+    ways = {name: trips(view, fleet) for name, fleet in free.items()}
+    worth = {name: points(world, fleet.ships) for name, fleet in free.items()}
+    rally = None
+    for post in _posts(view, danger):
+        able = [name for name in free if post.system in ways[name] and ways[name][post.system].due <= post.due]
+        fixed = [fleet for fleet in view.own.fleets if fleet.system == post.system and stranded(fleet.ships)]
+        force = max((points(world, fleet.ships) for fleet in fixed), default=0)
+        if level != NOVICE and force + sum(worth[name] for name in able) < post.odds * post.enemy:
+            continue
+        sent = []
+        for name in sorted(able, key=lambda name: ways[name][post.system].due):
+            if force < AMPLE_ODDS * post.enemy:
+                force += worth[name]
+                sent.append(free.pop(name))
+        for fleet in sent:
+            yield _go(fleet, "defend" if fixed else "attack", post.system, ways[fleet.name][post.system])
+        if not all(map(_is_militia, sent)):
+            rally = rally or post.system
+    regulars = [fleet for fleet in free.values() if not _is_militia(fleet)]
+    rally = rally or _gathering_place(view, regulars, ways, danger)
+    for fleet in free.values():
+        home = next((vessel.home for vessel in fleet.ships if vessel.home in ways[fleet.name]), None)
+        to = home if _is_militia(fleet) else rally
+        if to in ways[fleet.name]:
+            outmatched = max((threat.points for threat in danger), default=0) * FIGHT_ODDS > worth[fleet.name]
+            stance = "defend" if _is_militia(fleet) else "withdraw" if outmatched else "attack"
+            yield _go(fleet, stance, str(to), ways[fleet.name][str(to)])
+
+
+def _is_militia(fleet: Fleet) -> bool:
+    return any(vessel.home for vessel in fleet.ships)
+
+
+def _gathering_place(
+    view: CampaignView, fleets: list[Fleet], ways: dict[str, dict[str, Trip]], danger: list[Threat]
+) -> str | None:
+    """Returns the keep that they can all reach soonest, of those that the enemy is not already making for."""
+    keeps = _keeps(view)
+    safe = [keep for keep in keeps if not any(threat.system == keep for threat in danger)] or keeps
+
+    def wait(keep: str) -> int:
+        return sum(ways[fleet.name][keep].due * len(fleet.ships) for fleet in fleets if keep in ways[fleet.name])
+
+    return min(safe, key=wait, default=None)

@@ -1,0 +1,134 @@
+"""A side's position in a few lines, for a war that is too large to read ship by ship. The threats come first."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.campaign import deployment, reserves, retreats
+from engine.campaign.forces import class_names, is_garrison, model_named
+from engine.campaign.sight import enemies_known
+from engine.campaign.special_rules import Tally
+from engine.campaign.state import CampaignView, Fleet, World
+from engine.campaign.threats import Threat, defenders, points_of, threats, trips
+from engine.common.text import Labelled, Section, capitalised, count, listing
+from engine.reports.campaign_notes import plural, retreat_words, tally_name
+
+
+def is_on_guard(fleet: Fleet) -> bool:
+    """A station is, and so is a militia that waits at home. Neither needs a line of its own."""
+    return is_garrison(fleet) and not fleet.orders
+
+
+def guard_line(fleets: list[Fleet]) -> str:
+    stations = sum(vessel.is_station for fleet in fleets for vessel in fleet.ships)
+    militias = sum(any(vessel.home for vessel in fleet.ships) for fleet in fleets)
+    parts = [count(number, name) for number, name in ((militias, "militia"), (stations, "station")) if number]
+    return Labelled("On guard", listing(parts))
+
+
+def threat_section(view: CampaignView) -> Section:
+    """Places where the side has something to lose come before the rest."""
+    found = [(threat, list(defenders(view, threat))) for threat in threats(view)]
+    lines = [_threat_line(view, threat, there) for threat, there in sorted(found, key=lambda each: not each[1])]
+    if waiting := sum(len(seen.classes) for seen in enemies_known(view) if seen.reserve):
+        lines.append(Labelled("Off the map", count(waiting, "enemy ship")))
+    return Section("Threats", lines)
+
+
+def _threat_line(view: CampaignView, threat: Threat, there: list[Fleet]) -> str:
+    voyages = [seen.voyage for seen in threat.fleets if seen.voyage]
+    when = f"{view.world.round_word} {threat.due}" if voyages else "now"
+    if voyages and all(voyage.coasting for voyage in voyages):
+        when += " or later"
+    words = f"{count(threat.ships, 'ship')}, {threat.points:,} points"
+    if there:
+        words += f", against your {points_of(view, there):,}"
+    if helpers := _in_time(view, threat, there):
+        words += f". In reach: {listing(helpers, 3)}"
+    return Labelled(f"{threat.system}, {when}", words)
+
+
+def _in_time(view: CampaignView, threat: Threat, there: list[Fleet]) -> list[str]:
+    others = (fleet for fleet in view.own.fleets if view.world.in_days and not any(fleet is each for each in there))
+    return [
+        fleet.name for fleet in others if (trip := trips(view, fleet).get(threat.system)) and trip.due <= threat.due
+    ]
+
+
+def outlook_at(view: CampaignView, system: str) -> Iterator[str]:
+    """Yields what a fleet would find at a system, in a few words."""
+    for threat in threats(view):
+        if threat.system == system:
+            coming = any(seen.voyage for seen in threat.fleets)
+            yield f"enemy {threat.points:,} points" + (f" {view.world.when(threat.due)}" if coming else "")
+    guards = [seen for seen in enemies_known(view) if seen.garrison and seen.system == system]
+    if guards:
+        yield _stations(view.world, [name for seen in guards for name in seen.classes])
+        yield f"guard {sum(seen.points for seen in guards):,} points"
+    elif own := [vessel.model.name for vessel in view.own.present(system) if vessel.is_station]:
+        yield f"your {_stations(view.world, own)}"
+
+
+def _stations(world: World, classes: list[str]) -> str:
+    stations = Counter(name for name in classes if _kind(world, name) == "station")
+    return listing(name if many == 1 else f"{many} {plural(name)}" for name, many in stations.items()) or "militia"
+
+
+def _kind(world: World, class_name: str) -> str:
+    """A design of a side's own is taken for a ship."""
+    known = class_name in class_names(world, {}, stock=True)
+    return model_named(world, class_name, {}).design.kind if known else "ship"
+
+
+def forces_line(world: World, side: str) -> str:
+    """Returns what everyone can see of a side, with how much is left of each thing that its enemies must destroy."""
+    classes = Counter(name for seen in world.in_sight if seen.side == side for name in seen.classes)
+    kinds = {name: _kind(world, name) for name in classes}
+
+    def left(tally: Tally) -> str:
+        name = tally_name(tally.class_name, tally.kinds)
+        return count(sum(many for each, many in classes.items() if tally.covers(each, kinds[each])), name, plural(name))
+
+    ships = count(sum(many for name, many in classes.items() if kinds[name] != "station"), "ship")
+    wanted = (tally for aim in world.victory if not world.is_aim_of(side, aim) for tally in aim.destroy)
+    return ", ".join([ships, *map(left, wanted)])
+
+
+def aim_lines(view: CampaignView) -> Iterator[str]:
+    """Yields how near each aim of destruction is, and the side's own secret condition."""
+    world = view.world
+    for aim in (aim for aim in world.victory if aim.destroy):
+        side = aim.side or view.own.name
+        destroyed = retreats.destroyed_by(view, side)
+        parts = [
+            f"{retreats.tallied(destroyed, tally)} of {tally.count} {plural(tally_name(tally.class_name, tally.kinds))}"
+            for tally in aim.destroy
+        ]
+        yield Labelled(f"Destroyed by {side}", ", ".join(parts))
+    if condition := retreats.condition_of(view):
+        so_far, mark = retreats.standing(view, condition)
+        against = f" to {mark}" if condition.outlost else ""
+        yield Labelled("Your secret", f"you retreat on {retreat_words(**condition.figure)}. So far: {so_far}{against}")
+    if drones := [vessel.name for vessel in view.own.vessels() if vessel.model.design.shatter]:
+        yield Labelled("Shatter drones", listing(drones))
+
+
+def retreat_terms(world: World) -> Iterator[str]:
+    for side, special in world.special_rules.items():
+        if special.retreats:
+            words = f"{side} retreats on a secret condition, or after {world.round_word} {world.settings.rounds}"
+            if needed := special.beaten_by:
+                things = plural(tally_name(needed.class_name, needed.kinds))
+                words += f", and is then beaten if {needed.count} {things} stand"
+            yield f"{words}."
+
+
+def to_do(view: CampaignView) -> list[str]:
+    """Returns what the side should see to before it is ready."""
+    if deployment.can_deploy(view):
+        free = listing(fleet.name for fleet in view.own.fleets if any(vessel.free for vessel in fleet.ships))
+        return [f"Place {free} anywhere, or join it to a task force. Ready accepts it as it is."]
+    if fault := reserves.wave_fault(view):
+        return [capitalised(str(fault))]
+    if deployment.is_open(view) and view.own.retreat:
+        return ["Choose your retreat condition now, from the first menu. It cannot be changed later."]
+    return []

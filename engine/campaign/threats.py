@@ -1,0 +1,87 @@
+"""Where the enemy's fleets will be, and when, in a war without fog. It is all drawn from one side's view."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.campaign import militias
+from engine.campaign.forces import points
+from engine.campaign.sight import enemies_known
+from engine.campaign.state import CampaignView, Fleet, FleetSighting, Obstacle
+from engine.vessels.vessel import stranded
+
+
+class Threat(NamedTuple):
+    """These enemy fleets are in a system, or will reach it in one round."""
+
+    system: str
+    due: int  # the round of their arrival, or the present one
+    fleets: list[FleetSighting]
+
+    @property
+    def ships(self) -> int:
+        return sum(len(seen.classes) for seen in self.fleets)
+
+    @property
+    def points(self) -> int:
+        return sum(seen.points for seen in self.fleets)
+
+
+class Trip(NamedTuple):
+    due: int  # the round of its arrival at a safe speed; the last one, if the fleet is there now
+    turns_back: bool = False
+
+
+def threats(view: CampaignView) -> list[Threat]:
+    """Returns the enemy's fleets, soonest first, but for those that only guard their own systems."""
+    found = defaultdict[tuple[int, str], list[FleetSighting]](list)
+    for seen in enemies_known(view):
+        if seen.voyage:
+            found[seen.voyage.due, seen.voyage.to].append(seen)
+        elif not (seen.reserve or seen.garrison):
+            found[view.world.round, seen.system].append(seen)
+    circles = {name for name, system in view.world.stars.systems.items() if system.start_circle}
+    return [Threat(system, due, fleets) for (due, system), fleets in sorted(found.items()) if system not in circles]
+
+
+def days_from(view: CampaignView, origin: str) -> dict[str, int]:
+    return {to: view.length_of(origin, way) for to, way in view.ways(origin).items()}
+
+
+def trips(view: CampaignView, fleet: Fleet) -> dict[str, Trip]:
+    """Returns how soon a fleet could be at each system that it may go to, on a map in days."""
+    now, voyage = view.world.round, fleet.voyage
+    if fleet.reserve or stranded(fleet.ships):
+        return {fleet.at: Trip(now - 1)} if fleet.system else {}
+    starts = {fleet.at: Trip(now - 1)}
+    if voyage:
+        starts = {voyage.to: Trip(voyage.due)}
+        if fleet.at in view.routes()[voyage.to] and not view.world.stars.systems[fleet.at].start_circle:
+            starts[fleet.at] = Trip(now - 1 + voyage.box, turns_back=True)
+    found: dict[str, Trip] = {}
+    for start, first in starts.items():
+        for to, days in days_from(view, start).items():
+            with suppress(Obstacle):
+                militias.require_leave(view, fleet, to)
+                trip = first._replace(due=first.due + days)
+                found[to] = min(found.get(to, trip), trip)
+    return found
+
+
+def bound_for(fleet: Fleet) -> str | None:
+    """Returns the system in which its orders will leave it."""
+    last = next((order.to for order in reversed(fleet.orders) if order.leads_on), None)
+    return last or (fleet.voyage.to if fleet.voyage else fleet.system)
+
+
+def defenders(view: CampaignView, threat: Threat) -> Iterator[Fleet]:
+    """Yields the fleets that will be there in time, as their orders stand."""
+    for fleet in view.own.fleets:
+        trip = trips(view, fleet).get(threat.system) if bound_for(fleet) == threat.system else None
+        if trip and trip.due <= threat.due:
+            yield fleet
+
+
+def points_of(view: CampaignView, fleets: list[Fleet]) -> int:
+    return points(view.world, (vessel for fleet in fleets for vessel in fleet.ships))
