@@ -1,15 +1,10 @@
-"""Reads the terms of one roll.
-
-    roll     [repeats] [adv] (sum [adv] [vs sum] | vs sum) [adv, round up] [label]
-    sum      operand, then any number of signs, each with an operand
-    operand  [+ or -] (dice | number | score | [ceil] "(" sum ["," sum]... ")" [keeps]) [tags]
-
-A parser library spends longer on each token than rolling the dice takes, so this reads by recursive descent.
-"""
+"""The grammar of one roll, and the terms that its rules build."""
 
 import re
 from fractions import Fraction
+from typing import Any, cast
 
+from lark import Lark, Token, Transformer, UnexpectedToken
 from msgspec import Struct
 
 from engine.common.refusal import Refusal, quote
@@ -30,8 +25,6 @@ from engine.rolls.terms import (
     dice,
 )
 
-_FLAGS = re.ASCII | re.IGNORECASE
-
 # A word is notation only if it ends here, so that `d20 evade` has a label and no `e`.
 _WORD_END = r"(?:(?![\w']|[^ -~])|(?=\s|x\s*[\d(]|adv|dis|vs))"
 # After a space, `P1` is a ship's tag. So are `K1` and `p1` after a single die, which has nothing to keep or drop.
@@ -41,31 +34,53 @@ _WHOLE_DICE = rf"(?:{_ONE_DIE}|(?!{_ONE_DIE})(?:\d++\s*)?d\s*(?:\d++|%){_MODIFIE
 _FUNCTION = r"(?:ceil|floor|round)\s*\("
 _NAMED = rf"(?:{SCORE}{_WORD_END}|{_FUNCTION})"
 _OPERAND_NEXT = rf"(?=\s*(?:[-+(.\d]|d\s*[\d%]|{_NAMED}))"
-_EDGE = rf"(?:advantage|disadvantage|adv|dis){_WORD_END}"
-_VS = rf"vs\.?(?=\s*(?:[-+]?\d|\([\d(d]|d[\d%]|\(*{_NAMED}))"
 _ROUND = r"round(?:ed|ing)?\s*(?:up|down)\b"
+_VALUE = rf"(?:{_WHOLE_DICE}|\d++(?!\.\d))"
+_SIGN = rf"(?>[-+]|(?:\*|\/\/?|[<>=!]=|[<>=]){_OPERAND_NEXT}|%(?=\s*(?:[\d(]|d\d))|x(?=\s*(?:[\d(]|{_NAMED})))"
 
-_OPENING = re.compile(
-    rf"\s*+(?:(?P<repeats>\d++)(?:\s++(?=[\d(]|vs)|\s?x\s++(?=d\s*[\d%]|vs)|x\s++(?=\d*+d[\d%])))?"
-    rf"(?:(?P<vs>{_VS})|(?P<edge>{_EDGE}))?",
-    _FLAGS,
-)
-_OPERAND = re.compile(
-    rf"\s*+(?:(?P<dice>{_WHOLE_DICE})|(?P<whole>\d++(?!\.\d))|(?P<decimal>\d*+\.\d++)|(?P<bracket>\()"
-    rf"|(?P<sign>[-+])|(?P<function>{_FUNCTION})|(?P<score>{SCORE}{_WORD_END}))",
-    _FLAGS,
-)
-_SIGN = re.compile(
-    rf"\s*+([-+]|(?:\*|//?|[<>=!]=|[<>=]){_OPERAND_NEXT}|%(?=\s*(?:[\d(]|d\d))|x(?=\s*(?:[\d(]|{_NAMED}))"
-    r"|\[[^\[\]]*\])",
-    _FLAGS,
-)
-_IN_BRACKETS = re.compile(rf"\s*+(?:,{_OPERAND_NEXT}|(\))((?:\s*(?=[kpd])(?:{PATTERN}))+{_WORD_END})?)", _FLAGS)
-_CLAUSE = re.compile(
-    rf"\s*+(?:(?P<edge>{_EDGE})|(?P<vs>{_VS})|(?P<percent>%)|(?P<rounding>,?\s*{_ROUND}|\({_ROUND}\)))", _FLAGS
-)
+_OPERAND = """VALUE
+    | DECIMAL -> decimal
+    | SCORE -> score
+    | PLUS_OR_MINUS operand -> signed
+    | "(" sum (COMMA sum)* CLOSE -> group
+    | FUNCTION sum (COMMA sum)* CLOSE -> rounded"""
+
+# Each token and each rule costs more than rolling a die does, so there are as few as can be. A VALUE is a whole number,
+# or dice with their modifiers, and a STEP is a sign with the VALUE after it. All signs share one level, whose builder
+# applies their precedence. A sum spells out its first operand, which saves a rule. A label may start with
+# a token that has no place where it stands, such as a comma or a second `vs`.
+_GRAMMAR = rf"""
+start: REPEATS? (EDGE? sum (EDGE | ROUNDING)* (_target | (COMMA | CLOSE | PERCENT) LABEL? | LABEL)? | _target)
+_target: VS sum (EDGE | ROUNDING | PERCENT)* ((COMMA | CLOSE | VS) LABEL? | LABEL)?
+
+?sum: {_OPERAND}
+    | (VALUE | sum) STEP -> step
+    | sum SIGN operand -> operation
+    | sum TAG -> tagged
+?operand: {_OPERAND}
+
+REPEATS.5: /\d++(?:\s++(?=[\d(]|vs)|\s?x\s++(?=d\s*[\d%]|vs)|x\s++(?=\d*+d[\d%]))/
+VS.4: /vs\.?(?=\s*(?:[-+]?\d|\([\d(d]|d[\d%]|\(*{_NAMED}))/
+EDGE.4: /(?:advantage|disadvantage|adv|dis){_WORD_END}/
+VALUE.3: /{_VALUE}/
+STEP.3: /{_SIGN}\s*+{_VALUE}/
+SIGN.2: /{_SIGN}/
+PLUS_OR_MINUS.2: /[-+]/
+DECIMAL.2: /\d*+\.\d++/
+FUNCTION.2: /{_FUNCTION}/
+CLOSE.2: /\)(?:(?:\s*(?=[kpd])(?:{PATTERN}))+{_WORD_END})?/
+COMMA.2: /,{_OPERAND_NEXT}/
+SCORE.1: /{SCORE}{_WORD_END}/
+TAG.1: /\[[^\[\]]*\]/
+ROUNDING.1: /,?\s*{_ROUND}|\({_ROUND}\)/
+PERCENT.1: "%"
+LABEL.-1: /\S.*/
+%ignore /\s+/
+"""
+
 _DICE = re.compile(r"(\d*)\s*d\s*(\d+|%)(.*)")
 
+_SIGN_CHARACTERS = "+-*/%<>=!xX "
 _SIGNS = {"x": "*", "X": "*", "=": "=="}
 _PRECEDENCE = dict.fromkeys(COMPARISONS, 0) | dict.fromkeys("+-", 1) | dict.fromkeys(("*", "/", "//", "%"), 2)
 
@@ -78,107 +93,103 @@ class Unexpected(Exception):
 
 
 class Parsed(Struct):
-    """These are the parts of one roll. `edges` holds any `adv` or `dis`, and a label may follow at `end`."""
+    """These are the parts of one roll. `edges` holds any `adv` or `dis`, and `end` is where a label starts."""
 
     term: Term = dice(1, 100)
     target: Term | None = None
     repeats: int = 1
     edges: tuple[str, ...] = ()
     rounding: str = ""
-    has_dice: bool = False
-    has_scores: bool = False
-    end: int = 0
+    end: int | None = None
+
+
+class _Builder(Transformer[Token, Parsed]):
+    def VALUE(self, token: Token) -> Term:
+        return _value(token.value)
+
+    def decimal(self, parts: list[Token]) -> Number:
+        typed = parts[0].value
+        units, _, decimals = typed.partition(".")
+        return Number(Fraction(whole(units + decimals), 10 ** len(decimals)), typed)
+
+    def score(self, parts: list[Token]) -> Score:
+        return Score(code_of(parts[0].value))
+
+    def signed(self, parts: tuple[Token, Term]) -> Term:
+        sign, term = parts
+        return Negative(term) if sign.value == "-" else term
+
+    def operation(self, parts: tuple[Term, Token, Term]) -> Operation:
+        left, sign, right = parts
+        return _joined(left, _SIGNS.get(sign.value, sign.value), right)
+
+    def step(self, parts: tuple[Term, Token]) -> Operation:
+        left, token = parts
+        typed = token.value.lstrip(_SIGN_CHARACTERS)
+        sign = token.removesuffix(typed).rstrip()
+        return _joined(left, _SIGNS.get(sign, sign), _value(typed))
+
+    def tagged(self, parts: tuple[Term, Token]) -> Term:
+        return _tagged(parts[0], parts[1].value)
+
+    def group(self, parts: list[Any]) -> Term:
+        """The parts are sums, each followed by a comma or by the closing bracket with its keeps."""
+        terms, keeps = parts[::2], parts[-1].value[1:].strip()
+        return _kept(terms, keeps) if keeps else Group(tuple(terms))
+
+    def rounded(self, parts: list[Any]) -> Rounded:
+        function, brackets = parts[0].rstrip("( ").lower(), self.group(parts[1:])
+        if not isinstance(brackets, Group) or len(brackets.terms) > 1:
+            raise Refusal(f"Give {function} one sum to round, like {function}(1d10/2).")
+        return Rounded(brackets.terms[0], function)
+
+    def start(self, parts: list[Term | Token]) -> Parsed:
+        parsed, against = Parsed(), False
+        for part in parts:
+            if not isinstance(part, Token):
+                parsed.term, parsed.target = (parsed.term, part) if against else (part, None)
+            elif part.type == "VS" and not against:
+                against = True
+            elif part.type == "REPEATS":
+                parsed.repeats = whole(part.rstrip("xX "))
+            elif part.type == "EDGE":
+                parsed.edges += (part[:3].lower(),)
+            elif part.type == "ROUNDING" and not parsed.rounding:
+                parsed.rounding = "ceil" if "up" in part.lower() else "floor"
+            elif part.type != "PERCENT" or not against:
+                parsed.end = part.start_pos
+                break
+        return parsed
+
+
+_FLAGS = re.ASCII | re.IGNORECASE
+_PARSER = Lark(_GRAMMAR, parser="lalr", maybe_placeholders=False, transformer=_Builder(), g_regex_flags=_FLAGS)
+_DICE_ALONE = re.compile(_WHOLE_DICE, _FLAGS)
 
 
 def parts_of(text: str) -> Parsed:
     """Raises Unexpected if the text does not start with a whole roll."""
-    opening = _OPENING.match(text)
-    assert opening
-    parsed = Parsed(end=opening.end())
-    repeats, vs, edge = opening.groups()
-    if repeats:
-        parsed.repeats = whole(repeats)
-    if edge:
-        parsed.edges = (edge[:3].lower(),)
-    if vs:
-        parsed.target = _sum(text, parsed)
-    else:
-        parsed.term = _sum(text, parsed)
-    if parsed.end < len(text):
-        _clauses(text, parsed)
-    return parsed
+    # The commonest roll is a single token, which leaves the parser nothing to do.
+    if _DICE_ALONE.fullmatch(text):
+        return Parsed(_dice(text))
+    try:
+        return cast(Parsed, _PARSER.parse(text))
+    except UnexpectedToken as error:
+        raise Unexpected(len(text) if error.token.type == "$END" else error.token.start_pos) from None
 
 
-def _clauses(text: str, parsed: Parsed) -> None:
-    while clause := _CLAUSE.match(text, parsed.end):
-        kind = clause.lastgroup
-        if kind == "vs" and not parsed.target:
-            parsed.end = clause.end()
-            parsed.target = _sum(text, parsed)
-            continue
-        if kind == "edge":
-            parsed.edges += (clause["edge"][:3].lower(),)
-        elif kind == "rounding" and not parsed.rounding:
-            parsed.rounding = "ceil" if "up" in clause[0].lower() else "floor"
-        elif kind != "percent" or not parsed.target:
-            return
-        parsed.end = clause.end()
+def _value(typed: str) -> Term:
+    if not typed.isdigit():
+        return _dice(typed)
+    value = whole(typed)
+    return Number(value, str(value))
 
 
-def _sum(text: str, parsed: Parsed) -> Term:
-    """Reads on from `parsed.end`, and moves it, as do the functions below."""
-    term, sign = _operand(text, parsed)
-    while sign:
-        right, next_sign = _operand(text, parsed)
-        term, sign = _joined(term, _SIGNS.get(sign, sign), right), next_sign
-    return term
-
-
-def _operand(text: str, parsed: Parsed) -> tuple[Term, str]:
-    """Returns an operand with its tags, and the sign that follows it, if any."""
-    found = _OPERAND.match(text, parsed.end)
-    if not found:
-        raise Unexpected(parsed.end)
-    parsed.end = found.end()
-    kind = found.lastgroup or ""
-    typed = found[kind]
-    term: Term
-    if kind == "dice":
-        term, parsed.has_dice = _dice(typed), True
-    elif kind == "whole":
-        value = whole(typed)
-        term = Number(value, str(value))
-    elif kind == "decimal":
-        units, _, decimals = typed.partition(".")
-        term = Number(Fraction(whole(units + decimals), 10 ** len(decimals)), typed)
-    elif kind == "score":
-        term, parsed.has_scores = Score(code_of(typed)), True
-    elif kind == "bracket":
-        term = _group(text, parsed)
-    elif kind == "function":
-        term = _rounded(typed.rstrip("( ").lower(), _group(text, parsed))
-    else:
-        term, sign = _operand(text, parsed)
-        return Negative(term) if typed == "-" else term, sign
-    while parsed.end < len(text) and (found := _SIGN.match(text, parsed.end)):
-        parsed.end = found.end()
-        if found[1][0] != "[":
-            return term, found[1]
-        term = Tagged(term, found[1])
-    return term, ""
-
-
-def _group(text: str, parsed: Parsed) -> Term:
-    terms = []
-    while True:
-        terms.append(_sum(text, parsed))
-        found = _IN_BRACKETS.match(text, parsed.end)
-        if not found:
-            raise Unexpected(parsed.end)
-        parsed.end = found.end()
-        closed, keeps = found.groups()
-        if closed:
-            return _kept(terms, keeps.strip()) if keeps else Group(tuple(terms))
+def _tagged(term: Term, tag: str) -> Term:
+    """A tag belongs to the last operand of the sum before it."""
+    if isinstance(term, Operation):
+        return Operation(term.left, term.sign, _tagged(term.right, tag))
+    return Negative(_tagged(term.term, tag)) if isinstance(term, Negative) else Tagged(term, tag)
 
 
 def _kept(terms: list[Term], keeps: str) -> Term:
@@ -195,12 +206,6 @@ def _kept(terms: list[Term], keeps: str) -> Term:
     check_modifiers(modifiers, inner.count, 0, keeps)
     suffix = "".join(modifier.text for modifier in modifiers)
     return DiceTerm(inner.count, inner.sides, inner.modifiers + modifiers, f"({inner.text}){suffix}")
-
-
-def _rounded(function: str, brackets: Term) -> Rounded:
-    if not isinstance(brackets, Group) or len(brackets.terms) > 1:
-        raise Refusal(f"Give {function} one sum to round, like {function}(1d10/2).")
-    return Rounded(brackets.terms[0], function)
 
 
 def _dice(typed: str) -> DiceTerm:

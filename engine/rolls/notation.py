@@ -11,7 +11,7 @@ from engine.rolls import labels
 from engine.rolls.advantage import rolled_twice
 from engine.rolls.grammar import Parsed, Unexpected, parts_of
 from engine.rolls.limits import DEEPEST, LONGEST_TEXT, MOST_ROLLS, MOST_SIGNS
-from engine.rolls.terms import COMPARISONS, Number, Operation, RollRequest, Rounded, Term
+from engine.rolls.terms import COMPARISONS, DiceTerm, Number, Operation, RollRequest, Rounded, Score, Term, holds
 
 DEFAULT = "d100"
 EXAMPLES = "2d10+5, 4d6k3 or d100 vs 45"
@@ -70,7 +70,8 @@ def _read(text: str, original: str) -> RollRequest:
     except Unexpected as error:
         raise Refusal(_mistake(text, error.place)) from None
     term, target, sign = parsed.term, parsed.target, "<=" if parsed.target else ""
-    if not target and (isinstance(term, Number) or (parsed.has_scores and not parsed.has_dice)):
+    has_scores = holds(term, Score) or (target is not None and holds(target, Score))
+    if not target and (isinstance(term, Number) or (has_scores and not holds(term, DiceTerm))):
         raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.")
     if target and any(isinstance(each, Operation) and each.sign in COMPARISONS for each in (term, target)):
         raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
@@ -81,13 +82,13 @@ def _read(text: str, original: str) -> RollRequest:
         if len(set(parsed.edges)) > 1:
             raise Refusal("Advantage and disadvantage cancel out. Leave out both, or put # before a label.")
         term = rolled_twice(term, keep_high=("adv" in parsed.edges) != sign.startswith("<"))
-    if parsed.rounding or parsed.has_scores:
+    if parsed.rounding or has_scores:
         term, target = _rounded(term, parsed), target and _rounded(target, parsed)
     if parsed.repeats == 0:
         raise Refusal(f"Repeat a roll from 1 to {MOST_ROLLS} times.")
-    label = labels.trailing(text, original, parsed.end) if parsed.end < len(text) else ""
+    label = labels.trailing(text, original, parsed.end) if parsed.end else ""
     label = f"{title}, {label}" if title and label else title or label
-    return RollRequest(term, sign, target, label, parsed.repeats, parsed.has_scores)
+    return RollRequest(term, sign, target, label, parsed.repeats, has_scores)
 
 
 def _rounded(term: Term, parsed: Parsed) -> Term:

@@ -179,6 +179,17 @@ def dice(count: int, sides: int, modifiers: tuple[Modifier, ...] = ()) -> DiceTe
     return DiceTerm(count, sides, modifiers, f"{count}d{sides}{''.join([modifier.text for modifier in modifiers])}")
 
 
+def holds(term: Term, kind: type[Score | DiceTerm]) -> bool:
+    """Returns whether a term of this kind is anywhere in the tree."""
+    if type(term) is Operation:
+        return holds(term.left, kind) or holds(term.right, kind)
+    if type(term) is Group:
+        return any([holds(inner, kind) for inner in term.terms])
+    if type(term) is Negative or type(term) is Tagged or type(term) is Rounded:
+        return holds(term.term, kind)
+    return type(term) is kind
+
+
 class RollRequest(Struct, frozen=True):
     """This is one roll as it was asked for. With a `target`, it succeeds if `total SIGN target` holds."""
 
