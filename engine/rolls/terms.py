@@ -184,7 +184,7 @@ def holds(term: Term, kind: type[Score | DiceTerm]) -> bool:
     if type(term) is Operation:
         return holds(term.left, kind) or holds(term.right, kind)
     if type(term) is Group:
-        return any([holds(inner, kind) for inner in term.terms])
+        return any(holds(inner, kind) for inner in term.terms)
     if type(term) is Negative or type(term) is Tagged or type(term) is Rounded:
         return holds(term.term, kind)
     return type(term) is kind
