@@ -12,7 +12,8 @@ from engine.model.view import View
 
 LAST_GASP = 0.2  # the share of its fire that a fleet is never counted below
 ROCKET_VOLLEYS = 3  # in one pass, where launchers fire every minute or two
-SHARPNESS = 40  # how surely an enemy ship finds its best reply
+SHARPNESS = 20  # how surely an enemy ship finds its best reply
+GATHERING = 0.4  # the share of a fleet's fire that counts only if it falls on one ship
 COASTING = ((0.25, 0.5, 0.75, 1), (1.33, 1.66, 2))  # turns after this one, at which fire is sampled
 
 
@@ -35,6 +36,12 @@ def _fading(loss: Numbers, fleet: Fleet) -> Numbers:
     return left
 
 
+def _gathered(fire: Numbers) -> Numbers:
+    """A fleet's fire, from each shooter's on each target. Only a wreck stops firing, so one target is worth more."""
+    total: Numbers = (1 - GATHERING) * fire.max(axis=1).sum(axis=0) + GATHERING * fire.sum(axis=0).max(axis=0)
+    return total
+
+
 class AtOnce:
     """Both sides move together, so a plan is scored against a plan of the enemy's."""
 
@@ -47,10 +54,11 @@ class AtOnce:
         """For each plan and each reply. Every ship fires at its best target, and less as its fleet is worn down."""
         # Ships come first in these arrays, since NumPy is slow at reducing a short last axis.
         pairs = plans.T[:, None, :, None] * len(self.foe.owner) + replies.T[None, :, None, :]
-        done = suffered = np.zeros((len(plans), len(replies)), np.float32)
+        done: Numbers = np.zeros((len(plans), len(replies)), np.float32)
+        suffered = done
         for given, taken in zip(self.given, self.taken, strict=True):
             done, suffered = (
-                done + given.take(pairs).max(axis=1).sum(axis=0) * _fading(suffered, self.own),
+                done + _gathered(given.take(pairs)) * _fading(suffered, self.own),
                 suffered + taken.take(pairs).max(axis=0).sum(axis=0) * _fading(done, self.foe),
             )
         costs = self.own.costs[plans].sum(axis=1)[:, None] - self.foe.costs[replies].sum(axis=1)
@@ -135,12 +143,14 @@ class InTurn:
         own, foe, ships = self.own, self.foe, plans.T
         met = self.met[ships].max(axis=0).sum(axis=1)
         waits = own.tactics.damage_waits
-        struck = self.struck[ships].max(axis=2).sum(axis=0) * (1 if waits else _fading(met, own))
+        struck = _gathered(self.struck[ships].swapaxes(1, 2)) * (1 if waits else _fading(met, own))
         # Each ship has one answer to give, so it is shared among the enemies.
         answer = self.answer[ships].sum(axis=0) * (self.boldness / len(foe.ships)) * _fading(met, own)[:, None]
-        # Where hits land at the turn's end, striking first takes nothing off the answer.
-        landed = np.zeros_like(struck) if waits and own.view.order_of_play[-1] != own.view.side else struck
-        replies = self.suffered[ships].max(axis=0) * _fading(landed, foe)[:, None] - answer
+        suffered = self.suffered[ships].max(axis=0)
+        # Where hits land at the turn's end, a strike takes nothing off an answer in the same turn.
+        if not waits or own.view.order_of_play[-1] == own.view.side:
+            suffered *= _fading(struck, foe)[:, None]
+        replies = suffered - answer
         scores: Numbers = self.boldness * struck - met - self._likely(replies) - own.costs[plans].sum(axis=1)
         return scores
 

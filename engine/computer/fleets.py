@@ -21,14 +21,14 @@ from engine.model.view import View
 from engine.rules.combat.stress import risk_per_point
 
 # These are shares of a ship's worth.
-MASK = 0.05
-PLAIN = 0.005  # a goal is preferred to a plot that is no better, since it is easier to follow
+MASK = 0.07
+PLAIN = 0.02  # a goal is preferred to a plot that is no better, since it is easier to follow
 CRASH = 3
 BREAK_UP = 1.3
 SPILL = 2  # fire past a kill is not all lost, since it can go to another ship
-APPROACH = 0.55  # of the speed that a ship could just stop from
-A_TURN_OFF = 8  # base hexes from the range that it wants, which are as bad as a turn's thrust
-CLOSING_UP = 0.15  # the share of its lead or lag that a ship makes up in a turn
+APPROACH = 0.42  # of the speed that a ship could just stop from
+A_TURN_OFF = 5  # base hexes from the range that it wants, which are as bad as a turn's thrust
+CLOSING_UP = 0.28  # the share of its lead or lag that a ship makes up in a turn
 FAR_OFF = 1_000
 ALL = slice(None)
 

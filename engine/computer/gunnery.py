@@ -12,7 +12,7 @@ from engine.model.ships import Ship
 
 MOST_TARGETS = 3
 ENOUGH = 3  # times a ship's hull, in expected damage
-WORTH_SAYING = 1.3  # how much better a weapon's own target must be than its ship's
+WORTH_SAYING = 1.15  # how much better a weapon's own target must be than its ship's
 
 
 class Targets(NamedTuple):
