@@ -149,7 +149,7 @@ async def _rolled(
 
 def _saved(saved: dict[str, str]) -> Message:
     if not saved:
-        return Message("You have no saved rolls. Save one like this: /roll dice:d100 vs DEX/2+10 save:laser")
+        return Message("You have no saved rolls. Save one like this: /roll dice:d100 vs 45 save:laser")
 
     def options() -> list[discord.SelectOption]:
         return [discord.SelectOption(label=name, description=typed) for name, typed in saved.items()]

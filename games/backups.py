@@ -30,7 +30,7 @@ def back_up(database: Path, now: datetime, target: Path | None = None, label: st
     """Copies the database to a new file, or into a folder."""
     if not database.is_file():
         raise Refusal(f"There is no database at {database} to back up. Check KNIGHTHAWKS_DB.")
-    name = _name(database, label, now)
+    name = file_name(database, label, now)
     if target is None:
         target = folder(database) / name
     elif target.is_dir():
@@ -65,6 +65,8 @@ def back_up_daily(store: Store, now: datetime) -> None:
 
 def restore(database: Path, backup: Path, now: datetime) -> Path | None:
     """Puts a backup in the database's place. Returns where the replaced database now is, if there was one."""
+    if backup.is_dir():
+        raise Refusal(f"{backup} is a folder. Name one of the backups in it.")
     database = database.resolve()
     with files.claim(database):
         files.check(backup)
@@ -74,7 +76,7 @@ def restore(database: Path, backup: Path, now: datetime) -> Path | None:
             # A server may have added the bot again, and removed it again, since the backup.
             servers.restart_counts(db)
             _disown_lost_play(db, now)
-        replaced = database.with_name(_name(database, "replaced", now))
+        replaced = database.with_name(file_name(database, "replaced", now))
         if replaced.exists():
             raise Refusal(f"{replaced} already exists. Try again in a moment.")
         files.rename(database, replaced)
@@ -96,7 +98,7 @@ def _disown_lost_play(db: Db, now: datetime) -> None:
             sessions.save(db, session)
 
 
-def _name(database: Path, label: str, now: datetime) -> str:
+def file_name(database: Path, label: str, now: datetime) -> str:
     return f"{database.stem}-{label}-{now:%Y%m%d-%H%M%S}.db"
 
 

@@ -1,6 +1,6 @@
 """A battle at the terminal: the same games code as on Discord, on a database of its own, with printed reports."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -122,6 +122,13 @@ class TerminalGame:
 def table(maps: Path | None) -> Iterator[TerminalGame]:
     with TemporaryDirectory() as folder, closing(Store(Path(folder) / "battle.db")) as store:
         yield TerminalGame(store, maps)
+
+
+def scenario_argument(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Takes several words as one SCENARIO, so that a match needs no quotes."""
+    return click.argument(
+        "scenario", nargs=-1, metavar="[SCENARIO]", callback=lambda _c, _p, words: " ".join(words) or default
+    )
 
 
 def read_file(path: Path, limit: int) -> bytes:

@@ -65,7 +65,7 @@ def disk() -> str:
 def backup() -> str:
     found = backups.daily_backups(settings.database())
     if not found:
-        return "none yet; the bot makes one each day that it runs"
+        return "no daily one yet; the bot makes one each day that it runs"
     files.check(found[-1])
     return f"{len(found)} kept; the newest, {found[-1].name}, is sound"
 

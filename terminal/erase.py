@@ -1,20 +1,30 @@
 """`erase`: delete what is stored about a user or a server."""
 
+import re
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from typing import Literal
 
 import click
 
-from engine.common.refusal import Refusal
+from engine.common.refusal import Refusal, quote
 from games import servers, settings
 from games.sessions import people
 from games.store import Store, files, wiping
 
 
+def _discord_id(context: click.Context, parameter: click.Parameter, typed: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,19}", typed) or not 0 < int(typed) < 2**63:
+        raise click.BadParameter(
+            f"{quote(typed)} is not a Discord id, which is a long number. "
+            "Turn on Developer Mode in Discord's settings, then right-click the user or server and copy its ID."
+        )
+    return int(typed)
+
+
 @click.command()
 @click.argument("what", type=click.Choice(["user", "server"]))
-@click.argument("number", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+@click.argument("number", metavar="ID", callback=_discord_id)
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(what: Literal["user", "server"], number: int, yes: bool) -> None:
     """Erase a user or a server for good, by Discord id, even while the bot runs.

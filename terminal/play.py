@@ -24,7 +24,7 @@ from games.battles import ending, looking, orders
 from games.battles.advice import dangers
 from games.sessions import readiness
 from games.sessions.seats import level_named
-from terminal._table import TerminalGame, table
+from terminal._table import TerminalGame, scenario_argument, table
 
 LONGEST_LINE = 6000
 HELP = """Start a line with a side, as in UPF> ready. With no side, it is for the first one awaited.
@@ -38,7 +38,7 @@ concede, quit"""
 
 
 @click.command()
-@click.argument("scenario", default="duel")
+@scenario_argument("duel")
 @click.option("--rules", help="The rule set. By default, the scenario's own.")
 @click.option("--option", "options", multiple=True, help="An optional rule. Repeat it for more.")
 @click.option("--pace", type=click.Choice(get_args(Pace), case_sensitive=False), default="auto", show_default=True)

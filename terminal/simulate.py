@@ -21,7 +21,7 @@ from engine.computer.simulate import Trial, at_turn_limit, interval, wins
 from engine.referee import sides_in_play
 from games.sessions.seats import DEFAULT_LEVEL, level_named
 from games.workers import new_pool
-from terminal._table import read_file, table
+from terminal._table import read_file, scenario_argument, table
 
 MOST_BATTLES = 100_000
 BATTLES, WARS = 100, 20
@@ -31,7 +31,7 @@ Figures = dict[str, object]
 
 
 @click.command()
-@click.argument("scenario", default="duel")
+@scenario_argument("duel")
 @click.option("--rules", help="The rule set. By default, the scenario's own.")
 @click.option("--option", "options", multiple=True, help="An optional rule. Repeat it for more.")
 @click.option(

@@ -1,5 +1,6 @@
 """The figures of data/characters.toml, and the names by which players ask for them."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -127,6 +128,8 @@ def check_named(typed: str) -> str:
         subskills = [name for name, rule in TABLES.subskills.items() if skills & set(rule.skills)]
         if wanted in ("attack", "ranged", "rangedattack", "shoot"):
             subskills = [name for name, rule in TABLES.subskills.items() if rule.attack]
+        if re.search(r"\d%?$", typed.strip()):
+            raise Refusal("Give the name alone. The number goes in an option of its own, like score:45 or level:2.")
         if subskills:
             raise Refusal(f"A skill is checked by one of its subskills. Choose from: {', '.join(subskills)}.")
     return pick(typed, _CHECK_NAMES, "ability or subskill")

@@ -30,6 +30,8 @@ _TAG_OR_MODIFIER = re.compile(rf"(?!(?-i:[FP])\d)(?:{PATTERN})\b", re.IGNORECASE
 _SEVERAL_DICE = re.compile(r"(?:[2-9]|\d\d)\s*d\s*[\d%]|,", re.IGNORECASE)
 _TARGET = re.compile(r"(?:(?:under|below|against|versus|v)\s*)?(\d{1,3})%?$", re.IGNORECASE)
 _SCORE_TARGET = re.compile(rf"(?:under|below|against|versus|v)\s+({SCORE})\b", re.IGNORECASE)
+_SIGNS = {"plus": "+", "minus": "-", "times": "x"}
+_SIGN_IN_WORDS = re.compile(rf"({'|'.join(_SIGNS)})\s++\d", re.IGNORECASE | re.ASCII)
 _PART_OF_SCORE = re.compile(rf"\b1\s*/\s*(\d+)\s*(?:of\s+)?({SCORE})\b", re.IGNORECASE)
 _LEADING = re.compile(
     r"\s*+(?:\(([^\W\d][^()]*+)\)|([^\W\d][^:#]*+):)\s*+(?=(?:\d++x?\s++)?(?:\d*+d[\d%]|vs\b|\(|ceil|floor|adv|dis))",
@@ -74,6 +76,8 @@ def _doubt(read: str, rest: str) -> str | None:
         return "If it is a modifier, write it straight after its dice, with no space."
     if not tag and (target := _TARGET.match(rest) or _SCORE_TARGET.match(rest)):
         return f"For a target, write vs {target[1]}; to add it, + {target[1]}."
+    if worded := _SIGN_IN_WORDS.match(rest):
+        return f"Write {_SIGNS[worded[1].lower()]} in place of {quote(worded[1])}."
     if part := _PART_OF_SCORE.search(read + rest):
         return f"For a part of a score, write {part[2]}/{part[1]}."
     if rest[0] == "!":

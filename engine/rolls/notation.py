@@ -72,7 +72,8 @@ def _read(text: str, original: str) -> RollRequest:
     term, target, sign = parsed.term, parsed.target, "<=" if parsed.target else ""
     has_scores = holds(term, Score) or (target is not None and holds(target, Score))
     if not target and (isinstance(term, Number) or (has_scores and not holds(term, DiceTerm))):
-        raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.")
+        target_hint = f" To roll a d100 against it, write vs {term.text}." if isinstance(term, Number | Score) else ""
+        raise Refusal(f"I found no dice in {quote(text.strip())}. Write them like {EXAMPLES}.{target_hint}")
     if target and any(isinstance(each, Operation) and each.sign in COMPARISONS for each in (term, target)):
         raise Refusal(f"{quote(text.strip())} has two targets. Keep either the comparison or the vs.")
     if isinstance(term, Operation) and term.sign in COMPARISONS:
@@ -115,5 +116,5 @@ def _mistake(text: str, place: int) -> str:
     if not (rest := text[place:].strip()):
         return f"{quote(text.strip())} stops short. End it with a number or dice, like {EXAMPLES}."
     advice = f"Start with the dice, like {EXAMPLES}; a label goes last."
-    saved = " If you meant a saved roll, /saved lists yours." if rest == text.strip() else ""
+    saved = " /help dice has more, and /saved lists your saved rolls." if rest == text.strip() else ""
     return f"I expected dice or a number at {quote(rest)}. {advice}{saved}"

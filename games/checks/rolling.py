@@ -40,10 +40,10 @@ def check(store: Store, user: int, request: Request, name: str | None, figures: 
 
 def _wanted(what: str) -> str:
     if what not in TABLES.subskills:
-        return "RS as the score" if what == INITIATIVE else "the score"
+        return "RS as the score, like score:45" if what == INITIATIVE else "the score, like score:45"
     rule = TABLES.subskills[what]
     abilities = " or ".join(filter(None, (rule.or_ability, rule.ability)))
-    return f"{abilities} as the score, with the level if trained" if rule.attack else "the level"
+    return f"{abilities} as the score, with the level if trained" if rule.attack else "the level, like level:2"
 
 
 def roll(request: Request, character: Character | None, figures: Figures = NO_FIGURES) -> Checked:

@@ -106,7 +106,12 @@ def test_finding_a_location_also_aims_a_subspace_radio():
 
 @pytest.mark.parametrize(
     ("typed", "advice"),
-    [("Pilot", "evasion, forward accuracy, extra MR"), ("technician", "open lock"), ("45", "/roll")],
+    [
+        ("Pilot", "evasion, forward accuracy, extra MR"),
+        ("technician", "open lock"),
+        ("45", "/roll"),
+        ("dex 45", "score:45"),
+    ],
 )
 def test_what_is_no_subskill_is_answered_with_the_way_forward(typed, advice):
     with pytest.raises(Refusal, match=advice):

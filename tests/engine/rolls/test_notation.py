@@ -307,3 +307,23 @@ def test_saved_rolls_are_written_out():
 def test_a_saved_roll_cannot_be_named_like_notation(name):
     with pytest.raises(Refusal):
         saved.tidy_name(name)
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("dex", "write vs DEX"),
+        ("45", "write vs 45"),
+        ("2d10 Plus 5", r"Write \+ in place of “Plus”"),
+        ("help", "/help dice"),
+        ("d100 vs 45 vs 50", "but not “vs 50”"),
+        ("d20% chance", "but not “% chance”"),
+    ],
+)
+def test_a_near_miss_is_told_what_to_type(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        rolled(typed)
+
+
+def test_a_label_may_follow_a_comma_and_start_with_a_score():
+    assert rolled("d20, DEX check", 7)[0].label == "DEX check"
