@@ -1,31 +1,24 @@
 """/check: a check or initiative with its working, for one character or a whole party."""
 
-from dataclasses import replace
-
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 from discord.ext import commands
 
-from cogs import secret_rolls
+from cogs import check_calls, secret_rolls
 from cogs.characters import own_characters
 from cogs.sessions.asking import asker
 from cogs.shared import (
     PUBLIC,
-    Button,
     Interaction,
     Markup,
     Message,
     autocomplete,
     bold,
     choices,
-    join,
     lines,
-    mention,
-    reply,
     run,
     small,
-    update,
 )
 from engine.characters.situations import situations_of
 from engine.characters.tables import INITIATIVE, TABLES, check_named
@@ -33,8 +26,7 @@ from engine.common.refusal import Refusal
 from engine.common.text import capitalised
 from engine.common.user_input import fold
 from games import characters
-from games.checks import calls, referees, rolling
-from games.checks.calls import Standing
+from games.checks import referees, rolling
 from games.checks.rolling import NO_FIGURES, Figures
 from games.store.check_calls import Checked, Request
 
@@ -137,7 +129,7 @@ class Checks(commands.Cog):
                 raise Refusal(
                     "Everyone rolls their own figures. Leave out level, score, character, player, referee and to."
                 )
-            await _ask_party(interaction, request, private)
+            await check_calls.ask_party(interaction, asker(interaction), request, private)
             return
         audience = await secret_rolls.audience(interaction, private, referee, to)
         if player and player.id != interaction.user.id:
@@ -155,54 +147,6 @@ class Checks(commands.Cog):
         else:
             results = [await run(interaction, rolling.check, interaction.user.id, request, character, figures)]
         await secret_rolls.show(interaction, Message(lines(*map(_text, results))), audience)
-
-
-class AnswerCall(Button, tag="check.answer", frozen=True):
-    call: int
-
-    async def pressed(self, interaction: Interaction) -> None:
-        await update(
-            interaction, _call(self.call, await run(interaction, calls.answer, interaction.user.id, self.call))
-        )
-
-
-class AnswerForTheRest(Button, tag="check.rest", frozen=True):
-    call: int
-
-    async def pressed(self, interaction: Interaction) -> None:
-        standing = await run(interaction, calls.answer_for_the_rest, interaction.user.id, self.call)
-        await update(interaction, _call(self.call, standing))
-
-
-async def _ask_party(interaction: Interaction, request: Request, private: bool) -> None:
-    if private:
-        standing = await run(interaction, calls.roll_in_secret, asker(interaction), request)
-        await reply(interaction, lines("In secret: " + _what(standing), *map(_answer, standing.results)))
-    else:
-        standing = await run(interaction, calls.ask, asker(interaction), interaction.id, request)
-        await reply(interaction, replace(_call(interaction.id, standing), ping=standing.awaited), private=False)
-
-
-def _call(number: int, standing: Standing) -> Message:
-    is_open = standing.call.party is None
-    heading = mention(standing.call.user) + f" asks {'everyone' if is_open else 'the party'} to roll " + _what(standing)
-    waiting = "Waiting for " + join(", ", map(mention, standing.awaited)) if standing.awaited else None
-    controls = [AnswerCall(number).button("Roll", discord.ButtonStyle.primary)] if is_open or waiting else []
-    if waiting:
-        controls.append(AnswerForTheRest(number).button("Roll for the rest"))
-    return Message(lines(heading, *map(_answer, standing.results), waiting), controls=controls)
-
-
-def _what(standing: Standing) -> Markup:
-    request = standing.call.request
-    difficulty = f"difficulty {request.difficulty}" if request.difficulty else ""
-    modifier = f"{request.modifier:+}" if request.modifier else ""
-    details = ", ".join(filter(None, (request.situation, difficulty, modifier)))
-    return bold(standing.name) + (f" ({details})" if details else "")
-
-
-def _answer(checked: Checked) -> Markup:
-    return lines(bold(f"{checked.who}: {checked.result}"), small(checked.rolled or checked.working))
 
 
 def _text(checked: Checked) -> Markup:

@@ -6,11 +6,22 @@ from pathlib import Path
 from PIL import Image
 
 from engine import referee
+from engine.common.dice import KeyedDice
+from engine.model.ship_classes import standard_classes
 from engine.model.view import imagine
+from engine.party import edits, records
+from engine.party.battles import encounter
+from engine.party.bookkeeping import Bookkeeping
+from engine.party.state import Party
+from engine.scenarios.fleets import Match, read_terrain
+from engine.scenarios.setup import set_up
+from engine.shipyard.catalogue import standard_catalogue
+from engine.vessels.vessel import stock_model
 from images import sprites
 from images.canvas import Canvas
 from images.maps import draw_map, plans_from
 from images.palette import INK, SIDES
+from images.party_map import draw_party_map
 from images.record import draw_record
 from images.replay import draw_replay
 from images.silhouettes import SILHOUETTES
@@ -36,6 +47,24 @@ def classes():
     return canvas.png()
 
 
+def party():
+    """The manual's party: its first encounter, its ship afterwards, and the jump that follows."""
+    catalogue = standard_catalogue()
+    books = Bookkeeping(Party(name="Free Traders", at="Prenglar"), {}, catalogue, KeyedDice("picture"))
+    edits.add_ship(books, stock_model("frigate", standard_classes()["frigate"], catalogue), "Gullwind", paid=False)
+    match = Match([["frigate"], ["corvette", "assault scout"]], read_terrain("station"))
+    battle = set_up(encounter(books.party, match, {}, "Pirates", None), secret="picture")
+    battle.ships["F1"].name = "Gullwind"
+    referee.advance(battle)
+    edits.edit_ship(books, 1, "hull 12, LB out, T 0")
+    sheet = records.view_of(books.party.ships[1], books.party.name, {})
+    return {
+        "encounter.png": draw_map(referee.view(battle, None)),
+        "party-ship.png": draw_record(sheet, records.TAG, "In Prenglar, day 1."),
+        "party-map.png": draw_party_map(books.party, ["Cassidine"]),
+    }
+
+
 def pictures():
     fight = play(staging.skirmish(), "vector", turns=1, secret="picture 4", orders=staging.SKIRMISH_ORDERS)
     view, events = fight.stops()[-1]
@@ -49,7 +78,7 @@ def pictures():
         "fleets.png": draw_map(*play(staging.fleets(10, gap=14, seed=0), "vector", turns=2).stops()[-1]),
         "chase.png": draw_map(*play(staging.chase(), "classic", turns=1).stops()[0]),
         "table.png": draw_map(*play(staging.free_for_all(), "miniatures", turns=1).stops()[-1]),
-    }
+    } | party()
     return {name: picture.content for name, picture in drawn.items()} | {"classes.png": classes()}
 
 

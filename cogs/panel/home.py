@@ -70,7 +70,7 @@ def _footnote(viewer: Viewer) -> str:
     if viewer.seat and viewer.seat.locked_in:
         return "You are ready. Changes still count until the turn is played."
     if viewer.seat and viewer.seat.leads:
-        return "Picks are saved at once. Your Ready stands for the whole side."
+        return f"Picks are saved at once. Your Ready stands for {viewer.session.led_by(viewer.seat)}."
     return "Picks are saved at once. The plan supposes that the enemy coasts."
 
 

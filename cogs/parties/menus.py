@@ -8,7 +8,7 @@ from cogs.shared.controls import MOST_OPTIONS
 from engine.party import offers
 from games.parties.access import PartyView
 
-Question = Literal["encounter", "purse", "xp", "wait", "add", "move", "edit", "refit"]
+Question = Literal["encounter", "check", "purse", "xp", "wait", "add", "move", "edit", "refit"]
 
 
 class Box(NamedTuple):
@@ -27,6 +27,13 @@ FORMS: dict[Question, tuple[str, list[Box]]] = {
             Box("side", "Who they are", "Pirates", required=False),
             Box("terrain", "Terrain", "planet, station, asteroids", required=False),
             Box("rules", "Rule set", "vector, classic, segmented, newtonian or miniatures", required=False),
+        ],
+    ),
+    "check": (
+        "Ask everyone for a check",
+        [
+            Box("skill", "An ability, a subskill or initiative", "INT, stealth, initiative"),
+            Box("modifier", "A bonus or a penalty", "-10", required=False),
         ],
     ),
     "purse": ("Credits in or out", [Box("credits", "Credits, with a minus sign to spend", "-1,500"), _WHY]),
@@ -48,6 +55,7 @@ FORMS: dict[Question, tuple[str, list[Box]]] = {
 }
 _POWERS = {
     "encounter": ("Open an encounter", "A refereed battle for the party's ships"),
+    "check": ("Ask for a check", "Each player gets a Roll button"),
     "purse": ("Credits in or out", "A fee, a fine or a cargo"),
     "xp": ("Award XP", "The same to the whole crew"),
     "wait": ("Let days pass", "Wages run meanwhile"),
@@ -58,8 +66,9 @@ _POWERS = {
 }
 
 
-def powers() -> list[SelectOption]:
-    return [SelectOption(label=label, value=value, description=note) for value, (label, note) in _POWERS.items()]
+def powers(seen: PartyView) -> list[SelectOption]:
+    offered = _POWERS | ({"recall": ("Recall the ships", "Their battle stops counting")} if seen.fighting else {})
+    return [SelectOption(label=label, value=value, description=note) for value, (label, note) in offered.items()]
 
 
 def destinations(seen: PartyView) -> list[SelectOption]:

@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from discord import ButtonStyle, SelectOption
 
+from cogs import check_calls
 from cogs.battles.editor import lobby
 from cogs.battles.reports import count_costly
 from cogs.parties import menus, screens
@@ -39,12 +40,13 @@ from games.parties.changes import Change, by_member, by_referee
 from games.parties.members import Settings
 from games.records.sessions import Asker
 from games.store import Store
+from games.store.check_calls import Request
 from games.workers import heavy
 from images.party_map import draw_party_map
 
-Page = Literal["home", "map", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "settings"]
+Page = Literal["home", "map", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "recall", "settings"]
 History = Literal["log", "ledger"]
-Action = Literal["yard", "crew", "rearm", "refuel", "wages", "jump", "refit", "undo"]
+Action = Literal["yard", "crew", "rearm", "refuel", "wages", "jump", "refit", "undo", "recall"]
 Topic = Literal["jump", "station", "look", "referee", "captain"]
 Switch = Literal["captain_readies", "wages", "closed"]
 
@@ -57,7 +59,8 @@ def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: st
     party, back = seen.group.id, Show(seen.group.id).button("Back", row=4)
     match name:
         case "home":
-            return Message(screens.status(seen), controls=list(_home_controls(seen, who)))
+            text = lines(screens.status(seen), screens.training(seen, who.user))
+            return Message(text, controls=list(_home_controls(seen, who)))
         case "log" | "ledger":
             return _history(store, who, name)
         case "map":
@@ -80,6 +83,10 @@ def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: st
             entry = changes.undo_target(store, who)
             undo = Do(party, "undo", entry.id).button("Undo", ButtonStyle.danger, row=4)
             return Message(lines(bold("Undo this?"), *map(screens.line_words, entry.lines)), controls=[undo, back])
+        case "recall":
+            recall = Do(party, "recall").button("Recall", ButtonStyle.danger, row=4)
+            question = "Take the ships back as they were before their battle? It goes on, but nothing will come of it."
+            return Message(f"{question} This cannot be undone.", controls=[recall, back])
         case "settings":
             return _settings(seen)
 
@@ -95,7 +102,7 @@ def _home_controls(seen: PartyView, who: Asker) -> Iterator[Item]:
         yield from _menu(party, "station", "Take a station…", menus.posts(seen, who.user), 2)
     yield from _menu(party, "look", "Look at…", menus.sights(seen), 3)
     if is_referee:
-        yield from _menu(party, "referee", "As referee…", menus.powers(), 4)
+        yield from _menu(party, "referee", "As referee…", menus.powers(seen), 4)
     elif (member := seen.member(who.user)) and member.characters:
         yield Ask(party, "purse").button("Spend", row=4)
     else:
@@ -202,6 +209,8 @@ def result(store: Store, post: encounters.PartyNews) -> Message:
 
 async def join(interaction: Interaction, who: Asker, character: str | None) -> None:
     seen, name = await run(interaction, members.join, who, character)
+    if interaction.message and not interaction.message.flags.ephemeral:
+        await update(interaction, welcome(seen))
     joined = (
         f" brings {name} to {seen.books.party.name}."
         if name
@@ -304,6 +313,8 @@ class Do(Button, tag="party.do", frozen=True):
                 return ships.refit(store, who, self.key, self.number)
             case "undo":
                 return changes.undo(store, who, self.number)
+            case "recall":
+                return encounters.recall(store, who)
 
 
 class Pick(Select, tag="party.pick", frozen=True):
@@ -353,6 +364,9 @@ class Answer(Form, tag="party.answer", frozen=True):
         if self.question == "encounter":
             wanted = encounters.Encounter(typed["enemy"], typed["side"], typed["terrain"], typed["rules"])
             await open_encounter(interaction, who, wanted)
+        elif self.question == "check":
+            request = Request(typed["skill"], modifier=read_number(typed["modifier"] or "0", "modifier"))
+            await check_calls.ask_party(interaction, who, request, private=False)
         elif self.question == "refit":
             await update(interaction, await run(interaction, page, who, "refit", self.ship, typed["design"]))
         else:

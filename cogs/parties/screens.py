@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from cogs.shared import File, Markup, Text, bold, channel_link, join, lines, mention, small
 from engine.characters.crews import effect, stations
+from engine.characters.skills import SPACER_SKILLS, way_to
 from engine.common.text import capitalised, count, listing
 from engine.party import journeys, records
 from engine.party.crewing import wages_owed
@@ -38,6 +39,21 @@ def status(seen: PartyView) -> Markup:
         *(_crew(seen) if seen.members else ["No crew yet. Players press Join, or use /party join."]),
         small("Expected back: " + listing(party.berths, 12)) if party.berths else None,
         small("Referee: " + (mention(seen.group.referee) if seen.group.referee else "the server's managers")),
+    )
+
+
+def training(seen: PartyView, user: int) -> Markup | None:
+    """A new character has no spacer skill, so their player is told the shortest way to each station."""
+    member = seen.member(user)
+    characters = list(member.characters.values()) if member else []
+    if not characters or any(character.level(*SPACER_SKILLS) for character in characters):
+        return None
+    character = characters[0]
+    ways = sorted((way_to(character, skill, book=seen.by_the_book) for skill in SPACER_SKILLS), key=lambda way: way.xp)
+    return lines(
+        "",
+        f"To hold a station, {character.name} needs one of these from /character train, and has {character.xp:,} XP:",
+        *(small(f"{way.xp} XP: {', then '.join(way.steps)}") for way in ways),
     )
 
 

@@ -47,7 +47,7 @@ def notice(store: Store, post: Notice) -> Message:
 @renders(Reminder)
 def reminder(store: Store, post: Reminder) -> Message | None:
     session = stored(store, post.game)
-    if not (session and session.ticking and session.stop == post.stop and session.channel):
+    if not (session and session.ticking and post.stop in session.present_stops and session.channel):
         return None
     users = [seat.user for seat in session.waiting_for if seat.user in post.users]
     if not users:

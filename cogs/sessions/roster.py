@@ -45,7 +45,7 @@ def _captain(session: Session, seat: Seat, in_sight: Container[str]) -> Markup:
     if seat.referee:
         notes.append("referee")
     if seat.leads and session.status != "over":
-        notes.append("says Ready for all")
+        notes.append(f"says Ready for {session.led_by(seat)}")
     if session.status == "running":
         if seat in session.waiting_for:
             notes.append("awaited")

@@ -115,7 +115,7 @@ def effect(ship: Ship, tables: Tables, station: str) -> str:
     if station == "astrogator":
         return f"visual search {crew.search}%"
     if station == "engineer":
-        return f"DCR +{crew.repair}, break-up risk -{crew.stress}"
+        return f"DCR +{crew.repair}" + (f", break-up risk -{crew.stress}" if crew.stress else "")
     mount = _guns(ship, tables)[station]
     weapon = tables.weapons[ship.weapons[mount].code]
     accuracy = next(gunner.accuracy for gunner in crew.gunners if gunner.mount == mount)

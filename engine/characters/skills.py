@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from math import ceil
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,15 +11,20 @@ from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.common.user_input import in_range
 
+SPACER_SKILLS = tuple(name for name, rule in TABLES.skills.items() if not rule.area)
+
+
+def _needs(skill: str, level: int, book: bool) -> list[tuple[tuple[str, ...], int]]:
+    """Each requirement is a level in any one of some skills (items 49-52, B9)."""
+    rule = TABLES.skills[skill]
+    if book:
+        return [((name,), least) for name, least in rule.book_needs.items()]
+    return [(cap.skills, ceil(level / cap.times)) for cap in rule.caps]
+
 
 def missing(skill: str, level: int, skills: Mapping[str, int], *, book: bool = False) -> list[str]:
-    """Returns each requirement for this level that is not met, in words (items 49-52, B9)."""
-    rule = TABLES.skills[skill]
-    needs: list[tuple[tuple[str, ...], int]]
-    if book:
-        needs = [((name,), least) for name, least in rule.book_needs.items()]
-    else:
-        needs = [(cap.skills, ceil(level / cap.times)) for cap in rule.caps]
+    """Returns each requirement for this level that is not met, in words."""
+    needs = _needs(skill, level, book)
     held = [(names, least, max(skills.get(name, 0) for name in names)) for names, least in needs]
     return [f"{' or '.join(names)} {least} (has {best})" for names, least, best in held if best < least]
 
@@ -29,6 +35,23 @@ def cost(skill: str, start: int, end: int, area: str, *, book: bool = False) -> 
     if book and rule.book_costs:
         return sum(rule.book_costs[start:end])
     return sum(range(start + 1, end + 1)) * rule.cost * (2 if rule.area and rule.area != area else 1)
+
+
+class Training(NamedTuple):
+    xp: int
+    steps: list[str]
+
+
+def way_to(character: Character, skill: str, *, book: bool = False) -> Training:
+    """Returns the cheapest training that ends with the first level of a skill."""
+    xp, steps = 0, []
+    for names, least in [*_needs(skill, 1, book), ((skill,), 1)]:
+        if character.level(*names) < least:
+            prices = {name: cost(name, character.level(name), least, character.area, book=book) for name in names}
+            cheapest = min(prices, key=prices.__getitem__)
+            xp += prices[cheapest]
+            steps.append(cheapest if least == 1 else f"{cheapest} {least}")
+    return Training(xp, steps)
 
 
 def require(skill: str, level: int, skills: Mapping[str, int], *, book: bool) -> None:

@@ -1,5 +1,6 @@
 """The characters of a party: their stations, their wages and their XP."""
 
+from collections import Counter
 from contextlib import suppress
 
 from engine.characters.character import MOST_XP
@@ -26,8 +27,9 @@ def claim_berth(books: Bookkeeping, character: int) -> None:
     if name is None:
         return
     berth = party.berths.pop(name)
-    if berth.owed:
-        party.owed[character] = berth.owed
+    for account, amount in zip(party.accounts, (berth.owed, berth.overpaid, berth.advanced), strict=True):
+        if amount:
+            account[character] = amount
     ship = party.fleet.get(berth.ship or 0)
     if ship and ship.officers.get(berth.station) not in books.crew:
         # The ship or the character may have changed since the export.
@@ -49,9 +51,10 @@ def pay_wages(books: Bookkeeping) -> None:
     paid = {character: due * min(total, books.spendable) // total for character, due in owed.items()}
     if not any(paid.values()):
         raise Refusal(f"Wages of {total:,} Cr are owed, and the purse has {books.party.credits:,}.")
-    books.party.owed = {who: owed[who] - paid[who] for who in owed if owed[who] > paid[who]}
+    # Someone who has left the party is paid if they come back.
+    books.party.owed = dict(Counter(books.party.owed) - Counter(paid))
     books.pay.update(paid)
-    left = sum(books.party.owed.values())
+    left = total - sum(paid.values())
     books.log("Paid wages." + (f" {left:,} Cr is still owed." if left else ""), credits=-sum(paid.values()))
 
 

@@ -23,10 +23,10 @@ def for_export(party: Party, crew: Characters) -> Party:
     berths = {}
     for who, character in crew.items():
         number, post = posts.get(who, (None, ""))
-        berths[character.name] = Berth(number, post, party.owed.get(who, 0))
+        berths[character.name] = Berth(number, post, *(each.get(who, 0) for each in party.accounts))
     waiting = dict(list(party.berths.items())[: MOST_BERTHS - len(berths)])
     ships = {number: replace(ship, officers={}) for number, ship in party.ships.items()}
-    return replace(party, ships=ships, owed={}, overpaid={}, berths=waiting | berths)
+    return replace(party, ships=ships, owed={}, overpaid={}, advanced={}, berths=waiting | berths)
 
 
 def checked(party: Party) -> Party:
@@ -45,7 +45,7 @@ def checked(party: Party) -> Party:
 def _faults(party: Party) -> Iterator[str]:
     systems = party.stars().systems
     yield from unknown("system", [party.at, *(ship.left_at for ship in party.ships.values())], systems)
-    if party.owed or party.overpaid or any(ship.officers for ship in party.ships.values()):
+    if any(party.accounts) or any(ship.officers for ship in party.ships.values()):
         yield "characters' ids, which no export holds"
     if len(party.fleet) > MOST_SHIPS or len(party.berths) > MOST_BERTHS:
         yield f"more than {MOST_SHIPS} ships or {MOST_BERTHS} characters"

@@ -41,6 +41,8 @@ class Berth(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     ship: int | None = None
     station: str = ""
     owed: Tally = 0
+    overpaid: Tally = 0
+    advanced: Tally = 0
 
 
 class Party(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -56,6 +58,7 @@ class Party(Struct, kw_only=True, forbid_unknown_fields=True):
     pays_wages: bool = True
     owed: dict[int, Tally] = {}  # wages, by character
     overpaid: dict[int, Tally] = {}  # XP, by character, that could not be taken back because it was spent
+    advanced: dict[int, Tally] = {}  # the same, of wages
     berths: dict[str, Berth] = {}  # by the character's name
 
     @property
@@ -66,6 +69,11 @@ class Party(Struct, kw_only=True, forbid_unknown_fields=True):
     def present(self) -> dict[int, PartyShip]:
         """Returns the ships that are where the party is."""
         return {number: ship for number, ship in self.fleet.items() if not ship.left_at}
+
+    @property
+    def accounts(self) -> tuple[dict[int, int], ...]:
+        """Returns all that is counted by character, in the order of a berth's figures."""
+        return self.owed, self.overpaid, self.advanced
 
     @property
     def place(self) -> str:

@@ -6,11 +6,11 @@ import msgspec
 
 from engine.party.state import Party
 
-# A figure's name, such as `day` or `ships/2/wear`, and its plain value. None stands for its default.
+# A figure's name, such as `day`, `owed/7` or `ships/2/fuel_used`, and its plain value. None stands for its default.
 OldValues = dict[str, Any]
 
-# The purse is put right from the ledger, and XP that was spent stays spent.
-_KEPT = ("credits", "overpaid")
+# The purse is put right from the ledger, and XP or wages that were spent stay spent.
+_KEPT = ("credits", "overpaid", "advanced")
 _NOT_FOUGHT_WITH = ("officers", "name")
 
 
@@ -18,7 +18,9 @@ def _figures(party: Party) -> OldValues:
     figures: OldValues = msgspec.json.decode(msgspec.json.encode(party))
     for number, ship in figures.pop("ships").items():
         figures |= {f"ships/{number}/{name}": value for name, value in ship.items()}
-    return figures
+    # Joining can bring a character's wages with it, and an undo of some earlier change must leave those.
+    wages = figures.pop("owed")
+    return figures | {f"owed/{character}": owed for character, owed in wages.items()}
 
 
 def replaced(before: Party, after: Party) -> OldValues:
@@ -27,13 +29,15 @@ def replaced(before: Party, after: Party) -> OldValues:
 
 
 def restored(party: Party, old: OldValues) -> Party:
-    plain: OldValues = {"ships": {}}
+    plain: OldValues = {"ships": {}, "owed": {}}
     for name, value in (_figures(party) | old).items():
         if value is None:
             continue
         match name.split("/"):
             case ["ships", number, figure]:
                 plain["ships"].setdefault(number, {})[figure] = value
+            case ["owed", character]:
+                plain["owed"][character] = value
             case _:
                 plain[name] = value
     # A ship that the change added has lost its name with it.

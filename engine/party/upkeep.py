@@ -113,7 +113,7 @@ def _mended(before: Vessel, after: Vessel) -> str:
 
 
 def _left(ship: Vessel) -> str:
-    return f"Still to mend: {left}." if (left := damage_words(ship)) else "It is sound again."
+    return f"It still has {left}." if (left := damage_words(ship)) else "It is sound again."
 
 
 def _require_yard(books: Bookkeeping) -> Yard:

@@ -49,9 +49,15 @@ def with_designs(scenario: Scenario, fleet: Fleet, designs: Mapping[str, ShipCla
     classes, renamed = dict(scenario.classes), {}
     for name in dict.fromkeys(fleet):
         if name in designs and designs[name] != standard_classes().get(name):
-            spellings = (name if number == 1 else f"{name} {number}" for number in count(1))
-            renamed[name] = next(each for each in spellings if classes.setdefault(each, designs[name]) == designs[name])
+            renamed[name] = name_for(name, designs[name], classes)
+            classes[renamed[name]] = designs[name]
     return replace(scenario, classes=classes), [renamed.get(name, name) for name in fleet]
+
+
+def name_for(name: str, design: ShipClass, classes: Mapping[str, ShipClass]) -> str:
+    """Returns a design's name, with a number after it if a different class has that name already."""
+    spellings = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in spellings if classes.get(each, design) == design)
 
 
 def _on_a_flank(scenario: Scenario, side: str) -> ShipEntry:

@@ -5,7 +5,7 @@ from datetime import datetime
 from engine.common.refusal import Refusal
 from games.battles.playing import take
 from games.battles.stops import current, save_stop
-from games.records.battles import KIND, Conceded, Ended, Ruling, StopRecord
+from games.records.battles import KIND, Conceded, Ended, StopRecord
 from games.records.sessions import Asker, Session, Vote
 from games.records.words import Who
 from games.sessions import clock, votes
@@ -25,7 +25,7 @@ def concede(store: Store, asker: Asker) -> None:
     clock.proceed(store, asker.now, session.id, session.stop)
 
 
-def end_early(db: Db, session: Session, what: Conceded | Ended | Ruling, now: datetime) -> None:
+def end_early(db: Db, session: Session, what: Conceded | Ended, now: datetime) -> None:
     """Makes a stop out of something other than play, such as a concession. Those who were ready stay so."""
     battle, stop = current(db, session), StopRecord(session.stop)
     take(battle, stop, what)

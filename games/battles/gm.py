@@ -17,7 +17,7 @@ from engine.reports.phrases import called
 from engine.scenarios import setup
 from engine.scenarios.format import ShipEntry
 from engine.shipyard.stock import mixed_warning
-from games.battles import drafts, edits, lobby_edits
+from games.battles import drafts, edits, lobby_edits, party_ships
 from games.battles.edits import ShipEdit
 from games.battles.ending import end_early
 from games.battles.looking import Viewer, gm_view, hides_ships, viewer_from
@@ -54,7 +54,7 @@ def _in_hand(store: Store, asker: Asker) -> tuple[Session, Battle]:
 def class_names(store: Store, asker: Asker) -> list[str]:
     with store.read() as db:
         require_gm(access.find(db, asker, KIND), asker)
-        return list(standard_classes() | _classes(db, asker))
+        return list(party_ships.classes(db, asker) | standard_classes() | _classes(db, asker))
 
 
 def _classes(db: Db, asker: Asker, *wanted: str) -> dict[str, ShipClass]:
@@ -146,12 +146,20 @@ def spawn(
             raise Refusal(f"{owner} has conceded. /gm rewind undoes that.")
         place = edits.read_place(where.at or "")
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
-        ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
+        if not (own := party_ships.arriving(db, viewer.session, asker, class_name)):
+            ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
+        elif viewer.session.status == "lobby":
+            raise Refusal("Until the battle starts, add a party's ship with Type the fleet, in the lobby's menu.")
+        elif name:
+            raise Refusal("A party's ship keeps its own name, so leave out name.")
+        else:
+            ship = party_ships.spawn(db, viewer.session, battle, entry, own)
         how = "; ".join(edits.launch(viewer.view, battle, ship, where))
         others = [each.design for each in gm_view(viewer.session, battle, asker).ships.values() if each is not ship]
         stock = {design.custom for design in others}
         warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])
-        return ship, f" for {owner} ({ship.class_name}): {how}" + (f". {warning.rstrip('.')}" if warning else "")
+        remarks = [how, "It is the party's own, so damage and losses will last" if own else None, warning]
+        return ship, f" for {owner} ({ship.class_name}): " + ". ".join(each.rstrip(".") for each in remarks if each)
 
     return _alter(store, asker, "added", change)
 

@@ -22,7 +22,8 @@ def take_unread(store: Store, asker: Asker, viewer: Viewer, *, beside_report: bo
     if not seat or seat.notes_read >= viewer.stop:
         return []
     with store.read() as db:
-        stops = [stop for stop in (battles.previous(db, game, viewer.stop), viewer.stop) if stop > seat.notes_read]
+        latest = viewer.session.present_stops if viewer.stop == viewer.session.stop else [viewer.stop]
+        stops = [stop for stop in (battles.previous(db, game, latest[0]), *latest) if stop > seat.notes_read]
         found = {stop: battles.secret_events(db, game, stop) for stop in stops}
     if beside_report:
         found[viewer.stop] = split_notes(found[viewer.stop])[0]

@@ -1,4 +1,4 @@
-"""A party's ships in a lobby. One is named like a class, and then comes in with its damage and its crew."""
+"""A party's ships in a battle. One is named like a class, and then comes in with its damage and its crew."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,12 +10,14 @@ from engine.common.text import listing
 from engine.common.user_input import fold
 from engine.model.battle import Battle
 from engine.model.ship_classes import ShipClass
+from engine.model.ships import Ship
 from engine.party.edits import WHOLE_PARTY
 from engine.party.fuel import as_fuelled
 from engine.party.state import Party, PartyShip
-from engine.scenarios.additions import with_designs
+from engine.scenarios import setup
+from engine.scenarios.additions import name_for, with_designs
 from engine.scenarios.fleets import Fleet
-from engine.scenarios.format import Scenario
+from engine.scenarios.format import Scenario, ShipEntry
 from engine.vessels.crews import officers, put_crew_aboard
 from games.battles.stops import current
 from games.records.battles import BattlePlan
@@ -130,6 +132,41 @@ def _written_in(scenario: Scenario, tag: str, ship: PartyShip) -> tuple[Scenario
     return replace(scenario, ships=tuple(entries)), class_name
 
 
+def arriving(db: Db, session: Session, asker: Asker, typed: str) -> Enlisted | None:
+    """Returns the asker's party's ship of that name, if there is one, for a battle that is under way."""
+    for party_id, party in own_parties(db, asker):
+        for number, ship in party.fleet.items():
+            if fold(ship.name) != fold(typed):
+                continue
+            if session.parent:
+                raise Refusal(f"{ship.name} belongs to {party.name}, so it cannot fight in a campaign's battle.")
+            if (number, session.id) in party_log.in_open_battles(db, party_id):
+                raise Refusal(f"{ship.name} is in this battle already. /gm edit with hull brings back one that is out.")
+            found = Enlisted(party_id, number, ship.model.name, None)
+            return replace(found, ship=_available(db, found))
+    return None
+
+
+def spawn(db: Db, session: Session, battle: Battle, entry: ShipEntry, enlisted: Enlisted) -> Ship:
+    """Brings a ship that is `arriving` to the entry's place, with its damage and its crew."""
+    vessel = enlisted.ship
+    assert vessel
+    known = {ship.class_name: ship.design for ship in battle.ships.values()}
+    class_name = name_for(vessel.model.name, as_fuelled(vessel), known)
+    entry = replace(entry, name=vessel.name, class_name=class_name, damage=vessel.condition)
+    ship = setup.spawn(battle, entry, {class_name: as_fuelled(vessel)})
+    ships = party_log.enlisted(db, session.id) | {ship.tag: replace(enlisted, class_name=class_name)}
+    party_log.put_enlisted(db, session.id, ships)
+    board(db, session, battle, [ship.tag])
+    return ship
+
+
+def release_absent(db: Db, session: Session, battle: Battle) -> None:
+    """A rewind to before a ship arrived frees it, and its tag may then go to any other ship."""
+    ships = party_log.enlisted(db, session.id)
+    party_log.put_enlisted(db, session.id, {tag: each for tag, each in ships.items() if tag in battle.ships})
+
+
 def board(db: Db, session: Session, battle: Battle, tags: Iterable[str]) -> None:
     """Puts the characters at their stations."""
     ships = party_log.enlisted(db, session.id)
@@ -157,12 +194,14 @@ def seat_members(db: Db, session: Session, battle: Battle, tags: Iterable[str]) 
 
 
 def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
-    """The setting speaks for a party's own people, so it does not hold where a guest shares their side."""
+    """The setting speaks for a party's own people, so anyone else on their side still says Ready."""
     for tag, each in party_log.enlisted(db, session.id).items():
         group, team = parties.get(db, each.party), session.team(battle.ships[tag].side)
-        if group and group.captain_readies and all(parties.has_part(db, group, seat.user) for seat in team):
+        if not (group and group.captain_readies) or any(seat.leads for seat in team):
+            continue
+        if any(seat.user == group.captain for seat in team):
             for seat in team:
-                seat.leads = seat.leads or seat.user == group.captain
+                seat.leads, seat.guest = seat.user == group.captain, not parties.has_part(db, group, seat.user)
 
 
 def at_stake(store: Store, session: Session, side: str) -> bool:

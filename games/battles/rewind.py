@@ -9,6 +9,7 @@ from engine import referee
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
 from engine.reports.status import moment_words
+from games.battles import party_ships
 from games.battles.opening import stand_in
 from games.battles.playing import take
 from games.battles.stops import readable, rekey, save_stop
@@ -142,6 +143,7 @@ def _go_back(db: Db, session: Session, number: int, now: datetime) -> None:
             claim(db, KIND, session.channel)
         for listener in _listeners:
             listener(db, session)
+    party_ships.release_absent(db, session, battle)
     stop = stand_in(db, session, number)
     if (latest := readable(db, session, session.stop)) and latest.pace != battle.pace:
         take(battle, stop, Paced(latest.pace))

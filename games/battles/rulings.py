@@ -17,9 +17,9 @@ from engine.scenarios.units import Units
 from engine.space.geometry import Planet
 from games.battles import gm
 from games.battles.edits import read_place
-from games.battles.ending import end_early
-from games.battles.stops import current
-from games.records.battles import KIND, Awarded, Destroyed, PlanetAdded, Realigned, Ruling
+from games.battles.playing import take
+from games.battles.stops import current, save_stop
+from games.records.battles import KIND, Awarded, Destroyed, PlanetAdded, Realigned, Ruling, StopRecord
 from games.records.sessions import Asker, Session
 from games.sessions import access, clock
 from games.sessions.access import announce, as_gm, changing, require_open
@@ -48,10 +48,12 @@ def _rule(store: Store, asker: Asker, what: str, decide: Callable[[Session, Batt
         admit_gm(db, session, asker, what)
     with changing(store, replace(asker, game=session.id, stop=session.stop), KIND) as (db, session):
         _check(session, asker, what)
-        ruling, words = decide(session, current(db, session))
+        battle, stop = current(db, session), StopRecord(session.stop)
+        ruling, words = decide(session, battle)
         announce(db, session, asker.now, *as_gm(session, asker), f" {words}.")
         session.active_at = asker.now
-        end_early(db, session, ruling, asker.now)
+        take(battle, stop, ruling)
+        save_stop(db, session, battle, stop, asker.now, is_ruling=True)
     clock.proceed(store, asker.now, session.id, session.stop)
 
 
@@ -80,7 +82,8 @@ def add_planet(store: Store, asker: Asker, at: str, name: str | None, gravity: b
         if fold(chosen) in taken:
             raise Refusal(f"There is a {chosen} on the map already. Give this one another name.")
         planet = Planet(chosen, Units(rules, rules).place(read_place(at)), gravity)
-        return PlanetAdded(planet), f"added the {kind} {chosen}" if name else f"added {chosen}"
+        where = f" at {rules.geometry.place(planet.at)}" if referee.view(battle, None).ruler else ""
+        return PlanetAdded(planet), (f"added the {kind} {chosen}" if name else f"added {chosen}") + where
 
     _rule(store, asker, "add a planet", decide)
 

@@ -126,8 +126,10 @@ def save_stop(
     now: datetime,
     ready: Iterable[Seat] = (),
     half: Half | None = None,
+    *,
+    is_ruling: bool = False,
 ) -> None:
-    """The caller saves the session."""
+    """The caller saves the session. A ruling has its own announcement, so it needs no report unless it ends play."""
     if not battle.result and battles.is_full(db, session.id):
         if session.status == "over":
             raise Refusal(f"{FULL}, so it cannot be played on.")
@@ -138,6 +140,9 @@ def save_stop(
     if battle.result:
         clock.finish(session, now_at.title)
         ping = []
+    elif is_ruling:
+        rekey(db, session, battle, stop)
+        clock.keep_waiting(db, session, now, battle.awaited)
     else:
         rekey(db, session, battle, stop)
         ping = clock.open_stop(db, session, now, now_at, battle.awaited, ready)
@@ -151,6 +156,8 @@ def save_stop(
         post_ending(db, session, battle, events_told)
         for listener in _listeners:
             listener(db, session, battle, now)
+    elif is_ruling:
+        return
     # Where the computer opens play, the first that people need to hear is what it did.
     elif stop.source or not (session.seats and session.ticking and session.all_ready):
         post_report(db, session, ping, events_told)

@@ -8,7 +8,7 @@ from engine.party.bookkeeping import Bookkeeping
 from games.battles import party_ships
 from games.records.sessions import Asker, Session
 from games.shipyard import designs
-from games.store import Db, Store, parties
+from games.store import Db, Store, characters, parties
 from games.store.parties import Group, Member
 
 
@@ -19,6 +19,7 @@ class PartyView(NamedTuple):
     books: Bookkeeping
     members: list[Member]
     fighting: dict[int, Session]  # by the ship's number
+    by_the_book: bool  # the server's skill rules
 
     def member(self, user: int) -> Member | None:
         return next((member for member in self.members if member.user == user), None)
@@ -60,7 +61,8 @@ def open_books(db: Db, group: Group) -> Bookkeeping:
 
 
 def view_of(db: Db, group: Group) -> PartyView:
-    return PartyView(group, open_books(db, group), parties.members(db, group.id), party_ships.fighting(db, group.id))
+    members, fighting = parties.members(db, group.id), party_ships.fighting(db, group.id)
+    return PartyView(group, open_books(db, group), members, fighting, characters.by_the_book(db, group.guild))
 
 
 def look(store: Store, asker: Asker) -> PartyView:

@@ -5,20 +5,21 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Concatenate, ParamSpec
 
-from engine.characters.character import checked, with_credits
 from engine.common.refusal import Refusal
 from engine.party import undoing
 from engine.party.bookkeeping import Bookkeeping
 from engine.party.state import MOST_CREDITS, LogLine, Party
 from games import experience
 from games.battles import party_ships
+from games.experience import Currency
 from games.parties.access import find, open_books, require_part, require_referee
 from games.records.sessions import Asker, Stale
-from games.store import Db, Store, characters, parties, party_log
+from games.store import Db, Store, parties, party_log
 from games.store.parties import Group
 from games.store.party_log import LogEntry, Undo
 
 P = ParamSpec("P")
+Amounts = dict[int, int]  # by character
 
 LONGEST_QUOTE = 300
 
@@ -78,17 +79,26 @@ def commit(change: Change, user: int | None, battle: int | None = None, *, can_u
     undo = Undo(undoing.replaced(parties.books(db, change.group.id), party))
     if battle is None:
         _require_out_of_battle(db, change.group, party, undo)
-    for character, earned in books.xp.items():
-        ahead = party.overpaid.get(character, 0)
-        undo.xp[character] = experience.pay(db, character, earned, party.overpaid)
-        if ahead:
-            undo.overpaid[character] = min(ahead, earned)
-    for character, credits in books.pay.items():
-        undo.pay[character] = credits
-        characters.save(db, character, checked(with_credits(books.crew[character], credits)))
-        change.remarks.append(f"{books.crew[character].name}: {credits:,} Cr")
+    undo.xp, undo.overpaid = _pay(db, books.xp, party.overpaid, experience.XP)
+    undo.pay, undo.advanced = _pay(db, books.pay, party.advanced, experience.CREDITS)
+    for character, credits in undo.pay.items():
+        earlier = f", on top of {advance:,} Cr paid before" if (advance := undo.advanced.get(character)) else ""
+        change.remarks.append(f"{books.crew[character].name}: {credits:,} Cr{earlier}")
     parties.put_books(db, change.group.id, party)
     party_log.add(db, change.group.id, user, books.lines, undo if can_undo else None, battle)
+
+
+def _pay(db: Db, earned: Amounts, overpaid: Amounts, currency: Currency) -> tuple[Amounts, Amounts]:
+    """Returns what went onto each sheet, and what was set against an earlier award instead."""
+    set_off = {who: min(overpaid[who], amount) for who, amount in earned.items() if who in overpaid}
+    return {who: experience.pay(db, who, amount, overpaid, currency) for who, amount in earned.items()}, set_off
+
+
+def _take_back(db: Db, paid: Amounts, set_off: Amounts, overpaid: Amounts, currency: Currency) -> bool:
+    """Reverses `_pay`. Returns whether any was spent already."""
+    for who, amount in set_off.items():
+        overpaid[who] = overpaid.get(who, 0) + amount
+    return experience.take_back(db, paid, overpaid, currency)
 
 
 def _require_out_of_battle(db: Db, group: Group, party: Party, undo: Undo) -> None:
@@ -96,7 +106,7 @@ def _require_out_of_battle(db: Db, group: Group, party: Party, undo: Undo) -> No
         if number in party.ships and undoing.bears_on(undo.old, number):
             raise Refusal(
                 f"{party.ships[number].name} is fighting in {session.title}. "
-                "Finish that battle first, or have its GM call it off with /gm end."
+                "Finish that battle first. The referee can also recall the ships, from the party's panel."
             )
 
 
@@ -131,28 +141,15 @@ def take_back(db: Db, group: Group, entry: LogEntry, user: int | None, why: str)
     _require_out_of_battle(db, group, change.books.party, entry.undo)
     party = change.books.party = undoing.restored(change.books.party, entry.undo.old)
     party.credits = max(-MOST_CREDITS, min(MOST_CREDITS, party.credits - sum(line.credits for line in entry.lines)))
-    for character, xp in entry.undo.overpaid.items():
-        party.overpaid[character] = party.overpaid.get(character, 0) + xp
-    if experience.take_back(db, entry.undo.xp, party.overpaid):
+    if _take_back(db, entry.undo.xp, entry.undo.overpaid, party.overpaid, experience.XP):
         change.remarks.append("Some of that XP was already spent. It counts against what those characters next earn.")
-    _take_back_pay(db, entry.undo.pay)
+    if _take_back(db, entry.undo.pay, entry.undo.advanced, party.advanced, experience.CREDITS):
+        change.remarks.append("Some of those wages were already spent. They count against the next that are paid.")
     change.books.log(f"{why}: {summary(entry.lines)}")
     party_log.remove(db, entry.id)
     party_log.add(db, group.id, user, change.books.lines)
     parties.put_books(db, group.id, party)
     return change
-
-
-def _take_back_pay(db: Db, pay: dict[int, int]) -> None:
-    for number, credits in pay.items():
-        if not (stored := characters.get(db, number)):
-            continue
-        if stored.character.credits < credits:
-            raise Refusal(
-                f"{stored.character.name} has spent some of those {credits:,} Cr of wages, so they cannot be taken "
-                "back. Their player can put the sum back on the sheet, or you can correct the purse with /party purse."
-            )
-        characters.save(db, number, with_credits(stored.character, -credits))
 
 
 def summary(lines: list[LogLine]) -> str:

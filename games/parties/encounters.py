@@ -25,6 +25,7 @@ from games.sessions.notices import Notice
 from games.store import Db, Store, outbox, parties, party_log
 from games.store.damage import DamagedRow
 from games.store.parties import Group
+from games.store.party_log import LogEntry
 
 USUAL_ENEMY = "Pirates"
 
@@ -97,13 +98,35 @@ def take_result_back(db: Db, session: Session) -> None:
         if place is None or not entries[place].undo:
             _release_if_changed(db, session, group, party)
             continue
-        for later in entries[:place]:
-            if later.undo and any(undoing.bears_on(later.undo.old, number) for number in lineup.values()):
-                raise Refusal(
-                    f"{party.name} has moved on since this battle: {summary(later.lines)} "
-                    "Its referee can take that back with /party undo, and then rewind."
-                )
+        _require_nothing_built_on(party, entries[:place], lineup)
         _tell(db, session, take_back(db, group, entries[place], None, "A rewind took this back"))
+
+
+def _require_nothing_built_on(party: Party, later: list[LogEntry], lineup: dict[str, int]) -> None:
+    """Undo goes back in order, so the refusal names the earliest change that is in the way."""
+    changes = [(entry.lines, entry.undo.old) for entry in later if entry.undo]
+    for undos, (lines, old) in reversed(list(enumerate(changes, 1))):
+        if any(undoing.bears_on(old, number) for number in lineup.values()):
+            raise Refusal(
+                f"{party.name} has moved on since this battle: {summary(lines)} To rewind, its referee must first "
+                f"use /party undo {'once' if undos == 1 else f'{undos} times'}."
+            )
+
+
+def recall(store: Store, asker: Asker) -> Change:
+    """Frees the party from battles that its referee may have no power to end. They go on with copies of its ships."""
+    with store.write() as db:
+        group = find(db, asker)
+        require_referee(group, asker)
+        change, fighting = Change(db, group, open_books(db, group)), party_ships.fighting(db, group.id)
+        if not fighting:
+            raise Refusal("None of the party's ships is in a battle.")
+        for session in {session.id: session for session in fighting.values()}.values():
+            party_log.release(db, session.id, group.id)
+            announce(db, session, asker.now, f"This battle no longer counts for {change.books.party.name}.")
+        change.books.log("The referee recalled the ships from battle, as they were before it.", ships=fighting)
+        commit(change, asker.user, can_undo=False)
+    return change
 
 
 def _release_if_changed(db: Db, session: Session, group: Group, party: Party) -> None:

@@ -145,7 +145,7 @@ def _configure_group(db: Db, group: Group, asker: Asker, wanted: Settings) -> li
             raise Refusal("The party has no captain yet. Name one too.")
         group.captain_readies = wanted.captain_readies
         ready = "the captain's Ready stands for the whole crew" if group.captain_readies else "everyone presses Ready"
-        said.append([f"From the next battle, {ready}."])
+        said.append([f"From the next battle, {ready}. In one that is under way, /gm seat changes the captain."])
     if wanted.closed is not None:
         group.closed = wanted.closed
         said.append([f"The party is {'closed' if group.closed else 'open'} to new members."])

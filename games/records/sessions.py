@@ -43,7 +43,8 @@ class Seat(Struct, omit_defaults=True):
     side: str
     ships: list[str] = []  # crewmates may hold the same one; what nobody holds, the whole side shares
     referee: bool = False  # the GM holds it for want of a player, and may hold several
-    leads: bool = False  # their Ready stands for the whole side
+    leads: bool = False  # their Ready stands for the whole side, apart from its guests
+    guest: bool = False  # not of the party whose captain leads the side
     idle: bool = False  # nothing left to command
     ready: bool = False
     early: bool = False  # locked in before the side's move came up
@@ -99,6 +100,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     computers: dict[str, str] = {}  # the level, by side
     seen: dict[str, str] = field(default_factory=dict, name="oaths")  # whose secrets, by a digest of each user
     stop: int = 0  # only ever rises, even in a rewind
+    rulings: int = 0  # how many of the latest stops were a referee's, made while the same wait went on
     moment: str = ""  # the stop in words, as a title
     moment_in_sentence: str = ""
     awaited: list[str] = []
@@ -117,6 +119,11 @@ class Session(Struct, kw_only=True, omit_defaults=True):
     def now_at(self) -> str:
         """Names the stop within a sentence. A stop that 0.1.0 opened has only its title."""
         return self.moment_in_sentence or self.moment
+
+    @property
+    def present_stops(self) -> range:
+        """The stop at which this wait began, and the rulings since. A control made for any of them still works."""
+        return range(self.stop - self.rulings, self.stop + 1)
 
     def seat(self, user: int) -> Seat | None:
         """A referee's is that of the side which they are ordering at present."""
@@ -176,16 +183,23 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def waiting_for(self) -> list[Seat]:
-        spoken_for = self.sides_where(lambda seat: seat.ready)
-        return [
-            seat for seat in self.active if seat.side in self.awaited and not (seat.ready or seat.side in spoken_for)
-        ]
+        return [seat for seat in self._silent(lambda seat: seat.ready) if seat.side in self.awaited]
 
     def sides_where(self, said: Callable[[Seat], object]) -> set[str]:
-        """The sides that have said something: by the seat that leads them, or by every seat that play waits for."""
-        active = self.active
-        unanimous = {seat.side for seat in active} - {seat.side for seat in active if not said(seat)}
-        return unanimous | {seat.side for seat in self.seats if seat.leads and said(seat)}
+        """The sides that have said something, by or on behalf of every seat that play waits for."""
+        heard = {seat.side for seat in self.active} | self._led_to(said)
+        return heard - {seat.side for seat in self._silent(said)}
+
+    def _led_to(self, said: Callable[[Seat], object]) -> set[str]:
+        return {seat.side for seat in self.seats if seat.leads and said(seat)}
+
+    def _silent(self, said: Callable[[Seat], object]) -> list[Seat]:
+        led = self._led_to(said)
+        return [seat for seat in self.active if not said(seat) and (seat.guest or seat.side not in led)]
+
+    def led_by(self, seat: Seat) -> str:
+        """Names those whom a leader's Ready stands for."""
+        return "the party" if any(mate.guest for mate in self.team(seat.side)) else "the whole side"
 
     @property
     def all_ready(self) -> bool:

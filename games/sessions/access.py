@@ -54,7 +54,7 @@ def _open_in(db: Db, channel: int) -> Session | None:
 
 
 def check_stop(session: Session, stop: int | None) -> None:
-    if stop is not None and stop != session.stop:
+    if stop is not None and stop not in session.present_stops:
         now = f"The {session.kind} is over" if session.status == "over" else f"It is now {session.now_at}"
         raise Stale(f"That is out of date, because play has moved on. {now}.")
 

@@ -187,7 +187,7 @@ def open_stop(
     if session.status != "running":
         session.status, session.active_at = "running", now
     announce_secret(db, session, now)
-    session.stop += 1
+    session.stop, session.rulings = session.stop + 1, 0
     session.moment, session.moment_in_sentence = moment.title, moment.in_sentence
     session.awaited, session.vote, session.forced = list(awaited), None, False
     session.extended = False
@@ -200,8 +200,16 @@ def open_stop(
     return [] if session.hold else reminders.call(db, session, session.waiting_for, now, first=True)
 
 
+def keep_waiting(db: Db, session: Session, now: datetime, awaited: Iterable[str]) -> None:
+    """Counts a stop that the present wait outlasts, with its deadline, its reminders and who is ready."""
+    announce_secret(db, session, now)
+    session.stop, session.rulings = session.stop + 1, session.rulings + 1
+    session.awaited, session.vote = list(awaited), None
+    refereeing.turn_to_awaited(session)
+
+
 def finish(session: Session, moment: str) -> None:
-    session.stop += 1
+    session.stop, session.rulings = session.stop + 1, 0
     session.status, session.moment, session.awaited = "over", moment, []
     session.due = session.hold = session.held_at = session.vote = None
 

@@ -93,7 +93,7 @@ def set_leader(session: Session, seat: Seat, leads: bool = True) -> None:
     """A leader's Ready stands for their whole side, which has at most one."""
     if leads:
         for mate in session.team(seat.side):
-            mate.leads = False
+            mate.leads = mate.guest = False
     seat.leads = leads
 
 
@@ -276,7 +276,7 @@ def appoint(
         assign(session, seat, ships)
         if leads is not None:
             set_leader(session, seat, leads)
-        rank = " Their Ready stands for the whole side." if seat.leads else ""
+        rank = f" Their Ready stands for {session.led_by(seat)}." if seat.leads else ""
         announce(db, session, asker.now, *gm, " seated ", Who(user), f" for {side}.{rank}", ping=[user])
     elif seat:
         announce(db, session, asker.now, *gm, " unseated ", Who(user), f" from {seat.side}.")

@@ -19,6 +19,7 @@ class Undo(Struct, omit_defaults=True):
     xp: dict[int, int] = {}  # that went onto sheets, by character
     pay: dict[int, int] = {}
     overpaid: dict[int, int] = {}  # XP that was set against an earlier award in place of being paid
+    advanced: dict[int, int] = {}  # the same, of wages
 
 
 class LogEntry(Struct, frozen=True):

@@ -1,6 +1,9 @@
 """A party's table, driven through slash commands."""
 
+from discord.utils import utcnow
+
 from games.battles import stops
+from games.records.sessions import Asker
 from games.store import characters, parties, party_log, sessions
 from tests.tabletop import confirm, say
 
@@ -32,6 +35,9 @@ class Table:
 
     async def pirates_concede(self):
         await confirm(self.referee, self.channel, "battle concede")
+
+    def asker(self, member):
+        return Asker(member.id, self.channel.id, self.group.guild, utcnow())
 
     def read(self, function, *args):
         with self.env.bot.store.read() as db:

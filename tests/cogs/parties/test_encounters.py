@@ -1,6 +1,8 @@
 """A battle's result goes into a party's books exactly once."""
 
 from engine.model.condition import ShipCondition
+from games.battles import archive, exports
+from tests.cogs.panel.hands import Hand
 from tests.tabletop import confirm, scenario
 
 
@@ -18,8 +20,10 @@ async def test_a_rewind_takes_the_result_back_and_the_next_ending_counts_in_its_
     assert (table.ship.condition.hull, table.ship.battles, table.character(alice).xp) == (30, 1, 5)
 
     await table.say(alice, "party repair")
-    assert "has moved on" in await confirm(table.referee, table.channel, "gm rewind")
+    await table.say(alice, "party wages")
+    assert "/party undo 2 times" in await confirm(table.referee, table.channel, "gm rewind")
     assert table.session.status == "over"
+    await table.decree("party undo")
     await table.decree("party undo")
     await table.say(alice, "character xp", amount=-4)
     await confirm(table.referee, table.channel, "gm rewind")
@@ -71,6 +75,57 @@ async def test_a_ship_typed_into_a_lobby_can_be_taken_out_again(table, alice):
     await table.decree("battle start")
     await confirm(alice, table.channel, "battle concede")
     assert not table.ship.lost
+
+
+async def test_a_ship_joins_a_battle_under_way_and_a_rewind_frees_it_and_its_tag(table, alice, bob):
+    await table.fight()
+    await table.decree("party add", design="assault scout", name="Minnow")
+    await table.decree("party edit", ship="Minnow", change="hull 9")
+    await table.say(alice, "party station", station="pilot", ship="Minnow")
+    await table.decree("gm planet", at="90,90")
+    arrival = {"class": "minnow", "side": "Free Traders", "at": "0,40"}
+    assert "losses will last" in await table.decree("gm spawn", **arrival)
+    ship = table.battle.ships["F2"]
+    assert (ship.name, ship.hull, ship.crew.names) == ("Minnow", 9, {"pilot": "Dax"})
+    assert "in this battle already" in await table.decree("gm spawn", **arrival)
+    assert "is fighting in" in await table.decree("party edit", ship="Minnow", change="hull 3")
+
+    await confirm(table.referee, table.channel, "gm rewind")
+    await table.decree("gm spawn", **arrival | {"class": "fighter"})
+    await confirm(table.referee, table.channel, "gm destroy", ship="F2")
+    await table.decree("gm spawn", **arrival)
+    await table.decree("gm edit", ship="Minnow", hull=4)
+    await table.pirates_concede()
+    minnow = table.party.ships[2]
+    assert (minnow.lost, minnow.battles, minnow.condition.hull) == (False, 1, 4)
+    name, raw, _ = exports.export(table.env.bot.store, table.asker(alice))
+    assert archive.verify(name, raw)[0].startswith("Verified")
+
+
+async def test_the_captains_ready_stands_for_members_and_not_for_a_guest(table, guild, env, alice, bob):
+    guest = guild.add_member(env.create_user("dana"))
+    await table.decree("party settings", captain=alice, captain_ready=True)
+    await table.decree("party encounter", enemy="corvette")
+    await table.say(guest, "battle join", side="Free Traders")
+    await table.decree("battle start")
+    for member in (alice, table.referee):
+        await table.say(member, "ready")
+    assert [seat.user for seat in table.session.waiting_for] == [guest.id]
+    await table.say(guest, "ready")
+    assert table.battle.turn > 1
+
+
+async def test_the_referee_recalls_a_ship_from_a_members_own_battle(table, alice):
+    await table.say(alice, "battle new", fleets="party vs scout")
+    await table.say(alice, "battle computer", side="Sathar", level="cadet")
+    await table.say(alice, "battle start")
+    assert "recall" in await table.decree("party edit", wait=1)
+    referee = Hand(table.referee, await table.referee.slash(table.channel, "party status"))
+    await referee.pick("As referee", "Recall")
+    await referee.press("Recall")
+    assert "1 day passed" in await table.decree("party edit", wait=1)
+    await confirm(alice, table.channel, "battle concede")
+    assert table.session.status == "over" and not table.ship.lost
 
 
 async def type_the_fleet(table, lobby, fleet):

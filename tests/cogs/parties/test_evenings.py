@@ -60,7 +60,7 @@ async def test_three_evenings(env, guild, channel, alice, bob, carol, monkeypatc
     assert (table.party.at, table.party.day) == ("Dramune", 1 + 11)
     systems = len(table.ship.condition.out) + (fought.adf < fought.design.adf) + (fought.mr < fought.design.mr)
     await table.decree("party purse", credits=f"{1_000 * (systems + 1) + 500:,}", reason="A reward")
-    assert "Still to mend" in await table.say(bob, "party repair")
+    assert "It still has" in await table.say(bob, "party repair")
     assert (table.party.credits, table.party.day) == (500, 12 + systems + 1)
     assert (table.ship.ship().hull, table.ship.condition.out) == (fought.hull + 10, ())
 

@@ -55,12 +55,53 @@ async def test_an_evening_by_taps_is_told_to_the_channel_and_can_be_undone(table
     assert table.character(alice).xp == 4 and "@everyone" not in public(table.channel)[-1].content
 
 
-async def test_wages_that_were_spent_are_not_taken_back(table, alice, bob):
+async def test_wages_that_were_spent_block_no_undo_and_are_not_paid_twice(table, alice, bob):
     await table.decree("party edit", wait=10)
     await table.say(alice, "party wages")
-    await table.say(bob, "character credits", change=-1)
-    assert "Rell has spent" in await table.decree("party undo")
-    assert (table.character(alice).credits, table.party.credits) == (750, 10_000 - 750 - 800)
+    await table.say(bob, "character credits", change=-300)
+    assert "already spent" in await table.decree("party undo")
+    await table.decree("party undo")
+    assert (table.character(alice).credits, table.character(bob).credits, table.party.credits) == (0, 0, 10_000)
+    await table.decree("party edit", wait=10)
+    for _ in range(2):
+        assert "Rell: 500 Cr, on top of 300 Cr paid before" in await table.say(alice, "party wages")
+        assert (table.character(bob).credits, table.party.credits) == (500, 10_000 - 750 - 800)
+        await table.decree("party undo")
+
+
+async def test_an_import_remembers_spent_wages_and_an_undo_keeps_a_latecomers(table, env, guild, alice, bob):
+    await table.decree("party edit", wait=10)
+    await table.say(alice, "party wages")
+    await table.say(bob, "character credits", change=-300)
+    await table.decree("party undo")
+    _, raw = exports.export(env.bot.store, table.asker(alice))
+    other = Table(env, guild.create_text_channel("next"), table.referee)
+    await other.decree("party import", file=("party.json", raw))
+    await other.say(alice, "party join")
+    await other.say(alice, "party wages")
+    await other.say(bob, "party join")
+    await other.decree("party undo")
+    await other.say(alice, "party wages")
+    assert (table.character(alice).credits, table.character(bob).credits) == (750, 500)
+
+
+async def test_the_welcome_keeps_up_and_the_panel_asks_for_a_check(table, env, guild):
+    dana = guild.add_member(env.create_user("dana"))
+    await table.decree("party status", public=True)
+    await dana.click(public(table.channel)[-1], label="Join")
+    assert "No character yet" in public(table.channel)[-2].content
+    referee = Hand(table.referee, await table.referee.slash(table.channel, "party status"))
+    await table.referee.submit_modal(await referee.pick("As referee", "Ask for"), {"skill": "int", "modifier": "-10"})
+    await table.referee.click(public(table.channel)[-1], label="Roll for the rest")
+    assert public(table.channel)[-1].content.count("needing 40 or less") == 2
+
+
+async def test_a_new_character_is_told_the_way_to_a_station(table, env, guild):
+    dana = guild.add_member(env.create_user("dana"))
+    await table.say(dana, "character roll", name="Grod", race="Dralasite", area="military", skills="beam, melee")
+    await table.say(dana, "party join")
+    # Computer 1 costs a soldier 2 x 4, and energy gunnery 6.
+    assert "14 XP: computer, then energy gunnery" in await table.say(dana, "party status")
 
 
 async def test_an_export_carries_on_elsewhere_and_gives_stations_back(table, env, guild, alice, bob):

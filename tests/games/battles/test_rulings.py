@@ -8,8 +8,9 @@ import pytest
 from engine.common.refusal import Refusal
 from engine.model.events import Fired
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, exports, rulings
-from games.sessions import seats
+from games.battles import archive, exports, rulings, stops
+from games.records.sessions import Stale
+from games.sessions import access, seats
 from tests.tabletop import ANN, BEA, GM, OUTSIDER, Game
 
 SHIPS = ("U1 frigate 0,0 N", "S1 frigate 0,-3 S", "S2 assault scout 0,-200 S", "P1 frigate 3,-3 S")
@@ -61,7 +62,7 @@ def test_a_ruling_is_verified_imported_and_rewound(store, ruling, holds, noted):
     assert holds(elsewhere.battle) and elsewhere.session.refereed
     game.rewind()
     assert not holds(game.battle)
-    game.play()
+    game.ready(ANN, GM)
     assert verified(game).startswith("Verified")
 
 
@@ -98,6 +99,23 @@ def test_a_refused_ruling_changes_nothing(store, ruling, why):
     with pytest.raises(Refusal, match=why):
         game.do(ruling[0], GM, *ruling[1:])
     assert (game.state, game.session.stop, game.notices()) == before
+
+
+def test_the_wait_outlasts_a_ruling_with_its_deadline_and_its_buttons(store):
+    game = refereed(store, deadline="24h")
+    before, reports = game.session, len(game.posts(stops.ReportPost))
+    game.order(ANN, "U1: flee")
+    game.wait(hours=2)
+    for make, *details in RULINGS[:3]:
+        game.do(make, GM, *details)
+    after = game.session
+    assert (after.due, len(game.posts(stops.ReportPost))) == (before.due, reports) and after.seat(ANN).acted
+    assert any("added the planet Pale at 40,40" in notice for notice in game.notices())
+    old_button = game.by(ANN, game=game.id, stop=before.stop)
+    assert access.look_up(store, old_button, "battle").stop == before.stop + 3
+    game.ready(ANN, GM)
+    with pytest.raises(Stale):
+        access.look_up(store, game.by(ANN, game=game.id, stop=after.stop), "battle")
 
 
 def test_destroying_the_last_enemy_ends_the_battle(store):
