@@ -98,7 +98,7 @@ class GmCommands(commands.GroupCog, group_name="gm", group_description="The GM's
     @app_commands.command(description="Add a ship to the battle")
     @app_commands.rename(class_name="class")
     @app_commands.describe(
-        class_name="A stock class or a saved design",
+        class_name="A stock class, a saved design or a ship of your party",
         side="Whose it is",
         at=AT,
         facing=FACING,
