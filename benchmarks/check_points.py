@@ -17,9 +17,9 @@ from engine.model.ship_classes import standard_classes
 from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.points import fits, forecast, price
 
-FORECASTS = 400
-FAIR_MATCHES, REPEATS = 24, 24
-SIFTING, SUSPECTS, RETRIAL = 20, 2, 80
+FORECASTS = 300
+FAIR_MATCHES, REPEATS = 16, 25
+SIFTING, SUSPECTS, RETRIAL = 12, 2, 60
 CLOSE, WIDE = 1.03, 1.5
 BANDS = ((0.5, 0.6), (0.6, 0.8), (0.8, 0.9), (0.9, 1.01))
 

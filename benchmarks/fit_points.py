@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from benchmarks._matches import Entry, add_to_log, any_ship, armed, fight, fleet_for, makeup, read_log, stock
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import RULE_SETS
-from engine.scenarios.points import LARGEST_BATTLE, USUAL_BATTLE, Features, Fit
+from engine.scenarios.points import LARGEST_BATTLE, USUAL_BATTLE, Features, Fit, Force
 
 OUTPUT = Path(__file__).parent.parent / "data" / "points.toml"
 HEADING = "# What ships are worth, by rule set. `python -m benchmarks.fit_points` writes this file.\n"
@@ -29,9 +29,10 @@ START = Fit(
     traits=dict.fromkeys(Entry("frigate").features().traits, 0.05) | {"hull": 0.5},
     steepness=5,
     growth=0.3,
+    scatter=0.05,
 )
 PULL = 1  # towards the start, on each figure's logarithm, so that a rare weapon keeps a sensible worth
-SINGLES = ("firepower", "unarmed", "steepness", "growth")
+SINGLES = ("firepower", "unarmed", "steepness", "growth", "scatter")
 
 
 def packed(fit):
@@ -64,8 +65,10 @@ class Sample:
 
     def log_odds(self, logarithms):
         fit = unpacked(logarithms)
-        first, second = np.bincount(self.fleet_of, fit.worth(self.ships)).reshape(-1, 2).T
-        size = np.minimum(first + second, LARGEST_BATTLE) / USUAL_BATTLE
+        worths, paces = fit.worth(self.ships), self.ships.traits["adf"]
+        prices, pace, square = (np.bincount(self.fleet_of, worths * each) for each in (1, paces, paces**2))
+        first, second = fit.strength(Force(prices, square / prices - (pace / prices) ** 2)).reshape(-1, 2).T
+        size = np.minimum(prices.reshape(-1, 2).sum(axis=1), LARGEST_BATTLE) / USUAL_BATTLE
         return fit.steepness * size**fit.growth * np.log(first / second)
 
     def loss(self, logarithms):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 from math import e, log, log1p, sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 import data
@@ -27,6 +28,13 @@ class Features(NamedTuple):
     traits: dict[str, float]
 
 
+class Force(NamedTuple):
+    """A fleet as the forecast sees it."""
+
+    price: float
+    scatter: float = 0  # the variance of its ships' `adf` trait, weighted by their prices
+
+
 class Fit(Figures, frozen=True):
     """One rule set's figures."""
 
@@ -35,8 +43,9 @@ class Fit(Figures, frozen=True):
     unarmed: float  # what a ship adds to its firepower just by drawing fire
     weapons: dict[str, float]
     traits: dict[str, float]
-    steepness: float  # the power of a fleet's price in its chance, in a usual battle
+    steepness: float  # the power of a fleet's strength in its chance, in a usual battle
     growth: float  # the power of a battle's size in the steepness
+    scatter: float  # what a fleet loses because its fast ships arrive before its slow ones
 
     def worth(self, ship: Features) -> float:
         """The fit passes arrays of figures through this, so it uses only operators."""
@@ -45,13 +54,18 @@ class Fit(Figures, frozen=True):
         worth: float = self.scale * fire**self.firepower * e**traits
         return worth
 
-    def chances(self, prices: Sequence[float]) -> list[float]:
+    def strength(self, force: Force) -> float:
+        strength: float = force.price * e ** (-self.scatter * force.scatter)
+        return strength
+
+    def chances(self, forces: Sequence[Force]) -> list[float]:
         """Each fleet's share of the decided battles."""
-        if not any(prices):
-            return [1 / len(prices) for _ in prices]
-        power = self.steepness * (min(sum(prices), LARGEST_BATTLE) / USUAL_BATTLE) ** self.growth
-        strengths = [(each / max(prices)) ** power for each in prices]
-        return [each / sum(strengths) for each in strengths]
+        size, strengths = sum(force.price for force in forces), list(map(self.strength, forces))
+        if not size:
+            return [1 / len(forces) for _ in forces]
+        power = self.steepness * (min(size, LARGEST_BATTLE) / USUAL_BATTLE) ** self.growth
+        shares = [(each / max(strengths)) ** power for each in strengths]
+        return [each / sum(shares) for each in shares]
 
 
 @cache
@@ -108,9 +122,14 @@ def price(ships: Iterable[Ship], rules: Rules, tables: Tables | None = None) -> 
 
 def forecast(fleets: Sequence[Sequence[Ship]], rules: Rules, tables: Tables | None = None) -> list[float]:
     """Each fleet's chance of being the last with ships, if the battle is decided. The chances add up to 1."""
-    return _fit(rules).chances([price(fleet, rules, tables) if _armed(fleet) else 0 for fleet in fleets])
+    return _fit(rules).chances([_force(fleet, rules, tables) for fleet in fleets])
 
 
-def _armed(fleet: Iterable[Ship]) -> bool:
-    """A weapon that is knocked out counts, since it can be repaired."""
-    return any(gun.rounds != 0 for ship in fleet if ship.fighting for gun in ship.weapons)
+def _force(fleet: Iterable[Ship], rules: Rules, tables: Tables | None) -> Force:
+    ships = [ship for ship in fleet if ship.fighting]
+    # A fleet with no weapons cannot win. One that is knocked out counts, since it can be repaired.
+    if all(gun.rounds == 0 for ship in ships for gun in ship.weapons):
+        return Force(0)
+    prices, paces = [ship_price(ship, rules, tables) for ship in ships], [log1p(ship.adf) for ship in ships]
+    usual = fmean(paces, prices)
+    return Force(sum(prices), fmean([(pace - usual) ** 2 for pace in paces], prices))

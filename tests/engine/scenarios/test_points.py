@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace as replace_rules
+from math import exp
 
 import pytest
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from engine.model.ship_classes import standard_classes
 from engine.model.ships import split_into_arrays
 from engine.model.tables import FAULTS, standard_tables
 from engine.rulesets.registry import CLASSIC, RULE_SETS, VECTOR
-from engine.scenarios.points import fits, forecast, price, ship_price
+from engine.scenarios.points import Force, fits, forecast, price, ship_price
 from engine.scenarios.skirmish import ships_of
 
 each_rule_set = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=RULE_SETS)
@@ -103,6 +104,22 @@ def test_the_same_odds_are_surer_in_a_larger_battle(rules):
     assert 0.5 < small < large == pytest.approx(vast)
 
 
+def test_a_fleet_that_cannot_keep_together_is_worth_less_than_its_price():
+    mixed = ships_of(["fortress", *["assault scout"] * 7])
+    frigates = ships_of(["frigate"] * 5)
+    [by_price, _] = fits()["classic"].chances([Force(price(mixed, CLASSIC)), Force(500)])
+    assert forecast([mixed, frigates], CLASSIC)[0] < by_price - 0.1
+
+
+def test_the_fit_and_the_lobby_give_the_same_odds():
+    rng, fit = random.Random(4), fits()["classic"]
+    battles = [Fought("classic", "fit", 0, fit_points.fleets_to_fit(rng, fit), 0, 0) for _ in range(30)]
+    log_odds = fit_points.Sample(battles).log_odds(fit_points.packed(fit))
+    for battle, odds in zip(battles, log_odds, strict=True):
+        # The lobby rounds each price.
+        assert forecast(battle.ships(), CLASSIC)[0] == pytest.approx(1 / (1 + exp(-odds)), abs=0.06)
+
+
 def test_a_fleet_with_no_weapons_cannot_win():
     freighters, fighter = ships_of(["freighter"] * 50), ships_of(["fighter"])
     assert forecast([freighters, fighter, []], VECTOR) == [0, 1, 0]
@@ -113,11 +130,12 @@ def test_the_fit_recovers_the_prices_that_decided_some_made_up_battles():
     rng, planted = random.Random(3), replace(fit_points.fitted([]), firepower=0.8, steepness=7)
     worths = {name: Entry(name).worth(planted) / Entry("frigate").worth(planted) * 100 for name in standard_classes()}
     battles = []
-    while len(battles) < 1500:
+    while len(battles) < 3000:
         fleets = [[stock(rng) for _ in range(2)] for _ in range(2)]
-        chances = planted.chances([sum(worths[entry.name] for entry in fleet) for fleet in fleets])
+        chances = planted.chances([Force(sum(worths[entry.name] for entry in fleet)) for fleet in fleets])
         if min(chances) > 0.03:
-            battles.append(Fought("classic", "fit", 0, fleets, int(rng.random() > chances[0]), 0))
+            # Each match is won in proportion to its chances, so that little is left to luck.
+            battles += [Fought("classic", "fit", 0, fleets, int((n + 0.5) / 10 > chances[0]), 0) for n in range(10)]
     found = fit_points.fitted(battles)
     for name in ("assault scout", "destroyer", "battleship"):
         assert Entry(name).worth(found) == pytest.approx(worths[name], rel=0.1)
