@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.space.geometry import Point
 
-Subject = Literal["hull", "range", "odds", "risk", "speed", "turn", "adf", "mr"]
+Subject = Literal["hull", "range", "odds", "risk", "speed", "turn", "adf", "mr", "ammo"]
 Sign = Literal["<", "<=", "=", ">=", ">"]
 
 
@@ -17,6 +17,12 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     value: int | float
     percent: bool = False
     of: str | None = None  # another ship's tag
+    weapon: str | None = None  # whose `ammo` is counted, or else that of all rockets and torpedoes
+
+    @property
+    def awaits_loss(self) -> bool:
+        """`S1 hull = 0` is the one test that outlives its ship, and it holds once that ship is out of the battle."""
+        return self.subject == "hull" and self.sign in ("=", "<=") and self.value == 0
 
 
 Conditions = tuple[Condition, ...]
@@ -383,7 +389,7 @@ def conditions_text(conditions: Conditions) -> str:
 
 
 def _condition_text(condition: Condition) -> str:
-    subject: str = condition.subject
+    subject: str = f"ammo {condition.weapon}" if condition.weapon else condition.subject
     if condition.of:
         subject = f"range to {condition.of}" if subject == "range" else f"{condition.of} {subject}"
     unit = "%" if condition.percent else ""

@@ -77,13 +77,24 @@ def _conditions(view: View, *conditions: Condition) -> Conditions:
 
 
 def _condition(
-    view: View, of: str | None, subject: Subject, to: str | None, sign: Sign, value: float, percent: bool | None
+    view: View,
+    of: str | None,
+    subject: Subject,
+    weapon: str | None,
+    to: str | None,
+    sign: Sign,
+    value: float,
+    percent: bool | None,
 ) -> Condition:
     if to and (of or subject != "range"):
         raise Refusal("only range takes “to”, as in range to S1 <= 4")
+    if weapon and (subject != "ammo" or (weapon not in view.tables.weapons and weapon != "ICM")):
+        raise Refusal("only ammo takes a weapon, as in ammo torpedo = 0")
+    if weapon in view.tables.weapons and view.tables.weapons[weapon].kind == "beam":
+        raise Refusal(f"the {view.tables.name(weapon)} needs no ammunition")
     if percent and subject not in ("hull", "odds", "risk"):
         raise Refusal(f"{subject} is not a percentage")
-    return Condition(subject, sign, value, bool(percent) and subject == "hull", of or to)
+    return Condition(subject, sign, value, bool(percent) and subject == "hull", of or to, weapon)
 
 
 SHARED_PARTS: dict[str, Callable[..., Any]] = {

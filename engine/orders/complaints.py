@@ -16,7 +16,7 @@ EXPECTED = {
     "DIRECTION": "a direction (N, NE, SE, S, SW or NW)",
     "SYSTEM": "a system",
     "WEAPON": "a weapon",
-    "SUBJECT": "hull, range, odds, risk, speed, turn, adf or mr",
+    "SUBJECT": "hull, range, odds, risk, speed, turn, adf, mr or ammo",
     "SIGN": "<, <=, =, >= or >",
 }
 SHARED_USAGE = {

@@ -20,7 +20,7 @@ trigger: TRIGGER conditions "then"
 end: END
 
 conditions: condition ("and" condition)*
-condition: [SHIP] SUBJECT ["to" SHIP] SIGN NUMBER [percent]
+condition: [SHIP] SUBJECT [SYSTEM] ["to" SHIP] SIGN NUMBER [percent]
 !percent: "%"
 !switch: "on" | "off"
 heading: DIRECTION | NUMBER
@@ -62,7 +62,7 @@ SYSTEM_WORDS = {
 }
 SIGNS = {"<": "<", "<=": "<=", "=<": "<=", "=": "=", "==": "=", ">=": ">=", "=>": ">=", ">": ">"}
 SIGNS |= {"under": "<", "below": "<", "within": "<=", "over": ">", "above": ">", "less than": "<", "more than": ">"}
-SUBJECTS = ("hull", "range", "odds", "risk", "speed", "turn", "adf", "mr")
+SUBJECTS = ("hull", "range", "odds", "risk", "speed", "turn", "adf", "mr", "ammo")
 CLEARABLE = {"plot": "plot", "goal": "goal", "fire": "fire", "defence": "defence", "defense": "defence"}
 CLEARABLE |= {"triggers": "triggers", "trigger": "triggers", "repairs": "repairs", "repair": "repairs"}
 

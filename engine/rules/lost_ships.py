@@ -96,12 +96,12 @@ def _without(order: Order, gone: str) -> Order | None:
 
 def _tested_in(order: Order) -> tuple[str | None, ...]:
     tests = order.conditions()
-    return tuple([condition.of for condition in tests]) if tests else ()
+    return tuple([condition.of for condition in tests if not condition.awaits_loss]) if tests else ()
 
 
 def particulars(order: Order) -> int:
     """Counts its conditions and the targets that it fires at, each of which is looked at whenever the order is."""
-    return len(_tested_in(order)) + (len(order.targets) if isinstance(order, Fire) else 0)
+    return len(order.conditions()) + (len(order.targets) if isinstance(order, Fire) else 0)
 
 
 def _named_in(order: Order) -> tuple[str | None, ...]:

@@ -63,7 +63,8 @@ def _measure(view: View, craft: Craft, condition: Condition) -> float | None:
     """The value is None if the owner cannot see it."""
     about = view.craft(condition.of) if condition.of else craft
     if about is None:
-        return None
+        lost = view.ships.get(condition.of or "")
+        return 0 if condition.awaits_loss and lost and lost.fate != "due" else None
     match condition.subject:
         case "range":
             return view.geometry.range(craft.at, about.at) if condition.of else view.range_to_enemy(craft.at)
@@ -77,4 +78,8 @@ def _measure(view: View, craft: Craft, condition: Condition) -> float | None:
             return about.adf
         case "mr":
             return about.mr
+        case "ammo" if isinstance(about, Ship):
+            rockets = [mount for mount in about.weapons if view.tables.weapons[mount.code].kind == "rocket"]
+            mounts = about.systems(condition.weapon) if condition.weapon else rockets
+            return sum(view.rounds(about, mount) or 0 for mount in mounts)
     return None
