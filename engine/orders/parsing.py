@@ -16,6 +16,7 @@ from engine.orders.names import ShipNames
 from engine.orders.tokens import Word, split_words
 
 LONGEST_SHEET = 60_000
+_EXPECTED: dict[tuple[int, ...], set[str]] = {}
 
 
 class SheetSection(NamedTuple):
@@ -50,8 +51,16 @@ def _parse(view: View, sheet: str, words: list[Word], names: ShipNames) -> Parse
             place += 1
         tree: ParseTree = reading.feed_eof()
     except UnexpectedToken:
-        raise Refusal(complaint(view, sheet, words, place, reading.accepts(), names)) from None
+        raise Refusal(complaint(view, sheet, words, place, _expected(reading), names)) from None
     return tree
+
+
+def _expected(reading: Any) -> set[str]:
+    """Returns what could come next. Lark is slow to work that out, and the grammar has few states."""
+    states = tuple(reading.parser_state.state_stack)
+    if states not in _EXPECTED:
+        _EXPECTED[states] = reading.accepts()
+    return set(_EXPECTED[states])
 
 
 def _sections(builder: Builder, items: list[Tree[Token]]) -> list[SheetSection]:
