@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from engine.advice.plain.clauses import Clause, Divider
+from engine.advice.plain.clauses import Clause, ClauseReader
+from engine.advice.plain.conditions import lost
 from engine.advice.plain.terms import Term
+from engine.advice.plain.word_order import REFRAINING
 from engine.common.refusal import Refusal, quote
 from engine.common.text import listing
 from engine.model.ships import Craft, Ship
@@ -13,7 +15,6 @@ from engine.model.view import View
 from engine.orders.merging import MOST_ORDERS, PassedOver
 
 MOST_REPEATS = 10
-REFRAINING = {"not", "hold", "save", "ceasefire"}
 
 
 class NotUnderstood(Refusal):
@@ -33,6 +34,7 @@ class Step:
     address: Address | None
     minutes: str
     conditions: list[Clause] = field(default_factory=list)
+    is_fallback: bool = False  # It follows `otherwise`.
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Sentence:
     governing: list[Clause] = field(default_factory=list)  # A condition after `and` joins these.
     minutes: str = ""
     has_used_leading: bool = False
+    is_fallback: bool = False
     names_ships: bool = False
 
     def role_at(self, place: int) -> str | None:
@@ -60,8 +63,8 @@ def _refrains(clause: Clause) -> bool:
 
 
 class Listener:
-    def __init__(self, view: View, fleet: dict[str, Craft], divider: Divider) -> None:
-        self.view, self.fleet, self.divider = view, fleet, divider
+    def __init__(self, view: View, fleet: dict[str, Craft], reader: ClauseReader) -> None:
+        self.view, self.fleet, self.reader = view, fleet, reader
         self.everyone = [tag for tag, craft in fleet.items() if isinstance(craft, Ship)]
         self.notes: list[str] = []
         self.address: Address | None = None
@@ -78,13 +81,15 @@ class Listener:
                 case "address":
                     self._hear_address(sentence, place)
                 case "remark":
-                    self._hear_remark(clause)
+                    self.hear_remark(clause)
                 case "ditto":
-                    self.address = self._named(clause.found["ships"]) if clause.found["ships"] else self.address
-                    sentence.steps += [replace(step, address=self.address) for step in self._last_given(sentence.steps)]
-                    self.waiting, sentence.names_ships = False, True
+                    self._hear_ditto(sentence, clause)
                 case "repeat":
                     self._repeat(sentence, clause)
+                case "otherwise":
+                    if not any(step.conditions for step in [*self.written, *sentence.steps][-3:]):
+                        raise NotUnderstood("No condition comes before “otherwise”.")
+                    sentence.leading, sentence.is_fallback = [], True
                 case "minutes":
                     sentence.minutes = clause.minutes
                     if sentence.steps and not sentence.has_orders_after(place):
@@ -94,7 +99,7 @@ class Listener:
                 case _:
                     self._hear_order(sentence, clause)
         if sentence.leading and not sentence.has_used_leading:
-            raise NotUnderstood(f"No order follows {quote(self.divider.source(sentence.leading[0].terms))}.")
+            raise NotUnderstood(f"No order follows {quote(self.reader.source(sentence.leading[0].terms))}.")
         return sentence.steps
 
     def _repeat(self, sentence: Sentence, clause: Clause) -> None:
@@ -115,10 +120,20 @@ class Listener:
         sentence.heading += sentence.clauses[place].found["ships"]
         if sentence.role_at(place + 1) == "address":
             return
+        last = sentence.steps[-1] if sentence.steps else None
+        if last and last.clause.ships is last.clause.terms[-1] and not sentence.has_orders_after(place):
+            # In `torpedoes on Venom from Pelor and Resolute`, the list goes on.
+            last.address = self.address = self._named([last.clause.terms[-1], *sentence.heading])
+            return
+        is_joined = sentence.heading[0].pause == "and" and sentence.has_used_leading
+        if is_joined and sentence.leading:
+            raise Refusal("Say which ships that condition is for. Give each its own sentence, or list them together.")
         if self.waiting and not sentence.names_ships:
             raise NotUnderstood("Some ships there have no order. List ships together, as in: U1, U2 flee")
         self.address, sentence.heading = self._named(sentence.heading), []
         self.waiting = sentence.has_orders_after(place) or sentence.names_ships or not sentence.steps
+        if sentence.steps and sentence.names_ships and not sentence.has_orders_after(place):
+            raise NotUnderstood(f"No order follows {quote(self.reader.source(sentence.clauses[place].terms))}.")
         for step in sentence.steps:
             if not self.waiting or step.address is None:
                 step.address = self.address
@@ -131,9 +146,10 @@ class Listener:
         clause, steps, orders_follow = sentence.clauses[place], sentence.steps, sentence.has_orders_after(place)
         follows_order = sentence.role_at(place - 1) in ("order", "ditto")
         trails = steps and (not orders_follow or (follows_order and not clause.pause))
-        goes_on = orders_follow and sentence.clauses[place + 1].pause == "then" and clause.terms[0].word != "unless"
-        if clause.marker == "until" and goes_on and steps and not _refrains(steps[-1].clause):
-            # In `attack until your hull is 10, then run`, the condition starts the second order.
+        goes_on = orders_follow and sentence.clauses[place + 1].pause == "then"
+        goes_on = goes_on and bool(steps) and not _refrains(steps[-1].clause)
+        if clause.marker == "until" and (goes_on or (orders_follow and "wait" in clause.opening.word)):
+            # In `attack until your hull is 10, then run` and `wait until turn 3 to run`, it starts the later order.
             clause, trails = replace(clause, marker="if"), False
         if clause.marker != "and" and trails:
             sentence.governing = steps[-1].conditions
@@ -141,25 +157,30 @@ class Listener:
             sentence.governing = sentence.leading = [] if sentence.has_used_leading else sentence.leading
             sentence.has_used_leading = False
         sentence.governing.append(clause)
-        about = [*clause.found.get("FRIEND", ()), *clause.found.get("all", ())]
+        # A ship that is lost cannot be the one to act.
+        about = [] if clause.meaning is lost else clause.found.get("FRIEND", [])
+        about = [*about, *clause.found.get("all", ())]
         if about and not sentence.names_ships and self.address is None:
             self.address = self._named(about)
             for step in steps:
                 step.address = self.address
         elif about and not (sentence.names_ships or self.waiting or sentence.role_at(place + 1) == "address"):
-            raise Refusal(f"Say which ship is to act {quote(self.divider.source(clause.terms))}.")
+            raise Refusal(f"Say which ship is to act {quote(self.reader.source(clause.terms))}.")
 
     def _hear_order(self, sentence: Sentence, clause: Clause) -> None:
         if clause.ships:
             inner = self._named([clause.ships])
             if self.waiting and self.address and inner.tags != self.address.tags:
-                raise Refusal(f"I cannot tell which ship {quote(self.divider.source(clause.terms))} is for.")
+                raise Refusal(f"I cannot tell which ship {quote(self.reader.source(clause.terms))} is for.")
             self.address, sentence.names_ships = inner, True
+            for step in sentence.steps:
+                step.address = step.address or inner
         if self.address is None and any("we" in term.ideas for each in sentence.clauses for term in each.terms):
             self.address = Address(self.everyone, is_group=True)
         if "MINUTES" in clause.terms[0].ideas:
             sentence.minutes = clause.minutes
         sentence.steps.append(Step(clause, self.address, clause.minutes or sentence.minutes, list(sentence.leading)))
+        sentence.steps[-1].is_fallback = sentence.is_fallback
         self.waiting, sentence.has_used_leading = False, True
 
     def address_of(self, tags: Sequence[str], *, is_group: bool) -> Address:
@@ -196,14 +217,21 @@ class Listener:
                 is_group = True
         return self.address_of(tags, is_group=is_group)
 
-    def _last_given(self, steps: list[Step]) -> list[Step]:
-        if not (given := [*self.written, *steps]):
+    def _hear_ditto(self, sentence: Sentence, clause: Clause) -> None:
+        """`Same for Dagger` copies the last ships' orders, and `same as Pelor` those of that ship."""
+        given = [*self.written, *sentence.steps]
+        like = {tag for term in clause.found.get("like", ()) for tag in term.ideas.get("FRIEND", ())}
+        given = [step for step in given if not like or (step.address and like <= set(step.address.tags))]
+        if not given:
             raise NotUnderstood("No order comes before “the same”. Standing orders hold without being sent again.")
-        return [step for step in given if step.address is given[-1].address]
+        if clause.found.get("ships"):
+            self.address = self._named(clause.found["ships"])
+        sentence.steps += [replace(step, address=self.address) for step in given if step.address is given[-1].address]
+        self.waiting, sentence.names_ships = False, True
 
-    def _hear_remark(self, remark: Clause) -> None:
+    def hear_remark(self, remark: Clause) -> None:
         """A remark may still name the ship that the next order is for, or about."""
-        self.notes.append(PassedOver(f"I took {quote(self.divider.source(remark.terms))} as a remark, not an order."))
+        self.notes.append(PassedOver(f"I took {quote(self.reader.source(remark.terms))} as a remark, not an order."))
         for term in remark.terms:
             if "ENEMY" in term.ideas:
                 self.mentioned = term.ideas["ENEMY"][0]

@@ -1,5 +1,6 @@
 """Settles one ship's orders against each other, once the whole sheet has been read."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.advice.plain import helm
@@ -29,6 +30,9 @@ def finished(checker: OrderChecker, craft: Craft, said: list[Line]) -> list[str]
         lines = [line for line in lines if line.text != "coast"]
     if any(isinstance(order, Raise) and order.screen and not order.trigger for order in fresh):
         lines = [line for line in lines if line.text != "lower screens"]
+    # In `break off and flee if hull < 8`, the order is said twice and the condition is for both.
+    twice = [line for line, after in pairwise(lines) if after.text.endswith(f" then {line.text}")]
+    lines = [line for line in lines if line not in twice]
     kept: list[Line] = []
     for line in lines:
         repeats = not isinstance(line.orders[0], PlotStep) and line.orders[0].kind != "launch"

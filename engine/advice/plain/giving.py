@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from engine import referee
 from engine.advice.plain.addressing import NotUnderstood
+from engine.advice.plain.clauses import ClauseReader
 from engine.advice.plain.patterns import match
 from engine.advice.plain.terms import TermReader
 from engine.advice.plain.writing import Writer
-from engine.advice.sheets import in_place_of_all
+from engine.advice.sheets import in_place_of_all, sheet_of
 from engine.common.refusal import Refusal
-from engine.common.text import grouped
 from engine.common.user_input import plain
 from engine.model.battle import Battle
 from engine.model.orders import Order, Trim
@@ -51,8 +51,9 @@ def give_typed(battle: Battle, side: str, typed: str, ships: Collection[str] | N
             return Taken(typed, referee.give_orders(battle, side, typed, ships))
         except Refusal as error:
             refusal = error
+    reader = ClauseReader(view, text, ships)
     try:
-        writer = Writer(view, text, ships)
+        writer = Writer(reader)
         sheet = writer.sheet()
         return Taken(sheet, [*referee.give_orders(battle, side, sheet, ships), *dict.fromkeys(writer.notes)])
     except Refusal as error:
@@ -64,7 +65,7 @@ def give_typed(battle: Battle, side: str, typed: str, ships: Collection[str] | N
             why = str(refusal)
         elif isinstance(error, NotUnderstood):
             why += " See /help orders."
-    raise RefusalWithOffer(why, _nearest(view, text, ships))
+    raise RefusalWithOffer(why, _nearest(reader, ships))
 
 
 def _means_more(view: View, text: str) -> bool:
@@ -83,10 +84,11 @@ def _is_notation(view: View, text: str) -> bool:
         return False
 
 
-def _nearest(view: View, text: str, ships: Collection[str] | None) -> str:
+def _nearest(reader: ClauseReader, ships: Collection[str] | None) -> str:
     """Returns what can be read and done of a refused sheet, with figures brought within each ship's reach."""
+    view = reader.checker.view
     try:
-        wanted = Writer(view, text, ships, guessing=True).sheet()
+        wanted = Writer(reader, guessing=True).sheet()
     except Refusal:
         return ""
     kept: dict[str, list[str]] = {}
@@ -101,7 +103,7 @@ def _nearest(view: View, text: str, ships: Collection[str] | None) -> str:
                     take_sheet(view, f"{heading}: {'; '.join([*kept.get(heading, []), variant])}", ships)
                     kept.setdefault(heading, []).append(variant)
                     break
-    sheet = "\n".join(grouped({heading: "; ".join(orders) for heading, orders in kept.items()}))
+    sheet = sheet_of(kept)
     try:
         take_sheet(view, sheet, ships)
     except Refusal:
@@ -117,7 +119,7 @@ def _variants(order: str) -> Iterator[str]:
 
 
 def says_undo(view: View, typed: str) -> bool:
-    if len(typed) > LONGEST_UNDO or ":" in typed:
+    if len(typed) > LONGEST_UNDO or ":" in typed or "?" in typed:
         return False
     terms = [term for sentence in TermReader(view, plain(typed)).sentences() for term in sentence]
     return any(match(each, terms) is not None for each in ("undo [oops last orders]", "clear last orders [oops]"))

@@ -1,10 +1,12 @@
 """Changes of speed and course, written in each rule set's way."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from engine.advice.plain.meaning import CannotObey, Heard
+from engine.advice.plain.phrasing import Instead
 from engine.common.refusal import Refusal
-from engine.model.orders import Burn, Face, FaceShip, Forward, Order, Speed, Trim, Turn
+from engine.model.orders import Burn, Face, FaceShip, Forward, Goto, Orbit, Order, PlotStep, Speed, Trim, Turn
 from engine.model.ships import Craft
 from engine.model.view import View
 from engine.space.geometry import turn_between
@@ -55,7 +57,10 @@ def speed(heard: Heard) -> list[str]:
 
 def _aimed(heard: Heard) -> list[str]:
     """Returns the rotation that comes before a thrust, if the words give one."""
-    if heard.has("ENEMY", "foe") and (target := heard.view.craft(heard.enemy)):
+    if heard.has("planet") and len(heard.view.planets) != 1:
+        raise Refusal("Name the planet, or give a direction.")
+    planet = heard.view.planets[0] if heard.has("planet") else heard.value("PLANET")
+    if target := planet or (heard.has("ENEMY", "foe") and heard.view.craft(heard.enemy)):
         course = heard.view.geometry.bearing(heard.craft.at, target.at) + (180 if heard.has("away") else 0)
         return [f"face {heard.view.geometry.typed_heading(course % 360)}"]
     if heard.has("ENEMY", "foe"):
@@ -75,12 +80,30 @@ def face(heard: Heard) -> list[str]:
     return _aimed(heard) or [f"face {heard.heading}"]
 
 
+def face_enemy(heard: Heard) -> list[str]:
+    """Before a burn it is a step of the plot, since a goal would wait until the plot had been flown."""
+    if heard.has("away"):
+        return _aimed(heard)
+    burns = {"burn", "faster", "floor it"} & set(heard.later) and not {"not", "down", "hold"} & set(heard.later)
+    if burns and not heard.view.rules.takes(Speed):
+        return _aimed(dataclasses.replace(heard, found={"foe": []}, mentioned=heard.enemy))
+    return [f"face {heard.enemy}"]
+
+
 def faster(heard: Heard) -> list[str]:
     """A number is the new speed after `to`, and otherwise the change."""
     view, amount = heard.view, heard.value("NUMBER" if heard.has("NUMBER") else "CHANGE")
     steps = _aimed(heard)
+    if heard.has("retrograde") and heard.earlier and isinstance(heard.earlier[-1], Turn):
+        # In `flip and burn against our velocity`, the flip is the turn that the burn needs.
+        steps = [Instead(step) for step in steps]
+    is_vague = heard.found.keys() == {"faster", "NUMBER"} and heard.found["faster"][0].word == "up"
+    if is_vague and not heard.lead("NUMBER"):
+        raise Refusal(f"Say “forward {amount}” or “accelerate {amount}”.")
     if amount == 0 and heard.lead("NUMBER") != "to":
         return steps or ["coast"]
+    if heard.has("PERCENT"):
+        amount = _most(heard) * heard.value("PERCENT") // 100
     if amount is None and heard.has("full", "floor it", "everything", "all"):
         amount = _most(heard) * (view.geometry.scale if view.rules.takes(Speed) else 1)
     elif amount is None and heard.has("burn"):
@@ -98,6 +121,12 @@ def faster(heard: Heard) -> list[str]:
 
 def slower(heard: Heard) -> list[str]:
     now, amount = _speed_now(heard), heard.value("NUMBER")
+    if heard.has("burn") and amount and heard.lead("NUMBER") != "to" and not heard.view.rules.takes(Speed):
+        # In `burn 2 to slow down`, the figure is the thrust.
+        steps = _aimed(dataclasses.replace(heard, found={"retrograde": []}))
+        if heard.has_turned and len(heard.earlier) > 1:
+            raise Refusal("Give the course and the thrust, as in: face S, burn 2")
+        return [*(map(Instead, steps) if heard.has_turned else steps), f"burn {amount}"]
     if amount is None and heard.has("full"):
         most = _most(heard) * heard.view.geometry.scale if heard.view.rules.takes(Speed) else now
         return set_speed(heard, max(0, now - most))
@@ -111,13 +140,34 @@ def slower(heard: Heard) -> list[str]:
 
 
 def forward(heard: Heard) -> list[str]:
+    is_thrust = any("burn" in term.ideas for term in heard.found.get("move", ()))
+    if heard.found.keys() <= {"NUMBER", "hexes"} and heard.earlier and not isinstance(heard.earlier[-1], PlotStep):
+        raise Refusal(f"Say what those {heard.value('NUMBER')} hexes are, as in: forward 3, or: keep range 8")
     if not heard.view.rules.takes(Speed):
-        if heard.has("DIRECTION") and not heard.has("forward", "move", "hexes"):
+        if heard.has("DIRECTION") and (is_thrust or not heard.has("forward", "move", "hexes")):
             return [*_aimed(heard), f"burn {heard.value('NUMBER')}"]
         raise Refusal(
             f"Under these rules a ship keeps its velocity. Plot like this: {heard.view.rules.movement.example}"
         )
     return [*_aimed(heard), f"fwd {heard.value('NUMBER')}"]
+
+
+def straight_on(heard: Heard) -> list[str]:
+    """A ship flies the rest of its move straight anyway."""
+    if heard.earlier:
+        return []
+    if not any("straight" in term.word for each in heard.found.values() for term in each):
+        raise Refusal("Standing orders hold without being sent again. To hold course and speed, say: coast")
+    return ["coast"]
+
+
+def brake(heard: Heard) -> list[str]:
+    """`Brake hard` is for this move, where a ship sets its speed."""
+    if heard.earlier and isinstance(heard.earlier[-1], Goto | Orbit):
+        # Those goals end at rest.
+        return []
+    is_hard = heard.has("full") and "slower" in heard.found["stop"][0].ideas
+    return slower(heard) if is_hard and heard.view.rules.takes(Speed) else ["stop"]
 
 
 def turn(heard: Heard) -> list[str]:
@@ -132,9 +182,20 @@ def turn(heard: Heard) -> list[str]:
         degrees = amount * HEXSIDE if heard.has("hexsides") else geometry.read_turn(amount)
     if not heard.has("left", "right") and amount not in (None, 180):
         raise Refusal("Say which way to turn, left or right.")
+    is_bare = amount in (2, 3) and not heard.has("hexsides", "degrees", "turn", "times")
+    if is_bare and heard.earlier and isinstance(heard.earlier[-1], Forward):
+        raise Refusal(f"Say whether that is “{amount} hexsides”, or a turn and then “forward {amount}”.")
     if degrees % geometry.facing_step:
         raise Refusal(f"Ships turn {geometry.facing_step} degrees at a time here, so not {degrees:g}.")
-    return [f"{'left' if heard.has('left') else 'right'} {degrees // geometry.facing_step:g}"]
+    steps = [f"{'left' if heard.has('left') else 'right'} {degrees // geometry.facing_step:g}"]
+    if not (heard.has("finish") and heard.view.rules.takes(Speed)):
+        return steps
+    speeds = [order.speed for order in heard.earlier if isinstance(order, Speed)]
+    flown = sum(order.distance for order in heard.earlier if isinstance(order, Forward))
+    if flown and not speeds:
+        return [f"speed {flown:g}", *steps]
+    leg = (speeds[-1] if speeds else heard.craft.speed) - flown
+    return [f"fwd {leg:g}", *steps] if leg > 0 else steps
 
 
 def turn_later(heard: Heard) -> list[str]:
@@ -143,8 +204,14 @@ def turn_later(heard: Heard) -> list[str]:
         raise Refusal(f"Under these rules, plot like this: {heard.view.rules.movement.example}")
     speed = next((order.speed for order in heard.earlier if isinstance(order, Speed)), heard.craft.speed)
     flown = sum(order.distance for order in heard.earlier if isinstance(order, Forward))
+    side, last = "left" if heard.has("left") else "right", heard.earlier[-1] if heard.earlier else None
+    first = heard.value("NUMBER") or heard.value("ORDINAL") or speed
+    if isinstance(last, Forward) and last.distance >= first:
+        # In `go 4, turning left after 2`, the turn comes inside that leg.
+        rest = last.distance - first
+        return [Instead(f"fwd {first}"), side, *([f"fwd {rest:g}"] if rest else [])]
     leg = heard.value("NUMBER") or (heard.value("ORDINAL") or speed) - flown
-    return [*([f"fwd {leg:g}"] if leg else []), "left" if heard.has("left") else "right"]
+    return [*([f"fwd {leg:g}"] if leg else []), side]
 
 
 def with_legs(view: View, craft: Craft, plot: Sequence[Order]) -> dict[int, list[str]]:

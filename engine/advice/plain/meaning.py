@@ -1,6 +1,6 @@
 """One clause as one ship hears it: the values of its terms, and what it leaves to be understood."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ class Heard:
     mentioned: str | None  # The enemy that the words nearby are about.
     earlier: Sequence[Order] = ()  # These are the ship's orders so far in this sheet.
     companion: str | None = None  # This other ship of the side was named last.
+    later: Collection[str] = ()  # These ideas are in the ship's later orders in this sentence.
 
     @property
     def has_turned(self) -> bool:

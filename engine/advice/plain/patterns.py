@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
-from engine.advice.plain.terms import Term
+from engine.advice.plain.terms import Term, ideas_in, meant_in
 
 Found = dict[str, list[Term]]
 Meaning = TypeVar("Meaning")
@@ -32,9 +32,9 @@ def pattern(written: str) -> Pattern:
 
 def match(written: str, terms: Sequence[Term]) -> Found | None:
     wanted = pattern(written)
-    if any(wanted.ideas.isdisjoint(term.ideas) and not term.is_filler for term in terms):
+    if any(wanted.ideas.isdisjoint(term.ideas) for term in meant_in(terms)):
         return None
-    present = {idea for term in terms for idea in term.ideas}
+    present = ideas_in(terms)
     if any(needed and present.isdisjoint(ideas) for ideas, needed in wanted.slots):
         return None
     return _fill(wanted, 0, sorted(terms, key=lambda term: term.is_filler))
@@ -52,8 +52,8 @@ class Phrasebook(Generic[Meaning]):
 
     def matches(self, terms: Sequence[Term]) -> Iterator[tuple[Found, Meaning]]:
         places = set(range(len(self.entries)))
-        for term in terms:
-            if places and not term.is_filler:
+        for term in meant_in(terms):
+            if places:
                 places &= set().union(*(self._holding.get(idea, ()) for idea in term.ideas))
         for written, meaning in (self.entries[place] for place in sorted(places)):
             if (found := match(written, terms)) is not None:

@@ -1,7 +1,7 @@
 """Writes the notation for the sayings whose meaning depends on the ship, or on the rest of its sheet."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,14 +9,30 @@ from msgspec.structs import replace
 from engine.advice import menus, when
 from engine.advice.plain.meaning import RANKINGS, CannotObey, Heard
 from engine.common.refusal import Refusal
-from engine.model.orders import Clear, Fire, Goto, HoldRange, Icm, Intercept, LaunchSeeker, Orbit, Order, Repair, Speed
+from engine.model.orders import (
+    Cover,
+    Fire,
+    Goto,
+    HoldRange,
+    Icm,
+    Intercept,
+    LaunchSeeker,
+    Orbit,
+    Order,
+    Raise,
+    Relative,
+    Repair,
+)
 from engine.model.ships import Ship
 from engine.model.tables import SCREENS, SEEKER
 from engine.orders.describe import to_come
 from engine.orders.entries import entry_of
 from engine.orders.merging import with_orders
+from engine.rules.standing_orders import orders_of
 
 MENUS = menus.MENUS | when.MENUS
+# Beams take any target while theirs is out of reach, unless the order has a `when`.
+NO_OTHER_TARGET = "when range >= 0"
 
 
 class IfIdle(str):
@@ -44,6 +60,11 @@ def picked(menu: str, key: str) -> Callable[[Heard], list[str]]:
 
 
 def fire(heard: Heard) -> list[str]:
+    if [term.word for each in heard.found.values() for term in each] == ["weapons"]:
+        # In `repair the hull, weapons next`, they are a job.
+        return bare_system(dataclasses.replace(heard, found={"SYSTEM": heard.found["everything"]}))
+    if heard.value("SIGN") not in (None, "<="):
+        raise Refusal("Give the most to fire, as in: at most 2 torpedoes")
     enemies = sorted(heard.found.get("ENEMY", ()), key=lambda term: term.start)
     if heard.has("WEAPONS") and len(enemies) > 1 and enemies[-1].pause == "and" and not heard.has("NUMBER", "first"):
         # A weapon's mounts are shared among the targets of its orders.
@@ -55,9 +76,17 @@ def fire(heard: Heard) -> list[str]:
     if heard.has("rest") and targets and not weapons:
         return [f"everything else{targets}{limits}"]
     orders = [f"{weapon}{targets}{limits}{_rounds(heard, weapon)}" for weapon in weapons or ["fire"]]
-    if weapons and heard.has("only"):
-        orders += [f"hold {code}" for code in heard.fitted if code not in weapons]
-    return orders
+    if not heard.has("only") or heard.has("NUMBER"):
+        return orders
+    if not weapons:
+        return [f"{order} {NO_OTHER_TARGET}" for order in orders] if enemies else orders
+    if enemies and heard.found["WEAPONS"][0].start < heard.found["only"][0].start < enemies[0].start:
+        raise Refusal("That could mean no other weapon or no other target. Say: only lasers at S1, or: lasers at S1")
+    return [*orders, *(f"hold {code}" for code in heard.fitted if code not in weapons)]
+
+
+def fire_only(heard: Heard) -> list[str]:
+    return fire(dataclasses.replace(heard, found={"WEAPONS": heard.found["WEAPONS"], "only": heard.found["except"]}))
 
 
 def _rounds(heard: Heard, weapon: str) -> str:
@@ -70,12 +99,13 @@ def _rounds(heard: Heard, weapon: str) -> str:
         return ""
     if not 0 < count <= (aboard := sum(mount.rounds or 0 for mount in mounts)):
         raise CannotObey(f"{craft.tag} cannot count out {count} shots of its {heard.view.tables.name(weapon)}.")
-    return f" keep {aboard - count}" + (
-        f" salvo {count}" if count > 1 and heard.view.rules.launchers.allows(count) else ""
-    )
+    is_salvo = count > 1 and not heard.has("SIGN") and heard.view.rules.launchers.allows(count)
+    return f" keep {aboard - count} salvo {count}" if is_salvo else f" keep {aboard - count}"
 
 
 def attack(heard: Heard) -> list[str]:
+    if heard.has("WEAPONS"):
+        return fire(heard)
     if not (heard.has("at will") or heard.targets):
         heard.mentioned = heard.enemy
     return [*fire(heard), *(IfIdle(f"intercept {target}") for target in heard.targets[:1])]
@@ -88,17 +118,13 @@ def fire_the_rest(heard: Heard) -> list[str]:
 
 
 def hold(heard: Heard) -> list[str]:
+    follows_icms = heard.earlier and isinstance(heard.earlier[-1], Icm)
+    if follows_icms and heard.found.keys() - {"against"} in ({"not", "WEAPONS"}, {"ignore", "WEAPONS"}):
+        # In `ICMs against torpedoes, not rockets`, the rockets are the enemy's.
+        return [f"icm 0 v {code}" for code in heard.value("WEAPONS")]
+    if heard.has("ignore", "against"):
+        raise Refusal("Say what is not to be used, as in: hold rockets, or: no ICMs against rockets")
     return [f"hold {weapon}" for weapon in heard.weapons or ["fire"]]
-
-
-def released(heard: Heard, orders: Sequence[Order]) -> list[str]:
-    """Returns the orders to fire that take over when held fire has waited long enough."""
-    if not all(isinstance(order, Fire) and order.hold for order in orders):
-        raise Refusal(
-            f"Only held fire can wait with “until” or “unless”. Give “{orders[0].text}” alone, "
-            "and then what takes over from it, as in: if hull < 20 then flee"
-        )
-    return fire(heard)
 
 
 def keep_back(heard: Heard) -> list[str]:
@@ -106,17 +132,22 @@ def keep_back(heard: Heard) -> list[str]:
     if isinstance(last, Icm) and not heard.has("WEAPONS"):
         return [Instead(f"{last.text} keep {rounds}")]
     if heard.has("icm"):
-        heard.found.pop("NUMBER", None)
-        return [f"{order} keep {rounds}" for order in icms(heard)]
+        usual = icms(dataclasses.replace(heard, found={"icm": heard.found["icm"]}))
+        return [f"{order} keep {rounds}" for order in usual]
     if isinstance(last, Fire) and last.weapon and not (last.hold or heard.has("WEAPONS")):
         return [Instead(replace(last, keep=rounds).rewritten().text)]
     if not heard.has("WEAPONS"):
         return [f"keep {rounds}"]
     heard.found.pop("NUMBER", None)
+    heard.found.pop("SIGN", None)
     return [f"{order} keep {rounds}" for order in fire(heard)]
 
 
 def aim(heard: Heard) -> list[str]:
+    if heard.value("SYSTEM") in ("weapons", "screens"):
+        raise Refusal("Name the one to aim at, as in: aim at its laser battery")
+    if heard.found["SYSTEM"][0].word == "mine":
+        raise Refusal("Name your ship, or say: drop a mine")
     if heard.value("SYSTEM") == "fire":
         raise Refusal("To put a fire out, say: repair fire")
     return fire(heard) if heard.has("ENEMY", "WEAPONS") else [f"aim {heard.value('SYSTEM')}"]
@@ -126,7 +157,11 @@ def close(heard: Heard) -> list[str]:
     if heard.value("SIGN") in (">", ">=") or heard.lead("NUMBER") == "by":
         raise Refusal("Give the range to close to, as in: close to range 5")
     distance = heard.value("NUMBER")
-    if heard.has("alongside"):
+    if heard.found.keys() == {"keep", "alongside"} and not heard.mentioned:
+        if heard.earlier and isinstance(heard.earlier[-1], Relative):
+            return []
+        raise Refusal("Say which ship to keep alongside.")
+    if heard.has("alongside") and distance is None:
         distance = heard.view.geometry.scale
     elif heard.has("WEAPONS"):
         distance = _reach(heard)
@@ -140,6 +175,11 @@ def _reach(heard: Heard) -> int:
 def keep_range(heard: Heard) -> list[str]:
     if heard.value("SIGN") in ("<", "<="):
         return close(heard)
+    if heard.found.keys() <= {"keep", "NUMBER"} and not heard.mentioned:
+        raise Refusal("Say whether that is a speed or a range, as in: speed 4, or: keep range 4")
+    figures = [term.ideas["NUMBER"] for term in heard.found.get("NUMBER", ())]
+    if len(figures) == 2:
+        return [f"hold range {sum(figures) // 2} from {heard.ship}"]
     if heard.has("WEAPONS") and (heard.has("away") or heard.value("SIGN")):
         reach = max(heard.view.tables.weapons[code].range for code in heard.value("WEAPONS"))
         return [f"hold range {reach * heard.view.geometry.scale + 1} from {heard.enemy}"]
@@ -156,6 +196,13 @@ def rush(heard: Heard) -> list[str]:
 
 def run(heard: Heard) -> list[str]:
     return rush(heard) if heard.has("ENEMY", "foe", *RANKINGS) and not heard.has("from", "away") else ["flee"]
+
+
+def flee(heard: Heard) -> list[str]:
+    """In `break off and rejoin Pelor`, the second order says where to."""
+    is_a_start = heard.found["flee"][0].word.startswith(("break", "fall", "pull", "back", "disengage"))
+    has_a_place = {"FRIEND", "PLANET", "orbit"} & set(heard.later) and "ENEMY" not in heard.later
+    return [] if is_a_start and has_a_place else ["flee"]
 
 
 def fall_back(heard: Heard) -> list[str]:
@@ -187,14 +234,16 @@ def drop_mask(heard: Heard) -> list[str]:
     raise Refusal("A masking screen lasts until its ship turns or changes speed. To release one, say: mask")
 
 
+def lower_screen(heard: Heard) -> list[str]:
+    """To do without one screen leaves another that is ordered up."""
+    raised = {order.screen for order in orders_of(heard.view, heard.craft, Raise) if order.screen and not order.trigger}
+    return [] if heard.has("SCREEN") and raised - {heard.value("SCREEN")} else ["lower screens"]
+
+
 def stay(heard: Heard) -> list[str]:
     """A goal that goes somewhere stays there by itself."""
     has_goal = heard.earlier and isinstance(heard.earlier[-1], Goto | HoldRange | Intercept | Orbit)
     return [] if has_goal else ["stop"]
-
-
-def attack_from_afar(heard: Heard) -> list[str]:
-    return [*fire(heard), *picked("move", "stand off")(heard)]
 
 
 def protect(heard: Heard) -> list[str]:
@@ -229,14 +278,22 @@ def icms(heard: Heard) -> list[str]:
     """With no number, it is the usual one."""
     usual = heard.view.tables.defaults.icms
     count = heard.value("NUMBER") if heard.has("NUMBER") else max(usual.values(), default=1)
-    if heard.has("not", "hold", "save"):
+    is_kept_for = heard.has("hold", "save") and "for" in (heard.lead("WEAPONS"), heard.lead("seeker"))
+    if heard.has("not", "hold", "save") and not is_kept_for:
         count = 0
     if not (heard.has("icm") or any(isinstance(order, Icm) for order in heard.earlier)):
         raise Refusal("Say what to use, as in: 2 ICMs against torpedoes")
-    if heard.has("full", "all") and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
+    # `All ICMs` is a count, but `against all torpedoes` is not.
+    is_all = heard.has("all") and heard.found["all"][0].start < heard.found["icm"][0].start
+    if (heard.has("full") or is_all) and count and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
         count = sum(launcher.rounds or 0 for launcher in heard.craft.systems("ICM"))
-    threats = heard.value("WEAPONS") or ([SEEKER] if heard.has("seeker") else [])
-    return [f"icm {count} v {code}" for code in threats] or [f"icm {count}"]
+    threats = [*(heard.value("WEAPONS") or ()), *([SEEKER] if heard.has("seeker") else [])]
+    if heard.has("WEAPONS") and heard.found["WEAPONS"][0].word.startswith("missile"):
+        threats = []
+    if heard.has("only") and not (threats or heard.has("NUMBER", "WEAPONS")):
+        return without(Cover)(heard)
+    others = ["icm 0"] if threats and count and (is_kept_for or heard.has("only")) else []
+    return others + [f"icm {count} v {code}" for code in threats] or [f"icm {count}"]
 
 
 def seeker(heard: Heard) -> list[str]:
@@ -253,12 +310,6 @@ def repeated(heard: Heard, order: str) -> list[str]:
     return [order for _ in range(count)]
 
 
-def mines_along(heard: Heard) -> list[str]:
-    if not heard.view.rules.takes(Speed):
-        raise Refusal("Under these rules, give each mine its moment, as in: m3 mine")
-    return repeated(heard, "fwd 1, mine")
-
-
 def repair(heard: Heard) -> list[str]:
     """It adds to the repairs that the sheet has just given."""
     terms = sorted([*heard.found.get("SYSTEM", ()), *heard.found.get("WEAPONS", ())], key=lambda term: term.start)
@@ -266,6 +317,8 @@ def repair(heard: Heard) -> list[str]:
     points = heard.value("NUMBER") or heard.value("PERCENT")
     if heard.has("PERCENT") and heard.found["PERCENT"][0].word and isinstance(heard.craft, Ship):
         points = heard.craft.dcr * points // 100
+    if not (terms or points):
+        return ["clear repairs"]
     if not jobs or (points and len(jobs) > 1):
         raise Refusal("Give each job its points, as in: repair fire 40, drive 30")
     listed = f"{', '.join(jobs)} {points or ''}".strip()
@@ -274,14 +327,11 @@ def repair(heard: Heard) -> list[str]:
     return [f"repair {listed}"]
 
 
-def douse(heard: Heard) -> list[str]:
-    """These verbs would also suit an enemy's system, unless it is a fire or repairs are in hand."""
-    if heard.value("SYSTEM") == "fire" or heard.has("repair") or not heard.found["douse"][0].ideas.keys() & {"attack"}:
-        return repair(heard)
-    raise Refusal("Say whether to repair it or to aim at it.")
-
-
 def _systems(heard: Heard, ideas: dict[str, Any]) -> list[str]:
+    if ideas.get("SYSTEM") == "weapons":
+        return heard.fitted
+    if ideas.get("SYSTEM") == "screens":
+        return [code for code in (*SCREENS, "MS") if isinstance(heard.craft, Ship) and heard.craft.systems(code)]
     if "SYSTEM" in ideas:
         return [ideas["SYSTEM"]]
     return [code for code in ideas["WEAPONS"] if code in heard.fitted] or list(ideas["WEAPONS"])
@@ -291,12 +341,16 @@ def bare_system(heard: Heard) -> list[str]:
     """A weapon or a system with no verb goes on from the order before it."""
     last = heard.earlier[-1] if heard.earlier else None
     is_weapon = heard.has("WEAPONS")
-    if isinstance(last, Clear) and last.what == "repairs":
-        return [Instead(order) for order in repair(heard)]
-    if isinstance(last, Repair) or (heard.has("NUMBER", "PERCENT") and not is_weapon):
+    if heard.has("SYSTEM") and heard.found["SYSTEM"][0].word == "fire" and not isinstance(last, Repair):
+        raise Refusal("Say what to fire, as in: fire one torpedo, or what to mend, as in: repair fire")
+    if isinstance(last, Repair) or (heard.has("NUMBER", "PERCENT") and heard.lead("SYSTEM") and not is_weapon):
         return repair(heard)
     if isinstance(last, Icm) and is_weapon and heard.has("NUMBER"):
         return icms(heard)
+    if is_weapon and "SCREEN" in heard.found["WEAPONS"][0].ideas and not heard.mentioned:
+        raise Refusal("Say whether to raise that screen or to fire that battery.")
+    if not is_weapon and "SCREEN" in heard.found["SYSTEM"][0].ideas:
+        return [f"raise {heard.value('SYSTEM')}"]
     if not is_weapon or (isinstance(last, Fire) and last.hold) or isinstance(last, Icm):
         raise Refusal("Say what to do with it: fire, hold, repair or aim at it.")
     return fire(heard)
@@ -304,32 +358,31 @@ def bare_system(heard: Heard) -> list[str]:
 
 def second_choice(heard: Heard) -> list[str]:
     last = heard.earlier[-1] if heard.earlier else None
-    if not (isinstance(last, Fire) and last.targets) or sum(isinstance(each, Fire) for each in heard.earlier) > 1:
+    fires = sum(isinstance(each, Fire) for each in heard.earlier)
+    if not (isinstance(last, Fire) and last.targets) or last.when or fires > 1:
         raise Refusal("Give the targets together, as in: fire at S1 or S2")
     return [Instead(replace(last, targets=(*last.targets, heard.enemy)).rewritten().text)]
 
 
 def spare(heard: Heard) -> list[str]:
     """Fires at every enemy in sight but one, the nearest first."""
+    if heard.lead("ENEMY") == "for" and heard.has("save", "hold") and heard.has("WEAPONS"):
+        # `Save the torpedoes for Hellion` spares all the others.
+        return fire(heard)
+    if any(set(order.ships_named()) & set(heard.value("ENEMY")) for order in heard.earlier if isinstance(order, Fire)):
+        raise Refusal("Name the ships to fire at, as in: fire at S2 or S3")
     ruler, at = heard.view.ruler, heard.craft.at
     enemies = sorted(heard.view.enemies, key=lambda ship: ruler.distance(at, ship.at) if ruler else 0)
     others = [ship.tag for ship in enemies if ship.tag not in heard.value("ENEMY")]
     last = heard.earlier[-1] if heard.earlier else None
+    if heard.has("WEAPONS"):
+        # A named target would be fired at whatever the odds, so the usual odds are given too.
+        limit = f" at {' else '.join(others)} when odds >= {heard.view.tables.defaults.fair_odds}"
+        return [f"{code}{limit}" if others else f"hold {code}" for code in heard.weapons]
     if isinstance(last, Fire) and last.targets and not set(last.targets) & set(heard.value("ENEMY")):
         return []
-    # Beams take any target while theirs is out of reach, unless the order has a `when`.
-    order = f"fire at {' else '.join(others)} when range >= 0" if others else "hold fire"
+    order = f"fire at {' else '.join(others)} {NO_OTHER_TARGET}" if others else "hold fire"
     return [Instead(order) if isinstance(last, Fire) and not last.weapon else order]
-
-
-def hold_the_rest(heard: Heard) -> list[str]:
-    """After a weapon's rounds have been counted out, the rest are its other rounds, which it keeps already."""
-    named = [order for order in heard.earlier if isinstance(order, Fire) and order.weapon]
-    if named and named[-1].keep is not None:
-        return []
-    if not named:
-        raise Refusal("Say what to keep, as in: keep 2 torpedoes, or: hold the lasers")
-    return [f"hold {code}" for code in heard.fitted if code not in [order.weapon for order in named]]
 
 
 def without(*records: type[Order]) -> Callable[[Heard], list[str]]:

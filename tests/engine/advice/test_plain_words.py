@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from engine import referee
 from engine.advice.menus import offered, sheet_for
@@ -15,38 +14,9 @@ from engine.advice.plain.words import WORDS
 from engine.common.refusal import Refusal
 from engine.model.battle import save
 from engine.orders.entries.goals import GOTO
-from tests.engine.referee.support import battle, planet, ship
+from tests.engine.advice.typing_orders import check, fleets, held
 from tests.examples import drills
 from tests.staging import RULES
-
-
-def fleets(rules="classic"):
-    """U1 is nearest to S1. Under `classic` all of the UPF heads north at speed 4."""
-    moving = {"facing": "N", "speed": 4}
-    return battle(
-        rules,
-        ship("U1", "frigate", (0, 20), name="Pelor", **moving),
-        ship("U2", "assault scout", (4, 20), name="Dagger", **moving),
-        ship("U3", "heavy cruiser", (8, 20), name="Resolute", **moving),
-        ship("U4", "minelayer", (12, 20), name="Sower", **moving),
-        ship("S1", "destroyer", (0, 0), name="Venom"),
-        ship("S2", "light cruiser", (8, -4), name="Hellion"),
-        planet=planet((40, 40)),
-    )
-
-
-def held(made):
-    orders = made.secrets["UPF"].orders
-    return {tag: sorted((replace(order, text="") for order in given), key=repr) for tag, given in orders.items()}
-
-
-def check(rules, typed, meant, before=""):
-    said, written = fleets(rules), fleets(rules)
-    for made in (said, written):
-        referee.give_orders(made, "UPF", before)
-    give_typed(said, "UPF", typed)
-    referee.give_orders(written, "UPF", meant)
-    assert held(said) == held(written), typed
 
 
 @pytest.mark.parametrize(
@@ -124,6 +94,22 @@ def check(rules, typed, meant, before=""):
         ("U1 follow U2 and U3 fire at S1", "U1: follow U2; U3: fire at S1"),
         ("U1 ahead 4 and same for U2", "U1, U2: fwd 4"),
         ("U1 intercpet Venmo", "U1: intercept S1"),
+        ("U1 flee when out of torpedoes", "U1: if ammo T = 0 then flee"),
+        ("once Venom is dead, U1 switch to Hellion", "U1: if S1 hull = 0 then fire at S2"),
+        ("starting turn 4 Sower retreats", "U4: if turn >= 4 then flee"),
+        ("U1 wait until range 4 to fire torpedoes", "U1: T when range <= 4"),
+        ("should U3 drop below half hull, retreat", "U3: if hull < 50% then flee"),
+        ("any ship below 25% hull retreats", "all: if hull < 25% then flee"),
+        ("U1 flee if hull < 9, otherwise close on Venom", "U1: if hull < 9 then flee; intercept S1"),
+        ("U1 move 4 and turn left at the end", "U1: fwd 4, speed 4, left"),
+        ("U1 go 4, turning left after 2", "U1: fwd 2, left, fwd 2"),
+        ("U2 hard to port, two turns", "U2: fwd 1, left, fwd 1, left"),
+        ("U1 damage control priority: engines before hull", "U1: repair drive, hull"),
+        ("U1 target Venom. no wait, Hellion", "U1: fire at S2"),
+        ("U1 switch from Venom to Hellion", "U1: fire at S2"),
+        ("Time to earn our pay. U1 fire at Venom", "U1: fire at S1"),
+        ("U1 flee, because those lasers hurt", "U1: flee"),
+        ("I don't like the look of that destroyer, put Pelor's lasers on it", "U1: LC LB at S1"),
     ],
 )
 def test_plain_words_mean_their_notation(typed, meant):
@@ -138,6 +124,9 @@ def test_plain_words_mean_their_notation(typed, meant):
         ("vector", "slow down by 2", "face S, burn 2"),
         ("vector", "burn 2 north east", "face NE, burn 2"),
         ("vector", "burn in minute 3", "m3 burn"),
+        ("vector", "full burn away from Venom", "face S, burn 4"),
+        ("vector", "flip and burn 2 to slow down", "face S, burn 2"),
+        ("vector", "burn 2 to slow down", "face S, burn 2"),
         ("newtonian", "speed +3", "burn 1, trim"),
         ("newtonian", "face NW, burn 2, face S1", "face NW, burn 2, face N; face S1"),
         ("segmented", "accelerate 2", "speed 6"),
@@ -189,8 +178,7 @@ def test_words_in_any_combination():
         ("turn left", "which ship"),
         ("Venom turn left", "Venom"),
         ("U1 follow the cruiser", "Both sides"),
-        ("U1 flee when out of torpedoes", "ammunition"),
-        ("should I flee?", "should I"),
+        ("should I flee?", "question"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(typed, said):
