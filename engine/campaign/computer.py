@@ -2,13 +2,16 @@
 
 from collections.abc import Container, Iterator
 from contextlib import suppress
+from math import inf
 
 from engine.campaign import dockyard, voyages
 from engine.campaign.crews import astrogator
-from engine.campaign.forces import armed, class_names, model_named, strength
+from engine.campaign.forces import armed, is_convoy, is_freighter, strength
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, FleetSighting
 from engine.common.refusal import Refusal
+from engine.rulesets.registry import rules_for
+from engine.scenarios.points import ship_price
 from engine.travel.jumps import chance_of
 from engine.travel.stars import light_years, ways_from
 from engine.vessels.vessel import Model, Vessel, stranded
@@ -16,32 +19,38 @@ from engine.vessels.yard import broken_systems, supply_price, yard_days
 
 NOVICE = "cadet"
 RESERVE = 200_000  # kept back for fuel and repairs
-ODDS = 1.2  # the strength that it wants for each point of the enemy's
+ODDS = 1.1  # the strength that it wants for each point of the enemy's
 SAFE_ENOUGH = 0.9  # for a risk jump
 FAIR = 0.4  # for a new route, which serves again once it is charted
 PATIENCE = 6  # rounds that it will wait for a probe
+MEMORY, NEAR = 2, 2  # the rounds and the jumps within which a sighting is a threat
 RAIDERS = 3
 RAIDER = 45  # the greatest strength that counts as one
-GUARD = 110  # about the strength of a fortress
+VARIETY = 0.05  # what a class loses in value for each one that the side has
+DELAY = 0.97  # what a ship keeps of its value for each round that it takes to build
+PAYBACK = 2  # the times that a freighter must earn its price before the war ends
+GUARD = 250  # about the strength of a fortress and the ships that guard it
 
 
 def organise(view: CampaignView, level: str) -> Iterator[str]:
     """Gathers idle ships into one fleet at each system, leaves cripples behind, and sends out raiders."""
     leaders: dict[str, Fleet] = {}
     for fleet in view.own.fleets:
-        if not fleet.system or fleet.orders:
+        if not fleet.system or fleet.orders or is_convoy(fleet):
             continue
         left = stranded(fleet.ships)
         lame = [vessel for vessel in left if vessel.model.starship]
-        if left and not lame and len(left) < len(fleet.ships) and len(view.own.fleets) < MOST_FLEETS // 2:
-            yield f"{fleet.name}: split {', '.join(vessel.name for vessel in left)}"
+        # Slow ships, such as minelayers, stay with a station.
+        free = [vessel for vessel in fleet.ships if vessel not in left and vessel.model.design.adf >= 2]
+        if left and not lame and free and len(view.own.fleets) < MOST_FLEETS // 2:
+            yield f"{fleet.name}: split {', '.join(vessel.name for vessel in free)}"
         elif not left and (leader := leaders.setdefault(fleet.system, fleet)) is not fleet:
             yield f"{fleet.name}: join {leader.name}"
 
 
 def detach(view: CampaignView, level: str) -> Iterator[str]:
     """While systems lie open, the weakest ship of a large fleet goes to take them."""
-    mobile = [fleet for fleet in view.own.fleets if not stranded(fleet.ships)]
+    mobile = [fleet for fleet in view.own.fleets if not (stranded(fleet.ships) or is_convoy(fleet))]
     unclaimed = len(view.world.stars.systems) - len(view.world.holders)
     if level == NOVICE or unclaimed < 2 or len(mobile) > RAIDERS or len(view.own.fleets) >= MOST_FLEETS:
         return
@@ -72,24 +81,62 @@ def move(view: CampaignView, level: str) -> Iterator[str]:
             rally_point = to or fleet.at
 
 
+def stand(view: CampaignView, level: str) -> Iterator[str]:
+    """A raider withdraws from a battle, unless it can see that it would win. So does a fleet that is worn out."""
+    for fleet in view.own.fleets if level != NOVICE else ():
+        if not stranded(fleet.ships):
+            force, threat = strength(fleet.ships), _threat(view, fleet.system or "")
+            is_bold = force >= ODDS * threat if threat else force > RAIDER
+            stance = "attack" if is_bold and not is_convoy(fleet) else "withdraw"
+            if stance != fleet.stance:
+                yield f"{fleet.name}: {stance}"
+
+
 def build(view: CampaignView, level: str) -> Iterator[str]:
-    """Orders the strongest starship that it can pay for, and have in time."""
-    world, offers = view.world, []
-    if sum(1 for _ in view.own.vessels()) + len(view.own.builds) >= MOST_SHIPS:
+    """Orders a freighter while one would pay for itself, or else the best warship for its price.
+
+    A class counts for less the more of it the side has. For a better ship, an admiral will save for a round."""
+    world, own = view.world, view.own
+    models = [vessel.model for vessel in (*own.vessels(), *(each.vessel for each in own.builds))]
+    if len(models) >= MOST_SHIPS:
         return
-    for name in class_names(world, {}, world.settings.stock_builds):
-        model = model_named(world, name, {})
-        in_time = world.round + dockyard.build_rounds(world, model) < world.settings.rounds
-        for yard in world.yards(view.own.name) if model.starship and model.design.adf >= 2 and in_time else ():
-            with suppress(Refusal):
-                if dockyard.build_price(view, model, yard) <= view.own.credits - RESERVE:
-                    offers.append((_strength_when_new(model), name, yard))
-    if offers and max(offers)[0]:
-        _, name, yard = max(offers)
+    purse, rules, choices = own.credits - RESERVE, rules_for(world.settings.rules), []
+    in_reach = purse + (0 if level == NOVICE else world.income(own.name))
+    for model, yard, price in dockyard.offers(view):
+        service = world.settings.rounds - world.round - dockyard.build_rounds(world, model)
+        if not model.starship or service <= 0 or price > in_reach:
+            continue
+        if is_freighter(model) and not model.design.weapons:
+            if _freight(view, sum(map(is_freighter, models))) * service > PAYBACK * price:
+                choices.append((inf, -price, model.name, yard))
+        elif model.design.weapons and model.design.adf >= 2 and not (is_freighter(model) or model.design.bays):
+            value = ship_price(Vessel("", model).ship(), rules) / max(price, 1) / (1 + VARIETY * models.count(model))
+            choices.append((value * DELAY ** dockyard.build_rounds(world, model), -price, model.name, yard))
+    if choices and -max(choices)[1] <= purse:
+        _, _, name, yard = max(choices)
         yield f"build {name} at {yard}"
 
 
-STEPS = (organise, detach, move, build)
+# Each step sees what the last has done, so a side builds up to three ships at a time.
+STEPS = (organise, detach, move, stand, build, build, build)
+
+
+def _freight(view: CampaignView, freighters: int) -> int:
+    """Returns what one more freighter would earn in a round."""
+    world = view.world
+    incomes = sorted((world.stars.systems[name].income for name in world.held(view.own.name)), reverse=True)
+    return incomes[freighters] * world.settings.trade // 100 if freighters < len(incomes) else 0
+
+
+def _market(view: CampaignView, fleet: Fleet) -> str | None:
+    """Returns the best system in reach that no other freighter serves, if it is better than this one."""
+    world = view.world
+    others = (other for other in view.own.fleets if other is not fleet and is_convoy(other))
+    served = {other.origin for other in others if other.origin != fleet.at or other.name < fleet.name}
+    ways = ways_from(view.routes(), fleet.at)
+    markets = [name for name in world.held(view.own.name) if name in ways and name not in served]
+    best = max(markets, key=lambda name: world.stars.systems[name].income / (1 + len(ways[name])), default=fleet.at)
+    return next(iter(ways[best]), None)
 
 
 def _strength_when_new(model: Model) -> int:
@@ -130,53 +177,61 @@ def _destination(
     world, force = view.world, strength(fleet.ships)
     if deep := fleet.deep:
         return min(view.ways_back(fleet.at), key=lambda name: light_years(deep, world.stars.systems[name].at))
+    wary, yards, threat = level != NOVICE, world.yards(view.own.name), _threat(view, fleet.at)
     ways = ways_from(view.routes(), fleet.at)
+    if wary and not threat:
+        ways = {name: way for name, way in ways.items() if all(force >= ODDS * _expected(view, stop) for stop in way)}
 
     def toward(places: Container[str | None]) -> str | None:
         return next((way[0] if way else None for name, way in ways.items() if name in places), None)
 
-    wary, yards = level != NOVICE, world.yards(view.own.name)
-    if threat := _threat(view, fleet.at):
+    if threat:
         return toward(set(world.held(view.own.name)) - {fleet.at}) if wary and force < threat else None
+    if is_convoy(fleet) and world.settings.trade:
+        return _market(view, fleet)
     if not force or (
         force < 0.7 * sum(_strength_when_new(vessel.model) for vessel in fleet.ships) and fleet.at not in yards
     ):
         return toward(yards)
     # An admiral keeps the battle line together and against the enemy, and leaves open systems to raiders.
     line = wary and force > RAIDER
-    if line and (assign_station := _post_to_defend(view, fleet)):
-        return toward([assign_station])
+    if line and (post := _post_to_defend(view, fleet)):
+        return toward([post])
     if line and rally_point in ways and len(ways[rally_point or ""]) <= 1:
         return toward([rally_point])
+    posts = [name for name in ways if _is_post(view, name)]
     prizes = {
-        name: _value(view, name) * (0.1 if line and name not in world.holders else 1) / len(way) ** 1.5
+        name: _value(view, name) / len(way) ** 1.5
         for name, way in ways.items()
         if way and world.can_take(view.own.name, name) and name not in claimed
-        if not wary or all(force >= ODDS * _expected(view, stop) for stop in way)
+        if not (line and posts) or _is_for_the_line(view, name, posts)
     }
     gambles = {
         name: _value(view, name) * chance
-        for name, chance in _new_routes(view, fleet, ways, idle=not prizes).items()
+        for name, chance in _new_routes(view, fleet, idle=not prizes).items()
         if name not in claimed and (not wary or force >= ODDS * _expected(view, name))
     }
     if not (prizes or gambles):
-        return toward([rally_point] if rally_point else yards)
+        return toward([_front(view, posts)] if line and posts else [rally_point] if rally_point else yards)
     claimed.add(target := max(prizes | gambles, key=lambda name: max(prizes.get(name, 0), gambles.get(name, 0))))
     return target if gambles.get(target, 0) > prizes.get(target, 0) else toward([target])
 
 
-def _new_routes(view: CampaignView, fleet: Fleet, reached: Container[str], *, idle: bool) -> dict[str, float]:
+def _new_routes(view: CampaignView, fleet: Fleet, *, idle: bool) -> dict[str, float]:
     """Returns the new routes to a prize that are worth a try from here, with their chances.
 
-    A probed one needs a fair chance. An idle fleet takes any chance of a system that no route reaches."""
-    world = view.world
+    A probed one needs a fair chance. An idle fleet takes any chance of a system that no route reaches.
+
+    A main fleet is too much to stake on a short cut."""
+    world, reached = view.world, ways_from(view.routes(), fleet.at)
+    fair = FAIR if strength(fleet.ships) < GUARD / 2 else SAFE_ENOUGH
     cut_off = [name for name in world.stars.systems if idle and name not in reached]
     chances = {
         name: _chance(view, fleet, FleetOrder("chart", name))
         for name in (*view.probed(fleet.at), *cut_off)
         if world.can_take(view.own.name, name)
     }
-    return {name: chance for name, chance in chances.items() if chance >= FAIR or (chance and name in cut_off)}
+    return {name: chance for name, chance in chances.items() if chance >= fair or (chance and name in cut_off)}
 
 
 def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
@@ -184,17 +239,42 @@ def _chance(view: CampaignView, fleet: Fleet, order: FleetOrder) -> float:
     return chance_of([jump], astrogator(view, fleet, {}), view.world.catalogue.travel)
 
 
-def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
-    """Returns a prize of its own, here or one jump away, whose guard is outmatched by an enemy just seen next to it."""
+def _is_post(view: CampaignView, system: str) -> bool:
+    """A post is a system of its own that an aim names."""
+    world = view.world
+    return world.holders.get(system) == view.own.name and any(system in goal.hold for goal in world.victory)
+
+
+def _is_for_the_line(view: CampaignView, system: str, posts: list[str]) -> bool:
+    """The battle line goes far only for an aim. Otherwise it clears the enemy from the doors of its posts."""
+    world = view.world
+    is_at_the_door = system in world.holders and any(system in view.routes()[post] for post in posts)
+    return is_at_the_door or any(system in goal.hold for goal in world.victory)
+
+
+def _front(view: CampaignView, posts: list[str]) -> str:
+    """Returns the post that is nearest to an aim in enemy hands."""
     world, routes = view.world, view.routes()
-    for assign_station in (fleet.at, *routes[fleet.at]):
-        if world.holders.get(assign_station) == view.own.name and any(
-            assign_station in goal.hold for goal in world.victory
-        ):
-            near = [seen for seen in _enemies_seen(view) if assign_station in routes[seen.system]]
-            danger = sum(seen.strength for seen in near if seen.round == world.round - 1)
-            if danger > strength(vessel for vessel in view.own.present(assign_station) if vessel not in fleet.ships):
-                return assign_station
+
+    def jumps_to_an_aim(post: str) -> int:
+        ways = ways_from(routes, post)
+        aims = (name for name in ways if _is_aim(view, name) and world.can_take(view.own.name, name))
+        return min((len(ways[name]) for name in aims), default=0)
+
+    return min(posts, key=jumps_to_an_aim)
+
+
+def _post_to_defend(view: CampaignView, fleet: Fleet) -> str | None:
+    """Returns a prize of its own, here or one jump away, whose guard is outmatched by an enemy lately seen near it."""
+    world, routes = view.world, view.routes()
+    for post in (fleet.at, *routes[fleet.at]):
+        if _is_post(view, post):
+            ways = ways_from(routes, post)
+            lately = (seen for seen in _enemies_seen(view) if world.round - seen.round <= MEMORY)
+            danger = max((seen.strength for seen in lately if len(ways.get(seen.system, ways)) <= NEAR), default=0)
+            guard = strength(vessel for vessel in view.own.present(post) if vessel not in fleet.ships)
+            if guard < danger:
+                return post
     return None
 
 

@@ -112,10 +112,11 @@ def build_price(view: CampaignView, model: Model, system: str) -> int:
 def offers(view: CampaignView) -> Iterator[tuple[Model, str, int]]:
     """Yields each stock or campaign class that a yard has room for, with that yard and the price."""
     world = view.world
-    for name in class_names(world, {}, world.settings.stock_builds):
-        for system in world.yards(view.own.name):
+    yards = world.yards(view.own.name)
+    for name in class_names(world, {}, world.settings.stock_builds) if yards else ():
+        model = model_named(world, name, {})
+        for system in yards:
             with suppress(Refusal):
-                model = model_named(world, name, {})
                 yield model, system, build_price(view, model, system)
 
 

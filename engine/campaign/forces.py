@@ -5,8 +5,6 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from math import sqrt
 
-from msgspec.structs import replace
-
 from engine.campaign.format import MOST_FLEETS, MOST_SHIPS
 from engine.campaign.state import Fleet, Side, World
 from engine.common.refusal import Refusal
@@ -33,8 +31,8 @@ def model_named(world: World, typed: str, designs: Designs, stock: bool = True) 
         typed, names | {f"{name}s": name for name in names if f"{name}s" not in names}, "class to be had called"
     )
     if name in world.classes or name not in designs:
-        model = stock_model(name, world.classes.get(name) or standard_classes()[name], world.catalogue)
-        return replace(model, price=world.prices.get(name, model.price))
+        design = world.classes.get(name) or standard_classes()[name]
+        return stock_model(name, design, world.catalogue, world.prices.get(name))
     if designs[name].as_written and not stock:
         raise Refusal(f"{name} is outside the yard's rules, and this campaign builds only what is within them.")
     return design_model(name, designs[name], world.catalogue)
@@ -72,14 +70,19 @@ def new_fleet(side: Side, typed: str, at: str) -> Fleet:
 
 
 def add_to_fleet(side: Side, vessel: Vessel, system: str) -> Fleet:
-    """Puts a new ship in a fleet that is staying at the system, and that it will not hold back."""
+    """Puts a new ship in a fleet that is staying at the system, and that it will not hold back.
+
+    Freighters keep to fleets of their own, which withdraw from a battle."""
+    trades = is_freighter(vessel.model)
     for fleet in side.fleets:
         can_jump = not stranded(fleet.ships)
-        if fleet.system == system and not fleet.orders and can_jump == vessel.model.starship:
+        is_alike = can_jump == vessel.model.starship and is_convoy(fleet) == trades
+        if fleet.system == system and not fleet.orders and is_alike:
             break
     else:
-        name = "Reserve" if vessel.model.starship else "Guard"
+        name = "Freight" if trades else "Reserve" if vessel.model.starship else "Guard"
         side.fleets.append(fleet := Fleet(unused_name(name, (each.name for each in side.fleets), 0), [], system))
+        fleet.stance = "withdraw" if trades else "attack"
     fleet.ships.append(vessel)
     return fleet
 
@@ -136,6 +139,10 @@ def ships_named(fleet: Fleet, typed: str) -> list[Vessel]:
     if wanted > len(ships):
         raise Refusal(f"{fleet.name} has only {len(ships)} of that class.")
     return ships[-wanted:]
+
+
+def is_convoy(fleet: Fleet) -> bool:
+    return all(is_freighter(vessel.model) for vessel in fleet.ships)
 
 
 def armed(ships: Iterable[Vessel]) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, field
 
 from engine.campaign.special_rules import Level, SpecialRules, Tally
+from engine.model.battle import Pace
 from engine.model.condition import ShipCondition
 from engine.model.ship_classes import ShipClass
 from engine.model.tables import Count, Figures
@@ -37,6 +38,7 @@ class Settings(Figures, frozen=True):
     trade: Annotated[int, Meta(ge=0, le=1000)] = 0  # the percentage that a freighter adds to a system's income
     stock_builds: bool = True
     keep_damage: bool = False  # between the chapters of a series (D20)
+    pace: Pace = "auto"  # of its battles
     battle_turns: Annotated[int, Meta(ge=1, le=500)] = 30
     free_leaving: bool = False  # a fleet that withdraws pays no price, however slow it is
     settle_at: Annotated[int, Meta(ge=50, le=100)] = 90  # the forecast from which a battle is settled at once
@@ -134,6 +136,7 @@ class CampaignFile(MapFile, frozen=True, kw_only=True):
     probes: Annotated[tuple[ProbeEntry, ...], Meta(max_length=50)] = field(name="probe", default=())
     classes: Annotated[dict[str, ShipClass], Meta(max_length=50)] = field(name="class", default_factory=dict)
     yards: Annotated[dict[str, YardClass], Meta(max_length=MOST_SYSTEMS)] = {}  # in place of the map's
+    incomes: Annotated[dict[str, Credits], Meta(max_length=MOST_SYSTEMS)] = {}  # likewise
     prices: Annotated[dict[str, Credits], Meta(max_length=100)] = {}  # by class
     scenarios: Annotated[dict[str, str], Meta(max_length=20)] = {}  # the text of each one's file, by name
     victory: Annotated[tuple[WarAim, ...], Meta(max_length=20)] = ()

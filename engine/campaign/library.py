@@ -109,9 +109,10 @@ def _stars(file: CampaignFile) -> Stars:
     frontier = frontier_file()
     routes = file.routes if file.systems else frontier.routes + file.routes
     stars = chart(MapFile(systems=file.systems or frontier.systems, routes=routes))
-    for typed, grade in file.yards.items():
-        name = stars.named(typed)
-        stars.systems[name] = replace(stars.systems[name], yard=grade)
+    for figure, changes in (("yard", file.yards), ("income", file.incomes)):
+        for typed, value in changes.items():
+            name = stars.named(typed)
+            stars.systems[name] = replace(stars.systems[name], **{figure: value})
     return stars
 
 

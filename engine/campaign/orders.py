@@ -266,7 +266,8 @@ def _split(draft: Draft, typed: TypedOrder) -> None:
     for fleet in _fleets(draft, typed.heading):
         parts = typed.parts()
         names = [vessel.name for each in parts["SHIPS"].split(",") for vessel in ships_named(fleet, each)]
-        name = parts["NAME"] or unused_name(names[0], (each.name for each in own.fleets), 0)
+        taken = [each.name for each in own.fleets]
+        name = parts["NAME"] or (unused_name("Detachment", taken) if fold(names[0]) in map(fold, taken) else names[0])
         other = next((each for each in own.fleets if fold(each.name) == fold(name)), None)
         if not other:
             other = new_fleet(own, name, fleet.at)

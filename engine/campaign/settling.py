@@ -37,9 +37,11 @@ def meet(
     engagement = _engage(campaign, system, characters, tables)
     if not at_war(left := fleets_at(campaign, system)):
         for side, fleets in left.items():
+            own = campaign.view(side)
+            in_the_news = [item.note.figures.get("fleet") for item in own.own.news if item.round == own.world.round]
             for fleet in filter(is_idle, fleets):
-                if hunters(fleet):
-                    campaign.view(side).tell("fleet-unopposed", fleet=fleet.name, system=system)
+                if hunters(fleet) and fleet.name not in in_the_news:
+                    own.tell("fleet-unopposed", fleet=fleet.name, system=system)
     return engagement
 
 

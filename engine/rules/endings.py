@@ -16,6 +16,7 @@ from engine.rules.standing_orders import goal_of
 
 GRADES: tuple[Grade, ...] = get_args(Grade)
 TURNS_TO_DISENGAGE = 3
+DRIFT = 1.5  # hexes a turn, which is more than an orbit can close a gap by
 UNJUDGED = ("agreement", "called off")
 
 
@@ -95,13 +96,13 @@ def end_turn(play: Play) -> None:
 
 
 def _idle_turns(play: Play) -> int:
-    """Counts the turns since the last shot in which the nearest enemies have come no closer (G13)."""
+    """Counts the turns since the last shot in which the nearest enemies have hardly closed (G13)."""
     battle = play.battle
     afloat = (ship for ship in play.present() if not (ship.docked_at or ship.surrendered))
     gap = min((battle.gaps[ship.tag][0] for ship in afloat if ship.tag in battle.gaps), default=0)
     last, idle = battle.lull, 0
     if last and last.shots == battle.shots_fired:
-        idle = last.idle_turns + (gap >= last.gap)
+        idle = last.idle_turns + (last.gap - gap <= DRIFT * play.geometry.scale)
     battle.lull = Lull(battle.shots_fired, gap, idle)
     return idle
 

@@ -57,16 +57,17 @@ class Vessel(Struct, omit_defaults=True):
         return ship
 
 
-def stock_model(name: str, design: ShipClass, catalogue: Catalogue) -> Model:
+def stock_model(name: str, design: ShipClass, catalogue: Catalogue, price: int | None = None) -> Model:
     starship = design.kind in ("scout", "ship") and catalogue.drives[design.drive].jumps
-    return Model(name, design, stock_price(design, catalogue), starship, catalogue.hull(design.hull_size).engines)
+    price = stock_price(design, catalogue) if price is None else price
+    return Model(name, design, price, starship, catalogue.hull(design.hull_size).engines)
 
 
 def design_model(name: str, design: Design, catalogue: Catalogue) -> Model:
     """Refuses a design that breaks the yard's rules."""
     found = appraise(replace(design, yard="I"), catalogue)
     if found.design.as_written:
-        return replace(stock_model(name, found.ship, catalogue), price=found.price)
+        return stock_model(name, found.ship, catalogue, found.price)
     found.require_sound()
     return Model(name, found.ship, found.price, found.starship, found.ship.engines)
 

@@ -82,7 +82,8 @@ def fight(
     if not engagements:
         save_round(db, session, campaign, now, first)
         return
-    open_battles(db, session, campaign, {each.system: BattlePlan(each.scenario) for each in engagements}, now, first)
+    plans = {each.system: BattlePlan(each.scenario, pace=campaign.world.settings.pace) for each in engagements}
+    open_battles(db, session, campaign, plans, now, first)
     for number, engagement in zip(session.children, engagements, strict=True):
         for tag, vessel in campaign.ships_in_battle(engagement.system).items():
             for character in vessel.officers.values():

@@ -1,11 +1,17 @@
+from random import Random
+
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from engine import referee
 from engine.campaign.battles import apply_result
+from engine.campaign.integrity import first_fault
 from engine.campaign.library import ready_campaigns
+from engine.campaign.state import Loss
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition, apply_condition
+from engine.scenarios.library import bundled
 from tests.campaigning import War
 
 SERIES = ready_campaigns()["admiral-kraal"]
@@ -70,3 +76,76 @@ def test_the_four_battles_are_fought_in_turn_and_scored():
         war.order("hold")
     war.play(4)
     assert war.world.outcome and len(war.world.news) == 4 and 0 < sum(war.world.points.values()) <= 24
+
+
+def kraal_with_dead(*names):
+    """Returns the series after a first chapter in which these ships were lost."""
+    war = War(file=ready_campaigns()["admiral-kraal"])
+    ((system, battle),) = war.meet().items()
+    for ship in battle.ships.values():
+        if ship.name in names:
+            ship.fate = "destroyed"
+    referee.end(battle, "agreement")
+    apply_result(war.campaign, system, battle)
+    war.close()
+    return war
+
+
+def test_a_ship_that_died_in_one_chapter_is_missing_from_the_next():
+    (battle,) = kraal_with_dead("Steadfast", "Kestrel").meet().values()
+    names = {ship.name for ship in battle.ships.values()}
+    assert "Merlin" in names and names.isdisjoint({"Steadfast", "Kestrel"})
+
+
+def test_a_chapter_may_replace_a_sides_dead():
+    war = kraal_with_dead("Harrower")
+    war.world.round = 4
+    (battle,) = war.meet().values()
+    assert [ship.name for ship in battle.ships.values() if ship.side == "Sathar"] == ["Devourer", "Harrower 2", "Venom"]
+
+
+@pytest.mark.parametrize("name", [name for name, scenario in bundled().items() if len(scenario.sides) == 2])
+def test_any_ready_scenario_can_be_played_without_any_of_its_ships(name):
+    scenario, lots = bundled()[name], Random(name)
+    sides = ", ".join(f'{{ name = "{side}" }}' for side in scenario.sides)
+    for _ in range(8):
+        war = War(f'side = [{sides}]\nchapter = [{{ scenario = "{name}", at = "Zebulon" }}]')
+        dead = [entry for entry in scenario.ships if entry.name and lots.random() < 0.4]
+        for entry in dead:
+            war.campaign.sides[entry.side].losses.append(Loss(0, entry.side, entry.name, "", "", "battle", "Zebulon"))
+        for battle in war.meet().values():
+            assert len(battle.ships) == len(scenario.ships) - len(dead)
+
+
+OWN = """
+side = [{ name = "UPF" }, { name = "Sathar" }]
+chapter = [{ scenario = "Raid", at = "Zebulon" }]
+
+[scenarios]
+raid = '''
+name = "The raid"
+ship = [
+    { tag = "U1", name = "Pelor", class = "frigate", side = "UPF", at = [0, 0] },
+    { tag = "S1", name = "Lurker", class = "destroyer", side = "Sathar", at = [0, -20] },
+]
+'''
+"""
+
+
+def test_a_series_may_use_the_gms_own_scenario_which_the_public_cannot_read():
+    war = War(OWN, secret="ab" * 16)
+    assert b"Lurker" not in msgspec.json.encode(war.world) and first_fault(war.campaign) is None
+    assert war.meet()["Zebulon"].title == "The raid"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"destroyer"', '"dustroyer"', "Chapter 1 cannot be played.*destroyer"),
+        ('name = "The raid"', "name = ", "“raid” cannot be read"),
+        ("raid = '''", "duel = '''", "A ready scenario is called"),
+    ],
+)
+def test_a_fault_in_the_gms_scenario_is_found_before_the_series_begins(old, new, cause):
+    with pytest.raises(Refusal, match=cause):
+        War(OWN.replace(old, new))
