@@ -40,7 +40,9 @@ def fight_war(campaign: Campaign, levels: Mapping[str, str]) -> WarResult:
     while not world.outcome:
         stops.update(world.awaited)
         for system, scenario in rounds.play(campaign, levels, {}):
-            battle = setup.set_up(scenario, secret=f"{campaign.secret}/{world.round}/{system}", pace=world.settings.pace)
+            battle = setup.set_up(
+                scenario, secret=f"{campaign.secret}/{world.round}/{system}", pace=world.settings.pace
+            )
             assign_crews(campaign, system, {}, battle)
             players = world.players_of(battle.sides)
             asked = fight_out(battle, {side: levels[player] for side, player in players.items() if player in levels})

@@ -36,7 +36,9 @@ def test_idle_sides_are_asked_again_after_a_while():
 
 
 def test_a_side_with_nothing_to_move_or_spend_is_not_asked_for_being_idle():
-    war = War(WAR.replace('"Viper", class = "destroyer"', '"Viper", class = "fortress"').replace('yard = "III"', "income = 0"))
+    war = War(
+        WAR.replace('"Viper", class = "destroyer"', '"Viper", class = "fortress"').replace('yard = "III"', "income = 0")
+    )
     run_on(war)
     assert (war.world.round, war.world.awaited) == (2, ["UPF"])
 
