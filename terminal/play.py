@@ -42,7 +42,13 @@ concede, quit"""
 @click.option("--rules", help="The rule set. By default, the scenario's own.")
 @click.option("--option", "options", multiple=True, help="An optional rule. Repeat it for more.")
 @click.option("--pace", type=click.Choice(get_args(Pace), case_sensitive=False), default="auto", show_default=True)
-@click.option("--computer", "computers", multiple=True, metavar="SIDE[=LEVEL]", help="A side for the computer.")
+@click.option(
+    "--computer",
+    "computers",
+    multiple=True,
+    metavar="SIDE[=LEVEL]",
+    help="A side for the computer, at cadet, captain or admiral (the default).",
+)
 @click.option("--seed", type=int, help="Roll the same dice every time.")
 @click.option("--maps", type=click.Path(file_okay=False, path_type=Path), help="Write each stop's map to this folder.")
 @click.option("--export", type=click.Path(dir_okay=False, path_type=Path), help="End by writing a file for verify.")

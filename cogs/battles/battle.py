@@ -136,7 +136,7 @@ class BattleCommands(
 
     @app_commands.command(description="Let the computer play an empty side, or your own")
     @app_commands.describe(
-        side="By default, the last that is open, or else your own", level="admiral (the default) or cadet"
+        side="By default, the last that is open, or else your own", level="cadet, captain or admiral (the default)"
     )
     @app_commands.autocomplete(side=suggest.sides, level=suggest.levels)
     async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:

@@ -103,7 +103,7 @@ class CampaignCommands(commands.GroupCog, name="campaign", description="Play thi
             await change_seats(interaction, CAMPAIGN, seats.leave)
 
     @app_commands.command(description="Let the computer play an empty side, or your own")
-    @app_commands.describe(side="By default, the last that is open", level="admiral (the default) or cadet")
+    @app_commands.describe(side="By default, the last that is open", level="cadet, captain or admiral (the default)")
     @app_commands.autocomplete(side=suggest.sides, level=battle_suggest.levels)
     async def computer(self, interaction: Interaction, side: str | None = None, level: str | None = None) -> None:
         await change_seats(interaction, CAMPAIGN, seats.seat_computer, side, seats.level_named(level))
