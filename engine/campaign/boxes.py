@@ -5,6 +5,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from engine.campaign.state import Fleet, Obstacle, Voyage, World
+from engine.vessels.vessel import Vessel, stranded
 from engine.vessels.yard import hull_lost
 
 # A faster rate is a risk jump with so many hours of plotting for each light-year.
@@ -26,11 +27,25 @@ def has_jumped(voyage: Voyage) -> bool:
     return voyage.box >= jump_box(voyage.jump.light_years)
 
 
+def _rate_of(vessel: Vessel) -> int:
+    """A starship makes as many boxes a day as it has ADF, and only one with a damaged hull."""
+    return 1 if hull_lost(vessel) else max(1, min(max(RISK_HOURS_AT), int(vessel.ship().adf)))
+
+
 def fastest_rate(fleet: Fleet) -> int:
-    """A fleet makes as many boxes a day as its slowest starship has ADF, and only one with a damaged hull."""
-    starships = [vessel for vessel in fleet.ships if vessel.model.starship]
-    rates = [1 if hull_lost(vessel) else int(vessel.ship().adf) for vessel in starships]
-    return max(1, min([max(RISK_HOURS_AT), *rates]))
+    return min((_rate_of(vessel) for vessel in fleet.ships if vessel.model.starship), default=1)
+
+
+def slow_ships(fleet: Fleet) -> list[Vessel]:
+    """Returns the ships that keep a fleet from any risk jump, if the rest could make one without them."""
+    slow = [vessel for vessel in fleet.ships if vessel.model.starship and _rate_of(vessel) == 1]
+    rest = [vessel for vessel in fleet.ships if vessel not in slow]
+    return slow if fleet.system and len(rest) > len(slow) and not stranded(rest) else []
+
+
+def less_slow_ships(fleet: Fleet) -> Fleet:
+    slow = slow_ships(fleet)
+    return replace(fleet, ships=[vessel for vessel in fleet.ships if vessel not in slow])
 
 
 def require_rate(fleet: Fleet, rate: int) -> None:

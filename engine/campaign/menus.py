@@ -82,6 +82,9 @@ def fleet_options(view: CampaignView, fleet: Fleet, characters: Characters) -> I
     yield from _joins(view, fleet)
     for order in () if fleet.lost or stranded(fleet.ships) else _journeys(view, fleet):
         label, about, sheet = option(order)
+        if order.rate > boxes.fastest_rate(fleet):
+            slow = [vessel.name for vessel in boxes.slow_ships(fleet)]
+            about, sheet = f"{about} · leaves {count(len(slow), 'slow ship')}", f"{fleet.name}: hurry {order.to}"
         about = " · ".join([about, *_risks_and_gains(view, fleet, order.to)])
         yield MenuChoice(label + _mark(view, order.to), about, sheet)
 
@@ -188,7 +191,7 @@ def _journeys_in_days(view: CampaignView, fleet: Fleet) -> Iterator[FleetOrder]:
                 yield FleetOrder("jump", to)
             if len(way) == 1 and not systems[to].start_circle:
                 length = view.length_of(origin, way)
-                for rate in range(2, boxes.fastest_rate(fleet) + 1):
+                for rate in range(2, (2 if boxes.slow_ships(fleet) else boxes.fastest_rate(fleet)) + 1):
                     if boxes.days_left(length, 0, rate) < boxes.days_left(length, 0, rate - 1):
                         yield voyages.risk_at(to, rate)
 

@@ -286,6 +286,19 @@ def _transfer(draft: Draft, fleet: Fleet, names: list[str], other: Fleet) -> Non
     draft.next_subject = Subject(other.name)
 
 
+def _hurry(draft: Draft, typed: TypedOrder) -> None:
+    """It is a risk jump, for which the ships that are too slow are first split off, to follow at a safe speed."""
+    own = draft.view.own
+    for fleet in _fleets(draft, typed.heading):
+        if draft.view.world.in_days and (slow := boxes.slow_ships(fleet)) and not draft.has_ordered(fleet):
+            rear = new_fleet(own, unused_name(slow[0].name, (each.name for each in own.fleets), 0), fleet.at)
+            rear.stance = "withdraw"
+            _transfer(draft, fleet, [vessel.name for vessel in slow], rear)
+            _journey(draft, TypedOrder(ORDERS["jump"], rear.name, typed.details))
+            draft.next_subject = None
+        ORDERS["risk"].give(draft, TypedOrder(ORDERS["risk"], fleet.name, typed.details))
+
+
 def _holding(fleet: Fleet) -> str:
     if len(fleet.ships) > MOST_NAMED:
         return class_counts([vessel.model.name for vessel in fleet.ships])
@@ -431,6 +444,7 @@ ORDERS = {
         OrderKind("approach", "SYSTEM*", _approach, "Approach at speed", synonyms=("speed",)),
         OrderKind("fight", "SYSTEM*", partial(_fight, True), "Fight every battle"),
         OrderKind("settle", "SYSTEM*", partial(_fight, False), "Settle hopeless battles"),
+        OrderKind("hurry", "SYSTEM*", _hurry, "Hurry to"),
         OrderKind("deploy", "_BY? SYSTEM*", _deploy, "Deploy at"),
         OrderKind("condition", "NUMBER", _condition, "Retreat on", advice="Give its number, as in: condition 3."),
         OrderKind("drones", "SHIPS+", _drones, "Shatter drones", advice="Name them, as in: drones Pelor, Zz'Nakk."),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.campaign import deployment, reserves, retreats, supply
+from engine.campaign import boxes, deployment, militias, reserves, retreats, supply
 from engine.campaign.forces import model_named, points
 from engine.campaign.format import MOST_FLEETS
 from engine.campaign.sight import enemies_known, enemy_systems
@@ -20,7 +20,7 @@ from engine.vessels.yard import rounds_short
 
 NOVICE = "cadet"
 RAID_ODDS = 1.3  # the points that a raider wants for each of the enemy's
-STAND_ODDS = 0.85  # that will do to defend what the war turns on
+STAND_ODDS = (0, 0, 0.7, 0.85)  # that will do to defend a keep, by how many are left
 FIGHT_ODDS = 1.15  # that a defender wants for any other battle
 AMPLE_ODDS = 1.6
 MIGHT_COME = 0.6  # the share that counts of a fleet that could reach a target in time
@@ -64,14 +64,6 @@ def _aims(view: CampaignView, side: str) -> list[Tally]:
 
 def _movable(view: CampaignView) -> list[Fleet]:
     return [fleet for fleet in view.own.fleets if not (fleet.reserve or stranded(fleet.ships))]
-
-
-def _go(fleet: Fleet, stance: str, to: str, trip: Trip) -> str:
-    """The stance comes last, so that it does not stand in for the fleet's orders."""
-    steps = ["turn back"] if trip.turns_back else []
-    if to != (fleet.at if trip.turns_back else fleet.system):
-        steps.append(f"jump {to}")
-    return f"{fleet.name}: {', '.join(steps or ['hold'])}, {stance}"
 
 
 # The raider.
@@ -251,20 +243,41 @@ class Post(NamedTuple):
     odds: float  # that make it worth holding
 
 
+class Unit(NamedTuple):
+    """This is a fleet that the defender can send somewhere."""
+
+    fleet: Fleet
+    points: int
+    safe: dict[str, Trip]
+    hurried: dict[str, Trip]
+
+    def trip_to(self, post: Post) -> Trip | None:
+        found = (ways.get(post.system) for ways in (self.safe, self.hurried))
+        return next((trip for trip in found if trip and trip.due <= post.due), None)
+
+
+def _unit(view: CampaignView, fleet: Fleet, level: str) -> Unit:
+    """A militia never hurries, since its astrogators are poor. It does not leave a keep either."""
+    safe = trips(view, fleet)
+    if _is_militia(fleet) and (home := fleet.ships[0].home) in _keeps(view):
+        safe = {to: trip for to, trip in safe.items() if to == home}
+    can_hurry = level != NOVICE and not _is_militia(fleet) and boxes.fastest_rate(boxes.less_slow_ships(fleet)) > 1
+    return Unit(fleet, points(view.world, fleet.ships), safe, trips(view, fleet, 2) if can_hurry else {})
+
+
 def _posts(view: CampaignView, danger: list[Threat]) -> list[Post]:
-    """Returns where the enemy is or is going, and then the keeps that it could reach from there, soonest first."""
+    """Returns where the enemy is or is going, and the keeps that it could reach from there, soonest first."""
     keeps, posts = _keeps(view), []
+    stand = STAND_ODDS[min(len(keeps), len(STAND_ODDS) - 1)]
     for threat in danger:
-        enemy = sum(other.points for other in danger if other.system == threat.system)
-        posts.append(Post(threat.due, threat.system, enemy, STAND_ODDS if threat.system in keeps else FIGHT_ODDS))
+        enemy = sum(other.points for other in danger if other.system == threat.system and other.due <= threat.due + 1)
+        posts.append(Post(threat.due, threat.system, enemy, stand if threat.system in keeps else FIGHT_ODDS))
     for keep in keeps:
         away = days_from(view, keep)
-        arrivals = sorted(
-            (threat.due + away[threat.system], threat.points) for threat in danger if threat.system in away
-        )
+        arrivals = sorted((each.due + away[each.system], each.points) for each in danger if each.system in away)
         if arrivals and not any(post.system == keep for post in posts):
             first = arrivals[0][0]
-            posts.append(Post(first, keep, sum(enemy for due, enemy in arrivals if due <= first + 1), STAND_ODDS))
+            posts.append(Post(first, keep, sum(enemy for due, enemy in arrivals if due <= first + 1), stand))
     return sorted(posts)
 
 
@@ -272,48 +285,51 @@ def _defend(view: CampaignView, level: str) -> Iterator[str]:
     """It mans each post that it can hold in time. The other regulars gather, and withdraw from a hopeless fight."""
     world, danger = view.world, threats(view)
     yield from (f"{fleet.name}: enter, withdraw" for fleet in view.own.fleets if fleet.reserve)
-    free = {fleet.name: fleet for fleet in _movable(view)}
-    ways = {name: trips(view, fleet) for name, fleet in free.items()}
-    worth = {name: points(world, fleet.ships) for name, fleet in free.items()}
-    rally = None
+    free, rally = [_unit(view, fleet, level) for fleet in _movable(view)], None
     for post in _posts(view, danger):
-        able = [name for name in free if post.system in ways[name] and ways[name][post.system].due <= post.due]
+        able = [(trip, unit) for unit in free if (trip := unit.trip_to(post))]
         fixed = [fleet for fleet in view.own.fleets if fleet.system == post.system and stranded(fleet.ships)]
-        force = max((points(world, fleet.ships) for fleet in fixed), default=0)
-        if level != NOVICE and force + sum(worth[name] for name in able) < post.odds * post.enemy:
+        # The attacker picks the planet, so only the weakest station can be counted on.
+        force = min((points(world, fleet.ships) for fleet in fixed), default=0)
+        if force + sum(unit.points for _, unit in able) < post.odds * post.enemy * (0.5 if level == NOVICE else 1):
             continue
-        sent = []
-        for name in sorted(able, key=lambda name: ways[name][post.system].due):
-            if force < AMPLE_ODDS * post.enemy:
-                force += worth[name]
-                sent.append(free.pop(name))
-        for fleet in sent:
-            yield _go(fleet, "defend" if fixed else "attack", post.system, ways[fleet.name][post.system])
-        if not all(map(_is_militia, sent)):
-            rally = rally or post.system
-    regulars = [fleet for fleet in free.values() if not _is_militia(fleet)]
-    rally = rally or _gathering_place(view, regulars, ways, danger)
-    for fleet in free.values():
-        home = next((vessel.home for vessel in fleet.ships if vessel.home in ways[fleet.name]), None)
-        to = home if _is_militia(fleet) else rally
-        if to in ways[fleet.name]:
-            outmatched = max((threat.points for threat in danger), default=0) * FIGHT_ODDS > worth[fleet.name]
-            stance = "defend" if _is_militia(fleet) else "withdraw" if outmatched else "attack"
-            yield _go(fleet, stance, str(to), ways[fleet.name][str(to)])
+        for trip, unit in sorted(able, key=lambda each: (each[0].rate, each[0].due)):
+            if force < (AMPLE_ODDS if trip.rate == 1 else FIGHT_ODDS) * post.enemy:
+                force += unit.points
+                free.remove(unit)
+                rally = rally or (None if _is_militia(unit.fleet) else post.system)
+                yield _go(unit.fleet, trip, "defend" if fixed else "attack")
+    rally = rally or _gathering_place(view, [unit for unit in free if not _is_militia(unit.fleet)], danger)
+    for unit in free if danger else ():
+        is_bound = _is_militia(unit.fleet) and militias.homes(view, unit.fleet)
+        trip = unit.safe.get(unit.fleet.ships[0].home if is_bound else rally or "")
+        # With no post to man, it finishes the route that it is on rather than go to and fro.
+        if trip and trip.turns_back and not is_bound and (voyage := unit.fleet.voyage):
+            trip = trip if any(threat.system == voyage.to for threat in danger) else unit.safe[voyage.to]
+        if trip:
+            yield _go(unit.fleet, trip, "defend" if is_bound else "withdraw")
+
+
+def _go(fleet: Fleet, trip: Trip, stance: str) -> str:
+    """It gives one jump at a time, and the fleet avoids battle until the last."""
+    start, *way = trip.stops
+    if fleet.voyage:
+        step, is_last = "turn back" if trip.turns_back else f"jump {start}", not way
+    else:
+        step, is_last = f"{'hurry' if trip.rate > 1 else 'jump'} {way[0]}" if way else "hold", len(way) <= 1
+    return f"{fleet.name}: {step}, {stance if is_last else 'withdraw'}"
 
 
 def _is_militia(fleet: Fleet) -> bool:
     return any(vessel.home for vessel in fleet.ships)
 
 
-def _gathering_place(
-    view: CampaignView, fleets: list[Fleet], ways: dict[str, dict[str, Trip]], danger: list[Threat]
-) -> str | None:
+def _gathering_place(view: CampaignView, units: list[Unit], danger: list[Threat]) -> str | None:
     """Returns the keep that they can all reach soonest, of those that the enemy is not already making for."""
     keeps = _keeps(view)
     safe = [keep for keep in keeps if not any(threat.system == keep for threat in danger)] or keeps
 
     def wait(keep: str) -> int:
-        return sum(ways[fleet.name][keep].due * len(fleet.ships) for fleet in fleets if keep in ways[fleet.name])
+        return sum(unit.safe[keep].due * unit.points for unit in units if keep in unit.safe)
 
     return min(safe, key=wait, default=None)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.campaign import deployment, reserves, retreats
+from engine.campaign import boxes, deployment, reserves, retreats
 from engine.campaign.forces import class_names, is_garrison, model_named
 from engine.campaign.sight import enemies_known
 from engine.campaign.special_rules import Tally
@@ -42,16 +42,18 @@ def _threat_line(view: CampaignView, threat: Threat, there: list[Fleet]) -> str:
     words = f"{count(threat.ships, 'ship')}, {threat.points:,} points"
     if there:
         words += f", against your {points_of(view, there):,}"
-    if helpers := _in_time(view, threat, there):
+    if helpers := list(_in_time(view, threat, there)):
         words += f". In reach: {listing(helpers, 3)}"
     return Labelled(f"{threat.system}, {when}", words)
 
 
-def _in_time(view: CampaignView, threat: Threat, there: list[Fleet]) -> list[str]:
-    others = (fleet for fleet in view.own.fleets if view.world.in_days and not any(fleet is each for each in there))
-    return [
-        fleet.name for fleet in others if (trip := trips(view, fleet).get(threat.system)) and trip.due <= threat.due
-    ]
+def _in_time(view: CampaignView, threat: Threat, there: list[Fleet]) -> Iterator[str]:
+    for fleet in view.own.fleets if view.world.in_days else ():
+        rates = () if fleet in there else range(1, boxes.fastest_rate(boxes.less_slow_ships(fleet)) + 1)
+        for rate in rates:
+            if (trip := trips(view, fleet, rate).get(threat.system)) and trip.due <= threat.due:
+                yield fleet.name + (" (at a risk)" if rate > 1 else "")
+                break
 
 
 def outlook_at(view: CampaignView, system: str) -> Iterator[str]:

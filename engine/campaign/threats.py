@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
-from engine.campaign import militias
+from engine.campaign import boxes, militias
 from engine.campaign.forces import points
 from engine.campaign.sight import enemies_known
 from engine.campaign.state import CampaignView, Fleet, FleetSighting, Obstacle
@@ -29,8 +30,10 @@ class Threat(NamedTuple):
 
 
 class Trip(NamedTuple):
-    due: int  # the round of its arrival at a safe speed; the last one, if the fleet is there now
-    turns_back: bool = False
+    due: int  # the round of its arrival; the last one, if the fleet is there now
+    turns_back: bool
+    rate: int  # boxes a day, once it has finished the route that it is on
+    stops: list[str]  # the first is where it is, or where it next arrives
 
 
 def threats(view: CampaignView) -> list[Threat]:
@@ -49,22 +52,21 @@ def days_from(view: CampaignView, origin: str) -> dict[str, int]:
     return {to: view.length_of(origin, way) for to, way in view.ways(origin).items()}
 
 
-def trips(view: CampaignView, fleet: Fleet) -> dict[str, Trip]:
+def trips(view: CampaignView, fleet: Fleet, rate: int = 1) -> dict[str, Trip]:
     """Returns how soon a fleet could be at each system that it may go to, on a map in days."""
-    now, voyage = view.world.round, fleet.voyage
+    now, voyage, stars = view.world.round, fleet.voyage, view.world.stars
     if fleet.reserve or stranded(fleet.ships):
-        return {fleet.at: Trip(now - 1)} if fleet.system else {}
-    starts = {fleet.at: Trip(now - 1)}
-    if voyage:
-        starts = {voyage.to: Trip(voyage.due)}
-        if fleet.at in view.routes()[voyage.to] and not view.world.stars.systems[fleet.at].start_circle:
-            starts[fleet.at] = Trip(now - 1 + voyage.box, turns_back=True)
+        return {fleet.at: Trip(now - 1, False, 1, [fleet.at])} if fleet.system else {}
+    starts = [(voyage.to, voyage.due, False) if voyage else (fleet.at, now - 1, False)]
+    if voyage and fleet.at in view.routes()[voyage.to] and not stars.systems[fleet.at].start_circle:
+        starts.append((fleet.at, now - 1 + voyage.box, True))
     found: dict[str, Trip] = {}
-    for start, first in starts.items():
-        for to, days in days_from(view, start).items():
+    for start, due, turns_back in starts:
+        for to, way in view.ways(start).items():
             with suppress(Obstacle):
                 militias.require_leave(view, fleet, to)
-                trip = first._replace(due=first.due + days)
+                days = sum(boxes.days_left(stars.light_years(*leg), 0, rate) for leg in pairwise([start, *way]))
+                trip = Trip(due + days, turns_back, rate, [start, *way])
                 found[to] = min(found.get(to, trip), trip)
     return found
 

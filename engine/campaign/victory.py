@@ -58,8 +58,12 @@ def _judged(campaign: Campaign, side: str, condition: object) -> CampaignResult:
     ships = (vessel.model for name in enemies for vessel in campaign.sides[name].vessels())
     left = sum(needed.covers(model.name, model.design.kind) for model in ships)
     winner = enemies[0] if left >= needed.count else None if left else side
-    figures = {"side": side, "condition": condition, "tally": needed.figure | {"number": left}}
-    return _won_by(world, winner, Note("retreat-marginal" if winner == side else "retreat-judged", figures))
+    tally = needed.figure | {"number": left}
+    why = Note(
+        "retreat-marginal" if winner == side else "retreat-judged",
+        {"side": side, "condition": condition, "tally": tally},
+    )
+    return _won_by(world, winner, why)
 
 
 def _by_goal(campaign: Campaign) -> CampaignResult | None:

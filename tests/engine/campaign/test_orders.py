@@ -190,6 +190,7 @@ def test_the_orders_with_an_echo_are_those_that_a_fleet_can_hold():
 
 IN_DAYS = {
     "enter": ("UPF", 1, "nova: enter"),
+    "hurry": ("UPF", 1, "prenglar: hurry Timeon"),
     "coast": ("Sathar", 2, "Fang: coast"),
     "turn": ("Sathar", 2, "Fang: turn back"),
     "deploy": ("UPF", 0, "Unattached: deploy Pale"),
