@@ -37,7 +37,7 @@ def test_the_defender_hurries_to_a_fortress_that_it_can_save():
 
 @pytest.mark.parametrize("rules", ["classic", "vector"])
 def test_two_computers_play_a_tenday_with_no_order_refused(rules):
-    war = SatharWar(day=0, rules=rules, battle_turns=4, shatter_drones=True)
+    war = SatharWar(day=0, secret="5ec2e7", rules=rules, battle_turns=4, shatter_drones=True)
     war.play(11, computers=BOTH)
     assert not {"computer-refused", "fleet-order-failed"} & {*war.codes("UPF"), *war.codes("Sathar")}
     assert any(loss.kind == "station" for loss in war.upf.losses)
