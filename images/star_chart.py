@@ -59,8 +59,9 @@ class StarChart:
         if initial:
             self.canvas.text(at, initial, SMALL, SPACE, "centre")
 
-    def system(self, name: str, colour: Colour = MUTED, initial: str = "") -> None:
-        self.star(self.at[name], bool(self.systems[name].yard), colour, initial)
+    def system(self, name: str, colour: Colour = MUTED, initial: str = "", ringed: bool | None = None) -> None:
+        """By default, a system is ringed if it has a yard."""
+        self.star(self.at[name], bool(self.systems[name].yard) if ringed is None else ringed, colour, initial)
         self.placer.reserve(Box.around(self.at[name], 2 * STAR + 16, 2 * STAR + 16))
 
     def lengths(self) -> None:
@@ -108,7 +109,9 @@ class StarChart:
         if (length := dist(edge := box.nearest(star), star)) > GAP + 20:
             self.canvas.line([between(star, edge, GAP / length), edge], pale(colour, 0.25), 3)
 
-    def frame(self, title: str, when: str, more_key: str = "", unit: str = "light-years") -> None:
+    def frame(
+        self, title: str, when: str, more_key: str = "", unit: str = "light-years", ring: str = "shipyard"
+    ) -> None:
         canvas = self.canvas
         canvas.box(Box(0, 0, WIDTH, HEAD), PANEL)
         canvas.box(Box(0, self.key_top, WIDTH, canvas.height), PANEL)
@@ -116,7 +119,7 @@ class StarChart:
         canvas.text((24, HEAD / 2), fit(title, 40, WIDTH - used - 72), 40, INK)
         y = canvas.height - FOOT * 0.55
         self.star((44, y), True)
-        canvas.text((80, y), f"shipyard · routes in {unit}{more_key}", SMALL + 2, MUTED)
+        canvas.text((80, y), f"{ring} · routes in {unit}{more_key}", SMALL + 2, MUTED)
 
 
 def _projection(places: list[Place]) -> tuple[Callable[[Place], XY], float]:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from msgspec.structs import replace
 from PIL.Image import Image
 
-from engine.campaign import voyages, wording
+from engine.campaign import sight, voyages, wording
+from engine.campaign.forces import is_garrison
 from engine.campaign.state import NOBODY, CampaignView, Fleet, Frame, Voyage, World
 from engine.common.text import count, listing
 from engine.travel.stars import ways_from
@@ -98,14 +99,24 @@ class _Chart(StarChart):
         return between(self.xy(voyage.start), self.at[voyage.to], share)
 
     def stars(self) -> None:
+        keys = sight.key_systems(self.world) if self._ring() else None
         for name, at in self.at.items():
             if name in self.world.fronts:
                 self.canvas.stamp(sprites.burst(110), at)
             holder = self.world.holders.get(name)
-            self.system(name, self.colour(holder), self._initial(holder) if holder else "")
+            self.system(
+                name,
+                self.colour(holder),
+                self._initial(holder) if holder else "",
+                None if keys is None else name in keys,
+            )
             if side := self.systems[name].start_circle:
                 self.canvas.disc(at, STAR, SPACE)
                 self.canvas.ring(at, STAR, self.colour(side), 5)
+
+    def _ring(self) -> str | None:
+        """Without money no yard builds, so rings mark what the war turns on instead."""
+        return None if self.world.settings.money else sight.key_class(self.world)
 
     def _initial(self, side: str) -> str:
         alike = [other for other in self.world.sides if other[0].upper() == side[0].upper()]
@@ -148,7 +159,7 @@ class _Chart(StarChart):
         world, own = self.world, self.view.own
         title = f"As {own.name} knows it" if own.name else world.title
         more = " · × ships · hollow: others last seen" if own.name and world.settings.fog else ""
-        self.frame(title, when, more, "days" if world.in_days else "light-years")
+        self.frame(title, when, more, "days" if world.in_days else "light-years", self._ring() or "shipyard")
         for place, side in enumerate(world.sides):
             x, y = 44 + place % 3 * 390, self.key_top + FOOT * (place // 3 + 0.6)
             score = world.points[side] if world.chapters else len(world.held(side))
@@ -158,8 +169,9 @@ class _Chart(StarChart):
 
 def _alt(view: CampaignView) -> str:
     world = view.world
+    named = [fleet for fleet in view.own.fleets if not (wording.is_large(view) and is_garrison(fleet))]
     parts = [f"Star map of {world.title}. {wording.moment(world)}"]
     parts += [f"{side} holds {listing(held)}" for side in world.sides if (held := world.held(side))]
     parts += [f"A battle at {system}" for system in world.fronts]
-    parts += [f"{fleet.name} is {wording.whereabouts(view.world, fleet)}" for fleet in view.own.fleets]
+    parts += [f"{fleet.name} is {wording.whereabouts(view.world, fleet)}" for fleet in named]
     return ". ".join([*parts, *map(wording.sighting_line, view.own.sightings)]) + "."

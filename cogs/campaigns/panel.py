@@ -145,7 +145,11 @@ def _menus(viewer: CampaignViewer, own: list[Fleet], designs: Designs, chosen: s
         return []
     chosen = chosen or _first_subject(view, own)
     subject = next((each for each in subjects if each.sheet == chosen), subjects[0])
-    found = [Subject(*at).menu("A fleet or a yard", _options(subjects, subject.sheet))]
+    found = [
+        Subject(*at).menu(
+            "A fleet or a yard" if view.world.settings.money else "A fleet", _options(subjects, subject.sheet)
+        )
+    ]
     if subject.sheet == RETREAT:
         conditions = _options(menus.retreat_options(view), f"condition {view.own.retreat}")
         return [*found, Give(*at).menu("Retreat on", conditions)]

@@ -61,7 +61,10 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
         if not world.chapters:
             _mark_fleets(view, set(fought), winner)
-        losses.append([side, [name for name in fought if name in lost]])
+        # A long list is cut short, so the largest come first.
+        losses.append(
+            [side, sorted((name for name in fought if name in lost), key=lambda name: -fought[name].design.hull)]
+        )
     world.tell(
         "battle-won" if winner else "battle-drawn",
         title=battle.title,

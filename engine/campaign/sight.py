@@ -1,7 +1,7 @@
 """In a war without fog, everyone sees where each fleet was as the last round ended. Its orders stay secret."""
 
 from engine.campaign.forces import is_garrison, points, strength
-from engine.campaign.state import Campaign, CampaignView, FleetSighting
+from engine.campaign.state import Campaign, CampaignView, FleetSighting, World
 
 
 def publish(campaign: Campaign) -> None:
@@ -34,3 +34,13 @@ def enemies_known(view: CampaignView) -> list[FleetSighting]:
 def enemy_systems(view: CampaignView) -> set[str]:
     """Returns the systems in which the side knows that there is an enemy."""
     return {seen.system for seen in enemies_known(view) if not (seen.voyage or seen.reserve)}
+
+
+def key_class(world: World) -> str | None:
+    """Returns the first class that an aim of destruction names, such as the fortress."""
+    return next((tally.class_name for aim in world.victory for tally in aim.destroy if tally.class_name), None)
+
+
+def key_systems(world: World) -> list[str]:
+    """Returns the systems that everyone can see to be guarded by that class."""
+    return [seen.system for seen in world.in_sight if seen.garrison and key_class(world) in seen.classes]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from engine.campaign import boxes, deployment, reserves, retreats
 from engine.campaign.forces import class_names, is_garrison, model_named
-from engine.campaign.sight import enemies_known
+from engine.campaign.sight import enemies_known, key_systems
 from engine.campaign.special_rules import Tally
 from engine.campaign.state import CampaignView, Fleet, World
-from engine.campaign.threats import Threat, defenders, points_of, threats, trips
+from engine.campaign.threats import Threat, days_from, defenders, points_of, threats, trips
 from engine.common.text import Labelled, Section, capitalised, count, listing
 from engine.reports.campaign_notes import plural, retreat_words, tally_name
 
@@ -26,9 +26,15 @@ def guard_line(fleets: list[Fleet]) -> str:
 
 
 def threat_section(view: CampaignView) -> Section:
-    """Places where the side has something to lose come before the rest."""
-    found = [(threat, list(defenders(view, threat))) for threat in threats(view)]
-    lines = [_threat_line(view, threat, there) for threat, there in sorted(found, key=lambda each: not each[1])]
+    """Places where the side has something to lose come first. Each of the rest has one line, the strongest first."""
+    lines, elsewhere = [], dict[str, Threat]()
+    for threat in threats(view):
+        if there := list(defenders(view, threat)):
+            lines.append(_threat_line(view, threat, there))
+        else:
+            earlier = elsewhere[threat.system].fleets if threat.system in elsewhere else []
+            elsewhere[threat.system] = threat._replace(fleets=earlier + threat.fleets)
+    lines += [_threat_line(view, threat, []) for threat in sorted(elsewhere.values(), key=lambda each: -each.points)]
     if waiting := sum(len(seen.classes) for seen in enemies_known(view) if seen.reserve):
         lines.append(Labelled("Off the map", count(waiting, "enemy ship")))
     return Section("Threats", lines)
@@ -37,20 +43,36 @@ def threat_section(view: CampaignView) -> Section:
 def _threat_line(view: CampaignView, threat: Threat, there: list[Fleet]) -> str:
     voyages = [seen.voyage for seen in threat.fleets if seen.voyage]
     when = f"{view.world.round_word} {threat.due}" if voyages else "now"
-    if voyages and all(voyage.coasting for voyage in voyages):
+    if len({seen.voyage and seen.voyage.due for seen in threat.fleets}) > 1:
+        when = f"by {when}"
+    elif voyages and all(voyage.coasting for voyage in voyages):
         when += " or later"
     words = f"{count(threat.ships, 'ship')}, {threat.points:,} points"
     if there:
         words += f", against your {points_of(view, there):,}"
-    if helpers := list(_in_time(view, threat, there)):
+    if there and (helpers := list(_in_time(view, threat, there))):
         words += f". In reach: {listing(helpers, 3)}"
+    if onward := _next_key(view, threat):
+        words += f". Could be at {onward}"
     return Labelled(f"{threat.system}, {when}", words)
+
+
+def _next_key(view: CampaignView, threat: Threat) -> str:
+    """Returns the nearest of the side's key systems that the enemy could go on to at a safe speed, and when."""
+    world, away = view.world, days_from(view, threat.system)
+    keys = [system for system in key_systems(world) if system in away and view.own.present(system)]
+    if not (world.in_days and keys) or threat.system in key_systems(world):
+        return ""
+    nearest = min(keys, key=away.__getitem__)
+    there = threat.due if any(seen.voyage for seen in threat.fleets) else world.round - 1
+    return f"{nearest} {world.when(there + away[nearest])}"
 
 
 def _in_time(view: CampaignView, threat: Threat, there: list[Fleet]) -> Iterator[str]:
     for fleet in view.own.fleets if view.world.in_days else ():
-        rates = () if fleet in there else range(1, boxes.fastest_rate(boxes.less_slow_ships(fleet)) + 1)
-        for rate in rates:
+        # A militia's astrogators are too poor for a risk to be worth suggesting.
+        can_hurry = boxes.fastest_rate(boxes.less_slow_ships(fleet)) > 1 and not fleet.ships[0].home
+        for rate in () if fleet in there else (1, 2) if can_hurry else (1,):
             if (trip := trips(view, fleet, rate).get(threat.system)) and trip.due <= threat.due:
                 yield fleet.name + (" (at a risk)" if rate > 1 else "")
                 break
@@ -127,10 +149,10 @@ def retreat_terms(world: World) -> Iterator[str]:
 def to_do(view: CampaignView) -> list[str]:
     """Returns what the side should see to before it is ready."""
     if deployment.can_deploy(view):
-        free = listing(fleet.name for fleet in view.own.fleets if any(vessel.free for vessel in fleet.ships))
-        return [f"Place {free} anywhere, or join it to a task force. Ready accepts it as it is."]
+        free = count(sum(vessel.free for vessel in view.own.vessels()), "unattached ship")
+        return [f"You may deploy {free} anywhere, or add them to any fleet. Ready accepts them as they stand."]
     if fault := reserves.wave_fault(view):
         return [capitalised(str(fault))]
     if deployment.is_open(view) and view.own.retreat:
-        return ["Choose your retreat condition now, from the first menu. It cannot be changed later."]
+        return ["Choose your retreat condition now. It cannot be changed later."]
     return []

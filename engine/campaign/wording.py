@@ -220,9 +220,10 @@ def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
         plan = ["holds"]
     if fleet.stance != "attack" or particulars(fleet):
         plan.append(stance_words(fleet))
-    return Labelled(
-        fleet.name, "; ".join([f"{count(len(fleet.ships), 'ship')}, {whereabouts(view.world, fleet)}", *plan])
-    )
+    size = count(len(fleet.ships), "ship")
+    if not view.world.settings.fog:
+        size += f", {points(view.world, fleet.ships):,} points"
+    return Labelled(fleet.name, "; ".join([f"{size}, {whereabouts(view.world, fleet)}", *plan]))
 
 
 def _yards(view: CampaignView) -> str:
