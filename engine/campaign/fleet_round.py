@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.campaign import boxes, dockyard, militias, reserves, supply, voyages
-from engine.campaign.state import Campaign, CampaignView, Fleet, Obstacle
+from engine.campaign.state import Campaign, CampaignView, Fleet, FleetOrder, Obstacle
 from engine.common.dice import Dice
 from engine.vessels.crews import Characters
 
@@ -45,6 +45,9 @@ def _steer(view: CampaignView, fleet: Fleet) -> bool:
     if fleet.voyage and fleet.orders and fleet.orders[0].verb == "coast":
         _wait(view, fleet)
         return True
+    # An order to carry on has done its work, and must not hide that the fleet arrives with nothing to do.
+    if view.world.in_days and fleet.voyage and fleet.orders[:1] == [FleetOrder("jump", fleet.voyage.to)]:
+        del fleet.orders[0]
     return False
 
 

@@ -116,6 +116,9 @@ def _occupy(campaign: Campaign, system: str) -> None:
     if not rivals or world.relations.at_war(rivals) or not world.can_take(rivals[0], system):
         return
     taker = world.holders[system] = max(rivals, key=lambda side: strength(campaign.sides[side].present(system)))
+    # Without money or an aim to hold anything, a system's holder is only a colour on the map.
+    if not (world.settings.money or any(aim.hold or aim.systems for aim in world.victory)):
+        return
     if not holder:
         world.tell("system-taken", side=taker, system=system)
         return

@@ -112,6 +112,7 @@ def test_a_fleet_coasts_until_it_is_told_to_go_on():
     war.play(8)
     assert war.order("Unattached: jump Cassidine") == ["Unattached: carry on to Cassidine"]
     assert war.days_until(lambda: war.fleet("Unattached").system) == 6
+    assert (war.fleet("Unattached").orders, "UPF" in war.world.awaited) == ([], True)
 
 
 def test_only_the_sathar_use_the_start_circles():
