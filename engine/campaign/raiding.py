@@ -13,7 +13,7 @@ from engine.campaign.forces import model_named, points
 from engine.campaign.format import MOST_FLEETS
 from engine.campaign.sight import enemies_known, enemy_systems
 from engine.campaign.special_rules import Tally
-from engine.campaign.state import CampaignView, Fleet, World
+from engine.campaign.state import CampaignView, Fleet, Voyage, World
 from engine.campaign.threats import Threat, Trip, days_from, points_of, threats, trips
 from engine.vessels.vessel import stranded
 from engine.vessels.yard import rounds_short
@@ -24,6 +24,7 @@ STAND_ODDS = (0, 0, 0.7, 0.85)  # that will do to defend a keep, by how many are
 FIGHT_ODDS = 1.15  # that a defender wants for any other battle
 AMPLE_ODDS = 1.6
 MIGHT_COME = 0.6  # the share that counts of a fleet that could reach a target in time
+PATIENCE = 0.75  # the share of the war for which a raider will wait to unite its fleets
 OPENINGS = 3  # the best few, among which the lot chooses
 
 
@@ -50,11 +51,11 @@ def _regroup(view: CampaignView, level: str, lot: int) -> Iterator[str]:
     leaders: dict[str, Fleet] = {}
     for fleet in sorted(view.own.fleets, key=lambda fleet: -len(fleet.ships)):
         left = stranded(fleet.ships)
-        if not fleet.system or len(left) == len(fleet.ships):
+        if not reserves.are_together(view, fleet, fleet) or len(left) == len(fleet.ships):
             continue
         if left and len(view.own.fleets) < MOST_FLEETS - len(leaders):
             yield f"{fleet.name}: split {', '.join(vessel.name for vessel in left)}"
-        if not _is_militia(fleet) and (leader := leaders.setdefault(fleet.system, fleet)) is not fleet:
+        if fleet.system and not _is_militia(fleet) and (leader := leaders.setdefault(fleet.system, fleet)) is not fleet:
             yield f"{fleet.name}: join {leader.name}"
 
 
@@ -83,7 +84,7 @@ def _prizes(view: CampaignView) -> Counter[str]:
     return +worth
 
 
-def _opposition(view: CampaignView, system: str, due: int) -> float:
+def _opposition(view: CampaignView, system: str, due: int, share: float = MIGHT_COME) -> float:
     """Returns the points that will be at a system by a round, and a share of those that could be."""
     away = days_from(view, system)
     total = float(sum(seen.points for seen in enemies_known(view) if seen.garrison and seen.system == system))
@@ -91,7 +92,7 @@ def _opposition(view: CampaignView, system: str, due: int) -> float:
         if threat.system == system and threat.due <= due + 1:
             total += threat.points
         elif threat.due + away.get(threat.system, due) <= due + 1:
-            total += MIGHT_COME * threat.points
+            total += share * threat.points
     return total
 
 
@@ -122,11 +123,34 @@ def _raid(view: CampaignView, level: str, lot: int) -> Iterator[str]:
     taken = {fleet.voyage.to for fleet in fleets if fleet.voyage}
     rally = None  # where the strongest fleet is going
     for fleet in fleets:
-        to = fleet.voyage.to if fleet.voyage else _next_stop(view, fleet, odds, taken, rally)
-        if not fleet.voyage:
+        waits = level != NOVICE and _is_worth_uniting(view, fleets)
+        to = (
+            fleet.voyage.to
+            if fleet.voyage
+            else _next_stop(view, fleet, odds, taken, rally or (fleet.at if waits else None))
+        )
+        if fleet.voyage and waits and _should_turn_back(view, fleet, fleet.voyage):
+            to = fleet.at
+            yield f"{fleet.name}: turn back"
+        elif not fleet.voyage:
             rearms = "resupply, " if to != fleet.at and _should_rearm(view, fleet) else ""
             yield f"{fleet.name}: {f'{rearms}jump {to}' if to != fleet.at else 'hold'}, attack"
         rally = rally or to
+
+
+def _is_worth_uniting(view: CampaignView, fleets: list[Fleet]) -> bool:
+    """It is while there is time, and the other fleets would add much to the strongest."""
+    in_time = view.world.round < PATIENCE * view.world.settings.rounds
+    return in_time and points_of(view, fleets[1:]) > points_of(view, fleets[:1]) / 4
+
+
+def _should_turn_back(view: CampaignView, fleet: Fleet, voyage: Voyage) -> bool:
+    if view.world.stars.systems[fleet.at].start_circle or fleet.at in enemy_systems(view):
+        return False
+    force = points(view.world, fleet.ships)
+    return (
+        _opposition(view, voyage.to, voyage.due, 0) > force > _opposition(view, fleet.at, view.world.round + voyage.box)
+    )
 
 
 def _choose_retreat(view: CampaignView) -> Iterator[str]:
@@ -183,7 +207,7 @@ def _even_out(view: CampaignView, wings: list[list[Fleet]], circles: list[str]) 
 
 
 def _next_stop(view: CampaignView, fleet: Fleet, odds: float, taken: set[str], rally: str | None) -> str:
-    """It finishes the system that it is in. With no safe raid it joins the strongest, which tries the safest."""
+    """It finishes the system that it is in. With no safe raid it makes for the rally, or else tries the best odds."""
     world, force = view.world, points(view.world, fleet.ships)
     if fleet.at in _prizes(view) and force >= odds / RAID_ODDS * _opposition(view, fleet.at, world.round - 1):
         return fleet.at

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine.campaign.forces import class_names, model_named, unused_name
+from engine.campaign.forces import class_names, model_named, new_vessel, unused_name
 from engine.campaign.format import MOST_SHIPS
 from engine.campaign.sight import enemy_systems
 from engine.campaign.special_rules import Replacements
-from engine.campaign.state import CampaignView, Fleet, Loss
+from engine.campaign.state import CampaignView, Fleet, Loss, Side
 from engine.common.dice import Dice
-from engine.vessels.vessel import Vessel
+from engine.common.user_input import LONGEST_NAME
 
 
 def send(view: CampaignView, dice: Dice) -> None:
@@ -24,10 +24,17 @@ def send(view: CampaignView, dice: Dice) -> None:
     own.fleets.append(fleet)
     for loss in due:
         own.losses[own.losses.index(loss)] = replace(loss, replaced=True)
-        taken = [vessel.name for vessel in own.vessels()] + [each.name for each in own.losses]
-        fleet.ships.append(Vessel(unused_name(loss.name, taken, 2), model_named(world, loss.class_name, {})))
+        fleet.ships.append(new_vessel(own, model_named(world, loss.class_name, {}), _name_after(own, loss)))
     names = [vessel.name for vessel in fleet.ships]
     view.make_known("replacements-arrived", fleet=fleet.name, ship_names=names)
+
+
+def _name_after(own: Side, loss: Loss) -> str | None:
+    """A ship that had only its class and a number is followed by the next number."""
+    if loss.name.casefold().startswith(loss.class_name.casefold()):
+        return None
+    taken = [vessel.name for vessel in own.vessels()] + [each.name for each in own.losses]
+    return unused_name(f"{loss.name.removesuffix(' II')[: LONGEST_NAME - 3]} II", taken, 0)
 
 
 def _due(view: CampaignView, terms: Replacements, dice: Dice) -> list[Loss]:

@@ -24,6 +24,10 @@ def end_round(campaign: Campaign, dice: Dice) -> None:
         if not world.settings.money:
             supply.make_field_repairs(view, [each for each in view.own.vessels() if each.condition != UNHURT], dice)
         replacements.send(view, dice)
+    # Every side hears of any retreat's period, so that being asked does not give a secret condition away.
+    periods = (each.every for special in world.special_rules.values() for each in special.retreats if each.every)
+    if world.round and (ended := next((period for period in periods if world.round % period == 0), None)):
+        world.tell("period-over", period=ended)
     sight.publish(campaign)
 
 

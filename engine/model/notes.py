@@ -104,6 +104,7 @@ CampaignCode = Literal[
     "fleet-refitting",
     "reserve-entered",
     "fighters-lost",
+    "period-over",
     "replacements-arrived",
     # A side's own news.
     "battle-forecast",

@@ -34,6 +34,7 @@ TEMPLATES: dict[CampaignCode, str] = {
     "fleet-lost-in-jump": "{side}: {fleet} ({size}) misjumped on the way to {to}{check}, and is lost for good.",
     "fleet-refitting": "{side}: {fleet} left by {system} to refit, and can be back {arrival}.",
     "reserve-entered": "{side}: {fleet} appeared at {system}, on a roll of {roll}.",
+    "period-over": "That ends {period}.",
     "fighters-lost": "{side} lost {ship_names}, with no carrier or station to land on.",
     "replacements-arrived": "{side} has replacements, in the fleet {fleet}: {ship_names}.",
     "fleet-broke-off": "{fleet} has broken off toward {to}. It can coast, or turn back.",
@@ -151,7 +152,11 @@ def retreat_words(test: str, tally: dict[str, Any], every: int | None) -> str:
         "destroys_under": f"destroying fewer than {tally_words(**tally)}",
         "outlost": f"losing more {things} than the enemy's regulars",
     }[test]
-    return words + {None: "", 10: " in a tenday"}.get(every, f" in a period of {every} rounds")
+    return f"{words} in {_period_words(every)}" if every else words
+
+
+def _period_words(rounds: int) -> str:
+    return "a tenday" if rounds == 10 else f"a period of {rounds} rounds"
 
 
 def aim_words(hold: Sequence[str], systems: int, credits: int, destroy: Sequence[dict[str, Any]] = ()) -> str:
@@ -180,6 +185,7 @@ SHOWN: dict[str, Callable[[Any], str]] = {
     "arrival": lambda due: f"{'on day' if due['in_days'] else 'in round'} {due['round']}",
     "boxes": lambda boxes: count(boxes, "box", "boxes"),
     "condition": lambda condition: f" on {retreat_words(**condition)}" if condition else "",
+    "period": _period_words,
     "size": lambda ships: count(ships, "ship"),
     "tally": lambda tally: tally_words(**tally),
     "check": _check_words,

@@ -65,7 +65,6 @@ async def test_a_short_war_is_played_to_its_end_with_a_battle_in_a_thread(env, c
 @pytest.mark.skipif(not os.environ.get("KNIGHTHAWKS_WHOLE_WARS"), reason="it takes minutes")
 async def test_the_whole_war_is_played_to_its_end(env, channel, alice):
     await open_war(channel, alice, alice, None, options="replacements, shatter drones")
-    await alice.slash(channel, "campaign orders", text="Task Force Prenglar, Task Force Cassidine: fight")
     await play_out(env, channel, [alice])
     assert re.search("wins: .*(retreated|destroying)", said(channel))
     assert stored(env).sides["UPF"].losses

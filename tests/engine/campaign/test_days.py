@@ -237,5 +237,5 @@ def test_w1_days_pass_until_someone_has_a_decision():
         war.play()
         if war.world.awaited:
             asked[war.world.round] = war.world.awaited
-    # An enemy sets out, a fleet arrives with no orders left, and a tenday ends.
-    assert asked == {2: ["Sathar"], 8: ["UPF", "Sathar"], 11: ["UPF", "Sathar"]}
+    # An enemy sets out, a fleet arrives far from the enemy with no orders left, and a tenday ends.
+    assert asked == {2: ["Sathar"], 8: ["UPF"], 11: ["UPF", "Sathar"]}
