@@ -15,6 +15,7 @@ from rich.progress import track
 
 from engine.campaign.format import CampaignFile
 from engine.campaign.library import is_campaign, read_campaign, ready_campaigns
+from engine.campaign.options import with_options
 from engine.campaign.simulate import WarTrial
 from engine.common.user_input import LARGEST_FILE, fold, pick
 from engine.computer.simulate import Trial, at_turn_limit, interval, wins
@@ -56,8 +57,8 @@ def simulate(
     """Have the computer fight SCENARIO, a name, a match, a campaign or a file, many times, and report the win rates."""
     seed = secrets.randbelow(10**6) if seed is None else seed
     if file := _campaign(scenario):
-        settings = replace(file.settings, rules=rules or file.settings.rules, options=file.settings.options + options)
-        figures = _wars(WarTrial(replace(file, settings=settings), {}, seed), times or WARS, levels)
+        file = replace(file, settings=replace(file.settings, rules=rules or file.settings.rules))
+        figures = _wars(WarTrial(with_options(file, options), {}, seed), times or WARS, levels)
     else:
         with table(None) as at:
             plan = at.plan(scenario, rules, ",".join(options), "auto", seed)

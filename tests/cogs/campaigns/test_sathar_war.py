@@ -62,7 +62,7 @@ async def test_a_short_war_is_played_to_its_end_with_a_battle_in_a_thread(env, c
     assert "UPF wins: Sathar retreated, with 4 fortresses left" in said(channel)
 
 
-@pytest.mark.skipif(not os.environ.get("KNIGHTHAWKS_WHOLE_WARS"), reason="it takes minutes")
+@pytest.mark.skipif(not os.environ.get("KNIGHTHAWKS_WHOLE_WARS"), reason="it takes ten seconds or more")
 async def test_the_whole_war_is_played_to_its_end(env, channel, alice):
     await open_war(channel, alice, alice, None, options="replacements, shatter drones")
     await play_out(env, channel, [alice])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.campaign import integrity, reserves
+from engine.campaign import integrity, menus, reserves, wording
 from engine.campaign.rounds import _ask_computer
 from tests.sathar_war import SatharWar
 
@@ -41,4 +41,18 @@ def test_two_computers_play_a_tenday_with_no_order_refused(rules):
     war.play(11, computers=BOTH)
     assert not {"computer-refused", "fleet-order-failed"} & {*war.codes("UPF"), *war.codes("Sathar")}
     assert any(loss.kind == "station" for loss in war.upf.losses)
+    assert integrity.first_fault(war.campaign) is None
+
+
+@pytest.mark.parametrize("settings", [{"fog": True}, {"travel": "jumps", "round_days": 12}, {"money": True}])
+def test_each_part_of_the_war_can_be_changed_alone(settings):
+    war = SatharWar(day=0, secret="5ec2e7", battle_turns=1, **settings)
+    for side, sheet in (("UPF", "nova: enter"), ("Sathar", "Fang: jump Dramune")):
+        war.order(sheet, side)
+    war.play(2)
+    assert not any(fleet.reserve for side in (war.upf, war.sathar) for fleet in side.fleets)
+    war.play(2, computers=BOTH)
+    for view in map(war.campaign.view, war.world.sides):
+        assert wording.status(view, {})
+        assert all(list(menus.fleet_options(view, fleet, {})) for fleet in view.own.fleets[:4])
     assert integrity.first_fault(war.campaign) is None
