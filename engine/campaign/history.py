@@ -73,10 +73,11 @@ def _losses(campaign: Campaign, side: str) -> str:
 
 def _famous(campaign: Campaign, side: str) -> Iterator[str]:
     """Yields the side's ships with the most kills, living or dead."""
-    own, when = campaign.sides[side], "chapter" if campaign.world.chapters else "round"
+    own, world = campaign.sides[side], campaign.world
+    when = "in chapter" if world.chapters else "on day" if world.round_word == "day" else "in round"
     ships = [(each.kills, each.battles, each.name, each.model.name, "survived") for each in own.vessels()]
     ships += [
-        (each.kills, each.battles, each.name, each.class_name, f"lost at {each.system} in {when} {each.round}")
+        (each.kills, each.battles, each.name, each.class_name, f"lost at {each.system} {when} {each.round}")
         for each in own.losses
     ]
     for kills, battles, name, class_name, fate in sorted(ships, reverse=True)[:FAMOUS_SHIPS]:

@@ -253,5 +253,10 @@ def _check_start(campaign: Campaign) -> None:
         raise Refusal("A series is won on points. Take out its [[victory]] entries.")
     for name, side in campaign.sides.items():
         room.require_room(world, name, list(side.vessels()))
+        circles, special = world.start_circles(name), world.special(name)
+        if cut_off := next((circle for circle in circles if not world.stars.routes[circle]), None):
+            raise Refusal(f"No route leads from the start circle {cut_off}. Give it a [[route]].")
+        if (special.divided_entry or special.first_wave) and len(circles) < 2:
+            raise Refusal(f"{name} needs at least two start circles for first_wave or divided_entry.")
         if name in world.playing and not (world.chapters or side.fleets or world.yards(name)):
             raise Refusal(f"{name} starts with no fleet and no yard. Give it a [[fleet]].")

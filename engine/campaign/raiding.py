@@ -178,7 +178,8 @@ def _send_wave(view: CampaignView, lot: int) -> Iterator[str]:
         for circle, raids in best.items()
     }
     circles = sorted(promise, key=lambda circle: -promise[circle])[:OPENINGS]
-    del circles[lot % len(circles) if len(circles) > 2 else slice(0)]
+    if len(circles) > 2:
+        del circles[lot % len(circles)]
     wings: list[list[Fleet]] = [[] for _ in circles]
     for fleet in sorted(ready, key=lambda fleet: -reserves.counted(fleet.ships)):
         min(wings, key=lambda wing: sum(reserves.counted(each.ships) for each in wing)).append(fleet)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from math import ceil
 
 from engine.campaign.forces import unused_name
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle
@@ -125,12 +126,12 @@ def _send_even_wave(view: CampaignView) -> None:
     waiting = [vessel for fleet in own.fleets if fleet.reserve for vessel in fleet.ships]
     fighters = [vessel for vessel in waiting if vessel.model.design.kind == "fighter"]
     starships = [vessel for vessel in waiting if vessel.model.starship]
-    circles = view.world.start_circles(own.name)[:2]
-    each = min(len(starships) // len(circles), -(-view.world.special(own.name).first_wave // len(circles)))
+    circles = [circle for circle in view.world.start_circles(own.name) if routes[circle]][:2]
+    each = min(len(starships) // 2, ceil(view.world.special(own.name).first_wave / 2))
     for fleet in entering(view):
         fleet.orders = []
     for place, circle in enumerate(circles if each else ()):
-        ships = starships[place :: len(circles)][:each]
+        ships = starships[place::2][:each]
         bays = sum(map(bays_of, ships))
         ships, fighters = ships + fighters[:bays], fighters[bays:]
         own.remove_ships({vessel.name for vessel in ships})

@@ -4,10 +4,12 @@ from collections import Counter
 
 import pytest
 
+import data
 from engine.campaign import boxes, militias, reserves, voyages
 from engine.campaign.state import FleetOrder
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
+from tests.campaigning import War
 from tests.sathar_war import SatharWar
 
 TASK_FORCE = "Task Force Prenglar"
@@ -239,3 +241,26 @@ def test_w1_days_pass_until_someone_has_a_decision():
             asked[war.world.round] = war.world.awaited
     # An enemy sets out, a fleet arrives far from the enemy with no orders left, and a tenday ends.
     assert asked == {2: ["Sathar"], 8: ["UPF"], 11: ["UPF", "Sathar"]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('["Start 5", "K\'tsa-Kar"]', '["Athor", "Timeon"]', "No route leads from the start circle Start 5"),
+        (', start_circle = "Sathar"', "", "cannot be in reserve"),
+        ('supplied_by = "fortress"', 'supplied_by = "fortres"', "Did you mean fortress"),
+        ("round_days = 1", "round_days = 2", "needs round_days = 1"),
+        (", every = 10", "", "needs every"),
+        ('at = "Triad"', 'at = "Start 1"', "No fleet starts in a start circle"),
+    ],
+)
+def test_a_mistake_in_a_wars_file_is_named(old, new, cause):
+    with pytest.raises(Refusal, match=cause):
+        War(data.read("campaigns/second-sathar-war.toml").decode().replace(old, new))
+
+
+def test_to_hurry_leaves_the_minelayers_to_follow():
+    war = SatharWar(quiet=True)
+    war.order(f"{TASK_FORCE}: hurry Cassidine")
+    assert war.days_until(lambda: war.fleet(TASK_FORCE).system == "Cassidine") == 4
+    assert (classes(war.fleet("Bramble").ships), war.fleet("Bramble").voyage.due) == ({"minelayer": 2}, 7)
