@@ -1,21 +1,29 @@
 """The Second Sathar War, set up for tests."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from engine.campaign import sight
 from engine.campaign.library import ready_campaigns
 from engine.campaign.losses import lose
+from engine.campaign.state import load, save
 from tests.campaigning import War
 
 FORTY_LOST = 3
+
+
+@cache
+def _set_up(secret, **settings):
+    file = ready_campaigns()["second-sathar-war"]
+    return save(War(file=replace(file, settings=replace(file.settings, **settings)), secret=secret).campaign)
 
 
 class SatharWar(War):
     """It stands at the orders for `day`, and the Sathar will retreat on losing forty ships."""
 
     def __init__(self, day=1, quiet=False, secret="the test's secret", **settings):
-        file = ready_campaigns()["second-sathar-war"]
-        super().__init__(file=replace(file, settings=replace(file.settings, **settings)), secret=secret)
+        self.campaign, self.characters = load(_set_up(secret, **settings)), {}
         self.sathar.retreat = FORTY_LOST
         if quiet:
             self.world.special_rules["Sathar"] = replace(self.world.special("Sathar"), first_wave=0)
