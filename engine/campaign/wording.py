@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from engine.campaign import boxes, reserves, summary
 from engine.campaign.echoes import build_line
 from engine.campaign.forces import points
@@ -218,8 +220,10 @@ def plan_line(view: CampaignView, fleet: Fleet, characters: Characters) -> str:
     plan = steps(view, fleet, characters)
     if not (plan or fleet.voyage or fleet.reserve):
         plan = ["holds"]
-    if fleet.stance != "attack" or particulars(fleet):
-        plan.append(stance_words(fleet))
+    # In a large war every task force may have the order to fight, which is not worth a line each.
+    brief = replace(fleet, fights_all=False) if is_large(view) else fleet
+    if fleet.stance != "attack" or particulars(brief):
+        plan.append(stance_words(brief))
     size = count(len(fleet.ships), "ship")
     if not view.world.settings.fog:
         size += f", {points(view.world, fleet.ships):,} points"
