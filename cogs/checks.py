@@ -27,7 +27,7 @@ from engine.common.text import capitalised
 from engine.common.user_input import fold
 from games import characters
 from games.checks import referees, rolling
-from games.checks.rolling import NO_FIGURES, Figures
+from games.checks.rolling import NO_FIGURES, TypedFigures
 from games.store.check_calls import Checked, Request
 
 
@@ -123,7 +123,7 @@ class Checks(commands.Cog):
             base=base,
             harsh_crews=harsh_crews,
         )
-        figures = Figures(level, score)
+        figures = TypedFigures(level, score)
         if party:
             if figures != NO_FIGURES or character or player or referee or to:
                 raise Refusal(

@@ -31,9 +31,10 @@ from engine.orders.describe import standing_orders
 from engine.orders.names import find
 from engine.reports.phrases import called, offset
 from engine.reports.status import ship_status
-from games.battles import chronicle, looking, views
-from games.battles.chronicle import in_worker
+from games.battles import looking
 from games.battles.looking import Viewer
+from games.battles.reports import chronicle, views
+from games.battles.reports.chronicle import in_worker
 from games.rates import Rate
 from games.records.sessions import Asker
 from games.store import Store

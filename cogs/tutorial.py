@@ -17,8 +17,9 @@ from cogs.shared.permissions import invite_link, is_guest
 from cogs.shared.report_format import format_report
 from engine.common.refusal import Refusal
 from engine.reports.stops import report
-from games import manual
-from games.battles import advice, looking, orders, tutorial, views
+from games import manual, tutorial
+from games.battles import advice, looking, orders
+from games.battles.reports import views
 from games.rates import Rate
 from games.records.sessions import Asker, Stale
 from games.store import Store

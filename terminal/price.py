@@ -18,7 +18,7 @@ from engine.scenarios.library import bundled
 from engine.scenarios.points import ship_price
 from engine.scenarios.prospects import fleet_of, forecast_in_words, team_chances
 from engine.scenarios.skirmish import ships_of
-from games.battles.drafts import set_up_plan
+from games.battles.lobby.drafts import set_up_plan
 from terminal._table import table
 
 

@@ -9,7 +9,7 @@ from engine import referee
 from engine.common.dice import KeyedDice
 from engine.model.ship_classes import standard_classes
 from engine.model.view import imagine
-from engine.party import edits, records
+from engine.party import edits, record_sheet
 from engine.party.battles import encounter
 from engine.party.bookkeeping import Bookkeeping
 from engine.party.state import Party
@@ -57,10 +57,10 @@ def party():
     battle.ships["F1"].name = "Gullwind"
     referee.advance(battle)
     edits.edit_ship(books, 1, "hull 12, LB out, T 0")
-    sheet = records.view_of(books.party.ships[1], books.party.name, {})
+    sheet = record_sheet.view_of(books.party.ships[1], books.party.name, {})
     return {
         "encounter.png": draw_map(referee.view(battle, None)),
-        "party-ship.png": draw_record(sheet, records.TAG, "In Prenglar, day 1."),
+        "party-ship.png": draw_record(sheet, record_sheet.TAG, "In Prenglar, day 1."),
         "party-map.png": draw_party_map(books.party, ["Cassidine"]),
     }
 

@@ -16,7 +16,7 @@ from engine.model.notes import Code
 from engine.reports import notes, phrases, status, stops, summary
 from games import workers
 from games.battles import archive, exports, gm, import_checks
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from images import record
 from images.canvas import Canvas
 from images.palette import GOLD, RED

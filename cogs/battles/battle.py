@@ -34,7 +34,8 @@ from engine.common.text import Section, within
 from engine.model.battle import Pace
 from engine.reports.status import position
 from engine.scenarios.fleets import EXAMPLE
-from games.battles import chronicle, ending, gm, looking, opening, party_ships, rewind, rulings, seating
+from games.battles import ending, gm, looking, opening, party_ships, rewind, rulings, seating
+from games.battles.reports import chronicle
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access, clock, extensions, seats

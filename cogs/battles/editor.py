@@ -18,8 +18,9 @@ from engine.common.user_input import pick
 from engine.scenarios.fleets import FEATURES, write_fleet
 from engine.scenarios.layout import Layout
 from engine.scenarios.skirmish import fleet_price
-from games.battles import drafts, gm, lobby_edits
-from games.battles.drafts import Lobby
+from games.battles import gm
+from games.battles.lobby import drafts, lobby_edits
+from games.battles.lobby.drafts import Lobby
 from games.records.battles import KIND
 from games.records.sessions import Asker, Session
 from games.sessions import access, clock, refereeing, seats
@@ -40,11 +41,11 @@ def lobby(store: Store, who: Asker, page: Page | None = None, key: str = "") -> 
         return replace(message, controls=[*message.controls, *buying, opener])
     menus, buttons = _page(seen, seen.plan.layout, page, key)
     rows = [_menu(game, key, menu, row) for row, menu in enumerate(menus) if menu.options]
-    return replace(message, controls=[*rows, *buttons, Show(game).button("Done", ButtonStyle.success, row=4)])
+    return replace(message, controls=[*rows, *buttons, ShowLobbyPage(game).button("Done", ButtonStyle.success, row=4)])
 
 
 def _menu(game: int, key: str, menu: Menu, row: int) -> Item:
-    return Change(game, menu.topic, key).menu(menu.placeholder, menu.options, most=menu.most, row=row)
+    return LobbyMenu(game, menu.topic, key).menu(menu.placeholder, menu.options, most=menu.most, row=row)
 
 
 def _page(seen: Lobby, layout: Layout | None, page: Page, key: str) -> tuple[list[Menu], list[Item]]:
@@ -54,18 +55,18 @@ def _page(seen: Lobby, layout: Layout | None, page: Page, key: str) -> tuple[lis
             side = _side(session, key)
             other = view.sides[(view.sides.index(side) + 1) % len(view.sides)]
             return lobby_menus.ship_menus(view, side), [
-                Ask(game, "fleet", key).button("Type the fleet", row=4),
-                Show(game, "ships", fingerprint(other)).button(other, row=4),
-                Show(game, "field").button("Terrain", row=4),
+                OpenLobbyForm(game, "fleet", key).button("Type the fleet", row=4),
+                ShowLobbyPage(game, "ships", fingerprint(other)).button(other, row=4),
+                ShowLobbyPage(game, "field").button("Terrain", row=4),
             ]
         case "side":
             return lobby_menus.side_menus(view, _side(session, key)), [
-                Ask(game, "side", key).button("Rename", row=4),
+                OpenLobbyForm(game, "side", key).button("Rename", row=4),
                 RemoveSide(game, key).button("Remove", ButtonStyle.danger, row=4),
-                Show(game, "ships", key).button("Its ships", row=4),
+                ShowLobbyPage(game, "ships", key).button("Its ships", row=4),
             ]
         case "field":
-            return lobby_menus.field_menus(view, layout), [Show(game, "rules").button("Rules", row=4)]
+            return lobby_menus.field_menus(view, layout), [ShowLobbyPage(game, "rules").button("Rules", row=4)]
         case "rules":
             return lobby_menus.rules_menus(view, session), []
 
@@ -84,7 +85,7 @@ def _open(store: Store, who: Asker, page: Page | None, key: str = "") -> Message
     return lobby(store, who, page, key)
 
 
-class Show(Button, tag="lobby.page", frozen=True):
+class ShowLobbyPage(Button, tag="lobby.page", frozen=True):
     game: int
     page: Page | None = None
     key: str = ""
@@ -105,7 +106,7 @@ class RemoveSide(Button, tag="lobby.remove-side", frozen=True):
         return lobby(store, who)
 
 
-class Change(Select, tag="lobby.change", frozen=True):
+class LobbyMenu(Select, tag="lobby.change", frozen=True):
     game: int
     topic: Topic
     key: str = ""
@@ -119,11 +120,11 @@ class Change(Select, tag="lobby.change", frozen=True):
                     interaction, Message("Attach this to /battle new as its file.", files=[File(name, content)])
                 )
             case "open", "story":
-                await Ask(self.game, "story").pressed(interaction)
+                await OpenLobbyForm(self.game, "story").pressed(interaction)
             case "open", "points":
-                await Ask(self.game, "points").pressed(interaction)
+                await OpenLobbyForm(self.game, "points").pressed(interaction)
             case "name", tag:
-                await Ask(self.game, "ship", self.key, tag).pressed(interaction)
+                await OpenLobbyForm(self.game, "ship", self.key, tag).pressed(interaction)
             case _:
                 await update(interaction, await run(interaction, self._change, who, values))
 
@@ -186,7 +187,7 @@ def _change_rules(store: Store, who: Asker, topic: Topic, value: str) -> None:
             clock.set_limit(store, who, KIND, value)
 
 
-class Ask(Button, tag="lobby.ask", frozen=True):
+class OpenLobbyForm(Button, tag="lobby.ask", frozen=True):
     """Opens the form for whatever must be typed."""
 
     game: int
@@ -198,7 +199,7 @@ class Ask(Button, tag="lobby.ask", frozen=True):
         who = asker(interaction, self.game)
         seen = await run(interaction, drafts.look, who)
         access.require_gm(seen.session, who)
-        view, form = seen.view, Answer(self.game, self.question, self.key, self.ship)
+        view, form = seen.view, LobbyForm(self.game, self.question, self.key, self.ship)
         match self.question:
             case "fleet":
                 side = _side(seen.session, self.key)
@@ -221,7 +222,7 @@ class Ask(Button, tag="lobby.ask", frozen=True):
                 await form.show(interaction, "Points", field("text", label, default=points, hint=hint, required=False))
 
 
-class Answer(Form, tag="lobby.answer", frozen=True):
+class LobbyForm(Form, tag="lobby.answer", frozen=True):
     game: int
     question: Question
     key: str

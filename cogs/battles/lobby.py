@@ -22,7 +22,7 @@ from engine.model.view import View
 from engine.scenarios.balance import balance_of
 from engine.scenarios.prospects import fleet_of, fleet_prices, forecast_in_words, team_chances
 from games.battles import looking, opening
-from games.battles.drafts import Lobby
+from games.battles.lobby.drafts import Lobby
 from games.store import Store
 from games.workers import heavy
 from images.maps import draw_map

@@ -13,7 +13,7 @@ from engine.rulesets.registry import OPTIONS, RULE_SETS
 from engine.scenarios.fleets import FEATURES
 from engine.scenarios.layout import Layout
 from engine.scenarios.skirmish import ABOUT_SKIRMISH
-from games.battles.lobby_edits import TERRAIN_NAMES
+from games.battles.lobby.lobby_edits import TERRAIN_NAMES
 from games.records.sessions import Session
 
 Page = Literal["ships", "side", "field", "rules"]

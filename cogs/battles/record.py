@@ -31,7 +31,7 @@ from cogs.shared import (
 from engine.common.text import count
 from engine.reports.summary import verdict
 from games.battles import record
-from games.battles.record import COMPUTER, Record, Score
+from games.battles.record import COMPUTER, BattleRecord, Score
 from games.store.standings import Finished, ThreadPlace
 
 BATTLES_A_PAGE = 5
@@ -89,7 +89,7 @@ class RecordPage(Button, tag="record.page", frozen=True):
                 controls.append(RecordPage(self.player, self.opponent, other).button(label, row=1))
         return Message(text, controls=controls)
 
-    def _heading(self, found: Record) -> Text:
+    def _heading(self, found: BattleRecord) -> Text:
         if self.player is None:
             battles = count(len(found.battles), "finished battle") if found.battles else "no finished battle yet"
             return bold("The record") + f": {battles}."
@@ -98,7 +98,7 @@ class RecordPage(Button, tag="record.page", frozen=True):
             mention(self.player) + against + f": {_score(found.total) if found.battles else 'no finished battle yet'}."
         )
 
-    def _scores(self, found: Record) -> list[Text]:
+    def _scores(self, found: BattleRecord) -> list[Text]:
         if self.opponent is not None:
             return []
         played = [(user, score) for user, score in found.scores.items() if score]

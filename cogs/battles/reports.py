@@ -39,9 +39,11 @@ from engine.reports import stops as words
 from engine.reports.standing import FEW_SHIPS
 from engine.reports.status import position
 from engine.reports.summary import summary
-from games.battles import chronicle, exports, looking, rematch, stops
-from games.battles.chronicle import from_events, in_worker
-from games.battles.halves import from_half
+from games.battles import exports, looking, stops
+from games.battles.lobby import rematch
+from games.battles.reports import chronicle
+from games.battles.reports.chronicle import from_events, in_worker
+from games.battles.reports.halves import from_half
 from games.rates import Rate
 from games.records.battles import KIND
 from games.records.sessions import Asker

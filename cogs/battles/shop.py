@@ -7,8 +7,8 @@ from cogs.sessions.asking import asker
 from cogs.shared import Button, Form, Interaction, Message, Select, bold, field, lines, reply, run, small, update
 from engine.common.text import count
 from engine.scenarios.fleets import write_fleet
-from games.battles import budgets
-from games.battles.budgets import Change, Shop
+from games.battles.lobby import budgets
+from games.battles.lobby.budgets import FleetChange, Shop
 
 
 def _message(shop: Shop) -> Message:
@@ -43,7 +43,7 @@ class Buy(Select, tag="shop.buy", frozen=True):
     game: int
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
-        shop = await run(interaction, budgets.shop, asker(interaction, self.game), Change(add=write_fleet(values)))
+        shop = await run(interaction, budgets.shop, asker(interaction, self.game), FleetChange(add=write_fleet(values)))
         await update(interaction, _message(shop))
 
 
@@ -51,7 +51,7 @@ class Sell(Select, tag="shop.sell", frozen=True):
     game: int
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
-        shop = await run(interaction, budgets.shop, asker(interaction, self.game), Change(remove=values))
+        shop = await run(interaction, budgets.shop, asker(interaction, self.game), FleetChange(remove=values))
         await update(interaction, _message(shop))
 
 
@@ -59,7 +59,7 @@ class Done(Button, tag="shop.done", frozen=True):
     game: int
 
     async def pressed(self, interaction: Interaction) -> None:
-        shop = await run(interaction, budgets.shop, asker(interaction, self.game), Change(done=True))
+        shop = await run(interaction, budgets.shop, asker(interaction, self.game), FleetChange(done=True))
         await update(interaction, _message(shop))
 
 
@@ -77,5 +77,7 @@ class TypedFleet(Form, tag="shop.typed", frozen=True):
     game: int
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
-        shop = await run(interaction, budgets.shop, asker(interaction, self.game), Change(values["text"], afresh=True))
+        shop = await run(
+            interaction, budgets.shop, asker(interaction, self.game), FleetChange(values["text"], afresh=True)
+        )
         await update(interaction, _message(shop))

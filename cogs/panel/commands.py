@@ -19,9 +19,9 @@ from engine.common.text import within
 from engine.reports.stops import report
 from games.battles import looking, orders, stations
 from games.battles.advice import Risks, dangers, known_contact, new_risks
-from games.battles.chronicle import from_events, in_worker
 from games.battles.looking import Viewer
-from games.battles.notes import take_unread
+from games.battles.reports.chronicle import from_events, in_worker
+from games.battles.reports.notes import take_unread
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access

@@ -19,7 +19,7 @@ from engine.advice.readout import Readout, readout
 from engine.common.text import Labelled, within
 from engine.model.view import View
 from games.battles.looking import Viewer
-from games.battles.notes import take_unread
+from games.battles.reports.notes import take_unread
 from games.workers import Overrun, heavy
 from images.maps import draw_map, plans_from
 

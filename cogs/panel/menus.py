@@ -16,8 +16,8 @@ from engine.orders.entries.goals import GOTO
 from engine.reports.phrases import called
 from engine.reports.status import course
 from games.battles.advice import commanded
-from games.battles.edits import read_place
 from games.battles.looking import Viewer
+from games.battles.ship_edits import read_place
 
 FLEET, MORE, SCREEN, SIDE = "*", ">", "@", "#"
 WHEN = "when"  # the screen of timed fire and triggers
@@ -140,7 +140,7 @@ def order_menu(
     return [OrderMenu(context.state, name).menu(placeholder, _paged(context, name, options), row=row)] if picks else []
 
 
-class Answer(Button, tag="panel.answer", frozen=True):
+class AnswerPrompt(Button, tag="panel.answer", frozen=True):
     state: PanelState
     key: str
 
@@ -150,4 +150,4 @@ class Answer(Button, tag="panel.answer", frozen=True):
 
 def answer_buttons(context: ScreenContext, row: int) -> list[Item]:
     picks = offered(MENUS["answer"], context.viewer.view, context.tags)
-    return [Answer(context.state, pick.key).button(pick.label, row=row) for pick in picks]
+    return [AnswerPrompt(context.state, pick.key).button(pick.label, row=row) for pick in picks]

@@ -17,14 +17,14 @@ from engine.party import crewing, upkeep
 from engine.party.state import MOST_CREDITS
 from games.battles.archive import LARGEST_UPLOAD
 from games.parties import access, changes, encounters, exports, members, ships
-from games.parties.changes import Change, by_member, by_referee
+from games.parties.changes import PartyChange, by_member, by_referee
 
 _SHIP = "Which ship, if the party has several"
 _SHIPS = "By default, every ship"
 _WHY = "What it is for, for the log"
 
 
-async def _tell(interaction: Interaction, change: Change) -> None:
+async def _tell(interaction: Interaction, change: PartyChange) -> None:
     await reply(interaction, panel.news(change, interaction.user.id), private=False)
 
 
@@ -249,7 +249,7 @@ class PartyCommands(
         move_here: bool = False,
     ) -> None:
         who, leader = asker(interaction), captain.id if captain else None
-        wanted = members.Settings(
+        wanted = members.PartySettings(
             name, person(referee) if referee else None, leader, captain_ready, wages, closed, move_here
         )
         if said := await run(interaction, members.configure, who, wanted):

@@ -11,47 +11,50 @@ from games.parties.access import PartyView
 Question = Literal["encounter", "check", "purse", "xp", "wait", "add", "move", "edit", "refit"]
 
 
-class Box(NamedTuple):
+class FormField(NamedTuple):
     name: str
     label: str
     hint: str = ""
     required: bool = True
 
 
-_WHY = Box("reason", "What for", required=False)
-FORMS: dict[Question, tuple[str, list[Box]]] = {
+_WHY = FormField("reason", "What for", required=False)
+FORMS: dict[Question, tuple[str, list[FormField]]] = {
     "encounter": (
         "Open an encounter",
         [
-            Box("enemy", "The enemy's ships", "corvette, 2 fighters"),
-            Box("side", "Who they are", "Pirates", required=False),
-            Box("terrain", "Terrain", "planet, station, asteroids", required=False),
-            Box("rules", "Rule set", "vector, classic, segmented, newtonian or miniatures", required=False),
+            FormField("enemy", "The enemy's ships", "corvette, 2 fighters"),
+            FormField("side", "Who they are", "Pirates", required=False),
+            FormField("terrain", "Terrain", "planet, station, asteroids", required=False),
+            FormField("rules", "Rule set", "vector, classic, segmented, newtonian or miniatures", required=False),
         ],
     ),
     "check": (
         "Ask everyone for a check",
         [
-            Box("skill", "An ability, a subskill or initiative", "INT, stealth, initiative"),
-            Box("modifier", "A bonus or a penalty", "-10", required=False),
+            FormField("skill", "An ability, a subskill or initiative", "INT, stealth, initiative"),
+            FormField("modifier", "A bonus or a penalty", "-10", required=False),
         ],
     ),
-    "purse": ("Credits in or out", [Box("credits", "Credits, with a minus sign to spend", "-1,500"), _WHY]),
-    "xp": ("Award XP to the whole crew", [Box("xp", "XP for each character", "5"), _WHY]),
-    "wait": ("Let days pass", [Box("days", "How many days", "7"), _WHY]),
+    "purse": ("Credits in or out", [FormField("credits", "Credits, with a minus sign to spend", "-1,500"), _WHY]),
+    "xp": ("Award XP to the whole crew", [FormField("xp", "XP for each character", "5"), _WHY]),
+    "wait": ("Let days pass", [FormField("days", "How many days", "7"), _WHY]),
     "add": (
         "Give the party a ship",
-        [Box("name", "Its name", "Gullwind"), Box("design", "A stock class or a saved design", "assault scout")],
+        [
+            FormField("name", "Its name", "Gullwind"),
+            FormField("design", "A stock class or a saved design", "assault scout"),
+        ],
     ),
-    "move": ("Move the party, at no cost", [Box("at", "A system or a planet", "Cassidine")]),
+    "move": ("Move the party, at no cost", [FormField("at", "A system or a planet", "Cassidine")]),
     "edit": (
         "Change a ship",
         [
-            Box("change", "Changes", "hull 20, T 1, LB out, fuel 6; or new, lost, here", required=False),
-            Box("rename", "A new name", required=False),
+            FormField("change", "Changes", "hull 20, T 1, LB out, fuel 6; or new, lost, here", required=False),
+            FormField("rename", "A new name", required=False),
         ],
     ),
-    "refit": ("Refit a ship", [Box("design", "The saved design that it becomes", "Made with /shipyard design")]),
+    "refit": ("Refit a ship", [FormField("design", "The saved design that it becomes", "Made with /shipyard design")]),
 }
 _POWERS = {
     "encounter": ("Open an encounter", "A refereed battle for the party's ships"),
@@ -75,20 +78,20 @@ def destinations(seen: PartyView) -> list[SelectOption]:
     return [SelectOption(label=name, description=note) for name, note in offers.destinations(seen.books).items()]
 
 
-def posts(seen: PartyView, user: int) -> list[SelectOption]:
+def stations(seen: PartyView, user: int) -> list[SelectOption]:
     member, party = seen.member(user), seen.books.party
     own = list(member.characters) if member else []
     return [
         SelectOption(
-            label=f"{seen.books.crew[post.character].name}: {post.station}",
-            value=f"{post.ship}/{post.character}/{post.station}",
-            description=party.ships[post.ship].name + (f", now held by {post.holder}" if post.holder else ""),
+            label=f"{seen.books.crew[offer.character].name}: {offer.station}",
+            value=f"{offer.ship}/{offer.character}/{offer.station}",
+            description=party.ships[offer.ship].name + (f", now held by {offer.holder}" if offer.holder else ""),
         )
-        for post in offers.open_posts(seen.books, own)[:MOST_OPTIONS]
+        for offer in offers.open_stations(seen.books, own)[:MOST_OPTIONS]
     ]
 
 
-def sights(seen: PartyView) -> list[SelectOption]:
+def things_to_see(seen: PartyView) -> list[SelectOption]:
     ships = sorted(seen.books.party.ships.items(), key=lambda each: each[1].lost)
     return [
         SelectOption(label="The star map", value="map", description="Where the party is, and the yards"),

@@ -36,8 +36,8 @@ from engine.party import crewing, edits, journeys, offers, upkeep
 from engine.party.wording import damage_words
 from games.parties import access, changes, encounters, logs, members, ships
 from games.parties.access import PartyView
-from games.parties.changes import Change, by_member, by_referee
-from games.parties.members import Settings
+from games.parties.changes import PartyChange, by_member, by_referee
+from games.parties.members import PartySettings
 from games.records.sessions import Asker
 from games.store import Store
 from games.store.check_calls import Request
@@ -56,7 +56,7 @@ SHIP_LINES = 5
 def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: str = "") -> Message:
     """`number` is a ship. `key` is a system or a design."""
     seen = access.look(store, who)
-    party, back = seen.group.id, Show(seen.group.id).button("Back", row=4)
+    party, back = seen.group.id, ShowPartyPage(seen.group.id).button("Back", row=4)
     match name:
         case "home":
             text = lines(screens.status(seen), screens.training(seen, who.user))
@@ -72,19 +72,19 @@ def page(store: Store, who: Asker, name: Page = "home", number: int = 0, key: st
         case "repair":
             return _repairs(seen)
         case "trip":
-            go = Do(party, "jump", key=key).button(f"Jump to {key}", ButtonStyle.success, row=4)
+            go = PartyAction(party, "jump", key=key).button(f"Jump to {key}", ButtonStyle.success, row=4)
             trip = Message(lines(*offers.trip_words(seen.books, key)), controls=[go, back])
             stops = [leg.to for leg in journeys.legs_to(seen.books, key)]
             return with_map(trip, heavy, draw_party_map, seen.books.party, stops)
         case "refit":
             design, quote = ships.refit_quote(store, who, key, number)
-            return Message(quote, controls=[Do(party, "refit", number, design).button("Refit", row=4), back])
+            return Message(quote, controls=[PartyAction(party, "refit", number, design).button("Refit", row=4), back])
         case "undo":
             entry = changes.undo_target(store, who)
-            undo = Do(party, "undo", entry.id).button("Undo", ButtonStyle.danger, row=4)
+            undo = PartyAction(party, "undo", entry.id).button("Undo", ButtonStyle.danger, row=4)
             return Message(lines(bold("Undo this?"), *map(screens.line_words, entry.lines)), controls=[undo, back])
         case "recall":
-            recall = Do(party, "recall").button("Recall", ButtonStyle.danger, row=4)
+            recall = PartyAction(party, "recall").button("Recall", ButtonStyle.danger, row=4)
             question = "Take the ships back as they were before their battle? It goes on, but nothing will come of it."
             return Message(f"{question} This cannot be undone.", controls=[recall, back])
         case "settings":
@@ -98,39 +98,39 @@ def _home_controls(seen: PartyView, who: Asker) -> Iterator[Item]:
             yield from _upkeep_buttons(seen)
             yield from _menu(party, "jump", "Jump to…", menus.destinations(seen), 1)
         if owed := sum(crewing.wages_owed(seen.books).values()):
-            yield Do(party, "wages").button(f"Pay wages: {owed:,}", row=0)
-        yield from _menu(party, "station", "Take a station…", menus.posts(seen, who.user), 2)
-    yield from _menu(party, "look", "Look at…", menus.sights(seen), 3)
+            yield PartyAction(party, "wages").button(f"Pay wages: {owed:,}", row=0)
+        yield from _menu(party, "station", "Take a station…", menus.stations(seen, who.user), 2)
+    yield from _menu(party, "look", "Look at…", menus.things_to_see(seen), 3)
     if is_referee:
         yield from _menu(party, "referee", "As referee…", menus.powers(seen), 4)
     elif (member := seen.member(who.user)) and member.characters:
-        yield Ask(party, "purse").button("Spend", row=4)
+        yield OpenPartyForm(party, "purse").button("Spend", row=4)
     else:
-        yield Join(party).button("Join", ButtonStyle.primary, row=4)
+        yield JoinParty(party).button("Join", ButtonStyle.primary, row=4)
 
 
 def _upkeep_buttons(seen: PartyView) -> Iterator[Item]:
     party, bills = seen.group.id, offers.bills(seen.books)
     if any(map(damage_words, seen.books.party.present.values())):
-        yield Show(party, "repair").button("Repair…", ButtonStyle.primary, row=0)
+        yield ShowPartyPage(party, "repair").button("Repair…", ButtonStyle.primary, row=0)
     if bills.ammunition and not seen.books.party.deep:
-        yield Do(party, "rearm").button(f"Rearm: {bills.ammunition:,}", row=0)
+        yield PartyAction(party, "rearm").button(f"Rearm: {bills.ammunition:,}", row=0)
     if bills.fuel and not seen.books.party.deep:
-        yield Do(party, "refuel").button(f"Refuel: {bills.fuel:,}", row=0)
+        yield PartyAction(party, "refuel").button(f"Refuel: {bills.fuel:,}", row=0)
 
 
 def _menu(party: int, topic: Topic, placeholder: str, options: list[SelectOption], row: int) -> Iterator[Item]:
     if options:
-        yield Pick(party, topic).menu(placeholder, options, row=row)
+        yield PartyMenu(party, topic).menu(placeholder, options, row=row)
 
 
 def _repairs(seen: PartyView) -> Message:
     party, books = seen.group.id, seen.books
     by_crew = any(upkeep.crew_can_mend(books, ship) for ship in books.party.present.values())
     controls = [
-        Do(party, "yard").button("In the yard", ButtonStyle.primary, disabled=not books.yard),
-        Do(party, "crew").button("By the crew", ButtonStyle.primary, disabled=not by_crew),
-        Show(party).button("Back"),
+        PartyAction(party, "yard").button("In the yard", ButtonStyle.primary, disabled=not books.yard),
+        PartyAction(party, "crew").button("By the crew", ButtonStyle.primary, disabled=not by_crew),
+        ShowPartyPage(party).button("Back"),
     ]
     return Message(
         lines(bold("Repairs"), *offers.repair_words(books), small(screens.standing(seen.books.party))),
@@ -143,11 +143,11 @@ def _history(store: Store, who: Asker, name: History, ship: int = 0, skip: int =
     seen, logged = logs.read(store, who, ship)
     party, logged = seen.group.id, [each for each in logged if name == "log" or each.line.credits]
     body = list((screens.log if name == "log" else screens.ledger)(logged[skip : skip + screens.PAGE]))
-    controls = [Show(party).button("Back")]
+    controls = [ShowPartyPage(party).button("Back")]
     if len(logged) > skip + screens.PAGE:
-        controls.append(Turn(party, name, ship, skip + screens.PAGE).button("Earlier"))
+        controls.append(ShowHistory(party, name, ship, skip + screens.PAGE).button("Earlier"))
     if skip:
-        controls.append(Turn(party, name, ship, max(0, skip - screens.PAGE)).button("Later"))
+        controls.append(ShowHistory(party, name, ship, max(0, skip - screens.PAGE)).button("Later"))
     whose = seen.books.party.ship_numbered(ship).name if ship else seen.books.party.name
     return Message(lines(bold(f"The {name} of {whose}"), *(body or ["Nothing yet."])), controls=controls)
 
@@ -156,13 +156,13 @@ def _ship(store: Store, who: Asker, number: int) -> Message:
     seen, logged = logs.read(store, who, number)
     party, ship = seen.group.id, seen.books.party.ship_numbered(number)
     text, picture = screens.record_sheet(seen, number, logged[:SHIP_LINES])
-    controls = [Show(party).button("Back")]
+    controls = [ShowPartyPage(party).button("Back")]
     if len(logged) > SHIP_LINES:
-        controls.append(Turn(party, "log", number, 0).button("Whole log"))
+        controls.append(ShowHistory(party, "log", number, 0).button("Whole log"))
     if seen.books.yard and not ship.lost:
-        controls.append(Ask(party, "refit", number).button("Refit…"))
+        controls.append(OpenPartyForm(party, "refit", number).button("Refit…"))
     if access.is_referee(seen.group, who):
-        controls.append(Ask(party, "edit", number).button("Change…"))
+        controls.append(OpenPartyForm(party, "edit", number).button("Change…"))
     return Message(text, [picture], controls)
 
 
@@ -174,37 +174,37 @@ def _settings(seen: PartyView) -> Message:
         "closed": (group.closed, "Closed to new members"),
     }
     buttons = [
-        Toggle(party, switch, not on).button(f"{label}: {'yes' if on else 'no'}", row=1)
+        ToggleSetting(party, switch, not on).button(f"{label}: {'yes' if on else 'no'}", row=1)
         for switch, (on, label) in switches.items()
     ]
     controls = [
         *_menu(party, "captain", "The captain…", menus.captains(seen), 0),
         *buttons,
-        Show(party).button("Back", row=2),
+        ShowPartyPage(party).button("Back", row=2),
     ]
     text = lines(bold("Settings"), small("/party settings also renames the party, moves it or hands it over."))
     return Message(text, controls=controls)
 
 
-def news(change: Change, user: int) -> Message:
+def news(change: PartyChange, user: int) -> Message:
     party = change.books.party
     text = lines(
         *(change.remarks if change.only_remarks else [*map(screens.line_words, change.books.lines), *change.remarks]),
         small(f"{screens.standing(party)} · " + mention(user)),
     )
-    return Message(text, controls=[Open(change.group.id).button("Party")])
+    return Message(text, controls=[OpenParty(change.group.id).button("Party")])
 
 
 def welcome(seen: PartyView, *first: Text) -> Message:
     party = seen.group.id
-    controls = [Join(party).button("Join", ButtonStyle.primary), Open(party).button("Party")]
+    controls = [JoinParty(party).button("Join", ButtonStyle.primary), OpenParty(party).button("Party")]
     return Message(lines(*first, screens.status(seen)), controls=controls)
 
 
 @renders(encounters.PartyNews)
 def result(store: Store, post: encounters.PartyNews) -> Message:
     text = lines(bold(f"In the log of {post.name}"), *map(screens.line_words, post.lines), *post.remarks)
-    return Message(text, controls=[Open(post.party).button("Party")])
+    return Message(text, controls=[OpenParty(post.party).button("Party")])
 
 
 async def join(interaction: Interaction, who: Asker, character: str | None) -> None:
@@ -227,32 +227,32 @@ async def open_encounter(interaction: Interaction, who: Asker, wanted: encounter
     await reply(interaction, await run(interaction, lobby, asker(interaction)), private=False)
 
 
-async def _done(interaction: Interaction, who: Asker, change: Change) -> None:
+async def _done(interaction: Interaction, who: Asker, change: PartyChange) -> None:
     await update(interaction, await run(interaction, page, who))
     await reply(interaction, news(change, who.user), private=False)
 
 
-async def _configure(interaction: Interaction, who: Asker, wanted: Settings) -> None:
+async def _configure(interaction: Interaction, who: Asker, wanted: PartySettings) -> None:
     said = await run(interaction, members.configure, who, wanted)
     await update(interaction, await run(interaction, page, who, "settings"))
     await reply(interaction, lines(*map(format_words, said)), private=False)
 
 
-class Open(Button, tag="party.open", frozen=True):
+class OpenParty(Button, tag="party.open", frozen=True):
     party: int
 
     async def pressed(self, interaction: Interaction) -> None:
         await reply(interaction, await run(interaction, page, asker(interaction, self.party)))
 
 
-class Join(Button, tag="party.join", frozen=True):
+class JoinParty(Button, tag="party.join", frozen=True):
     party: int
 
     async def pressed(self, interaction: Interaction) -> None:
         await join(interaction, asker(interaction, self.party), None)
 
 
-class Show(Button, tag="party.page", frozen=True):
+class ShowPartyPage(Button, tag="party.page", frozen=True):
     party: int
     page: Page = "home"
 
@@ -260,7 +260,7 @@ class Show(Button, tag="party.page", frozen=True):
         await update(interaction, await run(interaction, page, asker(interaction, self.party), self.page))
 
 
-class Turn(Button, tag="party.turn", frozen=True):
+class ShowHistory(Button, tag="party.turn", frozen=True):
     party: int
     history: History
     ship: int
@@ -271,21 +271,21 @@ class Turn(Button, tag="party.turn", frozen=True):
         await update(interaction, await run(interaction, _history, who, self.history, self.ship, self.skip))
 
 
-class Toggle(Button, tag="party.toggle", frozen=True):
+class ToggleSetting(Button, tag="party.toggle", frozen=True):
     party: int
     switch: Switch
     on: bool
 
     async def pressed(self, interaction: Interaction) -> None:
         wanted = {
-            "captain_readies": Settings(captain_readies=self.on),
-            "wages": Settings(wages=self.on),
-            "closed": Settings(closed=self.on),
+            "captain_readies": PartySettings(captain_readies=self.on),
+            "wages": PartySettings(wages=self.on),
+            "closed": PartySettings(closed=self.on),
         }
         await _configure(interaction, asker(interaction, self.party), wanted[self.switch])
 
 
-class Do(Button, tag="party.do", frozen=True):
+class PartyAction(Button, tag="party.do", frozen=True):
     party: int
     action: Action
     number: int = 0
@@ -295,7 +295,7 @@ class Do(Button, tag="party.do", frozen=True):
         who = asker(interaction, self.party)
         await _done(interaction, who, await run(interaction, self._carry_out, who))
 
-    def _carry_out(self, store: Store, who: Asker) -> Change:
+    def _carry_out(self, store: Store, who: Asker) -> PartyChange:
         match self.action:
             case "yard":
                 return by_member(store, who, upkeep.repair_at_yard, None)
@@ -317,14 +317,14 @@ class Do(Button, tag="party.do", frozen=True):
                 return encounters.recall(store, who)
 
 
-class Pick(Select, tag="party.pick", frozen=True):
+class PartyMenu(Select, tag="party.pick", frozen=True):
     party: int
     topic: Topic
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         who, value = asker(interaction, self.party), values[0]
         if self.topic == "captain":
-            await _configure(interaction, who, Settings(captain=int(value)))
+            await _configure(interaction, who, PartySettings(captain=int(value)))
         elif self.topic == "station":
             ship, character, station = value.split("/")
             await _done(
@@ -333,14 +333,14 @@ class Pick(Select, tag="party.pick", frozen=True):
         elif self.topic == "jump":
             await update(interaction, await run(interaction, page, who, "trip", key=value))
         elif value in menus.FORMS:
-            await Ask(self.party, value).pressed(interaction)
+            await OpenPartyForm(self.party, value).pressed(interaction)
         elif value.isdecimal():
             await update(interaction, await run(interaction, page, who, "ship", int(value)))
         else:
             await update(interaction, await run(interaction, page, who, cast(Page, value)))
 
 
-class Ask(Button, tag="party.ask", frozen=True):
+class OpenPartyForm(Button, tag="party.ask", frozen=True):
     party: int
     question: Question
     ship: int = 0
@@ -348,10 +348,10 @@ class Ask(Button, tag="party.ask", frozen=True):
     async def pressed(self, interaction: Interaction) -> None:
         title, boxes = menus.FORMS[self.question]
         fields = (field(box.name, box.label, hint=box.hint, required=box.required) for box in boxes)
-        await Answer(self.party, self.question, self.ship).show(interaction, title, *fields)
+        await PartyForm(self.party, self.question, self.ship).show(interaction, title, *fields)
 
 
-class Answer(Form, tag="party.answer", frozen=True):
+class PartyForm(Form, tag="party.answer", frozen=True):
     party: int
     question: Question
     ship: int = 0
@@ -372,7 +372,7 @@ class Answer(Form, tag="party.answer", frozen=True):
         else:
             await _done(interaction, who, await run(interaction, self._carry_out, who, typed))
 
-    def _carry_out(self, store: Store, who: Asker, typed: dict[str, str]) -> Change:
+    def _carry_out(self, store: Store, who: Asker, typed: dict[str, str]) -> PartyChange:
         match self.question:
             case "purse":
                 return ships.change_purse(store, who, typed["credits"], typed["reason"])

@@ -6,7 +6,7 @@ from cogs.shared import File, Markup, Text, bold, channel_link, join, lines, men
 from engine.characters.crews import effect, stations
 from engine.characters.skills import SPACER_SKILLS, way_to
 from engine.common.text import capitalised, count, listing
-from engine.party import journeys, records
+from engine.party import journeys, ship_view
 from engine.party.crewing import wages_owed
 from engine.party.state import LogLine, Party, PartyShip
 from engine.party.wording import condition_words, fuel_words
@@ -102,8 +102,8 @@ def ledger(logged: Iterable[Logged]) -> Iterator[Text]:
 
 def record_sheet(seen: PartyView, number: int, logged: list[Logged]) -> tuple[Markup, File]:
     books, party, ship = seen.books, seen.books.party, seen.books.party.ships[number]
-    view = records.view_of(ship, party.name, books.crew)
-    shown = view.ships[records.TAG]
+    view = ship_view.view_of(ship, party.name, books.crew)
+    shown = view.ships[ship_view.TAG]
     crew = [f"{name}, {station}: {effect(shown, view.tables, station)}" for station, name in shown.crew.names.items()]
     empty = [station for station in stations(shown, view.tables) if station not in officers(ship, books.crew)]
     where = "Lost." if ship.lost else f"In {ship.left_at or party.place}, day {party.day:,}."
@@ -118,9 +118,9 @@ def record_sheet(seen: PartyView, number: int, logged: list[Logged]) -> tuple[Ma
         *log(logged),
     )
     fuel = capitalised(fuel_words(ship, books.catalogue))
-    name, picture, _ = heavy(draw_record, view, records.TAG, f"{where} {fuel}".strip())
+    name, picture, _ = heavy(draw_record, view, ship_view.TAG, f"{where} {fuel}".strip())
     # The first line of a status is the ship's course, which it has only in a battle.
-    alt = " ".join([f"Record sheet of {ship.name}.", *ship_status(view, records.TAG).lines[1:]])
+    alt = " ".join([f"Record sheet of {ship.name}.", *ship_status(view, ship_view.TAG).lines[1:]])
     return text, File(name, picture, alt)
 
 

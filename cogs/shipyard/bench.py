@@ -27,7 +27,7 @@ from cogs.shared.controls import MOST_OPTIONS, fingerprint
 from engine.common.text import capitalised
 from engine.common.user_input import LONGEST_NAME, fold, read_number
 from engine.reports import design_sheet
-from engine.shipyard.design import Change, Design, Fitting, fittings, write_design
+from engine.shipyard.design import Design, DesignChange, Fitting, fittings, write_design
 from engine.shipyard.stat_blocks import EXAMPLE, write_block
 from engine.shipyard.survey import fitting_line
 from games.shipyard import designs
@@ -80,8 +80,8 @@ def panel(bench: Bench, equipment: bool = False) -> Message:
         controls.append(Choose(bench.id, equipment, "remove").menu("Remove", removals, most=5))
     controls += [
         Shelf(bench.id, not equipment).button("Weapons" if equipment else "Equipment"),
-        Ask(bench.id, "systems").button("Type systems"),
-        Ask(bench.id, "numbers").button("Crew and power"),
+        OpenDesignForm(bench.id, "systems").button("Type systems"),
+        OpenDesignForm(bench.id, "numbers").button("Crew and power"),
         DownloadDesign(bench.id).button("File"),
     ]
     return Message(sheet_of(bench), controls=controls)
@@ -145,7 +145,7 @@ def _removals(bench: Bench) -> list[SelectOption]:
     ]
 
 
-async def _alter(interaction: Interaction, number: int, change: Change, equipment: bool = False) -> None:
+async def _alter(interaction: Interaction, number: int, change: DesignChange, equipment: bool = False) -> None:
     await update(
         interaction, panel(await run(interaction, designs.alter, asker(interaction), number, change), equipment)
     )
@@ -158,11 +158,11 @@ class Choose(Select, tag="yard.choose", frozen=True):
 
     async def chosen(self, interaction: Interaction, values: list[str]) -> None:
         if self.what == "add":
-            change = Change(add=", ".join(values))
+            change = DesignChange(add=", ".join(values))
         elif self.what == "remove":
-            change = Change(remove=", ".join(values))
+            change = DesignChange(remove=", ".join(values))
         else:
-            change = Change(msgspec.json.decode(values[0]))
+            change = DesignChange(msgspec.json.decode(values[0]))
         await _alter(interaction, self.design, change, self.equipment)
 
 
@@ -183,7 +183,7 @@ class DownloadDesign(Button, tag="yard.file", frozen=True):
         await reply(interaction, Message("/shipyard upload reads it back.", [file_of(bench.survey.design)]))
 
 
-class Ask(Button, tag="yard.ask", frozen=True):
+class OpenDesignForm(Button, tag="yard.ask", frozen=True):
     design: int
     what: str
 
@@ -223,7 +223,7 @@ class Typed(Form, tag="yard.typed", frozen=True):
             for key, typed in values.items()
             if key in NUMBERS
         }
-        await _alter(interaction, self.design, Change(numbers, values.get("systems")))
+        await _alter(interaction, self.design, DesignChange(numbers, values.get("systems")))
 
 
 async def show_saved(interaction: Interaction, bench: Bench, *notes: str) -> None:

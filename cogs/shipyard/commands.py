@@ -28,10 +28,10 @@ from cogs.shipyard.bench import PasteBlock, file_of, panel, save_block, sheet_of
 from engine.common.refusal import Refusal
 from engine.model.ship_classes import standard_classes
 from engine.reports import design_sheet
-from engine.shipyard.design import Change
+from engine.shipyard.design import DesignChange
 from engine.shipyard.stock import mixed_warning
 from engine.shipyard.survey import Survey
-from games import fielding
+from games.battles.lobby import fielding
 from games.battles.looking import look
 from games.shipyard import designs
 from games.store.designs import Saved
@@ -84,7 +84,7 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
         like: str | None = None,
     ) -> None:
         given = {"hull_size": hull_size, "drive": drive, "engines": engines, "armour": armour}
-        change = Change({key: value for key, value in given.items() if value is not None}, add=add, remove=remove)
+        change = DesignChange({key: value for key, value in given.items() if value is not None}, add=add, remove=remove)
         await reply(interaction, panel(await run(interaction, designs.design, asker(interaction), name, like, change)))
 
     @app_commands.command(description="Save a design from a file")

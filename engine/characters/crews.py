@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.characters.character import Character
-from engine.characters.skill_checks import Task, check_for, subskill_check
+from engine.characters.skill_checks import CheckTask, check_for, subskill_check
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
@@ -146,7 +146,11 @@ def _with_officer(
     figures = {}
     for figure, name in _FIGURES[station].items():
         certified = TABLES.subskills[name].certification
-        task = Task(hull_size=design.hull_size, system_ship=system_ship, charged=charged) if certified else Task()
+        task = (
+            CheckTask(hull_size=design.hull_size, system_ship=system_ship, charged=charged)
+            if certified
+            else CheckTask()
+        )
         check = check_for(character, name, task)
         own = tables.sensors.search if figure == "search" else getattr(crew, figure)
         figures[figure] = max(own, check.total if check.chance is None else min(check.total, check.chance))
@@ -160,7 +164,7 @@ def _with_gunner(
     level = _level(character, _GUNNERY[tables.weapons[code].kind])
     # A weapon that the shipyard does not sell counts as one that fits the smallest hull.
     item = standard_catalogue().weapons.get(code)
-    task = Task(hull_size=item.mhs if item else 1, charged=charged)
+    task = CheckTask(hull_size=item.mhs if item else 1, charged=charged)
     check = subskill_check(name, level, character.abilities[TABLES.subskills[name].ability], task)
     return replace(crew, gunners=(*crew.gunners, Gunner(character.name, mount, check.total)))
 

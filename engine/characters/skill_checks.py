@@ -21,7 +21,7 @@ MOST_LIGHT_YEARS = 1000
 Part = tuple[str, int]
 
 
-class Task(Struct, frozen=True):
+class CheckTask(Struct, frozen=True):
     """A task holds the circumstances of a check."""
 
     difficulty: int = 0
@@ -51,7 +51,7 @@ class Check(Struct, frozen=True):
         return self.chance is not None and d100 <= self.chance
 
 
-PLAIN = Task()
+PLAIN = CheckTask()
 _NO_SUBSKILL = Subskill(skills=())
 
 
@@ -66,7 +66,7 @@ def certification(table: str, hull_size: int, system_ship: bool = False) -> int:
     return levels[0][0] - 1 if system_ship else next(level for level, largest in levels if hull_size <= largest)
 
 
-def check_for(character: Character, name: str, task: Task = PLAIN) -> Check:
+def check_for(character: Character, name: str, task: CheckTask = PLAIN) -> Check:
     """Returns a character's check of an ability (by its code) or of a subskill."""
     if name in TABLES.abilities:
         return ability_check(name, score_for(character, name) or 0, task)
@@ -83,7 +83,7 @@ def score_for(character: Character, name: str) -> int | None:
     return max((character.abilities[code] for code in (rule.ability, rule.or_ability) if code), default=None)
 
 
-def initiative(reaction_speed: int | None, robot_level: int | None, task: Task = PLAIN) -> tuple[int, str]:
+def initiative(reaction_speed: int | None, robot_level: int | None, task: CheckTask = PLAIN) -> tuple[int, str]:
     """Returns what is added to the die, with its working."""
     _refuse_unused(INITIATIVE, _NO_SUBSKILL, task)
     if task.difficulty:
@@ -111,7 +111,7 @@ def effect(check: Check, d100: int, character: Character | None) -> str:
     return " ".join(effects)
 
 
-def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
+def ability_check(code: str, score: int, task: CheckTask = PLAIN) -> Check:
     name = TABLES.abilities[code]
     _refuse_unused(name, _NO_SUBSKILL, task)
     parts = [(code, in_range(score, 1, HIGHEST_SCORE, "The score")), *_circumstances(name, _NO_SUBSKILL, task)]
@@ -119,7 +119,7 @@ def ability_check(code: str, score: int, task: Task = PLAIN) -> Check:
     return _natural(name, _working(parts), total)
 
 
-def subskill_check(name: str, level: int, score: int | None = None, task: Task = PLAIN) -> Check:
+def subskill_check(name: str, level: int, score: int | None = None, task: CheckTask = PLAIN) -> Check:
     """Returns a check from bare figures. With no score, the ability counts as average."""
     rule = TABLES.subskills[name]
     if in_range(level, 0 if rule.skills else 1, TABLES.highest_level, "The skill level") == 0 and not rule.attack:
@@ -137,7 +137,7 @@ def subskill_check(name: str, level: int, score: int | None = None, task: Task =
     return _chance(name, rule, parts, task.first_try)
 
 
-def _certification(name: str, rule: Subskill, level: int, task: Task) -> list[Part]:
+def _certification(name: str, rule: Subskill, level: int, task: CheckTask) -> list[Part]:
     """A roll pays for every level that the hull needs, and a bonus for those that the task charges (B11)."""
     if task.hull_size is None and not task.system_ship:
         return []
@@ -193,7 +193,7 @@ def _ability(name: str, rule: Subskill, score: int | None) -> list[Part]:
     return [(f"half of {rule.ability} {score}, less {AVERAGE_HALF}", ability_modifier(score))]
 
 
-def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
+def _journey(name: str, rule: Subskill, task: CheckTask) -> list[Part]:
     if rule.hours:
         if task.hours is None:
             least, most = rule.hours
@@ -208,14 +208,14 @@ def _journey(name: str, rule: Subskill, task: Task) -> list[Part]:
     return []
 
 
-def _circumstances(name: str, rule: Subskill, task: Task) -> list[Part]:
+def _circumstances(name: str, rule: Subskill, task: CheckTask) -> list[Part]:
     in_range(task.difficulty, 0, MOST_DIFFICULTY, "The difficulty")
     in_range(task.modifier, -MOST_MODIFIER, MOST_MODIFIER, "The modifier")
     parts = [(f"difficulty {task.difficulty}", -PER_DIFFICULTY * task.difficulty), ("modifier", task.modifier)]
     return situations.modifiers(name, rule, task.situation, task.wounded) + [part for part in parts if part[1]]
 
 
-def _refuse_unused(name: str, rule: Subskill, task: Task) -> None:
+def _refuse_unused(name: str, rule: Subskill, task: CheckTask) -> None:
     unused = {
         "hull size": task.hull_size is not None and not rule.certification,
         "system ship": task.system_ship and not rule.certification,

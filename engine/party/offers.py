@@ -85,23 +85,23 @@ def trip_words(books: Bookkeeping, to: str) -> list[str]:
     return said
 
 
-class Post(NamedTuple):
+class StationOffer(NamedTuple):
     ship: int
     station: str
     character: int
     holder: str | None  # who is there now
 
 
-def open_posts(books: Bookkeeping, characters: list[int]) -> list[Post]:
+def open_stations(books: Bookkeeping, characters: list[int]) -> list[StationOffer]:
     """Returns the stations that these characters have the skill for, empty ones first."""
-    posts, tables = [], standard_tables()
+    offered, tables = [], standard_tables()
     for number, vessel in books.party.fleet.items():
         ship, aboard = vessel.ship(), officers(vessel, books.crew)
         for station in stations(ship, tables):
             holder = aboard[station].name if station in aboard else None
-            posts += [
-                Post(number, station, who, holder)
+            offered += [
+                StationOffer(number, station, who, holder)
                 for who in characters
                 if books.crew[who].level(skill_for(station, ship, tables)) and vessel.officers.get(station) != who
             ]
-    return sorted(posts, key=lambda post: post.holder is not None)
+    return sorted(offered, key=lambda offer: offer.holder is not None)

@@ -155,17 +155,17 @@ def tidied(design: Design, catalogue: Catalogue) -> Design:
     return refit(design, fittings(typed, catalogue), catalogue)
 
 
-class Change(Struct, frozen=True):
+class DesignChange(Struct, frozen=True):
     fields: dict[str, str | int | None] = {}
     systems: str | None = None  # in place of all that is fitted
     remove: str = ""
     add: str = ""
 
 
-def changed(design: Design, change: Change, catalogue: Catalogue) -> Design:
+def changed(design: Design, change: DesignChange, catalogue: Catalogue) -> Design:
     """More rounds go into a launcher that is already fitted."""
     if design.as_written:
-        if change != Change():
+        if change != DesignChange():
             raise Refusal(f"{design.name} is a pasted class. Change it with /shipyard paste, under the same name.")
         return design
     fitted = fittings(design.systems if change.systems is None else split_list(change.systems), catalogue)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from engine.characters.skill_checks import Check, Task, subskill_check
+from engine.characters.skill_checks import Check, CheckTask, subskill_check
 from engine.common.refusal import Refusal
 from engine.shipyard.catalogue import Travel
 
@@ -73,11 +73,14 @@ class Jump(Struct, frozen=True):
     def check(self, astrogator: Astrogator, travel: Travel) -> Check:
         difficulty = self.difficulty + (0 if self.surveyed else travel.unsurveyed_difficulty)
         if self.way != "charted":
-            name, task = "new route", Task(difficulty, light_years=self.light_years, first_try=self.way == "new")
+            name, task = (
+                "new route",
+                CheckTask(difficulty, light_years=self.light_years, first_try=self.way == "new"),
+            )
         elif self.hurry is not None:
-            name, task = "risk jump", Task(difficulty, hours=self.hurry)
+            name, task = "risk jump", CheckTask(difficulty, hours=self.hurry)
         else:
-            name, task = "plotting", Task(difficulty)
+            name, task = "plotting", CheckTask(difficulty)
         return subskill_check(name, astrogator.level, astrogator.logic, task)
 
     def fatal_faces(self, travel: Travel) -> int:

@@ -17,12 +17,13 @@ from engine.reports.phrases import called
 from engine.scenarios import setup
 from engine.scenarios.format import ShipEntry
 from engine.shipyard.stock import mixed_warning
-from games.battles import drafts, edits, lobby_edits, party_ships
-from games.battles.edits import ShipEdit
+from games.battles import party_ships, ship_edits
 from games.battles.ending import end_early
+from games.battles.lobby import drafts, lobby_edits
 from games.battles.looking import Viewer, gm_view, hides_ships, viewer_from
 from games.battles.opening import post_opening
 from games.battles.orders import amend, keep
+from games.battles.ship_edits import ShipEdit
 from games.battles.stops import current, post_report, readable
 from games.records.battles import KIND, Ended, Paced
 from games.records.sessions import Asker, Session
@@ -110,7 +111,7 @@ def edit(store: Store, asker: Asker, typed: str, wanted: ShipEdit) -> str:
 
     def change(db: Db, viewer: Viewer, battle: Battle) -> tuple[Ship, str]:
         ship = battle.ships[named.tag]
-        return ship, f": {'; '.join(edits.change(viewer.view, battle, ship, wanted))}"
+        return ship, f": {'; '.join(ship_edits.change(viewer.view, battle, ship, wanted))}"
 
     return _alter(store, replace(asker, game=session.id, stop=session.stop), "edited", change)
 
@@ -144,7 +145,7 @@ def spawn(
         owner = viewer.session.side_named(side)
         if owner in battle.conceded:
             raise Refusal(f"{owner} has conceded. /gm rewind undoes that.")
-        place = edits.read_place(where.at or "")
+        place = ship_edits.read_place(where.at or "")
         entry = ShipEntry(tag=tag or _free_tag(battle, owner), name=name, class_name=class_name, side=owner, at=place)
         if not (own := party_ships.arriving(db, viewer.session, asker, class_name)):
             ship = setup.spawn(battle, entry, _classes(db, asker, class_name))
@@ -154,7 +155,7 @@ def spawn(
             raise Refusal("A party's ship keeps its own name, so leave out name.")
         else:
             ship = party_ships.spawn(db, viewer.session, battle, entry, own)
-        how = "; ".join(edits.launch(viewer.view, battle, ship, where))
+        how = "; ".join(ship_edits.launch(viewer.view, battle, ship, where))
         others = [each.design for each in gm_view(viewer.session, battle, asker).ships.values() if each is not ship]
         stock = {design.custom for design in others}
         warning = None if ship.design.custom in stock else mixed_warning([ship.design, *others])

@@ -22,9 +22,10 @@ from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import DEFAULT_RULES, match_scenario, retold, with_terrain
 from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish, skirmish_layout
 from engine.shipyard.stock import mixed_warning
-from games.battles import budgets, party_ships, stations
-from games.battles.drafts import refresh, set_up_plan
+from games.battles import party_ships, stations
 from games.battles.house_tables import changes, tables_for
+from games.battles.lobby import budgets
+from games.battles.lobby.drafts import refresh, set_up_plan
 from games.battles.looking import Viewer, viewer_from
 from games.battles.playing import take
 from games.battles.stops import current, rekey, save_stop, update_idle_seats

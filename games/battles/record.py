@@ -15,7 +15,7 @@ Score = Counter[Outcome]
 COMPUTER = 0  # in place of a user
 
 
-class Record(NamedTuple):
+class BattleRecord(NamedTuple):
     battles: list[Finished]
     total: Score  # the player's
     # For a server, each person's own score. For a player, their score against each opponent.
@@ -34,13 +34,13 @@ def note_threads(store: Store, guild: int, found: dict[int, ThreadPlace]) -> Non
             standings.put_thread_place(db, guild, thread, place)
 
 
-def look_up(store: Store, asker: Asker, visible: set[int], player: int | None, opponent: int | None) -> Record:
+def look_up(store: Store, asker: Asker, visible: set[int], player: int | None, opponent: int | None) -> BattleRecord:
     """Only battles in `visible` channels are listed or counted."""
     if player is not None and player == opponent:
         raise Refusal("Nobody fights themselves. Name two different players.")
     with store.read() as db:
         battles = standings.finished(db, asker.guild, visible)
-    record = Record([], Score(), defaultdict(Score))
+    record = BattleRecord([], Score(), defaultdict(Score))
     for battle in battles:
         captains = dict(_captains(battle))
         if player is None:
@@ -55,7 +55,7 @@ def _captains(battle: Finished) -> Iterator[tuple[int, str]]:
     return ((seat.user, seat.side) for seat in battle.session.seats if not seat.referee)
 
 
-def _add_for_server(record: Record, battle: Finished, captains: dict[int, str]) -> None:
+def _add_for_server(record: BattleRecord, battle: Finished, captains: dict[int, str]) -> None:
     # A battle that was imported as finished has nobody in it, and was not fought here.
     if captains or battle.session.computers:
         record.battles.append(battle)
@@ -64,7 +64,7 @@ def _add_for_server(record: Record, battle: Finished, captains: dict[int, str]) 
 
 
 def _add_for_player(
-    record: Record, battle: Finished, captains: dict[int, str], player: int, opponent: int | None
+    record: BattleRecord, battle: Finished, captains: dict[int, str], player: int, opponent: int | None
 ) -> None:
     side, session = captains[player], battle.session
     others = [*captains.items(), *((COMPUTER, each) for each in session.computers)]

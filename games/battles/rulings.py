@@ -16,8 +16,8 @@ from engine.scenarios.sides import relation_faults
 from engine.scenarios.units import Units
 from engine.space.geometry import Planet
 from games.battles import gm
-from games.battles.edits import read_place
 from games.battles.playing import take
+from games.battles.ship_edits import read_place
 from games.battles.stops import current, save_stop
 from games.records.battles import KIND, Awarded, Destroyed, PlanetAdded, Realigned, Ruling, StopRecord
 from games.records.sessions import Asker, Session

@@ -10,11 +10,11 @@ from games.records.sessions import Asker
 from games.store import Db, Store, parties, secret_rolls, sessions
 from games.store import characters as stored_characters
 from games.store.check_calls import Checked, Request
-from games.store.parties import Group
+from games.store.parties import PartyGroup
 from games.store.secret_rolls import SecretRoll
 
 
-def refereed(db: Db, asker: Asker) -> list[Group]:
+def refereed(db: Db, asker: Asker) -> list[PartyGroup]:
     """Returns the parties within reach of this channel that the asker referees."""
     near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
     return [group for group in near if group.referee == asker.user]
@@ -33,7 +33,13 @@ def sheets(store: Store, asker: Asker, player: int, name: str | None) -> list[Ch
 
 
 def check_player(
-    store: Store, asker: Asker, moderator: bool, player: int, request: Request, name: str | None, typed: rolling.Figures
+    store: Store,
+    asker: Asker,
+    moderator: bool,
+    player: int,
+    request: Request,
+    name: str | None,
+    typed: rolling.TypedFigures,
 ) -> list[Checked]:
     """A referee checks the player's characters in the party, and a moderator the active one."""
     with store.read() as db:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from engine.characters import skill_checks
 from engine.characters.character import Character
-from engine.characters.skill_checks import Check, Task, ability_check, subskill_check
+from engine.characters.skill_checks import Check, CheckTask, ability_check, subskill_check
 from engine.characters.tables import INITIATIVE, TABLES, check_named
 from engine.common.refusal import Refusal
 from engine.model.certification import every_level, levels_above_own
@@ -13,17 +13,17 @@ from games.store import Store
 from games.store.check_calls import Checked, Request
 
 
-class Figures(Struct, frozen=True):
+class TypedFigures(Struct, frozen=True):
     """A typed level or score stands in for the character's."""
 
     level: int | None = None
     score: int | None = None
 
 
-NO_FIGURES = Figures()
+NO_FIGURES = TypedFigures()
 
 
-def check(store: Store, user: int, request: Request, name: str | None, figures: Figures) -> Checked:
+def check(store: Store, user: int, request: Request, name: str | None, figures: TypedFigures) -> Checked:
     """Uses one of the user's characters, unless the figures are enough and none is named."""
     what = check_named(request.skill)
     rule = TABLES.subskills.get(what)
@@ -46,7 +46,7 @@ def _wanted(what: str) -> str:
     return f"{abilities} as the score, with the level if trained" if rule.attack else "the level, like level:2"
 
 
-def roll(request: Request, character: Character | None, figures: Figures = NO_FIGURES) -> Checked:
+def roll(request: Request, character: Character | None, figures: TypedFigures = NO_FIGURES) -> Checked:
     what, who = check_named(request.skill), character.name if character else ""
     task, level, score = _task(request, character), figures.level, figures.score
     if character and score is None:
@@ -70,8 +70,8 @@ def _is_a_robots(what: str) -> bool:
     return what in TABLES.subskills and not TABLES.subskills[what].skills
 
 
-def _task(request: Request, character: Character | None) -> Task:
-    return Task(
+def _task(request: Request, character: Character | None) -> CheckTask:
+    return CheckTask(
         request.difficulty,
         request.modifier,
         request.hull_size,

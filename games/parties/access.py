@@ -9,13 +9,13 @@ from games.battles import party_ships
 from games.records.sessions import Asker, Session
 from games.shipyard import designs
 from games.store import Db, Store, characters, parties
-from games.store.parties import Group, Member
+from games.store.parties import Member, PartyGroup
 
 
 class PartyView(NamedTuple):
     """A party as it stands. It has no secrets, apart from the group's dice."""
 
-    group: Group
+    group: PartyGroup
     books: Bookkeeping
     members: list[Member]
     fighting: dict[int, Session]  # by the ship's number
@@ -25,7 +25,7 @@ class PartyView(NamedTuple):
         return next((member for member in self.members if member.user == user), None)
 
 
-def find(db: Db, asker: Asker) -> Group:
+def find(db: Db, asker: Asker) -> PartyGroup:
     """The party that a control names as its game, or else the channel's, or else the asker's on this server."""
     if asker.game is not None:
         group = parties.get(db, asker.game)
@@ -40,27 +40,27 @@ def find(db: Db, asker: Asker) -> Group:
     return found[0]
 
 
-def is_referee(group: Group, asker: Asker) -> bool:
+def is_referee(group: PartyGroup, asker: Asker) -> bool:
     """The server's managers may stand in."""
     return asker.user == group.referee or (asker.manager and asker.guild == group.guild)
 
 
-def require_referee(group: Group, asker: Asker) -> None:
+def require_referee(group: PartyGroup, asker: Asker) -> None:
     if not is_referee(group, asker):
         raise Refusal("Only the party's referee, or someone with Manage Server, can do that.")
 
 
-def require_part(db: Db, group: Group, asker: Asker) -> None:
+def require_part(db: Db, group: PartyGroup, asker: Asker) -> None:
     if not (is_referee(group, asker) or parties.has_part(db, group, asker.user)):
         raise Refusal("Only the party's members and its referee can do that. Join with /party join.")
 
 
-def open_books(db: Db, group: Group) -> Bookkeeping:
+def open_books(db: Db, group: PartyGroup) -> Bookkeeping:
     party, catalogue = parties.books(db, group.id), designs.catalogue(db, group.guild)
     return Bookkeeping(party, parties.crew(db, group.id), catalogue, KeyedDice(group.secret))
 
 
-def view_of(db: Db, group: Group) -> PartyView:
+def view_of(db: Db, group: PartyGroup) -> PartyView:
     members, fighting = parties.members(db, group.id), party_ships.fighting(db, group.id)
     return PartyView(group, open_books(db, group), members, fighting, characters.by_the_book(db, group.guild))
 

@@ -15,7 +15,7 @@ from games.experience import Currency
 from games.parties.access import find, open_books, require_part, require_referee
 from games.records.sessions import Asker, Stale
 from games.store import Db, Store, parties, party_log
-from games.store.parties import Group
+from games.store.parties import PartyGroup
 from games.store.party_log import LogEntry, Undo
 
 P = ParamSpec("P")
@@ -25,9 +25,9 @@ LONGEST_QUOTE = 300
 
 
 @dataclass
-class Change:
+class PartyChange:
     db: Db
-    group: Group
+    group: PartyGroup
     books: Bookkeeping
     # These are told once and not logged, because they name characters.
     remarks: list[str] = field(default_factory=list)
@@ -35,13 +35,13 @@ class Change:
 
 
 @contextmanager
-def changing(store: Store, asker: Asker, *, referee_only: bool = False) -> Iterator[Change]:
+def changing(store: Store, asker: Asker, *, referee_only: bool = False) -> Iterator[PartyChange]:
     with store.write() as db:
         group = find(db, asker)
         if referee_only:
             require_referee(group, asker)
         require_part(db, group, asker)
-        change = Change(db, group, open_books(db, group))
+        change = PartyChange(db, group, open_books(db, group))
         yield change
         commit(change, asker.user)
 
@@ -53,7 +53,7 @@ def by_member(
     /,
     *args: P.args,
     **kwargs: P.kwargs,
-) -> Change:
+) -> PartyChange:
     with changing(store, asker) as change:
         work(change.books, *args, **kwargs)
     return change
@@ -66,13 +66,13 @@ def by_referee(
     /,
     *args: P.args,
     **kwargs: P.kwargs,
-) -> Change:
+) -> PartyChange:
     with changing(store, asker, referee_only=True) as change:
         work(change.books, *args, **kwargs)
     return change
 
 
-def commit(change: Change, user: int | None, battle: int | None = None, *, can_undo: bool = True) -> None:
+def commit(change: PartyChange, user: int | None, battle: int | None = None, *, can_undo: bool = True) -> None:
     db, books, party = change.db, change.books, change.books.party
     if not books.lines:
         return
@@ -101,7 +101,7 @@ def _take_back(db: Db, paid: Amounts, set_off: Amounts, overpaid: Amounts, curre
     return experience.take_back(db, paid, overpaid, currency)
 
 
-def _require_out_of_battle(db: Db, group: Group, party: Party, undo: Undo) -> None:
+def _require_out_of_battle(db: Db, group: PartyGroup, party: Party, undo: Undo) -> None:
     for number, session in party_ships.fighting(db, group.id).items():
         if number in party.ships and undoing.bears_on(undo.old, number):
             raise Refusal(
@@ -110,7 +110,7 @@ def _require_out_of_battle(db: Db, group: Group, party: Party, undo: Undo) -> No
             )
 
 
-def last_change(db: Db, group: Group) -> LogEntry:
+def last_change(db: Db, group: PartyGroup) -> LogEntry:
     if entry := next((entry for entry in party_log.entries(db, group.id) if entry.undo), None):
         return entry
     raise Refusal("There is nothing to undo.")
@@ -123,7 +123,7 @@ def undo_target(store: Store, asker: Asker) -> LogEntry:
         return last_change(db, group)
 
 
-def undo(store: Store, asker: Asker, expected: int | None = None) -> Change:
+def undo(store: Store, asker: Asker, expected: int | None = None) -> PartyChange:
     """Takes back the latest change that still stands. A button says which it `expected` that to be."""
     with store.write() as db:
         group = find(db, asker)
@@ -134,10 +134,10 @@ def undo(store: Store, asker: Asker, expected: int | None = None) -> Change:
         return take_back(db, group, entry, asker.user, "The referee undid this")
 
 
-def take_back(db: Db, group: Group, entry: LogEntry, user: int | None, why: str) -> Change:
+def take_back(db: Db, group: PartyGroup, entry: LogEntry, user: int | None, why: str) -> PartyChange:
     """The entry leaves the log and the ledger, and a line that says so takes its place."""
     assert entry.undo
-    change = Change(db, group, open_books(db, group))
+    change = PartyChange(db, group, open_books(db, group))
     _require_out_of_battle(db, group, change.books.party, entry.undo)
     party = change.books.party = undoing.restored(change.books.party, entry.undo.old)
     party.credits = max(-MOST_CREDITS, min(MOST_CREDITS, party.credits - sum(line.credits for line in entry.lines)))

@@ -13,18 +13,18 @@ from engine.party.state import LogLine, Party
 from engine.scenarios.fleets import Match, read_terrain
 from engine.scenarios.layout import Layout
 from games.battles import opening, party_ships
-from games.battles.drafts import typed_fleet
+from games.battles.lobby.drafts import typed_fleet
 from games.battles.rewind import on_reopening
 from games.battles.stops import on_battle_end
 from games.parties.access import find, open_books, require_referee
-from games.parties.changes import Change, commit, summary, take_back
+from games.parties.changes import PartyChange, commit, summary, take_back
 from games.records.battles import BattlePlan
 from games.records.sessions import Asker, Session
 from games.sessions.access import announce, post
 from games.sessions.notices import Notice
 from games.store import Db, Store, outbox, parties, party_log
 from games.store.damage import DamagedRow
-from games.store.parties import Group
+from games.store.parties import PartyGroup
 from games.store.party_log import LogEntry
 
 USUAL_ENEMY = "Pirates"
@@ -62,7 +62,7 @@ def open_lobby(store: Store, asker: Asker, wanted: Encounter) -> None:
     opening.open_lobby(store, replace(asker, game=None), BattlePlan(scenario, layout=Layout()), refereed=True)
 
 
-def _lineups(db: Db, session: Session) -> list[tuple[Group, dict[str, int]]]:
+def _lineups(db: Db, session: Session) -> list[tuple[PartyGroup, dict[str, int]]]:
     """Each party in a battle, and its ship behind each tag."""
     lineups: dict[int, dict[str, int]] = {}
     for tag, each in party_log.enlisted(db, session.id).items():
@@ -77,7 +77,7 @@ def write_back(db: Db, session: Session, battle: Battle, now: datetime) -> None:
         if party_log.is_counted(db, group.id, session.id):
             continue
         try:
-            change = Change(db, group, open_books(db, group))
+            change = PartyChange(db, group, open_books(db, group))
         except DamagedRow as damage:
             announce(db, session, now, f"This result cannot go into the party's books. {damage}")
             continue
@@ -113,12 +113,12 @@ def _require_nothing_built_on(party: Party, later: list[LogEntry], lineup: dict[
             )
 
 
-def recall(store: Store, asker: Asker) -> Change:
+def recall(store: Store, asker: Asker) -> PartyChange:
     """Frees the party from battles that its referee may have no power to end. They go on with copies of its ships."""
     with store.write() as db:
         group = find(db, asker)
         require_referee(group, asker)
-        change, fighting = Change(db, group, open_books(db, group)), party_ships.fighting(db, group.id)
+        change, fighting = PartyChange(db, group, open_books(db, group)), party_ships.fighting(db, group.id)
         if not fighting:
             raise Refusal("None of the party's ships is in a battle.")
         for session in {session.id: session for session in fighting.values()}.values():
@@ -129,7 +129,7 @@ def recall(store: Store, asker: Asker) -> Change:
     return change
 
 
-def _release_if_changed(db: Db, session: Session, group: Group, party: Party) -> None:
+def _release_if_changed(db: Db, session: Session, group: PartyGroup, party: Party) -> None:
     """The referee has undone the result. The battle can count again only if its ships are as they went in."""
     went_in = [each for each in party_log.enlisted(db, session.id).values() if each.party == group.id]
     if any(party.ships.get(each.number) != each.ship for each in went_in):
@@ -137,6 +137,6 @@ def _release_if_changed(db: Db, session: Session, group: Group, party: Party) ->
         post(db, session, Notice([f"This battle no longer counts for {party.name}, whose ships have changed."]))
 
 
-def _tell(db: Db, session: Session, change: Change) -> None:
+def _tell(db: Db, session: Session, change: PartyChange) -> None:
     if lines := change.books.lines:
         post(db, session, PartyNews(session.id, change.group.id, change.books.party.name, lines, change.remarks))

@@ -9,12 +9,12 @@ from engine.party.state import Party
 from engine.travel.stars import chart, frontier_file
 from games import characters
 from games.parties.access import PartyView, find, open_books, require_referee, view_of
-from games.parties.changes import Change, changing, commit
+from games.parties.changes import PartyChange, changing, commit
 from games.records.sessions import Asker
 from games.records.words import Where, Who, Words
 from games.sessions.dice import new_secret
 from games.store import Db, Store, parties
-from games.store.parties import Group
+from games.store.parties import PartyGroup
 
 HOME = "Prenglar"
 MOST_MEMBERS = 12
@@ -26,13 +26,13 @@ def found(store: Store, asker: Asker, name: str, at: str | None, credits: int) -
     party = Party(name=tidy_name(name, "party"), at=chart(frontier_file()).named(at or HOME))
     with store.write() as db:
         group = add_party(db, asker, party)
-        change = Change(db, group, open_books(db, group))
+        change = PartyChange(db, group, open_books(db, group))
         change.books.log(f"{party.name} set out from {party.at}.", credits=credits)
         commit(change, asker.user, can_undo=False)
         return view_of(db, group)
 
 
-def add_party(db: Db, asker: Asker, party: Party) -> Group:
+def add_party(db: Db, asker: Asker, party: Party) -> PartyGroup:
     _require_free(db, asker.channel)
     _require_room_for(db, asker.user)
     return parties.add(db, asker.guild, asker.channel, asker.user, new_secret(), party)
@@ -48,7 +48,7 @@ def _require_room_for(db: Db, user: int) -> None:
         raise Refusal(f"Nobody can referee more than {MOST_PARTIES} parties. End one first, with /party disband.")
 
 
-def own_group(store: Store, asker: Asker) -> Group:
+def own_group(store: Store, asker: Asker) -> PartyGroup:
     """It reads no books, so a damaged party can still be disbanded."""
     with store.read() as db:
         group = find(db, asker)
@@ -63,13 +63,13 @@ def join(store: Store, asker: Asker, name: str | None) -> tuple[PartyView, str |
         stored = characters.find(db, asker.user, name) if name or characters.has_active(db, asker.user) else None
         _admit(db, group, asker.user, stored.id if stored else None, stored.character.name if stored else "")
         if stored:
-            change = Change(db, group, open_books(db, group))
+            change = PartyChange(db, group, open_books(db, group))
             crewing.claim_berth(change.books, stored.id)
             commit(change, asker.user, can_undo=False)
         return view_of(db, group), stored.character.name if stored else None
 
 
-def _admit(db: Db, group: Group, user: int, character: int | None, name: str) -> None:
+def _admit(db: Db, group: PartyGroup, user: int, character: int | None, name: str) -> None:
     crew, is_new = parties.crew(db, group.id), not parties.has_part(db, group, user)
     if is_new and group.closed:
         raise Refusal("This party is closed to new members. Its referee can open it with /party settings.")
@@ -104,7 +104,7 @@ def leave(store: Store, asker: Asker, name: str | None, player: int | None) -> W
 
 
 @dataclass(frozen=True)
-class Settings:
+class PartySettings:
     """Whatever is None stays as it is."""
 
     name: str | None = None
@@ -116,7 +116,7 @@ class Settings:
     move_here: bool = False
 
 
-def configure(store: Store, asker: Asker, wanted: Settings) -> list[Words]:
+def configure(store: Store, asker: Asker, wanted: PartySettings) -> list[Words]:
     """Returns a sentence for each setting that was given."""
     with changing(store, asker, referee_only=True) as change:
         said = _configure_group(change.db, change.group, asker, wanted)
@@ -129,7 +129,7 @@ def configure(store: Store, asker: Asker, wanted: Settings) -> list[Words]:
     return said
 
 
-def _configure_group(db: Db, group: Group, asker: Asker, wanted: Settings) -> list[Words]:
+def _configure_group(db: Db, group: PartyGroup, asker: Asker, wanted: PartySettings) -> list[Words]:
     said: list[Words] = []
     if wanted.referee not in (None, group.referee) and wanted.referee:
         _require_room_for(db, wanted.referee)

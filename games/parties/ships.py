@@ -13,7 +13,7 @@ from engine.vessels.crews import Characters
 from engine.vessels.vessel import Model, design_model, stock_model
 from games import characters
 from games.parties.access import is_referee
-from games.parties.changes import Change, changing
+from games.parties.changes import PartyChange, changing
 from games.records.sessions import Asker
 from games.shipyard import designs
 from games.store import Store, parties
@@ -24,7 +24,7 @@ def class_names(store: Store, asker: Asker) -> list[str]:
         return [*designs.usable(db, asker.guild, asker.user), *standard_classes()]
 
 
-def _model(change: Change, asker: Asker, typed: str) -> Model:
+def _model(change: PartyChange, asker: Asker, typed: str) -> Model:
     saved, catalogue = designs.usable(change.db, asker.guild, asker.user), change.books.catalogue
     name, *more = read_fleet(typed, saved)
     if more:
@@ -34,7 +34,7 @@ def _model(change: Change, asker: Asker, typed: str) -> Model:
     return stock_model(name, standard_classes()[name], catalogue)
 
 
-def add(store: Store, asker: Asker, design: str, name: str, buy: bool) -> Change:
+def add(store: Store, asker: Asker, design: str, name: str, buy: bool) -> PartyChange:
     """Members can buy a ship, and only the referee can give one."""
     with changing(store, asker) as change:
         model = _model(change, asker, design)
@@ -47,7 +47,7 @@ def add(store: Store, asker: Asker, design: str, name: str, buy: bool) -> Change
     return change
 
 
-def refit(store: Store, asker: Asker, design: str, ship: int) -> Change:
+def refit(store: Store, asker: Asker, design: str, ship: int) -> PartyChange:
     with changing(store, asker) as change:
         upkeep.refit(change.books, ship, _model(change, asker, design))
     return change
@@ -67,7 +67,7 @@ def refit_quote(store: Store, asker: Asker, design: str, ship: int) -> tuple[str
 
 def station(
     store: Store, asker: Asker, typed: str, ship: str | int | None, who: str | int | None, empty: bool = False
-) -> Change:
+) -> PartyChange:
     """A player posts their own characters, and the referee or the captain anyone's."""
     with changing(store, asker) as change:
         books, members = change.books, parties.members(change.db, change.group.id)
@@ -89,7 +89,7 @@ def station(
     return change
 
 
-def _character(change: Change, asker: Asker, who: str | int | None, own: Characters) -> int:
+def _character(change: PartyChange, asker: Asker, who: str | int | None, own: Characters) -> int:
     crew = change.books.crew
     if isinstance(who, str):
         return pick(who, {each.name: number for number, each in crew.items()}, "character in the party called")
@@ -103,7 +103,7 @@ def _character(change: Change, asker: Asker, who: str | int | None, own: Charact
     return active if active in own else next(iter(own))
 
 
-def jump(store: Store, asker: Asker, to: str, way: Way, hurry: int | None, leave_behind: bool) -> Change:
+def jump(store: Store, asker: Asker, to: str, way: Way, hurry: int | None, leave_behind: bool) -> PartyChange:
     with changing(store, asker) as change:
         if way != "charted" and not is_referee(change.group, asker):
             raise Refusal("An uncharted route can lose the ships for good, so the referee gives that command.")
@@ -126,7 +126,7 @@ class PartyEdit:
     clear_wages: bool = False
 
 
-def edit(store: Store, asker: Asker, wanted: PartyEdit) -> Change:
+def edit(store: Store, asker: Asker, wanted: PartyEdit) -> PartyChange:
     with changing(store, asker, referee_only=True) as change:
         books = change.books
         if wanted.ship or wanted.change or wanted.rename or wanted.design:
@@ -146,7 +146,7 @@ def edit(store: Store, asker: Asker, wanted: PartyEdit) -> Change:
     return change
 
 
-def _edit_ship(change: Change, asker: Asker, wanted: PartyEdit) -> None:
+def _edit_ship(change: PartyChange, asker: Asker, wanted: PartyEdit) -> None:
     books = change.books
     number = books.party.ship_named(wanted.ship)
     if wanted.design:
@@ -157,7 +157,7 @@ def _edit_ship(change: Change, asker: Asker, wanted: PartyEdit) -> None:
         edits.rename_ship(books, number, wanted.rename)
 
 
-def change_purse(store: Store, asker: Asker, typed: str, why: str) -> Change:
+def change_purse(store: Store, asker: Asker, typed: str, why: str) -> PartyChange:
     """Members can spend what is there. Only the referee can add to it, or run it into debt."""
     credits = read_number(typed.strip().lower().removesuffix("credits").removesuffix("cr"), "sum")
     with changing(store, asker) as change:

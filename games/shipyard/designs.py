@@ -12,7 +12,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import LONGEST_NAME, fold, pick, tidy_name
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.shipyard.catalogue import Catalogue, read_catalogue
-from engine.shipyard.design import Change, Design, changed, pasted, read_design
+from engine.shipyard.design import Design, DesignChange, changed, pasted, read_design
 from engine.shipyard.stat_blocks import StatBlock, read_block
 from engine.shipyard.stock import appraise, as_design
 from engine.shipyard.survey import Survey
@@ -98,7 +98,7 @@ def look_up(store: Store, asker: Asker, name: str) -> Bench:
         return find(db, asker, name)
 
 
-def design(store: Store, asker: Asker, name: str, like: str | None, change: Change) -> Bench:
+def design(store: Store, asker: Asker, name: str, like: str | None, change: DesignChange) -> Bench:
     """Changes the asker's design of that name, or starts one."""
     name = tidy_name(name, "design")
     with store.write() as db:
@@ -109,7 +109,7 @@ def design(store: Store, asker: Asker, name: str, like: str | None, change: Chan
         return _save(db, asker, old, changed(start, change, figures))
 
 
-def alter(store: Store, asker: Asker, number: int, change: Change) -> Bench:
+def alter(store: Store, asker: Asker, number: int, change: DesignChange) -> Bench:
     with store.write() as db:
         old = _numbered(db, asker.user, number)
         return _save(db, asker, old, changed(old.design, change, catalogue(db, asker.guild)))

@@ -34,12 +34,12 @@ class JumpRequest(Struct, frozen=True, kw_only=True):
     roll: bool
 
 
-class Trip(Struct, frozen=True):
+class TripReport(Struct, frozen=True):
     title: str
     parts: dict[str, list[str]]
 
 
-def work_out(store: Store, asker: Asker, request: JumpRequest) -> Trip:
+def work_out(store: Store, asker: Asker, request: JumpRequest) -> TripReport:
     title, legs = _legs(request)
     with store.read() as db:
         catalogue = designs.catalogue(db, asker.guild)
@@ -55,7 +55,7 @@ def work_out(store: Store, asker: Asker, request: JumpRequest) -> Trip:
         parts = {"Route": [", ".join(f"{to} ({jump.light_years} ly)" for to, jump in legs)]} | parts
     if request.roll:
         parts["The roll"] = list(trips.roll_lines(legs, who, travel, KeyedDice(secrets.token_hex(16))))
-    return Trip(title, parts)
+    return TripReport(title, parts)
 
 
 def _legs(request: JumpRequest) -> tuple[str, list[Leg]]:

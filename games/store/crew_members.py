@@ -82,17 +82,17 @@ def held(db: Db, user: int) -> list[str]:
     return [f"Your characters' names in the crews of battles ({count})"] if count else []
 
 
-class Member(NamedTuple):
+class CrewMember(NamedTuple):
     ship: str
     name: str
 
 
 def forget(db: Db, user: int) -> None:
     """The figures that the characters gave their ships stay, so that each battle still plays and verifies."""
-    aboard: dict[int, list[Member]] = {}
+    aboard: dict[int, list[CrewMember]] = {}
     query = "SELECT battle, ship, name FROM crew_members WHERE user = ? ORDER BY length(name) DESC"
     for battle, ship, name in db.execute(query, [user]).fetchall():
-        aboard.setdefault(battle, []).append(Member(ship, name))
+        aboard.setdefault(battle, []).append(CrewMember(ship, name))
     for battle, members in aboard.items():
         for place in _PLACES:
             _rewrite(db, place, battle, members)
@@ -109,12 +109,12 @@ class NameColumn(NamedTuple):
     table: str
     column: str
     kind: Any
-    unname: Callable[[Member, Any], Any]
+    unname: Callable[[CrewMember, Any], Any]
     key: str = "battle"
     pack: Callable[[bytes], bytes] = battles.pack
 
 
-def _rewrite(db: Db, place: NameColumn, battle: int, members: list[Member]) -> None:
+def _rewrite(db: Db, place: NameColumn, battle: int, members: list[CrewMember]) -> None:
     table, column, kind, unname, key, pack = place
 
     def without_names(stored: bytes) -> bytes:
@@ -135,23 +135,23 @@ def _rewrite(db: Db, place: NameColumn, battle: int, members: list[Member]) -> N
             db.execute(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", [changed, row])
 
 
-def _in_battle(member: Member, battle: Battle) -> Battle:
+def _in_battle(member: CrewMember, battle: Battle) -> Battle:
     referee.rename_crew(battle, member.ship, member.name, NOBODY)
     return battle
 
 
-def _in_events(member: Member, events: list[AnyEvent]) -> list[AnyEvent]:
+def _in_events(member: CrewMember, events: list[AnyEvent]) -> list[AnyEvent]:
     referee.rename_crew_in(events, member.ship, member.name, NOBODY)
     return events
 
 
-def _in_stop(member: Member, stop: StopRecord) -> StopRecord:
+def _in_stop(member: CrewMember, stop: StopRecord) -> StopRecord:
     if stop.upgrade:
         _in_battle(member, stop.upgrade.battle)
     return replace(stop, events=_in_events(member, stop.events))
 
 
-def _in_entry(member: Member, entry: Entry) -> Entry:
+def _in_entry(member: CrewMember, entry: Entry) -> Entry:
     if not isinstance(entry, Amended):
         return entry
     # However its note is worded, an entry is about the ships that it changed.
@@ -159,18 +159,18 @@ def _in_entry(member: Member, entry: Entry) -> Entry:
     return replace(entry, note=note, battle=_in_battle(member, entry.battle))
 
 
-def _in_words(member: Member, words: Words) -> Words:
+def _in_words(member: CrewMember, words: Words) -> Words:
     return [_in_line(member, word) if isinstance(word, str) else word for word in words]
 
 
-def _in_post(members: list[Member], channel: int | None, target: int, post: erasing.Payload) -> erasing.Payload:
+def _in_post(members: list[CrewMember], channel: int | None, target: int, post: erasing.Payload) -> erasing.Payload:
     if target == channel and "words" in post:
         for member in members:
             post = post | {"words": _in_words(member, post["words"])}
     return post
 
 
-def _in_line(member: Member, line: str, about_its_ship: bool = False) -> str:
+def _in_line(member: CrewMember, line: str, about_its_ship: bool = False) -> str:
     """A line about another ship may be about someone else's character of the same name."""
     ship, name = (re.compile(rf"(?<!\w){re.escape(text)}(?!\w)") for text in member)
     return name.sub(NOBODY, line) if about_its_ship or ship.search(line) else line

@@ -18,7 +18,7 @@ _state = Reader(
 )
 
 
-class Group(Struct):
+class PartyGroup(Struct):
     """The people of a party, and where they play."""
 
     id: int
@@ -70,44 +70,44 @@ def create(db: Db) -> None:
     db.execute("CREATE INDEX party_characters_member ON party_characters (party, user)")
 
 
-def _where(db: Db, condition: str, *values: int | None) -> list[Group]:
+def _where(db: Db, condition: str, *values: int | None) -> list[PartyGroup]:
     # A person whose id is damaged counts as gone, so that a manager can name another.
     referee, captain = (f"CASE typeof({role}) WHEN 'integer' THEN {role} END" for role in ("referee", "captain"))
     columns = f"id, guild, channel, {referee}, CAST(secret AS TEXT), {captain}, captain_readies, closed"
     rows = db.execute(f"SELECT {columns} FROM parties WHERE {condition} ORDER BY id", values)
     return [
-        Group(number, guild, channel, runner, secret, leader, bool(readies), bool(closed))
+        PartyGroup(number, guild, channel, runner, secret, leader, bool(readies), bool(closed))
         for number, guild, channel, runner, secret, leader, readies, closed in rows
     ]
 
 
-def get(db: Db, party: int) -> Group | None:
+def get(db: Db, party: int) -> PartyGroup | None:
     return next(iter(_where(db, "id = ?", party)), None)
 
 
-def in_channel(db: Db, channel: int) -> Group | None:
+def in_channel(db: Db, channel: int) -> PartyGroup | None:
     return next(iter(_where(db, "channel = ?", channel)), None)
 
 
-def of_user(db: Db, user: int) -> list[Group]:
+def of_user(db: Db, user: int) -> list[PartyGroup]:
     """The parties that a user referees or belongs to, on every server."""
     return _where(db, "referee = ?1 OR id IN (SELECT party FROM party_members WHERE user = ?1)", user)
 
 
-def within_reach(db: Db, guild: int | None, channel: int, user: int) -> list[Group]:
+def within_reach(db: Db, guild: int | None, channel: int, user: int) -> list[PartyGroup]:
     """The channel's party or, in a thread or another channel with none, the user's own on that server."""
     if here := in_channel(db, channel):
         return [here]
     return [group for group in of_user(db, user) if guild and group.guild == guild]
 
 
-def add(db: Db, guild: int | None, channel: int, referee: int, secret: str, party: Party) -> Group:
+def add(db: Db, guild: int | None, channel: int, referee: int, secret: str, party: Party) -> PartyGroup:
     query = "INSERT INTO parties (guild, channel, referee, secret, state) VALUES (?, ?, ?, ?, ?)"
     number = db.execute(query, [guild, channel, referee, secret, save(party)]).lastrowid
-    return Group(number or 0, guild, channel, referee, secret)
+    return PartyGroup(number or 0, guild, channel, referee, secret)
 
 
-def put_group(db: Db, group: Group) -> None:
+def put_group(db: Db, group: PartyGroup) -> None:
     db.execute(
         "UPDATE parties SET channel = ?, referee = ?, captain = ?, captain_readies = ?, closed = ? WHERE id = ?",
         [group.channel, group.referee, group.captain, group.captain_readies, group.closed, group.id],
@@ -150,7 +150,7 @@ def crew(db: Db, party: int) -> dict[int, Character]:
     return {number: character for member in members(db, party) for number, character in member.characters.items()}
 
 
-def has_part(db: Db, group: Group, user: int) -> bool:
+def has_part(db: Db, group: PartyGroup, user: int) -> bool:
     query = "SELECT 1 FROM party_members WHERE party = ? AND user = ?"
     return user == group.referee or db.execute(query, [group.id, user]).fetchone() is not None
 

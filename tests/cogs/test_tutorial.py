@@ -4,7 +4,7 @@ from engine import referee
 from engine.advice.menus import MENUS, offered, sheet_for
 from engine.computer.levels import LEVELS
 from engine.model.events import Fired
-from games.battles import tutorial
+from games import tutorial
 from tests.cogs.panel.hands import Hand
 from tests.tabletop import begin, public, say, text_of
 

@@ -16,7 +16,7 @@ BUDGET = fleet_price(["light cruiser", "frigate"], RULE_SETS["vector"])
 
 @pytest.fixture(autouse=True)
 def same_draw(monkeypatch):
-    for module in ("opening", "lobby_edits"):
+    for module in ("opening", "lobby.lobby_edits"):
         monkeypatch.setattr(f"games.battles.{module}.new_secret", lambda: "the same")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.characters.skill_checks import Task, ability_check, ability_modifier, certification, subskill_check
+from engine.characters.skill_checks import CheckTask, ability_check, ability_modifier, certification, subskill_check
 from engine.characters.tables import TABLES, check_named
 from engine.common.refusal import Refusal
 from engine.model.certification import every_level
@@ -11,7 +11,7 @@ def test_e056_e057_ability_modifiers():
 
 
 def test_e058_base_60_logic_70_difficulty_2():
-    check = subskill_check("find location", 3, 70, Task(difficulty=2))
+    check = subskill_check("find location", 3, 70, CheckTask(difficulty=2))
     assert check.chance == 50
     assert check.working == "30 (base) + 30 (level 3) + 10 (half of LOG 70, less 25) - 20 (difficulty 2) = 50"
     assert (check.passes(50), check.passes(51)) == (True, False)
@@ -20,17 +20,17 @@ def test_e058_base_60_logic_70_difficulty_2():
 @pytest.mark.parametrize(("needed", "highest"), [(10, 0), (11, 1), (50, 4), (55, 5), (100, 9)])
 def test_e059_a_first_try_at_a_new_route(needed, highest):
     # Level 1 over two light-years is 50 + 10 - 10.
-    check = subskill_check("new route", 1, task=Task(light_years=2, modifier=needed - 50, first_try=True))
+    check = subskill_check("new route", 1, task=CheckTask(light_years=2, modifier=needed - 50, first_try=True))
     assert [roll for roll in range(1, 101) if check.passes(roll)] == list(range(1, highest + 1))
 
 
 @pytest.mark.parametrize(("level", "chances"), [(6, [95, 90]), (4, [90, 70]), (2, [70, 50])])
 def test_k8_risk_jumps_at_five_and_three_hours(level, chances):
-    assert [subskill_check("risk jump", level, task=Task(hours=hours)).total for hours in (5, 3)] == chances
+    assert [subskill_check("risk jump", level, task=CheckTask(hours=hours)).total for hours in (5, 3)] == chances
 
 
 def test_a_level_2_pilot_evading_at_mr_5_takes_31_from_a_torpedo():
-    assert subskill_check("evasion", 2, task=Task(base=50 - 5 * 5)).chance == 50 - 31
+    assert subskill_check("evasion", 2, task=CheckTask(base=50 - 5 * 5)).chance == 50 - 31
 
 
 def test_01_to_05_always_pass_and_96_to_00_always_fail():
@@ -48,15 +48,15 @@ def test_certification_by_hull_size():
 @pytest.mark.parametrize(
     ("name", "level", "score", "task", "total"),
     [
-        ("extra MR", 5, 60, Task(hull_size=5), 50 + 5 - 30),
-        ("forward accuracy", 6, 70, Task(hull_size=3, charged=every_level), 30 + 10 - 20),
-        ("damage control", 6, 50, Task(hull_size=5, charged=every_level), 60 - 40),
-        ("stress analysis", 6, 80, Task(hull_size=3, charged=every_level), 30 + 15 - 30),
-        ("gunnery accuracy", 1, 30, Task(hull_size=12), 0),  # B11
-        ("selective targeting", 6, 50, Task(hull_size=3), 30 - 30),
-        ("open lock", 2, None, Task(difficulty=3), 50 + 20 - 30),
-        ("beam attack", 0, 45, Task(), 23),
-        ("plotting", 1, 30, Task(difficulty=3), 100 - 10 - 30),
+        ("extra MR", 5, 60, CheckTask(hull_size=5), 50 + 5 - 30),
+        ("forward accuracy", 6, 70, CheckTask(hull_size=3, charged=every_level), 30 + 10 - 20),
+        ("damage control", 6, 50, CheckTask(hull_size=5, charged=every_level), 60 - 40),
+        ("stress analysis", 6, 80, CheckTask(hull_size=3, charged=every_level), 30 + 15 - 30),
+        ("gunnery accuracy", 1, 30, CheckTask(hull_size=12), 0),  # B11
+        ("selective targeting", 6, 50, CheckTask(hull_size=3), 30 - 30),
+        ("open lock", 2, None, CheckTask(difficulty=3), 50 + 20 - 30),
+        ("beam attack", 0, 45, CheckTask(), 23),
+        ("plotting", 1, 30, CheckTask(difficulty=3), 100 - 10 - 30),
     ],
 )
 def test_subskills(name, level, score, task, total):
@@ -66,11 +66,11 @@ def test_subskills(name, level, score, task, total):
 @pytest.mark.parametrize(("level", "bonus"), [(6, 60), (4, 40), (3, 30 - 10), (2, 20 - 20), (1, 0)])
 def test_b11_a_bonus_pays_only_for_certification_above_the_skill(level, bonus):
     # An engineer needs certification 4 for hull size 5.
-    assert subskill_check("damage control", level, 50, Task(hull_size=5)).total == bonus
+    assert subskill_check("damage control", level, 50, CheckTask(hull_size=5)).total == bonus
 
 
 def test_b11_a_rolled_check_pays_for_every_level_either_way():
-    tasks = Task(hull_size=5), Task(hull_size=5, charged=every_level)
+    tasks = CheckTask(hull_size=5), CheckTask(hull_size=5, charged=every_level)
     chances = [subskill_check("extra MR", 6, 50, task).chance for task in tasks]
     assert chances == [60 - 30, 60 - 30]
 
@@ -82,17 +82,17 @@ def test_plotting_a_charted_route_is_certain():
 @pytest.mark.parametrize(
     ("name", "level", "score", "task", "cause"),
     [
-        ("evasion", 0, 50, Task(), "level 1 in piloting"),
-        ("evasion", 7, 50, Task(), "from 0 to 6"),
-        ("risk jump", 1, 50, Task(), "needs hours"),
-        ("risk jump", 1, 50, Task(hours=1), "hours of plotting for each light-year must be from 2 to 9"),
-        ("new route", 1, 50, Task(), "needs light_years"),
-        ("design", 3, 50, Task(hull_size=5), "needs engineering 4"),
-        ("evasion", 1, 50, Task(hull_size=21), "from 1 to 20"),
-        ("open lock", 1, None, Task(hull_size=3, hours=2), "takes no hull size or hours"),
-        ("open lock", 1, None, Task(system_ship=True), "takes no system ship"),
-        ("open lock", 1, 50, Task(), "Leave out the score"),
-        ("beam attack", 1, None, Task(), "half of DEX"),
+        ("evasion", 0, 50, CheckTask(), "level 1 in piloting"),
+        ("evasion", 7, 50, CheckTask(), "from 0 to 6"),
+        ("risk jump", 1, 50, CheckTask(), "needs hours"),
+        ("risk jump", 1, 50, CheckTask(hours=1), "hours of plotting for each light-year must be from 2 to 9"),
+        ("new route", 1, 50, CheckTask(), "needs light_years"),
+        ("design", 3, 50, CheckTask(hull_size=5), "needs engineering 4"),
+        ("evasion", 1, 50, CheckTask(hull_size=21), "from 1 to 20"),
+        ("open lock", 1, None, CheckTask(hull_size=3, hours=2), "takes no hull size or hours"),
+        ("open lock", 1, None, CheckTask(system_ship=True), "takes no system ship"),
+        ("open lock", 1, 50, CheckTask(), "Leave out the score"),
+        ("beam attack", 1, None, CheckTask(), "half of DEX"),
     ],
 )
 def test_refusals(name, level, score, task, cause):
@@ -119,7 +119,7 @@ def test_what_is_no_subskill_is_answered_with_the_way_forward(typed, advice):
 
 
 def test_a_system_ship_needs_no_hull_size():
-    assert subskill_check("extra MR", 3, task=Task(system_ship=True)).chance == 20
+    assert subskill_check("extra MR", 3, task=CheckTask(system_ship=True)).chance == 20
 
 
 def test_every_skill_has_a_subskill_and_every_name_finds_its_own():
@@ -140,20 +140,25 @@ def test_every_skill_has_a_subskill_and_every_name_finds_its_own():
     ],
 )
 def test_an_attack_is_half_the_score_and_10_a_level_with_its_situation(name, situation, total):
-    assert subskill_check(name, 2, 45, Task(situation=situation)).total == total
+    assert subskill_check(name, 2, 45, CheckTask(situation=situation)).total == total
 
 
 def test_a_wound_counts_once():
-    assert subskill_check("punch", 0, 60, Task(situation="wounded", wounded=True)).total == 30 - 10
+    assert subskill_check("punch", 0, 60, CheckTask(situation="wounded", wounded=True)).total == 30 - 10
 
 
 def test_a_routine_subskill_is_rolled_only_when_something_hinders_it():
-    chances = [subskill_check("first aid", 1, task=Task(situation=each)).chance for each in ("", "hospital", "alien")]
+    chances = [
+        subskill_check("first aid", 1, task=CheckTask(situation=each)).chance for each in ("", "hospital", "alien")
+    ]
     assert chances == [100, 100, 80]
 
 
 def test_operating_a_computer_has_no_automatic_failure():
-    assert [subskill_check("operate computer", 2, task=Task(difficulty=level)).chance for level in (2, 3)] == [100, 90]
+    assert [subskill_check("operate computer", 2, task=CheckTask(difficulty=level)).chance for level in (2, 3)] == [
+        100,
+        90,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -170,4 +175,4 @@ def test_operating_a_computer_has_no_automatic_failure():
 )
 def test_a_situation_that_cannot_hold_is_refused(name, situation, cause):
     with pytest.raises(Refusal, match=cause):
-        subskill_check(name, 1, 50, Task(situation=situation))
+        subskill_check(name, 1, 50, CheckTask(situation=situation))

@@ -10,7 +10,7 @@ from engine.model.notes import Note
 from engine.model.ships import Crew
 from engine.reports.stops import recap, report
 from engine.scenarios.library import read_scenario
-from games.battles.drafts import set_up_plan
+from games.battles.lobby.drafts import set_up_plan
 from games.records.battles import BattlePlan
 from tests.tabletop import scenario
 

@@ -15,7 +15,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import read_number
 from engine.reports.design_sheet import bill, papers
 from engine.shipyard.catalogue import read_catalogue, standard_catalogue
-from engine.shipyard.design import Change, Design, changed, fittings, read_design, write_design
+from engine.shipyard.design import Design, DesignChange, changed, fittings, read_design, write_design
 from engine.shipyard.survey import survey
 from tests.campaigning import WAR, War
 
@@ -91,10 +91,10 @@ def test_a_bad_design_names_its_cause(old, new, cause):
 
 
 def test_changes_add_rounds_to_a_launcher_and_remove_one_mount():
-    design = changed(Design(name="A", hull_size=9), Change(add="2 LB, T2"), FIGURES)
-    assert changed(design, Change({"drive": "ion"}, add="T1", remove="lb"), FIGURES).weapons == ("LB", "T3")
+    design = changed(Design(name="A", hull_size=9), DesignChange(add="2 LB, T2"), FIGURES)
+    assert changed(design, DesignChange({"drive": "ion"}, add="T1", remove="lb"), FIGURES).weapons == ("LB", "T3")
     with pytest.raises(Refusal, match="has no laser cannon"):
-        changed(design, Change(remove="LC"), FIGURES)
+        changed(design, DesignChange(remove="LC"), FIGURES)
 
 
 def test_numbers_with_separators():

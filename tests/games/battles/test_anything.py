@@ -8,7 +8,7 @@ import pytest
 from engine.common.refusal import Refusal
 from engine.rulesets.registry import RULE_SETS
 from games.battles import archive, ending, exports, gm, looking, seating
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.sessions import clock, people, readiness, seats, votes
 from tests.tabletop import ABE, ANN, BEA, BEN, GM, OUTSIDER, Game
 

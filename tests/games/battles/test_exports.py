@@ -12,7 +12,7 @@ from engine.common.refusal import Refusal
 from engine.reports.stops import recap
 from engine.rulesets.registry import RULE_SETS
 from games.battles import archive, ending, exports, gm, looking, opening, orders, stops
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.sessions import seats
 from games.store import battles
 from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game

@@ -6,7 +6,7 @@ import data
 from engine.common.refusal import Refusal
 from engine.model.events import Fired
 from games.battles import archive, ending, exports, gm, house_tables, looking, opening, orders, rewind, seating
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.records.sessions import Stale
 from games.sessions import clock, moving, seats, votes
 from games.sessions.access import changing

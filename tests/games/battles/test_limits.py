@@ -4,7 +4,7 @@ import pytest
 
 from engine.common.refusal import Refusal
 from games.battles import gm
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from tests.tabletop import ANN, GM, Game
 
 FLEET = (*(f"U{number} frigate {number},0 N" for number in range(1, 14)), "S1 frigate 0,-200 S")

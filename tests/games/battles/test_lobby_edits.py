@@ -12,8 +12,9 @@ from engine.scenarios.integrity import first_fault
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import CHANGED
 from engine.scenarios.setup import set_up
-from games.battles import gm, lobby_edits, opening, stops
-from games.battles.edits import ShipEdit
+from games.battles import gm, opening, stops
+from games.battles.lobby import lobby_edits
+from games.battles.ship_edits import ShipEdit
 from games.records.sessions import Asker
 from games.sessions import access, seats
 from tests.tabletop import ANN, BEA, CHANNEL, GM, GUILD, START

@@ -7,7 +7,7 @@ import pytest
 from engine.common.refusal import Refusal
 from engine.model.events import Fired, Warned
 from games.battles import ending, gm, looking, opening, orders, seating, stops
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.battles.stops import ReportPost
 from games.records.battles import BattlePlan
 from games.records.sessions import Stale

@@ -6,7 +6,7 @@ from engine.advice.briefing import editable_sheet
 from engine.model.events import Fired
 from engine.rulesets.registry import RULE_SETS
 from games.battles import archive, exports, gm, orders, seating
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.battles.stops import ReportPost
 from games.sessions import readiness
 from games.sessions.access import changing

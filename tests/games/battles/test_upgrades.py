@@ -12,7 +12,7 @@ from engine.common.refusal import Refusal
 from engine.model.battle import REVISION
 from engine.model.ships import Crew
 from games.battles import archive, ending, exports, gm, opening, orders, playing, rewind
-from games.battles.edits import ShipEdit
+from games.battles.ship_edits import ShipEdit
 from games.records.sessions import Asker
 from games.sessions import seats
 from games.store import Store, crew_members, sessions

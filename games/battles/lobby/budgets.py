@@ -16,7 +16,7 @@ from engine.scenarios.fleets import Fleet, fleet_in_words
 from engine.scenarios.layout import class_of
 from engine.scenarios.matches import rules_in
 from engine.scenarios.skirmish import MOST_BOUGHT, draw_fleet, fleet_price
-from games.battles.drafts import Draft, draft_of, readable_plan, rebuild, typed_fleet
+from games.battles.lobby.drafts import LobbyDraft, draft_of, readable_plan, rebuild, typed_fleet
 from games.battles.looking import hides_ships
 from games.records.battles import KIND, Purchase
 from games.records.sessions import EVERY_SIDE, Asker, Session
@@ -25,7 +25,7 @@ from games.shipyard import designs
 from games.store import Db, Store, battles
 
 
-class Change(NamedTuple):
+class FleetChange(NamedTuple):
     add: str = ""  # a fleet, as it was typed
     remove: Collection[str] = ()  # one ship of each class
     afresh: bool = False
@@ -44,7 +44,7 @@ class Shop(NamedTuple):
     offers: dict[str, tuple[ShipClass, int]]  # each class that the side can still afford, and what it would add
 
 
-def set_budget(draft: Draft, budget: int | None, seed: str) -> None:
+def set_budget(draft: LobbyDraft, budget: int | None, seed: str) -> None:
     """Forgets every purchase. With a budget, all sides get the same fleet, which stands until they buy their own."""
     draft.plan.budget, draft.plan.purchases = budget, {}
     draft.session.seen = {user: side for user, side in draft.session.seen.items() if side == EVERY_SIDE}
@@ -54,11 +54,11 @@ def set_budget(draft: Draft, budget: int | None, seed: str) -> None:
             _put(draft, side, Purchase(fleet))
 
 
-def _buyers(draft: Draft) -> list[str]:
+def _buyers(draft: LobbyDraft) -> list[str]:
     return [side for side in draft.scenario.sides if side not in draft.scenario.neutrals]
 
 
-def _put(draft: Draft, side: str, purchase: Purchase) -> None:
+def _put(draft: LobbyDraft, side: str, purchase: Purchase) -> None:
     """A station that is in orbit is part of the terrain, and stays."""
     scenario = draft.scenario
     in_orbit = [entry for entry in scenario.ships if entry.side == side and entry.orbit]
@@ -66,7 +66,7 @@ def _put(draft: Draft, side: str, purchase: Purchase) -> None:
     draft.scenario = set_fleet(scenario, draft.battle, side, [*purchase.fleet, *stations], purchase.designs)
 
 
-def shop(store: Store, asker: Asker, change: Change | None = None) -> Shop:
+def shop(store: Store, asker: Asker, change: FleetChange | None = None) -> Shop:
     """Shows the asker's side's purchase, after any change. Whoever has seen one can play no other side."""
     with changing(store, asker, KIND) as (db, session):
         draft = draft_of(db, session)
@@ -92,7 +92,7 @@ def shop(store: Store, asker: Asker, change: Change | None = None) -> Shop:
     return Shop(session.id, side, budget, new.fleet, cost, new.done, offers if len(new.fleet) < MOST_BOUGHT else {})
 
 
-def _changed(db: Db, asker: Asker, old: Purchase, change: Change) -> Purchase:
+def _changed(db: Db, asker: Asker, old: Purchase, change: FleetChange) -> Purchase:
     added, saved = typed_fleet(db, asker, change.add, old.designs) if change.add.strip() else ([], {})
     fleet = added if change.afresh else [*old.fleet, *added]
     for name in set(change.remove) & set(fleet):

@@ -10,8 +10,8 @@ from engine.orders.names import find
 from engine.reports.status import nearest_enemy
 from engine.space.geometry import Point
 from games.battles import looking
-from games.battles.edits import PLACE, read_place
 from games.battles.looking import Viewer
+from games.battles.ship_edits import PLACE, read_place
 from games.records.battles import KIND
 from games.records.sessions import Asker
 from games.sessions import access

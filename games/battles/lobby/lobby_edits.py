@@ -20,9 +20,9 @@ from engine.scenarios.layout import Layout
 from engine.scenarios.match_words import match_words
 from engine.scenarios.matches import briefing_for, title_for, with_terrain
 from engine.scenarios.skirmish import draw_skirmish
-from games.battles import budgets
-from games.battles.drafts import Draft, draft_of, redrafting, typed_fleet, typed_fleet_or_party
 from games.battles.exports import stem
+from games.battles.lobby import budgets
+from games.battles.lobby.drafts import LobbyDraft, draft_of, redrafting, typed_fleet, typed_fleet_or_party
 from games.battles.looking import hides_ships
 from games.records.battles import KIND
 from games.records.sessions import Asker
@@ -36,19 +36,19 @@ TERRAIN_NAMES: dict[Feature, str] = {"planet": "a planet", "station": "a station
 
 
 @contextmanager
-def _editing(store: Store, asker: Asker) -> Iterator[Draft]:
+def _editing(store: Store, asker: Asker) -> Iterator[LobbyDraft]:
     with redrafting(store, asker) as draft:
         require_gm(draft.session, asker)
         yield draft
 
 
-def _fleet_for(draft: Draft, asker: Asker, typed: str) -> tuple[Fleet, dict[str, ShipClass]]:
+def _fleet_for(draft: LobbyDraft, asker: Asker, typed: str) -> tuple[Fleet, dict[str, ShipClass]]:
     """Even a refusal would name a hidden ship's class, so those are not offered."""
     read = typed_fleet if draft.plan.budget else typed_fleet_or_party
     return read(draft.db, asker, typed, () if hides_ships(draft.battle) else draft.scenario.classes)
 
 
-def _ship_news(draft: Draft, side: str, news: str) -> None:
+def _ship_news(draft: LobbyDraft, side: str, news: str) -> None:
     draft.news = f"changed {possessive(side)} ships" if hides_ships(draft.battle) else news
 
 
@@ -66,7 +66,7 @@ def set_fleet(store: Store, asker: Asker, side: str, typed: str) -> None:
         _ship_news(draft, side, f"made {possessive(side)} fleet {fleet_in_words(fleet)}")
 
 
-def _require_in_sight(draft: Draft, tags: Collection[str]) -> None:
+def _require_in_sight(draft: LobbyDraft, tags: Collection[str]) -> None:
     if hides_ships(draft.battle):
         raise Refusal("Ships are hidden under sensors. Give the side a whole new fleet, or turn sensors off first.")
     if gone := [tag for tag in tags if tag not in draft.battle.ships]:
@@ -171,7 +171,7 @@ def set_speed(store: Store, asker: Asker, base_hexes: int | None) -> None:
         draft.news = f"lined the fleets up at {_figure(draft, 'speed', base_hexes)}"
 
 
-def _figure(draft: Draft, what: str, base_hexes: int | None) -> str:
+def _figure(draft: LobbyDraft, what: str, base_hexes: int | None) -> str:
     scale = rules_for(draft.battle.rules).geometry.scale
     return f"the usual {what}" if base_hexes is None else f"{what} {base_hexes * scale}"
 
@@ -192,7 +192,7 @@ def set_option(store: Store, asker: Asker, option: str, on: bool) -> None:
         _reprice(draft)
 
 
-def _reprice(draft: Draft) -> None:
+def _reprice(draft: LobbyDraft) -> None:
     """Prices follow the rules. To keep only the purchases that still fit would tell the GM about them."""
     if draft.plan.budget is not None:
         budgets.set_budget(draft, draft.plan.budget, new_secret())

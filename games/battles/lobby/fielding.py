@@ -6,7 +6,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick
 from engine.model.ships import Ship, commission
 from engine.scenarios.changes import refit
-from games.battles.drafts import redrafting
+from games.battles.lobby.drafts import redrafting
 from games.battles.looking import Viewer, gm_view, look
 from games.records.sessions import Asker
 from games.sessions.access import is_gm

@@ -34,7 +34,7 @@ from games.store.damage import DamagedRow
 
 
 @dataclass
-class Draft:
+class LobbyDraft:
     """A lobby while it is being changed. `plan` is what it will become, and `battle` what it was."""
 
     db: Db
@@ -111,19 +111,19 @@ def is_editable(store: Store, asker: Asker) -> bool:
         return session.status == "lobby" and readable_plan(db, session) is not None
 
 
-def draft_of(db: Db, session: Session) -> Draft:
+def draft_of(db: Db, session: Session) -> LobbyDraft:
     plan = battles.plan(db, session.id)
     if session.status != "lobby" or not plan:
         raise Refusal("This battle's fleets are settled. The GM can still add a ship with /gm spawn.")
     battle = current(db, session)
     scenario = as_set_up(plan.scenario, battle)
-    return Draft(
+    return LobbyDraft(
         db, session, replace(plan, scenario=scenario, rules=None, options=(), classes={}, pace=battle.pace), battle
     )
 
 
 @contextmanager
-def redrafting(store: Store, asker: Asker) -> Iterator[Draft]:
+def redrafting(store: Store, asker: Asker) -> Iterator[LobbyDraft]:
     """The asker is the GM or a player, and the caller checks anything finer. The others at the table get the news."""
     with changing(store, asker, KIND) as (db, session):
         require_part(session, asker)
@@ -138,7 +138,7 @@ def redrafting(store: Store, asker: Asker) -> Iterator[Draft]:
         keep_seats(session)
 
 
-def rebuild(draft: Draft, before: BattlePlan, asker: Asker | None = None) -> None:
+def rebuild(draft: LobbyDraft, before: BattlePlan, asker: Asker | None = None) -> None:
     """Stores the plan and its battle. Crews stay aboard the ships that have not changed.
 
     Any ship of the asker's party that the plan now names is brought in."""
@@ -194,7 +194,7 @@ def typed_fleet_or_party(
     return party_ships.spelled_out(db, asker, fleet), saved | party_ships.classes(db, asker)
 
 
-def write_in(draft: Draft, edited: Battle, ship: Ship) -> None:
+def write_in(draft: LobbyDraft, edited: Battle, ship: Ship) -> None:
     """Copies a GM's edit or new ship into the plan, so that it outlasts the next change."""
     was = draft.battle.ships.get(ship.tag)
     draft.scenario = with_condition(draft.scenario, ship)

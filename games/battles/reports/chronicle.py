@@ -13,8 +13,9 @@ from engine.model.events import Event
 from engine.model.view import View
 from engine.orders.names import find
 from engine.reports import stops as words
-from games.battles import looking, views
+from games.battles import looking
 from games.battles.looking import Viewer
+from games.battles.reports import views
 from games.records.sessions import Asker, Session
 from games.records.words import Words
 from games.store import Store
