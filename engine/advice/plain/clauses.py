@@ -113,6 +113,9 @@ def _address(span: list[Term], last: Clause | None, after: Term | None) -> Claus
     if last and meant[0].word == "all" and after and "icm" in after.ideas:
         # In `Pelor use all ICMs`, it is a count.
         return None
+    if last and last.role == "address" and {term.word for term in (last.terms[-1], *span)} & {"let", "tell", "ask"}:
+        # `Pelor, tell Dagger to flee` is no list.
+        return None
     is_one = len(meant) == 1 and not ADDRESSES.isdisjoint(meant[0].ideas)
     is_excepted = len(meant) == 2 and "except" in meant[0].ideas and "FRIEND" in meant[1].ideas
     if is_one or (is_excepted and last and last.role == "address"):
@@ -181,5 +184,7 @@ def _condition(span: list[Term], terms: list[Term], marker: str) -> Clause | Non
     if any(term.pause for term in terms[1:]) or runs_on(terms):
         return None
     for found, meaning in CONDITIONS.matches(terms):
-        return Clause("condition", span, found, meaning, marker=marker)
+        # With no `if`, the figure in `fire more than 2 torpedoes` counts shots, and not what is left.
+        if marker != "at" or "range" in found or not found.keys() & {"WEAPONS", "icm", "seeker", "mine"}:
+            return Clause("condition", span, found, meaning, marker=marker)
     return None

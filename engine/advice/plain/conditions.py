@@ -75,10 +75,8 @@ def _range(heard: Heard) -> str:
 
 
 def _bare_range(heard: Heard) -> str:
-    if not (
-        heard.has("ENEMY", "foe")
-        or heard.found["SIGN"][0].word in ("within", "inside", "closer than", "no closer than")
-    ):
+    is_a_distance = heard.found["SIGN"][0].word in ("within", "inside", "closer than", "no closer than")
+    if not (is_a_distance or heard.has("ENEMY", "foe")):
         raise Refusal(f"Say what {heard.value('NUMBER')} measures, as in: hull below 20, or: range below 5")
     return _range(heard)
 
@@ -92,7 +90,8 @@ def _figure(subject: str, sign: str) -> Callable[[Heard], str]:
 def lost(heard: Heard) -> str:
     if heard.has("FRIEND", "ENEMY"):
         return f"{heard.ship} hull = 0"
-    if heard.mentioned or heard.has("foe"):
+    foes = heard.found.get("foe", ())
+    if (foes or heard.mentioned) and all("target" in term.word for term in foes):
         return f"{heard.enemy} hull = 0"
     raise Refusal("Name the ship, as in: if S1 is destroyed")
 
@@ -137,8 +136,8 @@ TESTS: list[tuple[str, Callable[[Heard], str]]] = [
     ("round|from_round NUMBER SIGN? [from onward]", _figure("turn", ">=")),
     ("after_round NUMBER", _figure("turn", ">")),
     ("next_turn [onward]", _next_turn),
-    (f"gone {STORES} FRIEND? [gone becomes run all]", _ammunition),
-    (f"NUMBER|last {STORES} SIGN? FRIEND? [becomes only]", _ammunition),
+    (f"gone {STORES} FRIEND|ENEMY|it? [gone becomes run all]", _ammunition),
+    (f"NUMBER|last {STORES} SIGN? FRIEND|ENEMY|it? [becomes only]", _ammunition),
     ("gone ENEMY|FRIEND|it|foe [gone]", lost),
     ("out_of_range ENEMY|it?", lambda heard: OUT_OF_RANGE),
     ("lose|damage|gone SYSTEM FRIEND|it? [lose damage becomes]", lambda heard: BROKEN),
@@ -155,9 +154,9 @@ def ends_a_target(test: str) -> bool:
 
 def conditional(heard: Heard, orders: dict[str, Order], tests: list[str], *, until: bool) -> list[str]:
     """Returns a clause's orders, given by their texts, with its conditions. `until` also stands for `unless`."""
-    first = next(iter(orders.values()))
-    if len(orders) == 1 and (closing := _closing_to(first, tests, until=until)):
-        return [closing]
+    first, (*others, last) = next(iter(orders.values())), orders
+    if (not others or isinstance(last, IfIdle)) and (closing := _closing_to(orders[last], tests, until=until)):
+        return [*others, closing]
     if any(tests == [f"{tag} hull = 0"] for tag in first.ships_named()):
         # An order about a ship lasts until that ship is gone anyway, and then its second choice takes over.
         if until or len(first.ships_named()) > 1:
@@ -174,6 +173,13 @@ def conditional(heard: Heard, orders: dict[str, Order], tests: list[str], *, unt
     if texts[0].startswith("if "):
         texts += [_governed(text, order, tests) for text, order in orders.items() if isinstance(text, IfIdle)]
     return texts
+
+
+def held_back(order: Order) -> list[str]:
+    """A ship fires and uses ICMs by default, so `only if` must stop it at other times."""
+    if isinstance(order, Fire) and order.trigger and not order.hold:
+        return [f"hold {order.weapon or 'fire'}"]
+    return ["icm 0"] if isinstance(order, Icm) and order.trigger else []
 
 
 def _released(heard: Heard, held: list[str], tests: list[str]) -> list[str]:

@@ -77,6 +77,9 @@ def _completes(last: Clause, clause: Clause) -> bool:
     if last.has("repair") and not last.has("SYSTEM", "WEAPONS"):
         # `Repairs: weapons first`
         return "SYSTEM" in opening
+    if last.has("repair", "SCREEN") and clause.opening.word == "not":
+        # `Repair the hull, not the engines` is no order to coast.
+        return True
     if last.has("left", "right") and not last.has("NUMBER"):
         # `Hard to port, two turns`
         return clause.found.keys() == {"turn", "NUMBER"}
@@ -91,8 +94,8 @@ def _completes(last: Clause, clause: Clause) -> bool:
 
 
 def _is_bound(last: Clause, clause: Clause) -> bool:
-    """No order begins inside `Venom's drive`, `with lasers` or `don't let Venom get away`."""
-    is_denied = last.has("not", "ignore") and last.has("ENEMY")
+    """No order begins inside `Venom's drive`, `with lasers`, `don't let Venom get away` or `save one torpedo`."""
+    is_denied = last.has("not", "ignore", "save") and last.has("ENEMY", "NUMBER")
     return is_denied or "owner" in last.terms[-1].ideas or last.terms[-1].is_filler or bool(clause.opening.lead)
 
 

@@ -39,7 +39,14 @@ def finished(checker: OrderChecker, craft: Craft, said: list[Line]) -> list[str]
         if not (isinstance(line.text, IfIdle) and busy) and not (repeats and line.text in [k.text for k in kept]):
             kept.append(line)
             busy |= isinstance(line.text, IfIdle)
-    return _plotted(checker.view, craft, _with_limits_joined(kept), checker)
+    return _plotted(checker.view, craft, _latest_turn_first(_with_limits_joined(kept)), checker)
+
+
+def _latest_turn_first(lines: list[Line]) -> list[Line]:
+    """The first trigger that holds wins, so `on turn 3` must come before `on turn 2`."""
+    timed = [line for line in lines if line.text.startswith("if turn >")]
+    latest = sorted(timed, key=lambda line: -line.orders[0].trigger[0].value)
+    return [latest.pop(0) if line in timed else line for line in lines]
 
 
 def _gives_way(shared: Order, own: list[Order]) -> bool:
@@ -59,10 +66,9 @@ def _with_limits_joined(lines: list[Line]) -> list[Line]:
 
     def aim(line: Line) -> tuple[object, ...] | None:
         order = line.orders[0]
-        is_plain = (
-            len(line.orders) == 1 and isinstance(order, Fire) and not (order.hold or order.trigger or order.minutes)
-        )
-        return (order.weapon, order.targets) if is_plain and isinstance(order, Fire) else None
+        if len(line.orders) > 1 or not isinstance(order, Fire) or order.hold or order.trigger or order.minutes:
+            return None
+        return order.weapon, order.targets
 
     limits: dict[object, list[str]] = {}
     for line in lines:
@@ -94,9 +100,8 @@ def _plotted(view: View, craft: Craft, lines: list[Line], checker: OrderChecker)
         return texts
     # Fire between two legs comes in mid-move, so the plot is kept on one line.
     if any(isinstance(line.orders[0], Fire) for line in lines[places[0] : places[-1]]):
-        texts[places[0] : places[-1] + 1] = [
-            _one_line(lines[places[0] : places[-1] + 1], texts[places[0] : places[-1] + 1])
-        ]
+        whole = slice(places[0], places[-1] + 1)
+        texts[whole] = [_one_line(lines[whole], texts[whole])]
     if any(isinstance(step, Forward) for step in plot) and not any(isinstance(step, Speed) for step in plot):
         legs = sum(order.distance for text in texts for order in checker.read(text) or () if isinstance(order, Forward))
         is_whole_move = isinstance(plot[-1], Forward) or legs > craft.speed
@@ -106,10 +111,8 @@ def _plotted(view: View, craft: Craft, lines: list[Line], checker: OrderChecker)
 
 
 def _one_line(lines: list[Line], texts: list[str]) -> str:
-    inside = [not (line.orders[0].trigger or line.orders[0].minutes) for line in lines]
-    return "; ".join(
-        [
-            ", ".join(t for t, i in zip(texts, inside, strict=True) if i),
-            *(t for t, i in zip(texts, inside, strict=True) if not i),
-        ]
-    )
+    """Orders with a trigger or a minute come after the plot, since their prefix would reach to the line's end."""
+    steps, others = list[str](), list[str]()
+    for line, text in zip(lines, texts, strict=True):
+        (others if line.orders[0].trigger or line.orders[0].minutes else steps).append(text)
+    return "; ".join([", ".join(steps), *others])

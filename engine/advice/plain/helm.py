@@ -57,6 +57,8 @@ def speed(heard: Heard) -> list[str]:
 
 def _aimed(heard: Heard) -> list[str]:
     """Returns the rotation that comes before a thrust, if the words give one."""
+    if heard.has("from") and not heard.has("away"):
+        raise Refusal("Say whether that is toward it or away from it.")
     if heard.has("planet") and len(heard.view.planets) != 1:
         raise Refusal("Name the planet, or give a direction.")
     planet = heard.view.planets[0] if heard.has("planet") else heard.value("PLANET")
@@ -90,12 +92,16 @@ def face_enemy(heard: Heard) -> list[str]:
     return [f"face {heard.enemy}"]
 
 
+def _has_flipped(heard: Heard) -> bool:
+    """In `flip and burn against our velocity`, the flip is the turn that the burn needs."""
+    return any(isinstance(order, Turn) and abs(order.degrees) == 180 for order in heard.earlier[-1:])
+
+
 def faster(heard: Heard) -> list[str]:
     """A number is the new speed after `to`, and otherwise the change."""
     view, amount = heard.view, heard.value("NUMBER" if heard.has("NUMBER") else "CHANGE")
     steps = _aimed(heard)
-    if heard.has("retrograde") and heard.earlier and isinstance(heard.earlier[-1], Turn):
-        # In `flip and burn against our velocity`, the flip is the turn that the burn needs.
+    if heard.has("retrograde") and _has_flipped(heard):
         steps = [Instead(step) for step in steps]
     is_vague = heard.found.keys() == {"faster", "NUMBER"} and heard.found["faster"][0].word == "up"
     if is_vague and not heard.lead("NUMBER"):
@@ -124,9 +130,9 @@ def slower(heard: Heard) -> list[str]:
     if heard.has("burn") and amount and heard.lead("NUMBER") != "to" and not heard.view.rules.takes(Speed):
         # In `burn 2 to slow down`, the figure is the thrust.
         steps = _aimed(dataclasses.replace(heard, found={"retrograde": []}))
-        if heard.has_turned and len(heard.earlier) > 1:
-            raise Refusal("Give the course and the thrust, as in: face S, burn 2")
-        return [*(map(Instead, steps) if heard.has_turned else steps), f"burn {amount}"]
+        if heard.has_turned:
+            steps = [Instead(step) for step in steps if _has_flipped(heard)]
+        return [*steps, f"burn {amount}"]
     if amount is None and heard.has("full"):
         most = _most(heard) * heard.view.geometry.scale if heard.view.rules.takes(Speed) else now
         return set_speed(heard, max(0, now - most))

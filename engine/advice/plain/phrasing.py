@@ -80,7 +80,7 @@ def fire(heard: Heard) -> list[str]:
         return orders
     if not weapons:
         return [f"{order} {NO_OTHER_TARGET}" for order in orders] if enemies else orders
-    if enemies and heard.found["WEAPONS"][0].start < heard.found["only"][0].start < enemies[0].start:
+    if enemies and heard.found["WEAPONS"][0].start < heard.found["only"][0].start:
         raise Refusal("That could mean no other weapon or no other target. Say: only lasers at S1, or: lasers at S1")
     return [*orders, *(f"hold {code}" for code in heard.fitted if code not in weapons)]
 
@@ -293,7 +293,8 @@ def icms(heard: Heard) -> list[str]:
     if heard.has("only") and not (threats or heard.has("NUMBER", "WEAPONS")):
         return without(Cover)(heard)
     others = ["icm 0"] if threats and count and (is_kept_for or heard.has("only")) else []
-    return others + [f"icm {count} v {code}" for code in threats] or [f"icm {count}"]
+    kept = next((f" keep {order.keep}" for order in heard.earlier if isinstance(order, Icm) and order.keep), "")
+    return others + [f"icm {count} v {code}{kept}" for code in threats] or [f"icm {count}"]
 
 
 def seeker(heard: Heard) -> list[str]:
@@ -324,6 +325,8 @@ def repair(heard: Heard) -> list[str]:
     listed = f"{', '.join(jobs)} {points or ''}".strip()
     if heard.earlier and isinstance(heard.earlier[-1], Repair):
         return [Instead(f"{heard.earlier[-1].text}, {listed}")]
+    if heard.has("last") and len(terms) == 1:
+        raise Refusal("Say what to repair first, as in: repair drive, then hull")
     return [f"repair {listed}"]
 
 

@@ -102,11 +102,8 @@ class TermReader:
         view, ideas = self.view, dict[str, Any]()
         for tag in tags:
             known = view.ships.get(tag) or view.craft(tag) or view.own.sightings[tag]
-            idea = (
-                "FRIEND"
-                if known.side == view.side or (tag in view.ships and view.is_friend(view.ships[tag]))
-                else "ENEMY"
-            )
+            is_friend = known.side == view.side or (tag in view.ships and view.is_friend(view.ships[tag]))
+            idea = "FRIEND" if is_friend else "ENEMY"
             ideas[idea] = (*ideas.get(idea, ()), tag)
         return ideas
 
@@ -155,9 +152,8 @@ class TermReader:
                 words = [f"{piece['letters'].lower()}{n}" for n in range(int(piece["low"]), int(piece["high"]) + 1)]
                 if not words or not {words[0], words[-1]} <= self.names.tags.keys():
                     raise Refusal(f"{quote(piece[0])} must run from one ship's tag to a later one's.")
-                return self._ships([self.names.tags[word] for word in words if word in self.names.tags]) | {
-                    "many": True
-                }
+                tags = [self.names.tags[word] for word in words if word in self.names.tags]
+                return self._ships(tags) | {"many": True}
             case "tag":
                 return dict(self.named.get(piece[0].lower().replace("-", ""), {}))
             case "TIMES":

@@ -27,6 +27,7 @@ def fits(found: Found, span: list[Term], actor: Term | None) -> bool:
         _takes_subject_for_object(found, first)
         or _takes_holding_for_firing(found)
         or _takes_time_for_a_turn(found)
+        or _takes_weapons_for_thrust(found)
         or _lacks_a_preposition(found)
         or _offers_a_choice(found)
         or (actor and _takes_object_for_actor(found, actor))
@@ -51,6 +52,12 @@ def _takes_time_for_a_turn(found: Found) -> bool:
     """`Left on turn 2` is not two hexsides."""
     turns = found.get("turn", ()) if "NUMBER" in found else ()
     return any("round" in term.ideas and term.lead in ("on", "at", "in") for term in turns)
+
+
+def _takes_weapons_for_thrust(found: Found) -> bool:
+    """`Burn everything` is full thrust, but `weapons up` is not."""
+    is_thrust = bool(found.keys() & {"faster", "burn", "DIRECTION"})
+    return is_thrust and any("weapon" in term.word or "gun" in term.word for term in found.get("everything", ()))
 
 
 def _lacks_a_preposition(found: Found) -> bool:

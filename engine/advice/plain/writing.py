@@ -2,7 +2,7 @@
 
 from engine.advice.plain.addressing import Address, Listener, NotUnderstood, Step
 from engine.advice.plain.clauses import Clause, ClauseReader
-from engine.advice.plain.conditions import conditional, ends_a_target, lost
+from engine.advice.plain.conditions import conditional, ends_a_target, held_back, lost
 from engine.advice.plain.dividing import divide
 from engine.advice.plain.finishing import Line, finished
 from engine.advice.plain.meaning import CannotObey, Heard
@@ -197,7 +197,10 @@ class Writer:
                 return texts
             raise Refusal(f"{quote(self.clauses.source(step.clause.terms))} cannot take a condition there.")
         until = any(condition.marker == "until" for condition in step.conditions)
-        return conditional(heard, {text: self._orders(text)[0] for text in texts}, tests, until=until)
+        texts = conditional(heard, {text: self._orders(text)[0] for text in texts}, tests, until=until)
+        is_only = any("only" in term.word for each in (step.clause, *step.conditions) for term in each.terms)
+        holds = [hold for text in texts for hold in held_back(self._orders(text)[0])] if is_only else []
+        return [*holds, *texts]
 
     def _give(self, address: Address, texts: dict[str, list[str]], unable: dict[str, str], source: str) -> None:
         self.listener.waiting = False

@@ -28,6 +28,11 @@ from tests.engine.advice.typing_orders import check, fleets, held
         ("U3 save 4 ICMs", "U3: icm 2 keep 4"),
         ("U1 use all ICMs against torpedoes", "U1: icm 4 v T"),
         ("U1 stay more than 5 from Venom", "U1: hold range 6 from S1"),
+        ("U1 attack Venom but no closer than 6", "U1: fire at S1; intercept S1 at 6"),
+        ("U1 ICMs only if hull below 20", "U1: icm 0; if hull < 20 then icm 2"),
+        ("U1 only fire torpedoes if hull below 20", "U1: hold T; if hull < 20 then T"),
+        ("U1 keep 2 ICMs in reserve, 1 per torpedo", "U1: icm 2 keep 2; icm 1 v T keep 2"),
+        ("U1 shoot Venom if it has no torpedoes", "U1: if S1 ammo T = 0 then fire at S1"),
         ("U1 flee after turn 3", "U1: if turn > 3 then flee"),
         ("U1 flee if Venom's hull is above 30", "U1: if S1 hull > 30 then flee"),
         ("U1 break off and flee if hull under 8", "U1: if hull < 8 then flee"),
@@ -37,6 +42,15 @@ from tests.engine.advice.typing_orders import check, fleets, held
 )
 def test_the_word_that_changes_the_meaning_is_heard(typed, meant):
     check("classic", typed, meant)
+
+
+def test_a_named_course_is_kept_in_a_burn_to_slow_down():
+    check("vector", "U1 face SE and burn 2 to slow down", "U1: face SE, burn 2")
+
+
+def test_the_order_for_a_later_turn_takes_over():
+    taken = give_typed(fleets(), "UPF", "U1 on turn 2 fire at Venom, on turn 3 fire at Hellion")
+    assert taken.sheet == "U1: if turn >= 3 then fire at S2; if turn >= 2 then fire at S1"
 
 
 def test_doing_without_one_screen_leaves_another_up():
@@ -67,6 +81,17 @@ def test_doing_without_one_screen_leaves_another_up():
         ("classic", "one of you attack Venom"),
         ("classic", "U1 attack Venom. just kidding"),
         ("classic", "Let's hold our fire for a laugh. U1 close on Venom"),
+        ("classic", "U3 don't fire more than 2 torpedoes"),
+        ("classic", "U3 fire torpedoes at Hellion only"),
+        ("classic", "U3 electron screen up, not proton"),
+        ("classic", "U3 repair hull not engines"),
+        ("classic", "U3 repair the hull last"),
+        ("classic", "U3 weapons up"),
+        ("classic", "U1 fire at Venom or Hellion whichever is closer"),
+        ("classic", "U1 save one torpedo for Hellion"),
+        ("classic", "Pelor, tell Dagger to flee"),
+        ("classic", "U1 flee if all enemies are dead"),
+        ("vector", "U1 burn 2 from Venom"),
         ("vector", "U1 burn 2 left"),
         ("vector", "U1 coast and burn 3 north"),
     ],
