@@ -34,7 +34,7 @@ class CharacterSheet(Struct, frozen=True):
 
 
 def find(db: Db, user: int, name: str | None = None) -> Stored:
-    """The user's character of that name, or else their active one."""
+    """Returns the user's character of that name, or else their active one."""
     owned = characters.owned(db, user)
     if not owned:
         raise Refusal("There is no character yet. Make one with /character roll or /character enter.")
@@ -206,7 +206,7 @@ def delete(store: Store, user: int, character_id: int) -> Stored:
 
 
 def skill_rules(store: Store, server: int | None, manager: bool, book: bool | None) -> bool:
-    """Whether the server plays by the book, after changing that if asked to."""
+    """Returns whether the server plays by the book, after changing that if asked to."""
     if book is not None and (server is None or not manager):
         raise Refusal("Only someone with Manage Server can change a server's skill rules. DMs use the house rules.")
     with store.write() as db:

@@ -34,7 +34,7 @@ class CrewList(NamedTuple):
 
 
 def crew_lists(store: Store, asker: Asker, ship: str | None = None) -> list[CrewList]:
-    """The crew of one of the asker's ships, or of them all."""
+    """Returns the crew of one of the asker's ships, or of them all."""
     with store.read() as db:
         session = find(db, asker, KIND)
         battle = current(db, session)

@@ -80,7 +80,7 @@ def about(topic: str, page: HelpPage) -> str:
 
 
 def look_up(first: str, typed: str) -> tuple[str, str]:
-    """The book and topic that some words mean: by name, by the page that says them most, or else by one word."""
+    """Returns the book and topic that some words mean: by name, by the page that says them most, or by one word."""
     pages = {(name, topic): page for name in sorted(BOOKS, key=first.__ne__) for topic, page in book(name).items()}
     names = {key: [fold(name) for name in (key[1], page.title, *page.also)] for key, page in pages.items()}
     # A question's subject tends to come last.

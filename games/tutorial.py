@@ -102,7 +102,7 @@ def torpedo_news(view: View, events: list[Event]) -> list[str]:
 
 
 def lesson(viewer: Viewer) -> tuple[str, str]:
-    """The heading and the words for this stop."""
+    """Returns the heading and the words for this stop."""
     lessons = course().lessons
     number = min(viewer.view.turn, len(lessons))
     now = lessons[number - 1]

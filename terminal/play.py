@@ -83,7 +83,7 @@ def play(
 
 
 def _lines(at: TerminalGame) -> Iterator[str]:
-    """What is typed, until the battle or the input ends."""
+    """Yields what is typed, until the battle or the input ends."""
     stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
     keyboard = sys.stdin.isatty()
     if keyboard and at.session().status != "over":

@@ -29,7 +29,7 @@ from images.maps import draw_map
 
 
 def lobby_summary(seen: Lobby) -> Message:
-    """The words, the opening map and the buttons for the seats."""
+    """Returns the words, the opening map and the buttons for the seats."""
     session, view = seen.session, seen.view
     forces = _budget(seen, seen.budget) if seen.budget else chain(_fleets(view), _outlook(seen))
     terms: list[Text] = [*forces, *seen.party_terms, "", *opening.terms(view), clock_line(session)]

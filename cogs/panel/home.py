@@ -38,7 +38,7 @@ def home(context: ScreenContext) -> Message:
 
 
 def briefing(context: ScreenContext, title: str, extra: Sequence[str] = ()) -> tuple[Text, list[File]]:
-    """The words and the map of a first screen. `extra` follows the ships' state."""
+    """Returns the words and the map of a first screen. `extra` follows the ships' state."""
     viewer = context.viewer
     try:
         (state, prospects), dangers, picture = heavy(_foresee, viewer.view, context.tags, viewer.ships)

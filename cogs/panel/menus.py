@@ -123,7 +123,7 @@ class Destination(Form, tag="panel.goto", frozen=True):
 
 
 def way_to(screen: str, label: str, hint: str) -> SelectOption:
-    """A line of an order menu that opens another screen."""
+    """Returns a line of an order menu that opens another screen."""
     return SelectOption(label=label, value=SCREEN + screen, description=hint)
 
 

@@ -81,7 +81,7 @@ class PadKey(Button, tag="panel.step", frozen=True):
 def _keys(
     context: ScreenContext, name: str, able: Callable[[OrderChecker, Craft], bool]
 ) -> tuple[ScreenContext, list[Item]]:
-    """The pad of the chosen ship, or else of the first that can use one."""
+    """Returns the pad of the chosen ship, or else of the first that can use one."""
     view, checker = context.viewer.view, OrderChecker(context.viewer.view)
     tags = [craft.tag for craft in leaders(view, commanded(context.viewer)) if able(checker, craft)]
     chosen = view.craft(context.state.who)

@@ -42,5 +42,5 @@ def kind_named(name: str) -> GameKind:
 
 
 def kind_of(store: Store, who: Asker) -> GameKind:
-    """The kind of the game that a control names, even if the control is out of date."""
+    """Returns the kind of the game that a control names, even if the control is out of date."""
     return _kinds[access.look_up(store, replace(who, stop=None), None).kind]

@@ -20,7 +20,7 @@ _HELD = {
 
 
 def roster(session: Session, in_sight: Container[str] = (), readiness: bool = True) -> Markup:
-    """A line for each side. A captain's ships are named only if they are in sight."""
+    """Returns a line for each side. A captain's ships are named only if they are in sight."""
     session = session if readiness else replace(session, status="lobby")
     return lines(*(_side(session, side) + ": " + team_line(session, side, in_sight) for side in session.sides))
 

@@ -84,7 +84,7 @@ class Select(Control, frozen=True):
 def field(
     name: str, label: str, *, default: str = "", hint: str = "", long: bool = False, required: bool = True
 ) -> discord.ui.Label[discord.ui.Modal]:
-    """A text box for a form. It holds 4,000 characters."""
+    """Returns a text box for a form. It holds 4,000 characters."""
     box = discord.ui.TextInput[discord.ui.Modal](
         custom_id=name,
         default=default or None,

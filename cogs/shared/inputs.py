@@ -27,7 +27,7 @@ async def read_upload(upload: discord.Attachment, limit: int = LARGEST_FILE) -> 
 
 
 def choices(options: Mapping[str, str] | Iterable[str], typed: str) -> list[Choice[str]]:
-    """Up to 25 of the values, each perhaps mapped to a note, that hold what was typed; best matches first."""
+    """Returns up to 25 of the values, each perhaps mapped to a note, that hold what was typed; best matches first."""
     notes = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
     wanted = fold(typed)
     words = {value: fold(value + note) for value, note in notes.items() if width(value) <= LONGEST_LABEL}

@@ -21,14 +21,14 @@ def invite_link(client: discord.Client) -> str:
 
 
 def is_guest(interaction: discord.Interaction[Any]) -> bool:
-    """Whether only a user's own install brings the bot here, so that it can answer but never post."""
+    """Returns whether only a user's own install brings the bot here, so that it can answer but never post."""
     return interaction.is_user_integration() and not (
         interaction.is_guild_integration() or interaction.context.dm_channel
     )
 
 
 def lacking(allowed: discord.Permissions, channel: object) -> str | None:
-    """The names of the permissions that posting there needs, if any of them is missing."""
+    """Returns the names of the permissions that posting there needs, if any of them is missing."""
     if isinstance(channel, discord.Thread):
         can_send, send = allowed.send_messages_in_threads, "Send Messages in Threads"
     else:
@@ -39,7 +39,7 @@ def lacking(allowed: discord.Permissions, channel: object) -> str | None:
 async def obstacle(
     interaction: discord.Interaction[Any], elsewhere: discord.TextChannel | discord.Thread | None = None
 ) -> str | None:
-    """Why the bot cannot post in this channel of a server, or in another, with the way forward."""
+    """Returns why the bot cannot post in this channel of a server, or in another, with the way forward."""
     if interaction.guild_id is None:
         return None
     client, channel, place = interaction.client, elsewhere or interaction.channel, "there" if elsewhere else "here"

@@ -77,7 +77,7 @@ async def open_thread(client: discord.Client, channel: int, message: int, name: 
 
 
 def will_pass(error: Exception) -> bool:
-    """Whether to keep trying for as long as it takes."""
+    """Returns whether to keep trying for as long as it takes."""
     if isinstance(error, discord.HTTPException):
         return error.status == 429 or error.status >= 500 or error.code == OPENING_DMS_TOO_FAST
     return isinstance(error, OSError | aiohttp.ClientError) or is_disk_trouble(error)

@@ -149,7 +149,7 @@ class Sender:
         await self._write(_finish, row, post, Delivery(channel.id, last, thread, utcnow()))
 
     def _owner(self, row: Waiting) -> int:
-        """The server, if its channel is in the cache; or else the channel or user."""
+        """Returns the server, if its channel is in the cache; or else the channel or user."""
         channel = self.bot.get_channel(row.target)
         return channel.guild.id if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else row.target
 

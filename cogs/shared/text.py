@@ -122,7 +122,7 @@ def channel_link(channel: int) -> Markup:
 
 
 def timestamp(when: datetime, style: TimestampStyle = "R") -> Markup:
-    """Shown in each reader's own zone: "R" is "in 2 hours", and "f" the date and time."""
+    """Discord shows it in each reader's own zone: "R" is "in 2 hours", and "f" the date and time."""
     return Markup(format_dt(when, style), f"{when:%Y-%m-%d %H:%M %Z}")
 
 

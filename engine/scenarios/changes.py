@@ -23,7 +23,7 @@ from engine.scenarios.units import Units
 
 
 def as_set_up(scenario: Scenario, battle: Battle) -> Scenario:
-    """The scenario with its battle's rules, designs and spellings, so that it needs nothing else to set it up again."""
+    """Returns the scenario with its battle's rules, designs and spellings, so that it can be set up again alone."""
     sides, stock = {side: side for side in battle.sides}, standard_classes()
     designs = {
         ship.class_name: ship.design for ship in battle.ships.values() if ship.design != stock.get(ship.class_name)
@@ -105,7 +105,7 @@ def set_fleet(
 
 
 def refit(scenario: Scenario, old: ShipEntry, class_name: str) -> ShipEntry:
-    """The same tag, name and place for a sound ship of another class."""
+    """Returns the same tag, name and place for a sound ship of another class."""
     new = replace(old, class_name=class_name, damage=ShipCondition())
     design = class_of(scenario, new)
     if design.kind == "station":

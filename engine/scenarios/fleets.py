@@ -113,7 +113,7 @@ def _words(typed: str) -> list[str]:
 
 
 def _meanings(designs: Iterable[str]) -> dict[str, _Token]:
-    """What each folded phrase means. A later entry wins, so a saved design can take any short form's name."""
+    """Returns what each folded phrase means. A later entry wins, so a saved design can take any short form's name."""
     meanings = dict.fromkeys(_FILLERS.split(), _Token("filler"))
     meanings |= dict.fromkeys(["and", "with", "plus"], _Token("comma"))
     meanings |= {word: _Token("number", str(number)) for number, word in enumerate(_NUMBERS.split())}

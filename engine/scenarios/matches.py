@@ -72,7 +72,7 @@ def retold(before: Scenario, old_layout: Layout | None, after: Scenario, layout:
 
 
 def _cast(scenario: Scenario, hidden: bool) -> tuple[object, ...]:
-    """What a briefing may speak of, and everyone can see."""
+    """Returns what a briefing may speak of, and everyone can see."""
     ships = [] if hidden else [(entry.side, entry.class_name) for entry in scenario.ships]
     return ships, scenario.sides, scenario.allies, scenario.neutrals, [planet.name for planet in scenario.planets]
 

@@ -59,7 +59,7 @@ class Fit(Figures, frozen=True):
         return strength
 
     def chances(self, forces: Sequence[Force]) -> list[float]:
-        """Each fleet's share of the decided battles."""
+        """Returns each fleet's share of the decided battles."""
         size, strengths = sum(force.price for force in forces), list(map(self.strength, forces))
         if not size:
             return [1 / len(forces) for _ in forces]
@@ -110,18 +110,18 @@ def features(ship: Ship, tables: Tables, fitted: Container[str]) -> Features:
 
 
 def ship_price(ship: Ship, rules: Rules, tables: Tables | None = None) -> int:
-    """The price of a ship as it is now, damage and spent ammunition included. A new frigate is 100."""
+    """Returns the price of a ship as it is now, damage and spent ammunition included. A new frigate is 100."""
     fit = _fit(rules)
     return max(1, round(fit.worth(features(ship, tables or standard_tables(), fit.weapons))))
 
 
 def price(ships: Iterable[Ship], rules: Rules, tables: Tables | None = None) -> int:
-    """The price of a fleet. Ships that are lost or have left count for nothing."""
+    """Returns the price of a fleet. Ships that are lost or have left count for nothing."""
     return sum(ship_price(ship, rules, tables) for ship in ships if ship.fighting)
 
 
 def forecast(fleets: Sequence[Sequence[Ship]], rules: Rules, tables: Tables | None = None) -> list[float]:
-    """Each fleet's chance of being the last with ships, if the battle is decided. The chances add up to 1."""
+    """Returns each fleet's chance of being the last with ships, if the battle is decided. The chances add up to 1."""
     return _fit(rules).chances([_force(fleet, rules, tables) for fleet in fleets])
 
 

@@ -9,12 +9,14 @@ from engine.scenarios.points import forecast, ship_price
 
 
 def fleet_of(view: View, side: str) -> list[Ship]:
-    """The ships that are there, and those still to come."""
+    """Returns the ships that are there, and those still to come."""
     return [ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due")]
 
 
 def fleet_prices(view: View) -> dict[str, int]:
-    """By side. Where ships can be hidden, the price of those in sight would mislead, so there are none."""
+    """Returns each side's price.
+
+    Where ships can be hidden, the price of those in sight would mislead, so there are none."""
     if view.hides_ships:
         return {}
     return {
@@ -23,7 +25,9 @@ def fleet_prices(view: View) -> dict[str, int]:
 
 
 def team_chances(view: View) -> dict[tuple[str, ...], float]:
-    """For each side with its allies. The fit knows only fights to the finish, so other battles have no forecast."""
+    """Returns the chance of each side with its allies.
+
+    The fit knows only fights to the finish, so other battles have no forecast."""
     if view.hides_ships or view.victory or view.arrivals or view.errands:
         return {}
     teams = dict.fromkeys(view.relations.team(side) for side in view.sides if side not in view.relations.neutrals)

@@ -70,7 +70,7 @@ class _Candidate(NamedTuple):
 
 @cache
 def _fair_matches(name: str) -> list[tuple[_Candidate, list[_Candidate]]]:
-    """Each mixed fleet of three, with the mixed fleets of two to four that would suit it."""
+    """Returns each mixed fleet of three, with the mixed fleets of two to four that would suit it."""
     rules, candidates = RULE_SETS[name], []
     for size in (2, 3, 4):
         for fleet in combinations_with_replacement(match_words().warships, size):
@@ -94,14 +94,14 @@ def skirmish_layout(rules: Rules) -> Layout:
 
 
 def budgets(rules: Rules) -> range:
-    """From one of the cheapest warships to a full fleet of the dearest."""
+    """Returns the budgets allowed, from one of the cheapest warships to a full fleet of the dearest."""
     warships = match_words().warships
     least = min(fleet_price([name], rules) for name in warships)
     return range(least, max(fleet_price([name] * MOST_BOUGHT, rules) for name in warships) + 1)
 
 
 def draw_fleet(seed: str, rules: Rules, budget: int) -> Fleet:
-    """Of a few fleets bought at random, the one that wastes least."""
+    """Buys a few fleets at random, and returns the one that wastes least."""
     allowed = budgets(rules)
     in_range(budget, allowed[0], allowed[-1], f"Under {rules.name}, the points")
     draw, warships = _Draw(seed), match_words().warships

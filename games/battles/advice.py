@@ -13,7 +13,7 @@ from games.workers import heavy
 
 
 def dangers(viewer: Viewer) -> list[str]:
-    """Crashes, break-up risks and seeker strikes in the asker's orders as they stand."""
+    """Returns crashes, break-up risks and seeker strikes in the asker's orders as they stand."""
     return heavy(preview.dangers, viewer.view, viewer.ships) if preview.at_risk(viewer.view, viewer.ships) else []
 
 
@@ -23,7 +23,7 @@ class Risks(NamedTuple):
 
 
 def new_risks(viewer: Viewer, *others: Viewer) -> Risks | None:
-    """The crashes and break-ups that Ready would commit the asker to, unless they have accepted them already.
+    """Returns the crashes and break-ups that Ready would commit the asker to, unless they have accepted them already.
 
     `others` are a referee's other sides."""
     warnings = [warning for each in (viewer, *others) for warning in _risks(each)]
@@ -42,13 +42,13 @@ def _risks(viewer: Viewer) -> list[str]:
 
 
 def known_contact(viewer: Viewer) -> bool:
-    """Whether the asker's side is in contact by their own view, which under `sensors` is not the one that decides."""
+    """Returns whether the asker's side is in contact by their own view. Under `sensors`, the referee's may differ."""
     view = viewer.view
     return view.side is not None and view.rules.detection.in_contact(view, view.side)
 
 
 def commanded(viewer: Viewer) -> list[str]:
-    """The asker's ships, and the seekers of theirs that take orders."""
+    """Returns the asker's ships, and the seekers of theirs that take orders."""
     view, ships = viewer.view, viewer.ships
     seekers = view.rules.seekers.taking_orders(view)
     seat, session = viewer.seat, viewer.session
@@ -57,6 +57,6 @@ def commanded(viewer: Viewer) -> list[str]:
 
 
 def suggestion(viewer: Viewer, tags: Sequence[str]) -> Plan:
-    """Every order that the admiral would leave these ships with, and why."""
+    """Returns every order that the admiral would leave these ships with, and why."""
     sheet, reasons = heavy(salvage.suggestion, viewer.view)
     return Plan(share_of(viewer.view, sheet, tags), {tag: reasons[tag] for tag in tags if tag in reasons})

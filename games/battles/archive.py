@@ -90,7 +90,7 @@ def with_order(export: BattleExport) -> BattleExport:
 
 
 def write(export: Envelope, stem: str) -> tuple[str, bytes]:
-    """A file's name and content. One too large to upload is compressed."""
+    """Returns a file's name and content. One too large to upload is compressed."""
     raw = msgspec.json.encode(export)
     if len(raw) <= COMPRESS_ABOVE:
         return f"{stem}.json", raw
@@ -152,7 +152,7 @@ def _unreadable(cause: str) -> Refusal:
 
 
 def unpack(name: str, raw: bytes, limit: int = LARGEST_TO_VERIFY) -> tuple[BattleExport, Battle]:
-    """A whole export, and its opening position."""
+    """Returns a whole export, and its opening position."""
     return opened(read(name, raw, limit, "knighthawks-battle", BattleExport))
 
 

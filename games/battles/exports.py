@@ -28,7 +28,9 @@ from games.workers import heavy
 
 
 def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, bytes, bool]:
-    """The file's name and content, and whether it is whole: as it is once over, or by default for a GM with no seat."""
+    """Returns the file's name and content, and whether it is whole.
+
+    It is whole once the battle is over, and by default for a GM with no seat."""
     with store.read() as db:
         session = find(db, asker, KIND)
         stored, battle = battles.packed(db, session.id, session.stop), current(db, session)
@@ -40,7 +42,7 @@ def export(store: Store, asker: Asker, whole: bool | None = None) -> tuple[str, 
 
 
 def grant_whole(store: Store, asker: Asker, session: Session, whole: bool | None, *, hides_ships: bool = False) -> bool:
-    """Whether the asker's export of a battle or a campaign is to hold every secret."""
+    """Returns whether the asker's export of a battle or a campaign is to hold every secret."""
     if session.status == "lobby":
         raise Refusal(f"This {session.kind} has not started, so there is nothing to export.")
     if clearance(session, asker.user, hides_ships=hides_ships).everything:
@@ -75,7 +77,7 @@ def whole_export(stored: Packed) -> BattleExport:
 
 
 def _narrow(whole: BattleExport, view: View) -> BattleExport:
-    """Built from the view and the events in it, so that nothing secret can be left in by mistake."""
+    """The file is built from the view and its events, so that nothing secret can be left in by mistake."""
     if not view.ruler:
         raise Refusal(
             "Ranges are guessed in this battle, and its file would give them away. Export it once it is over."
@@ -93,7 +95,7 @@ def _narrow(whole: BattleExport, view: View) -> BattleExport:
 
 
 def sheets(store: Store, asker: Asker) -> list[tuple[str, list[Sheet]]]:
-    """Every side's orders at each stop of a finished battle, the computer's too."""
+    """Returns every side's orders at each stop of a finished battle, the computer's too."""
     with store.read() as db:
         session = find(db, asker, KIND)
         if not viewer_of(db, session, None).published:

@@ -23,7 +23,7 @@ def tables_for(db: Db, guild: int | None, gm: int | None) -> Tables | None:
 
 
 def in_force(store: Store, asker: Asker) -> bytes:
-    """The file that the asker's next battle would use."""
+    """Returns the file that the asker's next battle would use."""
     with store.read() as db:
         return house_tables.get(db, asker.guild, asker.user) or data.read("tables.toml")
 
@@ -56,14 +56,14 @@ def upload(store: Store, asker: Asker, file: bytes | None) -> bytes | None:
 
 
 def changes(tables: Tables) -> str:
-    """Where some tables differ from the standard ones; empty if nowhere."""
+    """Returns where some tables differ from the standard ones; empty if nowhere."""
     if tables == standard_tables():
         return ""
     return listing(list(differences(msgspec.to_builtins(standard_tables()), msgspec.to_builtins(tables))))
 
 
 def differences(old: object, new: object, place: str = "") -> Iterator[str]:
-    """The paths at which two pieces of plain data differ, with the values where they are short."""
+    """Yields the paths at which two pieces of plain data differ, with the values where they are short."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key in old | new:
             yield from differences(old.get(key), new.get(key), f"{place} {key}".strip())

@@ -14,7 +14,7 @@ from games.store.battles import Packed
 
 
 def playable(name: str, raw: bytes) -> Packed:
-    """An exported battle, ready to be stored."""
+    """Returns an exported battle, ready to be stored."""
     return tried_out(archive.read(name, raw, archive.LARGEST_EXPORT, "knighthawks-battle", BattleExport))
 
 

@@ -40,20 +40,20 @@ class Viewer:
 
     @property
     def ships(self) -> list[str]:
-        """The tags of the present ships that the asker commands."""
+        """Returns the tags of the present ships that the asker commands."""
         seat = self.seat
         return [ship.tag for ship in self.view.friends if seat and self.session.commands(seat, ship.tag)]
 
 
 def look(store: Store, asker: Asker, at: int | None = None) -> Viewer:
-    """The battle now, or at a past stop."""
+    """Returns the battle now, or at a past stop."""
     with store.read() as db:
         session = find(db, asker, KIND)
         return viewer_of(db, session, asker.user, at)
 
 
 def look_as_each(store: Store, asker: Asker, seats_of: Callable[[Session], list[Seat]]) -> list[Viewer]:
-    """The battle from each of some seats that the asker holds. Only a referee holds more than one."""
+    """Returns the battle from each of some seats that the asker holds. Only a referee holds more than one."""
     with store.read() as db:
         session = find(db, asker, KIND)
         battle = battle_at(db, session.id, session.stop)
@@ -100,14 +100,14 @@ def _in_plain_sight(battle: Battle, side: str | None) -> View:
 
 
 def gm_view(session: Session, battle: Battle, asker: Asker) -> View:
-    """Every ship, for a GM who has been let into every side's secrets. For anyone else, their own view."""
+    """Returns every ship, for a GM who has been let into every side's secrets. For anyone else, their own view."""
     if sees_everything(session, asker, hides_ships=hides_ships(battle)):
         return _in_plain_sight(battle, None)
     return viewer_from(session, battle, asker.user, session.stop).view
 
 
 def oversee(store: Store, asker: Asker, side: str) -> Viewer:
-    """The battle as one side sees it, with its orders, for a neutral GM."""
+    """Returns the battle as one side sees it, with its orders, for a neutral GM."""
     with changing(store, asker, KIND) as (db, session):
         require_gm(session, asker)
         require_running(session)
@@ -117,13 +117,13 @@ def oversee(store: Store, asker: Asker, side: str) -> Viewer:
 
 
 def events(store: Store, viewer: Viewer, stops: int | None = 1) -> list[Event]:
-    """The events that led to the viewer's stop, oldest first, over so many stops, or with None all of them."""
+    """Returns the events that led to the viewer's stop, oldest first, over so many stops, or with None all of them."""
     with store.read() as db:
         return [event for _, seen in history(db, viewer, stops) for event in seen]
 
 
 def enough_events(store: Store, viewer: Viewer, suffice: Callable[[list[Event]], bool]) -> list[Event]:
-    """The latest events, from as far back as it takes, so that a long battle is seldom read whole."""
+    """Returns the latest events, from as far back as it takes, so that a long battle is seldom read whole."""
     stops = 1
     while not suffice(found := events(store, viewer, stops)) and stops < viewer.stop:
         stops *= 8
@@ -131,12 +131,14 @@ def enough_events(store: Store, viewer: Viewer, suffice: Callable[[list[Event]],
 
 
 def timeline(db: Db, session: Session) -> list[Heading]:
-    """The stops that led to the present, oldest first."""
+    """Returns the stops that led to the present, oldest first."""
     return [each for each in battles.headings(db, session.id) if not each.undone]
 
 
 def history(db: Db, viewer: Viewer, stops: int | None) -> list[tuple[int, list[Event]]]:
-    """Each stop's number and events, leaving out what rewinds undid. Once the battle is published, none is hidden."""
+    """Returns each stop's number and events, leaving out what rewinds undid.
+
+    Once the battle is published, none is hidden."""
     found: list[tuple[int, list[Event]]] = []
     number = viewer.stop
     while number and len(found) != stops:
@@ -175,7 +177,9 @@ def can_replay(store: Store, viewer: Viewer) -> bool:
 
 
 def film(store: Store, viewer: Viewer, stops: int | None) -> tuple[View, list[tuple[View, list[Event]]]]:
-    """The position so many stops back, then each later stop with its events. Stops with no snapshot are left out."""
+    """Returns the position so many stops back, then each later stop with its events.
+
+    Stops with no snapshot are left out."""
     user = viewer.seat.user if viewer.seat else None
     with store.read() as db:
         kept = battles.snapshots(db, viewer.session.id)

@@ -35,7 +35,7 @@ def own_parties(db: Db, asker: Asker) -> Iterator[tuple[int, Party]]:
 
 
 def classes(db: Db, asker: Asker) -> dict[str, ShipClass]:
-    """The ships that the asker may name."""
+    """Returns the ships that the asker may name."""
     return {ship.name: ship.model.design for _, party in own_parties(db, asker) for ship in party.fleet.values()}
 
 
@@ -56,7 +56,7 @@ def spelled_out(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
 
 
 def fighting(db: Db, party: int) -> dict[int, Session]:
-    """The battle under way that each ship is in, by the ship's number."""
+    """Returns the battle under way that each ship is in, by the ship's number."""
     battles = ((number, sessions.get(db, battle)) for number, battle in party_log.in_open_battles(db, party))
     return {number: session for number, session in battles if session and session.status == "running"}
 
@@ -205,14 +205,14 @@ def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
 
 
 def at_stake(store: Store, session: Session, side: str) -> bool:
-    """Whether a side has a party's ship."""
+    """Returns whether a side has a party's ship."""
     with store.read() as db:
         tags = party_log.enlisted(db, session.id).keys()
         return bool(tags) and any(ship.side == side and tag in tags for tag, ship in current(db, session).ships.items())
 
 
 def terms(db: Db, session: Session, in_sight: Iterable[str]) -> list[str]:
-    """What a lobby says of each party in it."""
+    """Returns what a lobby says of each party in it."""
     ships, shown, found = party_log.enlisted(db, session.id), set(in_sight), []
     for number in dict.fromkeys(each.party for each in ships.values()):
         group, party = parties.get(db, number), parties.readable_books(db, number)

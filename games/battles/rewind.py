@@ -49,7 +49,7 @@ def on_reopening(listener: Listener) -> Listener:
 
 
 def past_stops(store: Store, asker: Asker) -> list[Heading]:
-    """Where a rewind could go, the latest first."""
+    """Returns where a rewind could go, the latest first."""
     with store.read() as db:
         session = find(db, asker, KIND)
         require_part(session, asker)

@@ -60,7 +60,7 @@ def _tags(view: View, side: str, typed: str) -> list[str]:
 
 
 def _named(view: View, item: str) -> list[str]:
-    """One name, which may have spaces in it, or several tags."""
+    """Reads one name, which may have spaces in it, or several tags."""
     tags = {tag.casefold(): tag for tag in view.ships}
     words = item.casefold().split()
     return [tags[word] for word in words] if all(word in tags for word in words) else [find(view, item.strip())]

@@ -26,7 +26,7 @@ class PartyView(NamedTuple):
 
 
 def find(db: Db, asker: Asker) -> PartyGroup:
-    """The party that a control names as its game, or else the channel's, or else the asker's on this server."""
+    """Returns the party that a control names as its game, or else the channel's, or else the asker's on this server."""
     if asker.game is not None:
         group = parties.get(db, asker.game)
         if not group or group.guild != asker.guild:

@@ -63,7 +63,7 @@ def open_lobby(store: Store, asker: Asker, wanted: Encounter) -> None:
 
 
 def _lineups(db: Db, session: Session) -> list[tuple[PartyGroup, dict[str, int]]]:
-    """Each party in a battle, and its ship behind each tag."""
+    """Returns each party in a battle, and its ship behind each tag."""
     lineups: dict[int, dict[str, int]] = {}
     for tag, each in party_log.enlisted(db, session.id).items():
         lineups.setdefault(each.party, {})[tag] = each.number

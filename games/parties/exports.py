@@ -25,7 +25,7 @@ class PartyExport(archive.Envelope, forbid_unknown_fields=True):
 
 
 def export(store: Store, asker: Asker) -> tuple[str, bytes]:
-    """A file's name and content."""
+    """Returns a file's name and content."""
     with store.read() as db:
         group = find(db, asker)
         require_part(db, group, asker)

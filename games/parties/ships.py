@@ -54,7 +54,7 @@ def refit(store: Store, asker: Asker, design: str, ship: int) -> PartyChange:
 
 
 def refit_quote(store: Store, asker: Asker, design: str, ship: int) -> tuple[str, str]:
-    """The design's full name, and what the refit would take."""
+    """Returns the design's full name, and what the refit would take."""
     with changing(store, asker) as change:
         model = _model(change, asker, design)
         price, days, work = upkeep.refit_quote(change.books, ship, model)

@@ -207,7 +207,7 @@ def read_time(typed: str) -> time:
 
 
 def read_zone(typed: str) -> str:
-    """A zone's name, from its name, its city, a common abbreviation or a whole-hour offset."""
+    """Returns a zone's name, from its name, its city, a common abbreviation or a whole-hour offset."""
     text = plain(typed).casefold().strip().removesuffix(" time")
     if offset := re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?([0-9]{1,2})(?::?00)?", text):
         # These zones' signs run backwards.

@@ -122,7 +122,9 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def present_stops(self) -> range:
-        """The stop at which this wait began, and the rulings since. A control made for any of them still works."""
+        """Returns the stop at which this wait began, and the rulings since.
+
+        A control made for any of them still works."""
         return range(self.stop - self.rulings, self.stop + 1)
 
     def seat(self, user: int) -> Seat | None:
@@ -145,7 +147,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return ship in seat.ships or not any(ship in mate.ships for mate in self.team(seat.side))
 
     def side_seen(self, user: int) -> str | None:
-        """The side whose secrets a user has seen."""
+        """Returns the side whose secrets a user has seen."""
         return self.seen.get(self._digest(user))
 
     def mark_seen(self, user: int, side: str) -> None:
@@ -157,11 +159,11 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return blake2b(f"{self.parent or self.id}/{user}".encode(), digest_size=6).hexdigest()
 
     def neutral(self, user: int) -> bool:
-        """Whether the user has never had a side's interest in this game."""
+        """Returns whether the user has never had a side's interest in this game."""
         return all(seat.referee for seat in self.seats_of(user)) and self.side_seen(user) in (None, EVERY_SIDE)
 
     def plays_alone(self, user: int) -> bool:
-        """Whether the user has the only seat, and nobody else has a rival side to come back to."""
+        """Returns whether the user has the only seat, and nobody else has a rival side to come back to."""
         if [seat.user for seat in self.seats] != [user]:
             return False
         return set(self.seen.values()) <= {self.seats[0].side, EVERY_SIDE}
@@ -172,13 +174,13 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def active(self) -> list[Seat]:
-        """The captains whom play waits for. The absent count if nobody else is left, so that it cannot race."""
+        """Returns the captains whom play waits for. The absent count if nobody else is left, so that it cannot race."""
         playing = [seat for seat in self.seats if not seat.idle]
         return [seat for seat in playing if not seat.offered] or playing
 
     @property
     def absent_sides(self) -> set[str]:
-        """The sides that have captains, none of whom play waits for."""
+        """Returns the sides that have captains, none of whom play waits for."""
         return {seat.side for seat in self.seats if not seat.idle} - {seat.side for seat in self.active}
 
     @property
@@ -186,7 +188,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
         return [seat for seat in self._silent(lambda seat: seat.ready) if seat.side in self.awaited]
 
     def sides_where(self, said: Callable[[Seat], object]) -> set[str]:
-        """The sides that have said something, by or on behalf of every seat that play waits for."""
+        """Returns the sides that have said something, by or on behalf of every seat that play waits for."""
         heard = {seat.side for seat in self.active} | self._led_to(said)
         return heard - {seat.side for seat in self._silent(said)}
 
@@ -214,7 +216,7 @@ class Session(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def wake_at(self) -> datetime | None:
-        """When the clock next has something to do here."""
+        """Returns when the clock next has something to do here."""
         if not self.ticking:
             return None
         if self.all_ready:

@@ -18,7 +18,7 @@ _GONE = "That game no longer exists. /games lists yours."
 
 
 def find(db: Db, asker: Asker, kind: str | None) -> Session:
-    """The game that a control names, or else the channel's: of that kind, or with None whichever is open."""
+    """Returns the game that a control names, or else the channel's: of that kind, or with None whichever is open."""
     if asker.game is not None:
         session = sessions.get(db, asker.game)
         if not session or kind not in (None, session.kind) or _is_elsewhere(session, asker):
@@ -49,7 +49,7 @@ def look_up(store: Store, asker: Asker, kind: str | None) -> Session:
 
 
 def _open_in(db: Db, channel: int) -> Session | None:
-    """The newest, so a battle before the campaign that it belongs to."""
+    """Returns the newest, so a battle comes before the campaign that it belongs to."""
     return max(sessions.open_in(db, channel), key=lambda session: session.id, default=None)
 
 
@@ -141,7 +141,7 @@ def require_seat(session: Session, user: int) -> Seat:
 
 
 def require_captain(session: Session, user: int) -> Seat:
-    """The seat of someone whose side is in play. A referee orders neutrals too."""
+    """Returns the seat of someone whose side is in play. A referee orders neutrals too."""
     require_running(session)
     seat = require_seat(session, user)
     if seat.side in session.out and not (seat.referee and seat.side in session.relations.neutrals):
@@ -155,7 +155,7 @@ def is_gm(session: Session, asker: Asker) -> bool:
 
 
 def is_umpire(session: Session, asker: Asker) -> bool:
-    """A GM with no interest in the result."""
+    """Returns whether the asker is a GM with no interest in the result."""
     return is_gm(session, asker) and session.neutral(asker.user)
 
 
@@ -170,7 +170,7 @@ def require_part(session: Session, asker: Asker) -> None:
 
 
 def as_gm(session: Session, asker: Asker) -> Words:
-    """The subject of an announcement, with any interest that they have."""
+    """Returns the subject of an announcement, with any interest that they have."""
     office = "referee" if session.refereed else "GM"
     role = office if asker.user == session.gm else f"standing in for the {office}"
     side = session.side_seen(asker.user)

@@ -31,7 +31,7 @@ def carry_absences(battle: Session, campaign: Session) -> None:
 
 
 def holds_up_campaign(db: Db, battle: Session) -> bool:
-    """Whether someone who is still playing the campaign, and is not in this battle, has to wait for it."""
+    """Returns whether someone who is still playing the campaign, and is not in this battle, has to wait for it."""
     campaign = sessions.get(db, battle.parent) if battle.parent else None
     return bool(campaign and any(not (seat.offered or battle.seat(seat.user)) for seat in campaign.active))
 

@@ -300,7 +300,7 @@ def check_force(session: Session, asker: Asker) -> None:
 
 
 def limit_for(db: Db, user: int, typed: str | None) -> Limit | None:
-    """A deadline as this user typed it: a time of day with no zone is in their own."""
+    """Returns a deadline as this user typed it: a time of day with no zone is in their own."""
     return read_limit(typed, preferences.get(db, user).zone) if typed else None
 
 

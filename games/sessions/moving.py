@@ -31,7 +31,7 @@ def park(store: Store, channel: int, now: datetime) -> None:
 
 
 def movable(store: Store, asker: Asker) -> list[Session]:
-    """The server's games that the asker may move, the parked ones first."""
+    """Returns the server's games that the asker may move, the parked ones first."""
     with store.read() as db:
         found = [session for session in sessions.open_on(db, asker.guild) if is_gm(session, asker)]
     return sorted(found, key=lambda session: session.hold != "parked")

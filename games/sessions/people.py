@@ -27,7 +27,9 @@ def games_of(store: Store, user: int) -> list[Session]:
 
 
 def stored(store: Store, user: int) -> list[str]:
-    """A line for each thing. Any store module takes part by having `held` and `forget`."""
+    """Returns a line for each thing that is stored about the user.
+
+    Any store module takes part by having `held` and `forget`."""
     with store.read() as db:
         found = [_part(session, user) for session in sessions.naming(db, user, open_only=False)]
         for module in modules_in("games.store"):

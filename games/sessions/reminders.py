@@ -18,7 +18,7 @@ LEAST_GAP = timedelta(minutes=30)
 
 
 def quiet_spell(wanted: Preferences, at: datetime) -> tuple[datetime, datetime] | None:
-    """The start and end of the user's quiet hours, if `at` falls within them."""
+    """Returns the start and end of the user's quiet hours, if `at` falls within them."""
     if not (wanted.quiet and wanted.zone):
         return None
     just_after = at + timedelta(microseconds=1)

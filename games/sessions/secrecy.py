@@ -46,6 +46,6 @@ def admit_gm(db: Db, session: Session, asker: Asker, what: str, *, or_alone: boo
 
 
 def chose_the_file(session: Session, user: int) -> bool:
-    """Whether this is a lobby that the user opened, so that what its file says is no secret from them."""
+    """Returns whether this is a lobby that the user opened, so that what its file says is no secret from them."""
     # An imported lobby is past its first stop, and holds a game in progress.
     return not session.stop and user == session.gm and not session.gm_changed

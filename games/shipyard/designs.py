@@ -48,7 +48,7 @@ def usable(db: Db, guild: int | None, user: int) -> dict[str, Saved]:
 
 
 def _listed(db: Db, guild: int | None, user: int) -> dict[str, Saved]:
-    """The user's own designs, which win any clash of names, and those shared with the server."""
+    """Returns the user's own designs, which win any clash of names, and those shared with the server."""
     by_name = {fold(saved.name): saved for saved in (*designs.shared(db, guild), *designs.owned(db, user))}
     return {saved.name: saved for saved in by_name.values()}
 
@@ -63,7 +63,7 @@ def surveys(saved: Iterable[Saved], figures: Catalogue) -> dict[str, Survey]:
 
 
 def classes(db: Db, guild: int | None, user: int, wanted: Iterable[str] = ()) -> dict[str, ShipClass]:
-    """The usable designs that break no rule, for a battle. One that is `wanted` and breaks any is refused."""
+    """Returns the usable designs that break no rule, for a battle. One that is `wanted` and breaks any is refused."""
     saved, names = usable(db, guild, user), set(map(fold, wanted))
     found = surveys(saved.values(), catalogue(db, guild)) if saved else {}
     for name, each in found.items():

@@ -142,7 +142,7 @@ def _packed_snapshot(db: Db, battle: int, stop: int) -> bytes | None:
 
 
 def snapshots(db: Db, battle: int) -> set[int]:
-    """The stops that have one. An imported battle's earlier stops do not."""
+    """Returns the stops that have a snapshot. An imported battle's earlier stops do not."""
     return {stop for (stop,) in db.execute("SELECT stop FROM battle_snapshots WHERE battle = ?", [battle])}
 
 
@@ -161,7 +161,7 @@ class StopRow(NamedTuple):
 
 
 def _stop_row(heading: Heading, stop: StopRecord) -> tuple[StopRow, int]:
-    """The row, and its record's size before it was packed."""
+    """Returns the row, and its record's size before it was packed."""
     record, secret = _encode(stop), _encode([event for event in stop.events if event.audience is not None])
     return StopRow(heading, pack(secret), pack(record)), len(record)
 
@@ -181,7 +181,9 @@ def add_stop(db: Db, battle: int, heading: Heading, stop: StopRecord) -> None:
 
 
 def stop(db: Db, battle: int, number: int) -> StopRecord:
-    """What led to a stop. Nothing leads to the lobby. A damaged one comes back bare, for a rewind to replace."""
+    """Returns what led to a stop.
+
+    Nothing leads to the lobby. A damaged one comes back bare, for a rewind to replace."""
     return _stop.salvage(_record(db, battle, number)) or StopRecord(_stop_before(db, battle, number))
 
 
@@ -245,7 +247,7 @@ class Packed(NamedTuple):
         return cls(pack(opening), pack(latest), stops, log)
 
     def positions(self) -> tuple[Battle, Battle]:
-        """The first and the last."""
+        """Returns the first position and the last."""
         opening = _state.salvage(self.opening)
         if not opening:
             raise DamagedRow("This battle's opening position is damaged, so it cannot be exported. Play can go on.")

@@ -89,7 +89,7 @@ def remove(db: Db, character_id: int) -> None:
 
 
 def award_xp(db: Db, character_id: int, xp: int) -> Character | None:
-    """The character with the XP added, or None if it has been deleted."""
+    """Returns the character with the XP added, or None if it has been deleted."""
     stored = get(db, character_id)
     if stored is None:
         return None
@@ -114,7 +114,7 @@ def set_by_the_book(db: Db, server: int, book: bool) -> None:
 
 
 def held(db: Db, user: int) -> list[str]:
-    """What is stored about a user, a line for each thing."""
+    """Returns what is stored about a user, a line for each thing."""
     found = [f"The character {stored.name}" for stored in owned(db, user)]
     [(offers,)] = db.execute("SELECT count(*) FROM xp_taken WHERE user = ?", [user]).fetchall()
     return [*found, f"Which XP awards you have accepted ({offers})"] if offers else found

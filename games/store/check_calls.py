@@ -94,7 +94,7 @@ def answers(db: Db, number: int) -> dict[int, list[Checked]]:
 
 
 def held(db: Db, user: int) -> list[str]:
-    """What is stored about a user, a line for each thing."""
+    """Returns what is stored about a user, a line for each thing."""
     query = """SELECT (SELECT count(*) FROM check_calls WHERE user = ?1)
         + (SELECT count(*) FROM check_answers WHERE user = ?1)"""
     [(count,)] = db.execute(query, [user]).fetchall()

@@ -54,7 +54,7 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Db]:
-        """One consistent view of what is committed or, inside `write`, of that transaction."""
+        """Gives one consistent view of what is committed or, inside `write`, of that transaction."""
         if self._writing_thread == threading.get_ident():
             yield self._writer
             return

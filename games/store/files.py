@@ -78,6 +78,6 @@ def rename(source: Path, target: Path) -> None:
 
 
 def is_disk_trouble(error: BaseException) -> bool:
-    """Whether a transaction failed for a reason that the host can mend, such as a full disk."""
+    """Returns whether a transaction failed for a reason that the host can mend, such as a full disk."""
     name = getattr(error, "sqlite_errorname", "")
     return name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY", "SQLITE_READONLY"))

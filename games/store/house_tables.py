@@ -27,7 +27,7 @@ def create(db: Db) -> None:
 
 
 def get(db: Db, guild: int | None, gm: int | None) -> bytes | None:
-    """The GM's own, or else the server's."""
+    """Returns the GM's own tables, or else the server's."""
     query = "SELECT file, gm FROM house_tables WHERE guild = ? AND gm IN (?, ?) ORDER BY gm DESC"
     row = db.execute(query, [guild, gm, EVERYONE]).fetchone()
     if not row:

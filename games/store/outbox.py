@@ -48,7 +48,7 @@ class Post(msgspec.Struct, tag_field="kind"):
     """What to say, as data. Subclass it with a lasting name: `class Report(Post, tag="battle.report")`."""
 
     def thread_name(self) -> str | None:
-        """The name of a thread to open on the message."""
+        """Returns the name of a thread to open on the message."""
         return None
 
     def delivered(self, db: Db, delivery: Delivery) -> None:
@@ -147,7 +147,7 @@ def _readable(row: tuple[Any, ...]) -> Waiting:
 
 
 def due_targets(db: Db, now: datetime) -> list[int]:
-    """The channels and users whose oldest post may be tried now."""
+    """Returns the channels and users whose oldest post may be tried now."""
     rows = db.execute(
         """SELECT target FROM outbox WHERE id IN (SELECT min(id) FROM outbox GROUP BY target)
         AND CAST(retry_at AS REAL) <= ?""",
@@ -165,13 +165,13 @@ def stalled_channels(db: Db) -> list[int]:
 
 
 def is_held_up(db: Db, channel: int | None) -> bool:
-    """Whether its oldest post has failed for longer than a passing fault lasts."""
+    """Returns whether its oldest post has failed for longer than a passing fault lasts."""
     query = "SELECT 1 FROM outbox WHERE target = ? AND failures >= ?"
     return db.execute(query, [channel, FAILURES_THAT_PASS]).fetchone() is not None
 
 
 def last_message(db: Db, channel: int) -> int:
-    """The last message known to have been posted there from the outbox, or 0."""
+    """Returns the last message known to have been posted there from the outbox, or 0."""
     row = db.execute("SELECT last_message FROM outbox_marks WHERE channel = ?", [channel]).fetchone()
     return (_mark.salvage(*row) if row else None) or 0
 

@@ -90,12 +90,12 @@ def in_channel(db: Db, channel: int) -> PartyGroup | None:
 
 
 def of_user(db: Db, user: int) -> list[PartyGroup]:
-    """The parties that a user referees or belongs to, on every server."""
+    """Returns the parties that a user referees or belongs to, on every server."""
     return _where(db, "referee = ?1 OR id IN (SELECT party FROM party_members WHERE user = ?1)", user)
 
 
 def within_reach(db: Db, guild: int | None, channel: int, user: int) -> list[PartyGroup]:
-    """The channel's party or, in a thread or another channel with none, the user's own on that server."""
+    """Returns the channel's party or, in a thread or another channel with none, the user's own on that server."""
     if here := in_channel(db, channel):
         return [here]
     return [group for group in of_user(db, user) if guild and group.guild == guild]

@@ -123,7 +123,7 @@ def release(db: Db, battle: int | None, party: int) -> None:
 
 
 def in_open_battles(db: Db, party: int) -> list[tuple[int, int]]:
-    """Each ship's number, with a battle that it is in. Lobbies count."""
+    """Returns each ship's number, with a battle that it is in. Lobbies count."""
     query = "SELECT number, battle FROM party_battles JOIN sittings ON sittings.id = battle WHERE party = ? AND open"
     return list(db.execute(query, [party]))
 

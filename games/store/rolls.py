@@ -71,7 +71,7 @@ def get(db: Db, number: int) -> str | None:
 
 
 def held(db: Db, user: int) -> list[str]:
-    """What is stored about a user, a line for each thing."""
+    """Returns what is stored about a user, a line for each thing."""
     [(count,)] = db.execute("SELECT count(*) FROM long_rolls WHERE user = ?", [user]).fetchall()
     found = [f"The text of your latest long rolls ({count}), for their Roll again buttons"] if count else []
     return [*found, f"Your saved rolls: {', '.join(names)}"] if (names := saved(db, user)) else found

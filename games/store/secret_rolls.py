@@ -48,7 +48,7 @@ def get(db: Db, number: int) -> SecretRoll | None:
 
 
 def held(db: Db, user: int) -> list[str]:
-    """What is stored about a user, a line for each thing."""
+    """Returns what is stored about a user, a line for each thing."""
     [(count,)] = db.execute("SELECT count(*) FROM secret_rolls WHERE ? IN (user, reader)", [user]).fetchall()
     return [f"The latest secret rolls that you made or may read ({count})"] if count else []
 

@@ -150,7 +150,7 @@ def get(db: Db, session: int) -> Session | None:
 
 
 def in_channel(db: Db, kind: str, channel: int) -> Session | None:
-    """The one that is open there, or else the last that was."""
+    """Returns the session that is open there, or else the last that was."""
     return next(iter(_select(db, "channel = ? AND kind = ? ORDER BY open DESC, id DESC LIMIT 1", channel, kind)), None)
 
 
@@ -183,7 +183,7 @@ def ticking(db: Db) -> list[Session]:
 
 
 def due(db: Db, now: datetime) -> list[tuple[int, int | None]]:
-    """Each one's id and server."""
+    """Returns the id and server of each session that is due."""
     rows = db.execute("SELECT id, guild FROM sittings WHERE wake_at <= ? ORDER BY wake_at", [now.timestamp()])
     return rows.fetchall()
 

@@ -46,5 +46,5 @@ def stop() -> None:
 
 
 def new_pool(processes: int) -> Executor:
-    """A pool with no caps, for a batch that the host runs from a terminal."""
+    """Returns a pool with no caps, for a batch that the host runs from a terminal."""
     return ProcessPoolExecutor(processes, get_context("spawn"), initializer=settle_in)

@@ -76,7 +76,7 @@ class Worker:
             return True
 
     def answer(self) -> tuple[Any, Exception | None]:
-        """What the function returned, and what it raised."""
+        """Returns what the function returned, and what it raised."""
         try:
             pickled = self._pipe.recv_bytes()
         except (EOFError, OSError):

@@ -66,7 +66,7 @@ class Lobby(NamedTuple):
 
     @property
     def chosen(self) -> set[str]:
-        """The sides that have finished buying."""
+        """Returns the sides that have finished buying."""
         return self.plan.chosen if self.plan else set()
 
     @property
@@ -180,7 +180,9 @@ def keep_seats(session: Session) -> None:
 
 
 def typed_fleet(db: Db, asker: Asker, typed: str, known: Collection[str] = ()) -> tuple[Fleet, dict[str, ShipClass]]:
-    """A fleet, and the asker's saved designs. A class that is `known` to the battle already wins a clash of names."""
+    """Returns a fleet, and the asker's saved designs.
+
+    A class that is `known` to the battle already wins a clash of names."""
     fleet = read_fleet(typed, chain(designs.usable(db, asker.guild, asker.user), known))
     saved = designs.classes(db, asker.guild, asker.user, set(fleet) - set(known))
     return fleet, {name: design for name, design in saved.items() if name in fleet and name not in known}

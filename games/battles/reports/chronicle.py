@@ -43,7 +43,7 @@ def from_events(store: Store, make: Callable[[View, list[Event]], T], viewer: Vi
 
 
 def details(view: View, events: list[Event]) -> tuple[list[str], list[Section]]:
-    """The side's private notes, and every roll."""
+    """Returns the side's private notes, and every roll."""
     notes, rest = words.split_notes(events)
     return words.private_notes(view, notes), words.detail(view, rest)
 
@@ -83,7 +83,7 @@ def map_of(
 
 
 def shot(store: Store, viewer: Viewer, typed: str) -> tuple[Section, dict[str, int]]:
-    """A shot explained, and the numbers of the shots round it."""
+    """Returns a shot explained, and the numbers of the shots round it."""
     events = looking.enough_events(store, viewer, lambda found: why.suffice(viewer.view, found, typed))
     fired = why.shots_in(events)
     meant = why.shot_meant(viewer.view, fired, typed)

@@ -36,7 +36,7 @@ def moment_of(store: Store, asker: Asker, turn: int | None, *, public: bool) -> 
 
 
 def focus_of(view: View, typed: str) -> str | Point:
-    """A place, a planet or a ship."""
+    """Returns a place, a planet or a ship."""
     if PLACE.fullmatch(plain(typed).strip()):
         if not view.ruler:
             raise Refusal("Ranges are guessed in this battle, so it has no coordinates. Name a ship.")
