@@ -10,8 +10,8 @@ from engine.campaign.state import load, save
 from engine.computer.cadet import close_in
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue
-from games.store import campaigns
-from tests.tabletop import public, say
+from games.store import campaigns, sessions
+from tests.tabletop import come_what_may, public, say
 
 # Home - Mid - Hive in a line, with Far 14 ly from Home, and Void on no route.
 MAP = """
@@ -164,3 +164,33 @@ async def until(env, done):
             return
         await env.wait(seconds=30)
     raise AssertionError("It never happened")
+
+
+def session_of(env, number):
+    with env.bot.store.read() as db:
+        return sessions.get(db, number)
+
+
+async def play_out(env, channel, players, give_orders=None):
+    """Everyone is ready whenever awaited, in the campaign and in each thread. Returns the threads fought in."""
+    threads = set()
+    for _ in range(2000):
+        war = session_of(env, 1)
+        if war.status == "over":
+            return threads
+        games = [session_of(env, number) for number in war.children] or [war]
+        waiting = [(game, seat) for game in games for seat in game.waiting_for]
+        if not waiting:
+            await env.wait(seconds=30)
+            continue
+        game, seat = waiting[0]
+        member = next(each for each in players if each.id == seat.user)
+        if give_orders:
+            await give_orders(member, game, seat.side)
+        if game is war:
+            await member.slash(channel, "campaign ready")
+        else:
+            thread = next(each for each in channel.threads if each.id == game.channel)
+            threads.add(thread.id)
+            await come_what_may(member, member.slash(thread, "ready"))
+    raise AssertionError("The war did not end")

@@ -31,7 +31,7 @@ from engine.campaign import deployment, first_tries, menus, summary, wording
 from engine.campaign.forces import Designs, is_garrison, wants_orders
 from engine.campaign.menus import MenuChoice
 from engine.campaign.orders import ORDERS
-from engine.campaign.stances import STANCE_WORDS
+from engine.campaign.stances import stance_of
 from engine.campaign.state import CampaignView, Fleet
 from engine.common.text import Section, within
 from games.campaigns import dividing, looking, orders
@@ -164,7 +164,7 @@ def _menus(viewer: CampaignViewer, own: list[Fleet], designs: Designs, chosen: s
     fleet = next(fleet for fleet in view.own.fleets if fleet.name == subject.sheet)
     if offers := _options(menus.fleet_options(view, fleet, viewer.characters)):
         found.append(Give(*at).menu(f"Orders for {fleet.name}", offers))
-    found.append(Stand(*at).menu(f"Stance: {STANCE_WORDS[fleet.stance]}", _options(menus.stance_options(view, fleet))))
+    found.append(Stand(*at).menu(f"Stance: {stance_of(fleet)}", _options(menus.stance_options(view, fleet))))
     if ships := _options(menus.split_options(view, fleet, MOST_OPTIONS)):
         found.append(Split(*at).menu(ORDERS["split"].label, ships, most=max(1, len(ships) - 1)))
     return found

@@ -20,7 +20,7 @@ from engine.campaign import (
     supply,
     voyages,
 )
-from engine.campaign.forces import Designs, class_names, is_garrison, model_named
+from engine.campaign.forces import Designs, class_names, is_freighter, is_garrison, model_named
 from engine.campaign.format import MOST_ROUNDS
 from engine.campaign.orders import ORDERS, steps
 from engine.campaign.state import CampaignView, Fleet, FleetOrder, Obstacle
@@ -202,6 +202,9 @@ def stance_options(view: CampaignView, fleet: Fleet) -> Iterator[MenuChoice]:
     def option(verb: str, about: str, details: str = "") -> MenuChoice:
         return MenuChoice(f"{ORDERS[verb].label} {details}".strip(), about, f"{fleet.name}: {verb} {details}".strip())
 
+    if any(vessel.is_station for vessel in fleet.ships):
+        yield option("settle" if fleet.fights_all else "fight", "A station has no other choice to make")
+        return
     for verb, stance in (("attack", "attack"), ("defend", "hold"), ("withdraw", "withdraw")):
         if stance != fleet.stance or (verb == "attack" and (fleet.stood_off or fleet.target)):
             yield option(verb, f"It {stances.STANCE_WORDS[stances.stance_named(stance)]}")
@@ -259,6 +262,8 @@ def build_options(view: CampaignView, system: str, designs: Designs) -> Iterator
             dear, rounds = price > view.own.credits, count(dockyard.build_rounds(world, model), "round")
             label = f"{'Too dear' if dear else ORDERS['build'].label}: {name}, {price:,} Cr"
             drive = "" if model.starship else ", cannot jump"
+            if is_freighter(model) and world.settings.trade:
+                drive += f", adds {world.settings.trade}% to a system's income"
             about = f"{rounds}{drive} · hull {ship.hull}, ADF {rating(ship.adf)}"
             offer = MenuChoice(label, f"{about} · {' '.join(ship.weapons) or 'unarmed'}", f"{system}: build 1 {name}")
             offers.append(((dear, not ship.weapons, not model.starship), offer))

@@ -438,7 +438,7 @@ ORDERS = {
         ),
         OrderKind("rename", "_AS? NAME*", _rename, "Rename"),
         OrderKind("attack", "SYSTEM*", partial(_stance, "attack"), "Attack"),
-        OrderKind("defend", "SYSTEM*", partial(_stance, "hold"), "Hold its ground", synonyms=("guard",)),
+        OrderKind("defend", "SYSTEM*", partial(_stance, "hold"), "Defend", synonyms=("guard",)),
         OrderKind("withdraw", "SYSTEM*", partial(_stance, "withdraw"), "Withdraw"),
         OrderKind("stance", "SYSTEM+", partial(_stance, None), "Stance", advice="Name attack, hold or withdraw."),
         OrderKind("approach", "SYSTEM*", _approach, "Approach at speed", synonyms=("speed",)),

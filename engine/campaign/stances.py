@@ -66,5 +66,10 @@ def particulars(fleet: Fleet) -> list[str]:
     return found
 
 
+def stance_of(fleet: Fleet) -> str:
+    guards = any(vessel.is_station for vessel in fleet.ships)
+    return "guards its station" if guards else STANCE_WORDS[fleet.stance]
+
+
 def stance_words(fleet: Fleet) -> str:
-    return ", ".join([STANCE_WORDS[fleet.stance], *particulars(fleet)])
+    return ", ".join([stance_of(fleet), *particulars(fleet)])

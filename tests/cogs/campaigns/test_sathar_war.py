@@ -6,8 +6,7 @@ import re
 import pytest
 
 import data
-from games.store import sessions
-from tests.campaigning import begin, menus, pick, said, stored
+from tests.campaigning import begin, menus, pick, play_out, said, session_of, stored
 from tests.tabletop import confirm, say
 from tests.twins import CAMPAIGN_LOOKS, all_that_is_shown, assert_alike
 
@@ -22,34 +21,6 @@ async def open_war(channel, gm, upf, sathar, text=None, **options):
 
 async def panel_of(member, channel):
     return (await member.slash(channel, "campaign orders")).response
-
-
-def session_of(env, number):
-    with env.bot.store.read() as db:
-        return sessions.get(db, number)
-
-
-async def play_out(env, channel, players):
-    """Everyone is ready whenever awaited, in the campaign and in each thread. Returns the threads fought in."""
-    threads = set()
-    for _ in range(2000):
-        war = session_of(env, 1)
-        if war.status == "over":
-            return threads
-        games = [session_of(env, number) for number in war.children] or [war]
-        waiting = [(game, seat) for game in games for seat in game.waiting_for]
-        if not waiting:
-            await env.wait(seconds=30)
-            continue
-        game, seat = waiting[0]
-        member = next(each for each in players if each.id == seat.user)
-        if game is war:
-            await member.slash(channel, "campaign ready")
-        else:
-            thread = next(each for each in channel.threads if each.id == game.channel)
-            threads.add(thread.id)
-            await member.slash(thread, "ready")
-    raise AssertionError("The war did not end")
 
 
 async def test_a_short_war_is_played_to_its_end_with_a_battle_in_a_thread(env, channel, alice):
