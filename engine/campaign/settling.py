@@ -103,6 +103,6 @@ def _bombard(campaign: Campaign, meeting: Meeting, tables: Tables) -> bool:
 
 def _settle(campaign: Campaign, system: str, battle: Battle, favourite: str, chance: int) -> None:
     fight_out(battle, dict.fromkeys(battle.sides, LEVEL))
-    last = min(battle.turn, battle.turn_limit)
-    campaign.world.tell("battle-settled", system=system, side=favourite, chance=chance, last=last)
+    classes = [ship.class_name for ship in battle.ships.values() if battle.relations.allied(favourite, ship.side)]
+    campaign.world.tell("battle-settled", system=system, side=favourite, chance=chance, classes=classes)
     campaign.unpaid = dict(Counter(campaign.unpaid) + apply_result(campaign, system, battle))

@@ -13,7 +13,7 @@ TEMPLATES: dict[CampaignCode, str] = {
     "battle-won": "{title}: {winner} won. {losses}",
     "battle-drawn": "{title}: nobody won. {losses}",
     "battle-forfeited": "{title} is forfeited: {absent} had no ship left to bring.",
-    "battle-settled": "At {system} the forecast gave {side} {chance}%, so it was settled at once, by turn {last}.",
+    "battle-settled": "At {system}, {side} had {classes}. With a forecast of {chance}%, it was settled at once.",
     "stations-bombarded": "{side} destroyed {ship_names} at {system}, from beyond the range of any reply.",
     "side-withdrew": "{side} withdrew from {system} without a battle.",
     "ships-run-down": "{side} lost {ship_names} to the pursuit at {system}.",

@@ -42,7 +42,7 @@ async def test_the_whole_war_is_played_to_its_end(env, channel, alice):
 async def test_time_runs_on_and_a_settled_battle_pays_a_character(env, channel, alice, bob):
     text = WAR.replace("idle_rounds = 1", "idle_rounds = 9").replace("settle_at = 100", "")
     await begin(channel, alice, alice, bob, text.replace('class = "destroyer"', 'class = "freighter"'))
-    await alice.slash(channel, "character enter", **RELL)
+    await alice.slash(channel, "character enter", **RELL, skills="computer 3, astrogation 3")
     await alice.slash(channel, "campaign crew", ship="Pelor", station="astrogator")
     await alice.slash(channel, "campaign orders", text="jump Hive")
     await alice.slash(channel, "campaign ready")
