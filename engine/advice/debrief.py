@@ -13,7 +13,7 @@ from engine.model.ships import Ship
 from engine.model.tables import SEEKER, WeaponType
 from engine.model.view import View
 from engine.reports.notes import topic_of
-from engine.reports.phrases import ending
+from engine.reports.phrases import at_risk_of, ending
 from engine.rules.combat.odds import chance
 
 MOST_OTHERS = 2
@@ -161,14 +161,22 @@ def _own_doing(record: _Record) -> Iterator[Cost]:
             continue
         words, full = f"{gone.tag} {ending(view, gone)} in turn {gone.turn}", record.ships[gone.tag].design.hull
         if gone.cause == "break-up" and gone.tag in risks:
-            advice = f"order “{gone.tag}: stress 0”. Under half its hull, a ship risks all with each manoeuvre."
-            yield Cost(
-                hulls.get(gone.tag, full) + full / 2, f"{words}, on {a_or_an(f'{risks[gone.tag]}%')} risk.", advice
-            )
+            words = f"{words}, {at_risk_of(view, gone.tag, risks[gone.tag])}."
+            yield Cost(hulls.get(gone.tag, full) + full / 2, words, _against_break_up(record.ships[gone.tag]))
         elif gone.cause in ("planet", "collision"):
             yield Cost(full, f"{words}.", "look at the plan on the panel before Ready, and heed its warnings.")
         elif gone.by in record.ships and gone.cause in view.tables.weapons:
             yield Cost(full, f"{words}, from its own side.", "keep clear of your own seekers and torpedoes.")
+
+
+def _against_break_up(ship: Ship) -> str:
+    """No limit on stress can save a ship that steers itself."""
+    if "navigation" in ship.faults:
+        return (
+            f"pull out sooner, with “{ship.tag}: if hull < 60% then flee”. Under half its hull, a ship that is out of "
+            "control can tear itself apart."
+        )
+    return f"order “{ship.tag}: stress 0”. Under half its hull, a ship risks all with each manoeuvre."
 
 
 def _worst_weapon(record: _Record) -> Iterator[Cost]:

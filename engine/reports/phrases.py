@@ -70,6 +70,12 @@ _NO_SHOT_WORDS: dict[Hindrance, str] = {
 }
 
 
+def at_risk_of(view: View, tag: str, risk: int) -> str:
+    """Follows a break-up. A ship with no navigation strains its hull unbidden, which its captain needs to be told."""
+    lost = tag in view.ships and "navigation" in view.ships[tag].faults
+    return f"{'out of control, ' if lost else ''}on {a_or_an(f'{risk}%')} risk"
+
+
 def no_shot_words(no_shot: NoShot) -> str:
     return _NO_SHOT_WORDS[no_shot.cause].format(blocker=no_shot.blocker)
 

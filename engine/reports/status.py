@@ -85,7 +85,9 @@ def closest_enemies(view: View, one: Ship | None = None) -> tuple[Ship, Ship] | 
     ruler = view.ruler
     if not ruler or view.asking == "set-up":
         return None
-    ships = [one] if one else [ship for ship in view.ships.values() if not ship.surrendered]
+    # A provoked neutral has an enemy, but the battle is between the others.
+    at_war = (ship for ship in view.ships.values() if not (ship.surrendered or ship.side in view.relations.neutrals))
+    ships = [one] if one else at_war
     pairs = [(ship, enemy) for ship in ships if ship.targetable and (enemy := nearest_enemy(view, ship))]
     return min(pairs, key=lambda pair: ruler.distance(pair[0].at, pair[1].at), default=None)
 

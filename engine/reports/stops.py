@@ -203,4 +203,6 @@ def _question(view: View) -> str:
         shots = (f"{view.tables.name(shot.weapon)} at {shot.target}" for shot in incoming(view))
         return f"Next: defence against {listing(shots, most=4) or 'incoming fire'}."
     asked = _QUESTIONS.get(view.asking) or f"Next: orders for {moment_words(view).to_play}."
+    if view.turn > view.turn_limit:
+        asked = f"Play runs on past turn {view.turn_limit}, as a seeker could still hit. {asked}"
     return f"Play stopped early: {sentence(note_words(view, view.news))} {asked}" if view.news else asked

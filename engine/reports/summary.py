@@ -40,7 +40,7 @@ def summary(view: View, events: Iterable[Event]) -> list[Section]:
     seen = list(events) if view.result else seen_by(events, view.side)
     records = tally(view, seen)
     lines = [verdict(view.result)] if view.result else []
-    lines.append(f"It lasted {count(min(view.turn, view.turn_limit), 'turn')}.")
+    lines.append(f"It lasted {count(view.turn, 'turn')}.")
     if key := turning_point(view, seen):
         label = "Turning point" if key.decided else "Biggest moment"
         lines.append(Labelled(f"{label}, turn {key.moment.turn}", tell(view, key.moment.claim)))

@@ -11,7 +11,7 @@ from engine.reports import claims
 from engine.reports.credits import with_credit
 from engine.reports.moments import GRAVE_FAULTS
 from engine.reports.notes import note_words
-from engine.reports.phrases import FAULT_WORDS, called, ending
+from engine.reports.phrases import FAULT_WORDS, at_risk_of, called, ending
 from engine.reports.status import stance, troubles
 
 MOST_TAGS = 5
@@ -50,7 +50,8 @@ def _held_together(view: View, claim: claims.HeldTogether) -> str:
 
 def _sent(view: View, claim: claims.Sent) -> str:
     what = claim.what if len(claim.tags) == 1 else f"{claim.what}s"
-    return f"{called(view, claim.by)} launched {what} {listing(claim.tags, MOST_TAGS)}."
+    tags = listing(claim.tags, MOST_TAGS)
+    return f"{called(view, claim.by)} launched {tags if claim.what == 'ship' else f'{what} {tags}'}."
 
 
 def _came(view: View, claim: claims.Came) -> str:
@@ -98,7 +99,7 @@ def _lost(view: View, claim: claims.Lost) -> str:
     words = f"{_seekers((gone.tag,)) if gone.seeker else called(view, gone.tag)} {ending(view, gone)}"
     if claim.icms:
         return f"{words}, which {count(claim.icms, 'ICM')} failed to stop."
-    return f"{words}, on {a_or_an(f'{claim.risk}%')} risk." if claim.risk else f"{words}."
+    return f"{words}, {at_risk_of(view, gone.tag, claim.risk)}." if claim.risk else f"{words}."
 
 
 def _got_past(icms: int) -> list[str]:

@@ -152,7 +152,7 @@ def read_options(typed: str, others: Iterable[str] = ()) -> tuple[str, ...]:
 def terms(view: View) -> list[str]:
     """What players should know before they sit down."""
     rules = " + ".join((view.rules.name, *view.rules.options))
-    found = [f"Rules: {rules}. Pace: {view.pace}. It ends after turn {view.turn_limit} at the latest."]
+    found = [f"Rules: {rules}. Pace: {view.pace}. Turn limit: {view.turn_limit}."]
     if changed := changes(view.tables):
         found.append(f"The tables differ from the standard: {changed}.")
     return [*found, *option_remarks(view), *filter(None, [mixed_warning(ship.design for ship in view.ships.values())])]

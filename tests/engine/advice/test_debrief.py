@@ -87,3 +87,12 @@ def test_every_order_that_is_advised_can_be_given():
     assert advised
     for battle, side, order in advised:
         referee.give_orders(battle, side, order)
+
+
+def test_a_ship_that_broke_up_out_of_control_is_not_told_to_limit_its_stress():
+    battle = position("U1 frigate 0,0 N", "S1 frigate 0,-30 S")
+    battle.ships["U1"].faults.append("navigation")
+    events = [*hit("LC", 24), Stressed("U1", 8, 2, turn=3), Gone("U1", "destroyed", (0, 0), "break-up", turn=3)]
+    cost, advice, *_ = debrief(referee.view(battle, None), events, "UPF").lines
+    assert cost == "U1 broke up under the strain in turn 3, out of control, on an 8% risk."
+    assert "then flee" in advice and "stress" not in advice

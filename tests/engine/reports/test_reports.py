@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from engine import referee
 from engine.common.text import a_or_an, listing, within
 from engine.model.battle import Result
 from engine.model.condition import ShipCondition
@@ -19,11 +20,13 @@ from engine.model.events import (
     Warned,
 )
 from engine.model.notes import Note
+from engine.model.relations import Relations
 from engine.reports.alt import map_alt
 from engine.reports.status import moment, position, ship_status
 from engine.reports.stops import ROWS, detail, private_notes, recap, report, rows, split_notes
 from engine.reports.summary import summary, verdict
 from tests import staging
+from tests.engine.advice.positions import position as placed
 from tests.staging import play, scenario, ship
 
 
@@ -300,3 +303,29 @@ def test_what_is_told_as_a_private_note_is_not_told_again_in_the_detail():
     view, (notes, rest) = after_the_events("UPF"), split_notes(EVENTS)
     assert private_notes(view, notes) == private_notes(view, EVENTS)
     assert not re.search("mine|thrust", str(detail(view, rest)))
+
+
+def test_the_range_is_between_the_sides_at_war_though_a_provoked_neutral_is_nearer():
+    battle = placed("U1 frigate 0,0 N", "S1 frigate 0,-30 S", "S2 frigate 0,2 N")
+    battle.ships["S2"].side = "Traders"
+    battle.relations = Relations(neutrals=("Traders",), provoked=(("Traders", "UPF"),))
+    assert report(referee.view(battle, None), []).outlook == ["U1 is 30 hexes from S1."]
+
+
+def test_play_past_the_turn_limit_is_explained_and_counted():
+    battle = placed("U1 frigate 0,0 N", "S1 frigate 0,-30 S")
+    battle.turn = battle.turn_limit = 30
+    assert "runs on" not in report(referee.view(battle, None), []).question
+    battle.turn = 31
+    assert "past turn 30, as a seeker could still hit" in report(referee.view(battle, None), []).question
+    battle.result = Result("turn limit", None, {})
+    assert "It lasted 31 turns." in summary(referee.view(battle, None), [])[0].lines
+
+
+@pytest.mark.parametrize("rules", ["vector", "classic"])
+def test_a_battle_that_ends_at_its_limit_lasted_that_many_turns(rules):
+    battle = placed("U1 frigate 0,0 N", "S1 frigate 0,-90 S", rules=rules)
+    battle.turn_limit = 2
+    while not battle.result:
+        referee.advance(battle)
+    assert "It lasted 2 turns." in summary(referee.view(battle, None), [])[0].lines
