@@ -162,7 +162,7 @@ class ReadyAnyway(Button, tag="ready.anyway", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         go_on = partial(lock_in, until_contact=self.until_contact, accepted=self.accepted)
-        await answer_or_catch_up(interaction, asker(interaction, self.game, self.stop), go_on)
+        await answer_or_catch_up(interaction, asker(interaction, self.game, self.stop), go_on, in_place=True)
 
 
 def _locked_in(store: Store, who: Asker, locked: Locked) -> Message:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cogs.sessions.asking import asker, format_words
 from cogs.sessions.kinds import kind_named, kind_of
-from cogs.shared import Button, Interaction, Message, Text, reply, run
+from cogs.shared import Button, Interaction, Message, Text, reply, run, update
 from cogs.shared.messages import Item
 from games.records.sessions import Asker, Seat, Session, Stale
 from games.records.words import people
@@ -16,9 +16,16 @@ from games.store import Store
 
 
 async def answer_or_catch_up(
-    interaction: Interaction, who: Asker, respond: Callable[[Store, Asker], Message], kind: str | None = None
+    interaction: Interaction,
+    who: Asker,
+    respond: Callable[[Store, Asker], Message],
+    kind: str | None = None,
+    *,
+    in_place: bool = False,
 ) -> None:
-    """If play has moved on, the asker gets what their kind of game offers instead. A command names its `kind`."""
+    """If play has moved on, the asker gets what their kind of game offers instead. A command names its `kind`.
+
+    An answer `in_place` replaces the private question whose button was pressed."""
     try:
         message = await run(interaction, respond, who)
     except Stale as stale:
@@ -27,7 +34,7 @@ async def answer_or_catch_up(
         if not current:
             raise
         message = current
-    await reply(interaction, message)
+    await (update if in_place else reply)(interaction, message)
 
 
 class Ready(Button, tag="ready", frozen=True):

@@ -89,9 +89,10 @@ async def test_going_on_accepts_only_the_risk_that_was_shown(env, channel, alice
     await alice.slash(channel, "orders", text="U1: speed 4")
     asked = Hand(alice, await alice.slash(channel, "ready"))
     await alice.slash(channel, "orders", text="U2: speed 4")
-    again = Hand(alice, await asked.press("Ready anyway"))
-    assert "U2 will crash" in again.text
-    await again.press("Ready anyway")
+    await asked.press("Ready anyway")
+    assert "U2 will crash" in asked.text
+    await asked.press("Ready anyway")
+    assert "could lose a ship" not in asked.text and not asked.buttons
     assert view_of(env, channel, alice).ships["U2"].fate == "destroyed"
 
 
