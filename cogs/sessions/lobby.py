@@ -28,6 +28,7 @@ def lobby_message(session: Session, briefing: str, terms: Iterable[Text], in_sig
         referee_line(session),
         "",
         roster(session, in_sight),
+        None if session.vacant else "Every side has a captain. Press Start when you are all set.",
         small("GM: " + mention(session.gm) + ". Several people can join one side.") if session.gm else None,
     )
     sides = [(index, side) for index, side in enumerate(session.sides) if side not in session.out]

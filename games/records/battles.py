@@ -26,6 +26,13 @@ class Purchase(Struct, frozen=True, omit_defaults=True):
     done: bool = False
 
 
+class Buying(Struct, frozen=True):
+    """The terms on which a battle's fleets were bought, for a rematch."""
+
+    budget: int
+    stations: dict[str, list[str]]  # the classes that each side had in orbit for nothing
+
+
 class BattlePlan(Struct, omit_defaults=True):
     """What a battle is set up from."""
 
@@ -38,6 +45,7 @@ class BattlePlan(Struct, omit_defaults=True):
     shared: bool = False  # someone other than the GM has changed it
     budget: int | None = None  # in points, for each side
     purchases: dict[str, Purchase] = {}  # by side, and secret until the start
+    bought: Buying | None = None  # takes the budget's place at the start
 
     @property
     def chosen(self) -> set[str]:

@@ -18,9 +18,10 @@ from engine.scenarios.matches import rules_in
 from engine.scenarios.skirmish import MOST_BOUGHT, draw_fleet, fleet_price
 from games.battles.lobby.drafts import LobbyDraft, draft_of, readable_plan, rebuild, typed_fleet
 from games.battles.looking import hides_ships
-from games.records.battles import KIND, Purchase
+from games.records.battles import KIND, Buying, Purchase
 from games.records.sessions import EVERY_SIDE, Asker, Session
 from games.sessions.access import announce, changing, require_seat
+from games.sessions.dice import new_secret
 from games.shipyard import designs
 from games.store import Db, Store, battles
 
@@ -44,26 +45,38 @@ class Shop(NamedTuple):
     offers: dict[str, tuple[ShipClass, int]]  # each class that the side can still afford, and what it would add
 
 
-def set_budget(draft: LobbyDraft, budget: int | None, seed: str) -> None:
+def set_budget(draft: LobbyDraft, budget: int | None, seed: str, stations: dict[str, Fleet] | None = None) -> None:
     """Forgets every purchase. With a budget, all sides get the same fleet, which stands until they buy their own."""
     draft.plan.budget, draft.plan.purchases = budget, {}
     draft.session.seen = {user: side for user, side in draft.session.seen.items() if side == EVERY_SIDE}
     if budget is not None:
         fleet = draw_fleet(seed, rules_in(draft.scenario), budget)
-        for side in _buyers(draft):
-            _put(draft, side, Purchase(fleet))
+        for side, own in (stations or _stations(draft)).items():
+            _put(draft, side, Purchase(fleet), own)
+
+
+def buy_again(db: Db, session: Session) -> None:
+    """Gives a rematch's lobby the budget that its fleets were bought with, if they were."""
+    draft = draft_of(db, session)
+    if bought := draft.plan.bought:
+        before, draft.plan.bought = replace(draft.plan), None
+        set_budget(draft, bought.budget, new_secret(), bought.stations)
+        rebuild(draft, before)
 
 
 def _buyers(draft: LobbyDraft) -> list[str]:
     return [side for side in draft.scenario.sides if side not in draft.scenario.neutrals]
 
 
-def _put(draft: LobbyDraft, side: str, purchase: Purchase) -> None:
-    """A station that is in orbit is part of the terrain, and stays."""
+def _stations(draft: LobbyDraft) -> dict[str, Fleet]:
+    """A station that is in orbit before anything is bought is part of the terrain, and stays with its side."""
     scenario = draft.scenario
-    in_orbit = [entry for entry in scenario.ships if entry.side == side and entry.orbit]
-    stations = [entry.class_name for entry in in_orbit if class_of(scenario, entry).kind == "station"]
-    draft.scenario = set_fleet(scenario, draft.battle, side, [*purchase.fleet, *stations], purchase.designs)
+    in_orbit = [entry for entry in scenario.ships if entry.orbit and class_of(scenario, entry).kind == "station"]
+    return {side: [entry.class_name for entry in in_orbit if entry.side == side] for side in _buyers(draft)}
+
+
+def _put(draft: LobbyDraft, side: str, purchase: Purchase, stations: Fleet) -> None:
+    draft.scenario = set_fleet(draft.scenario, draft.battle, side, [*purchase.fleet, *stations], purchase.designs)
 
 
 def shop(store: Store, asker: Asker, change: FleetChange | None = None) -> Shop:
@@ -112,11 +125,12 @@ def reveal(db: Db, session: Session, now: datetime) -> None:
         raise Refusal(f"Not every fleet is chosen. A captain of {listing(buying)} must press Buy ships, and then Done.")
     draft = draft_of(db, session)
     before, rules = replace(draft.plan), rules_in(draft.scenario)
-    for side in _buyers(draft):
+    draft.plan.bought = Buying(plan.budget, _stations(draft))
+    for side, own in draft.plan.bought.stations.items():
         if side in session.computers:
-            _put(draft, side, Purchase(draw_fleet(f"{draft.battle.secret}/{side}", rules, plan.budget)))
+            _put(draft, side, Purchase(draw_fleet(f"{draft.battle.secret}/{side}", rules, plan.budget)), own)
         elif session.team(side) and plan.purchases[side].fleet:
-            _put(draft, side, plan.purchases[side])
+            _put(draft, side, plan.purchases[side], own)
     draft.plan.budget, draft.plan.purchases = None, {}
     rebuild(draft, before)
     if not hides_ships(draft.battle):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from games.battles import opening
+from games.battles import budgets, opening
 from games.records.battles import KIND
 from games.records.sessions import Asker, Session
 from games.sessions import seats
@@ -40,7 +40,8 @@ def rematch(store: Store, asker: Asker, swap: bool) -> Asker:
         )
     here = replace(asker, game=None, stop=None)
     here = replace(here, game=opening.open_lobby(store, here, plan, refereed=old.is_referee(asker.user)).session.id)
-    with changing(store, here, KIND) as (_, new):
+    with changing(store, here, KIND) as (db, new):
+        budgets.buy_again(db, new)
         playing = [side for side in new.sides if side not in new.out]
         to = dict(zip(playing, [*playing[1:], playing[0]] if swap else playing, strict=True))
         new.limit = old.limit

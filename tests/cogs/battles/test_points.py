@@ -8,7 +8,7 @@ from engine.rulesets.registry import RULE_SETS
 from engine.scenarios.skirmish import fleet_price
 from tests.campaigning import said
 from tests.cogs.panel.hands import Hand
-from tests.tabletop import files_of, say, scenario, text_of
+from tests.tabletop import confirm, files_of, say, scenario, text_of, with_button
 from tests.twins import BATTLE_LOOKS, all_that_is_shown, assert_alike
 
 BUDGET = fleet_price(["light cruiser", "frigate"], RULE_SETS["vector"])
@@ -125,3 +125,31 @@ async def test_hidden_ships_have_no_price_forecast_or_place_on_the_map(guild, al
         seen.append([[lobby.text, lobby.buttons], await all_that_is_shown(channel, carol, carol, BATTLE_LOOKS)])
     assert_alike(*seen)
     assert "Forecast" not in repr(seen)
+
+
+@pytest.mark.parametrize("label", ["Rematch", "Swap sides"])
+async def test_a_rematch_is_bought_afresh_and_a_bought_station_is_not_kept(channel, alice, bob, label):
+    lobby = await lobby_with(channel, alice, bob, terrain="planet")
+    for member, fleet in ((alice, "armed station, frigate"), (bob, "corvette")):
+        shop = await shop_of(member, lobby)
+        await type_fleet(shop, fleet)
+        await shop.press("Done")
+    await lobby.press("Start")
+    await confirm(bob, channel, "battle concede")
+    again = Hand(alice, await alice.click(with_button(channel, label)[-1], label=label))
+    assert f"{BUDGET} points to spend" in again.text and "station" not in again.text
+    assert "must press Buy ships" in text_of(await again.press("Start"))
+    for member in (alice, bob):
+        shop = await shop_of(member, again)
+        await type_fleet(shop, "destroyer")
+        await shop.press("Done")
+    await again.press("Start")
+    assert "UPF has a destroyer. Sathar has a destroyer." in said(channel)
+
+
+async def test_a_full_lobby_says_what_to_press_next(channel, alice, bob):
+    lobby = Hand(alice, await alice.slash(channel, "battle new"))
+    await lobby.press("Join UPF")
+    assert "Press Start" not in lobby.text
+    await bob.click(lobby.message, label="Join Sathar")
+    assert "Press Start" in lobby.text
