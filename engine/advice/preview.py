@@ -148,8 +148,9 @@ def _risks(end: View, ship: Ship, events: list[ShipEvent]) -> Iterator[str]:
             when = f" in minute {event.minute}" if event.minute else ""
             yield f"{ship.tag} will crash into {what}{whereabouts(end, event.at)}{when}."
         elif isinstance(event, Stressed):
-            risk = a_or_an(f"{event.chance}%")
-            yield f"{ship.tag} has {risk} risk of breaking up. Less thrust and turning lowers it."
+            risk, lost = a_or_an(f"{event.chance}%"), "navigation" in ship.faults
+            advice = "With its navigation out, it may turn unbidden" if lost else "Less thrust and turning lowers it"
+            yield f"{ship.tag} has {risk} risk of breaking up. {advice}."
 
 
 def _crashes_ahead(end: View, ships: list[Ship]) -> Iterator[str]:

@@ -145,7 +145,9 @@ class Listener:
         """A condition governs the order that it follows without a pause, or else those after it."""
         clause, steps, orders_follow = sentence.clauses[place], sentence.steps, sentence.has_orders_after(place)
         follows_order = sentence.role_at(place - 1) in ("order", "ditto")
-        trails = steps and (not orders_follow or (follows_order and not clause.pause))
+        # In `close, no closer than 5, fire`, a figure with no `if` qualifies what came before it.
+        qualifies = clause.marker == "at" and clause.has("SIGN") and not clause.has("round")
+        trails = steps and (not orders_follow or (follows_order and (qualifies or not clause.pause)))
         goes_on = orders_follow and sentence.clauses[place + 1].pause == "then"
         goes_on = goes_on and bool(steps) and not _refrains(steps[-1].clause)
         if clause.marker == "until" and (goes_on or (orders_follow and "wait" in clause.opening.word)):

@@ -1,6 +1,7 @@
 """Divides a sentence into clauses. Every division has a cost, and the one that best follows the pauses is cheapest."""
 
 from collections import Counter
+from itertools import takewhile
 
 from engine.advice.plain.clauses import Clause, ClauseReader
 from engine.advice.plain.terms import Term, meant_in
@@ -36,11 +37,18 @@ def _openings(reader: ClauseReader, terms: list[Term], last: Clause | None) -> l
     for end in range(1, min(len(terms), LONGEST_CLAUSE) + 1):
         if _is_too_long(span := terms[:end]):
             break
-        clause = reader.read(span, last, terms[end] if end < len(terms) else None)
+        after = terms[end] if end < len(terms) else None
+        clause = None if _swallows_a_pause(span, after) else reader.read(span, last, after)
         if clause and (cut := _cost_of_cut(last, clause)) is not None:
             pauses = 0 if clause.is_label else sum(bool(term.pause) for term in span[1:])
             found.append((CLAUSE + cut + pauses * PAUSE_INSIDE + (REMARK if clause.role == "remark" else 0), clause))
     return found
+
+
+def _swallows_a_pause(span: list[Term], after: Term | None) -> bool:
+    """In `coast, on turn 3 flee`, the `on` and its comma go with the words that follow."""
+    fillers = takewhile(lambda term: term.is_filler, reversed(span))
+    return bool(after and not after.pause) and any(term.pause for term in fillers)
 
 
 def _is_too_long(span: list[Term]) -> bool:

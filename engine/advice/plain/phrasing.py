@@ -285,7 +285,7 @@ def icms(heard: Heard) -> list[str]:
         raise Refusal("Say what to use, as in: 2 ICMs against torpedoes")
     # `All ICMs` is a count, but `against all torpedoes` is not.
     is_all = heard.has("all") and heard.found["all"][0].start < heard.found["icm"][0].start
-    if (heard.has("full") or is_all) and count and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
+    if (heard.has("full", "most") or is_all) and count and not heard.has("NUMBER") and isinstance(heard.craft, Ship):
         count = sum(launcher.rounds or 0 for launcher in heard.craft.systems("ICM"))
     threats = [*(heard.value("WEAPONS") or ()), *([SEEKER] if heard.has("seeker") else [])]
     if heard.has("WEAPONS") and heard.found["WEAPONS"][0].word.startswith("missile"):
