@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from engine.common.refusal import Refusal
-from games.battles import budgets, opening
+from games.battles import opening
+from games.battles.lobby import budgets
 from games.records.battles import KIND
 from games.records.sessions import Asker, Session
 from games.sessions import seats
