@@ -113,7 +113,9 @@ def _weapon(view: View, firer: str | None, code: str) -> str:
 
 def _struck(view: View, claim: claims.Struck) -> str:
     ship, cause = view.ships[claim.tag], claim.causes[0]
-    target, breaks = called(view, ship.tag), _breaks(view, ship, claim.broken)
+    # A ship that a fire harms was alight already.
+    broken = tuple(job for job in claim.broken if not job == cause == "fire")
+    target, breaks = called(view, ship.tag), _breaks(view, ship, broken)
     if cause in _SOURCES:
         source = _SOURCES[cause]
         first = f"cost {target} {claim.points} hull" if claim.points else f"spread in {target}"
