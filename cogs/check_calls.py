@@ -8,7 +8,7 @@ from cogs.shared import Button, Interaction, Markup, Message, bold, join, lines,
 from games.checks import calls
 from games.checks.calls import Standing
 from games.records.sessions import Asker
-from games.store.check_calls import Checked, Request
+from games.store.check_calls import CheckRequest, CheckResult
 
 
 class AnswerCall(Button, tag="check.answer", frozen=True):
@@ -28,7 +28,7 @@ class AnswerForTheRest(Button, tag="check.rest", frozen=True):
         await update(interaction, _call(self.call, standing))
 
 
-async def ask_party(interaction: Interaction, who: Asker, request: Request, private: bool) -> None:
+async def ask_party(interaction: Interaction, who: Asker, request: CheckRequest, private: bool) -> None:
     if private:
         standing = await run(interaction, calls.roll_in_secret, who, request)
         await reply(interaction, lines("In secret: " + _what(standing), *map(_answer, standing.results)))
@@ -55,5 +55,5 @@ def _what(standing: Standing) -> Markup:
     return bold(standing.name) + (f" ({details})" if details else "")
 
 
-def _answer(checked: Checked) -> Markup:
+def _answer(checked: CheckResult) -> Markup:
     return lines(bold(f"{checked.who}: {checked.result}"), small(checked.rolled or checked.working))

@@ -28,7 +28,7 @@ from engine.common.user_input import fold
 from games import characters
 from games.checks import referees, rolling
 from games.checks.rolling import NO_FIGURES, TypedFigures
-from games.store.check_calls import Checked, Request
+from games.store.check_calls import CheckRequest, CheckResult
 
 
 @autocomplete
@@ -110,7 +110,7 @@ class Checks(commands.Cog):
         to: discord.User | None = None,
         party: bool = False,
     ) -> None:
-        request = Request(
+        request = CheckRequest(
             skill=skill,
             situation=situation,
             difficulty=difficulty,
@@ -149,7 +149,7 @@ class Checks(commands.Cog):
         await secret_rolls.show(interaction, Message(lines(*map(_text, results))), audience)
 
 
-def _text(checked: Checked) -> Markup:
+def _text(checked: CheckResult) -> Markup:
     title = f"{checked.who}, {checked.name}" if checked.who else capitalised(checked.name)
     note = small(checked.note) if checked.note else None
     return lines(bold(f"{title}: {checked.result}"), checked.rolled or None, checked.working, note)

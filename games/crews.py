@@ -84,7 +84,7 @@ def _commanded(viewer: Viewer, battle: Battle, user: int) -> list[Ship]:
     ships = [
         battle.ships[tag]
         for tag, ship in viewer.view.ships.items()
-        if ship.side == seat.side and ship.fate in ("present", "due") and session.commands(seat, tag)
+        if ship.side == seat.side and ship.present_or_due and session.commands(seat, tag)
     ]
     if not ships and session.status == "lobby" and viewer.view.hides_ships:
         raise Refusal("Ships are hidden while sides can still be changed. Crew yours once the battle has started.")

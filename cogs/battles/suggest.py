@@ -72,7 +72,7 @@ async def winners(interaction: Interaction, typed: str) -> list[Choice[str]]:
 async def fleet(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Suggests several ships: one's own side's or, with no seat, any in sight."""
     view = (await run(interaction, looking.look, asker(interaction))).view
-    ships = [ship for ship in view.ships.values() if view.side in (None, ship.side) and ship.fate in ("present", "due")]
+    ships = [ship for ship in view.ships.values() if view.side in (None, ship.side) and ship.present_or_due]
     return next_in_list({ship.tag: ship.class_name if ship.name == ship.tag else ship.name for ship in ships}, typed)
 
 

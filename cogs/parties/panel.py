@@ -40,7 +40,7 @@ from games.parties.changes import PartyChange, by_member, by_referee
 from games.parties.members import PartySettings
 from games.records.sessions import Asker
 from games.store import Store
-from games.store.check_calls import Request
+from games.store.check_calls import CheckRequest
 from games.workers import heavy
 from images.party_map import draw_party_map
 
@@ -365,7 +365,7 @@ class PartyForm(Form, tag="party.answer", frozen=True):
             wanted = encounters.Encounter(typed["enemy"], typed["side"], typed["terrain"], typed["rules"])
             await open_encounter(interaction, who, wanted)
         elif self.question == "check":
-            request = Request(typed["skill"], modifier=read_number(typed["modifier"] or "0", "modifier"))
+            request = CheckRequest(skill=typed["skill"], modifier=read_number(typed["modifier"] or "0", "modifier"))
             await check_calls.ask_party(interaction, who, request, private=False)
         elif self.question == "refit":
             await update(interaction, await run(interaction, page, who, "refit", self.ship, typed["design"]))

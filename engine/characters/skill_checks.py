@@ -21,8 +21,8 @@ MOST_LIGHT_YEARS = 1000
 Part = tuple[str, int]
 
 
-class CheckTask(Struct, frozen=True):
-    """A task holds the circumstances of a check."""
+class Circumstances(Struct, frozen=True):
+    """These are what a player or a referee can say about a check. A call for a check stores them."""
 
     difficulty: int = 0
     modifier: int = 0
@@ -32,8 +32,13 @@ class CheckTask(Struct, frozen=True):
     light_years: int | None = None
     first_try: bool = False
     base: int | None = None
-    charged: LevelsCharged = levels_above_own  # against a bonus
     situation: str = ""
+
+
+class CheckTask(Circumstances, frozen=True):
+    """A task adds what follows from the rules in play and from the character."""
+
+    charged: LevelsCharged = levels_above_own  # against a bonus
     wounded: bool = False
 
 

@@ -19,6 +19,7 @@ REVISION = 2
 
 Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
+Standing = Literal["won", "lost", "drawn"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
 Ending = Literal[
@@ -89,6 +90,15 @@ class Result(Struct, frozen=True):
     @property
     def winners(self) -> tuple[str, ...]:
         return (self.winner, *self.allies) if self.winner else ()
+
+    def standing(self, side: str, against: str | None = None) -> Standing | None:
+        """Returns None for a battle that was called off. Two sides that both lost to a third have drawn."""
+        if self.ending == "called off":
+            return None
+        if side in self.winners:
+            return "won"
+        beaten = against in self.winners if against else bool(self.winners)
+        return "lost" if beaten else "drawn"
 
 
 class Sighting(Struct, frozen=True):

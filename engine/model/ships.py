@@ -147,9 +147,13 @@ class Ship(Craft, kw_only=True):
         return self.design.kind in ("fighter", "scout")
 
     @property
+    def present_or_due(self) -> bool:
+        return self.fate in ("present", "due")
+
+    @property
     def fighting(self) -> bool:
         """Whether the ship is present or due, and still takes its side's orders."""
-        return self.fate in ("present", "due") and not self.surrendered
+        return self.present_or_due and not self.surrendered
 
     @property
     def lost(self) -> bool:

@@ -23,6 +23,8 @@ from engine.scenarios.matches import match_scenario, retold
 from engine.vessels.experience import XpRates, kills_of, xp_earned
 from engine.vessels.vessel import lasting_condition
 
+_STANDING_WORDS = {"won": "and won", "lost": "and was beaten", "drawn": "to a draw"}
+
 
 def encounter(party: Party, match: Match, designs: Mapping[str, ShipClass], enemy: str, rules: str | None) -> Scenario:
     """The match's first fleet is the party's. Its planet is one of the system that the party is in."""
@@ -68,10 +70,8 @@ def _story(battle: Battle, ship: Ship) -> str:
     result, others = battle.result, battle.ships.values()
     foes = [other for other in others if battle.relations.hostile(ship.side, other.side) and other.fate != "due"]
     sides = listing(dict.fromkeys(other.side for other in foes)) or "nobody"
-    if not result or result.ending == "called off":
-        outcome = "until the battle was called off"
-    else:
-        outcome = "and won" if ship.side in result.winners else "and was beaten" if result.winners else "to a draw"
+    standing = result.standing(ship.side) if result else None
+    outcome = _STANDING_WORDS[standing] if standing else "until the battle was called off"
     kills = kills_of(battle, ship)
     force = f" ({fleet_in_words(other.class_name for other in foes)})" if foes else ""
     return f"fought {sides}{force} {outcome}" + (f", with {count(kills, 'kill')}" if kills else "")

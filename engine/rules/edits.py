@@ -73,7 +73,7 @@ def _require_open_space(battle: Battle, rules: Rules, ship: Ship) -> None:
 def add_planet(battle: Battle, rules: Rules, planet: Planet) -> None:
     if len(battle.planets) >= MOST_PLANETS:
         raise Refusal(f"A battle has at most {MOST_PLANETS} planets and asteroids.")
-    there = {ship.tag: ship.at for ship in battle.ships.values() if ship.fate in ("present", "due")}
+    there = {ship.tag: ship.at for ship in battle.ships.values() if ship.present_or_due}
     for name, at in (*there.items(), *((other.name, other.at) for other in battle.planets)):
         if rules.geometry.distance(at, planet.at) <= rules.geometry.close:
             raise Refusal(f"That would put {planet.name} on top of {name}. Give another place.")

@@ -7,7 +7,7 @@ from engine.rules.play import Play
 
 
 def lose(play: Play, ship: Ship, fate: Fate, cause: str, by: str | None = None) -> None:
-    if ship.fate not in ("present", "due"):
+    if not ship.present_or_due:
         return
     ships = play.battle.ships
     ship.fate, ship.killed_by = fate, by

@@ -72,7 +72,7 @@ LIMITS: dict[Limit, Share] = {
 def totals(battle: Battle, ships: Iterable[Ship] | None = None) -> Totals:
     """What some ships, or else all that are in play or due, count for against each limit."""
     rules = stored_rules(battle.rules, battle.options)
-    counted = [ship for ship in (battle.ships.values() if ships is None else ships) if ship.fate in ("present", "due")]
+    counted = [ship for ship in (battle.ships.values() if ships is None else ships) if ship.present_or_due]
     return {limit: sum(share(battle, rules, ship) for ship in counted) for limit, share in LIMITS.items()}
 
 

@@ -10,7 +10,7 @@ from engine.scenarios.points import forecast, ship_price
 
 def fleet_of(view: View, side: str) -> list[Ship]:
     """Returns the ships that are there, and those still to come."""
-    return [ship for ship in view.ships.values() if ship.side == side and ship.fate in ("present", "due")]
+    return [ship for ship in view.ships.values() if ship.side == side and ship.present_or_due]
 
 
 def fleet_prices(view: View) -> dict[str, int]:

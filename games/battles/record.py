@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from engine.common.refusal import Refusal
+from engine.model.battle import Standing
 from games.records.sessions import Asker
 from games.store import Store, standings
 from games.store.standings import Finished, ThreadPlace
 
-Outcome = Literal["won", "lost", "drawn"]
-Score = Counter[Outcome]
+Score = Counter[Standing]
 
 COMPUTER = 0  # in place of a user
 
@@ -60,7 +60,7 @@ def _add_for_server(record: BattleRecord, battle: Finished, captains: dict[int, 
     if captains or battle.session.computers:
         record.battles.append(battle)
     for user, side in captains.items():
-        record.scores[user].update(_outcome(battle, side))
+        record.scores[user].update(_score(battle, side))
 
 
 def _add_for_player(
@@ -72,17 +72,12 @@ def _add_for_player(
     if opponent is not None and opponent not in foes:
         return
     record.battles.append(battle)
-    record.total.update(_outcome(battle, side, foes[opponent] if opponent is not None else None))
+    record.total.update(_score(battle, side, foes[opponent] if opponent is not None else None))
     for user, theirs in foes.items():
-        record.scores[user].update(_outcome(battle, side, theirs))
+        record.scores[user].update(_score(battle, side, theirs))
 
 
-def _outcome(battle: Finished, side: str, against: str | None = None) -> list[Outcome]:
-    """A battle that was called off counts for nothing. Two sides that both lost to a third are level."""
-    result = battle.result
-    if result.ending == "called off":
-        return []
-    if side in result.winners:
-        return ["won"]
-    beaten = against in result.winners if against else bool(result.winners)
-    return ["lost" if beaten else "drawn"]
+def _score(battle: Finished, side: str, against: str | None = None) -> Score:
+    """A battle that was called off counts for nothing."""
+    standing = battle.result.standing(side, against)
+    return Score([standing] if standing else [])

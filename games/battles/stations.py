@@ -42,7 +42,7 @@ def deal(db: Db, session: Session, battle: Battle, side: str) -> None:
     team = session.team(side)
     if len(team) < 2:
         return
-    fleet = [ship for ship in battle.ships.values() if ship.side == side and ship.fate in ("present", "due")]
+    fleet = [ship for ship in battle.ships.values() if ship.side == side and ship.present_or_due]
     for seat in team:
         crewed = [station.ship for station in stations_of(db, session, seat.user, fleet)]
         seat.ships = list(dict.fromkeys([*seat.ships, *crewed]))

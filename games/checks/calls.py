@@ -10,7 +10,7 @@ from games.checks import rolling
 from games.checks.referees import refereed
 from games.records.sessions import Asker
 from games.store import Db, Store, check_calls, parties
-from games.store.check_calls import Call, Checked, Request
+from games.store.check_calls import Call, CheckRequest, CheckResult
 
 MOST_ANSWERS = 25
 
@@ -24,11 +24,11 @@ class Standing(Struct, frozen=True):
 
     call: Call
     name: str
-    results: list[Checked]
+    results: list[CheckResult]
     awaited: list[int]
 
 
-def ask(store: Store, asker: Asker, number: int, request: Request) -> Standing:
+def ask(store: Store, asker: Asker, number: int, request: CheckRequest) -> Standing:
     """The referee's party is asked. In a channel with no party, anyone may ask, and anyone may answer."""
     _require_possible(request)
     with store.write() as db:
@@ -38,7 +38,7 @@ def ask(store: Store, asker: Asker, number: int, request: Request) -> Standing:
         return _standing(db, number, call)
 
 
-def roll_in_secret(store: Store, asker: Asker, request: Request) -> Standing:
+def roll_in_secret(store: Store, asker: Asker, request: CheckRequest) -> Standing:
     _require_possible(request)
     with store.read() as db:
         party = _party(db, asker)
@@ -77,7 +77,7 @@ def answer_for_the_rest(store: Store, user: int, number: int) -> Standing:
         return _standing(db, number, call)
 
 
-def _require_possible(request: Request) -> None:
+def _require_possible(request: CheckRequest) -> None:
     """What even an expert could not roll is the referee's mistake, and is refused before anyone is asked."""
     rolling.roll(request, _EXPERT)
 
@@ -105,19 +105,19 @@ def _crews(db: Db, call: Call) -> dict[int, list[Character]]:
     return {member.user: list(member.characters.values()) for member in members if member.characters}
 
 
-def _attempt(request: Request, character: Character) -> Checked:
+def _attempt(request: CheckRequest, character: Character) -> CheckResult:
     try:
         return rolling.roll(request, character)
     except Refusal as refusal:
-        return Checked(character.name, _name(request), "cannot try", str(refusal), "")
+        return CheckResult(character.name, _name(request), "cannot try", str(refusal), "")
 
 
-def _name(request: Request) -> str:
+def _name(request: CheckRequest) -> str:
     what = check_named(request.skill)
     return TABLES.abilities.get(what, what)
 
 
-def _in_order(results: list[Checked]) -> list[Checked]:
+def _in_order(results: list[CheckResult]) -> list[CheckResult]:
     return sorted(results, key=lambda each: -each.order)
 
 

@@ -9,7 +9,7 @@ from games.checks import rolling
 from games.records.sessions import Asker
 from games.store import Db, Store, parties, secret_rolls, sessions
 from games.store import characters as stored_characters
-from games.store.check_calls import Checked, Request
+from games.store.check_calls import CheckRequest, CheckResult
 from games.store.parties import PartyGroup
 from games.store.secret_rolls import SecretRoll
 
@@ -37,10 +37,10 @@ def check_player(
     asker: Asker,
     moderator: bool,
     player: int,
-    request: Request,
+    request: CheckRequest,
     name: str | None,
     typed: rolling.TypedFigures,
-) -> list[Checked]:
+) -> list[CheckResult]:
     """A referee checks the player's characters in the party, and a moderator the active one."""
     with store.read() as db:
         found = _brought(db, asker, player, name)

@@ -1,16 +1,17 @@
 """Rolls a check or initiative, from a character or from figures typed on the spot."""
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from engine.characters import skill_checks
 from engine.characters.character import Character
-from engine.characters.skill_checks import Check, CheckTask, ability_check, subskill_check
+from engine.characters.skill_checks import Check, CheckTask, Circumstances, ability_check, subskill_check
 from engine.characters.tables import INITIATIVE, TABLES, check_named
 from engine.common.refusal import Refusal
 from engine.model.certification import every_level, levels_above_own
 from games import characters, rolls
 from games.store import Store
-from games.store.check_calls import Checked, Request
+from games.store.check_calls import CheckRequest, CheckResult
 
 
 class TypedFigures(Struct, frozen=True):
@@ -23,7 +24,7 @@ class TypedFigures(Struct, frozen=True):
 NO_FIGURES = TypedFigures()
 
 
-def check(store: Store, user: int, request: Request, name: str | None, figures: TypedFigures) -> Checked:
+def check(store: Store, user: int, request: CheckRequest, name: str | None, figures: TypedFigures) -> CheckResult:
     """Uses one of the user's characters, unless the figures are enough and none is named."""
     what = check_named(request.skill)
     rule = TABLES.subskills.get(what)
@@ -46,7 +47,7 @@ def _wanted(what: str) -> str:
     return f"{abilities} as the score, with the level if trained" if rule.attack else "the level, like level:2"
 
 
-def roll(request: Request, character: Character | None, figures: TypedFigures = NO_FIGURES) -> Checked:
+def roll(request: CheckRequest, character: Character | None, figures: TypedFigures = NO_FIGURES) -> CheckResult:
     what, who = check_named(request.skill), character.name if character else ""
     task, level, score = _task(request, character), figures.level, figures.score
     if character and score is None:
@@ -54,7 +55,7 @@ def roll(request: Request, character: Character | None, figures: TypedFigures = 
     if what == INITIATIVE:
         bonus, working = skill_checks.initiative(score, level, task)
         [die] = rolls.throw(1, TABLES.initiative_die)
-        return Checked(who, what, str(die + bonus), f"Rolled {die} on d10, {bonus:+}", working, order=die + bonus)
+        return CheckResult(who, what, str(die + bonus), f"Rolled {die} on d10, {bonus:+}", working, order=die + bonus)
     if what in TABLES.abilities:
         if level is not None:
             raise Refusal("An ability has a score and no level. Give it as the score.")
@@ -70,29 +71,19 @@ def _is_a_robots(what: str) -> bool:
     return what in TABLES.subskills and not TABLES.subskills[what].skills
 
 
-def _task(request: Request, character: Character | None) -> CheckTask:
-    return CheckTask(
-        request.difficulty,
-        request.modifier,
-        request.hull_size,
-        request.system_ship,
-        request.hours,
-        request.light_years,
-        request.first_try,
-        request.base,
-        every_level if request.harsh_crews else levels_above_own,
-        request.situation,
-        wounded=bool(character and character.wounded),
-    )
+def _task(request: CheckRequest, character: Character | None) -> CheckTask:
+    given = {field.name: getattr(request, field.name) for field in fields(Circumstances)}
+    charged = every_level if request.harsh_crews else levels_above_own
+    return CheckTask(**given, charged=charged, wounded=bool(character and character.wounded))
 
 
-def _rolled(who: str, made: Check, character: Character | None = None) -> Checked:
+def _rolled(who: str, made: Check, character: Character | None = None) -> CheckResult:
     if made.chance is None:
         note = "This subskill is a bonus, not a roll. Give base to roll the chance that it changes."
-        return Checked(who, made.name, f"bonus {made.total:+}", "", made.working, note)
+        return CheckResult(who, made.name, f"bonus {made.total:+}", "", made.working, note)
     if made.chance == 100:
-        return Checked(who, made.name, made.success, "", made.working)
+        return CheckResult(who, made.name, made.success, "", made.working)
     d100 = rolls.d100()
     result = made.success if made.passes(d100) else made.failure
     rolled = f"Rolled {d100} on d100, needing {made.chance} or less"
-    return Checked(who, made.name, result, rolled, made.working, skill_checks.effect(made, d100, character))
+    return CheckResult(who, made.name, result, rolled, made.working, skill_checks.effect(made, d100, character))

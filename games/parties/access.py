@@ -42,7 +42,7 @@ def find(db: Db, asker: Asker) -> PartyGroup:
 
 def is_referee(group: PartyGroup, asker: Asker) -> bool:
     """The server's managers may stand in."""
-    return asker.user == group.referee or (asker.manager and asker.guild == group.guild)
+    return asker.user == group.referee or asker.manages(group.guild)
 
 
 def require_referee(group: PartyGroup, asker: Asker) -> None:

@@ -37,6 +37,9 @@ class Asker(Struct, frozen=True):
     game: int | None = None
     stop: int | None = None
 
+    def manages(self, guild: int | None) -> bool:
+        return self.manager and self.guild == guild
+
 
 class Seat(Struct, omit_defaults=True):
     user: int

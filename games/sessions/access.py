@@ -151,7 +151,7 @@ def require_captain(session: Session, user: int) -> Seat:
 
 def is_gm(session: Session, asker: Asker) -> bool:
     """The server's managers may stand in."""
-    return asker.user == session.gm or (asker.manager and asker.guild == session.guild)
+    return asker.user == session.gm or asker.manages(session.guild)
 
 
 def is_umpire(session: Session, asker: Asker) -> bool:

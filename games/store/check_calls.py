@@ -4,31 +4,24 @@ import msgspec
 from msgspec import Struct
 from sqlite_utils import Migrations
 
+from engine.characters.skill_checks import Circumstances
 from games.store import Db
 from games.store.damage import Reader
+from games.store.database import keep_latest
 
 KEPT = 20
 
 migrations = Migrations("check_calls")
 
 
-class Request(Struct, frozen=True, omit_defaults=True):
+class CheckRequest(Circumstances, frozen=True, kw_only=True, omit_defaults=True):
     """What is to be checked, and in what circumstances."""
 
     skill: str
-    situation: str = ""
-    difficulty: int = 0
-    modifier: int = 0
-    hull_size: int | None = None
-    system_ship: bool = False
-    hours: int | None = None
-    light_years: int | None = None
-    first_try: bool = False
-    base: int | None = None
     harsh_crews: bool = False
 
 
-class Checked(Struct, frozen=True, omit_defaults=True):
+class CheckResult(Struct, frozen=True, omit_defaults=True):
     """A check as it came out. `who` is empty for typed figures, and `order` is an initiative's total."""
 
     who: str
@@ -43,12 +36,12 @@ class Checked(Struct, frozen=True, omit_defaults=True):
 class Call(Struct, frozen=True):
     user: int
     party: int | None
-    request: Request
+    request: CheckRequest
 
 
 _DAMAGED = "That call for a check is damaged. Ask for it again with /check."
-_request = Reader("check_calls", "request", msgspec.json.Decoder(Request).decode, _DAMAGED)
-_results = Reader("check_answers", "results", msgspec.json.Decoder(list[Checked]).decode, _DAMAGED)
+_request = Reader("check_calls", "request", msgspec.json.Decoder(CheckRequest).decode, _DAMAGED)
+_results = Reader("check_answers", "results", msgspec.json.Decoder(list[CheckResult]).decode, _DAMAGED)
 
 
 @migrations()
@@ -72,11 +65,7 @@ def create(db: Db) -> None:
 def add(db: Db, number: int, call: Call) -> None:
     request = msgspec.json.encode(call.request)
     db.execute("INSERT OR IGNORE INTO check_calls VALUES (?, ?, ?, ?)", [number, call.user, call.party, request])
-    db.execute(
-        """DELETE FROM check_calls WHERE id IN
-        (SELECT id FROM check_calls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-        [call.user, KEPT],
-    )
+    keep_latest(db, "check_calls", call.user, KEPT)
 
 
 def get(db: Db, number: int) -> Call | None:
@@ -84,11 +73,11 @@ def get(db: Db, number: int) -> Call | None:
     return Call(row[0], row[1], _request.read(row[2])) if row else None
 
 
-def answer(db: Db, number: int, user: int, results: list[Checked]) -> None:
+def answer(db: Db, number: int, user: int, results: list[CheckResult]) -> None:
     db.execute("INSERT INTO check_answers VALUES (?, ?, ?)", [number, user, msgspec.json.encode(results)])
 
 
-def answers(db: Db, number: int) -> dict[int, list[Checked]]:
+def answers(db: Db, number: int) -> dict[int, list[CheckResult]]:
     rows = db.execute("SELECT user, results FROM check_answers WHERE call = ? ORDER BY rowid", [number])
     return {user: _results.read(results) for user, results in rows}
 

@@ -162,3 +162,9 @@ def _prepare(db: Db, path: Path) -> None:
     for subject in all_migrations():
         subject.apply(db)
     db.commit()
+
+
+def keep_latest(db: Db, table: str, user: int, most: int) -> None:
+    """Deletes all but a user's newest rows of a table that has `id` and `user` columns."""
+    older = f"SELECT id FROM {table} WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
+    db.execute(f"DELETE FROM {table} WHERE id IN ({older})", [user, most])

@@ -7,6 +7,7 @@ from sqlite_utils import Migrations
 
 from games.store import Db
 from games.store.damage import Reader
+from games.store.database import keep_latest
 
 KEPT = 50
 
@@ -57,11 +58,7 @@ def remove_saved(db: Db, user: int, names: list[str]) -> None:
 
 def keep(db: Db, user: int, typed: str) -> int:
     number = db.execute("INSERT INTO long_rolls (user, typed) VALUES (?, ?)", [user, typed]).lastrowid
-    db.execute(
-        """DELETE FROM long_rolls WHERE id IN
-        (SELECT id FROM long_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-        [user, KEPT],
-    )
+    keep_latest(db, "long_rolls", user, KEPT)
     return number or 0
 
 

@@ -7,6 +7,7 @@ from sqlite_utils import Migrations
 
 from games.store import Db
 from games.store.damage import Reader
+from games.store.database import keep_latest
 
 KEPT = 50
 
@@ -35,11 +36,7 @@ def create(db: Db) -> None:
 
 def keep(db: Db, number: int, roll: SecretRoll) -> None:
     db.execute("INSERT OR REPLACE INTO secret_rolls VALUES (?, ?, ?, ?)", [number, roll.user, roll.reader, roll.text])
-    db.execute(
-        """DELETE FROM secret_rolls WHERE id IN
-        (SELECT id FROM secret_rolls WHERE user = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-        [roll.user, KEPT],
-    )
+    keep_latest(db, "secret_rolls", roll.user, KEPT)
 
 
 def get(db: Db, number: int) -> SecretRoll | None:

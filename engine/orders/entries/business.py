@@ -38,7 +38,7 @@ class LaunchFightersEntry(Entry[LaunchFighters]):
 
     def why_ship_cannot(self, view: View, ship: Ship, order: LaunchFighters) -> str | None:
         for other in view.ships.values():
-            if other.docked_at == ship.tag and other.design.kind == "fighter" and other.fate in ("present", "due"):
+            if other.docked_at == ship.tag and other.design.kind == "fighter" and other.present_or_due:
                 return None
         return f"{ship.tag} has no fighters aboard"
 

@@ -37,7 +37,7 @@ def listed(items: Sequence[Item]) -> tuple[Item, ...]:
 
 def why_not_ship(view: View, tag: str, *, enemy: bool = False, or_seeker: bool = False) -> str | None:
     ship, craft = view.ships.get(tag), view.craft(tag)
-    if ship and ship.fate not in ("present", "due"):
+    if ship and not ship.present_or_due:
         return f"{tag} is no longer in the battle"
     if enemy and (ship or craft or view.own.sightings[tag]).side == view.side:
         return f"{tag} is on your own side"

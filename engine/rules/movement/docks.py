@@ -22,10 +22,7 @@ def no_berth(battle: Battle | View, ship: Ship, base: Ship) -> str | None:
     if ship.design.kind != "fighter":
         return None if base.design.kind == "station" else f"only fighters can dock at {base.tag}, which is no station"
     fighters = sum(
-        other.docked_at == base.tag
-        and other.design.kind == "fighter"
-        and other.fate in ("present", "due")
-        and other is not ship
+        other.docked_at == base.tag and other.design.kind == "fighter" and other.present_or_due and other is not ship
         for other in battle.ships.values()
     )
     return None if fighters < base.design.bays else f"{base.tag} has no free fighter bay"
@@ -40,7 +37,7 @@ def carry_along(ships: Collection[Ship], base: Ship) -> list[Ship]:
     """Brings along, and gives, the ships docked at a base, and the fighters aboard those."""
     carried = []
     for ship in ships:
-        if ship.docked_at == base.tag and ship.fate in ("present", "due"):
+        if ship.docked_at == base.tag and ship.present_or_due:
             ride_with(ship, base)
             carried += [ship, *carry_along(ships, ship)] if ship.design.bays else [ship]
     return carried
