@@ -7,7 +7,7 @@ from cogs.sessions.asking import asker
 from cogs.shared import Button, Interaction, Markup, Message, mention, reply, run
 from cogs.shared.text import LONGEST_MESSAGE, escape, width
 from engine.common.refusal import Refusal
-from games.checks import referees
+from games.checks import secret_rolls
 from games.store.secret_rolls import SecretRoll
 
 OPTIONS = {
@@ -28,7 +28,7 @@ async def audience(interaction: Interaction, private: bool, referee: bool, to: d
         raise Refusal("A bot cannot read a roll. Name a person.")
     reader = to.id if to else None
     if referee and reader is None:
-        reader = await run(interaction, referees.referee_of, asker(interaction))
+        reader = await run(interaction, secret_rolls.referee_of, asker(interaction))
     return Audience(True, None) if reader == interaction.user.id else Audience(private, reader)
 
 
@@ -41,7 +41,7 @@ async def show(interaction: Interaction, message: Message, to: Audience) -> None
     if message.files or width(text.markdown) > LONGEST_MESSAGE:
         raise Refusal("A secret roll must fit in one message. Roll fewer dice.")
     await run(
-        interaction, referees.keep_secret, interaction.id, SecretRoll(interaction.user.id, to.reader, text.markdown)
+        interaction, secret_rolls.keep_secret, interaction.id, SecretRoll(interaction.user.id, to.reader, text.markdown)
     )
     notice = mention(interaction.user.id) + " rolled in secret for " + mention(to.reader) + "."
     controls = [ShowSecretRoll(interaction.id).button("Show")]
@@ -53,5 +53,5 @@ class ShowSecretRoll(Button, tag="roll.secret", frozen=True):
     roll: int
 
     async def pressed(self, interaction: Interaction) -> None:
-        markdown = await run(interaction, referees.read_secret, interaction.user.id, self.roll)
+        markdown = await run(interaction, secret_rolls.read_secret, interaction.user.id, self.roll)
         await reply(interaction, Markup(markdown, markdown))

@@ -187,7 +187,7 @@ class BattleCommands(
         question = f"Concede for all of {side}? Its ships surrender at once."
         if session.parent:
             question += " They are lost to the campaign. To save them, order all: flee instead."
-        elif await run(interaction, party_ships.at_stake, session, side):
+        elif await run(interaction, party_ships.has_party_ship, session, side):
             question += " They are lost to the party. To save them, order all: flee instead."
         await ask_first(interaction, session, Action("concede"), question)
 

@@ -133,7 +133,7 @@ class LobbyMenu(Select, tag="lobby.change", frozen=True):
         match self.topic:
             case "open" if value == "new side":
                 return lobby(store, who, "ships", fingerprint(lobby_edits.add_side(store, who)))
-            case "open" if value[1:] == "referee":
+            case "open" if value in ("+referee", "-referee"):
                 seats.change(store, who, KIND, refereeing.set_refereed, value.startswith("+"))
                 return lobby(store, who)
             case "open" if value == "skirmish":

@@ -1,6 +1,7 @@
 """The panel's menus. One with more than 25 choices is paged."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from discord import SelectOption
 from msgspec.structs import replace
@@ -31,7 +32,7 @@ def _paged(context: ScreenContext, menu: str, options: Sequence[SelectOption]) -
         return list(options)
     name, _, number = context.page.partition(" ")
     size = MOST_OPTIONS - 1
-    pages = -(-len(options) // size)
+    pages = ceil(len(options) / size)
     page = int(number) % pages if name == menu else 0
     more = SelectOption(label="More…", value=f"{MORE}{menu} {page + 1}", description=f"Page {page + 1} of {pages}")
     return [*options[page * size : (page + 1) * size], more]

@@ -43,7 +43,7 @@ class PartyCommands(
         credits: Range[int, -MOST_CREDITS, MOST_CREDITS] = 0,
         at: str | None = None,
     ) -> None:
-        seen = await run(interaction, members.found, asker(interaction), name, at, credits)
+        seen = await run(interaction, members.create, asker(interaction), name, at, credits)
         await reply(interaction, panel.welcome(seen), private=False)
 
     @app_commands.command(description="Open the party's panel: its ships, crew and purse, and what it can do")
@@ -274,7 +274,7 @@ class PartyCommands(
 
     @app_commands.command(description="For the referee: delete the party. It asks first")
     async def disband(self, interaction: Interaction) -> None:
-        group = await run(interaction, members.own_group, asker(interaction))
+        group = await run(interaction, members.refereed_group, asker(interaction))
         confirm = Disband(group.id).button("Disband", discord.ButtonStyle.danger)
         question = "Delete this party, with its ships, purse and log? The characters stay with their players."
         await reply(interaction, Message(question, controls=[confirm]))

@@ -9,7 +9,8 @@ from discord import ButtonStyle, SelectOption
 from cogs import check_calls
 from cogs.battles.editor import lobby
 from cogs.battles.reports import count_costly
-from cogs.parties import menus, screens
+from cogs.parties import actions, menus, screens
+from cogs.parties.actions import Action
 from cogs.parties.menus import Question
 from cogs.sessions.asking import asker, format_words, require_voice
 from cogs.shared import (
@@ -32,11 +33,11 @@ from cogs.shared import (
 from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
 from engine.common.user_input import read_number
-from engine.party import crewing, edits, journeys, offers, upkeep
+from engine.party import crewing, journeys, offers, upkeep
 from engine.party.wording import damage_words
 from games.parties import access, changes, encounters, logs, members, ships
 from games.parties.access import PartyView
-from games.parties.changes import PartyChange, by_member, by_referee
+from games.parties.changes import PartyChange
 from games.parties.members import PartySettings
 from games.records.sessions import Asker
 from games.store import Store
@@ -46,7 +47,6 @@ from images.party_map import draw_party_map
 
 Page = Literal["home", "map", "log", "ledger", "ship", "repair", "trip", "refit", "undo", "recall", "settings"]
 History = Literal["log", "ledger"]
-Action = Literal["yard", "crew", "rearm", "refuel", "wages", "jump", "refit", "undo", "recall"]
 Topic = Literal["jump", "station", "look", "referee", "captain"]
 Switch = Literal["captain_readies", "wages", "closed"]
 
@@ -227,7 +227,7 @@ async def open_encounter(interaction: Interaction, who: Asker, wanted: encounter
     await reply(interaction, await run(interaction, lobby, asker(interaction)), private=False)
 
 
-async def _done(interaction: Interaction, who: Asker, change: PartyChange) -> None:
+async def _announce(interaction: Interaction, who: Asker, change: PartyChange) -> None:
     await update(interaction, await run(interaction, page, who))
     await reply(interaction, news(change, who.user), private=False)
 
@@ -293,28 +293,8 @@ class PartyAction(Button, tag="party.do", frozen=True):
 
     async def pressed(self, interaction: Interaction) -> None:
         who = asker(interaction, self.party)
-        await _done(interaction, who, await run(interaction, self._carry_out, who))
-
-    def _carry_out(self, store: Store, who: Asker) -> PartyChange:
-        match self.action:
-            case "yard":
-                return by_member(store, who, upkeep.repair_at_yard, None)
-            case "crew":
-                return by_member(store, who, upkeep.repair_by_crew, None)
-            case "rearm":
-                return by_member(store, who, upkeep.rearm, None)
-            case "refuel":
-                return by_member(store, who, upkeep.refuel, None)
-            case "wages":
-                return by_member(store, who, crewing.pay_wages)
-            case "jump":
-                return ships.jump(store, who, self.key, "charted", None, leave_behind=True)
-            case "refit":
-                return ships.refit(store, who, self.key, self.number)
-            case "undo":
-                return changes.undo(store, who, self.number)
-            case "recall":
-                return encounters.recall(store, who)
+        change = await run(interaction, actions.carry_out, who, self.action, self.number, self.key)
+        await _announce(interaction, who, change)
 
 
 class PartyMenu(Select, tag="party.pick", frozen=True):
@@ -327,7 +307,7 @@ class PartyMenu(Select, tag="party.pick", frozen=True):
             await _configure(interaction, who, PartySettings(captain=int(value)))
         elif self.topic == "station":
             ship, character, station = value.split("/")
-            await _done(
+            await _announce(
                 interaction, who, await run(interaction, ships.station, who, station, int(ship), int(character))
             )
         elif self.topic == "jump":
@@ -357,10 +337,8 @@ class PartyForm(Form, tag="party.answer", frozen=True):
     ship: int = 0
 
     async def submitted(self, interaction: Interaction, values: dict[str, str]) -> None:
-        who, typed = (
-            asker(interaction, self.party),
-            defaultdict(str, {name: text.strip() for name, text in values.items()}),
-        )
+        who = asker(interaction, self.party)
+        typed = defaultdict(str, {name: text.strip() for name, text in values.items()})
         if self.question == "encounter":
             wanted = encounters.Encounter(typed["enemy"], typed["side"], typed["terrain"], typed["rules"])
             await open_encounter(interaction, who, wanted)
@@ -370,19 +348,5 @@ class PartyForm(Form, tag="party.answer", frozen=True):
         elif self.question == "refit":
             await update(interaction, await run(interaction, page, who, "refit", self.ship, typed["design"]))
         else:
-            await _done(interaction, who, await run(interaction, self._carry_out, who, typed))
-
-    def _carry_out(self, store: Store, who: Asker, typed: dict[str, str]) -> PartyChange:
-        match self.question:
-            case "purse":
-                return ships.change_purse(store, who, typed["credits"], typed["reason"])
-            case "xp":
-                return by_referee(store, who, crewing.award_xp, read_number(typed["xp"], "XP"), typed["reason"])
-            case "wait":
-                return by_referee(store, who, edits.wait, read_number(typed["days"], "number of days"), typed["reason"])
-            case "add":
-                return ships.add(store, who, typed["design"], typed["name"], buy=False)
-            case "move":
-                return by_referee(store, who, edits.move, typed["at"])
-            case _:
-                return ships.edit(store, who, ships.PartyEdit(self.ship, typed["change"], typed["rename"]))
+            change = await run(interaction, actions.carry_out_form, who, self.question, self.ship, typed)
+            await _announce(interaction, who, change)

@@ -146,12 +146,8 @@ def _with_officer(
     figures = {}
     for figure, name in _FIGURES[station].items():
         certified = TABLES.subskills[name].certification
-        task = (
-            CheckTask(hull_size=design.hull_size, system_ship=system_ship, charged=charged)
-            if certified
-            else CheckTask()
-        )
-        check = check_for(character, name, task)
+        aboard = CheckTask(hull_size=design.hull_size, system_ship=system_ship, charged=charged)
+        check = check_for(character, name, aboard if certified else CheckTask())
         own = tables.sensors.search if figure == "search" else getattr(crew, figure)
         figures[figure] = max(own, check.total if check.chance is None else min(check.total, check.chance))
     return replace(crew, **figures)

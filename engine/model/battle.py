@@ -19,7 +19,7 @@ REVISION = 2
 
 Pace = Literal["live", "turn", "auto"]
 Grade = Literal["none", "marginal", "tactical", "decisive"]
-Standing = Literal["won", "lost", "drawn"]
+SideResult = Literal["won", "lost", "drawn"]
 # What play has stopped for. All but "set-up" and "orders" come up only at live pace.
 Question = Literal["set-up", "orders", "initiative", "defensive fire", "offensive fire", "defence"]
 Ending = Literal[
@@ -91,7 +91,7 @@ class Result(Struct, frozen=True):
     def winners(self) -> tuple[str, ...]:
         return (self.winner, *self.allies) if self.winner else ()
 
-    def standing(self, side: str, against: str | None = None) -> Standing | None:
+    def for_side(self, side: str, against: str | None = None) -> SideResult | None:
         """Returns None for a battle that was called off. Two sides that both lost to a third have drawn."""
         if self.ending == "called off":
             return None

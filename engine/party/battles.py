@@ -70,7 +70,7 @@ def _story(battle: Battle, ship: Ship) -> str:
     result, others = battle.result, battle.ships.values()
     foes = [other for other in others if battle.relations.hostile(ship.side, other.side) and other.fate != "due"]
     sides = listing(dict.fromkeys(other.side for other in foes)) or "nobody"
-    standing = result.standing(ship.side) if result else None
+    standing = result.for_side(ship.side) if result else None
     outcome = _STANDING_WORDS[standing] if standing else "until the battle was called off"
     kills = kills_of(battle, ship)
     force = f" ({fleet_in_words(other.class_name for other in foes)})" if foes else ""

@@ -255,6 +255,8 @@ def _printed(systems: tuple[str, ...]) -> str:
     for (code, rounds), mounts in Counter(map(split_system, systems)).items():
         if rounds is not None:
             printed += [f"{code}(x{rounds})"] * mounts
+        elif code == "MS":
+            printed.append(STEALTH)
         else:
-            printed.append(STEALTH if code == "MS" else f"{code}(x{mounts})" if mounts > 1 else code)
+            printed.append(f"{code}(x{mounts})" if mounts > 1 else code)
     return ", ".join(printed) or "none"

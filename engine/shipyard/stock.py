@@ -34,8 +34,8 @@ def as_design(name: str, ship: ShipClass, catalogue: Catalogue) -> Design:
         systems.append("radar")
     if ship.energy_sensors and ship.hull_size > 1:
         systems.append("sensor")
-    systems = [*systems, *["bay"] * ship.bays][:MOST_SYSTEMS]
-    design = Design(name=name, hull_size=ship.hull_size, drive=ship.drive, equipment=tuple(systems))
+    systems += ["bay"] * ship.bays
+    design = Design(name=name, hull_size=ship.hull_size, drive=ship.drive, equipment=tuple(systems[:MOST_SYSTEMS]))
     return tidied(replace(design, starship=False) if ship.kind in ("fighter", "station") else design, catalogue)
 
 

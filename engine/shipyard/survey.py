@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from engine.shipyard.design import Design, Fitting, fittings
 
 TURNS_AN_HOUR = 6
 
+_SMALL_KINDS: dict[Shape, Literal["fighter", "scout"]] = {"fighter": "fighter", "scout": "scout"}
 # The largest hull size that is drawn as each shape.
 SHAPES: dict[int, Shape] = {
     1: "fighter",
@@ -165,6 +166,11 @@ def _ship(design: Design, fitted: list[Fitting], catalogue: Catalogue) -> ShipCl
     count = Counter(fitting.code for fitting in fitted)
     defences = {"MS" if each.code == STEALTH else each.code: each for each in fitted if each.code in catalogue.defences}
     shape = next(shape for largest, shape in SHAPES.items() if size <= largest)
+    kind = _SMALL_KINDS.get(shape)
+    if count["bay"]:
+        shape = "carrier"
+    elif size > 3 and not design.weapons:
+        shape = "freighter"
     ship = ShipClass(
         hull=armoured(size * rules.hull_points, armour) if armour else size * rules.hull_points,
         adf=max(0, int(adf) if adf.denominator == 1 else float(adf)),
@@ -173,8 +179,8 @@ def _ship(design: Design, fitted: list[Fitting], catalogue: Catalogue) -> ShipCl
         hull_size=size,
         weapons=design.weapons,
         defences=tuple(f"{code}{each.rounds or ''}" for code, each in defences.items()),
-        kind="fighter" if shape == "fighter" else "scout" if shape == "scout" else "ship",
-        shape="carrier" if count["bay"] else shape if design.weapons or size <= 3 else "freighter",
+        kind=kind or "ship",
+        shape=shape,
         bays=count["bay"],
         drive=_drive(design),
         engines=min(_engines(design, catalogue), catalogue.hull(size).engines),

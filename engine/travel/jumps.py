@@ -73,10 +73,8 @@ class Jump(Struct, frozen=True):
     def check(self, astrogator: Astrogator, travel: Travel) -> Check:
         difficulty = self.difficulty + (0 if self.surveyed else travel.unsurveyed_difficulty)
         if self.way != "charted":
-            name, task = (
-                "new route",
-                CheckTask(difficulty, light_years=self.light_years, first_try=self.way == "new"),
-            )
+            name = "new route"
+            task = CheckTask(difficulty, light_years=self.light_years, first_try=self.way == "new")
         elif self.hurry is not None:
             name, task = "risk jump", CheckTask(difficulty, hours=self.hurry)
         else:

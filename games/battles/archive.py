@@ -215,7 +215,10 @@ def check_dice(export: BattleExport, opening: Battle, posted: str | None = None)
 
 
 def _secret_after(secret: str, steps: Iterable[Step]) -> str:
-    return [secret, *(step.secret for step in steps if isinstance(step, Rekeyed))][-1]
+    for step in steps:
+        if isinstance(step, Rekeyed):
+            secret = step.secret
+    return secret
 
 
 def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:

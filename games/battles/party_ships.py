@@ -18,12 +18,11 @@ from engine.scenarios import setup
 from engine.scenarios.additions import name_for, with_designs
 from engine.scenarios.fleets import Fleet
 from engine.scenarios.format import Scenario, ShipEntry
-from engine.vessels.crews import officers, put_crew_aboard
+from games.battles import party_crews
 from games.battles.stops import current
 from games.records.battles import BattlePlan
 from games.records.sessions import Asker, Session
-from games.sessions import seats
-from games.store import Db, Store, crew_members, parties, party_log, sessions
+from games.store import Db, Store, parties, party_log, sessions
 from games.store.party_log import Enlisted
 
 
@@ -63,7 +62,7 @@ def fighting(db: Db, party: int) -> dict[int, Session]:
 
 class Enlisting(NamedTuple):
     scenario: Scenario
-    changed: list[str]  # the tags that `board` must crew once the scenario is set up
+    changed: list[str]  # the tags that `party_crews.board` must crew once the scenario is set up
     new: list[str]
 
 
@@ -83,7 +82,7 @@ def enlist(db: Db, session: Session, plan: BattlePlan, asker: Asker | None) -> E
     for tag, each in ships.items():
         ship = _available(db, each)
         if ship != each.ship:
-            scenario, class_name = _written_in(scenario, tag, ship)
+            scenario, class_name = _put_in_scenario(scenario, tag, ship)
             ships[tag] = replace(each, class_name=class_name, ship=ship)
             changed.append(tag)
     if ships != before:
@@ -116,7 +115,7 @@ def _available(db: Db, enlisted: Enlisted) -> PartyShip:
     return ship
 
 
-def _written_in(scenario: Scenario, tag: str, ship: PartyShip) -> tuple[Scenario, str]:
+def _put_in_scenario(scenario: Scenario, tag: str, ship: PartyShip) -> tuple[Scenario, str]:
     """Another ship that happens to have its name goes by its tag."""
     used = {entry.class_name for entry in scenario.ships if entry.tag != tag}
     old = next(entry.class_name for entry in scenario.ships if entry.tag == tag)
@@ -157,7 +156,7 @@ def spawn(db: Db, session: Session, battle: Battle, entry: ShipEntry, enlisted: 
     ship = setup.spawn(battle, entry, {class_name: as_fuelled(vessel)})
     ships = party_log.enlisted(db, session.id) | {ship.tag: replace(enlisted, class_name=class_name)}
     party_log.put_enlisted(db, session.id, ships)
-    board(db, session, battle, [ship.tag])
+    party_crews.board(db, session, battle, [ship.tag])
     return ship
 
 
@@ -165,32 +164,6 @@ def release_absent(db: Db, session: Session, battle: Battle) -> None:
     """A rewind to before a ship arrived frees it, and its tag may then go to any other ship."""
     ships = party_log.enlisted(db, session.id)
     party_log.put_enlisted(db, session.id, {tag: each for tag, each in ships.items() if tag in battle.ships})
-
-
-def board(db: Db, session: Session, battle: Battle, tags: Iterable[str]) -> None:
-    """Puts the characters at their stations."""
-    ships = party_log.enlisted(db, session.id)
-    for tag in tags:
-        vessel = ships[tag].ship
-        assert vessel
-        members = parties.members(db, ships[tag].party)
-        put_crew_aboard(battle, tag, vessel, parties.crew(db, ships[tag].party))
-        for member in members:
-            for character in officers(vessel, member.characters).values():
-                crew_members.note(db, member.user, session.id, tag, character.name)
-
-
-def seat_members(db: Db, session: Session, battle: Battle, tags: Iterable[str]) -> None:
-    """Members who have no seat get one beside their character's ship, or else beside the first."""
-    ships = party_log.enlisted(db, session.id)
-    playing = [tag for tag in tags if battle.ships[tag].side not in session.out]
-    for party in dict.fromkeys(ships[tag].party for tag in playing):
-        own, group = [tag for tag in playing if ships[tag].party == party], parties.get(db, party)
-        for member in parties.members(db, party):
-            crewed = [tag for tag in own if (ship := ships[tag].ship) and officers(ship, member.characters)]
-            runs_it = session.is_referee(member.user) or (group and member.user == group.referee)
-            if not (runs_it or session.seat(member.user) or session.side_seen(member.user) is not None):
-                seats.sit(session, member.user, battle.ships[(crewed or own)[0]].side)
 
 
 def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
@@ -204,14 +177,14 @@ def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
                 seat.leads, seat.guest = seat.user == group.captain, not parties.has_part(db, group, seat.user)
 
 
-def at_stake(store: Store, session: Session, side: str) -> bool:
+def has_party_ship(store: Store, session: Session, side: str) -> bool:
     """Returns whether a side has a party's ship."""
     with store.read() as db:
         tags = party_log.enlisted(db, session.id).keys()
         return bool(tags) and any(ship.side == side and tag in tags for tag, ship in current(db, session).ships.items())
 
 
-def terms(db: Db, session: Session, in_sight: Iterable[str]) -> list[str]:
+def lobby_lines(db: Db, session: Session, in_sight: Iterable[str]) -> list[str]:
     """Returns what a lobby says of each party in it."""
     ships, shown, found = party_log.enlisted(db, session.id), set(in_sight), []
     for number in dict.fromkeys(each.party for each in ships.values()):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.common.refusal import Refusal
-from engine.model.battle import Standing
+from engine.model.battle import SideResult
 from games.records.sessions import Asker
 from games.store import Store, standings
 from games.store.standings import Finished, ThreadPlace
 
-Score = Counter[Standing]
+Score = Counter[SideResult]
 
 COMPUTER = 0  # in place of a user
 
@@ -79,5 +79,5 @@ def _add_for_player(
 
 def _score(battle: Finished, side: str, against: str | None = None) -> Score:
     """A battle that was called off counts for nothing."""
-    standing = battle.result.standing(side, against)
+    standing = battle.result.for_side(side, against)
     return Score([standing] if standing else [])

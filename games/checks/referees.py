@@ -1,4 +1,4 @@
-"""What passes between a player and their referee: sheets, and rolls that only the two of them see."""
+"""A referee reads and checks the characters that players have brought to their party."""
 
 from engine.characters.character import Character
 from engine.common.refusal import Refusal
@@ -7,11 +7,10 @@ from games import characters
 from games.characters import CharacterSheet
 from games.checks import rolling
 from games.records.sessions import Asker
-from games.store import Db, Store, parties, secret_rolls, sessions
+from games.store import Db, Store, parties
 from games.store import characters as stored_characters
 from games.store.check_calls import CheckRequest, CheckResult
 from games.store.parties import PartyGroup
-from games.store.secret_rolls import SecretRoll
 
 
 def refereed(db: Db, asker: Asker) -> list[PartyGroup]:
@@ -59,30 +58,3 @@ def _brought(db: Db, asker: Asker, player: int, name: str | None) -> list[Charac
     members = [member for group in refereed(db, asker) for member in parties.members(db, group.id)]
     found = {each.name: each for member in members if member.user == player for each in member.characters.values()}
     return [pick(name, found, "character")] if found and name is not None else list(found.values())
-
-
-def keep_secret(store: Store, number: int, roll: SecretRoll) -> None:
-    with store.write() as db:
-        secret_rolls.keep(db, number, roll)
-
-
-def read_secret(store: Store, user: int, number: int) -> str:
-    with store.read() as db:
-        found = secret_rolls.get(db, number)
-    if found is None:
-        raise Refusal(f"That roll is gone. I keep only each player's last {secret_rolls.KEPT} secret rolls.")
-    if user not in (found.user, found.reader):
-        raise Refusal("That roll is only for the two people that it names.")
-    return found.text
-
-
-def referee_of(store: Store, asker: Asker) -> int:
-    """A party in this channel comes first, then a game here, and then the asker's party elsewhere on the server."""
-    with store.read() as db:
-        near = parties.within_reach(db, asker.guild, asker.channel, asker.user)
-        gms = {session.gm for session in sessions.open_in(db, asker.channel) if session.gm}
-    here = {group.referee for group in near if group.referee and group.channel == asker.channel}
-    found = here or gms or {group.referee for group in near if group.referee}
-    if len(found) != 1:
-        raise Refusal("I cannot tell who the referee is here. Name them with the option “to”, or start a /party.")
-    return found.pop()

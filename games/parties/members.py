@@ -22,7 +22,7 @@ MOST_CHARACTERS = 24
 MOST_PARTIES = 25
 
 
-def found(store: Store, asker: Asker, name: str, at: str | None, credits: int) -> PartyView:
+def create(store: Store, asker: Asker, name: str, at: str | None, credits: int) -> PartyView:
     party = Party(name=tidy_name(name, "party"), at=chart(frontier_file()).named(at or HOME))
     with store.write() as db:
         group = add_party(db, asker, party)
@@ -48,7 +48,7 @@ def _require_room_for(db: Db, user: int) -> None:
         raise Refusal(f"Nobody can referee more than {MOST_PARTIES} parties. End one first, with /party disband.")
 
 
-def own_group(store: Store, asker: Asker) -> PartyGroup:
+def refereed_group(store: Store, asker: Asker) -> PartyGroup:
     """It reads no books, so a damaged party can still be disbanded."""
     with store.read() as db:
         group = find(db, asker)

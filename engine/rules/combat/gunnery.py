@@ -44,9 +44,6 @@ class Launchers:
         """How many rounds a mount that holds this many can fire in one shot."""
         return 1
 
-    def shots_to_empty(self, weapon: WeaponType, loaded: int) -> int:
-        return loaded
-
     def rounds_wanted(
         self, tables: Tables, weapon: WeaponType, target: Craft, chance: int, salvo: int | None, spent: int
     ) -> int:
@@ -66,9 +63,6 @@ class Salvos(Launchers):
 
     def most_at_once(self, weapon: WeaponType, loaded: int) -> int:
         return loaded if weapon.arrays else 1
-
-    def shots_to_empty(self, weapon: WeaponType, loaded: int) -> int:
-        return 1 if weapon.arrays else loaded
 
     def rounds_wanted(
         self, tables: Tables, weapon: WeaponType, target: Craft, chance: int, salvo: int | None, spent: int

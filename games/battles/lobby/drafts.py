@@ -21,7 +21,7 @@ from engine.scenarios.format import Scenario
 from engine.scenarios.layout import line_up
 from engine.scenarios.matches import briefing_for, retold
 from engine.scenarios.setup import set_up
-from games.battles import party_ships
+from games.battles import party_crews, party_ships
 from games.battles.house_tables import tables_for
 from games.battles.looking import viewer_of
 from games.battles.stops import current
@@ -83,7 +83,7 @@ def look(store: Store, asker: Asker) -> Lobby:
         if session.status != "lobby":
             raise Refusal("This battle has started. /battle status shows it, and /gm has the GM's powers.")
         view = viewer_of(db, session, None).view
-        return Lobby(session, view, readable_plan(db, session), party_ships.terms(db, session, view.ships))
+        return Lobby(session, view, readable_plan(db, session), party_ships.lobby_lines(db, session, view.ships))
 
 
 def set_up_plan(plan: BattlePlan, tables: Tables | None, secret: str) -> Battle:
@@ -154,7 +154,7 @@ def rebuild(draft: LobbyDraft, before: BattlePlan, asker: Asker | None = None) -
     for tag, ship in battle.ships.items():
         if tag in old.ships and old.ships[tag].design == ship.design:
             referee.set_crew(battle, tag, old.ships[tag].crew)
-    party_ships.board(db, session, battle, enlisting.changed)
+    party_crews.board(db, session, battle, enlisting.changed)
     plan.purchases = {side: bought for side, bought in plan.purchases.items() if side in battle.sides}
     battles.put_plan(db, session.id, plan)
     battles.put_snapshot(db, session.id, 0, save(battle))
@@ -162,7 +162,7 @@ def rebuild(draft: LobbyDraft, before: BattlePlan, asker: Asker | None = None) -
     session.out = list(battle.relations.neutrals)
     for seat in session.seats:
         seat.ships = [tag for tag in seat.ships if tag in battle.ships and battle.ships[tag].side == seat.side]
-    party_ships.seat_members(db, session, battle, enlisting.new)
+    party_crews.seat_members(db, session, battle, enlisting.new)
 
 
 def refresh(db: Db, session: Session, asker: Asker | None = None) -> None:
