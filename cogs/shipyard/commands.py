@@ -130,6 +130,8 @@ class Shipyard(commands.GroupCog, name="shipyard", description="Design ships, an
             await reply(interaction, f"{bench.survey.design.name} is private again. Ships already built keep flying.")
         else:
             note = small("Anyone here can now name it as a class in a battle or campaign.")
+            if bench.survey.broken and not bench.survey.design.as_written:
+                note = small("Anyone here can now see it. It must be mended before it can fly in a battle or campaign.")
             await reply(interaction, lines(sheet_of(bench), note), private=False)
 
     @app_commands.command(description="Delete one of your designs")

@@ -8,13 +8,21 @@ from engine.campaign.state import CampaignView, Fleet
 from engine.model.battle import Battle
 from engine.model.ships import Ship
 from engine.rulesets.registry import rules_for
-from engine.scenarios.points import forecast
+from engine.scenarios.points import forecast, price
 from engine.vessels.vessel import Vessel
 
 
 def true_chances(battle: Battle) -> dict[str, int]:
     """Returns each side's chance in percent. Allies have the same, and neutrals none."""
     return _chances(battle, battle.ships.values())
+
+
+def outweighs(battle: Battle, side: str, ratio: float) -> bool:
+    """Returns whether the side and its allies have so many times the points of their armed enemies."""
+    relations, rules, ships = battle.relations, referee.rules_of(battle), battle.ships.values()
+    own = price((ship for ship in ships if relations.allied(side, ship.side)), rules, battle.tables)
+    enemies = (ship for ship in ships if relations.hostile(side, ship.side) and ship.weapons)
+    return own >= ratio * price(enemies, rules, battle.tables)
 
 
 def seen_chance(battle: Battle, side: str) -> int | None:

@@ -42,6 +42,7 @@ class Settings(Figures, frozen=True):
     battle_turns: Annotated[int, Meta(ge=1, le=500)] = 30
     free_leaving: bool = False  # a fleet that withdraws pays no price, however slow it is
     settle_at: Annotated[int, Meta(ge=50, le=100)] = 90  # the forecast from which a battle is settled at once
+    settle_ratio: Annotated[float, Meta(ge=1, le=10)] = 1.75  # the points that the favourite needs for each enemy's
     idle_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 3  # before a side with idle means is asked again
     xp_battle: Count = 3
     xp_kill: Count = 2

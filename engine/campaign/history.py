@@ -54,7 +54,7 @@ def account(campaign: Campaign, news: list[News]) -> list[Section]:
     greatest = sorted(battles, key=_ships_lost, reverse=True)[:GREATEST_BATTLES]
     title = f"The costliest of {len(battles)} battles" if len(battles) > len(greatest) else "The battles"
     found = [
-        Section(title, [battle.text for battle in battles if battle in greatest]),
+        Section(title, [_in_short(battle) for battle in battles if battle in greatest]),
         Section("Losses", [_losses(campaign, side) for side in campaign.sides]),
         Section("Famous ships", [line for side in campaign.sides for line in _famous(campaign, side)]),
     ]
@@ -64,6 +64,14 @@ def account(campaign: Campaign, news: list[News]) -> list[Section]:
 def _ships_lost(battle: News) -> int:
     figures = battle.note.figures
     return len(figures.get("ship_names", ())) + sum(len(ships) for _, ships in figures.get("losses", ()))
+
+
+def _in_short(battle: News) -> str:
+    figures = battle.note.figures
+    if battle.note.code == "stations-bombarded":
+        return Labelled(f"{figures['system']}, round {battle.round}", battle.text)
+    lost = ", ".join(f"{side} {len(ships)}" for side, ships in figures["losses"])
+    return Labelled(figures["title"], f"{figures.get('winner') or 'Nobody'} won. Ships lost: {lost}")
 
 
 def _losses(campaign: Campaign, side: str) -> str:

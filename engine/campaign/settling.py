@@ -63,7 +63,9 @@ def _engage(campaign: Campaign, system: str, characters: Characters, tables: Tab
     chances = forecasts.true_chances(battle)
     favourite = max(chances, key=chances.__getitem__)
     hopeless = [side for side in chances if world.relations.hostile(favourite, side)]
-    if chances[favourite] >= world.settings.settle_at and _may_settle(meeting, *hopeless):
+    # A large battle can be nearly certain and still cost the winner most of its fleet, so the points must agree.
+    is_rout = forecasts.outweighs(battle, favourite, world.settings.settle_ratio)
+    if chances[favourite] >= world.settings.settle_at and is_rout and _may_settle(meeting, *hopeless):
         _settle(campaign, system, battle, favourite, chances[favourite])
         return None
     for side in chances:

@@ -27,7 +27,7 @@ def won_at_mid():
 def test_the_account_has_the_battles_the_losses_and_the_famous_dead():
     war = won_at_mid()
     assert [(section.title, section.lines) for section in history.account(war.campaign, war.world.news)] == [
-        ("The battles", ["Battle of Mid, round 1: UPF won. UPF lost Dagger. Sathar lost Viper."]),
+        ("The battles", ["Battle of Mid, round 1: UPF won. Ships lost: UPF 1, Sathar 1"]),
         ("Losses", ["UPF: 1 ship: assault scout", "Sathar: 1 ship: destroyer"]),
         (
             "Famous ships",

@@ -215,6 +215,13 @@ def test_a_hopeless_battle_is_settled_at_once_and_counts_in_full():
     assert first_fault(made.campaign) is None
 
 
+def test_a_battle_that_is_nearly_certain_but_no_rout_is_fought():
+    made = war(
+        fleet("UPF", "A", ", ".join(["frigate"] * 12)), fleet("Sathar", "B", ", ".join(["frigate"] * 8)), settings=""
+    )
+    assert made.meet() and made.upf.news[-1].note.figures["chance"] >= 90
+
+
 @pytest.mark.parametrize("side", ["UPF", "Sathar"])
 def test_either_captain_can_choose_to_fight_it(side):
     made = war(*HOPELESS, settings="")
