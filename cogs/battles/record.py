@@ -30,8 +30,8 @@ from cogs.shared import (
 )
 from engine.common.text import count
 from engine.reports.summary import verdict
-from games.battles import record
-from games.battles.record import COMPUTER, BattleRecord, Score
+from games import standings
+from games.standings import COMPUTER, BattleRecord, Score
 from games.store.standings import Finished, ThreadPlace
 
 BATTLES_A_PAGE = 5
@@ -69,7 +69,7 @@ class RecordPage(Button, tag="record.page", frozen=True):
     async def shown(self, interaction: Interaction) -> Message:
         count_costly(interaction)
         visible, is_whole = await _visible_channels(interaction)
-        found = await run(interaction, record.look_up, asker(interaction), visible, self.player, self.opponent)
+        found = await run(interaction, standings.look_up, asker(interaction), visible, self.player, self.opponent)
         pages = max(1, ceil(len(found.battles) / BATTLES_A_PAGE), ceil(len(found.scores) / SCORES_A_PAGE))
         page = min(self.page, pages - 1)
         listed = list(enumerate(found.battles, 1))[page * BATTLES_A_PAGE :][:BATTLES_A_PAGE]
@@ -133,10 +133,10 @@ async def _visible_channels(interaction: Interaction) -> tuple[set[int], bool]:
     visible, guild, member = {interaction.channel_id or 0}, interaction.guild, interaction.user
     if not (guild and isinstance(member, discord.Member)):
         return visible, True
-    channels, threads = await run(interaction, record.places, guild.id)
+    channels, threads = await run(interaction, standings.places, guild.id)
     unknown = sorted((each for each in channels - threads.keys() if not guild.get_channel(each)), reverse=True)
     if found := await _look_up_threads(interaction, guild, unknown):
-        await run(interaction, record.note_threads, guild.id, found)
+        await run(interaction, standings.note_threads, guild.id, found)
         threads |= found
     allowed = {channel.id: channel.permissions_for(member) for channel in guild.channels}
     for channel in channels:

@@ -22,7 +22,7 @@ from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.matches import DEFAULT_RULES, match_scenario, retold, with_terrain
 from engine.scenarios.skirmish import SKIRMISH, draw_fleet, draw_skirmish, skirmish_layout
 from engine.shipyard.stock import mixed_warning
-from games.battles import party_ships, stations
+from games.battles import party_crews, party_ships, stations
 from games.battles.house_tables import changes, tables_for
 from games.battles.lobby import budgets
 from games.battles.lobby.drafts import refresh, set_up_plan
@@ -93,7 +93,7 @@ def draw_up(
     points: int | None = None,
     seed: str | None = None,
 ) -> BattlePlan:
-    """A plan from what was typed or uploaded. A `seed` is given only to draw the same fleets again."""
+    """Returns a plan from what was typed or uploaded. A `seed` is given only to draw the same fleets again."""
     sources = {"a scenario": name or None, "a file": file, "fleets": fleets, "points": points}
     given = [what for what, source in sources.items() if source is not None]
     if len(given) > 1:
@@ -123,7 +123,7 @@ def _typed_match(store: Store, asker: Asker, typed: str) -> tuple[Match, dict[st
     with store.read() as db:
         own = party_ships.classes(db, asker)
         match = read_match(typed, [*designs.usable(db, asker.guild, asker.user), *party_ships.names(db, asker)])
-        fleets = [party_ships.spelled_out(db, asker, fleet) for fleet in match.fleets]
+        fleets = [party_ships.expand_whole_party(db, asker, fleet) for fleet in match.fleets]
         saved = designs.classes(db, asker.guild, asker.user, set(chain(*fleets)) - own.keys())
     return match._replace(fleets=fleets), saved | own
 
@@ -150,7 +150,7 @@ def read_options(typed: str, others: Iterable[str] = ()) -> tuple[str, ...]:
 
 
 def terms(view: View) -> list[str]:
-    """What players should know before they sit down."""
+    """Returns what players should know before they sit down."""
     rules = " + ".join((view.rules.name, *view.rules.options))
     found = [f"Rules: {rules}. Pace: {view.pace}. Turn limit: {view.turn_limit}."]
     if changed := changes(view.tables):
@@ -201,7 +201,7 @@ def open_in_thread(
     prepare: Callable[[Battle], object] | None = None,
     level: str = seats.DEFAULT_LEVEL,
 ) -> int:
-    """A battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
+    """Opens a battle with no lobby, in a new thread of `channel`. The computer plays each side that has no team."""
     if isinstance(source, Packed):
         session, battle = create_imported(db, source, guild, None, gm, limit, now, parent)
     else:
@@ -258,7 +258,7 @@ def create_imported(
     now: datetime,
     parent: int | None = None,
 ) -> tuple[Session, Battle]:
-    """A lobby for a battle that has a past, and its last position. The caller saves the session."""
+    """Returns a lobby for a battle that has a past, and its last position. The caller saves the session."""
     opening, battle = stored.positions()
     session = create(db, opening, guild, channel, gm, limit, now, parent)
     battles.add_packed(db, session.id, stored)
@@ -278,7 +278,7 @@ def begin(db: Db, session: Session, now: datetime) -> None:
     if party_log.enlisted(db, session.id):
         refresh(db, session)
     battle, stop = current(db, session), StopRecord()
-    party_ships.let_captains_lead(db, session, battle)
+    party_crews.let_captains_lead(db, session, battle)
     for side in session.sides:
         stations.deal(db, session, battle, side)
     refereeing.seat_referee(session)
@@ -296,6 +296,6 @@ def post_opening(db: Db, session: Session, battle: Battle) -> None:
 
 
 def stand_in(db: Db, session: Session, number: int) -> StopRecord:
-    """The record for a new stop that takes the place of an old one, and of all that followed it."""
+    """Returns the record for a new stop that takes the place of an old one, and of all that followed it."""
     battles.undo_from(db, session.id, number)
     return replace(battles.stop(db, session.id, number), steps=[], rolls=[], copy_of=number)

@@ -33,3 +33,14 @@ def seat_members(db: Db, session: Session, battle: Battle, tags: Iterable[str]) 
             runs_it = session.is_referee(member.user) or (group and member.user == group.referee)
             if not (runs_it or session.seat(member.user) or session.side_seen(member.user) is not None):
                 seats.sit(session, member.user, battle.ships[(crewed or own)[0]].side)
+
+
+def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
+    """The setting speaks for a party's own people, so anyone else on their side still says Ready."""
+    for tag, each in party_log.enlisted(db, session.id).items():
+        group, team = parties.get(db, each.party), session.team(battle.ships[tag].side)
+        if not (group and group.captain_readies) or any(seat.leads for seat in team):
+            continue
+        if any(seat.user == group.captain for seat in team):
+            for seat in team:
+                seat.leads, seat.guest = seat.user == group.captain, not parties.has_part(db, group, seat.user)

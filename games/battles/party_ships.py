@@ -43,7 +43,7 @@ def names(db: Db, asker: Asker) -> list[str]:
     return [WHOLE_PARTY, *own] if own else []
 
 
-def spelled_out(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
+def expand_whole_party(db: Db, asker: Asker, fleet: Fleet) -> Fleet:
     """Puts the party's ships in place of the word for them all."""
     own = [party for _, party in own_parties(db, asker)] if WHOLE_PARTY in fleet else []
     if len(own) > 1:
@@ -164,17 +164,6 @@ def release_absent(db: Db, session: Session, battle: Battle) -> None:
     """A rewind to before a ship arrived frees it, and its tag may then go to any other ship."""
     ships = party_log.enlisted(db, session.id)
     party_log.put_enlisted(db, session.id, {tag: each for tag, each in ships.items() if tag in battle.ships})
-
-
-def let_captains_lead(db: Db, session: Session, battle: Battle) -> None:
-    """The setting speaks for a party's own people, so anyone else on their side still says Ready."""
-    for tag, each in party_log.enlisted(db, session.id).items():
-        group, team = parties.get(db, each.party), session.team(battle.ships[tag].side)
-        if not (group and group.captain_readies) or any(seat.leads for seat in team):
-            continue
-        if any(seat.user == group.captain for seat in team):
-            for seat in team:
-                seat.leads, seat.guest = seat.user == group.captain, not parties.has_part(db, group, seat.user)
 
 
 def has_party_ship(store: Store, session: Session, side: str) -> bool:

@@ -49,7 +49,7 @@ class BattlePlan(Struct, omit_defaults=True):
 
     @property
     def chosen(self) -> set[str]:
-        """The sides that have finished buying. This much is no secret."""
+        """Returns the sides that have finished buying. This much is no secret."""
         return {side for side, bought in self.purchases.items() if bought.done}
 
 
@@ -141,7 +141,7 @@ class StopRecord(Struct, omit_defaults=True):
 
     @property
     def source(self) -> int:
-        """The stop whose position this one grew from."""
+        """Returns the stop whose position this one grew from."""
         return self.previous if self.copy_of is None else self.copy_of
 
     @property

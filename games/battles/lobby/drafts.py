@@ -193,7 +193,7 @@ def typed_fleet_or_party(
 ) -> tuple[Fleet, dict[str, ShipClass]]:
     """As `typed_fleet`, but it can also name the ships of the asker's party, which win a clash of names."""
     fleet, saved = typed_fleet(db, asker, typed, [*known, *party_ships.names(db, asker)])
-    return party_ships.spelled_out(db, asker, fleet), saved | party_ships.classes(db, asker)
+    return party_ships.expand_whole_party(db, asker, fleet), saved | party_ships.classes(db, asker)
 
 
 def write_in(draft: LobbyDraft, edited: Battle, ship: Ship) -> None:

@@ -5,7 +5,7 @@ import gzip
 import discord
 import pytest
 
-from games.battles import record
+from games import standings
 from games.records.sessions import Asker
 from games.store import Store, sessions
 from tests.fixtures.make import ANN, FINISHED, FOLDER
@@ -113,6 +113,6 @@ def test_it_covers_what_the_first_release_stored(database):
     store = Store(database)
     with store.read() as db:
         old = sessions.in_channel(db, "battle", FINISHED)
-    found = record.look_up(store, Asker(ANN, FINISHED, old.guild, START), {FINISHED}, ANN, None)
+    found = standings.look_up(store, Asker(ANN, FINISHED, old.guild, START), {FINISHED}, ANN, None)
     store.close()
     assert [battle.session.id for battle in found.battles] == [old.id] and found.total.total() == 1

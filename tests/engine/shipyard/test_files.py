@@ -154,10 +154,11 @@ def test_damaged_campaigns_are_played_or_refused():
     assert 0 < accepted(lambda text: War(text).meet(computers=computers), mutants(WAR, 80)) < 80
 
 
-def manual_example(page):
-    return re.search(r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs" / page).read_text("utf-8"), re.DOTALL)[1]
+def manual_example(page, holding=""):
+    text = (Path(__file__).parents[3] / "docs" / page).read_text("utf-8")
+    return next(block for block in re.findall(r"```toml\n(.*?)```", text, re.DOTALL) if holding in block)
 
 
 def test_the_manuals_examples_work():
     assert not survey(read_design(manual_example("shipyard.md").encode(), FIGURES), FIGURES).broken
-    assert len(War(manual_example("campaigns.md")).fleet("Fang").ships) == 3
+    assert len(War(manual_example("campaigns.md", "Fang")).fleet("Fang").ships) == 3
