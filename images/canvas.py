@@ -1,6 +1,6 @@
 """Smooth drawing, made quick by building everything from small masks that are kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import pairwise
@@ -30,6 +30,11 @@ class Canvas:
         self._draw = ImageDraw.Draw(self.image)
         self._bounds = Box(0, 0, width, height).grown(20)
 
+    def copy(self) -> "Canvas":
+        twin = Canvas(self.width, self.height, self.scale, None)
+        twin.image.paste(self.image)
+        return twin
+
     def pixels(self, length: float) -> int:
         return round(length * self.scale)
 
@@ -41,9 +46,9 @@ class Canvas:
             if not (seen := self.clip(start, end)):
                 continue
             (x, y), (end_x, end_y) = seen
-            x, y, end_x, end_y = round(x * scale), round(y * scale), round(end_x * scale), round(end_y * scale)
-            for left, top, across, down in _pieces(x, y, end_x, end_y):
-                bitmap((left - pad, top - pad), _stroke(across, down, thickness), colour)
+            x, y = round(x * scale), round(y * scale)
+            for left, top, across, down in _pieces(round(end_x * scale) - x, round(end_y * scale) - y):
+                bitmap((x + left - pad, y + top - pad), _stroke(across, down, thickness), colour)
 
     def dashes(self, points: Sequence[XY], colour: Colour, width: float = 3, dash: float = 12, gap: float = 14) -> None:
         scale, bitmap = self.scale, self._draw.bitmap
@@ -148,20 +153,21 @@ def circle(centre: XY, radius: float, start: float = 0, sweep: float = tau) -> l
     return [(centre[0] + radius * sin(angle), centre[1] - radius * cos(angle)) for angle in angles]
 
 
-def _pieces(x: int, y: int, end_x: int, end_y: int) -> Iterator[tuple[int, int, int, int]]:
+@lru_cache(maxsize=2048)
+def _pieces(across: int, down: int) -> list[tuple[int, int, int, int]]:
     """The corner and the run of each piece of a line. The last overlaps its neighbour, to be of full length too."""
-    if end_x < x:
-        x, y, end_x, end_y = end_x, end_y, x, y
-    across, down = end_x - x, end_y - y
+    x = y = 0
+    if across < 0:
+        x, y, across, down = across, down, -across, -down
     longest = max(across, abs(down))
     if longest <= _PIECE:
-        if longest:
-            yield x, min(y, end_y), across, down
-        return
-    piece, dx, dy = _PIECE, across / longest, down / longest
-    for start in (*range(0, longest - piece, piece), longest - piece):
-        x1, y1, x2, y2 = round(dx * start), round(dy * start), round(dx * (start + piece)), round(dy * (start + piece))
-        yield x + x1, y + min(y1, y2), x2 - x1, y2 - y1
+        return [(x, y + min(0, down), across, down)] if longest else []
+    pieces, dx, dy = [], across / longest, down / longest
+    for start in (*range(0, longest - _PIECE, _PIECE), longest - _PIECE):
+        end = start + _PIECE
+        x1, y1, x2, y2 = round(dx * start), round(dy * start), round(dx * end), round(dy * end)
+        pieces.append((x + x1, y + min(y1, y2), x2 - x1, y2 - y1))
+    return pieces
 
 
 def _corners(points: Sequence[XY]) -> list[XY]:

@@ -38,36 +38,45 @@ def ground(view: View, port: Viewport, scale: float) -> Canvas:
 
 
 class Rulers:
-    """Takes its room before the ships do, and is drawn after them."""
+    """Takes its room before the ships do, and is laid over them."""
 
-    def __init__(self, ruler: Ruler, port: Viewport, placer: Placer) -> None:
-        self.columns, self.rows = _marks(port)
-        self.side = max((measure(_number(row), _TEXT) for row, _ in self.rows), default=0) + 20
-        span = _round_up(90 / port.unit)
-        self.bar, self.words = span * port.unit, ruler.length(span)
+    def __init__(self, ruler: Ruler, port: Viewport, placer: Placer, scale: float) -> None:
         width, height = port.box.width, port.box.height
-        self.key = Box(width - self.bar - measure(self.words, _TEXT) - 56, height - _RULER - 6, width, height)
-        for box in (Box(0, 0, width, _RULER), Box(0, 0, self.side, height), self.key):
-            placer.reserve(box)
+        columns, rows = _marks(port)
+        side = max((measure(_number(row), _TEXT) for row, _ in rows), default=0) + 20
+        top, left, key = Canvas(width, _RULER, scale), Canvas(side, height, scale), _scale_bar(ruler, port, scale)
+        self._ticks = []
+        for column, x in columns:
+            half = measure(_number(column), _TEXT) / 2
+            if side + half < x < width - half - 4:
+                top.text((x, _RULER / 2), _number(column), _TEXT, MUTED, "centre")
+                self._ticks.append(Box(x - 2, _RULER, x + 2, _RULER + 10))
+        for row, y in rows:
+            if _RULER + 16 < y < height - 20:
+                left.text((side - 8, y), _number(row), _TEXT, MUTED, "right")
+                self._ticks.append(Box(side, y - 2, side + 10, y + 2))
+        self._strips = [(top, 0.0, 0.0), (left, 0.0, 0.0), (key, width - key.width, height - key.height)]
+        for strip, x, y in self._strips:
+            placer.reserve(Box(x, y, x + strip.width, y + strip.height))
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.box(Box(0, 0, canvas.width, _RULER), SPACE)
-        canvas.box(Box(0, 0, self.side, canvas.height), SPACE)
-        for column, x in self.columns:
-            half = measure(_number(column), _TEXT) / 2
-            if self.side + half < x < canvas.width - half - 4:
-                canvas.text((x, _RULER / 2), _number(column), _TEXT, MUTED, "centre")
-                canvas.box(Box(x - 2, _RULER, x + 2, _RULER + 10), RULE)
-        for row, y in self.rows:
-            if _RULER + 16 < y < canvas.height - 20:
-                canvas.text((self.side - 8, y), _number(row), _TEXT, MUTED, "right")
-                canvas.box(Box(self.side, y - 2, self.side + 10, y + 2), RULE)
-        canvas.box(self.key, PANEL)
-        right, y = self.key.right - 20, self.key.centre[1]
-        canvas.text((self.key.left + 14, y), self.words, _TEXT, INK)
-        canvas.box(Box(right - self.bar, y - 2, right, y + 2), INK)
-        for x in (right - self.bar, right):
-            canvas.box(Box(x - 2, y - 10, x + 2, y + 10), INK)
+        for tick in self._ticks:
+            canvas.box(tick, RULE)
+        for strip, x, y in self._strips:
+            canvas.image.paste(strip.image, (canvas.pixels(x), canvas.pixels(y)))
+
+
+def _scale_bar(ruler: Ruler, port: Viewport, scale: float) -> Canvas:
+    span = _round_up(90 / port.unit)
+    bar, words = span * port.unit, ruler.length(span)
+    # An even width reaches the pane's edge at half size too.
+    canvas = Canvas(ceil((bar + measure(words, _TEXT) + 56) / 2) * 2, _RULER + 6, scale, PANEL)
+    right, y = canvas.width - 20, canvas.height / 2
+    canvas.text((14, y), words, _TEXT, INK)
+    canvas.box(Box(right - bar, y - 2, right, y + 2), INK)
+    for x in (right - bar, right):
+        canvas.box(Box(x - 2, y - 10, x + 2, y + 10), INK)
+    return canvas
 
 
 @cache

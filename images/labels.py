@@ -53,6 +53,11 @@ class Placer:
         self.width, self.height = width, height
         self._rows = [0] * (ceil(height / _CELL) + 1)
 
+    def copy(self) -> "Placer":
+        twin = Placer(self.width, self.height)
+        twin._rows = self._rows.copy()
+        return twin
+
     def reserve(self, box: Box) -> None:
         """Keeps later labels off a box, which may itself overlap anything."""
         left, right = int(max(box.left, 0)) // _CELL, int(min(box.right, self.width)) // _CELL

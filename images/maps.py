@@ -13,6 +13,7 @@ from engine.space.geometry import Point
 from images.canvas import png
 from images.framing import APART, FIELD, Viewport, close_up, fit, follow
 from images.labels import XY
+from images.pane import backdrop
 from images.picture import Picture
 from images.scene import PlannedTrack, Scene, scene_of, tracks
 from images.sheet import draw_sheet
@@ -43,7 +44,7 @@ def draw_map(
         if scene.arcs.fate != "present":
             raise Refusal(f"{arcs} is not on the map, so it has no arcs to show.")
     title = f"Plan for turn {view.plotting_turn}" if plans else span(view, seen)
-    sheet = draw_sheet(scene, viewports(scene, focus, zoom), title)
+    sheet = draw_sheet(scene, [backdrop(scene, port) for port in viewports(scene, focus, zoom)], title)
     subject = focus if isinstance(focus, str) else arcs
     return Picture("map.png", png(sheet), map_alt(view, seen, subject, _notes(scene)))
 

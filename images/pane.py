@@ -32,10 +32,27 @@ class Drawn(NamedTuple):
     labels: list[Box]  # of every kind
 
 
-def draw_pane(scene: Scene, port: Viewport, scale: float = 1) -> Drawn:
+class Backdrop(NamedTuple):
+    """A pane with no ships in it yet. Drawing them uses it up, so each frame of a replay takes a copy."""
+
+    port: Viewport
+    canvas: Canvas
+    placer: Placer
+    rulers: Rulers | None
+    captions: list[Caption]
+
+    def copy(self) -> "Backdrop":
+        return self._replace(canvas=self.canvas.copy(), placer=self.placer.copy(), captions=self.captions.copy())
+
+
+def backdrop(scene: Scene, port: Viewport, scale: float = 1) -> Backdrop:
     canvas, placer = ground(scene.view, port, scale), Placer(port.box.width, port.box.height)
-    rulers = Rulers(scene.view.ruler, port, placer) if scene.view.ruler else None
-    captions = draw_terrain(canvas, port, scene)
+    rulers = Rulers(scene.view.ruler, port, placer, scale) if scene.view.ruler else None
+    return Backdrop(port, canvas, placer, rulers, draw_terrain(canvas, port, scene))
+
+
+def draw_pane(scene: Scene, behind: Backdrop) -> Drawn:
+    port, canvas, placer, rulers, captions = behind
     pieces = place_icons(port, scene.tokens, [planet_box(port, planet) for planet in scene.view.planets], placer)
     _keep_clear(port, scene, pieces, captions, placer)
     markers = list(place_markers(port, scene, pieces, placer))

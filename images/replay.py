@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import groupby
 
-from PIL import Image, ImageChops
+import numpy as np
+from PIL import Image
 
 from engine.model.events import seen_by
 from engine.model.view import View
@@ -12,6 +13,7 @@ from engine.reports.alt import replay_alt
 from images.film import Frame, Stop, frames_of, pacing_of
 from images.framing import THRONG, Viewport, follow, height_of
 from images.palette import UNCHANGED
+from images.pane import backdrop
 from images.picture import Picture
 from images.sheet import draw_sheet, key_of
 
@@ -20,7 +22,6 @@ MOST_BYTES = 1_000_000
 # How long a frame stays, in milliseconds.
 _FIRST, _FIRE, _LAST = 900, 1000, 2500
 _SHORTEST_TAKE = 4
-_SAME = [255] + [0] * 255
 
 
 def draw_replay(before: View, stops: Sequence[Stop]) -> Picture:
@@ -66,8 +67,13 @@ def draw_frames(frames: list[Frame]) -> Iterator[Image.Image]:
     height = max(height_of(_camera(take)) for take in takes)
     for take in takes:
         ports = _camera(take, height)
+        view = None
         for frame in take:
-            yield draw_sheet(frame.scene, ports, frame.title, SCALE, key, drawn / max(len(frames) - 1, 1))
+            # Terrain changes only at a stop.
+            if frame.scene.view is not view:
+                view, backdrops = frame.scene.view, [backdrop(frame.scene, port, SCALE) for port in ports]
+            progress = drawn / max(len(frames) - 1, 1)
+            yield draw_sheet(frame.scene, [each.copy() for each in backdrops], frame.title, key, progress)
             drawn += 1
 
 
@@ -108,8 +114,9 @@ def _changes(images: Iterator[Image.Image]) -> Iterator[Image.Image]:
     """Each frame with what it shares with the last made transparent, which leaves little to compress."""
     last = None
     for image in images:
-        whole = image.copy()
-        if last:
-            image.paste(UNCHANGED, mask=ImageChops.subtract_modulo(image, last).point(_SAME, "1"))
-        last = whole
+        pixels = np.asarray(image)
+        if last is not None:
+            # UNCHANGED is the highest index, so it wins wherever the two frames agree.
+            image.frombytes(np.maximum(pixels, (pixels == last) * np.uint8(UNCHANGED)).tobytes())
+        last = pixels
         yield image

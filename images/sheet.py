@@ -8,10 +8,10 @@ from PIL import Image
 from engine.model.relations import Relations
 from images import marks, sprites
 from images.canvas import Canvas
-from images.framing import MANY, Viewport, height_of
+from images.framing import MANY, height_of
 from images.lettering import fit, measure
 from images.palette import GOLD, INK, MUTED, PANEL, RULE, SIDES, Colour, fixed_palette
-from images.pane import MOST_SALVOS, draw_pane, worth_drawing
+from images.pane import MOST_SALVOS, Backdrop, draw_pane, worth_drawing
 from images.phone import SMALLEST_ICON, SMALLEST_TEXT, WIDTH
 from images.scene import Scene
 
@@ -23,15 +23,11 @@ _SAMPLES = {"rocket": 28, "system hit": 18, "miss": 34}  # the widths of those t
 
 
 def draw_sheet(
-    scene: Scene,
-    ports: Sequence[Viewport],
-    title: str,
-    scale: float = 1,
-    key: tuple[str, ...] | None = None,
-    progress: float = 0,
+    scene: Scene, backdrops: Sequence[Backdrop], title: str, key: tuple[str, ...] | None = None, progress: float = 0
 ) -> Image.Image:
     """The image uses the fixed palette. By default the key explains what is in the picture."""
-    panes, view = [draw_pane(scene, port, scale) for port in ports], scene.view
+    panes, view = [draw_pane(scene, each) for each in backdrops], scene.view
+    ports, scale = [each.port for each in backdrops], panes[0].canvas.scale
     pieces = [piece for pane in panes for piece in pane.pieces]
     unlabelled = sum(len(piece.stack) for piece in pieces if not piece.labels and not piece.token.wrecked)
     warning = f"{view.side} only" if view.side else ""

@@ -9,7 +9,7 @@ from images.canvas import Canvas
 from images.labels import Box, Placer
 from images.lettering import drawable, fit, measure, wrap
 from images.maps import viewports
-from images.pane import draw_pane
+from images.pane import backdrop, draw_pane
 from images.scene import PlannedTrack, Token, scene_of
 from images.tags import draw_tag, tag_for
 from tests import staging
@@ -55,7 +55,7 @@ def scenes(draw):
 def test_every_ship_has_a_label_and_labels_stay_apart_and_inside(scene):
     labelled = set()
     for port in viewports(scene):
-        drawn = draw_pane(scene, port, scale=0.5)
+        drawn = draw_pane(scene, backdrop(scene, port, scale=0.5))
         assert all(inside(box, port.box.width, port.box.height) for box in drawn.labels)
         assert not any(overlap(a, b) for a, b in combinations(drawn.labels, 2))
         labelled |= {token.tag for piece in drawn.pieces if piece.labels for token, _ in piece.stack}
@@ -103,4 +103,4 @@ def test_a_plan_is_framed_with_the_enemy_that_it_is_about():
     scene = scene_of(view, [])
     scene.plans = [PlannedTrack("U1", [view.ships["U1"].at], 0)]
     (port,) = viewports(scene)
-    assert {piece.token.tag for piece in draw_pane(scene, port).pieces} == {"U1", "S1"}
+    assert {piece.token.tag for piece in draw_pane(scene, backdrop(scene, port)).pieces} == {"U1", "S1"}

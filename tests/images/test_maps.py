@@ -15,7 +15,7 @@ from images.framing import FIELD, Viewport
 from images.grid import ground
 from images.maps import draw_map, plans_from, viewports
 from images.palette import INK, SIDES, SPACE, UNCHANGED, fixed_palette
-from images.pane import MOST_SALVOS, draw_pane, worth_drawing
+from images.pane import MOST_SALVOS, backdrop, draw_pane, worth_drawing
 from images.record import draw_record
 from images.scene import scene_of
 from images.surfaces import FINEST_HEX
@@ -30,7 +30,7 @@ def opened(picture):
 def pane_of(view):
     scene = scene_of(view, [])
     (port,) = viewports(scene)
-    return port, draw_pane(scene, port)
+    return port, draw_pane(scene, backdrop(scene, port))
 
 
 @pytest.mark.parametrize("rules", staging.RULES)
@@ -68,7 +68,7 @@ def test_groups_600_hexes_apart_each_get_a_pane_with_hexes_and_a_marker_for_the_
     assert west.box.right < east.box.left
     assert west.hexes and east.hexes
     for port, tags, marker in ((west, {"U1", "U2", "U3"}, "S1 +1"), (east, {"S1", "S2"}, "U3 +2")):
-        drawn = draw_pane(scene, port)
+        drawn = draw_pane(scene, backdrop(scene, port))
         assert {piece.token.tag for piece in drawn.pieces} == tags
         assert [(each.tags, each.range) for each in drawn.markers] == [(marker, "596 hexes")]
 
@@ -114,7 +114,7 @@ def test_arcs_shade_ahead_out_to_the_cannons_range(rules, reach):
     scene = scene_of(view, [])
     scene.arcs = view.ships["U1"]
     (port,) = viewports(scene)
-    with_arcs, without = (draw_pane(each, port).canvas.image for each in (scene, scene_of(view, [])))
+    with_arcs, without = (draw_pane(each, backdrop(each, port)).canvas.image for each in (scene, scene_of(view, [])))
     changed = ImageChops.difference(with_arcs, without)
 
     def shaded(facing, distance):

@@ -12,7 +12,7 @@ from engine.scenarios.format import PlanetEntry
 from images import lettering, sheet, sprites
 from images.maps import draw_map, viewports
 from images.palette import GOLD, INK, SIDES
-from images.pane import draw_pane
+from images.pane import backdrop, draw_pane
 from images.scene import Blast, Token, scene_of
 from images.stacks import as_one
 from images.terrain import planet_box
@@ -31,7 +31,7 @@ def battle(each, rules):
 
 def pane_of(scene):
     (port,) = viewports(scene)
-    return port, draw_pane(scene, port)
+    return port, draw_pane(scene, backdrop(scene, port))
 
 
 def size_of(view, events=()):
@@ -71,7 +71,7 @@ def test_all_text_and_every_counter_is_large_enough_and_every_ship_is_counted(ea
     points = PHONE / size_of(view, events)[0]
     assert min(sizes) * points >= 9
     scene = scene_of(view, events)
-    pieces = [piece for port in viewports(scene) for piece in draw_pane(scene, port).pieces]
+    pieces = [piece for port in viewports(scene) for piece in draw_pane(scene, backdrop(scene, port)).pieces]
     assert min(piece.size for piece in pieces) * points >= 12
     assert sorted(token.tag for piece in pieces for token, _ in piece.stack) == sorted(t.tag for t in scene.tokens)
     assert all(piece.labels for piece in pieces)
@@ -138,7 +138,9 @@ def test_a_station_leaves_most_of_its_planet_in_sight(rules):
     port, drawn = pane_of(scene)
     scene.tokens = []
     box = tuple(map(round, planet_box(port, view.planets[0])))
-    covered = ImageChops.difference(drawn.canvas.image.crop(box), draw_pane(scene, port).canvas.image.crop(box))
+    covered = ImageChops.difference(
+        drawn.canvas.image.crop(box), draw_pane(scene, backdrop(scene, port)).canvas.image.crop(box)
+    )
     assert covered.convert("L").histogram()[0] > 0.7 * covered.width * covered.height
 
 
