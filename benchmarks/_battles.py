@@ -8,6 +8,7 @@ from benchmarks._stopwatch import Member, Server, caption, controls_on, has, tag
 ACE = {"name": "Ace", "race": "Human", "area": "military", "scores": "50 50 50 50 50 50 50 50"}
 SKILLS = "technician 2, computer 2, piloting 2"
 MOST_TURNS_TO_A_SHOT = 6
+PIRATE = b'\n[[ship]]\ntag = "P1"\nclass = "frigate"\nside = "Pirates"\nat = [900, 0]'
 
 
 async def evening(server: Server, rules: str, ships: int, rng: random.Random) -> None:
@@ -20,6 +21,22 @@ async def evening(server: Server, rules: str, ships: int, rng: random.Random) ->
     await _umpire(gm, ann, bea)
     await _seats(gm, ann, bea, sub)
     await _finish(server, gm, ann)
+
+
+async def refereed(server: Server, rules: str, ships: int, rng: random.Random) -> None:
+    gm, ann = server.members(2)
+    file = fleets_file(ships, rng, gap=400) + PIRATE
+    await gm.slash("battle new", file=("fleets.toml", file), rules=rules, pace="turn", referee=True)
+    await ann.slash("battle join", side="UPF")
+    await gm.slash("battle start")
+    await gm.slash("gm planet", at="-40,0")
+    await gm.slash("gm spawn", **{"class": "frigate"}, side="UPF", at="-40,-3", facing="S", speed=9, tag="X1")
+    await ann.slash("orders", "(one ship)", text="X1: coast")
+    await ann.press(await ann.slash("ready"), "Ready anyway", "")
+    await gm.confirm("gm destroy", ship="X1")
+    await gm.press(await gm.slash("orders", "(the panel)"), "Ready until contact", "")
+    await gm.slash("gm stance", side="Pirates", stance="neutral")
+    await gm.confirm("gm end", winner="UPF")
 
 
 async def _lobby(gm: Member, ann: Member, bea: Member, file: bytes, rules: str) -> None:
@@ -58,6 +75,12 @@ async def _panel(ann: Member) -> None:
     pad = await ann.press(panel, "Plot")
     step = next(control for control in controls_on(pad) if tag_of(control["custom_id"]) == "[panel.step]")
     await ann.press(pad, caption(step), "")
+    question = await ann.pick(await ann.slash("orders", "(the panel)"), "Doctrine", "Surrender")
+    if has(question, "Ship"):
+        question = await ann.pick(question, "Ship", "U1")
+    await ann.press(question, "Surrender", "")
+    await ann.slash("orders", "undo", text="undo")
+    await ann.press(await ann.slash("orders", "(misspelt)", text="U1 skedoodle and run away"), "Use this", "")
 
 
 async def _typed_orders(ann: Member, bea: Member, ships: int) -> None:
@@ -116,6 +139,7 @@ async def _umpire(gm: Member, ann: Member, bea: Member) -> None:
     await gm.confirm("gm remove", ship="X1")
     await gm.slash("gm deadline", deadline="24h")
     await gm.slash("gm pace", pace="auto")
+    await ann.slash("battle extend", by="1h")
     await gm.slash("battle pause")
     await gm.slash("battle resume")
     await gm.confirm("gm rewind")
@@ -149,7 +173,11 @@ async def _finish(server: Server, gm: Member, ann: Member) -> None:
     await gm.slash("gm move", channel=host.channel)
     ann.channel = host.channel
     await ann.confirm("battle concede")
-    await ann.press(ann.latest("Replay it all"), "Replay it all", "(the whole battle)")
+    ending = ann.latest("Replay it all")
+    await ann.press(ending, "Replay it all", "(the whole battle)")
+    for label in ("What cost most", "Each ship", "Rematch"):
+        if has(ending, label):
+            await ann.press(ending, label, "")
 
 
 async def long_battle(server: Server, rng: random.Random, turns: tuple[int, int], repeats: int) -> None:

@@ -1,15 +1,31 @@
 """The commands and controls that need no battle of a given size."""
 
+from random import randint, sample
+
+from discord.utils import utcnow
+
 from benchmarks._battles import ACE, SKILLS
-from benchmarks._stopwatch import Server, caption, controls_on, tag_of
-from tests.campaigning import WAR
+from benchmarks._fleets import fresh_name
+from benchmarks._stopwatch import Server, caption, controls_on, has, tag_of
+from engine.shipyard.stat_blocks import EXAMPLE
+from games.battles import ending
+from games.records.sessions import Asker
+from games.store import outbox
+from tests.loopback import crowd
+from tests.loopback.world import snowflake
 from tests.tabletop import scenario
 
 
 async def dice_and_help(server: Server) -> None:
-    [ann] = server.members(1)
-    await ann.press(await ann.slash("roll", dice="2d10+5"), "Roll again", "")
-    await ann.slash("roll", "odds", dice="4d6k3", odds=True)
+    ann, bea = server.members(2)
+    await ann.press(await ann.slash("roll", dice=f"2d10+{randint(1, 999)}"), "Roll again", "")
+    await ann.slash("roll", "odds", dice=f"4d{randint(6, 12)}k3+{randint(1, 999)}", odds=True)
+    await ann.slash("roll", "save", dice=f"d100 vs {randint(1, 99)}", save="laser")
+    saved = await ann.slash("saved")
+    await ann.pick(saved, "Roll")
+    await ann.pick(saved, "Delete")
+    await ann.slash("roll", "to", dice=f"d100+{randint(1, 999)}", to=bea.actor)
+    await bea.press(bea.latest("Show"), "Show", "")
     await ann.slash("check", skill="risk jump", level=4, hours=3)
     await ann.slash("jump", **{"from": "Prenglar"}, to="Zebulon", roll=True)
     page = await ann.slash("help")
@@ -27,6 +43,8 @@ async def characters(server: Server) -> None:
     await ann.slash("character use", name="Ace")
     await ann.slash("character edit", scores="LOG 60")
     await ann.slash("character train", skill="computer")
+    await ann.slash("character stamina", change=-5)
+    await ann.slash("character credits", change=100)
     await ann.press(await bea.slash("character xp", amount=5, player=ann.actor), "Accept", "")
     for command in ("sheet", "list", "rules"):
         await ann.slash(f"character {command}")
@@ -45,6 +63,8 @@ async def shipyard(server: Server) -> None:
     await ann.slash("shipyard upload", file=(file.filename, (await file.read()).replace(b"Kestrel", b"Merlin")))
     for command in ("show", "share", "delete"):
         await ann.slash(f"shipyard {command}", name="Merlin")
+    pasted = await ann.submit(await ann.slash("shipyard paste"), name=fresh_name(), text=EXAMPLE)
+    await ann.press(pasted, "Edit", "")
     for command in ("list", "figures"):
         await ann.slash(f"shipyard {command}")
     await ann.slash("battle new", scenario="duel")
@@ -59,6 +79,10 @@ async def tutorial(server: Server) -> None:
     lesson = await ann.press(await ann.pick(await ann.slash("tutorial"), "Manoeuvre"), "Ready", "")
     for label in ("Odds", "Ship", "Quit"):
         await ann.press(lesson, label)
+    lesson = await ann.slash("tutorial")
+    while has(lesson, "Ready"):
+        lesson = await ann.press(lesson, "Ready", "")
+    await ann.press(lesson, "Start a real battle", "")
 
 
 async def live_question(server: Server) -> None:
@@ -79,44 +103,16 @@ async def live_question(server: Server) -> None:
         await gm.confirm("gm force")
 
 
-async def campaign(server: Server) -> None:
-    gm, ann, bea = server.members(3)
-    await gm.slash("campaign files")
-    await ann.press(await gm.slash("campaign new"), "Join UPF", "")
-    await bea.slash("campaign join", side="Sathar")
-    await gm.slash("campaign start")
-    await ann.slash("character enter", **ACE, skills=SKILLS)
-    await ann.slash("campaign crew", ship="Scimitar", station="pilot")
-    panel = await ann.press(ann.latest("Fleet orders"), "Fleet orders", "")
-    panel = await ann.pick(await ann.pick(panel, "Split"), "Orders for")
-    await ann.press(await ann.pick(panel, "A fleet", "Yard"), "My fleets", "")
-    await ann.slash("campaign orders", text="all: hold")
-    await ann.press(ann.latest("Ready"), "Ready", "")
-    await bea.slash("campaign ready", "(the last, which plays on)")
-    for command in ("status", "orders", "ledger", "log", "pause", "resume"):
-        await (gm if command in ("pause", "resume") else ann).slash(f"campaign {command}")
-    await ann.type_into(server.commands("campaign"), ship="Scimitar")
-    await gm.confirm("campaign undo")
-    await gm.slash("campaign edit", what="credits", side="UPF", value="100")
-    await bea.slash("campaign leave")
-    await gm.slash("campaign computer", side="Sathar")
-    await ann.slash("campaign ready", "(against the computer)")
-    await ann.slash("campaign battles", fought_by="captains")
-    await ann.press(await ann.slash("campaign concede"), "Cancel", "")
-    await gm.confirm("campaign end")
+async def record(server: Server, battles: int) -> None:
+    [ann] = server.members(1)
+    store, users = server.env.bot.store, (ann.actor.id, *(snowflake() for _ in range(9)))
+    for _ in range(battles):
+        askers = [Asker(user, ann.channel.id, server.guild.id, utcnow()) for user in sample(users, 2)]
+        with store.write() as db:
+            crowd.seat_and_start(store, askers, "duel")
+            ending.concede(store, askers[0])
+            outbox.discard(db, ann.channel.id)
+    await ann.press(await ann.slash("record"), "Older", "")
 
 
-async def campaign_battle(server: Server) -> None:
-    gm, ann, bea = server.members(3)
-    await gm.slash("campaign new", file=("war.toml", WAR.encode()))
-    for member, side in ((ann, "UPF"), (bea, "Sathar")):
-        await member.slash("campaign join", side=side)
-    await gm.slash("campaign start")
-    await ann.slash("campaign orders", text="jump Mid")
-    await bea.slash("campaign orders", text="jump Mid")
-    await ann.slash("campaign ready")
-    await bea.slash("campaign ready", "(the last, which opens a battle)")
-    await ann.press(ann.latest("Leave it"), "Leave it", "")
-
-
-SCRIPTS = (dice_and_help, characters, shipyard, tutorial, live_question, campaign, campaign_battle)
+SCRIPTS = (dice_and_help, characters, shipyard, tutorial, live_question)

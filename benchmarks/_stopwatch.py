@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from time import process_time
+from traceback import extract_tb
 from unittest.mock import patch
 
-import msgspec
 from discord import app_commands
+from simcord import SetupError
 
 from bot import make_bot
 from cogs.shared import controls, replies
@@ -52,8 +53,10 @@ class Stopwatch:
         gc.freeze()
         try:
             yield
-        except LookupError as error:
-            self.failures.append(f"the rest of the script ({setting}): {error}")
+        except (LookupError, SetupError) as error:
+            script = [frame for frame in extract_tb(error.__traceback__) if frame.filename != __file__]
+            line = next(frame for frame in reversed(script) if Path(frame.filename).parent == Path(__file__).parent)
+            self.failures.append(f"{line.name} from line {line.lineno} ({setting}): {error}")
 
 
 def controls_on(message) -> list[dict]:
@@ -62,7 +65,7 @@ def controls_on(message) -> list[dict]:
 
 
 def tag_of(custom_id: str) -> str:
-    return f"[{msgspec.json.decode(custom_id)[0]}]"
+    return f"[{controls.read(custom_id).__struct_config__.tag}]"
 
 
 def caption(control: dict) -> str:
@@ -87,15 +90,23 @@ class Member:
         click = self.actor.click(message, custom_id=custom_id)
         return _shown(await self.watch.time(tag_of(custom_id), start if variant is None else variant, click)) or message
 
-    async def pick(self, message, start: str, option: str = "", place: int = 0):
+    async def pick(self, message, start: str, option: str = "", place: int = 0, variant: str | None = None):
         """Picks from a menu the option at `place` among those that start with `option`."""
         menu = _control(message, start)
         value = [each["value"] for each in menu["options"] if each["label"].startswith(option)][place]
         select = self.actor.select(message, [value], custom_id=menu["custom_id"])
-        return _shown(await self.watch.time(tag_of(menu["custom_id"]), f"{start} {option}", select)) or message
+        return (
+            _shown(
+                await self.watch.time(
+                    tag_of(menu["custom_id"]), f"{start} {option}" if variant is None else variant, select
+                )
+            )
+            or message
+        )
 
-    async def submit(self, form, **values: str):
-        return _shown(await self.watch.time(tag_of(form.modal["custom_id"]), "", self.actor.submit_modal(form, values)))
+    async def submit(self, form, variant: str = "", /, **values: str):
+        submission = self.actor.submit_modal(form, values)
+        return _shown(await self.watch.time(tag_of(form.modal["custom_id"]), variant, submission))
 
     async def confirm(self, command: str, **options):
         return await self.press(await self.slash(command, **options), "Confirm", f"/{command}")

@@ -12,8 +12,8 @@ from benchmarks._stopwatch import Stopwatch
 
 
 class Shell:
-    def __init__(self, watch: Stopwatch, database: Path) -> None:
-        self.watch, self.folder = watch, database.parent
+    def __init__(self, watch: Stopwatch, database: Path, guild: int) -> None:
+        self.watch, self.folder, self.guild = watch, database.parent, guild
         self.variables = os.environ | {"KNIGHTHAWKS_DB": str(database), "DISCORD_TOKEN": ""}
         # An installed bot has its bytecode, whatever this shell says about writing it.
         if self.variables.pop("PYTHONDONTWRITEBYTECODE", None):
@@ -38,8 +38,14 @@ def without_a_battle(shell: Shell) -> None:
     shell.run("backup", "copy.db")
     shell.run("restore", "copy.db")
     (shell.folder / "copy.db").unlink()
+    shell.run("price", "destroyer, 2 scouts vs light cruiser")
     shell.run("doctor", exits=1)  # there is no token
     shell.run("play", variant="(to the first prompt)")
+
+
+def erase(shell: Shell) -> None:
+    """The server is the one on which every script has played."""
+    shell.run("erase", "server", str(shell.guild), "--yes")
 
 
 def battle(shell: Shell, rules: str, ships: int, rng: random.Random) -> None:

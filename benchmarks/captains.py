@@ -9,6 +9,7 @@ from statistics import mean
 from time import process_time
 
 from benchmarks._fleets import fleets
+from benchmarks._targets import verdict
 from engine.computer.admiral import MOST_SHIPS
 from engine.computer.levels import LEVELS
 from engine.computer.simulate import give_sheets
@@ -64,23 +65,31 @@ def thinking(rule_sets):
     trials = [("captain", 4), ("admiral", 4), ("admiral", MOST_SHIPS), ("admiral", 100)]
     print(f"| Rules | {' | '.join(f'{level}, {a_side} a side' for level, a_side in trials)} |")
     for rules in rule_sets:
-        timed = (time_sheets(level, rules, a_side) for level, a_side in trials)
-        print(f"| `{rules}` | {' | '.join(f'{mean(ms):.1f}, {max(ms):.0f}' for ms in timed)} |", flush=True)
+        timed = {trial: time_sheets(trial[0], rules, trial[1]) for trial in trials}
+        met = mean(timed["admiral", 4]) <= 250 and max(map(max, timed.values())) <= 1000
+        cells = " | ".join(f"{mean(ms):.1f}, {max(ms):.0f}" for ms in timed.values())
+        print(f"| `{rules}` | {cells} | the admiral's targets: {verdict(met)}", flush=True)
+
+
+def time_pilots(rules, seed):
+    """CPU microseconds a call. Each ship is steered once, since a second call would find its sums cached."""
+    battle = set_up(fleets(200, random.Random(seed)), secret="large", rules=rules)
+    advance(battle)
+    side = battle.awaited[0]
+    give_sheets(battle, dict.fromkeys(battle.sides, "cadet"))
+    seen = view(battle, side)
+    goals = [(ship, goal_of(seen, ship)) for ship in seen.friends]
+    start = process_time()
+    for ship, goal in goals:
+        seen.rules.pilot(seen, ship, goal)
+    return (process_time() - start) / len(goals) * 1e6
 
 
 def pilots(rule_sets):
     print("A pilot's CPU microseconds a call, for 200 ships intercepting (target: near 10 under vector)")
     for rules in rule_sets:
-        battle = set_up(fleets(200, random.Random(SEED)), secret="large", rules=rules)
-        advance(battle)
-        side = battle.awaited[0]
-        give_sheets(battle, dict.fromkeys(battle.sides, "cadet"))
-        seen = view(battle, side)
-        goals = [(ship, goal_of(seen, ship)) for ship in seen.friends] * 20
-        start = process_time()
-        for ship, goal in goals:
-            seen.rules.pilot(seen, ship, goal)
-        print(f"| `{rules}` | {(process_time() - start) / len(goals) * 1e6:.0f} |")
+        _, *timed = (time_pilots(rules, seed) for seed in range(SEED, SEED + 6))
+        print(f"| `{rules}` | {mean(timed):.0f} |")
 
 
 def main():

@@ -16,13 +16,17 @@ from tests.loopback.load import ACTIVE, STORED
 from tests.loopback.process import BotProcess, until
 from tests.loopback.server import Discord
 
-WARM_UP, ROUNDS = 100, 2000
+WARM_UP, ROUNDS = 100, 1000
 MEDIAN_TARGET, P99_TARGET = 3, 10
-COMMANDS = [
-    ("roll", {"dice": "2d10+5"}, "2d10"),
-    ("battle status", {}, "awaited"),
-    ("orders", {"text": "all: stress <= 15"}, "Orders saved"),
-]
+
+
+def _commands(number: int) -> list[tuple[str, dict[str, str], str]]:
+    """No roll is typed twice, since it would be cached, and a sheet changes the orders, so that it must be written."""
+    return [
+        ("roll", {"dice": f"2d10+{number}"}, "2d10"),
+        ("battle status", {}, "awaited"),
+        ("orders", {"text": f"all: stress <= {number % 100}"}, "Orders saved"),
+    ]
 
 
 async def _measure(database: Path) -> dict[str, list[float]]:
@@ -35,8 +39,8 @@ async def _measure(database: Path) -> dict[str, list[float]]:
         channel, chance = theirs.channel(), random.Random(0)
         async with BotProcess(ours, database), BotProcess(theirs, database, module="tests.loopback.bare"):
             await until(lambda: backups.daily_backups(database))
-            for _ in range(WARM_UP + ROUNDS):
-                for command, options, expected in COMMANDS:
+            for number in range(WARM_UP + ROUNDS):
+                for command, options, expected in _commands(number):
                     times["bare discord.py"].append((await theirs.ask(1, channel, "ping")).answered_after)
                     battle = chance.choice(battles)
                     answer = await ours.ask(chance.choice(battle.users), battle.channel, command, **options)

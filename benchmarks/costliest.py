@@ -1,4 +1,6 @@
-"""The costliest battles that the limits allow: the CPU time and the record of their first turns."""
+"""The costliest battles that the limits allow: the CPU time and the record of their first turns.
+
+Name rule sets to run only those. With `worst`, each runs only the mix that has been found to cost it most."""
 
 import sys
 from time import process_time
@@ -7,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from benchmarks._targets import verdict
 from engine import referee
 from engine.computer import admiral
 from engine.model.battle import Battle
@@ -20,7 +23,7 @@ from engine.scenarios.library import read_scenario
 from engine.scenarios.setup import set_up
 from engine.space.geometry import FASTEST
 
-TURNS = 3
+TURNS, MOST_SECONDS = 3, 5
 ABREAST = 20
 MOST_LISTED, MOST_ROUNDS, MOST_AGILE, MOST_PLANETS = 40, 99, 10, 50
 
@@ -45,6 +48,7 @@ MIXES = {
     "30 fast": EVERYTHING._replace(ships=30, fast=True),
     "tables": EVERYTHING._replace(fast=True, tables=True),
 }
+WORST = dict.fromkeys(RULE_SETS, "fast") | {"newtonian": "tables"}
 
 
 def _weapons(ships: int, arrays: bool) -> list[str]:
@@ -133,12 +137,12 @@ def computer(rules: str, mix: Mix) -> float:
 
 def main() -> None:
     print(f"CPU time and record of the worst of {TURNS} turns at the limits, and the time for the admiral's sheet.")
-    for rules in sys.argv[1:] or RULE_SETS:
-        for name, mix in MIXES.items():
-            seconds, size = worst_turn(rules, mix)
-            print(
-                f"{rules:11} {name:11} {seconds:5.1f} s {size / 1e6:5.1f} MB {computer(rules, mix):5.1f} s", flush=True
-            )
+    for rules in [name for name in RULE_SETS if name in sys.argv] or RULE_SETS:
+        for name in [WORST[rules]] if "worst" in sys.argv else MIXES:
+            (seconds, size), sheet_seconds = worst_turn(rules, MIXES[name]), computer(rules, MIXES[name])
+            turn = f"{seconds:5.1f} s (target {MOST_SECONDS}: {verdict(seconds < MOST_SECONDS)}) {size / 1e6:5.1f} MB"
+            admirals = f"{sheet_seconds:5.1f} s (target 1: {verdict(sheet_seconds <= 1)})"
+            print(f"{rules:11} {name:11} {turn} {admirals}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """Maps against `diplomacy` with cairosvg, and replays against Pillow's default GIF."""
 
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from operator import truediv
 from random import Random
 from statistics import median
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_uppercase
 from time import process_time
 
 import cairosvg
@@ -13,6 +14,7 @@ import diplomacy
 from msgspec.structs import replace
 from PIL import Image
 
+from benchmarks._fleets import fresh_name
 from benchmarks._targets import verdict
 from images.canvas import Canvas
 from images.film import frames_of
@@ -38,15 +40,11 @@ def pixels(picture: bytes) -> int:
 def fresh_battle(seed: int) -> staging.Staged:
     """Twenty ships after two turns, with a title, sides, tags, names, place and spread that no other battle has."""
     random = Random(seed)
-
-    def name() -> str:
-        return "".join(random.choices(ascii_lowercase, k=random.randint(5, 11))).title()
-
+    name = partial(fresh_name, random)
     plain = staging.fleets(10, gap=random.randint(10, 18), seed=seed)
     sides = {side: name() for side in staging.SIDES[:2]}
-    letters = dict(
-        zip(sides, (ascii_uppercase[seed % 26] + each for each in ("AB", "CD", "EF")[seed // 26]), strict=True)
-    )
+    endings = ("AB", "CD", "EF", "GH", "JK")[seed // 26]
+    letters = {side: ascii_uppercase[seed % 26] + ending for side, ending in zip(sides, endings, strict=True)}
     east, south = 2 * random.randint(-40, 40), random.randint(-80, 80)
     ships = [
         replace(
@@ -120,9 +118,10 @@ def replays(battles: list[staging.Staged]) -> None:
 
 
 def main() -> None:
-    battles = [fresh_battle(seed) for seed in range(WARM_UPS + BATTLES)]
-    maps(battles)
-    replays(battles)
+    # A replay of a battle that has been mapped would find its words already measured.
+    each = WARM_UPS + BATTLES
+    maps([fresh_battle(seed) for seed in range(each)])
+    replays([fresh_battle(seed) for seed in range(each, 2 * each)])
 
 
 if __name__ == "__main__":

@@ -25,6 +25,11 @@ def start(store, channel, scenario="convoy", *, file=None, computer=None, deadli
     """The computer, if any, takes the second side."""
     users = [snowflake() for _ in range(1 if computer else 2)]
     askers = [Asker(user, channel.id, GUILD, now or utcnow()) for user in users]
+    seat_and_start(store, askers, scenario, file=file, computer=computer, deadline=deadline)
+    return Battle(channel, users)
+
+
+def seat_and_start(store, askers, scenario, *, file=None, computer=None, deadline=None):
     with store.write() as db:
         plan = opening.draw_up(store, askers[0], None if file else scenario, file, None, "", "turn")
         opening.open_lobby(store, askers[0], plan, deadline)
@@ -33,8 +38,7 @@ def start(store, channel, scenario="convoy", *, file=None, computer=None, deadli
         if computer:
             seats.change(store, askers[0], "battle", seats.seat_computer, None, computer)
         opening.start(store, askers[0])
-        outbox.discard(db, channel.id)
-    return Battle(channel, users)
+        outbox.discard(db, askers[0].channel)
 
 
 def store_finished(store, count):
