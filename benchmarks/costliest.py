@@ -44,6 +44,7 @@ MIXES = {
     "everything": EVERYTHING,
     "fast": EVERYTHING._replace(fast=True),
     "70 ships": EVERYTHING._replace(ships=70),
+    "32 packed": PACKED._replace(ships=2 * admiral.MOST_SHIPS),  # the most that the admiral looks ahead for
     "30 ships": EVERYTHING._replace(ships=30),
     "30 fast": EVERYTHING._replace(ships=30, fast=True),
     "tables": EVERYTHING._replace(fast=True, tables=True),
@@ -130,6 +131,8 @@ def worst_turn(rules: str, mix: Mix) -> tuple[float, int]:
 def computer(rules: str, mix: Mix) -> float:
     """The CPU seconds for the admiral to write and hand in one side's first sheet."""
     battle = start(rules, mix)
+    if battle.asking == "initiative":
+        referee.advance(battle)
     side, began = battle.awaited[0], process_time()
     referee.give_orders(battle, side, admiral.sheet(referee.view(battle, side)))
     return process_time() - began

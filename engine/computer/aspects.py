@@ -25,10 +25,19 @@ def aspects(view: View, shooters: Places, facings: Indexes, watching: NDArray[np
     across = np.minimum(np.abs(seen.real) + 0.5, edge).astype(np.intp)
     along = (seen.imag + (edge + 0.5)).clip(0, depth).astype(np.intp)
     found: Indexes = chart.take((across + (watching * (edge + 1))[:, None]) * (depth + 1) + along)
-    for planet in view.planets:
-        gaps = passing(shooters[:, None], targets[None, :], plane(view.geometry, planet.at))
-        found[gaps < view.geometry.close + 0.3] = NO_SHOT
+    if view.planets:
+        berth = view.geometry.close + 0.3
+        for spot in _among(view, np.concatenate([shooters, targets]), berth):
+            found[passing(shooters[:, None], targets[None, :], spot) < berth] = NO_SHOT
     return found
+
+
+def _among(view: View, places: Places, margin: float) -> list[complex]:
+    """The planets in the box that these places span. No other can block a shot between them."""
+    west, east = places.real.min() - margin, places.real.max() + margin
+    north, south = places.imag.min() - margin, places.imag.max() + margin
+    spots = (plane(view.geometry, planet.at) for planet in view.planets)
+    return [spot for spot in spots if west <= spot.real <= east and north <= spot.imag <= south]
 
 
 def at_range(view: View, distance: Numbers) -> Indexes:
