@@ -1,4 +1,4 @@
-"""How well `auto` pace places its early stops, in `duel` under vector: the figures of docs/playing.md.
+"""How well `auto` pace places its early stops, in `duel` under vector: the figures of docs/figures.md.
 
 A sudden loss is a ship that had three-quarters of its hull at one stop, and was destroyed before the next. Give a
 number for other dice, or `full` for the manual's sample."""

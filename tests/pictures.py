@@ -9,11 +9,12 @@ from engine import referee
 from engine.common.dice import KeyedDice
 from engine.model.ship_classes import standard_classes
 from engine.model.view import imagine
-from engine.party import edits, record_sheet
+from engine.party import edits, ship_view
 from engine.party.battles import encounter
 from engine.party.bookkeeping import Bookkeeping
 from engine.party.state import Party
-from engine.scenarios.fleets import Match, read_terrain
+from engine.scenarios.fleets import Match, read_match, read_terrain
+from engine.scenarios.matches import match_scenario
 from engine.scenarios.setup import set_up
 from engine.shipyard.catalogue import standard_catalogue
 from engine.vessels.vessel import stock_model
@@ -38,6 +39,10 @@ def plan():
     return draw_map(view, plans=plans_from(referee.advance(scratch).events, ["U1"]))
 
 
+def opening_map(scenario):
+    return draw_map(referee.view(set_up(scenario, secret="picture"), None))
+
+
 def classes():
     canvas = Canvas(1600, 560)
     for index, shape in enumerate(SILHOUETTES):
@@ -57,10 +62,10 @@ def party():
     battle.ships["F1"].name = "Gullwind"
     referee.advance(battle)
     edits.edit_ship(books, 1, "hull 12, LB out, T 0")
-    sheet = record_sheet.view_of(books.party.ships[1], books.party.name, {})
+    sheet = ship_view.view_of(books.party.ships[1], books.party.name, {})
     return {
         "encounter.png": draw_map(referee.view(battle, None)),
-        "party-ship.png": draw_record(sheet, record_sheet.TAG, "In Prenglar, day 1."),
+        "party-ship.png": draw_record(sheet, ship_view.TAG, "In Prenglar, day 1."),
         "party-map.png": draw_party_map(books.party, ["Cassidine"]),
     }
 
@@ -74,6 +79,8 @@ def pictures():
         "replay.gif": draw_replay(fight.view(0), fight.stops()),
         "record.png": draw_record(view, worst_hurt.tag),
         "plan.png": plan(),
+        "match.png": opening_map(match_scenario(read_match("destroyer, 2 scouts vs light cruiser by a planet"))),
+        "scenario.png": opening_map(staging.named("surprise-attack")),
         "arcs.png": draw_map(play(staging.skirmish(), "classic").view(), arcs="U1"),
         "fleets.png": draw_map(*play(staging.fleets(10, gap=14, seed=0), "vector", turns=2).stops()[-1]),
         "chase.png": draw_map(*play(staging.chase(), "classic", turns=1).stops()[0]),
