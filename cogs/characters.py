@@ -351,6 +351,6 @@ def _sheet(shown: CharacterSheet) -> Markup:
     )
 
 
-def _crew(muster: crews.CrewList) -> Markup:
-    empty = small(f"Empty: {', '.join(muster.empty)}") if muster.empty else None
-    return lines(bold(muster.title), *muster.filled, empty)
+def _crew(crew: crews.CrewList) -> Markup:
+    empty = small(f"Empty: {', '.join(crew.empty)}") if crew.empty else None
+    return lines(bold(crew.title), *crew.filled, empty)
