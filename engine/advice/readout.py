@@ -81,7 +81,7 @@ def _fleet(view: View, ships: list[Ship], drawn: list[Fired]) -> Iterator[str]:
         yield Labelled(count(len(ships), "ship"), f"{_hull(ships)}, {_speeds(view, ships)}, {damaged}.")
     for ship in listed:
         motion = f"docked at {ship.docked_at}" if ship.docked_at else _speeds(view, [ship])
-        yield Labelled(ship.tag, f"{', '.join([_hull([ship]), motion, *troubles(view, ship)])}.")
+        yield Labelled(f"{ship.tag} {ship.class_name}", f"{', '.join([_hull([ship]), motion, *troubles(view, ship)])}.")
     yield from _ammunition(view, ships)
 
 
