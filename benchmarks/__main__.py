@@ -8,7 +8,7 @@ from time import monotonic
 
 SPEED = (
     "maps", "resolving", "rolls", "command", "panel", "skirmishes lobbies", "captains thinking", "limits",
-    "costliest worst", "interfaces",
+    "costliest worst", "interfaces vector",
 )  # fmt: skip
 
 failed = []

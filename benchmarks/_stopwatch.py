@@ -49,7 +49,7 @@ class Stopwatch:
     def at(self, setting: str) -> Iterator[None]:
         """No time is kept under a blank setting. A script that loses its way is named, and the others still run."""
         self.setting = setting
-        # The simulated Discord keeps every message, which the bot should not pay to have searched for garbage.
+        # The real bot freezes its modules too. The simulated Discord's messages are not the bot's to search.
         gc.freeze()
         try:
             yield

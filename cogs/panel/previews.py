@@ -1,6 +1,7 @@
 """The panel's screens that have a map: the preview, plotting by buttons, and the free set-up."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from discord import ButtonStyle
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from cogs.panel.screens import Go, PanelState, ScreenContext, screen, show
 from cogs.shared import Button, File, Interaction, Message, bold, lines, small
 from cogs.shared.messages import Item
 from engine.advice import placing, plotting
-from engine.advice.preview import Preview, placed, preview
+from engine.advice.preview import placed, preview
 from engine.advice.sheets import OrderChecker, leaders
 from engine.common.refusal import Refusal
 from engine.model.ships import Craft
@@ -28,12 +29,22 @@ MOST_COURSES = 3
 STRIDES = {"": 3, "fine": 1}
 
 
-def _foresee(view: View, tags: Sequence[str], arcs: str | None) -> tuple[Preview, File]:
+class Foreseen(NamedTuple):
+    """Only a preview's words come back from the worker."""
+
+    dangers: list[str]
+    cautions: list[str]
+    courses: list[str]
+    fire: str
+
+
+def _foresee(view: View, tags: Sequence[str], arcs: str | None) -> tuple[Foreseen, File]:
     """With `arcs`, the map shows the position as the move ends, and that ship's arcs there."""
     seen = preview(view, tags)
+    words = Foreseen(seen.dangers, seen.cautions, seen.courses, seen.fire)
     if arcs and arcs in seen.end.ships and seen.end.ships[arcs].fate == "present":
-        return seen, File(*draw_map(seen.end, seen.moves, arcs=arcs))
-    return seen, File(*draw_map(seen.start, plans=plans_from(seen.events, tags)))
+        return words, File(*draw_map(seen.end, seen.moves, arcs=arcs))
+    return words, File(*draw_map(seen.start, plans=plans_from(seen.events, tags)))
 
 
 @screen("preview")

@@ -1,6 +1,7 @@
 """Runs the bot as a service: its log, its invite link, and a clean stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import re
@@ -99,5 +100,7 @@ def _exit_now() -> None:
 
 async def _connect(bot: Bot, token: str) -> None:
     await bot.login(token)
+    # All that is loaded by now is kept for good, and searching it for garbage would stall a command now and then.
+    gc.freeze()
     print(f"Games are kept in {bot.store.path}\nInvite the bot to a server: {invite_link(bot)}", flush=True)
     await bot.connect()

@@ -1,6 +1,7 @@
 """A side's next move, played in imagination: enemies coast, and every shot misses."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,19 +27,53 @@ from engine.space.geometry import Point, sub
 STILL_TO_COME = "?"
 
 
-class Preview(NamedTuple):
+@dataclass(frozen=True)
+class Preview:
+    """Its words are worked out when they are asked for, since most callers want only the dangers."""
+
     start: View  # with a free set-up already placed
     end: View
     events: list[Event]
-    risks: list[str]  # the crashes and break-ups that this very move brings
-    dangers: list[str]  # those, and all else that could lose a ship
-    cautions: list[str]  # shots that will not happen, and orders that will not work
-    courses: list[str]  # where each ship ends, and what it fires
-    fire: str  # of all the ships together; empty if there is none to tell of
+    own: dict[str, list[ShipEvent]]  # the events of each ship that was asked about
+    frames: list[dict[str, Point]]  # where every ship stands at each tick of the clock
 
     @property
     def moves(self) -> list[Moved]:
         return [event for event in self.events if isinstance(event, Moved)]
+
+    @property
+    def risks(self) -> list[str]:
+        """The crashes and break-ups that this very move brings."""
+        return [words for tag, its in self.own.items() for words in _risks(self.end, self.end.ships[tag], its)]
+
+    @property
+    def dangers(self) -> list[str]:
+        """The risks, and all else that could lose a ship."""
+        return [*self.risks, *_crashes_ahead(self.end, self._flying), *_seeker_strikes(self.events, self.own)]
+
+    @property
+    def cautions(self) -> list[str]:
+        """The shots that will not happen, and the orders that will not work."""
+        start, own = self.start, self.own
+        gunnery = {ship.tag: _gunnery(start, self.end, ship, own[ship.tag], self.frames) for ship in self._flying}
+        return [
+            *(f"{line}." for line in grouped(gunnery, listing)),
+            *(words for ship in self._flying for words in _mishaps(start, ship, own[ship.tag])),
+        ]
+
+    @property
+    def courses(self) -> list[str]:
+        """Where each ship ends, and what it fires."""
+        return [_course(self.start, self.end, ship, self.own[ship.tag]) for ship in self._flying if not ship.docked_at]
+
+    @property
+    def fire(self) -> str:
+        """The fire of all the ships together. It is empty if there is none to tell of."""
+        return fire_words(self.start, [event for its in self.own.values() for event in its])
+
+    @property
+    def _flying(self) -> list[Ship]:
+        return [self.end.ships[tag] for tag in self.own if self.end.ships[tag].fate == "present"]
 
 
 class _Reason(NamedTuple):
@@ -78,22 +113,7 @@ def preview(view: View, tags: Collection[str]) -> Preview:
     for event in events:
         if isinstance(event, ShipEvent) and event.tag in own:
             own[event.tag].append(event)
-    flying = [end.ships[tag] for tag in own if end.ships[tag].fate == "present"]
-    gunnery = {ship.tag: _gunnery(start, end, ship, own[ship.tag], frames) for ship in flying}
-    risks = [words for tag, its in own.items() for words in _risks(end, end.ships[tag], its)]
-    return Preview(
-        start,
-        end,
-        events,
-        risks,
-        dangers=[*risks, *_crashes_ahead(end, flying), *_seeker_strikes(events, own)],
-        cautions=[
-            *(f"{line}." for line in grouped(gunnery, listing)),
-            *(words for ship in flying for words in _mishaps(view, ship, own[ship.tag])),
-        ],
-        courses=[_course(start, end, ship, own[ship.tag]) for ship in flying if not ship.docked_at],
-        fire=fire_words(start, [event for its in own.values() for event in its]),
-    )
+    return Preview(start, end, events, own, frames)
 
 
 def dangers(view: View, tags: Collection[str]) -> list[str]:

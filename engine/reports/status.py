@@ -76,7 +76,7 @@ def course(view: View, craft: Craft) -> str:
 
 
 def nearest_enemy(view: View, craft: Craft) -> Ship | None:
-    enemies = (ship for ship in view.ships.values() if view.relations.is_enemy(craft.side, ship) and ship.targetable)
+    enemies = (ship for ship in view.relations.enemies(craft.side, view.sides, view.ships.values()) if ship.targetable)
     return min(enemies, key=lambda ship: view.geometry.distance(craft.at, ship.at), default=None)
 
 

@@ -2,6 +2,7 @@
 
 The pools of the standard library and of Pebble do share them, and can break as a whole when one worker dies."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -92,6 +93,8 @@ class Worker:
 
 def _serve(receive: Callable[[], bytes], send: Callable[[bytes], None], megabytes: int) -> None:
     settle_in()
+    # The collector would search every module in the middle of a job, and copy the pages that workers share.
+    gc.freeze()
     # Windows has no such limit, and macOS does not enforce it.
     if sys.platform == "linux":
         import resource

@@ -21,17 +21,17 @@ class Battle:
         return [post for post in self.channel.posts if post.button("Details")]
 
 
-def start(store, channel, scenario="convoy", *, file=None, computer=None, deadline=None, now=None):
+def start(store, channel, scenario="convoy", *, file=None, rules=None, computer=None, deadline=None, now=None):
     """The computer, if any, takes the second side."""
     users = [snowflake() for _ in range(1 if computer else 2)]
     askers = [Asker(user, channel.id, GUILD, now or utcnow()) for user in users]
-    seat_and_start(store, askers, scenario, file=file, computer=computer, deadline=deadline)
+    seat_and_start(store, askers, scenario, file=file, rules=rules, computer=computer, deadline=deadline)
     return Battle(channel, users)
 
 
-def seat_and_start(store, askers, scenario, *, file=None, computer=None, deadline=None):
+def seat_and_start(store, askers, scenario, *, file=None, rules=None, computer=None, deadline=None):
     with store.write() as db:
-        plan = opening.draw_up(store, askers[0], None if file else scenario, file, None, "", "turn")
+        plan = opening.draw_up(store, askers[0], None if file else scenario, file, rules, "", "turn")
         opening.open_lobby(store, askers[0], plan, deadline)
         for asker in askers:
             seats.change(store, asker, "battle", seats.join, None)
