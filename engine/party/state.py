@@ -9,7 +9,7 @@ from engine.common.refusal import Refusal
 from engine.common.text import a_or_an
 from engine.common.user_input import fold, pick
 from engine.model.upgrades import FORMAT, Format
-from engine.travel.stars import MOST_ROUTES, Coordinate, Route, Stars, chart, frontier_file
+from engine.travel.stars import MOST_ROUTES, Coordinate, Route, Stars, frontier
 from engine.vessels.vessel import Vessel
 
 MOST_SHIPS = 12
@@ -80,7 +80,7 @@ class Party(Struct, kw_only=True, forbid_unknown_fields=True):
         return "deep space" if self.deep else self.at
 
     def stars(self) -> Stars:
-        stars = chart(frontier_file())
+        stars = frontier()
         for route in self.routes:
             stars.link(route)
         return stars

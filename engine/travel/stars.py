@@ -56,6 +56,8 @@ class Stars(Struct):
 
     def named(self, typed: str) -> str:
         """Returns a system, by its own name or that of one of its planets."""
+        if typed in self.systems:
+            return typed
         planets = {planet: name for name, system in self.systems.items() for planet in system.planets}
         own = {name: name for name in self.systems}
         is_system = any(fold(name).startswith(fold(typed)) for name in own)
@@ -100,6 +102,17 @@ def chart(file: MapFile) -> Stars:
 @cache
 def frontier_file() -> MapFile:
     return read_toml(data.read("frontier.toml"), MapFile, "map")
+
+
+def frontier() -> Stars:
+    """Returns a chart of the Frontier, to which the caller may add routes."""
+    stars = _frontier()
+    return Stars(dict(stars.systems), {name: dict(routes) for name, routes in stars.routes.items()})
+
+
+@cache
+def _frontier() -> Stars:
+    return chart(frontier_file())
 
 
 def ways_from(routes: Mapping[str, Mapping[str, int]], origin: str, by_length: bool = False) -> dict[str, list[str]]:

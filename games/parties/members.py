@@ -6,7 +6,7 @@ from engine.common.refusal import Refusal
 from engine.common.user_input import fold, pick, tidy_name
 from engine.party import crewing, edits
 from engine.party.state import Party
-from engine.travel.stars import chart, frontier_file
+from engine.travel.stars import frontier
 from games import characters
 from games.parties.access import PartyView, find, open_books, require_referee, view_of
 from games.parties.changes import PartyChange, changing, commit
@@ -23,7 +23,7 @@ MOST_PARTIES = 25
 
 
 def create(store: Store, asker: Asker, name: str, at: str | None, credits: int) -> PartyView:
-    party = Party(name=tidy_name(name, "party"), at=chart(frontier_file()).named(at or HOME))
+    party = Party(name=tidy_name(name, "party"), at=frontier().named(at or HOME))
     with store.write() as db:
         group = add_party(db, asker, party)
         change = PartyChange(db, group, open_books(db, group))

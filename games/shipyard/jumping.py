@@ -9,7 +9,7 @@ from engine.common.dice import KeyedDice
 from engine.common.refusal import Refusal
 from engine.travel import trips
 from engine.travel.jumps import Astrogator, Jump
-from engine.travel.stars import chart, frontier_file
+from engine.travel.stars import frontier
 from engine.travel.trips import Leg, Traveller
 from games import characters
 from games.records.sessions import Asker
@@ -64,7 +64,7 @@ def _legs(request: JumpRequest) -> tuple[str, list[Leg]]:
         return f"A jump of {request.light_years} ly", [leg]
     if request.light_years or not (request.origin and request.to):
         raise Refusal("Give either two systems, as in from: Prenglar to: Cassidine, or else only light_years.")
-    stars = chart(frontier_file())
+    stars = frontier()
     origin, to = stars.named(request.origin), stars.named(request.to)
     legs = trips.legs_between(stars, origin, to, request.jump)
     length = sum(leg.jump.light_years for leg in legs)
