@@ -75,6 +75,8 @@ def time_pilots(rules, seed):
     """CPU microseconds a call. Each ship is steered once, since a second call would find its sums cached."""
     battle = set_up(fleets(200, random.Random(seed)), secret="large", rules=rules)
     advance(battle)
+    if battle.asking == "initiative":
+        advance(battle)
     side = battle.awaited[0]
     give_sheets(battle, dict.fromkeys(battle.sides, "cadet"))
     seen = view(battle, side)
