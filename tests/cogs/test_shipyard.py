@@ -56,6 +56,7 @@ async def test_a_design_is_swapped_into_a_lobby_and_fights(channel, alice, bob):
     await bob.slash(channel, "battle join", side="Sathar")
     assert "ship that you may replace" in await say(bob, channel, "shipyard field", name="Wren", replacing="U1")
     assert "Hog cannot be built" in await say(bob, channel, "shipyard field", name="Hog")
+    assert "must be mended before" in await say(bob, channel, "shipyard share", name="Hog")
     assert "Stock and custom ships meet" in await say(bob, channel, "shipyard field", name="Wren")
     await alice.slash(channel, "battle start")
     assert "25/25" in await say(alice, channel, "battle status")
