@@ -90,11 +90,13 @@ def _speeds(world: World, meeting: Meeting) -> dict[tuple[str, str], int]:
     """Returns each ship's starting speed, by its side and name. A host of ships is held within a battle's limit."""
     scale = rules_for(world.settings.rules).geometry.scale
     most = limits.SPEED.most // (sum(map(len, meeting.ships.values())) * scale) - 1
+    # Where hexes are finer, a point of ADF covers less ground, so ships come in slowly enough to be able to turn away.
+    attacking = max(1, round(SPEED / scale))
     speeds: dict[tuple[str, str], int] = {}
     for side, fleets in meeting.fleets.items():
         at_rest = side in world.relations.neutrals or _waits(world, meeting, side)
         for fleet in fleets:
-            usual = 0 if at_rest or fleet.stance != "attack" else SPEED
+            usual = 0 if at_rest or fleet.stance != "attack" else attacking
             speed = min(usual if fleet.approach is None else fleet.approach, most)
             speeds |= {(side, vessel.name): speed if vessel.ship().adf else 0 for vessel in fleet.ships}
     return speeds

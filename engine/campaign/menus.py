@@ -35,7 +35,7 @@ from engine.vessels.vessel import stranded
 
 APPROACHES = {
     0: "At rest, and free to run",
-    4: "The usual speed of an attack",
+    4: "Brisk: it catches a ship that turns to run",
     10: "Quickly in range, and hard to stop",
 }
 

@@ -151,7 +151,7 @@ def test_each_fleet_comes_in_at_its_own_speed_and_ships_of_one_name_are_told_apa
     made = war(fleet("UPF", "A", "frigate"), fleet("Sathar", "B", "frigate"), fleet("Sathar", "C", "destroyer"))
     made.order("B: approach at speed 9", "Sathar")
     battle = made.meet()["Home"]
-    assert [speed(battle, tag) for tag in battle.ships] == [0, 9, 4]
+    assert [speed(battle, tag) for tag in battle.ships] == [0, 9, 1]
     assert [ship.name for ship in battle.ships.values()] == ["UPF Frigate 1", "Sathar Frigate 1", "Destroyer 1"]
 
 
@@ -264,8 +264,9 @@ def test_g13_a_stand_off_ends_and_does_not_repeat_until_a_captain_says_so():
 
 @pytest.mark.parametrize("rules", ["classic", "vector"])
 @pytest.mark.parametrize("at", ["Home", "Hive"])
-def test_a_faster_ship_that_flees_at_once_gets_away(rules, at):
-    fleets = fleet("UPF", "A", "assault scout", at), fleet("Sathar", "B", "destroyer", at)
+@pytest.mark.parametrize("runner", ["assault scout", "frigate"])
+def test_a_faster_ship_that_flees_at_once_gets_away(rules, at, runner):
+    fleets = fleet("UPF", "A", runner, at), fleet("Sathar", "B", "destroyer, destroyer", at)
     battle = war(*fleets, settings=f'settle_at = 100\nrules = "{rules}"').meet()[at]
     referee.advance(battle)
     referee.give_orders(battle, "UPF", "U1: flee")
