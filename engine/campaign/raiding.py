@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.campaign import boxes, deployment, militias, reserves, retreats, supply
-from engine.campaign.forces import model_named, points
+from engine.campaign.forces import model_named, points, unused_name
 from engine.campaign.format import MOST_FLEETS
 from engine.campaign.sight import enemies_known, enemy_systems
 from engine.campaign.special_rules import Tally
@@ -189,7 +189,8 @@ def _send_wave(view: CampaignView, lot: int) -> Iterator[str]:
 def _even_out(view: CampaignView, wings: list[list[Fleet]], circles: list[str]) -> Iterator[str]:
     """Joins each wing into one fleet. If the half rule binds, the larger passes on or leaves behind its excess."""
     ships = [[vessel for fleet in wing for vessel in fleet.ships] for wing in wings]
-    names = [wing[0].name if wing else f"{wings[0][0].name[:20]} Wing" for wing in wings]
+    new_name = unused_name(f"{wings[0][0].name[:20]} Wing", (fleet.name for fleet in view.own.fleets), 0)
+    names = [wing[0].name if wing else new_name for wing in wings]
     for wing in wings:
         yield from (f"{fleet.name}: join {wing[0].name}" for fleet in wing[1:])
     sizes = [reserves.counted(each) for each in ships]

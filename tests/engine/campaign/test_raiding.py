@@ -56,3 +56,13 @@ def test_each_part_of_the_war_can_be_changed_alone(settings):
         assert wording.status(view, {})
         assert all(list(menus.fleet_options(view, fleet, {})) for fleet in view.own.fleets[:4])
     assert integrity.first_fault(war.campaign) is None
+
+
+def test_a_later_wave_gets_a_wing_of_its_own():
+    war = SatharWar(day=2, quiet=True)
+    war.order("Coil: rename Fang Wing", "Sathar")
+    for name in ("Fang Wing", "Venom", "Maw"):
+        war.place(name, "Zebulon" if name == "Fang Wing" else "Athor")
+    _ask_computer(war.campaign, "Sathar", "captain")
+    assert "computer-refused" not in war.codes("Sathar")
+    assert sorted(reserves.wave(war.campaign.view("Sathar")).values()) == [5, 5]
