@@ -8,6 +8,8 @@ from engine.model.view import View
 from engine.reports import claims
 from engine.reports.moments import Moment, moments
 
+CLEAR_LEAD = 0.2  # of the final one, so that an early scratch is no turning point
+
 
 class KeyMoment(NamedTuple):
     moment: Moment
@@ -38,7 +40,7 @@ def _victim(view: View, moment: Moment) -> str | None:
 
 
 def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | None:
-    """The first turn from which, at every turn's end, the winners had lost a smaller share of their hull."""
+    """The first turn from which, at every turn's end, the winners had lost a clearly smaller share of their hull."""
     at_war = {tag: ship for tag, ship in view.ships.items() if ship.side not in view.relations.neutrals}
     winners_hull = sum(ship.design.hull for tag, ship in at_war.items() if tag in winners)
     losers_hull = sum(ship.design.hull for tag, ship in at_war.items() if tag not in winners)
@@ -54,7 +56,7 @@ def _ahead_since(view: View, events: list[Event], winners: set[str]) -> int | No
             leads[event.turn] = round(lead, 9)
     since = None
     for turn in reversed(leads):
-        if leads[turn] <= 0:
+        if leads[turn] <= max(0, lead * CLEAR_LEAD):
             break
         since = turn
     return since

@@ -185,10 +185,16 @@ def test_a_kill_of_ones_own_side_is_no_score():
     assert "Top gun" not in str(head) and sathar.lines[0] == "S1 Venom: survived with hull 40/40."
 
 
-def test_the_turning_point_is_when_the_winner_went_ahead_for_good():
+@pytest.mark.parametrize(
+    "blows",
+    [
+        [("S1", 5), ("U5", 10), ("S1", 30), ("S2", 45)],  # Sathar leads after turn 2, and never after turn 3.
+        [("S1", 2), ("S2", 1), ("S1", 30), ("S2", 45)],  # The UPF always leads, but at first by a scratch.
+    ],
+)
+def test_the_turning_point_is_when_the_winner_went_clearly_ahead_for_good(blows):
     view = skirmish()
     view.turn, view.result = 4, Result("concession", "UPF", {"UPF": "marginal"})
-    blows = [("S1", 5), ("U5", 40), ("S1", 30), ("S2", 45)]  # Sathar leads after turn 2, and never after turn 3.
     events = [Damaged(tag, n, "LC", "hull", 5, points=points, turn=n) for n, (tag, points) in enumerate(blows, 1)]
     assert (
         summary(view, events)[0].lines[2]
