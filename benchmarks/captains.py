@@ -78,7 +78,9 @@ def time_pilots(rules, seed):
     if battle.asking == "initiative":
         advance(battle)
     side = battle.awaited[0]
-    give_sheets(battle, dict.fromkeys(battle.sides, "cadet"))
+    seen = view(battle, side)
+    pairs = zip(seen.friends, seen.enemies, strict=True)
+    give_orders(battle, side, "\n".join(f"{ship.tag}: intercept {enemy.tag}" for ship, enemy in pairs))
     seen = view(battle, side)
     goals = [(ship, goal_of(seen, ship)) for ship in seen.friends]
     start = process_time()

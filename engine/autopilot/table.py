@@ -19,7 +19,6 @@ from engine.space.geometry import Point, turn_between
 
 LEG = 2
 SWERVES = (20, -20, 50, -50, 100, -100, 170)
-DOOMED = 1e6
 OVERSTRESS = 1e4
 STALLED = 5
 
@@ -37,11 +36,13 @@ def steer(view: View, craft: Craft, goal: Goal) -> list[Order]:
         return best.plot(craft)
 
     def cost(course: Course) -> float:
-        risk = (DOOMED if doomed(view, craft, course) else 0) + (OVERSTRESS if course.strain(craft) > 2 * spare else 0)
+        risk = OVERSTRESS if course.strain(craft) > 2 * spare else 0
         return judge.cost(course) + risk + (STALLED if judge.stalls(course) else 0)
 
     safe = filter(None, (fly(view, craft, way) for way in (*ways, *_swerves(view, craft, judge, aim, best.speed))))
-    return min(safe, key=cost, default=best).plot(craft)
+    ranked = sorted(safe, key=cost) or [best]
+    # Looking for doom means looking at every other ship, so it stops at the first course that is free of it.
+    return next((course for course in ranked if not doomed(view, craft, course)), ranked[0]).plot(craft)
 
 
 def pursue(

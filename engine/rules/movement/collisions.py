@@ -50,8 +50,12 @@ def sets_up_a_ram(view: View, ship: Ship, at: Point, facing: int, speed: int, ot
     if ship.design.kind == "fighter":
         return None
     geometry, run = view.geometry, forced_run(view, ship, speed)
+    near = max(run, TURNING_ROOM) + SPACING
     for other in others:
         gap = dist(at, other.at)
+        # Most of a great fleet fails this cheaper test.
+        if gap > near and gap > 2 * other.speed + SPACING:
+            continue
         if gap > max(run, TURNING_ROOM if can_steer(other) else 2 * other.speed) + SPACING or other.tag == ship.tag:
             continue
         # A friend under way makes room, since the ship in front moves first.
