@@ -1,6 +1,6 @@
 """The costliest battles that the limits allow: the CPU time and the record of their first turns.
 
-Name rule sets to run only those. With `worst`, each runs only the mix that has been found to cost it most."""
+Name rule sets to run only those. With `worst`, each runs only the mixes that cost the referee and the admiral most."""
 
 import sys
 from time import process_time
@@ -141,7 +141,7 @@ def computer(rules: str, mix: Mix) -> float:
 def main() -> None:
     print(f"CPU time and record of the worst of {TURNS} turns at the limits, and the time for the admiral's sheet.")
     for rules in [name for name in RULE_SETS if name in sys.argv] or RULE_SETS:
-        for name in [WORST[rules]] if "worst" in sys.argv else MIXES:
+        for name in (WORST[rules], "32 packed") if "worst" in sys.argv else MIXES:
             (seconds, size), sheet_seconds = worst_turn(rules, MIXES[name]), computer(rules, MIXES[name])
             turn = f"{seconds:5.1f} s (target {MOST_SECONDS}: {verdict(seconds < MOST_SECONDS)}) {size / 1e6:5.1f} MB"
             admirals = f"{sheet_seconds:5.1f} s (target 1: {verdict(sheet_seconds <= 1)})"
