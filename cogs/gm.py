@@ -21,11 +21,11 @@ from engine.model.battle import Pace
 from engine.orders.describe import sheet_text
 from engine.reports.status import position
 from games.battles import exports, gm, house_tables, looking, rewind, rulings, seating
-from games.battles.archive import LARGEST_UPLOAD
 from games.battles.reports.chronicle import from_events, in_worker
 from games.battles.ship_edits import ShipEdit
 from games.campaigns.exports import is_campaign
 from games.rates import Rate
+from games.records.export_file import LARGEST_UPLOAD
 from games.records.sessions import Asker
 from games.records.words import people
 from games.sessions import access, clock, moving, seats

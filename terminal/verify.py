@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from games.battles import archive
+from games.battles import verifying
 from games.campaigns import archive as campaign_archive
+from games.records import export_file
 from terminal._table import read_file
 
 
@@ -17,7 +18,7 @@ def verify(file: Path, posted: str | None) -> None:
 
     A campaign is checked for soundness, and its open battles are played again.
     """
-    raw = read_file(file, archive.LARGEST_TO_VERIFY)
-    is_campaign = archive.format_of(file.name, raw) == campaign_archive.FORMAT
-    check = campaign_archive.verify if is_campaign else archive.verify
+    raw = read_file(file, export_file.LARGEST_TO_VERIFY)
+    is_campaign = export_file.format_of(file.name, raw) == campaign_archive.FORMAT
+    check = campaign_archive.verify if is_campaign else verifying.verify
     click.echo("\n".join(check(file.name, raw, posted)))

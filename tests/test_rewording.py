@@ -15,7 +15,7 @@ from engine.common.text import Labelled
 from engine.model.notes import Code
 from engine.reports import notes, phrases, status, stops, summary
 from games import workers
-from games.battles import archive, exports, gm, import_checks
+from games.battles import exports, gm, import_checks, verifying
 from games.battles.ship_edits import ShipEdit
 from images import record
 from images.canvas import Canvas
@@ -142,14 +142,14 @@ def test_a_battle_that_spans_a_rewording_rewinds_exports_and_verifies(store, rew
         assert game.battle.turn == turn
     assert f"rewound the battle to {reworded('the start of turn 1')}." in game.notices()[-1]
     name, raw, _ = game.do(exports.export, GM)
-    assert archive.verify(name, raw)[0].startswith("Verified")
+    assert verifying.verify(name, raw)[0].startswith("Verified")
     assert len(import_checks.playable(name, raw).stops) == game.session.stop
 
 
 def test_an_export_from_the_first_release_is_checked_and_imports(reword):
     (path,) = (FOLDER / "0.1.0").glob("export-*")
     reword()
-    assert archive.verify(path.name, path.read_bytes())[0].startswith("Partly checked")
+    assert verifying.verify(path.name, path.read_bytes())[0].startswith("Partly checked")
     assert import_checks.playable(path.name, path.read_bytes()).stops
 
 

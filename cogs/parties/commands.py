@@ -15,9 +15,9 @@ from cogs.sessions.asking import asker, format_words, person
 from cogs.shared import PUBLIC, Button, File, Interaction, Message, lines, mention, read_upload, reply, run, update
 from engine.party import crewing, upkeep
 from engine.party.state import MOST_CREDITS
-from games.battles.archive import LARGEST_UPLOAD
 from games.parties import access, changes, encounters, exports, members, ships
 from games.parties.changes import PartyChange, by_member, by_referee
+from games.records.export_file import LARGEST_UPLOAD
 
 _SHIP = "Which ship, if the party has several"
 _SHIPS = "By default, every ship"

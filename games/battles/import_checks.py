@@ -8,19 +8,20 @@ from engine.common.refusal import Refusal
 from engine.model.battle import load, save
 from engine.reports.status import position
 from engine.reports.stops import detail, private_notes, recap
-from games.battles import archive
+from games.battles import archive, verifying
 from games.battles.archive import BattleExport
+from games.records import export_file
 from games.store.battles import Packed
 
 
 def playable(name: str, raw: bytes) -> Packed:
     """Returns an exported battle, ready to be stored."""
-    return tried_out(archive.read(name, raw, archive.LARGEST_EXPORT, "knighthawks-battle", BattleExport))
+    return tried_out(archive.read(name, raw, export_file.LARGEST_EXPORT))
 
 
 def tried_out(made: BattleExport) -> Packed:
     made, opening = archive.opened(made)
-    archive.check_dice(made, opening)
+    verifying.check_dice(made, opening)
     battle = made.battle
     if not all(2000 < chapter.heading.at.year < 9000 for chapter in made.chapters):
         raise Refusal("The export is damaged: one of its dates is impossible.")

@@ -14,7 +14,8 @@ from engine.common.text import count
 from engine.model.battle import Battle
 from engine.rulesets import limits
 from engine.scenarios.setup import set_up
-from games.battles import archive, import_checks, key_order
+from games.battles import archive, import_checks, verifying
+from games.records import export_file, key_order
 from games.store.battles import Packed
 
 FORMAT: Literal["knighthawks-campaign"] = "knighthawks-campaign"
@@ -22,7 +23,7 @@ FORMAT: Literal["knighthawks-campaign"] = "knighthawks-campaign"
 LARGEST_STATE, LARGEST_WITH_HISTORY = 4 * 2**20, 16 * 2**20
 
 
-class CampaignExport(archive.Envelope, omit_defaults=True):
+class CampaignExport(export_file.Envelope, omit_defaults=True):
     """The campaign has all its news and ledgers. Unless it is whole, it holds what `side`, or the public, may see."""
 
     commitment: str
@@ -37,12 +38,13 @@ def pack(export: CampaignExport, stem: str) -> tuple[str, bytes]:
     if export.whole and (fault := _first_fault(export)):
         raise Refusal(f"This campaign's file could not be imported, so none was made: {fault}.")
     battles = {system: archive.with_order(battle) for system, battle in export.battles.items()}
-    return archive.write(replace(export, battles=battles, order=key_order.note({"campaign": export.campaign})), stem)
+    order = key_order.note({"campaign": export.campaign})
+    return export_file.write(replace(export, battles=battles, order=order), stem)
 
 
-def unpack(name: str, raw: bytes, limit: int = archive.LARGEST_TO_VERIFY) -> CampaignExport:
+def unpack(name: str, raw: bytes, limit: int = export_file.LARGEST_TO_VERIFY) -> CampaignExport:
     """A whole export that holds together."""
-    export = archive.read(name, raw, limit, FORMAT, CampaignExport)
+    export = export_file.read(name, raw, limit, FORMAT, CampaignExport)
     if not export.whole:
         raise Refusal(
             f"That export holds only what {export.side or 'a spectator'} could see, without the dice. "
@@ -90,7 +92,7 @@ def _battle_fault(campaign: Campaign, system: str, battle: Battle) -> str | None
 
 def playable(name: str, raw: bytes) -> tuple[Campaign, dict[str, Packed]]:
     """An exported campaign and its open battles, ready to be stored."""
-    return _tried_out(unpack(name, raw, archive.LARGEST_EXPORT))
+    return _tried_out(unpack(name, raw, export_file.LARGEST_EXPORT))
 
 
 def _tried_out(export: CampaignExport) -> tuple[Campaign, dict[str, Packed]]:
@@ -122,7 +124,7 @@ def _play_a_round(campaign: Campaign, battles: dict[str, Packed]) -> None:
 def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     """A campaign keeps no past orders, so unlike a battle it cannot be played again."""
     export = unpack(name, raw)
-    archive.check_hash("campaign", export.commitment, posted)
+    verifying.check_hash("campaign", export.commitment, posted)
     _tried_out(export)
     world = export.campaign.world
     found = [
@@ -137,4 +139,4 @@ def verify(name: str, raw: bytes, posted: str | None = None) -> list[str]:
     ]
     if export.battles:
         found.append(f"{count(len(export.battles), 'open battle')}, played again:")
-    return found + [f"  {line}" for battle in export.battles.values() for line in archive.replay(battle)]
+    return found + [f"  {line}" for battle in export.battles.values() for line in verifying.replay(battle)]

@@ -8,11 +8,11 @@ from engine.common.refusal import Refusal
 from engine.model import upgrades
 from engine.model.notes import Note
 from games.battles import exports
-from games.battles.archive import LARGEST_EXPORT, format_of
 from games.campaigns import archive
 from games.campaigns.looking import KIND, CampaignViewer, viewer_of, with_history
 from games.campaigns.opening import create
 from games.campaigns.rounds import retire_seats, save_round
+from games.records.export_file import LARGEST_EXPORT, format_of
 from games.records.sessions import EVERY_SIDE, Asker, Session
 from games.records.words import Who
 from games.sessions import clock

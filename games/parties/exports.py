@@ -8,9 +8,9 @@ from engine.common.user_input import fold
 from engine.model.upgrades import FORMAT
 from engine.party import files
 from engine.party.state import LogLine, Party
-from games.battles import archive
 from games.parties.access import PartyView, find, require_part, require_referee, view_of
 from games.parties.members import add_party
+from games.records import export_file
 from games.records.sessions import Asker
 from games.store import Store, parties, party_log
 from games.workers import heavy
@@ -19,7 +19,7 @@ from games.workers import heavy
 EntryLines = Annotated[list[LogLine], Meta(max_length=500)]
 
 
-class PartyExport(archive.Envelope, forbid_unknown_fields=True):
+class PartyExport(export_file.Envelope, forbid_unknown_fields=True):
     party: Party
     log: Annotated[list[EntryLines], Meta(max_length=party_log.MOST_ENTRIES)]  # the oldest entry comes first
 
@@ -31,7 +31,7 @@ def export(store: Store, asker: Asker) -> tuple[str, bytes]:
         require_part(db, group, asker)
         party = files.for_export(parties.books(db, group.id), parties.crew(db, group.id))
         log = [entry.lines for entry in reversed(party_log.entries(db, group.id)) if entry.lines]
-    return archive.write(PartyExport("knighthawks-party", FORMAT, party, log), fold(party.name))
+    return export_file.write(PartyExport("knighthawks-party", FORMAT, party, log), fold(party.name))
 
 
 def disband(store: Store, asker: Asker) -> tuple[str, bytes] | None:
@@ -45,7 +45,7 @@ def disband(store: Store, asker: Asker) -> tuple[str, bytes] | None:
 
 
 def read(name: str, raw: bytes) -> PartyExport:
-    made = archive.read(name, raw, archive.LARGEST_UPLOAD, "knighthawks-party", PartyExport)
+    made = export_file.read(name, raw, export_file.LARGEST_UPLOAD, "knighthawks-party", PartyExport)
     made.party = files.checked(made.party)
     return made
 

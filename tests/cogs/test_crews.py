@@ -1,7 +1,7 @@
 import pytest
 
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive
+from games.battles import verifying
 from tests.tabletop import begin, confirm, public, say, scenario
 
 ACE = {
@@ -79,7 +79,7 @@ async def test_a_battle_with_a_crew_verifies(channel, alice, bob):
     await confirm(bob, channel, "battle concede")
     [file] = (await alice.slash(channel, "battle export")).response.attachments
     assert b'"gunner":"Ace"' in await file.read()
-    assert archive.verify(file.filename, await file.read(), None)[0].startswith("Verified")
+    assert verifying.verify(file.filename, await file.read(), None)[0].startswith("Verified")
 
 
 async def test_b11_harsh_crews_in_a_check_and_in_a_battle(channel, alice, bob):

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from discord.utils import utcnow
 
 from games import backups, servers
-from games.battles import archive
+from games.battles import verifying
 from games.sessions import people
 from games.store import Store, battles, rolls, wiping
 from terminal import cli
@@ -72,7 +72,7 @@ async def test_a_shared_battle_loses_the_names_and_still_plays_and_verifies(
     [file] = files_of(await bob.slash(channel, "battle export"))
     raw = await file.read()
     assert b"Zeb" not in raw and b'"gunner":"a former crew member"' in raw and b'"gunner":"Morgana"' in raw
-    assert archive.verify(file.filename, raw)[0].startswith("Verified")
+    assert verifying.verify(file.filename, raw)[0].startswith("Verified")
 
 
 async def test_a_namesake_on_another_ship_keeps_the_name(channel, alice, bob):

@@ -10,7 +10,7 @@ import pytest
 from engine.common.dice import KeyedDice, commitment
 from engine.common.refusal import Refusal
 from games import backups
-from games.battles import archive, ending, exports, opening
+from games.battles import ending, exports, opening, verifying
 from games.campaigns import gm as campaign_powers
 from games.campaigns import opening as campaign_opening
 from games.campaigns import orders as campaign_orders
@@ -44,7 +44,7 @@ def play_and_check(game, *known):
 
 
 def verifies(game):
-    return archive.verify(*game.do(exports.export, GM)[:2])
+    return verifying.verify(*game.do(exports.export, GM)[:2])
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections import Counter
 
 from discord.utils import utcnow
 
-from games.battles import archive, exports
+from games.battles import exports, verifying
 from games.campaigns import looking
 from games.records.battles import Sheet
 from games.records.sessions import Asker
@@ -119,7 +119,7 @@ class Battle(Game):
         self.audit_posts()
         if over:
             name, content, _ = exports.export(store, Asker(self.gm, self.channel.id, GUILD, utcnow()))
-            archive.verify(name, content)
+            verifying.verify(name, content)
         counts = {self.what: 1, "battles finished and verified": int(over), "reports": len(posted)}
         return Counter(counts | {"acknowledged orders": len(self.acknowledged)})
 

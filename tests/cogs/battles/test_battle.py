@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive
+from games.battles import verifying
 from tests.tabletop import (
     APART,
     answers,
@@ -68,7 +68,7 @@ async def test_convoy_is_played_to_its_end_with_a_restart_and_a_map_at_each_stop
     finale = public(channel)[-1]
     assert "intercept U3" in text_of(await alice.click(finale, label="Everyone's orders"))
     [file] = files_of(await carol.click(finale, label="Export"))
-    assert archive.verify(file.filename, await file.read(), posted)[0].startswith("Verified")
+    assert verifying.verify(file.filename, await file.read(), posted)[0].startswith("Verified")
 
 
 @pytest.mark.parametrize(("rules", "pace"), list(zip(RULE_SETS, ["auto", "live", "turn", "auto", "live"], strict=True)))

@@ -13,6 +13,7 @@ from engine.campaign.library import ready_campaigns
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from games.battles import archive as battle_archive
+from games.battles import verifying
 from games.campaigns import archive
 from terminal import cli
 from tests.campaigning import War, begin, play, said, stored
@@ -169,7 +170,7 @@ FORGERIES = [
 
 async def test_a_forged_file_is_refused_by_name(env, elsewhere, carol, document):
     for path, value, cause in FORGERIES:
-        for check in (archive.playable, archive.verify):
+        for check in (archive.playable, verifying.verify):
             with pytest.raises(Refusal, match=cause):
                 check("war.json", changed(document, path, value))
     cut = json.dumps(document).encode()[:-9]

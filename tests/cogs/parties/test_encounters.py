@@ -1,7 +1,7 @@
 """A battle's result goes into a party's books exactly once."""
 
 from engine.model.condition import ShipCondition
-from games.battles import archive, exports
+from games.battles import exports, verifying
 from tests.cogs.panel.hands import Hand
 from tests.tabletop import confirm, scenario
 
@@ -99,7 +99,7 @@ async def test_a_ship_joins_a_battle_under_way_and_a_rewind_frees_it_and_its_tag
     minnow = table.party.ships[2]
     assert (minnow.lost, minnow.battles, minnow.condition.hull) == (False, 1, 4)
     name, raw, _ = exports.export(table.env.bot.store, table.asker(alice))
-    assert archive.verify(name, raw)[0].startswith("Verified")
+    assert verifying.verify(name, raw)[0].startswith("Verified")
 
 
 async def test_the_captains_ready_stands_for_members_and_not_for_a_guest(table, guild, env, alice, bob):

@@ -23,7 +23,7 @@ from engine.rulesets.registry import RULE_SETS
 from engine.shipyard.catalogue import read_catalogue, standard_catalogue
 from engine.shipyard.design import fittings
 from engine.shipyard.stock import stock_price
-from games.battles import archive
+from games.battles import archive, verifying
 from games.store import Store, damage
 from games.store.battles import unpack
 from images.maps import draw_map
@@ -108,7 +108,7 @@ def test_the_shipyard_sells_it_once_it_has_a_price(files):
 def test_the_released_fixtures_still_open_and_play(files, database):
     (path,) = (FOLDER / "0.1.0").glob("export-*")
     export, opening = archive.unpack(path.name, path.read_bytes())
-    assert archive.check_dice(export, opening) > 0
+    assert verifying.check_dice(export, opening) > 0
     database.write_bytes(gzip.decompress((FOLDER / "0.1.0" / "database.gz").read_bytes()))
     with closing(Store(database)) as store, store.read() as db:
         assert damage.damaged_rows(db) == []

@@ -7,7 +7,7 @@ import pytest
 
 from engine.common.refusal import Refusal
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, ending, exports, gm, looking, seating
+from games.battles import ending, exports, gm, looking, seating, verifying
 from games.battles.ship_edits import ShipEdit
 from games.sessions import clock, people, readiness, seats, votes
 from tests.tabletop import ABE, ANN, BEA, BEN, GM, OUTSIDER, Game
@@ -68,4 +68,4 @@ def test_random_commands(store, logged_errors, seed, rules):
         assert not any(session.team(side) for side in session.computers)
         held = [tag for seat in session.seats for tag in seat.ships]
         assert len(held) == len(set(held))
-    assert archive.verify(*game.do(exports.export, GM)[:2])
+    assert verifying.verify(*game.do(exports.export, GM)[:2])

@@ -11,8 +11,9 @@ from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.reports.stops import recap
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, ending, exports, gm, looking, opening, orders, stops
+from games.battles import archive, ending, exports, gm, looking, opening, orders, stops, verifying
 from games.battles.ship_edits import ShipEdit
+from games.records import export_file
 from games.sessions import seats
 from games.store import battles
 from tests.tabletop import ANN, BEA, BEN, CLOSE, GM, OUTSIDER, Game
@@ -33,7 +34,7 @@ def whole(game):
 
 
 def verify(export, posted=None):
-    return archive.verify("battle.json", json.dumps(export, indent=1, sort_keys=True).encode("utf-8-sig"), posted)
+    return verifying.verify("battle.json", json.dumps(export, indent=1, sort_keys=True).encode("utf-8-sig"), posted)
 
 
 def test_an_export_verifies_against_the_hash_that_was_posted(game, whole):
@@ -56,7 +57,7 @@ def test_an_export_whose_keys_were_reordered_is_the_same_battle(store, rules, re
     resaved = json.dumps(
         json.loads(plain, object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=reverse)))
     ).encode()
-    assert archive.verify(name, resaved) == archive.verify(name, raw)
+    assert verifying.verify(name, resaved) == verifying.verify(name, raw)
     battle = archive.unpack(name, resaved)[0].battle
     assert battle == game.battle and list(battle.ships) == ["U2", "U1", "S1", "A1"]
 
@@ -104,14 +105,14 @@ def test_any_other_forgery_fails(whole, forge, cause):
 @pytest.mark.parametrize("name", ["a.json", "a.json.gz"])
 def test_other_files_are_refused(name, raw):
     with pytest.raises(Refusal, match="not a battle export"):
-        archive.verify(name, raw)
+        verifying.verify(name, raw)
 
 
 def test_a_large_export_is_compressed_and_unpacking_is_limited(game, monkeypatch):
-    monkeypatch.setattr(archive, "COMPRESS_ABOVE", 100)
+    monkeypatch.setattr(export_file, "COMPRESS_ABOVE", 100)
     name, raw, _ = game.do(exports.export, GM)
-    assert name.endswith(".json.gz") and archive.verify(name, raw)
-    monkeypatch.setattr(archive, "LARGEST_EXPORT", 2**20)
+    assert name.endswith(".json.gz") and verifying.verify(name, raw)
+    monkeypatch.setattr(export_file, "LARGEST_EXPORT", 2**20)
     with pytest.raises(Refusal, match="limit of 1 MB"):
         game.do(exports.bring_in, GM, name, gzip.compress(bytes(2**21)))
 
@@ -122,7 +123,7 @@ def test_a_mid_game_export_holds_only_what_its_asker_may_see(game):
     assert b"launch seeker" not in theirs + anyones and b"hold torpedo" not in mine + anyones
     assert game.battle.secret.encode() not in mine + theirs + anyones
     with pytest.raises(Refusal, match="only what Sathar could see"):
-        archive.verify("a.json", mine)
+        verifying.verify("a.json", mine)
     with pytest.raises(Refusal, match="never had a seat"):
         game.do(exports.export, ANN, True)
 
@@ -149,7 +150,7 @@ def test_an_imported_battle_plays_on_as_the_original_does_given_the_same_new_dic
     assert looking.film(game.store, game.do(looking.look, ANN), None)
     game.rewind()
     game.do(gm.end, GM)
-    assert archive.verify(*game.do(exports.export, ANN)[:2])
+    assert verifying.verify(*game.do(exports.export, ANN)[:2])
 
 
 @pytest.mark.parametrize(
@@ -237,8 +238,8 @@ def test_a_finished_battle_comes_back_to_be_looked_at(game):
 
 
 def test_a_file_too_large_to_import_is_never_exported(game, monkeypatch):
-    monkeypatch.setattr(archive, "COMPRESS_ABOVE", 100)
-    monkeypatch.setattr(archive, "LARGEST_UPLOAD", 100)
+    monkeypatch.setattr(export_file, "COMPRESS_ABOVE", 100)
+    monkeypatch.setattr(export_file, "LARGEST_UPLOAD", 100)
     with pytest.raises(Refusal, match="too large ever to be imported"):
         game.do(exports.export, GM)
 
@@ -256,7 +257,7 @@ def test_large_snapshots_are_stored_compressed_and_read_back(store):
     with store.read() as db:
         [(largest,)] = db.execute("SELECT max(length(state)) FROM battle_snapshots").fetchall()
     assert largest < len(game.state) / 4
-    assert archive.verify(*game.do(exports.export, GM)[:2])
+    assert verifying.verify(*game.do(exports.export, GM)[:2])
 
 
 def test_a_battle_ends_when_its_record_is_full(store, monkeypatch):
@@ -267,7 +268,7 @@ def test_a_battle_ends_when_its_record_is_full(store, monkeypatch):
             game.order(ANN, "U1: coast" + " " * 1000)
     game.play()
     assert game.battle.result.ending == "turn limit" and "judged as at its turn limit" in game.notices()[-1]
-    assert archive.verify(*game.do(exports.export, ANN)[:2])
+    assert verifying.verify(*game.do(exports.export, ANN)[:2])
     with pytest.raises(Refusal, match="cannot be played on"):
         game.rewind()
 

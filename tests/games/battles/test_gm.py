@@ -5,7 +5,18 @@ import pytest
 import data
 from engine.common.refusal import Refusal
 from engine.model.events import Fired
-from games.battles import archive, ending, exports, gm, house_tables, looking, opening, orders, rewind, seating
+from games.battles import (
+    ending,
+    exports,
+    gm,
+    house_tables,
+    looking,
+    opening,
+    orders,
+    rewind,
+    seating,
+    verifying,
+)
 from games.battles.ship_edits import ShipEdit
 from games.records.sessions import Stale
 from games.sessions import clock, moving, seats, votes
@@ -19,7 +30,7 @@ def rolls(game):
 
 def verified(game):
     game.do(gm.end, game.session.gm)
-    return archive.verify(*game.do(exports.export, OUTSIDER)[:2])
+    return verifying.verify(*game.do(exports.export, OUTSIDER)[:2])
 
 
 def test_launch_kill_and_rewind_twice_over_leaves_everything_as_it_was(store):

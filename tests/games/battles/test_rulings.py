@@ -8,7 +8,7 @@ import pytest
 from engine.common.refusal import Refusal
 from engine.model.events import Fired
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, exports, rulings, stops
+from games.battles import exports, rulings, stops, verifying
 from games.records.sessions import Stale
 from games.sessions import access, seats
 from tests.tabletop import ANN, BEA, GM, OUTSIDER, Game
@@ -27,7 +27,7 @@ def refereed(store, ships=SHIPS, **options):
 
 
 def verified(game):
-    return "\n".join(archive.verify(*game.do(exports.export, GM)[:2]))
+    return "\n".join(verifying.verify(*game.do(exports.export, GM)[:2]))
 
 
 def shots(game):
@@ -56,7 +56,7 @@ def test_a_ruling_is_verified_imported_and_rewound(store, ruling, holds, noted):
     game.do(ruling[0], GM, *ruling[1:])
     assert holds(game.battle)
     name, raw, _ = game.do(exports.export, GM)
-    assert f"Ruled by the referee in turn 1: {noted}." in archive.verify(name, raw)
+    assert f"Ruled by the referee in turn 1: {noted}." in verifying.verify(name, raw)
     elsewhere = refereed(store, channel=8, start=False)
     elsewhere.id = elsewhere.do(exports.bring_in, GM, name, raw, None, True).session.id
     assert holds(elsewhere.battle) and elsewhere.session.refereed

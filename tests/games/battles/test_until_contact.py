@@ -5,7 +5,7 @@ import pytest
 from engine.advice.briefing import editable_sheet
 from engine.model.events import Fired
 from engine.rulesets.registry import RULE_SETS
-from games.battles import archive, exports, gm, orders, seating
+from games.battles import exports, gm, orders, seating, verifying
 from games.battles.ship_edits import ShipEdit
 from games.battles.stops import ReportPost
 from games.sessions import readiness
@@ -45,7 +45,7 @@ def test_the_order_means_coast_and_ready_until_contact(store):
     assert (game.battle.turn, awaited(game)) == (2, [BEA])
     game.order(BEA, "all: coast until contact")
     assert game.battle.turn > 4 and len(game.posts(ReportPost)) == 3 and awaited(game) == [ANN, BEA]
-    assert archive.verify(*game.do(exports.export, GM)[:2])
+    assert verifying.verify(*game.do(exports.export, GM)[:2])
 
 
 def test_new_orders_do_not_show_in_who_is_awaited_but_not_ready_and_a_rewind_do(store):

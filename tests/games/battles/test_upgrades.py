@@ -11,7 +11,7 @@ import pytest
 from engine.common.refusal import Refusal
 from engine.model.battle import REVISION
 from engine.model.ships import Crew
-from games.battles import archive, ending, exports, gm, opening, orders, playing, rewind
+from games.battles import archive, ending, exports, gm, opening, orders, playing, rewind, verifying
 from games.battles.ship_edits import ShipEdit
 from games.records.sessions import Asker
 from games.sessions import seats
@@ -52,7 +52,7 @@ def released(database):
 @pytest.fixture
 def raise_revision(monkeypatch):
     def to(revision):
-        for module in (archive, playing):
+        for module in (archive, playing, verifying):
             monkeypatch.setattr(module, "REVISION", revision)
         monkeypatch.setattr("games.battles.stops.heavy", lambda job, *args: job(*args))
 
@@ -60,7 +60,7 @@ def raise_revision(monkeypatch):
 
 
 def verify(export):
-    return "\n".join(archive.verify("battle.json", json.dumps(export, sort_keys=True).encode()))
+    return "\n".join(verifying.verify("battle.json", json.dumps(export, sort_keys=True).encode()))
 
 
 def whole(game):
