@@ -12,7 +12,6 @@ from engine.campaign import integrity
 from engine.campaign.library import ready_campaigns
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
-from games.battles import archive as battle_archive
 from games.battles import verifying
 from games.campaigns import archive
 from terminal import cli
@@ -80,7 +79,7 @@ async def test_an_open_battle_goes_on_from_where_it_stood(env, channel, elsewher
     assert "hold fire" in await say(alice, again, "orders")
     await confirm(bob, again, "battle concede")
     fought = await export(bob, again, "battle")
-    assert battle_archive.verify(*fought)[0].startswith("Verified")
+    assert verifying.verify(*fought)[0].startswith("Verified")
     assert json.loads(fought[1])["battle"]["secret"].encode() not in raw
     pelor = next(stored(env, 3).sides["UPF"].vessels())
     assert (pelor.condition.hull, pelor.xp, stored(env, 3).world.round) == (31, 5, 2)
@@ -170,7 +169,7 @@ FORGERIES = [
 
 async def test_a_forged_file_is_refused_by_name(env, elsewhere, carol, document):
     for path, value, cause in FORGERIES:
-        for check in (archive.playable, verifying.verify):
+        for check in (archive.playable, archive.verify):
             with pytest.raises(Refusal, match=cause):
                 check("war.json", changed(document, path, value))
     cut = json.dumps(document).encode()[:-9]
