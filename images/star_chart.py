@@ -88,6 +88,14 @@ class StarChart:
                 self._tie(box, at, MUTED)
                 self.canvas.box(Box.around(box.centre, box.width - 8, TEXT - 8), SPACE)
                 self.canvas.text(box.centre, text, TEXT, GOLD if name in marked else INK, "centre")
+                self._point_out(box, at)
+
+    def _point_out(self, box: Box, star: XY) -> None:
+        """A name that stands beside two stars gets a short tie to its own."""
+        beside = [at for at in self.at.values() if dist(box.nearest(at), at) <= GAP + 20]
+        if star in beside and len(beside) > 1:
+            edge = box.nearest(star)
+            self.canvas.line([between(star, edge, STAR / dist(star, edge)), edge], INK, 4)
 
     def _clear_side(self, name: str) -> XY:
         """The way from a star that is farthest from its routes and its neighbours."""

@@ -235,11 +235,15 @@ class Delegate(Button, tag="campaign.delegate", frozen=True):
         return self.button("Leave it to the computer")
 
     async def pressed(self, interaction: Interaction) -> None:
-        titles = await run(interaction, orders.leave_battles, asker(interaction, self.game, self.stop))
-        back = small(
-            "/battle join in its thread takes one back. /campaign battles leaves every battle to the computer."
-        )
-        await reply(interaction, lines(f"The computer fights for you: {'; '.join(titles)}.", back))
+        left = await run(interaction, orders.leave_battles, asker(interaction, self.game, self.stop))
+        answer: list[Text] = []
+        if left.to_computer:
+            back = "/battle join in its thread takes one back. /campaign battles leaves every battle to the computer."
+            answer += [f"The computer fights for you: {'; '.join(left.to_computer)}.", small(back)]
+        if left.to_team:
+            back = "The computer takes over if they press this too. They can seat you again with /battle handover."
+            answer += [f"Your team fights on with your ships: {'; '.join(left.to_team)}.", small(back)]
+        await reply(interaction, lines(*answer))
 
 
 class Subject(Select, tag="campaign.subject", frozen=True):

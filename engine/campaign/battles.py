@@ -60,7 +60,7 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
                 _award_xp(view, vessel, xp)
                 earned.update(dict.fromkeys(vessel.officers.values(), xp))
         if not world.chapters:
-            _mark_fleets(view, set(fought), winner)
+            _mark_fleets(view, system, set(fought), winner)
         # A long list is cut short, so the largest come first.
         losses.append(
             [side, sorted((name for name in fought if name in lost), key=lambda name: -fought[name].design.hull)]
@@ -81,11 +81,12 @@ def apply_result(campaign: Campaign, system: str, battle: Battle) -> Counter[int
     return Counter({character: xp for character, xp in earned.items() if xp})
 
 
-def _mark_fleets(view: CampaignView, fought: set[str], winner: str | None) -> None:
+def _mark_fleets(view: CampaignView, system: str, fought: set[str], winner: str | None) -> None:
     """A beaten fleet must fall back, and after a draw none renews the battle unless it is told to."""
     hurt = [each for each in view.own.vessels() if each.name in fought and each.condition.hull]
     if hurt:
-        view.tell("ships-damaged", hulls=[[each.name, each.condition.hull, each.model.design.hull] for each in hurt])
+        hulls = [[each.name, each.condition.hull, each.model.design.hull] for each in hurt]
+        view.tell("ships-damaged", system=system, hulls=hulls)
     for fleet in view.own.fleets:
         if not fought.isdisjoint(vessel.name for vessel in fleet.ships):
             fleet.retreating = bool(winner and view.world.relations.hostile(winner, view.own.name))

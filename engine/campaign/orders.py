@@ -366,6 +366,8 @@ def _fight(fights_all: bool, draft: Draft, typed: TypedOrder) -> None:
 
 def _echo_stance(draft: Draft, fleet: Fleet) -> None:
     draft.echo.append(f"{fleet.name} {stances.stance_words(fleet)}.")
+    if fleet.stance == "withdraw" and militias.must_stand(draft.view, fleet):
+        draft.echo.append(f"While it is at {fleet.at} it must fight all the same, since a militia defends its home.")
     draft.next_subject = draft.next_subject or Subject(fleet.name)
 
 

@@ -154,5 +154,5 @@ def to_do(view: CampaignView) -> list[str]:
     if fault := reserves.wave_fault(view):
         return [capitalised(str(fault))]
     if deployment.is_open(view) and view.own.retreat:
-        return ["Choose your retreat condition now. It cannot be changed later."]
+        return ["Your retreat condition can be changed until day 1 is played. It is in the first menu."]
     return []

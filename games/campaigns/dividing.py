@@ -9,8 +9,9 @@ from engine.common.text import listing
 from engine.common.user_input import fold, plain
 from games.campaigns.looking import KIND
 from games.records.sessions import Asker, Seat, Session
+from games.records.words import Who, people
 from games.sessions import seats
-from games.sessions.access import changing, require_captain
+from games.sessions.access import announce, changing, require_captain
 from games.store import Store, campaigns
 
 
@@ -27,6 +28,7 @@ def assign(store: Store, asker: Asker, typed: str, user: int | None) -> dict[int
         seat = session.seat(user or asker.user)
         if not seat or seat.side != side:
             raise Refusal(f"They have no seat for {side}. The GM can give them one with /gm seat.")
+        before = {each.user: set(each.ships) for each in team}
         if fold(typed) == "none":
             for each in [seat] if user else team:
                 each.ships = []
@@ -37,6 +39,10 @@ def assign(store: Store, asker: Asker, typed: str, user: int | None) -> dict[int
             raise Refusal("Name the fleets to give them. To deal every fleet among your side, name nobody.")
         else:
             _deal(session, team, view)
+        if told := [each.user for each in team if each.user != asker.user and set(each.ships) != before[each.user]]:
+            # Fleets can be secret, so the channel is not told which.
+            words = (Who(asker.user), " changed which fleets are commanded by ", *people(told))
+            announce(db, session, asker.now, *words, ". Fleet orders shows yours.", ping=told)
         return {each.user: _holdings(each, view) for each in team}
 
 

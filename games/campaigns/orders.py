@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -73,17 +74,25 @@ def delegate(store: Store, asker: Asker, to_computer: bool) -> str:
     return side
 
 
-def leave_battles(store: Store, asker: Asker) -> list[str]:
-    """Hands the asker's part in this round's battles to the computer. Returns their titles."""
+class LeftBattles(NamedTuple):
+    """The titles of the battles, by who now fights them."""
+
+    to_computer: list[str]
+    to_team: list[str]
+
+
+def leave_battles(store: Store, asker: Asker) -> LeftBattles:
+    """Gives up the asker's part in this round's battles. The computer takes a side from the last of its captains."""
     viewer = look(store, asker)
     require_captain(viewer.session, asker.user)
     mine = [(battle, seat) for battle in viewer.battles if (seat := battle.seat(asker.user))]
     if not mine:
         raise Refusal("You are not fighting any of this round's battles.")
+    left = LeftBattles([], [])
     for battle, seat in mine:
-        there = replace(asker, game=battle.id, stop=None)
-        seats.change(store, there, battle.kind, seats.seat_computer, seat.side, seats.DEFAULT_LEVEL)
-    return [battle.title for battle, _ in mine]
+        after = seats.change(store, replace(asker, game=battle.id, stop=None), battle.kind, seats.stand_down)
+        (left.to_computer if seat.side in after.computers else left.to_team).append(battle.title)
+    return left
 
 
 def post_character(store: Store, asker: Asker, ship: str, station: str, name: str | None, empty: bool) -> str:

@@ -190,14 +190,30 @@ def seat_computer(db: Db, session: Session, asker: Asker, typed: str | None, lev
     _refuse_neutral(session, side)
     team = session.team(side)
     impartial = is_gm(session, asker) and (session.status == "lobby" or session.neutral(asker.user))
-    if not impartial and any(seat.user != asker.user and not seat.offered for seat in team):
-        raise Refusal(f"{side} has a captain who is still playing. They can hand it to the computer themselves.")
+    if not impartial and others_play(session, side, asker.user):
+        raise Refusal(
+            f"{side} has another captain who is still playing. The computer takes a side from its last captain, "
+            "so the others must leave first."
+        )
     session.seats = [seat for seat in session.seats if seat.side != side]
     session.computers[side] = level
     session.active_at = asker.now
     if session.status == "running":
         instead = [" in place of ", *people(seat.user for seat in team)] if team else []
         announce(db, session, asker.now, Who(asker.user), f" gave {side} to the computer ({level})", *instead, ".")
+
+
+def others_play(session: Session, side: str, user: int) -> bool:
+    return any(seat.user != user and not seat.offered for seat in session.team(side))
+
+
+def stand_down(db: Db, session: Session, asker: Asker) -> None:
+    """The asker's ships pass to their team or, if none of it is still playing, to the computer."""
+    side = require_seat(session, asker.user).side
+    if others_play(session, side, asker.user):
+        leave(db, session, asker)
+    else:
+        seat_computer(db, session, asker, side, DEFAULT_LEVEL)
 
 
 def _side_for_computer(session: Session, user: int) -> str:

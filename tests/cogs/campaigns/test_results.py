@@ -4,7 +4,7 @@ import pytest
 
 from engine.campaign.state import save
 from games.store import characters
-from tests.campaigning import RELL, WAR, Rolls, begin, play, said, stored, until
+from tests.campaigning import RELL, WAR, Rolls, begin, play, said, session_of, stored, until
 from tests.tabletop import confirm, say, text_of, with_button
 
 
@@ -56,6 +56,23 @@ async def test_one_tap_leaves_a_battle_to_the_computer(env, channel, alice, caro
     assert "computer fights for you" in text_of(await alice.click(bulletin, label="Leave it to the computer"))
     await until(env, lambda: not stored(env).world.fronts)
     assert "out of date" in text_of(await alice.click(bulletin, label="Leave it to the computer"))
+
+
+async def test_the_computer_takes_a_teams_battle_once_each_captain_has_left_it(env, channel, alice, bob, carol):
+    await alice.slash(channel, "campaign new", file=("war.toml", WAR.encode()))
+    for member, side in ((alice, "UPF"), (bob, "UPF"), (carol, "Sathar")):
+        await member.slash(channel, "campaign join", side=side)
+    await alice.slash(channel, "campaign start")
+    await play(channel, (alice, "jump Mid"), (bob, "jump Mid"), (carol, "jump Mid"))
+    [bulletin] = with_button(channel, "Leave it to the computer")
+    assert "others must leave first" in await say(alice, channel.threads[-1], "battle computer")
+    assert "team fights on" in text_of(await alice.click(bulletin, label="Leave it to the computer"))
+    assert [seat.user for seat in session_of(env, 2).team("UPF")] == [bob.id]
+    assert "computer fights for you" in text_of(await bob.click(bulletin, label="Leave it to the computer"))
+    assert list(session_of(env, 2).computers) == ["UPF"]
+    assert len(session_of(env, 1).team("UPF")) == 2
+    await alice.slash(channel.threads[-1], "battle join")
+    assert [seat.user for seat in session_of(env, 2).team("UPF")] == [alice.id]
 
 
 async def test_a_neutral_gm_undoes_a_round_with_its_losses_and_xp(env, channel, alice, bob, carol):

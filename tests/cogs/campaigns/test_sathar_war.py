@@ -60,6 +60,12 @@ async def test_the_war_opens_by_taps_and_the_panel_leads_with_the_threats(env, c
     assert len(await say(alice, channel, "campaign status")) < 4000
 
 
+async def test_a_militia_told_to_withdraw_is_warned_that_it_must_fight_at_home(channel, alice, bob):
+    await open_war(channel, alice, alice, bob)
+    assert "must fight" in await say(alice, channel, "campaign orders", text="Fromeltar Militia: withdraw")
+    assert "must fight" not in await say(alice, channel, "campaign orders", text="Unattached: withdraw")
+
+
 async def test_an_option_that_the_campaign_lacks_is_refused(channel, alice):
     assert "has no rules for replacements" in await say(alice, channel, "campaign new", options="replacements")
 
@@ -85,6 +91,8 @@ async def test_captains_who_divide_a_side_order_and_fight_only_their_own(env, ch
     await alice.slash(channel, "campaign start")
     dealt = await say(alice, channel, "campaign assign")
     assert [len(re.findall("Fang|Coil|Venom|Maw", line)) for line in dealt.splitlines()] == [2, 2]
+    assert f"commanded by <@{bob.id}>" in said(channel)
+    assert not re.search("Fang|Coil|Venom|Maw", said(channel))
     assert "no seat for Sathar" in await say(alice, channel, "campaign assign", fleets="Maw", to=carol)
     await alice.slash(channel, "campaign assign", fleets="fang, coil")
     await alice.slash(channel, "campaign assign", fleets="Venom, Maw", to=bob)
