@@ -6,11 +6,11 @@ from collections import Counter
 
 from discord.utils import utcnow
 
-from games.battles import exports, verifying
+from games.battles import exports, stops, verifying
 from games.campaigns import looking
 from games.records.battles import Sheet
 from games.records.sessions import Asker
-from games.store import battles, campaigns, characters, sessions
+from games.store import battles, campaigns, characters, parties, party_log, sessions
 from tests.campaigning import RELL
 from tests.loopback.process import until
 from tests.loopback.world import GUILD
@@ -19,6 +19,9 @@ RULE_SETS = ["vector", "classic", "segmented", "newtonian", "miniatures"]
 SIDES = ("UPF", "Sathar")
 # From the soak's campaign file, and the manual's defaults.
 ROUNDS, FRONTS, XP_FOR_A_DRAW, INCOME = 2, 2, 3, 200_000
+# From the party's manual. Prenglar's yard mends the 15 hull points in a day, and a pilot of level 3 earns 3 x 25 Cr.
+PURSE, XP_FOR_A_WIN, YARD_DAY, WAGE = 10_000, 3 + 2, 1_000, 75
+BUDGET = 300
 
 
 def stop_of(message, label):
@@ -36,14 +39,24 @@ class Game:
         self.soak, self.channel, self.sides, self.gm = soak, channel, sides, next(iter(sides))
         self.acknowledged = []
 
+    async def ask(self, user, command, **options):
+        return await self.soak.insist(self.soak.discord.slash, user, self.channel, command, **options)
+
     async def say(self, user, command, **options):
-        return (await self.soak.insist(self.soak.discord.slash, user, self.channel, command, **options)).text
+        return (await self.ask(user, command, **options)).text
+
+    async def press(self, user, message, label):
+        return await self.soak.insist(self.soak.discord.press, user, message, label)
 
     async def open(self, kind, **options):
         await self.say(self.gm, f"{kind} new", **options)
         for user, side in self.sides.items():
             await self.say(user, f"{kind} join", side=side)
+        await self.prepare()
         await self.say(self.gm, f"{kind} start")
+
+    async def prepare(self):
+        """What the captains do in the lobby, once they are seated."""
 
     async def press_ready(self, users, message):
         """Some press twice."""
@@ -52,9 +65,9 @@ class Game:
 
     async def _go_on(self, user, message):
         """A warning of a crash or a break-up does not put them off."""
-        pressed = await self.soak.insist(self.soak.discord.press, user, message, "Ready")
+        pressed = await self.press(user, message, "Ready")
         for warning in (reply for reply in pressed.replies if reply.button("Ready anyway")):
-            await self.soak.insist(self.soak.discord.press, user, warning, "Ready anyway")
+            await self.press(user, warning, "Ready anyway")
 
     def audit_posts(self):
         nonces = [post.nonce for post in self.channel.posts]
@@ -93,8 +106,11 @@ class Battle(Game):
             return False
         assert report.pings, "a turn waits for nobody"
         await asyncio.gather(*(self._give_orders(user, stop) for user in report.pings))
-        await self.press_ready(report.pings, report)
+        await self.end_stop(stop, report)
         return True
+
+    async def end_stop(self, stop, report):
+        await self.press_ready(report.pings, report)
 
     async def _give_orders(self, user, stop):
         text = self.sheet(user)
@@ -128,21 +144,99 @@ class TeamBattle(Battle):
     what = "team battles"
 
     async def play(self):
-        await self.open("battle", scenario="skirmish", rules=self.soak.random.choice(RULE_SETS))
+        await self.open("battle", scenario="teams", rules=self.soak.random.choice(RULE_SETS))
         await self.fight()
 
     def sheet(self, user):
         return f"all: {self.signature(user)}"
 
 
-class CampaignBattle(Battle):
-    """Nobody fires, so that the XP which it earns is known beforehand."""
+class QuietBattle(Battle):
+    """Nobody fires, so that its damage and its XP are known beforehand. It is always played to its end."""
 
-    what = "campaign battles"
     abandoned = False
 
     def sheet(self, user):
         return f"all: hold fire; {self.signature(user)}"
+
+
+class CampaignBattle(QuietBattle):
+    what = "campaign battles"
+
+
+class ConcededBattle(QuietBattle):
+    """The GM's side gives up at the second stop."""
+
+    async def end_stop(self, stop, report):
+        if stop == 1:
+            await super().end_stop(stop, report)
+        else:
+            await self.press(self.gm, (await self.ask(self.gm, "battle concede")).original, "Confirm")
+
+
+class PointsBattle(ConcededBattle):
+    what = "battles bought with points"
+    FLEETS = {"UPF": ["frigate", "fighter"], "Sathar": ["destroyer"]}
+
+    async def play(self):
+        await self.open("battle", points=BUDGET, rules=self.soak.random.choice(RULE_SETS))
+        await self.fight()
+
+    async def prepare(self):
+        for user, side in self.sides.items():
+            lobby = (await self.ask(user, "battle status")).original
+            shop = (await self.press(user, lobby, "Buy ships")).original
+            form = await self.press(user, shop, "Type the fleet")
+            await self.soak.insist(self.soak.discord.send_form, user, form, text=", ".join(self.FLEETS[side]))
+            assert "It is chosen" in (await self.press(user, shop, "Done")).text
+
+    def audit(self, store):
+        with store.read() as db:
+            ships = stops.current(db, sessions.in_channel(db, "battle", self.channel.id)).ships.values()
+        for side, bought in self.FLEETS.items():
+            fielded = [ship.class_name for ship in ships if ship.side == side]
+            assert sorted(fielded) == sorted(bought), "a purchase was lost or repeated"
+        return super().audit(store)
+
+
+class Party(ConcededBattle):
+    """A party wins a refereed encounter with a damaged ship, has it repaired, and pays its pilot."""
+
+    what = "parties' encounters"
+    NAME = "Free Traders"
+
+    def __init__(self, soak, channel, sides):
+        referee, self.pilot = sides
+        super().__init__(soak, channel, {referee: "Pirates", self.pilot: self.NAME})
+
+    async def play(self):
+        await self.say(self.gm, "party new", name=self.NAME, credits=PURSE)
+        await self.say(self.gm, "party add", design="frigate", name="Gullwind")
+        await self.say(self.pilot, "character enter", **RELL, skills="technician 6, computer 2, piloting 3")
+        await self.say(self.pilot, "party join")
+        await self.say(self.pilot, "party station", station="pilot")
+        await self.say(self.gm, "party encounter", enemy="corvette", rules=self.soak.random.choice(RULE_SETS))
+        await self.say(self.gm, "battle start")
+        await self.say(self.gm, "gm edit", ship="Gullwind", hull=25)
+        await self.fight()
+        await self.say(self.pilot, "party repair")
+        await self.say(self.pilot, "party wages")
+
+    def audit(self, store):
+        with store.read() as db:
+            group = parties.in_channel(db, self.channel.id)
+            party, entries = parties.books(db, group.id), party_log.entries(db, group.id)
+            [pilot] = parties.crew(db, group.id).values()
+        [ship] = party.ships.values()
+        results = [entry for entry in entries if entry.battle]
+        assert len(results) == ship.battles == 1, "a result was written back twice, or not at all"
+        assert pilot.xp == ship.xp == XP_FOR_A_WIN, "XP was paid twice, or not at all"
+        assert (ship.ship().hull, party.day) == (40, 2), "a repair was made twice, or not at all"
+        assert pilot.credits == WAGE and not any(party.owed.values()), "wages were paid twice, or not at all"
+        ledger = [line.credits for entry in reversed(entries) for line in entry.lines if line.credits]
+        assert ledger == [PURSE, -YARD_DAY, -WAGE] and sum(ledger) == party.credits, f"the ledger is wrong: {ledger}"
+        assert len([post for post in self.channel.posts if "In the log of" in post.content]) == 1, "news went astray"
+        return super().audit(store)
 
 
 class Campaign(Game):

@@ -18,7 +18,7 @@ STORE = Path(games.store.__file__).parent
 _WRITE = re.compile(r"\s*(INSERT|REPLACE|UPDATE|DELETE)")
 
 TEAMS = """
-name = "Skirmish"
+name = "Teams"
 turn_limit = 4
 ship = [
     { tag = "U1", class = "frigate", side = "UPF", at = [0, 0], facing = "N" },
@@ -112,7 +112,7 @@ def add_games():
     from engine.campaign.library import read_campaign, ready_campaigns
     from engine.scenarios.library import bundled, read_scenario
 
-    bundled()["skirmish"] = read_scenario(TEAMS.encode())
+    bundled()["teams"] = read_scenario(TEAMS.encode())
     ready_campaigns()["stalemate"] = read_campaign(WAR.encode())
 
 

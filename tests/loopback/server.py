@@ -124,11 +124,14 @@ class Discord:
         return self.phone_forms.setdefault((user, shown.form["custom_id"]), given)
 
     async def submit(self, user, shown, **typed):
+        return await (await self.send_form(user, shown, **typed))
+
+    async def send_form(self, user, shown, **typed):
         boxes = self.boxes(user, shown)
         boxes.update(typed)
         labels = [{"type": 18, "component": {"type": 4, "custom_id": name, "value": boxes[name]}} for name in boxes]
         data = {"custom_id": shown.form["custom_id"], "components": labels}
-        return await (await self._interact(user, Exchange(shown.channel, shown.source), FORM_SENT, data))
+        return await self._interact(user, Exchange(shown.channel, shown.source), FORM_SENT, data)
 
     async def press(self, user, message, label):
         data = {"component_type": 2, "custom_id": message.button(label)["custom_id"]}

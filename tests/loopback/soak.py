@@ -1,8 +1,11 @@
-"""Plays duels, team battles and campaigns through the real bot while killing it: `python -m tests.loopback.soak`."""
+"""Plays battles, campaigns and parties through the real bot while killing it: `python -m tests.loopback.soak`."""
 
 import asyncio
 import itertools
+import os
 import random
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -13,14 +16,14 @@ import click
 from discord.utils import utcnow
 
 from games.store import Store, damage, files, outbox, sessions
-from tests.loopback.players import SIDES, Battle, Campaign, TeamBattle
-from tests.loopback.process import BotProcess, until
+from tests.loopback.players import SIDES, Battle, Campaign, Party, PointsBattle, TeamBattle
+from tests.loopback.process import ROOT, BotProcess, until
 from tests.loopback.saboteur import tried_points
 from tests.loopback.server import Discord, respond
 
 FAULT_CHANCE = 0.05
 # Each table plays one kind of game over and over, with so many captains a side.
-TABLES = [(Battle, 1), (Battle, 1), (TeamBattle, 2), (Campaign, 2)]
+TABLES = [(Battle, 1), (PointsBattle, 1), (TeamBattle, 2), (Campaign, 2), (Party, 1)]
 ANYWHERE = ""
 
 
@@ -150,17 +153,28 @@ async def soak(folder, kills, tables=TABLES, seed=0, aim=ANYWHERE, transactions=
     return run.counts
 
 
+def play_whole_wars():
+    """Runs the two tests that are too slow for the suite. They use simcord, so nothing is killed in them."""
+    command = [sys.executable, "-m", "pytest", "-q", "tests/cogs/campaigns", "-k", "test_the_whole_war"]
+    if subprocess.run(command, cwd=ROOT, env=os.environ | {"KNIGHTHAWKS_WHOLE_WARS": "1"}, check=False).returncode:
+        raise click.ClickException("A war could not be played to its end.")
+
+
 @click.command(help=__doc__)
 @click.option("--kills", default=300, help="How many. About a tenth come during start-up.")
 @click.option("--seed", default=0)
+@click.option("--aim", default=ANYWHERE, help="Kill only at the points that match this pattern. There must be enough.")
 @click.option("--transactions/--no-transactions", default=True, help="Without them, the soak must fail.")
-def main(kills, seed, transactions):
+@click.option("--wars/--no-wars", default=True, help="Afterwards, play both ready wars whole through slash commands.")
+def main(kills, seed, aim, transactions, wars):
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
-        counts = asyncio.run(soak(Path(folder), kills, seed=seed, transactions=transactions))
+        counts = asyncio.run(soak(Path(folder), kills, seed=seed, aim=aim, transactions=transactions))
     for what, count in sorted(counts.items()):
         click.echo(f"{count:7,} {what}")
     click.echo(f"Nothing was lost, repeated or out of order. It took {(time.monotonic() - began) / 60:.1f} minutes.")
+    if wars:
+        play_whole_wars()
 
 
 if __name__ == "__main__":
