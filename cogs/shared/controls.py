@@ -16,6 +16,9 @@ from engine.common.refusal import Refusal
 
 LONGEST_ID = 100
 MOST_OPTIONS = 25
+LARGEST_FIELD = 2**63 - 1  # the most that SQLite can look up
+
+_UNKNOWN = "That control is from an older version of the bot. Run the command again."
 
 _kinds: dict[str, type["Control"]] = {}
 _successors: dict[str, Callable[..., "Control"]] = {}
@@ -78,7 +81,16 @@ class Select(Control, frozen=True):
         raise NotImplementedError
 
     async def handle(self, interaction: discord.Interaction[Any], data: Mapping[str, Any]) -> None:
+        # Values are the bot's own words, which `chosen` may take apart on trust.
+        if not data["values"] or not _offered(interaction.message, data["custom_id"]).issuperset(data["values"]):
+            raise Refusal("That choice is no longer on the menu. Pick again.")
         await self.chosen(interaction, data["values"])
+
+
+def _offered(message: discord.Message | None, custom_id: str) -> set[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow)) if message else ()
+    menus = (each for row in rows for each in row.children if isinstance(each, discord.SelectMenu))
+    return {option.value for menu in menus if menu.custom_id == custom_id for option in menu.options}
 
 
 def field(
@@ -136,11 +148,13 @@ def read(custom_id: str) -> Control:
     try:
         # A form's id ends with the digits of its showing.
         fields = msgspec.json.decode(custom_id.rstrip(string.hexdigits), type=list)
+        if any(isinstance(each, int) and abs(each) > LARGEST_FIELD for each in fields):
+            raise Refusal(_UNKNOWN)
         if fields[0] in _successors:
             return read(_successors[fields[0]](*fields[1:]).custom_id)
         return msgspec.convert(fields, _kinds[fields[0]])
     except (msgspec.DecodeError, LookupError, TypeError):
-        raise Refusal("That control is from an older version of the bot. Run the command again.") from None
+        raise Refusal(_UNKNOWN) from None
 
 
 async def dispatch(interaction: discord.Interaction[Any]) -> None:

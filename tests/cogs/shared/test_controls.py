@@ -1,6 +1,7 @@
 import discord
 import pytest
 from discord import app_commands
+from simcord.actors import _component_interaction
 
 from cogs.shared import Button, File, Form, Message, Select, bold, controls, field, reply, update
 from engine.common.refusal import Refusal
@@ -48,6 +49,19 @@ async def test_a_button_works_after_a_restart_and_three_days(env, channel, alice
     await env.wait(days=3)
     refused = await alice.click(channel.last_message, label="More")
     assert (refused.response.content, refused.ephemeral) == (r"No \*more\*.", True)
+
+
+@pytest.mark.parametrize(
+    ("sent", "answer"),
+    [
+        ({"custom_id": '["test.ship"]', "component_type": 3, "values": ["U2"]}, "no longer on the menu"),
+        ({"custom_id": '["test.ship"]', "component_type": 3, "values": []}, "no longer on the menu"),
+        ({"custom_id": f'["test.count",{2**63}]', "component_type": 2}, "older version"),
+    ],
+)
+async def test_what_was_never_offered_is_refused(env, alice, panel, sent, answer):
+    result = await _component_interaction(alice, env.backend.get_message(panel.channel_id, panel.id), sent)
+    assert answer in result.response.content
 
 
 async def test_a_large_upload_is_acknowledged_first(env, channel, alice):
