@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -18,6 +17,7 @@ from engine.shipyard.catalogue import read_catalogue, standard_catalogue
 from engine.shipyard.design import Design, DesignChange, changed, fittings, read_design, write_design
 from engine.shipyard.survey import survey
 from tests.campaigning import WAR, War
+from tests.mutants import mutants
 
 FIGURES = standard_catalogue()
 KESTREL = """name = "Kestrel"
@@ -30,19 +30,6 @@ defences = ["RH", "stealth"]
 equipment = ["radar", "pile"]
 crew = 12
 """
-ODD = ["0", "-1", "1", "99", "1.5", "nan", "inf", "1e400", "9" * 30, '""', '" "', '"x"', "[]", "{}", "true", '"a:b"']
-
-
-def mutants(text, count):
-    """The text with a value or two replaced, or a line dropped."""
-    random, spots = Random(8), [found.span() for found in re.finditer(r'"[^"\n]*"|(?<![\w#])-?[0-9][0-9_.]*', text)]
-    for _ in range(count):
-        start, end = random.choice(spots)
-        other = text[slice(*random.choice(spots))]
-        if random.random() < 0.15:
-            yield text[: text.rfind("\n", 0, start) + 1] + text[text.find("\n", end) + 1 :]
-        else:
-            yield text[:start] + random.choice([*ODD, *[other] * 12]) + text[end:]
 
 
 def test_a_design_survives_its_own_file():
