@@ -82,7 +82,8 @@ def add_planet(store: Store, asker: Asker, at: str, name: str | None, gravity: b
         if fold(chosen) in taken:
             raise Refusal(f"There is a {chosen} on the map already. Give this one another name.")
         planet = Planet(chosen, Units(rules, rules).place(read_place(at)), gravity)
-        where = f" at {rules.geometry.place(planet.at)}" if referee.view(battle, None).ruler else ""
+        ruler = referee.view(battle, None).ruler
+        where = f" at {ruler.place(planet.at)}" if ruler else ""
         return PlanetAdded(planet), (f"added the {kind} {chosen}" if name else f"added {chosen}") + where
 
     _rule(store, asker, "add a planet", decide)

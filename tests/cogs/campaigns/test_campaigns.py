@@ -102,7 +102,8 @@ async def test_a_solo_war_by_buttons_and_menus(env, channel, alice):
     panel = await pick(alice, panel, "Orders for Strike", "Hold")
     panel = await pick(alice, panel, "Orders for Patrol", "Jump to Prenglar")
     panel = await pick(alice, await pick(alice, panel, "A fleet", "Yard at Prenglar"), "Build", "Build: frigate")
-    assert "risk a jump at 6 hours a light-year to Athor" in panel.content and "ready in round 3" in panel.content
+    # At the war's 2 days for each hull size, a frigate takes 10 of the round's 12.
+    assert "risk a jump at 6 hours a light-year to Athor" in panel.content and "ready in round 1" in panel.content
     await env.restart(days=3)
     assert "Scimitar has arrived at Athor" in text_of(await alice.click(panel, label="Ready"))
     assert "UPF took Athor" in said(channel) and "Sathar took" in said(channel)

@@ -12,7 +12,7 @@ from engine.common.refusal import Refusal
 from engine.model import orders
 from engine.model.battle import Battle
 from engine.model.condition import ShipChange, ShipCondition
-from engine.model.events import Announced, Arrived, Fired, Launched, Moved, Noted, Repaired, Stressed, Warned
+from engine.model.events import Announced, Arrived, Fired, Gone, Launched, Moved, Noted, Repaired, Stressed, Warned
 from engine.orders.entries import ENTRIES
 from engine.reports.notes import note_words
 from engine.rulesets.registry import RULE_SETS
@@ -32,6 +32,7 @@ CLASSES = {
         "plant": {"fuel": 900, "parabatteries": 40, "piles": 2},
     },
     "hulk": {"hull": 500, "adf": 0, "mr": 0, "dcr": 0, "weapons": ["T40"]},
+    "drone": {"hull": 40, "adf": 4, "mr": 3, "dcr": 0, "shatter": True},
     "depot": {"hull": 100, "adf": 0, "mr": 0, "dcr": 0, "kind": "station"},
 }
 
@@ -81,6 +82,7 @@ class Promise(NamedTuple):
     turns: int = 2
     enemy: str = "all: hold fire"
     scenario: dict | None = None
+    more_ships: tuple[dict, ...] = ()
 
 
 def promise(sheets, kept, **terms):
@@ -181,6 +183,15 @@ PROMISES = {
     orders.Window: [promise("window on", lambda trial: trial.ship.window)],
     orders.Reactor: [promise("reactor off", lambda trial: not trial.ship.reactor)],
     orders.Surrender: [promise("surrender", lambda trial: trial.ship.surrendered)],
+    orders.Shatter: [
+        promise(
+            "shatter; intercept S3 at 0",
+            lambda trial: trial.saw(Gone, cause="shattered"),
+            tag="U5",
+            turns=10,
+            more_ships=(ship("U5", "drone", (10, 8)),),
+        )
+    ],
     orders.Clear: [promise("clear", lambda trial: "U1" not in trial.made.secrets["UPF"].orders)],
 }
 
@@ -232,6 +243,7 @@ def staged(rules, pledge, random):
         ship("S1", "hulk", (0, -4) if not (pledge.scenario or pledge.speed) else (-1, -3)),
         ship("S2", "hulk", (2, 2)),
         ship("S3", "heavy cruiser", (10, 6), facing="NW"),
+        *pledge.more_ships,
     )
     scenario = {"class": CLASSES, "units": "classic", **(pledge.scenario or {})}
     made = battle(rules, *ships, options=options, pace=random.choice(["turn", "auto", "live"]), **scenario)

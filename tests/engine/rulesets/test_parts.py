@@ -23,7 +23,7 @@ WITHOUT_A_RULER = {
     "engine/advice/preview.py": 2,  # It finds a planet's name, and whether a target was ever in reach.
     "engine/reports/notes.py": 1,  # A side is told where its own mine or seeker lies.
     "engine/reports/status.py": 1,  # It picks the nearest enemy.
-    "games/battles/edits.py": 1,  # It tells the GM where an edit has put a ship.
+    "games/battles/ship_edits.py": 1,  # It tells the GM where an edit has put a ship.
     "images/maps.py": 1,  # It decides what to frame.
     "images/surfaces.py": 1,  # It shades hexes, which anyone can count.
     "terminal/play.py": 1,  # Programs read the state as JSON.
