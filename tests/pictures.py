@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine import referee
+from engine.campaign.library import ready_campaigns
 from engine.common.dice import KeyedDice
 from engine.model.ship_classes import standard_classes
 from engine.model.view import imagine
@@ -26,7 +27,10 @@ from images.party_map import draw_party_map
 from images.record import draw_record
 from images.replay import draw_replay
 from images.silhouettes import SILHOUETTES
+from images.star_map import draw_star_map
 from tests import staging
+from tests.campaigning import War
+from tests.sathar_war import SatharWar
 from tests.staging import play
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
@@ -70,6 +74,19 @@ def party():
     }
 
 
+def wars():
+    """The first orders of each war's page in the manual."""
+    frontier = War(file=ready_campaigns()["frontier-war"])
+    frontier.order("Strike: jump Truane's Star; Patrol: jump Madderly's Star; build frigate at Prenglar")
+    frontier.play()
+    sathar = SatharWar()
+    sathar.play()
+    sathar.order("Task Force Cassidine: jump White Light; nova: enter")
+    sathar.play(2)
+    played = {"frontier-war.png": frontier, "sathar-war.png": sathar}
+    return {name: draw_star_map(war.campaign.view("UPF")) for name, war in played.items()}
+
+
 def pictures():
     fight = play(staging.skirmish(), "vector", turns=1, secret="picture 4", orders=staging.SKIRMISH_ORDERS)
     view, events = fight.stops()[-1]
@@ -85,7 +102,8 @@ def pictures():
         "fleets.png": draw_map(*play(staging.fleets(10, gap=14, seed=0), "vector", turns=2).stops()[-1]),
         "chase.png": draw_map(*play(staging.chase(), "classic", turns=1).stops()[0]),
         "table.png": draw_map(*play(staging.free_for_all(), "miniatures", turns=1).stops()[-1]),
-    } | party()
+    }
+    drawn |= party() | wars()
     return {name: picture.content for name, picture in drawn.items()} | {"classes.png": classes()}
 
 
