@@ -5,7 +5,7 @@ Run it as: python -m benchmarks.frontier_classes [BATTLES]"""
 import sys
 from itertools import cycle
 
-from engine.campaign.library import ready_campaigns
+from engine.campaign.setup.library import ready_campaigns
 from engine.computer.simulate import Trial, wins
 from engine.scenarios.format import Scenario, ShipEntry
 from engine.scenarios.layout import Layout, line_up

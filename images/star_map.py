@@ -6,9 +6,10 @@ from itertools import pairwise
 from msgspec.structs import replace
 from PIL.Image import Image
 
-from engine.campaign import sight, voyages, wording
-from engine.campaign.forces import is_garrison
-from engine.campaign.state import NOBODY, CampaignView, Fleet, Frame, Voyage, World
+from engine.campaign.fleets import sight, voyages
+from engine.campaign.fleets.forces import is_garrison
+from engine.campaign.model.state import NOBODY, CampaignView, Fleet, Frame, Voyage, World
+from engine.campaign.reports import wording
 from engine.common.text import count, listing
 from engine.travel.stars import ways_from
 from images import sprites

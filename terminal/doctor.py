@@ -83,7 +83,7 @@ def data_files() -> str:
 
 def _use_data() -> None:
     # Imported here, so that a broken file fails this check and not the whole command.
-    from engine.campaign.library import ready_campaigns
+    from engine.campaign.setup.library import ready_campaigns
     from engine.scenarios.library import bundled
     from engine.scenarios.setup import set_up
     from engine.shipyard.catalogue import standard_catalogue

@@ -13,9 +13,8 @@ from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import track
 
-from engine.campaign.format import CampaignFile
-from engine.campaign.library import is_campaign, read_campaign, ready_campaigns
-from engine.campaign.options import with_options
+from engine.campaign.model.format import CampaignFile
+from engine.campaign.setup.library import is_campaign, read_campaign, ready_campaigns, with_options
 from engine.campaign.simulate import WarTrial
 from engine.common.user_input import LARGEST_FILE, fold, pick
 from engine.computer.simulate import Trial, at_turn_limit, interval, wins

@@ -1,12 +1,12 @@
 """A small campaign for tests, and ways to play it and to use its menus."""
 
 from engine import referee
-from engine.campaign import rounds
-from engine.campaign.battles import apply_result
-from engine.campaign.crews import assign_crews
-from engine.campaign.library import read_campaign, set_up
-from engine.campaign.sheets import give
-from engine.campaign.state import load, save
+from engine.campaign.battles.battlefield import assign_crews
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.state import load, save
+from engine.campaign.orders.sheets import give
+from engine.campaign.play import rounds
+from engine.campaign.setup.library import read_campaign, set_up
 from engine.computer.cadet import close_in
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from engine import referee
-from engine.campaign.library import ready_campaigns
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.dice import KeyedDice
 from engine.model.ship_classes import standard_classes
 from engine.model.view import imagine

@@ -4,10 +4,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from engine.campaign import sight
-from engine.campaign.library import ready_campaigns
-from engine.campaign.losses import lose
-from engine.campaign.state import load, save
+from engine.campaign.fleets import sight
+from engine.campaign.fleets.forces import lose
+from engine.campaign.model.state import load, save
+from engine.campaign.setup.library import ready_campaigns
 from tests.campaigning import War
 
 FORTY_LOST = 3

@@ -19,8 +19,8 @@ from cogs.sessions.kinds import Action, GameKind, register
 from cogs.sessions.lobby import change_seats, hand_over, start_game
 from cogs.shared import PUBLIC, File, Interaction, Message, lines, mention, read_upload, reply, run
 from cogs.shared.report_format import sections
-from engine.campaign import wording
-from engine.campaign.library import ready_campaigns
+from engine.campaign.reports import wording
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.refusal import Refusal
 from games.campaigns import dividing, exports, gm, looking, opening, orders, undoing
 from games.campaigns.looking import KIND

@@ -27,12 +27,14 @@ from cogs.shared.controls import MOST_OPTIONS, fingerprint
 from cogs.shared.messages import Item
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets
-from engine.campaign import deployment, first_tries, menus, summary, wording
-from engine.campaign.forces import Designs, is_garrison, wants_orders
-from engine.campaign.menus import MenuChoice
-from engine.campaign.orders import ORDERS
-from engine.campaign.stances import stance_of
-from engine.campaign.state import CampaignView, Fleet
+from engine.campaign.fleets import deployment
+from engine.campaign.fleets.forces import Designs, is_garrison, wants_orders
+from engine.campaign.fleets.stances import stance_of
+from engine.campaign.model.state import CampaignView, Fleet
+from engine.campaign.orders import first_tries
+from engine.campaign.orders.entries import ORDERS
+from engine.campaign.reports import menus, summary, wording
+from engine.campaign.reports.menus import MenuChoice
 from engine.common.text import Section, within
 from games.campaigns import dividing, looking, orders
 from games.campaigns.looking import CampaignViewer

@@ -16,8 +16,9 @@ from cogs.shared import (
 )
 from cogs.shared.pictures import with_map
 from cogs.shared.report_format import fleets
-from engine.campaign import history, wording
-from engine.campaign.state import NOBODY, CampaignView
+from engine.campaign.model.state import NOBODY, CampaignView
+from engine.campaign.play import history
+from engine.campaign.reports import wording
 from engine.common.text import Section, listing, within
 from games.campaigns.looking import CampaignViewer, finished
 from games.campaigns.rounds import Bulletin, HistoryPost

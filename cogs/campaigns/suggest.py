@@ -5,12 +5,11 @@ from discord.app_commands import Choice
 from cogs.battles.suggest import next_in_list
 from cogs.sessions.asking import asker
 from cogs.shared import Interaction, autocomplete, choices, run
-from engine.campaign.edits import EDITS
-from engine.campaign.forces import class_names
-from engine.campaign.format import Settings
-from engine.campaign.library import ready_campaigns
-from engine.campaign.options import CAMPAIGN_OPTIONS
-from engine.campaign.state import CampaignView
+from engine.campaign.fleets.forces import class_names
+from engine.campaign.model.format import Settings
+from engine.campaign.model.state import CampaignView
+from engine.campaign.setup.edits import EDITS
+from engine.campaign.setup.library import CAMPAIGN_OPTIONS, ready_campaigns
 from engine.characters.crews import stations as stations_of
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from engine.campaign import rounds
-from engine.campaign.battles import apply_result
-from engine.campaign.crews import assign_crews
-from engine.campaign.format import CampaignFile
-from engine.campaign.library import set_up
-from engine.campaign.state import Campaign
+from engine.campaign.battles.battlefield import assign_crews
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.format import CampaignFile
+from engine.campaign.model.state import Campaign
+from engine.campaign.play import rounds
+from engine.campaign.setup.library import set_up
 from engine.computer.simulate import fight_out
 from engine.scenarios import setup
 from engine.shipyard.catalogue import standard_catalogue

@@ -11,7 +11,8 @@ class Level(Protocol):
         """A side's sheet. `lot` comes from `referee.lot`, and settles any choice that is best left to chance."""
 
 
-LEVELS: dict[str, Level] = {"admiral": admiral.sheet, "captain": captain.sheet, "cadet": cadet.sheet}
+NOVICE = "cadet"
+LEVELS: dict[str, Level] = {"admiral": admiral.sheet, "captain": captain.sheet, NOVICE: cadet.sheet}
 MANNERS = {
     "cadet": "makes a beginner's mistakes, for your first games",
     "captain": "sound and direct, with no tricks",

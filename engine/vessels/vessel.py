@@ -42,6 +42,10 @@ class Vessel(Struct, omit_defaults=True):
     refit_due: int = 0  # the round in which it may come back by a start circle
 
     @property
+    def is_fighter(self) -> bool:
+        return self.model.design.kind == "fighter"
+
+    @property
     def is_station(self) -> bool:
         return self.model.design.kind == "station"
 
@@ -77,7 +81,7 @@ def vessel_named(vessels: Iterable[Vessel], typed: str) -> Vessel:
 
 
 def bays_of(vessel: Vessel) -> int:
-    return 0 if vessel.model.design.kind == "fighter" else vessel.model.design.bays
+    return 0 if vessel.is_fighter else vessel.model.design.bays
 
 
 def stranded(ships: list[Vessel]) -> list[Vessel]:
@@ -87,7 +91,7 @@ def stranded(ships: list[Vessel]) -> list[Vessel]:
     bays, left = sum(map(bays_of, able)), []
     for vessel in ships:
         if vessel not in able:
-            if vessel.model.design.kind == "fighter" and bays:
+            if vessel.is_fighter and bays:
                 bays -= 1
             else:
                 left.append(vessel)

@@ -5,9 +5,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine import referee
-from engine.campaign import integrity, rounds, wording
-from engine.campaign.battles import apply_result
-from engine.campaign.state import Campaign, load, save
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.state import Campaign, load, save
+from engine.campaign.play import rounds
+from engine.campaign.reports import wording
+from engine.campaign.setup import integrity
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.text import count

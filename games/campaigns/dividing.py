@@ -2,8 +2,8 @@
 
 import re
 
-from engine.campaign.forces import fleet_named, points
-from engine.campaign.state import Campaign, CampaignView, Fleet
+from engine.campaign.fleets.forces import fleet_named, points
+from engine.campaign.model.state import Campaign, CampaignView, Fleet
 from engine.common.refusal import Refusal
 from engine.common.text import listing
 from engine.common.user_input import fold, plain

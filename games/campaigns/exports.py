@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.campaign.state import Campaign, Entry
+from engine.campaign.model.state import Campaign, Entry
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.model import upgrades

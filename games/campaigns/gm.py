@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.campaign import edits
-from engine.campaign.state import CampaignResult
+from engine.campaign.model.state import CampaignResult
+from engine.campaign.setup import edits
 from engine.common.user_input import pick
 from engine.model.notes import Note
 from games.campaigns.looking import KIND, admit, designs_of

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.campaign.forces import Designs
-from engine.campaign.state import Campaign, CampaignView, News, Side
+from engine.campaign.fleets.forces import Designs
+from engine.campaign.model.state import Campaign, CampaignView, News, Side
 from engine.vessels.crews import Characters
 from games.records.sessions import Asker, Session
 from games.sessions.access import changing, find

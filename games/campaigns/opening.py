@@ -5,10 +5,16 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.campaign import rounds
-from engine.campaign.library import DEFAULT, read_campaign, ready_campaigns, set_up
-from engine.campaign.options import CAMPAIGN_OPTIONS, with_options
-from engine.campaign.state import Campaign
+from engine.campaign.model.state import Campaign
+from engine.campaign.play import rounds
+from engine.campaign.setup.library import (
+    CAMPAIGN_OPTIONS,
+    DEFAULT,
+    read_campaign,
+    ready_campaigns,
+    set_up,
+    with_options,
+)
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from engine.common.user_input import pick

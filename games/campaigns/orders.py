@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.campaign import first_tries, reserves, sheets
-from engine.campaign.state import Campaign
-from engine.campaign.victory import decide_outcome, remove_side
+from engine.campaign.fleets import reserves
+from engine.campaign.model.state import Campaign
+from engine.campaign.orders import first_tries, sheets
+from engine.campaign.play.victory import decide_outcome, remove_side
 from engine.common.refusal import Refusal
 from engine.model.notes import Note
 from engine.vessels.crews import assign_station

@@ -6,11 +6,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from engine.campaign import rounds
-from engine.campaign.battles import Engagement, apply_result
-from engine.campaign.crews import assign_crews
-from engine.campaign.state import Campaign, World
-from engine.campaign.wording import moment, moment_words
+from engine.campaign.battles.battlefield import assign_crews
+from engine.campaign.battles.results import Engagement, apply_result
+from engine.campaign.model.state import Campaign, World
+from engine.campaign.play import rounds
+from engine.campaign.reports.wording import moment, moment_words
 from engine.model.battle import Battle
 from engine.model.tables import Tables
 from engine.vessels.crews import Characters

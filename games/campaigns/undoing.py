@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from engine.campaign.state import Campaign
-from engine.campaign.wording import moment, moment_words
+from engine.campaign.model.state import Campaign
+from engine.campaign.reports.wording import moment, moment_words
 from engine.common.refusal import Refusal
 from engine.common.text import within
 from engine.reports.notes import words_of

@@ -3,7 +3,7 @@
 import msgspec
 from sqlite_utils import Migrations
 
-from engine.campaign.state import Campaign, News, RoundLog, load, save
+from engine.campaign.model.state import Campaign, News, RoundLog, load, save
 from engine.model.notes import Note
 from games.store import Db
 from games.store.damage import Reader

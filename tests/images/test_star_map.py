@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from engine.campaign.library import ready_campaigns
+from engine.campaign.setup.library import ready_campaigns
 from images.star_map import draw_star_map
 from tests.campaigning import War
 

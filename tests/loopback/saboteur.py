@@ -109,7 +109,7 @@ def rig(inner):
 
 
 def add_games():
-    from engine.campaign.library import read_campaign, ready_campaigns
+    from engine.campaign.setup.library import read_campaign, ready_campaigns
     from engine.scenarios.library import bundled, read_scenario
 
     bundled()["teams"] = read_scenario(TEAMS.encode())

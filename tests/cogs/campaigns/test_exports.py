@@ -8,8 +8,8 @@ import secrets
 import pytest
 from click.testing import CliRunner
 
-from engine.campaign import integrity
-from engine.campaign.library import ready_campaigns
+from engine.campaign.setup import integrity
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.dice import commitment
 from engine.common.refusal import Refusal
 from games.battles import verifying

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 import data
-from engine.campaign import computer
+from engine.campaign.computer import conquest
 from tests.campaigning import RELL, WAR, begin, play_out, said, session_of, stored
 from tests.tabletop import say
 
@@ -15,7 +15,7 @@ SHORT = WHOLE.replace("rounds = 18", "rounds = 3\nbattle_turns = 3")
 
 
 async def order_as_the_computer_would(env, channel, member, game, side):
-    for step in computer.STEPS if game.kind == "campaign" else ():
+    for step in conquest.STEPS if game.kind == "campaign" else ():
         for line in list(step(stored(env).view(side), "admiral")):
             assert "orders saved" in await say(member, channel, "campaign orders", text=line), line
 

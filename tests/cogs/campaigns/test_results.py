@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.campaign.state import save
+from engine.campaign.model.state import save
 from games.store import characters
 from tests.campaigning import RELL, WAR, Rolls, begin, play, said, session_of, stored, until
 from tests.tabletop import confirm, say, text_of, with_button
@@ -134,7 +134,7 @@ async def test_an_undo_gets_past_a_battle_whose_saves_are_damaged(env, channel, 
 
 
 async def test_a_misjump_and_its_rescue_are_told_to_their_side_alone(monkeypatch, channel, alice, bob, carol):
-    monkeypatch.setattr("engine.campaign.rounds.KeyedDice", lambda secret: Rolls(100))
+    monkeypatch.setattr("engine.campaign.play.rounds.KeyedDice", lambda secret: Rolls(100))
     await begin(
         channel,
         carol,

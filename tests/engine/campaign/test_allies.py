@@ -3,9 +3,9 @@
 import pytest
 
 from engine import referee
-from engine.campaign import wording
-from engine.campaign.battles import apply_result
-from engine.campaign.integrity import first_fault
+from engine.campaign.battles.results import apply_result
+from engine.campaign.reports import wording
+from engine.campaign.setup.integrity import first_fault
 from engine.common.refusal import Refusal
 from tests.campaigning import MAP, War
 

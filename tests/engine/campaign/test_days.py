@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 import data
-from engine.campaign import boxes, militias, reserves, voyages
-from engine.campaign.state import FleetOrder
+from engine.campaign.fleets import boxes, militias, reserves, voyages
+from engine.campaign.model.state import FleetOrder
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from tests.campaigning import War

@@ -1,6 +1,7 @@
 """Time runs on until someone has a decision."""
 
-from engine.campaign import rounds, wording
+from engine.campaign.play import rounds
+from engine.campaign.reports import wording
 from tests.campaigning import WAR, War
 
 PATIENT = WAR.replace("idle_rounds = 1", "idle_rounds = 5")

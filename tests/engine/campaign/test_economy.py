@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.campaign.edits import edit
-from engine.campaign.forces import model_named
-from engine.campaign.library import ready_campaigns
+from engine.campaign.fleets.forces import model_named
+from engine.campaign.setup.edits import edit
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from engine.rulesets.registry import rules_for

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.campaign.edits import EDITS, edit
-from engine.campaign.format import Settings
+from engine.campaign.model.format import Settings
+from engine.campaign.setup.edits import EDITS, edit
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from images.star_map import draw_star_map

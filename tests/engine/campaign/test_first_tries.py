@@ -5,7 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.campaign import first_tries, menus
+from engine.campaign.orders import first_tries
+from engine.campaign.reports import menus
 from games.store import Store, campaigns
 from tests.campaigning import WAR, War
 from tests.fixtures.make import FOLDER

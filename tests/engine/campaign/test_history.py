@@ -4,9 +4,9 @@ from itertools import pairwise
 from PIL import Image
 
 from engine import referee
-from engine.campaign import history
-from engine.campaign.battles import apply_result
-from engine.campaign.integrity import first_fault
+from engine.campaign.battles.results import apply_result
+from engine.campaign.play import history
+from engine.campaign.setup.integrity import first_fault
 from images.star_map import draw_campaign_replay
 from tests.campaigning import WAR, War
 

@@ -3,10 +3,10 @@
 import pytest
 
 from engine import referee
-from engine.campaign import menus, wording
-from engine.campaign.battles import apply_result
-from engine.campaign.integrity import first_fault
-from engine.campaign.state import FleetOrder
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.state import FleetOrder
+from engine.campaign.reports import menus, wording
+from engine.campaign.setup.integrity import first_fault
 from engine.common.refusal import Refusal
 from engine.computer.simulate import give_sheets
 from tests.campaigning import War, fight

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import msgspec
 
-from engine.campaign import wording
-from engine.campaign.state import load, save
+from engine.campaign.model.state import load, save
+from engine.campaign.reports import wording
 from engine.model.notes import Note
 from engine.model.upgrades import UPGRADES
 from engine.reports.notes import WORDINGS, Wording, words_of

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.campaign import first_tries, menus
-from engine.campaign.orders import ORDERS, Subject
-from engine.campaign.sheets import give
-from engine.campaign.state import FleetOrder, Verb, save
+from engine.campaign.model.state import FleetOrder, Verb, save
+from engine.campaign.orders import first_tries
+from engine.campaign.orders.entries import ORDERS, Subject
+from engine.campaign.orders.sheets import give
+from engine.campaign.reports import menus
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from engine.shipyard.design import Design

@@ -2,8 +2,10 @@
 
 import pytest
 
-from engine.campaign import integrity, menus, reserves, wording
-from engine.campaign.rounds import _ask_computer
+from engine.campaign.fleets import reserves
+from engine.campaign.play.rounds import _ask_computer
+from engine.campaign.reports import menus, wording
+from engine.campaign.setup import integrity
 from tests.sathar_war import SatharWar
 
 BOTH = {"UPF": "captain", "Sathar": "captain"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.campaign import wording
+from engine.campaign.reports import wording
 from engine.common.refusal import Refusal
 from tests.sathar_war import SatharWar
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.campaign.battles import apply_result
-from engine.campaign.edits import edit
-from engine.campaign.library import ready_campaigns
+from engine.campaign.battles.results import apply_result
+from engine.campaign.setup.edits import edit
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.refusal import Refusal
 from engine.model.ship_classes import ShipClass, standard_classes
 from engine.rulesets import limits

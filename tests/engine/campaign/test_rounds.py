@@ -1,10 +1,10 @@
 import pytest
 
 from engine import referee
-from engine.campaign import wording
-from engine.campaign.battles import apply_result
-from engine.campaign.library import ready_campaigns
-from engine.campaign.state import FleetOrder
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.state import FleetOrder
+from engine.campaign.reports import wording
+from engine.campaign.setup.library import ready_campaigns
 from engine.characters.character import Character
 from engine.characters.tables import TABLES
 from engine.common.refusal import Refusal

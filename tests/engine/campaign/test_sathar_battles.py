@@ -3,8 +3,8 @@
 import pytest
 
 from engine import referee
-from engine.campaign import replacements
-from engine.campaign.battles import apply_result
+from engine.campaign.battles.results import apply_result
+from engine.campaign.fleets import replacements
 from engine.common.refusal import Refusal
 from tests.campaigning import Rolls
 from tests.sathar_war import SatharWar

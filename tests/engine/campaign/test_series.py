@@ -5,10 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from engine import referee
-from engine.campaign.battles import apply_result
-from engine.campaign.integrity import first_fault
-from engine.campaign.library import ready_campaigns
-from engine.campaign.state import Loss
+from engine.campaign.battles.results import apply_result
+from engine.campaign.model.state import Loss
+from engine.campaign.setup.integrity import first_fault
+from engine.campaign.setup.library import ready_campaigns
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition, apply_condition
 from engine.scenarios.library import bundled

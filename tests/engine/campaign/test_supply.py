@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.campaign import replacements, supply
-from engine.campaign.sight import enemy_systems
+from engine.campaign.fleets import replacements, supply
+from engine.campaign.fleets.sight import enemy_systems
 from engine.common.refusal import Refusal
 from engine.model.condition import ShipCondition
 from tests.campaigning import Rolls

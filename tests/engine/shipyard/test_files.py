@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import data
-from engine.campaign.library import read_campaign
+from engine.campaign.setup.library import read_campaign
 from engine.common.refusal import Refusal
 from engine.common.user_input import read_number
 from engine.reports.design_sheet import bill, papers

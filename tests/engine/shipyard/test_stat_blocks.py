@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import data
-from engine.campaign.library import read_campaign
+from engine.campaign.setup.library import read_campaign
 from engine.common.refusal import Refusal
 from engine.model.ship_classes import standard_classes
 from engine.model.tables import standard_tables

@@ -1,0 +1,1 @@
+"""From a meeting of fleets to its battle, and back again."""

@@ -1,0 +1,1 @@
+"""Playing a round, and ending the campaign."""

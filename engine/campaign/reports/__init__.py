@@ -1,0 +1,1 @@
+"""What a side is shown: its position in words, and its menus."""
