@@ -45,6 +45,7 @@ async def test_each_ending_comes_home_once(env, guild, channel, alice, bob, caro
     pelor = ships(env)["Pelor"]
     assert (pelor.condition.hull, pelor.condition.rounds, pelor.xp, xp_of_rell(env)) == (31, {"T": 1}, xp, xp)
     assert len(ships(env, "Sathar")) == vipers and said(channel).count("Battle of Mid, round 1: ") == 1
+    assert "Hull left after the battle at Mid: Pelor 31/40" in await say(alice, channel, "campaign log")
 
 
 async def test_one_tap_leaves_a_battle_to_the_computer(env, channel, alice, carol):
