@@ -15,6 +15,7 @@ from cogs.shared.messages import Item
 from cogs.shared.report_format import format_report
 from cogs.shared.text import FENCE
 from engine.advice.plain.giving import RefusalWithOffer
+from engine.common.refusal import Refusal
 from engine.common.text import within
 from engine.reports.stops import report
 from games.battles import looking, orders, stations
@@ -92,7 +93,10 @@ class UseOffer(Button, tag="orders.offer", frozen=True):
     stop: int
 
     async def pressed(self, interaction: Interaction) -> None:
-        sheet = interaction.message.content.split(FENCE)[-2] if interaction.message else ""
+        # A second tap can arrive after the first has replaced the offer.
+        if not interaction.message or interaction.message.content.count(FENCE) < 2:
+            raise Refusal("That offer has been used already. /orders shows what is saved.")
+        sheet = interaction.message.content.split(FENCE)[-2]
         await update(interaction, await run(interaction, _give, asker(interaction, self.game, self.stop), sheet))
 
 
