@@ -21,6 +21,7 @@ from engine.model.notes import Note
 from engine.model.tables import standard_tables
 from engine.rulesets.registry import OPTIONS, rules_for
 from engine.scenarios import setup
+from engine.scenarios.changes import as_set_up
 from engine.scenarios.format import Scenario
 from engine.scenarios.library import bundled, read_scenario
 from engine.scenarios.sides import read_relations
@@ -230,11 +231,13 @@ def _own_scenario(name: str, text: str) -> Scenario:
 
 def checked_chapter(campaign: Campaign, chapter: Chapter, place: int) -> Chapter:
     world, scenario = campaign.world, scenario_of(chapter, campaign.scenarios)
-    if scenario in campaign.scenarios.values():
+    for name in [name for name, each in campaign.scenarios.items() if each is scenario]:
         try:
-            setup.set_up(under_rules(world, scenario), secret="")
+            battle = setup.set_up(under_rules(world, scenario), secret="")
         except Refusal as refusal:
             raise Refusal(f"Chapter {place + 1} cannot be played. {refusal}") from None
+        # A series finds its ships by their tags, so it keeps the scenario with each in one spelling.
+        scenario = campaign.scenarios[name] = as_set_up(scenario, battle)
     own = {side: side for side in scenario.sides}
     if len(own) != 2:
         raise Refusal(f"A series has two sides, and {chapter.scenario} has {len(own)}. Pick another scenario.")

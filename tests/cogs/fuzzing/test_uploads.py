@@ -10,6 +10,38 @@ from tests.tabletop import files_of
 FILES = 3 if len(SEEDS) == 1 else 15
 LOOKS = ["party status", "party ship", "party log", "party ledger", "party export"]
 WORK = ["party join", "party repair", "party rearm", "party refuel", "party wages", "party undo"]
+# Between them, these two have the keys that the ready wars do without.
+THREE_SIDES = """
+name = "Three sides"
+allies = [["UPF", "Militia"]]
+system = [{ name = "Home", at = [0, 0], yard = "I", planets = ["Terra", "Luna"] }, { name = "Hive", at = [4, 0] }]
+route = [{ between = ["Home", "Hive"], one_way = true }]
+side = [{ name = "UPF", holds = ["Home"] }, { name = "Militia" }, { name = "Sathar", holds = ["Hive"] }]
+probe = [{ side = "Sathar", between = ["Hive", "Home"], answers = 1 }]
+class.raider = { hull = 25, adf = 3, mr = 3, dcr = 45, weapons = ["LC", "T2"], defences = ["ICM4"] }
+prices = { raider = 500000 }
+settings = { settle_at = 60, settle_ratio = 1.2, idle_rounds = 1, battle_turns = 2 }
+fleet = [
+    { side = "UPF", name = "Fort", at = "Home", ships = [{ class = "armed station", orbits = "Luna" }] },
+    { side = "UPF", name = "Van", at = "Terra", orders = "jump Hive", ships = [{ class = "raider", count = 2 }] },
+    { side = "Militia", name = "Guard", at = "Home", ships = [{ class = "frigate", xp = 4 }] },
+    { side = "Sathar", name = "Fang", at = "Hive", ships = [{ class = "frigate", damage = { hull = 9 } }] },
+]
+"""
+SERIES = """
+name = "The Raid"
+side = [{ name = "UPF" }, { name = "Sathar" }]
+chapter = [{ scenario = "raid", at = "Zebulon", plays = { Pirates = "Sathar" } }]
+scenarios.raid = '''
+name = "Raid on Volturnus"
+ship = [
+    { tag = "U1", name = "Pelor", class = "frigate", side = "UPF", at = [0, 0] },
+    { tag = "S1", name = "Viper", class = "destroyer", side = "Pirates", at = [0, -60] },
+]
+'''
+"""
+WARS = {name: data.read(f"campaigns/{name}.toml").decode() for name in ("frontier-war", "second-sathar-war")}
+WARS |= {"three sides": THREE_SIDES, "series": SERIES}
 
 
 async def exported(member, channel, command, **options):
@@ -28,7 +60,7 @@ async def upload(monkey, command, name, change, raw):
 async def play_a_round(monkey, carol, alice):
     side = monkey.random.choice(["UPF", "Sathar"])
     await monkey.slash(alice, "campaign join", side=side)
-    for command in ("campaign computer", "campaign start"):
+    for command in ("campaign computer", "campaign computer", "campaign start"):
         await monkey.slash(carol, command)
     for command in ("campaign orders", "campaign ready", "campaign status", "campaign log", "campaign export"):
         await monkey.slash(alice, command)
@@ -65,9 +97,9 @@ async def test_a_campaigns_export(monkey, war, channel, alice, bob, carol):
     monkey.check()
 
 
-@pytest.mark.parametrize("war", ["frontier-war", "second-sathar-war"])
+@pytest.mark.parametrize("war", WARS)
 async def test_a_campaign_file(monkey, war, alice, carol):
-    text = data.read(f"campaigns/{war}.toml").decode()
+    text = WARS[war]
     assert await upload(monkey, "campaign new", "war.toml", "nothing", text.encode())
     for mutant in mutants(text, FILES, monkey.random.random()):
         change = set(mutant.splitlines()) ^ set(text.splitlines())

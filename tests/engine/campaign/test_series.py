@@ -138,6 +138,11 @@ def test_a_series_may_use_the_gms_own_scenario_which_the_public_cannot_read():
     assert war.meet()["Zebulon"].title == "The raid"
 
 
+def test_the_gms_own_scenario_may_have_its_tags_in_lower_case():
+    war = War(OWN.replace('"S1"', '"s1"'))
+    assert war.meet()["Zebulon"].ships["S1"].name == war.campaign.ships_in_battle("Zebulon")["S1"].name == "Lurker"
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
