@@ -12,11 +12,12 @@ class Tactics(NamedTuple):
     its_rounds: float = 1  # the same for the enemy's
     listed_defence: bool = False  # only the listed weapons fire defensively (D10)
     damage_waits: bool = False  # hits land at the turn's end (D2)
+    fires_early: bool = False  # it does not let its gunners wait for the range to stop closing
 
 
 VECTOR = Tactics("burns by the minute", boldness=0.9, later=0.65, its_rounds=1.7)
 CLASSIC = Tactics("speed and turns", boldness=0.85, urgency=0.025, later=0.4, its_rounds=1.25)
-SEGMENTED = Tactics("speed and turns", later=0.15, own_rounds=1.15, its_rounds=0.8)
+SEGMENTED = Tactics("speed and turns", later=0.15, own_rounds=1.15, its_rounds=0.8, fires_early=True)
 NEWTONIAN = Tactics("one burn", boldness=0.9, later=0.85, own_rounds=0.9)
 TABLE = Tactics(
     "speed and turns", boldness=0.7, urgency=0.022, later=0.75, own_rounds=1.3, listed_defence=True, damage_waits=True

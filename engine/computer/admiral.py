@@ -121,11 +121,14 @@ def _tasks(
     view, ends = own.view, own.courses.places[:, -1]
     tasks, blocked = {}, []
     berthed = np.zeros(len(ends), bool)
+    fires_early = own.tactics.fires_early and view.ruler is not None
     for place, targets in enumerate(share_out(own, foe, chosen, outcome.aspects)):
         ship, row = own.ships[place], int(chosen[place])
         if not (task := own.staff.tasks.get(ship.tag)):
             continue
-        task = tasks[ship.tag] = task._replace(targets=targets.ranked or task.targets, exceptions=targets.exceptions)
+        task = tasks[ship.tag] = task._replace(
+            targets=targets.ranked or task.targets, exceptions=targets.exceptions, fires_early=fires_early
+        )
         if ship.tag not in quarries:
             continue
         if berthed[row]:

@@ -8,11 +8,12 @@ from engine.computer.deployment import deploy
 from engine.computer.doctrine import Doctrine
 from engine.computer.firepower import Firepower
 from engine.computer.stakes import Stakes
-from engine.computer.strategy import Task
+from engine.computer.strategy import CLOSE_RANGE, Task
 from engine.model.orders import Search
 from engine.model.ships import Ship
 from engine.model.view import View
 from engine.rules import effort
+from engine.rules.timing import MINUTES
 
 SPARE_TARGETS = 2
 
@@ -80,10 +81,22 @@ def _fire(staff: Staff, ship: Ship, task: Task) -> Iterator[str]:
         foe = task.exceptions.get(code, targets[0])
         if view.obstacles and view.tables.weapons[code].strays:
             continue  # An order that names it would fire through a friend (D8).
+        if task.fires_early:
+            yield _early_shot(view, code, [foe, *targets])
+            if view.tables.weapons[code].kind != "beam":
+                continue
         if staff.doctrine.should_aim(code, foe, view.geometry.base_hexes(view.geometry.range(ship.at, foe.at))):
             yield f"{code} at {foe.tag} aim hull"
         elif foe is not targets[0]:
             yield f"{code} at {foe.tag} else {targets[0].tag}"
+
+
+def _early_shot(view: View, code: str, targets: list[Ship]) -> str:
+    """A hit that lands first may silence the reply. A beam still has the turn's last minutes for longer shots."""
+    order = f"{code} at " + " else ".join(dict.fromkeys(target.tag for target in targets))
+    if view.tables.weapons[code].kind != "beam":
+        return f"{order} when odds >= {view.tables.defaults.fair_odds}"
+    return f"m1-{MINUTES - view.rules.rate.beams} {order} when range <= {CLOSE_RANGE * view.geometry.scale}"
 
 
 def _targets(view: View, ship: Ship, task: Task) -> list[Ship]:

@@ -10,6 +10,7 @@ from engine.model.orders import LaunchSeeker
 from engine.model.ships import Ship
 from engine.model.tables import COLUMNS, MINE, SCREENS, SEEKER
 from engine.model.view import View
+from engine.rules.combat.defence import has_icms
 from engine.rules.combat.mines import aboard
 from engine.rules.combat.odds import column
 from engine.rules.combat.repair import jobs
@@ -123,7 +124,7 @@ class Doctrine:
 
     def _defences(self, ship: Ship) -> Iterator[str]:
         view = self.view
-        if ship.can_use("ICM"):
+        if has_icms(ship):
             yield from self._icms(ship.defences["ICM"].rounds or 0)
             near = (other for other in view.friends_and_allies if other.at == ship.at and not other.design.weapons)
             if ward := next((other for other in near if other is not ship), None):

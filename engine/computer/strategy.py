@@ -32,6 +32,7 @@ class Task(NamedTuple):
     targets: tuple[Ship, ...] = ()  # the best first
     exceptions: Mapping[str, Ship] = {}  # the weapons that have a target of their own
     hexes: int | None = None  # the range that an attacker wants, in base hexes
+    fires_early: bool = False  # it takes a good shot at once, where gunners would wait for a better one
 
 
 def assign(view: View, firepower: Firepower, stakes: Stakes, ships: list[Ship]) -> dict[str, Task]:

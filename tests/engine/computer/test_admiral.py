@@ -94,6 +94,20 @@ def test_fighters_launch_when_the_enemy_is_near_and_go_home_when_empty():
     assert "dock U1" in orders(made, "U2")
 
 
+def test_a_docked_ship_is_not_told_to_fire_icms():  # K5
+    made = set_up(bundled()["surprise-attack"], secret="docked")
+    referee.advance(made)
+    assert made.ships["U1"].docked_at and made.ships["U1"].can_use("ICM")
+    assert not [order for order in orders(made, "U1") if order.startswith("icm")]
+
+
+def test_under_segmented_its_torpedo_goes_before_that_of_gunners_who_wait_for_the_range_to_close():
+    made = battle("segmented", ship("U1", facing="N", speed=4), ship("S1", at=(0, -7), facing="S", speed=4))
+    shots = of(play_turn(made, UPF=sheet(made), Sathar="S1: intercept U1"), Fired, weapon="T")
+    assert (shots[0].tag, shots[0].odds.range) in {("U1", 3), ("U1", 4)}
+    assert all(shot.odds.range < shots[0].odds.range for shot in shots[1:])
+
+
 def test_it_launches_seekers_under_the_vector_rules():
     made = battle("vector", ship("U1", "heavy cruiser", facing="N"), ship("S1", at=(0, -36)))
     assert of(play(made, UPF=sheet(made)), Launched, what="seeker")
