@@ -9,7 +9,7 @@ from typing import TypeVar
 
 Option = TypeVar("Option")
 
-TARGETS, WATCHERS, SPEEDS = 2_400, 2_400, 2_000  # for all ships together
+TARGETS, WATCHERS, SPEEDS = 2_400, 1_440, 2_000  # for all ships together
 TURNS = ((30, inf), (60, 3), (150, 2), (inf, 1))  # up to each size, the turns in a course
 
 
