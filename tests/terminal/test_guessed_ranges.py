@@ -4,12 +4,12 @@ import json
 
 from click.testing import CliRunner
 
-from terminal.play import play
+from terminal import cli
 
 
 def test_the_json_has_no_places():
     result = CliRunner().invoke(
-        play, ["duel", "--rules", "miniatures", "--option", "guessed-ranges", "--json"], input=""
+        cli, ["play", "duel", "--rules", "miniatures", "--option", "guessed-ranges", "--json"], input=""
     )
     ships = json.loads(result.output.splitlines()[-1])["ships"]
     assert ships and all("facing" in ship and "at" not in ship for ship in ships.values())
