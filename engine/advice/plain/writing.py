@@ -23,6 +23,10 @@ MOST_TERMS = 150
 NEVER_GUESSED = {"if", "until", "after", "hold", "away", "from", "flee", "orbit", "unsure"}
 
 
+class NotAllowed(CannotObey):
+    """The rules have no such order. The message quotes the order, so the player's words are not quoted too."""
+
+
 class Writer:
     def __init__(self, clauses: ClauseReader, *, guessing: bool = False) -> None:
         """With `guessing`, it leaves out what it cannot read or do. That sheet is only ever offered."""
@@ -117,7 +121,7 @@ class Writer:
             except Refusal as refusal:
                 if not (self.guessing or isinstance(refusal, CannotObey)):
                     raise
-                unable[tag] = str(refusal).rstrip(".")
+                unable[tag] = refusal
         if step.address is None and not self.guessing and self._needs_a_name(step, texts):
             raise Refusal(f"Say which ship {quote(source)} is for, or say all.")
         self._give(address, texts, unable, source)
@@ -152,7 +156,7 @@ class Writer:
             return orders
         given = [order for section in read_sheet(self.view, text) for order in section.orders]
         why = next(filter(None, (why_not_allowed(self.view, order) for order in given)))
-        raise CannotObey(f"{quote(text)} will not do: {why}.")
+        raise NotAllowed(f"{quote(text)} will not do: {why}.")
 
     def _texts(self, step: Step, craft: Craft, later: set[str]) -> list[str]:
         earlier = [order for line in self.lines.get(craft.tag, ()) for order in line.orders]
@@ -202,7 +206,7 @@ class Writer:
         holds = [hold for text in texts for hold in held_back(self._orders(text)[0])] if is_only else []
         return [*holds, *texts]
 
-    def _give(self, address: Address, texts: dict[str, list[str]], unable: dict[str, str], source: str) -> None:
+    def _give(self, address: Address, texts: dict[str, list[str]], unable: dict[str, Refusal], source: str) -> None:
         self.listener.waiting = False
         for tag, said in texts.items():
             for text in said:
@@ -214,13 +218,14 @@ class Writer:
                         orders = self._orders(text)
                     self.lines.setdefault(tag, []).append(Line(text, orders, address.is_group))
                 elif not isinstance(text, IfIdle):
-                    unable[tag] = why
+                    unable[tag] = CannotObey(why)
                     break
         if not unable:
             return
-        why = next(iter(unable.values()))
+        first = next(iter(unable.values()))
+        why = str(first).rstrip(".")
         if not self.guessing and len(unable) == len(address.tags):
-            raise Refusal(f"{why}." if "will not do" in why else f"{quote(source)} will not do: {why}.")
+            raise Refusal(f"{why}." if isinstance(first, NotAllowed) else f"{quote(source)} will not do: {why}.")
         more = f", and {len(unable) - 1} more cannot either" if len(unable) > 1 else ""
         self.notes.append(PassedOver(f"Not all take {quote(source)}: {why}{more}."))
 
